@@ -1,0 +1,38 @@
+//! Sorts the translations in `languages/` into one index, so that no run has to.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+#[path = "src/blocks/fold.rs"]
+pub mod fold;
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=languages");
+    println!("cargo::rerun-if-changed=src/blocks/fold.rs");
+    let mut codes = Vec::new();
+    for entry in fs::read_dir("languages")? {
+        let name = entry?.file_name();
+        codes.extend(name.to_string_lossy().strip_suffix(".tsv").map(str::to_owned));
+    }
+    codes.sort_by_key(|code| (code != "en", code.clone()));
+
+    let mut index = BTreeMap::<String, u128>::new();
+    let mut tables = vec![String::new()];
+    for (number, code) in codes.iter().enumerate().skip(1) {
+        let table = fs::read_to_string(format!("languages/{code}.tsv"))?;
+        for (meaning, wording) in table.lines().filter_map(|line| line.split_once('\t')) {
+            *index.entry(fold::index_entry(meaning, wording)).or_default() |= 1 << number;
+        }
+        tables.push(table);
+    }
+
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("cargo sets OUT_DIR"))?);
+    let lines: Vec<String> = index.iter().map(|(entry, languages)| format!("{entry}\0{languages:x}\n")).collect();
+    fs::write(out.join("spellings"), lines.concat())?;
+    let count = codes.len();
+    fs::write(
+        out.join("languages.rs"),
+        format!("static CODES: [&str; {count}] = {codes:?};\nstatic TABLES: [&str; {count}] = {tables:?};\n"),
+    )
+}

@@ -1,0 +1,176 @@
+//! Scripts and their blocks.
+
+use super::Store;
+use crate::blocks::{Opcode, Shape};
+use crate::diagnostic::Span;
+use crate::value::Value;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Script {
+    pub blocks: Vec<Block>,
+}
+
+impl Script {
+    /// Without a hat the blocks lie loose and never start.
+    pub fn hat(&self) -> Option<&Block> {
+        self.blocks.first().filter(|block| block.opcode.shape() == Shape::Hat)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub opcode: Opcode,
+    /// One for each slot of the opcode's row, or of the custom block.
+    pub inputs: Vec<Input>,
+    /// The stacks that it wraps.
+    pub bodies: Vec<Vec<Block>>,
+    /// Which custom block it defines or calls.
+    pub custom: Option<Box<Custom>>,
+    pub comment: Option<String>,
+    pub span: Span,
+}
+
+/// Blocks are equal when they do the same, wherever they stand and whatever their comments say.
+impl PartialEq for Block {
+    fn eq(&self, other: &Block) -> bool {
+        (self.opcode, &self.inputs, &self.bodies, &self.custom)
+            == (other.opcode, &other.inputs, &other.bodies, &other.custom)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    /// A condition's slot with nothing in it.
+    Empty,
+    /// What is typed in the slot, or a menu's item as an `.sb3` has it.
+    Literal(Value),
+    /// A variable or list of the stage that one of the sprite's own would hide.
+    StageName(String),
+    Block(Box<Block>),
+}
+
+impl From<&str> for Input {
+    fn from(text: &str) -> Self {
+        Input::Literal(text.into())
+    }
+}
+
+impl From<Block> for Input {
+    fn from(block: Block) -> Self {
+        Input::Block(Box::new(block))
+    }
+}
+
+impl Input {
+    /// The text of a menu.
+    pub fn name(&self) -> String {
+        match self {
+            Input::Literal(value) => value.to_string(),
+            Input::StageName(name) => name.clone(),
+            Input::Empty | Input::Block(_) => String::new(),
+        }
+    }
+
+    /// Whether it is, or has in it, a block that `wanted` picks.
+    pub fn holds(&self, wanted: impl Fn(&Block) -> bool) -> bool {
+        let mut found = false;
+        self.block().inspect(|block| block.visit(&mut |inner| found |= wanted(inner)));
+        found
+    }
+
+    /// Whether working it out may draw a random number.
+    pub fn may_draw(&self) -> bool {
+        use Opcode::*;
+        self.holds(|block| match (block.opcode, block.inputs.first()) {
+            (Item, Some(Input::Literal(position))) => position.is_word("random") || position.is_word("any"),
+            (Item, Some(Input::Block(position))) => {
+                !matches!(position.opcode, Add | Subtract | Multiply | Divide | Mod | Round | Math | ListLength)
+            }
+            (opcode, _) => opcode == Random,
+        })
+    }
+
+    pub fn block(&self) -> Option<&Block> {
+        match self {
+            Input::Block(block) => Some(block),
+            _ => None,
+        }
+    }
+}
+
+impl Block {
+    pub fn new(opcode: Opcode, inputs: impl IntoIterator<Item = Input>) -> Block {
+        let bodies = vec![Vec::new(); opcode.shape().bodies()];
+        Block {
+            opcode,
+            inputs: inputs.into_iter().collect(),
+            bodies,
+            custom: None,
+            comment: None,
+            span: Span::default(),
+        }
+    }
+
+    /// Calls `visitor` on this block, its inputs, then what it wraps.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Block)) {
+        visitor(self);
+        for block in self.inputs.iter().filter_map(Input::block).chain(self.bodies.iter().flatten()) {
+            block.visit(visitor);
+        }
+    }
+
+    /// Like [`Block::visit`], but a block comes after all that it holds.
+    pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Block)) {
+        for input in &mut self.inputs {
+            if let Input::Block(block) = input {
+                block.visit_mut(visitor);
+            }
+        }
+        for block in self.bodies.iter_mut().flatten() {
+            block.visit_mut(visitor);
+        }
+        visitor(self);
+    }
+
+    /// The variable or list that it names.
+    pub fn store(&self) -> Option<(Store, &Input)> {
+        let mut slots = self.opcode.spec().slots.iter().zip(&self.inputs);
+        slots.find_map(|(slot, input)| Some((Store::of_menu(slot.kind.menu()?)?, input)))
+    }
+
+    /// Whether the editor lets no block follow it.
+    pub fn is_cap(&self) -> bool {
+        match self.opcode {
+            Opcode::Stop => !self.inputs[0].name().starts_with("other"),
+            opcode => matches!(opcode.shape(), Shape::Cap | Shape::WrapCap),
+        }
+    }
+}
+
+/// A custom block, as its definition or a call names it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Custom {
+    pub parts: Vec<Part>,
+    /// A definition's parameter names.
+    pub parameters: Vec<String>,
+    /// Whether a definition runs without screen refresh.
+    pub warp: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// Words, with one space between them.
+    Label(String),
+    Slot,
+    Condition,
+}
+
+impl Custom {
+    pub fn call(parts: Vec<Part>) -> Custom {
+        Custom { parts, ..Custom::default() }
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| !matches!(part, Part::Label(_)))
+    }
+}

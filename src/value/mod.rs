@@ -1,0 +1,206 @@
+//! Scratch's values and the casts between them.
+//!
+//! Scratch is written in JavaScript and it shows: text is counted in UTF-16
+//! units and numbers are read and spelt by JavaScript's rules.
+
+mod color;
+pub mod number;
+mod text;
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
+
+pub use color::{Hsv, Rgb};
+pub use text::{ShortText, Units};
+
+/// What a variable holds or a reporter gives.
+#[derive(Clone, Debug, PartialEq)]
+#[repr(u8)]
+pub enum Value {
+    Number(f64),
+    /// Text that is exactly the plain spelling of this number. Every typed
+    /// number is text in Scratch, and this keeps it as fast as a number.
+    Numeral(f64),
+    Bool(bool),
+    Short(ShortText),
+    Long(Arc<Vec<u16>>),
+}
+
+impl Value {
+    pub const ZERO: Value = Value::Number(0.0);
+    pub const EMPTY: Value = Value::Short(ShortText::EMPTY);
+
+    /// The value as arithmetic reads it: whatever is not a number counts as 0.
+    #[inline(always)]
+    pub fn to_number(&self) -> f64 {
+        let number = self.to_number_or_nan();
+        if number.is_nan() { 0.0 } else { number }
+    }
+
+    /// JavaScript's `Number(value)`.
+    #[inline(always)]
+    pub fn to_number_or_nan(&self) -> f64 {
+        match self {
+            Value::Number(number) | Value::Numeral(number) => *number,
+            _ => self.parse_number(),
+        }
+    }
+
+    #[inline(never)]
+    fn parse_number(&self) -> f64 {
+        match self {
+            Value::Bool(flag) => f64::from(*flag),
+            _ => number::parse(&self.units()),
+        }
+    }
+
+    /// The value as a condition reads it.
+    #[inline]
+    pub fn to_bool(&self) -> bool {
+        match self {
+            Value::Bool(flag) => *flag,
+            Value::Number(number) | Value::Numeral(number) => *number != 0.0 && !number.is_nan(),
+            _ => {
+                let units = self.units();
+                !(units.is_empty() || text::equals(&units, "0") || text::spells(&units, "false"))
+            }
+        }
+    }
+
+    pub fn is_text(&self) -> bool {
+        !matches!(self, Value::Number(_) | Value::Bool(_))
+    }
+
+    /// Whether this is exactly the given ASCII text.
+    pub fn is_word(&self, word: &str) -> bool {
+        matches!(self, Value::Short(_) | Value::Long(_)) && text::equals(&self.units(), word)
+    }
+
+    /// Whether this is text with nothing but white space in it.
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Value::Short(_) | Value::Long(_)) && number::trim(&self.units()).is_empty()
+    }
+
+    /// Whether `pick random` takes this end of its range for a whole number.
+    ///
+    /// Scratch quirk: text is judged by its spelling, so `1.0` is not whole
+    /// (`isInt` in cast.js).
+    pub fn looks_whole(&self) -> bool {
+        match self {
+            Value::Number(number) | Value::Numeral(number) => {
+                number.is_nan() || (number.fract() == 0.0 && number.abs() < 1e21)
+            }
+            Value::Bool(_) => true,
+            _ => !self.units().contains(&u16::from(b'.')),
+        }
+    }
+
+    /// Orders as `<`, `=` and `>` do: as numbers if both are, else as text of any case.
+    #[inline(always)]
+    pub fn compare(&self, other: &Value) -> Ordering {
+        if let (Value::Number(a) | Value::Numeral(a), Value::Number(b) | Value::Numeral(b)) = (self, other)
+            && let Some(order) = a.partial_cmp(b)
+        {
+            return order;
+        }
+        self.compare_mixed(other)
+    }
+
+    #[inline(never)]
+    fn compare_mixed(&self, other: &Value) -> Ordering {
+        let numeric = |value: &Value| {
+            let number = value.to_number_or_nan();
+            (!number.is_nan() && (number != 0.0 || !value.is_blank())).then_some(number)
+        };
+        numeric(self)
+            .and_then(|a| a.partial_cmp(&numeric(other)?))
+            .unwrap_or_else(|| text::compare_any_case(&self.units(), &other.units()))
+    }
+
+    /// Whether no block could tell the two apart. May say no for equal long texts.
+    #[inline]
+    pub fn is_same(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Number(a), Value::Number(b)) | (Value::Numeral(a), Value::Numeral(b)) => a.to_bits() == b.to_bits(),
+            (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Short(a), Value::Short(b)) => a == b,
+            (Value::Long(a), Value::Long(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Value::Number(number)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Value::Bool(flag)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        match number::parse_plain(text) {
+            Some(number) => Value::Numeral(number),
+            None => Value::from_units(&text.encode_utf16().collect::<Vec<_>>()),
+        }
+    }
+}
+
+/// Half of an emoji, which Scratch can hold, shows as U+FFFD.
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&String::from_utf16_lossy(&self.units()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn compare(a: impl Into<Value>, b: impl Into<Value>) -> Ordering {
+        a.into().compare(&b.into())
+    }
+
+    #[test]
+    fn a_value_is_two_words() {
+        assert_eq!(size_of::<Value>(), 16);
+    }
+
+    #[test]
+    fn blank_text_is_zero_in_sums_but_not_in_comparisons() {
+        assert_eq!(Value::from(" ").to_number(), 0.0);
+        assert_eq!(compare(" ", 0.0), Ordering::Less);
+    }
+
+    #[test]
+    fn numbers_compare_as_numbers_and_the_rest_as_text() {
+        assert_eq!(compare("10", "9"), Ordering::Greater);
+        assert_eq!(compare("10", "9 lives"), Ordering::Less);
+        assert_eq!(compare("ÉTÉ", "été"), Ordering::Equal);
+        assert_eq!(compare(f64::NAN, "nan"), Ordering::Equal);
+        assert_eq!(compare(true, "1.0"), Ordering::Equal);
+    }
+
+    #[test]
+    fn only_three_texts_are_false() {
+        for text in ["", "0", "FaLsE"] {
+            assert!(!Value::from(text).to_bool(), "{text}");
+        }
+        for text in ["0.0", " ", "no", "-0"] {
+            assert!(Value::from(text).to_bool(), "{text}");
+        }
+    }
+
+    #[test]
+    fn typed_numbers_keep_their_spelling() {
+        for text in ["1.50", "007", "1e3", "-0", "12.5"] {
+            assert_eq!(Value::from(text).to_string(), text);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Values as text: UTF-16 units, kept inside the value while they are few.
+
+use std::cmp::Ordering;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::{Value, number};
+
+const SHORT: usize = 7;
+/// The longest spelling of a number, as in `-0.0000012345678901234567`.
+const SPELLING: usize = 25;
+
+/// Text that needs no allocation. Unused units are zero, so equal texts are equal bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, packed)]
+pub struct ShortText {
+    len: u8,
+    bytes: [[u8; 2]; SHORT],
+}
+
+impl ShortText {
+    pub(super) const EMPTY: ShortText = ShortText { len: 0, bytes: [[0; 2]; SHORT] };
+}
+
+/// A value's text, borrowed where possible.
+pub enum Units<'a> {
+    Borrowed(&'a [u16]),
+    Spelt([u16; SPELLING], usize),
+}
+
+impl Units<'_> {
+    fn of_ascii(text: &str) -> Self {
+        let mut units = [0; SPELLING];
+        for (unit, byte) in units.iter_mut().zip(text.bytes()) {
+            *unit = byte.into();
+        }
+        Units::Spelt(units, text.len())
+    }
+}
+
+impl Deref for Units<'_> {
+    type Target = [u16];
+
+    #[inline]
+    fn deref(&self) -> &[u16] {
+        match self {
+            Units::Borrowed(units) => units,
+            Units::Spelt(units, len) => &units[..*len],
+        }
+    }
+}
+
+impl Value {
+    #[inline]
+    pub fn from_units(units: &[u16]) -> Value {
+        Value::joined(units, &[])
+    }
+
+    #[inline]
+    pub fn joined(first: &[u16], second: &[u16]) -> Value {
+        let len = first.len() + second.len();
+        if len > SHORT {
+            return Value::Long(Arc::new([first, second].concat()));
+        }
+        let mut short = ShortText { len: len as u8, ..ShortText::EMPTY };
+        for (bytes, unit) in short.bytes.iter_mut().zip(first.iter().chain(second)) {
+            *bytes = unit.to_ne_bytes();
+        }
+        Value::Short(short)
+    }
+
+    #[inline]
+    pub fn units(&self) -> Units<'_> {
+        match self {
+            Value::Short(short) => {
+                let mut units = [0; SPELLING];
+                for (unit, bytes) in units.iter_mut().zip(short.bytes) {
+                    *unit = u16::from_ne_bytes(bytes);
+                }
+                Units::Spelt(units, short.len.into())
+            }
+            Value::Long(units) => Units::Borrowed(units),
+            Value::Bool(flag) => Units::of_ascii(if *flag { "true" } else { "false" }),
+            Value::Number(number) | Value::Numeral(number) => {
+                Units::of_ascii(number::spell(*number, &mut ryu_js::Buffer::new()))
+            }
+        }
+    }
+
+    /// Adds to the end, in place unless another value shares the text.
+    pub fn append(&mut self, tail: &[u16]) {
+        match self {
+            Value::Long(units) => Arc::make_mut(units).extend_from_slice(tail),
+            _ => *self = Value::joined(&self.units(), tail),
+        }
+    }
+
+    /// The `letter () of ()` block.
+    #[inline]
+    pub fn letter(&self, position: f64) -> Value {
+        let index = position - 1.0;
+        let units = self.units();
+        match units.get(index as usize) {
+            Some(unit) if index >= 0.0 => Value::from_units(&[*unit]),
+            _ => Value::EMPTY,
+        }
+    }
+
+    /// The `() contains ()?` block.
+    pub fn contains(&self, part: &Value) -> bool {
+        let (whole, part) = (self.units(), part.units());
+        if is_ascii(&whole) && is_ascii(&part) {
+            let matches = |window: &[u16]| window.iter().map(lower_ascii).eq(part.iter().map(lower_ascii));
+            return part.is_empty() || whole.windows(part.len()).any(matches);
+        }
+        let (whole, part) = (lowercase(&whole), lowercase(&part));
+        part.is_empty() || whole.windows(part.len()).any(|window| window == part)
+    }
+}
+
+pub(super) fn equals(units: &[u16], ascii: &str) -> bool {
+    units.iter().copied().eq(ascii.bytes().map(u16::from))
+}
+
+pub(super) fn spells(units: &[u16], lowercase_ascii: &str) -> bool {
+    units.iter().map(lower_ascii).eq(lowercase_ascii.bytes().map(u16::from))
+}
+
+pub(super) fn compare_any_case(a: &[u16], b: &[u16]) -> Ordering {
+    for (x, y) in a.iter().zip(b) {
+        if (x | y) >= 0x80 {
+            return lowercase(a).cmp(&lowercase(b));
+        }
+        let order = lower_ascii(x).cmp(&lower_ascii(y));
+        if order.is_ne() {
+            return order;
+        }
+    }
+    a.len().cmp(&b.len())
+}
+
+fn is_ascii(units: &[u16]) -> bool {
+    units.iter().fold(0, |bits, unit| bits | unit) < 0x80
+}
+
+fn lower_ascii(unit: &u16) -> u16 {
+    if (0x41..=0x5a).contains(unit) { unit | 0x20 } else { *unit }
+}
+
+/// Lowers whole runs, since a Greek sigma depends on its neighbours, and keeps lone surrogates.
+fn lowercase(units: &[u16]) -> Vec<u16> {
+    let mut lowered = Vec::with_capacity(units.len());
+    let mut run = String::new();
+    for decoded in char::decode_utf16(units.iter().copied()) {
+        match decoded {
+            Ok(letter) => run.push(letter),
+            Err(lone) => {
+                lowered.extend(std::mem::take(&mut run).to_lowercase().encode_utf16());
+                lowered.push(lone.unpaired_surrogate());
+            }
+        }
+    }
+    lowered.extend(run.to_lowercase().encode_utf16());
+    lowered
+}

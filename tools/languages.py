@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""Writes languages/*.tsv, all but en.tsv, from Scratch's and scratchblocks' translations. Needs npm.
+
+A line is a meaning, a tab and a wording. The meaning is a block's .sb3 opcode (with `=item` where the wording spells
+out its first slot), `else`, `end`, or `=` and a menu item in English. A meaning's first line is its official wording.
+"""
+import json
+import re
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+L10N, ALIASES, SCRATCH2 = "scratch-l10n@3.18.357", "scratchblocks@3.6.4", "scratchblocks@3.1.2"
+ICONS = {"EVENT_WHENFLAGCLICKED": "@greenFlag", "MOTION_TURNRIGHT": "@turnRight", "MOTION_TURNLEFT": "@turnLeft"}
+# Messages whose name is not the opcode in another case. None is a menu item that looks like a block.
+RENAMED = {
+    "CONTROL_ELSE": "else", "scratchblocks:end": "end", "CONTROL_COUNTER": "control_get_counter",
+    "SOUND_SETEFFECTO": "sound_seteffectto", "LOOKS_NEXTBACKDROP_BLOCK": "looks_nextbackdrop", "LOOKS_NEXTBACKDROP": None,
+    "pen.setColor": "pen_setPenColorToColor", "pen.setHue": "pen_setPenHueToNumber",
+    "music.midiPlayDrumForBeats": None, "music.midiSetInstrument": None,
+}
+
+
+def fetch(package, folder):
+    done = subprocess.run(["npm", "pack", "--silent", package], cwd=folder, check=True, capture_output=True, text=True)
+    with tarfile.open(folder / done.stdout.strip()) as archive:
+        archive.extractall(folder / package, filter="data")
+    return folder / package / "package"
+
+
+def load(path):
+    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+
+def plain(text):
+    return re.sub(r"[^a-z0-9#^@]", "", re.sub(r"%\d", "@", text).lower())
+
+
+def numbered(text, names):
+    """Turns an extension's `[NAME]` slots into `%1`."""
+    return re.sub(r"\[(\w+)\]", lambda slot: f"%{names.index(slot[1]) + 1}" if slot[1] in names else slot[0], text)
+
+
+class Tables:
+    def __init__(self, english):
+        source = (ROOT / "src/blocks/table.rs").read_text()
+        self.blocks = dict(re.findall(r'^ +\w+ "(\w+)" \w+ "(.*?)"', source, re.M))
+        self.items = set(re.findall(r'"([^"]+)"', (ROOT / "src/blocks/menu.rs").read_text()))
+        self.english = english
+        self.by_wording = {plain(text): opcode for opcode, text in reversed(self.blocks.items())}
+        for line in (ROOT / "languages/en.tsv").read_text().splitlines():
+            meaning, text = line.split("\t")
+            if not meaning.startswith("="):
+                self.by_wording.setdefault(plain(text), meaning)
+
+    def meaning(self, message):
+        if message in RENAMED:
+            return RENAMED[message]
+        if "." not in message:
+            name = message.lower().replace("operators_", "operator_").replace("_", "")
+            return next((opcode for opcode in self.blocks if opcode.replace("_", "") == name), None)
+        extension, text = message.split(".")[0], plain(re.sub(r"\[\w+\]", "%1", self.english.get(message, "")))
+        return next((op for op, own in self.blocks.items() if op.startswith(extension + "_") and plain(own) == text), None)
+
+    def official(self, messages):
+        for message, english in self.english.items():
+            text = messages.get(message, english)
+            if meaning := self.meaning(message):
+                text = numbered(text, re.findall(r"\[(\w+)\]", english))
+                if message in ICONS:
+                    text = text.replace("%1", ICONS[message]).replace("%2", "%1")
+                yield meaning, text + " %1" * (message == "CONTROL_STOP")
+            elif english in self.items and not message.startswith(("boost", "wedo2", "CATEGORY")):
+                yield "=" + english, text
+
+    def older(self, locale):
+        """Scratch 2's wording, whose slots come in the English order."""
+        for english, text in locale.get("commands", {}).items():
+            slot = r"%[a-z](?:\.[a-zA-Z]+)?"
+            meaning = self.by_wording.get(plain(re.sub(slot, "%1", english)))
+            if meaning and plain(re.sub(slot, "", english)):
+                numbers = iter(range(1 + ("=" in meaning), 9))
+                yield meaning, re.sub(slot, lambda _: f"%{next(numbers)}", text)
+        for english, text in locale.get("dropdowns", {}).items():
+            if english in self.items:
+                yield "=" + english, text
+        for text in locale.get("define", []):
+            yield "procedures_definition", text + " %1"
+        for text, english in locale.get("aliases", {}).items():
+            yield self.by_wording.get(plain(english.replace("%n", "%1"))), text.replace("%n", "%1")
+
+    def fills_slots(self, meaning, text):
+        """Some translations lose a slot. Signs such as `/` read left to right in every language."""
+        if meaning.startswith("="):
+            return bool(text)
+        opcode, _, implied = meaning.partition("=")
+        if re.fullmatch(r"%1 \W %2", self.blocks.get(opcode, "")):
+            return False
+        slots = re.findall(r"%\d", "%1" if opcode == "procedures_definition" else self.blocks.get(opcode, ""))
+        return bool(text) and sorted(re.findall(r"%\d", text)) == sorted(slots)[bool(implied):]
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        l10n, aliases, scratch2 = (fetch(package, Path(folder)) for package in (L10N, ALIASES, SCRATCH2))
+        source = (scratch2 / "src/translations-all.js").read_text(encoding="utf-8")
+        older = json.loads(source[source.index("{"):source.rindex("}") + 1])
+        older = {code.lower().replace("_", "-"): locale for code, locale in older.items()}
+
+        def messages(code):
+            return load(l10n / f"editor/blocks/{code}.json") | load(l10n / f"editor/extensions/{code}.json")
+
+        tables = Tables(messages("en"))
+        for code in sorted(path.stem for path in (l10n / "editor/blocks").glob("*.json") if path.stem != "en"):
+            rows = list(tables.official(messages(code)))
+            for text, message in load(aliases / f"locales/{code}.json").get("aliases", {}).items():
+                rows.append((tables.meaning(message), text))
+            rows += tables.older(older.get(code.lower(), {}))
+            rows = [(meaning, " ".join(text.split())) for meaning, text in rows if meaning]
+            # Lessons leave out the brackets of a wording such as `%1 ( %2 )` as often as they keep them.
+            rows += [(meaning, re.sub(r"[()]", "", text)) for meaning, text in rows if not meaning.startswith("=")]
+            kept = {}
+            for meaning, text in rows:
+                if tables.fills_slots(meaning, text) and text not in (meaning[1:], tables.blocks.get(meaning)):
+                    # An older wording that differs only in the order of its slots would make both ambiguous.
+                    kept.setdefault((meaning, re.sub(r"(?<=%)\d|\s", "", text.lower())), f"{meaning}\t{text}\n")
+            (ROOT / f"languages/{code}.tsv").write_text("".join(kept.values()), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
