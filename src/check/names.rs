@@ -1,0 +1,53 @@
+//! Menus that name a sprite, costume, sound or key that does not exist.
+
+use crate::blocks::{Menu, Opcode};
+use crate::compile::Key;
+use crate::diagnostic::{Diagnostic, excerpt};
+use crate::project::{Art, Block, Input, Project, Target};
+
+pub fn missing_names(project: &Project) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for target in &project.targets {
+        target.visit(&mut |block| {
+            let menus = block
+                .opcode
+                .spec()
+                .slots
+                .iter()
+                .zip(&block.inputs)
+                .filter(|(_, input)| matches!(input, Input::Literal(_)));
+            found.extend(
+                menus.filter_map(|(slot, input)| missing(project, target, block, slot.kind.menu()?, &input.name())),
+            );
+        });
+    }
+    found
+}
+
+fn missing(project: &Project, target: &Target, block: &Block, menu: Menu, name: &str) -> Option<Diagnostic> {
+    let costumes = |target: &'_ Target| target.costumes.iter().map(|costume| costume.name.clone()).collect();
+    let is_number = !crate::value::Value::from(name).to_number_or_nan().is_nan();
+    let (what, known): (&str, Vec<String>) = match menu {
+        _ if menu.position(name).is_some() => return None,
+        Menu::Costume | Menu::Backdrop | Menu::Sound if is_number => return None,
+        Menu::Costume if name == "next costume" || name == "previous costume" => return None,
+        Menu::Costume => ("this sprite has no costume", costumes(target)),
+        Menu::Backdrop | Menu::BackdropName => ("the stage has no backdrop", costumes(&project.targets[0])),
+        Menu::Sound => ("this sprite has no sound", target.sounds.iter().map(|sound| sound.name.clone()).collect()),
+        Menu::Key if Key::from_name(name).is_none() => ("there is no key", Vec::new()),
+        Menu::Sprite if block.opcode == Opcode::TileAt => {
+            let has_map = |sprite: &&Target| sprite.costumes.iter().any(|costume| matches!(costume.art, Art::Tiles(_)));
+            (
+                "there is no tile map in a sprite",
+                project.targets.iter().filter(has_map).map(|sprite| sprite.name.clone()).collect(),
+            )
+        }
+        _ if menu.offers_sprites() => {
+            ("there is no sprite", project.targets[1..].iter().map(|sprite| sprite.name.clone()).collect())
+        }
+        _ => return None,
+    };
+    let names = || known.iter().map(String::as_str).chain(menu.items().iter().map(|(_, text)| *text));
+    (!known.iter().any(|known| known == name))
+        .then(|| Diagnostic::warning(block.span, format!("{what} `{}`", excerpt(name))).suggest(name, names()))
+}

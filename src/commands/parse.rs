@@ -1,0 +1,50 @@
+//! `greenflag parse`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::Failure;
+use crate::blocks::Opcode;
+use crate::files::{self, FileError};
+use crate::project::Script;
+use crate::session::output_error;
+use crate::{load, sb3, syntax};
+
+/// List the blocks that each file is read as, one JSON line a file
+#[derive(Args)]
+#[command(after_help = "Example:\n  greenflag parse lesson.sb-text")]
+pub struct Parse {
+    /// .sb-text or .sb3 files
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+}
+
+impl Parse {
+    pub(super) fn run(self) -> Result<ExitCode, Failure> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        for path in &self.files {
+            let mut opcodes = Vec::new();
+            for block in scripts(path)?.iter().flat_map(|script| &script.blocks) {
+                block.visit(&mut |block| {
+                    opcodes.push((block.opcode != Opcode::Unknown).then(|| block.opcode.spec().id))
+                });
+            }
+            writeln!(out, "{}", serde_json::json!({"file": path.to_string_lossy(), "opcodes": opcodes}))
+                .map_err(output_error)?;
+        }
+        out.flush().map_err(output_error)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn scripts(path: &Path) -> Result<Vec<Script>, FileError> {
+    let bytes = files::read(path)?;
+    if !load::is_archive(path, &bytes) {
+        return Ok(syntax::scripts_as_written(&files::decode(path, &bytes)?));
+    }
+    let (project, _) = sb3::read(bytes.into()).map_err(|error| FileError::reading(path, error))?;
+    Ok(project.targets.into_iter().flat_map(|target| target.scripts).collect())
+}

@@ -1,0 +1,195 @@
+//! The compiler's bookkeeping: code, labels, registers and the names in scope.
+
+use rustc_hash::FxHashMap;
+
+use super::Purpose;
+use super::choices::{Arg, Choice, Names, SpriteId};
+use super::instruction::{Instruction, ListReg, Pc, Reg};
+use super::program::Program;
+use crate::diagnostic::Span;
+use crate::project::{Custom, Input, Part, Project};
+use crate::value::Value;
+
+pub struct Emitter<'a> {
+    pub project: &'a Project,
+    pub program: Program,
+    pub purpose: Purpose,
+    pub sprite: SpriteId,
+    pub script: u32,
+    /// The custom block being compiled.
+    pub definition: Option<&'a Custom>,
+    /// The sprite's custom blocks, by their place in the program.
+    pub procedures: FxHashMap<&'a [Part], u32>,
+    /// The block being compiled.
+    pub span: Span,
+    /// The obsolete `counter`.
+    pub counter: Reg,
+    /// For the stage and for the sprite: its variables, then its lists.
+    stores: [[FxHashMap<&'a str, usize>; 2]; 2],
+    constants: FxHashMap<Constant, Reg>,
+    temporaries: Vec<Reg>,
+    pub temporaries_in_use: usize,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Constant {
+    Number(u64),
+    Bool(bool),
+    Text(Vec<u16>),
+}
+
+/// Where a reporter's value should go.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Anywhere,
+    In(Reg),
+}
+
+/// Jumps that are waiting to learn where they go.
+#[derive(Default)]
+#[must_use]
+pub struct Label(Vec<usize>);
+
+impl<'a> Emitter<'a> {
+    pub fn new(project: &'a Project, names: Names, purpose: Purpose) -> Emitter<'a> {
+        let mut memory: Vec<Value> =
+            project.targets[0].variables.iter().map(|variable| variable.value.clone()).collect();
+        let counter = Reg::variable(memory.len(), false);
+        memory.push(Value::ZERO);
+        let (code, spans, calls, procedures, receivers, edge_hats, resumes, properties, monitors, stops) =
+            Default::default();
+        let program = Program {
+            project: Project::default(),
+            code,
+            spans,
+            memory,
+            names,
+            calls,
+            procedures,
+            receivers,
+            edge_hats,
+            resumes,
+            properties,
+            monitors,
+            stops,
+        };
+        let (sprite, script, definition, procedures, span, stores, constants, temporaries, temporaries_in_use) =
+            Default::default();
+        Emitter {
+            project,
+            program,
+            purpose,
+            sprite,
+            script,
+            definition,
+            procedures,
+            span,
+            counter,
+            stores,
+            constants,
+            temporaries,
+            temporaries_in_use,
+        }
+    }
+
+    pub fn finish(self) -> Program {
+        self.program
+    }
+
+    /// Goes on with another target. The stage must be entered first.
+    pub fn enter(&mut self, sprite: SpriteId) {
+        let target = &self.project.targets[sprite.index()];
+        let variables = target.variables.iter().map(|variable| variable.name.as_str()).zip(0..).collect();
+        let lists = target.lists.iter().map(|list| list.name.as_str()).zip(0..).collect();
+        self.stores[1] = Default::default();
+        self.stores[usize::from(sprite != SpriteId::STAGE)] = [variables, lists];
+        self.sprite = sprite;
+    }
+
+    pub fn here(&self) -> Pc {
+        Pc(self.program.code.len() as u32)
+    }
+
+    pub fn emit(&mut self, instruction: Instruction) {
+        self.program.code.push(instruction);
+        self.program.spans.push(self.span);
+    }
+
+    /// Emits an instruction whose target is `label`, wherever that will be.
+    pub fn emit_jump(&mut self, label: &mut Label, instruction: impl FnOnce(Pc) -> Instruction) {
+        label.0.push(self.program.code.len());
+        self.emit(instruction(Pc::default()));
+    }
+
+    pub fn bind(&mut self, label: Label) {
+        let here = self.here();
+        for at in label.0 {
+            use Instruction::{Branch, CountDown, CountUp, Jump, JumpIf};
+            if let Jump(to) | JumpIf(_, _, to) | Branch(_, _, _, _, to) | CountDown(to) | CountUp(_, _, to) =
+                &mut self.program.code[at]
+            {
+                *to = here;
+            }
+        }
+    }
+
+    /// Code that works out one value, apart from any script.
+    pub fn snippet(&mut self, value: impl FnOnce(&mut Self) -> Reg) -> Pc {
+        let start = self.here();
+        self.temporaries_in_use = 0;
+        let result = value(self);
+        self.emit(Instruction::Report(result));
+        start
+    }
+
+    pub fn constant(&mut self, value: impl Into<Value>) -> Reg {
+        let value = value.into();
+        let key = match value {
+            Value::Number(number) => Constant::Number(number.to_bits()),
+            Value::Bool(flag) => Constant::Bool(flag),
+            _ => Constant::Text(value.units().to_vec()),
+        };
+        *self.constants.entry(key).or_insert_with(|| {
+            self.program.memory.push(value);
+            Reg::scratch(self.program.memory.len() - 1)
+        })
+    }
+
+    /// The register for a result. A temporary stays in use until `temporaries_in_use` is set back.
+    pub fn destination(&mut self, place: Place) -> Reg {
+        if let Place::In(register) = place {
+            return register;
+        }
+        if self.temporaries_in_use == self.temporaries.len() {
+            self.temporaries.push(Reg::scratch(self.program.memory.len()));
+            self.program.memory.push(Value::ZERO);
+        }
+        self.temporaries_in_use += 1;
+        self.temporaries[self.temporaries_in_use - 1]
+    }
+
+    pub fn variable(&self, name: &Input) -> Reg {
+        self.stored(0, name)
+    }
+
+    pub fn list(&self, name: &Input) -> ListReg {
+        ListReg(self.stored(1, name))
+    }
+
+    fn stored(&self, store: usize, input: &Input) -> Reg {
+        let name = input.name();
+        match self.stores[1][store].get(name.as_str()).filter(|_| !matches!(input, Input::StageName(_))) {
+            Some(index) => Reg::variable(*index, true),
+            // A complete project declares every name that it uses.
+            None => Reg::variable(self.stores[0][store][name.as_str()], false),
+        }
+    }
+
+    /// A menu's input: looked up now if it is typed or chosen.
+    pub fn choice<T: Choice>(&mut self, input: &'a Input) -> Arg<T> {
+        match input {
+            Input::Literal(value) => Arg::Fixed(T::of(value, &self.program.names, self.sprite)),
+            _ => Arg::Computed(self.value(input)),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! A compiled project. It never changes, and any number of runs share it.
+
+use rustc_hash::FxHashMap;
+
+use super::choices::{KeyChoice, MessageId, Names, SpriteId};
+use super::instruction::{Instruction, ListReg, Pc, Property, Reg};
+use crate::diagnostic::Span;
+use crate::project::Project;
+use crate::value::Value;
+
+pub struct Program {
+    pub project: Project,
+    pub code: Vec<Instruction>,
+    /// For each instruction, the block that it is for.
+    pub spans: Vec<Span>,
+    /// The stage's variables, then constants and temporaries.
+    pub memory: Vec<Value>,
+    pub names: Names,
+    pub calls: Vec<CallSite>,
+    pub procedures: Vec<Procedure>,
+    pub receivers: FxHashMap<Trigger, Receivers>,
+    /// Hats that are tested before every frame, one kind after another.
+    pub edge_hats: Vec<Receivers>,
+    /// Where a script that was parked goes on, by where it stands.
+    pub resumes: FxHashMap<Pc, Resume>,
+    /// For each `() of ()`, what it reads of each target.
+    pub properties: Vec<Vec<Readout>>,
+    pub monitors: Vec<MonitorCode>,
+    /// In a program compiled for stepping, the places where it can stop, by [`BlockId`](super::BlockId).
+    pub stops: Vec<Stop>,
+}
+
+/// What starts a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Trigger {
+    Flag,
+    Key(KeyChoice),
+    Click,
+    StageClick,
+    Backdrop(u32),
+    Message(MessageId),
+    Clone,
+}
+
+impl Trigger {
+    /// Whether it starts a running script afresh, or leaves it be.
+    pub fn restarts(self) -> bool {
+        !matches!(self, Trigger::Key(_) | Trigger::Clone)
+    }
+}
+
+/// For each target, its scripts that one trigger starts.
+pub type Receivers = Vec<Vec<Entry>>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    /// The script's place among its target's.
+    pub script: u32,
+    pub start: Pc,
+    /// The code of an edge hat's condition.
+    pub condition: Pc,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Procedure {
+    pub start: Pc,
+    pub warp: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct CallSite {
+    pub procedure: u32,
+    pub arguments: Box<[Reg]>,
+    /// How many blocks wrap the call.
+    pub nesting: u32,
+    pub after_return: Pc,
+    /// Scratch quirk: after `stop this script` it works the arguments out once more, and so draws again.
+    pub after_leave: Pc,
+}
+
+/// Scratch quirk: a parked script moves on to its next block between frames. It does not give
+/// way at a loop's end that it passes, and if it lands directly under a `define` it forgets
+/// that block's "without screen refresh" (`handlePromise` in execute.js).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resume {
+    /// A block follows, directly under the hat.
+    Outermost,
+    /// A block follows, inside some other.
+    Nested,
+    /// A loop's body ends, and the loop is at this place.
+    Loop(Pc),
+    /// The script or the custom block ends.
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Readout {
+    Property(Property),
+    /// By its place among its target's.
+    Variable(u32),
+    Zero,
+}
+
+#[derive(Clone, Debug)]
+pub struct MonitorCode {
+    pub sprite: SpriteId,
+    /// Its place among its target's monitors.
+    pub index: usize,
+    pub label: String,
+    pub content: MonitorContent,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum MonitorContent {
+    Variable(Reg),
+    List(ListReg),
+    Reporter(Pc),
+}
+
+/// A block before which a run can stop.
+#[derive(Clone, Copy, Debug)]
+pub struct Stop {
+    pub sprite: SpriteId,
+    pub script: u32,
+    pub span: Span,
+}

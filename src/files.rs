@@ -1,0 +1,194 @@
+//! Reading and writing users' files: as text however it was saved, and never half written.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use crate::diagnostic::printable;
+use crate::{limits, syntax};
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}: {why}", printable(&path.to_string_lossy()))]
+pub struct FileError {
+    pub action: &'static str,
+    pub path: PathBuf,
+    pub why: String,
+}
+
+impl FileError {
+    pub fn reading(path: &Path, why: impl ToString) -> FileError {
+        FileError::new("read", path, &why.to_string())
+    }
+
+    pub fn writing(path: &Path, why: impl ToString) -> FileError {
+        FileError::new("write", path, &why.to_string())
+    }
+
+    fn new(action: &'static str, path: &Path, why: &str) -> FileError {
+        FileError { action, path: path.to_owned(), why: printable(why.split(" (os error").next().unwrap_or(why)) }
+    }
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
+    let (file, mut bytes) = (File::open(path).map_err(|error| FileError::reading(path, error))?, Vec::new());
+    let too_large =
+        || FileError::reading(path, format!("it is larger than {} MB, which is the limit", limits::FILE_BYTES >> 20));
+    match file.metadata().map_or(0, |metadata| metadata.len()) {
+        size if size > limits::FILE_BYTES => return Err(too_large()),
+        size => bytes.reserve(size as usize + 1),
+    }
+    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| FileError::reading(path, error))?;
+    if bytes.len() as u64 > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// UTF-8, or UTF-16 with its mark, with `\n` for line ends and accents composed.
+pub fn decode(path: &Path, bytes: &[u8]) -> Result<String, FileError> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed || text.contains('\0') {
+        let line = text.split(['\u{fffd}', '\0']).next().unwrap_or_default().matches('\n').count() + 1;
+        return Err(FileError::reading(path, format!("line {line} is not valid text; save the file as UTF-8")));
+    }
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    Ok(if is_nfc(&text) { text } else { text.nfc().collect() })
+}
+
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    decode(path, &read(path)?)
+}
+
+/// The folder that a path lies in, which for a bare name is the current one.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// The files that a project may name: those in or below its own folder, or a folder that the user allows.
+pub struct Folder<'a> {
+    pub own: &'a Path,
+    pub allowed: &'a [PathBuf],
+    /// The files that have been asked for.
+    pub asked: std::cell::RefCell<Vec<PathBuf>>,
+}
+
+impl Folder<'_> {
+    fn find(&self, name: &str) -> Result<PathBuf, FileError> {
+        let name = name.replace('\\', "/");
+        // macOS stores names with their accents apart.
+        let path = [self.own.join(&name), self.own.join(name.nfd().collect::<String>())]
+            .into_iter()
+            .find(|path| path.exists())
+            .unwrap_or(self.own.join(&name));
+        self.asked.borrow_mut().push(path.clone());
+        let real = path.canonicalize().map_err(|error| FileError::reading(Path::new(&name), error))?;
+        let mut folders =
+            self.allowed.iter().map(PathBuf::as_path).chain([self.own]).filter_map(|folder| folder.canonicalize().ok());
+        match folders.any(|folder| real.starts_with(folder)) {
+            true if real.is_file() => Ok(path),
+            true => Err(FileError::reading(Path::new(&name), "it is not a file")),
+            false => Err(FileError::reading(
+                Path::new(&name),
+                "it lies outside the project's folder; allow its folder with --allow",
+            )),
+        }
+    }
+}
+
+impl syntax::Files for Folder<'_> {
+    fn bytes(&self, name: &str) -> Result<Vec<u8>, String> {
+        self.find(name).and_then(|path| read(&path)).map_err(|error| error.to_string())
+    }
+
+    fn text(&self, name: &str) -> Result<String, String> {
+        self.find(name).and_then(|path| read_text(&path)).map_err(|error| error.to_string())
+    }
+}
+
+/// A file that takes the place of the old one only once it is whole.
+pub struct NewFile {
+    path: PathBuf,
+    writer: BufWriter<File>,
+    /// None for a device or a pipe, which is written directly.
+    temporary: Option<tempfile::TempPath>,
+}
+
+impl NewFile {
+    pub fn create(path: &Path) -> Result<NewFile, FileError> {
+        let open = || {
+            let old = fs::metadata(path).ok();
+            if old.as_ref().is_some_and(|old| !old.is_file()) {
+                return Ok((path.to_owned(), File::create(path)?, None));
+            }
+            // Through a link, so that the link stays.
+            let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            let make = |temporary: &Path| File::create_new(temporary);
+            let made: NamedTempFile = tempfile::Builder::new()
+                .prefix(".greenflag-")
+                .make_in(folder_of(&real), make)
+                .map_err(|error| error.kind())?;
+            if let Some(old) = old {
+                made.as_file().set_permissions(old.permissions())?;
+            }
+            let (file, temporary) = made.into_parts();
+            Ok((real, file, Some(temporary)))
+        };
+        let explain = |error: io::Error| {
+            if error.kind() == io::ErrorKind::NotFound {
+                "its folder does not exist".to_owned()
+            } else {
+                error.to_string()
+            }
+        };
+        let (path, file, temporary) = open().map_err(|error| FileError::writing(path, explain(error)))?;
+        Ok(NewFile { path, writer: BufWriter::with_capacity(1 << 16, file), temporary })
+    }
+
+    /// A file with these bytes, written out but not yet in its place.
+    pub fn with(path: &Path, bytes: &[u8]) -> Result<NewFile, FileError> {
+        let mut file = NewFile::create(path)?;
+        file.write_all(bytes).and_then(|()| file.flush()).map_err(|error| file.error(error))?;
+        Ok(file)
+    }
+
+    pub fn error(&self, why: impl ToString) -> FileError {
+        FileError::writing(&self.path, why)
+    }
+
+    pub fn close(mut self) -> Result<WholeFile, FileError> {
+        self.flush().map_err(|error| self.error(error))?;
+        Ok(WholeFile { path: self.path, temporary: self.temporary })
+    }
+
+    pub fn finish(self) -> Result<(), FileError> {
+        self.close()?.put_in_place()
+    }
+}
+
+/// A new file that is written and closed. Dropping it leaves the old one as it was.
+pub struct WholeFile {
+    path: PathBuf,
+    temporary: Option<tempfile::TempPath>,
+}
+
+impl WholeFile {
+    pub fn put_in_place(self) -> Result<(), FileError> {
+        self.temporary.map_or(Ok(()), |temporary| {
+            temporary.persist(&self.path).map_err(|failure| FileError::writing(&self.path, failure.error))
+        })
+    }
+}
+
+impl Write for NewFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}

@@ -1,0 +1,63 @@
+//! Pictures of a run as a user sees it: the stage with its bubbles, monitors and question.
+
+mod bubble;
+mod gif;
+mod monitor;
+mod sheet;
+mod text;
+
+pub use gif::GifWriter;
+pub use monitor::{Control, ControlKind};
+use resvg::tiny_skia::Pixmap;
+use rustc_hash::FxHashMap;
+pub use sheet::{Area, Color, Sheet};
+pub use text::{Font, Typesetter};
+
+use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
+use crate::stage::Canvas;
+use crate::vm::Machine;
+
+#[derive(Default)]
+pub struct Painter {
+    pub typesetter: Typesetter,
+    /// What has been typed into the answer box.
+    pub typed: String,
+    /// The first row that each list monitor shows, by its label.
+    pub scrolled: FxHashMap<String, usize>,
+    /// The parts of the last picture that take the mouse.
+    pub controls: Vec<Control>,
+}
+
+impl Painter {
+    /// Paints over the whole of a canvas that has the stage's proportions.
+    pub fn paint(&mut self, machine: &mut Machine, canvas: &mut Canvas<'_>) {
+        let stage = machine.stage();
+        stage.paint(canvas, |id, canvas| {
+            if let Some(mut sheet) = Sheet::over(canvas, &mut self.typesetter) {
+                bubble::paint(stage, id, &mut sheet);
+            }
+        });
+        let question = machine.question().map(ToString::to_string);
+        let Some(mut sheet) = Sheet::over(canvas, &mut self.typesetter) else { return };
+        self.controls = monitor::paint_all(&machine.monitors(), &self.scrolled, &mut sheet);
+        self.controls.extend(question.map(|question| monitor::paint_question(&question, &self.typed, &mut sheet)));
+    }
+
+    /// A picture with this many pixels to a step.
+    pub fn picture(&mut self, machine: &mut Machine, scale: f64) -> Pixmap {
+        let mut pixmap = blank([STAGE_WIDTH * scale, STAGE_HEIGHT * scale]);
+        self.paint(machine, &mut canvas(&mut pixmap));
+        pixmap
+    }
+}
+
+/// A clear picture of about this size, and at least one pixel.
+pub fn blank(size: [f64; 2]) -> Pixmap {
+    let [width, height] = size.map(|side| (side.round() as u32).clamp(1, 1 << 14));
+    Pixmap::new(width, height).expect("the sides are within tiny-skia's limits")
+}
+
+pub fn canvas(pixmap: &mut Pixmap) -> Canvas<'_> {
+    let (width, height) = (pixmap.width() as usize, pixmap.height() as usize);
+    Canvas { pixels: pixmap.data_mut().as_chunks_mut().0, width, height }
+}

@@ -1,0 +1,167 @@
+//! A run with its input, and the files that it writes as it goes. The window and a headless run both drive one.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::printable;
+use crate::files::{FileError, NewFile};
+use crate::picture::{GifWriter, Painter};
+use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
+use crate::recording::Recording;
+use crate::trace;
+use crate::vm::{Event, Fault, Machine, Output, Playable};
+
+/// What to run with, and what to keep of it.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub seed: u64,
+    pub input: Recording,
+    /// The frame after which the run ends.
+    pub frames: Option<u64>,
+    pub trace: Option<(Destination, Traced)>,
+    pub screenshot: Option<PathBuf>,
+    pub gif: Option<PathBuf>,
+    pub record_input: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Destination {
+    StandardOutput,
+    File(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Traced {
+    EveryFrame,
+    LastFrame,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SessionError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}
+
+pub struct Session {
+    pub machine: Machine,
+    pub painter: Painter,
+    plan: Plan,
+    /// The plan's input and what the user has added.
+    input: Recording,
+    standard_output: BufWriter<Stdout>,
+    /// A person who is watching wants each line at once.
+    is_watched: bool,
+    line: Vec<u8>,
+    // All are opened at the start, so that a bad path does not cost a whole play session.
+    trace: Option<NewFile>,
+    screenshot: Option<NewFile>,
+    gif: Option<GifWriter<NewFile>>,
+    record_input: Option<NewFile>,
+}
+
+pub fn output_error(error: io::Error) -> FileError {
+    FileError::writing(Path::new("to standard output"), error)
+}
+
+impl Session {
+    pub fn start(playable: Playable, plan: Plan) -> Result<Session, FileError> {
+        let create = |path: &Option<PathBuf>| path.as_deref().map(NewFile::create).transpose();
+        let trace =
+            if let Some((Destination::File(path), _)) = &plan.trace { Some(NewFile::create(path)?) } else { None };
+        let gif = |path: &PathBuf| {
+            GifWriter::new(NewFile::create(path)?, [STAGE_WIDTH as u16, STAGE_HEIGHT as u16])
+                .map_err(|error| FileError::writing(path, error))
+        };
+        Ok(Session {
+            machine: Machine::new(playable, plan.seed),
+            painter: Painter::default(),
+            input: plan.input.clone(),
+            standard_output: BufWriter::with_capacity(1 << 16, io::stdout()),
+            is_watched: io::stdout().is_terminal(),
+            line: Vec::new(),
+            trace,
+            screenshot: create(&plan.screenshot)?,
+            gif: plan.gif.as_ref().map(gif).transpose()?,
+            record_input: create(&plan.record_input)?,
+            plan,
+        })
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// Adds something that the user does, for the next frame.
+    pub fn send(&mut self, event: Event) {
+        self.input.push(self.machine.frame() + 1, event);
+    }
+
+    pub fn has_run_its_frames(&self) -> bool {
+        self.plan.frames.is_some_and(|frames| self.machine.frame() >= frames)
+    }
+
+    pub fn has_input_left(&self) -> bool {
+        self.input.last_frame() > self.machine.frame()
+    }
+
+    #[inline]
+    pub fn step(&mut self) -> Result<(), SessionError> {
+        let stepped = self.machine.step(self.input.at(self.machine.frame() + 1));
+        if !self.machine.outputs().is_empty() && !matches!(self.plan.trace, Some((Destination::StandardOutput, _))) {
+            self.print_speech().map_err(output_error)?;
+        }
+        stepped?;
+        if matches!(self.plan.trace, Some((_, Traced::EveryFrame))) {
+            self.write_trace()?;
+        }
+        if let Some((gif, path)) = self.gif.as_mut().zip(self.plan.gif.as_ref()) {
+            gif.add(&self.painter.picture(&mut self.machine, 1.0)).map_err(|error| FileError::writing(path, error))?;
+        }
+        Ok(())
+    }
+
+    fn print_speech(&mut self) -> io::Result<()> {
+        for output in self.machine.outputs() {
+            if let Output::Speech(sprite, text) = output {
+                let name = &self.machine.playable().project().targets[sprite.index()].name;
+                writeln!(self.standard_output, "{}: {}", printable(name), printable(&text.to_string()))?;
+            }
+        }
+        if self.is_watched { self.standard_output.flush() } else { Ok(()) }
+    }
+
+    fn write_trace(&mut self) -> Result<(), FileError> {
+        self.line.clear();
+        trace::write_line(&self.machine, &mut self.line);
+        match &mut self.trace {
+            Some(file) => file.write_all(&self.line).map_err(|error| file.error(error)),
+            None => self.standard_output.write_all(&self.line).map_err(output_error),
+        }
+    }
+
+    /// Writes what is left, and puts the files in their places.
+    pub fn finish(&mut self) -> Result<(), FileError> {
+        if let Some(mut file) = self.record_input.take() {
+            let (frames, seed) = (self.machine.frame(), self.plan.seed);
+            self.input.cut_after(frames);
+            write!(file, "# Replay with --frames {frames} --seed {seed}\n{}", self.input)
+                .map_err(|error| file.error(error))?;
+            file.finish()?;
+        }
+        if matches!(self.plan.trace, Some((_, Traced::LastFrame))) {
+            self.write_trace()?;
+        }
+        self.trace.take().map_or(Ok(()), NewFile::finish)?;
+        if let Some(mut file) = self.screenshot.take() {
+            let png = self.painter.picture(&mut self.machine, 1.0).encode_png().map_err(|error| file.error(error))?;
+            file.write_all(&png).map_err(|error| file.error(error))?;
+            file.finish()?;
+        }
+        if let Some((gif, path)) = self.gif.take().zip(self.plan.gif.as_ref()) {
+            gif.finish().map_err(|error| FileError::writing(path, error))?.finish()?;
+        }
+        self.standard_output.flush().map_err(output_error)
+    }
+}

@@ -1,0 +1,336 @@
+//! The stage: what lies where, what touches what, and how it looks.
+//!
+//! A [`Stage`] is plain data and knows nothing of scripts. Sensing never paints
+//! it, and painting never changes it.
+
+mod boxes;
+mod bubble;
+mod drawable;
+mod drawing;
+mod effects;
+mod fonts;
+mod footprint;
+mod geometry;
+mod hull;
+mod layers;
+mod paint;
+mod pen;
+mod pose;
+mod sample;
+mod sensing;
+mod skin;
+mod svg;
+#[cfg(test)]
+mod tests;
+mod texture;
+
+use std::sync::Arc;
+
+use boxes::Boxes;
+pub use bubble::Bubble;
+pub use drawable::{Drawable, DrawableId, SkinId, Stance};
+pub use effects::Effects;
+pub use fonts::Fonts;
+pub use geometry::Bounds;
+use geometry::Cells;
+use hull::Hull;
+pub use layers::Layer;
+use layers::Layers;
+pub use paint::Canvas;
+pub use pen::Nib;
+use pen::PenLayer;
+use pose::{Pose, single};
+pub use sensing::Senses;
+pub use skin::{Frame, Level, Skin};
+pub use texture::{Pixel, blend, premultiplied};
+
+use crate::project::Effect;
+use crate::value::number::{floor, round};
+
+/// Every costume of a project, by [`SkinId`].
+pub type Skins = Arc<[Arc<Skin>]>;
+
+#[derive(Clone)]
+pub struct Stage {
+    skins: Skins,
+    drawables: Vec<Drawable>,
+    unused: Vec<DrawableId>,
+    layers: Layers,
+    boxes: Boxes,
+    /// Scratch quirk: sensing sees an SVG at the largest scale that it has
+    /// been rasterised at so far, for whatever sprite or clone (SVGSkin.js).
+    levels: Vec<Level>,
+    /// Visible drawables that may call for a higher level than their skin has.
+    outgrown: Vec<DrawableId>,
+    pen: Option<PenLayer>,
+    /// Counts the changes that sensing makes to what later sensing sees.
+    history: u64,
+}
+
+impl Stage {
+    pub fn new(skins: Skins) -> Stage {
+        let levels = vec![Level::default(); skins.len()];
+        let (layers, boxes) = Default::default();
+        Stage {
+            skins,
+            drawables: Vec::new(),
+            unused: Vec::new(),
+            layers,
+            boxes,
+            levels,
+            outgrown: Vec::new(),
+            pen: None,
+            history: 0,
+        }
+    }
+
+    /// Adds the backdrop first, and then each sprite in front.
+    pub fn add(&mut self, stance: Stance, position: [f64; 2], visible: bool) -> DrawableId {
+        let id = DrawableId::at(self.drawables.len());
+        let (pose, level, effects, bubble) = Default::default();
+        let position = position.map(|along| single(round(along)));
+        self.drawables.push(Drawable {
+            original: id,
+            stance,
+            pose,
+            level,
+            is_svg: false,
+            position,
+            visible,
+            effects,
+            hull: None,
+            bubble,
+            held: false,
+        });
+        if id != DrawableId::BACKDROP {
+            self.layers.push(Layer::Sprite(id));
+        }
+        self.take_stance(id, stance);
+        id
+    }
+
+    /// Adds a copy just behind `parent`.
+    pub fn add_clone(&mut self, parent: DrawableId) -> DrawableId {
+        let clone = Drawable { hull: None, bubble: Bubble::default(), held: false, ..self.drawable(parent).clone() };
+        let id = self.unused.pop().unwrap_or(DrawableId::at(self.drawables.len()));
+        match self.drawables.get_mut(id.index()) {
+            Some(unused) => *unused = clone,
+            None => self.drawables.push(clone),
+        }
+        self.layers.insert_behind(parent, id);
+        self.note_level(id);
+        self.changed(id);
+        id
+    }
+
+    pub fn remove(&mut self, id: DrawableId) {
+        self.set_visible(id, false);
+        self.layers.remove(Layer::Sprite(id));
+    }
+
+    /// Lets a later clone have the id of one that was removed.
+    pub fn release(&mut self, id: DrawableId) {
+        self.unused.push(id);
+    }
+
+    #[inline(always)]
+    pub fn drawable(&self, id: DrawableId) -> &Drawable {
+        &self.drawables[id.index()]
+    }
+
+    #[inline(always)]
+    pub fn skin(&self, id: SkinId) -> &Skin {
+        &self.skins[id.0 as usize]
+    }
+
+    pub fn layers(&self) -> &[Layer] {
+        self.layers.back_to_front()
+    }
+
+    pub fn shift_layer(&mut self, id: DrawableId, layers: f64) {
+        self.layers.shift(id, layers);
+    }
+
+    pub fn history(&self) -> u64 {
+        self.history
+    }
+
+    /// The nearest place to `wished` that leaves some of the costume's rectangle on the stage.
+    #[inline]
+    pub fn fence(&self, id: DrawableId, wished: [f64; 2]) -> [f64; 2] {
+        const MOST_INSET: f64 = 15.0;
+        let Drawable { pose, position, .. } = self.drawable(id);
+        let bounds = pose.bounds(*position);
+        let inset = floor((bounds.right - bounds.left).min(bounds.top - bounds.bottom) / 2.0).min(MOST_INSET);
+        let along = |axis: usize, low: f64, high: f64, side: f64| {
+            let (fence, shift) = (side - inset, wished[axis] - position[axis]);
+            if high + shift < -fence {
+                -floor(-(position[axis] - (fence + high)))
+            } else if low + shift > fence {
+                floor(position[axis] + (fence - low))
+            } else {
+                wished[axis]
+            }
+        };
+        [
+            along(0, bounds.left, bounds.right, Bounds::STAGE.right),
+            along(1, bounds.bottom, bounds.top, Bounds::STAGE.top),
+        ]
+    }
+
+    #[inline]
+    pub fn set_position(&mut self, id: DrawableId, position: [f64; 2]) {
+        let position = [single(round(position[0])), single(round(position[1]))];
+        let drawable = &mut self.drawables[id.index()];
+        if drawable.position != position {
+            drawable.position = position;
+            self.changed(id);
+        }
+    }
+
+    #[inline]
+    pub fn set_stance(&mut self, id: DrawableId, stance: Stance) {
+        if self.drawable(id).stance != stance {
+            self.take_stance(id, stance);
+        }
+    }
+
+    fn take_stance(&mut self, id: DrawableId, stance: Stance) {
+        let skin = &self.skins[stance.skin.0 as usize];
+        let drawable = &mut self.drawables[id.index()];
+        let before = std::mem::replace(&mut drawable.stance, stance);
+        let size = single(stance.size);
+        drawable.pose = Pose::new(skin.frame(), stance.direction, [if stance.mirrored { -size } else { size }, size]);
+        drawable.is_svg = skin.is_svg();
+        drawable.level = skin.level_for(drawable.percent());
+        drawable.hull = drawable.hull.take().filter(|_| before.skin == stance.skin).map(|(hull, _)| {
+            let extent = hull.extent(&drawable.pose);
+            (hull, extent)
+        });
+        self.note_level(id);
+        self.changed(id);
+    }
+
+    /// Says whether a bubble came or went with it.
+    pub fn set_visible(&mut self, id: DrawableId, visible: bool) -> bool {
+        let drawable = &mut self.drawables[id.index()];
+        if std::mem::replace(&mut drawable.visible, visible) == visible {
+            return false;
+        }
+        drawable.hull = None;
+        self.note_level(id);
+        let bubble_changed = self.update_bubble(id);
+        self.changed(id);
+        bubble_changed
+    }
+
+    pub fn set_effect(&mut self, id: DrawableId, effect: Effect, amount: f64) {
+        let drawable = &mut self.drawables[id.index()];
+        drawable.effects.set(effect, amount);
+        if effect.distorts() {
+            drawable.hull = None;
+            self.changed(id);
+        }
+    }
+
+    pub fn clear_effects(&mut self, id: DrawableId) {
+        let drawable = &mut self.drawables[id.index()];
+        (drawable.effects, drawable.hull) = (Effects::default(), None);
+        self.changed(id);
+    }
+
+    pub fn set_held(&mut self, id: DrawableId, held: bool) {
+        self.drawables[id.index()].held = held;
+    }
+
+    #[inline]
+    fn changed(&mut self, id: DrawableId) {
+        self.update_box(id);
+        self.follow_with_bubble(id);
+    }
+
+    #[inline]
+    fn update_box(&mut self, id: DrawableId) {
+        let drawable = &self.drawables[id.index()];
+        self.boxes.set(id, if drawable.visible { drawable.bounds().cells() } else { Cells::NONE });
+    }
+
+    /// The bounds of a sprite's pixels; of its costume's rectangle while it is hidden or has none.
+    pub fn hull_bounds(&mut self, id: DrawableId) -> Bounds {
+        let drawable = self.drawable(id);
+        if drawable.hull.is_none() && drawable.visible {
+            let (skin_id, distortion) = (drawable.stance.skin, drawable.effects.distortion);
+            self.rasterise(id);
+            if distortion.pixelate != 0.0 {
+                self.rasterise_at_full_size(id);
+            }
+            let (skin, level) = (self.skin(skin_id), self.levels[skin_id.0 as usize]);
+            let hull = if distortion.is_none() {
+                skin.hull(level)
+            } else {
+                Hull::trace(skin.texture(level), skin.frame().size, &distortion)
+            };
+            if let Some(hull) = hull {
+                let drawable = &mut self.drawables[id.index()];
+                let extent = hull.extent(&drawable.pose);
+                drawable.hull = Some((hull, extent));
+                self.history += 1;
+                self.update_box(id);
+            }
+        }
+        self.drawable(id).bounds()
+    }
+
+    #[inline]
+    fn note_level(&mut self, id: DrawableId) {
+        let drawable = &self.drawables[id.index()];
+        if drawable.visible
+            && drawable.level > self.levels[drawable.stance.skin.0 as usize]
+            && !self.outgrown.contains(&id)
+        {
+            self.outgrown.push(id);
+        }
+    }
+
+    /// Notes that Scratch would now have rasterised a drawable's costume for its size.
+    #[inline]
+    fn rasterise(&mut self, id: DrawableId) {
+        self.raise_level(id, self.drawable(id).level);
+    }
+
+    #[inline]
+    fn rasterise_at_full_size(&mut self, id: DrawableId) {
+        if self.drawable(id).is_svg {
+            self.raise_level(id, Level::FULL_SIZE);
+        }
+    }
+
+    #[inline]
+    fn raise_level(&mut self, id: DrawableId, level: Level) {
+        let reached = &mut self.levels[self.drawables[id.index()].stance.skin.0 as usize];
+        if level > *reached {
+            *reached = level;
+            self.history += 1;
+        }
+    }
+
+    /// Does the same for each visible drawable that `wanted` picks.
+    #[inline]
+    fn rasterise_visible(&mut self, wanted: impl Fn(DrawableId, &Drawable) -> bool) {
+        for at in (0..self.outgrown.len()).rev() {
+            let id = self.outgrown[at];
+            if !self.drawable(id).visible {
+                self.outgrown.swap_remove(at);
+            } else if wanted(id, self.drawable(id)) {
+                self.rasterise(id);
+                self.outgrown.swap_remove(at);
+            }
+        }
+    }
+
+    /// Scratch draws the stage after every frame, whether or not anyone looks.
+    #[inline]
+    pub fn end_frame(&mut self) {
+        self.rasterise_visible(|_, _| true);
+    }
+}

@@ -1,0 +1,146 @@
+//! Paints the stage for the eye, at any size. It changes nothing that a run can see.
+
+use super::drawable::{Drawable, DrawableId};
+use super::drawing::Edges;
+use super::geometry::{Bounds, Cells};
+use super::sample::Reach;
+use super::texture::{Pixel, Texture, blend};
+use super::{Layer, Stage};
+
+/// Pixels that show the whole stage.
+pub struct Canvas<'a> {
+    pub pixels: &'a mut [Pixel],
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Canvas<'_> {
+    /// Pixels to a step.
+    pub fn scale(&self) -> f64 {
+        self.width as f64 / (Bounds::STAGE.right - Bounds::STAGE.left)
+    }
+}
+
+impl Stage {
+    /// Paints every layer. Bubbles need fonts, so the caller paints each when its turn comes.
+    pub fn paint(&self, canvas: &mut Canvas<'_>, mut paint_bubble: impl FnMut(DrawableId, &mut Canvas<'_>)) {
+        canvas.pixels.fill([255; 4]);
+        self.paint_drawable(DrawableId::BACKDROP, canvas);
+        self.paint_pen(canvas);
+        for layer in self.layers() {
+            match *layer {
+                Layer::Sprite(id) if self.drawable(id).visible => self.paint_drawable(id, canvas),
+                Layer::Sprite(_) => {}
+                Layer::Bubble(id) => paint_bubble(id, canvas),
+            }
+        }
+    }
+
+    fn paint_drawable(&self, id: DrawableId, canvas: &mut Canvas<'_>) {
+        let drawable = self.drawable(id);
+        let skin = self.skin(drawable.stance.skin);
+        let (texture, edges) = skin.picture(canvas.scale() * drawable.percent() / 100.0);
+        draw(drawable, texture, skin.frame().size, edges, Bounds::STAGE, canvas);
+    }
+
+    /// A stamp can be sensed, so it is made of the pixels that Scratch would use.
+    pub(super) fn stamp_on(&self, id: DrawableId, cells: Cells, canvas: &mut Canvas<'_>) {
+        let drawable = self.drawable(id);
+        let skin = self.skin(drawable.stance.skin);
+        let edges = if drawable.reach() == Reach::One { Edges::Hard } else { Edges::Smooth };
+        let clip = Bounds {
+            left: cells.left.into(),
+            right: cells.right.into(),
+            bottom: cells.bottom.into(),
+            top: cells.top.into(),
+        };
+        draw(drawable, skin.texture(drawable.level), skin.frame().size, edges, clip, canvas);
+    }
+}
+
+fn draw(drawable: &Drawable, texture: &Texture, size: [f64; 2], edges: Edges, clip: Bounds, canvas: &mut Canvas<'_>) {
+    let (tint, distortion) = (drawable.effects.tint, drawable.effects.distortion);
+    if texture.height() == 0 || tint.ghost >= 100.0 {
+        return;
+    }
+    let steps = [1.0 / canvas.scale(), (Bounds::STAGE.top - Bounds::STAGE.bottom) / canvas.height as f64];
+    let bounds = drawable.pose.bounds(drawable.position);
+    let pixels = |low: f64, high: f64, step: f64, side: usize| {
+        ((low / step) as usize).min(side)..((high / step).ceil() as usize).min(side)
+    };
+    let columns = pixels(
+        bounds.left.max(clip.left) - Bounds::STAGE.left,
+        bounds.right.min(clip.right) - Bounds::STAGE.left,
+        steps[0],
+        canvas.width,
+    );
+    let rows = pixels(
+        Bounds::STAGE.top - bounds.top.min(clip.top),
+        Bounds::STAGE.top - bounds.bottom.max(clip.bottom),
+        steps[1],
+        canvas.height,
+    );
+
+    let lens = drawable.pose.exact_lens(drawable.pose.middle(drawable.position));
+    let texels = [texture.width() as f64, texture.height() as f64];
+    // A pixel's middle often falls on a texel's border; the nudge puts them all on one side.
+    let fixed = |[u, v]: [f64; 2]| [(u * texels[0] * ONE) as i64 + 16, (v * texels[1] * ONE) as i64 + 16];
+    let step = [(-lens.u[0] * steps[0] * texels[0] * ONE) as i64, (lens.v[0] * steps[0] * texels[1] * ONE) as i64];
+    let ends = [(texture.width() as u64) << FRACTION, (texture.height() as u64) << FRACTION];
+    // Costumes have long runs of one colour, and tinting is slow.
+    let mut tinted = ([0; 4], [0; 4]);
+    for y in rows.filter(|_| !columns.is_empty()) {
+        let start = [
+            Bounds::STAGE.left + (columns.start as f64 + 0.5) * steps[0],
+            Bounds::STAGE.top - (y as f64 + 0.5) * steps[1],
+        ];
+        let mut place = fixed(lens.apply(start));
+        for pixel in &mut canvas.pixels[y * canvas.width..][columns.clone()] {
+            let mut at = place;
+            place = [place[0].wrapping_add(step[0]), place[1].wrapping_add(step[1])];
+            if at[0] as u64 >= ends[0] || at[1] as u64 >= ends[1] {
+                continue;
+            }
+            if !distortion.is_none() {
+                let from = distortion.apply([0, 1].map(|axis| at[axis] as f64 / ONE / texels[axis]), size);
+                at = fixed(from.map(|along| along.clamp(0.0, 0.999_99)));
+            }
+            let mut color = match edges {
+                Edges::Hard => texture.at((at[0] >> FRACTION) as i32, (at[1] >> FRACTION) as i32),
+                Edges::Smooth => between_texels(texture, at),
+            };
+            if !tint.is_none() {
+                if tinted.0 != color {
+                    tinted = (color, tint.apply(color));
+                }
+                color = tinted.1;
+            }
+            blend(color, pixel);
+        }
+    }
+}
+
+/// Places in a texture are in fixed point, with this many bits of fraction.
+const FRACTION: u32 = 24;
+const ONE: f64 = (1 << FRACTION) as f64;
+
+#[inline(always)]
+fn between_texels(texture: &Texture, at: [i64; 2]) -> Pixel {
+    let [x, y] = at.map(|along| (along - (1 << (FRACTION - 1))).max(0));
+    let neighbours = |along: i64, side: usize| [0, 1].map(|next| ((along >> FRACTION) as usize + next).min(side - 1));
+    let ([left, right], [upper, lower]) =
+        (neighbours(x, texture.width()), neighbours(y, texture.height()).map(|row| texture.row(row)));
+    let corners = [upper[left], upper[right], lower[left], lower[right]].map(u32::from_ne_bytes);
+    if corners.iter().all(|corner| *corner == corners[0]) {
+        return upper[left];
+    }
+    // Each channel has 16 bits of a word, so that one product weighs all four.
+    const CHANNELS: u64 = 0x00ff_00ff_00ff_00ff;
+    let [a, b, c, d] = corners.map(|corner| (u64::from(corner) | u64::from(corner) << 24) & CHANNELS);
+    let mix = |first: u64, second: u64, along: i64| {
+        let weight = (along >> (FRACTION - 8)) as u64 & 255;
+        (first * (256 - weight) + second * weight + 0x0080_0080_0080_0080) >> 8 & CHANNELS
+    };
+    let mixed = mix(mix(a, b, x), mix(c, d, x), y);
+    ((mixed & 0x00ff_00ff | mixed >> 24 & 0xff00_ff00) as u32).to_ne_bytes()
+}

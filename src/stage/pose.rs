@@ -1,0 +1,96 @@
+//! How a costume lies on the stage.
+//!
+//! Scratch keeps its matrices as 32-bit floats and computes with them in 64
+//! bits. Which texel a point falls in depends on that rounding, so every
+//! [`single`] here stands exactly where Scratch stores a number.
+
+use std::f64::consts::PI;
+
+use super::geometry::Bounds;
+use super::skin::Frame;
+
+/// Rounds to a 32-bit float.
+#[inline(always)]
+pub fn single(number: f64) -> f64 {
+    f64::from(number as f32)
+}
+
+/// A costume's turn and scale, without its position.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// The stage vector along the costume's width, pointing to its left.
+    pub across: [f64; 2],
+    /// The stage vector along its height, pointing down.
+    pub down: [f64; 2],
+    /// From the sprite's position to the costume's middle.
+    pub offset: [f64; 2],
+    /// Half the width and height of its upright box.
+    pub reach: [f64; 2],
+}
+
+impl Pose {
+    /// `scale` is in per cent, negative across for a costume that faces left.
+    pub fn new(frame: Frame, direction: f64, scale: [f64; 2]) -> Pose {
+        let (sin, cos) = ((270.0 - direction) * PI / 180.0).sin_cos();
+        let (sin, cos) = (single(sin), single(cos));
+        let [width, height] = [0, 1].map(|axis| single(frame.size[axis] * scale[axis] / 100.0));
+        let [right, below] =
+            [0, 1].map(|axis| single((frame.center[axis] - frame.size[axis] / 2.0) * scale[axis] / 100.0));
+        let across = [single(width * cos), single(width * sin)];
+        let down = [single(height * -sin), single(height * cos)];
+        let reach = [0, 1].map(|axis| (0.5 * across[axis]).abs() + (0.5 * down[axis]).abs());
+        Pose { across, down, offset: [cos * right + sin * below, sin * right - cos * below], reach }
+    }
+
+    #[inline]
+    pub fn middle(&self, position: [f64; 2]) -> [f64; 2] {
+        [single(self.offset[0] + position[0]), single(self.offset[1] + position[1])]
+    }
+
+    #[inline]
+    pub fn bounds(&self, position: [f64; 2]) -> Bounds {
+        Bounds::around(self.middle(position), self.reach)
+    }
+
+    /// The stage vector from the costume's middle to a point given in halves of its sides.
+    pub fn vector(&self, [a, b]: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| a * self.across[axis] + b * self.down[axis])
+    }
+
+    /// From the stage to the costume, free of rounding, for a costume whose middle is at `middle`.
+    pub fn exact_lens(&self, [x, y]: [f64; 2]) -> Lens {
+        let (across, down) = (self.across, self.down);
+        let reciprocal = 1.0 / (across[0] * down[1] - down[0] * across[1]);
+        let u = [down[1], -down[0], down[0] * y - x * down[1]];
+        let v = [-across[1], across[0], x * across[1] - across[0] * y];
+        Lens { u: u.map(|term| reciprocal * term), v: v.map(|term| reciprocal * term) }
+    }
+
+    /// From the stage to the costume as Scratch has it.
+    pub fn lens(&self, position: [f64; 2]) -> Lens {
+        let exact = self.exact_lens(self.middle(position));
+        Lens { u: exact.u.map(single), v: exact.v.map(single) }
+    }
+}
+
+/// Takes a stage point to the costume's own axes, which run from 0 to 1 rightwards and downwards.
+#[derive(Clone, Copy, Debug)]
+pub struct Lens {
+    pub u: [f64; 3],
+    pub v: [f64; 3],
+}
+
+impl Lens {
+    #[inline(always)]
+    pub fn apply(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [0.5 - (x * self.u[0] + y * self.u[1] + self.u[2]), (x * self.v[0] + y * self.v[1] + self.v[2]) + 0.5]
+    }
+
+    /// With Scratch's rounding, and its pull towards the left and top sides.
+    #[inline]
+    pub fn apply_rounded(&self, point: [f64; 2]) -> [f64; 2] {
+        self.apply(point).map(single).map(|along| if along.abs() < Self::SNAP { 0.0 } else { along })
+    }
+
+    pub const SNAP: f64 = 1e-6;
+}

@@ -1,0 +1,313 @@
+//! `touching`, `touching color` and `color is touching`, and what lies under the mouse.
+//!
+//! Each is a test of boxes and then of [`Footprint`](super::footprint::Footprint)s, 64 points at a
+//! time. Points that the footprints leave in doubt go to the plain rule in [`sample`](super::sample).
+
+use super::drawable::{Drawable, DrawableId};
+use super::effects::Tint;
+use super::footprint::{Bits, FootprintId, Footprints, Probe};
+use super::geometry::Cells;
+use super::sample::{Sampler, as_own, as_sought, composite, is_own};
+use super::texture::Texture;
+use super::{Layer, Stage};
+use crate::value::Rgb;
+
+/// What sensing keeps between questions. It changes how fast an answer comes, never the answer.
+#[derive(Default)]
+pub struct Senses {
+    footprints: Footprints,
+    /// The drawables whose boxes meet the asker's.
+    pub(super) near: Vec<DrawableId>,
+    masks: Vec<Mask>,
+}
+
+/// A drawable's footprint where it lies.
+#[derive(Clone, Copy)]
+struct Mask {
+    id: DrawableId,
+    /// Without one, every point is doubtful.
+    footprint: Option<FootprintId>,
+    origin: [i32; 2],
+    cells: Cells,
+}
+
+impl Mask {
+    #[inline(always)]
+    fn bits(&self, stage: &Stage, footprints: &mut Footprints, [x, y]: [i32; 2], count: i32) -> Bits {
+        let Some(id) = self.footprint else { return Bits::DOUBTFUL };
+        footprints.get(id).bits(
+            || stage.texture(stage.drawable(self.id)),
+            [x - self.origin[0], y - self.origin[1]],
+            count,
+        )
+    }
+}
+
+/// Calls `test` with the start and the number of each run of up to 64 points, until it says yes.
+#[inline(always)]
+fn any_run(cells: Cells, mut test: impl FnMut([i32; 2], i32) -> bool) -> bool {
+    let mut x = cells.left;
+    while x <= cells.right {
+        let count = (cells.right - x + 1).min(64);
+        if (cells.bottom..cells.top + 1).any(|y| test([x, y], count)) {
+            return true;
+        }
+        x += 64;
+    }
+    false
+}
+
+#[inline(always)]
+fn first_bits(count: i32) -> u64 {
+    u64::MAX >> (64 - count)
+}
+
+/// The points of a run whose bits are set.
+#[inline(always)]
+pub(super) fn points([x, y]: [i32; 2], mut bits: u64) -> impl Iterator<Item = [i32; 2]> {
+    std::iter::from_fn(move || {
+        let point = (bits != 0).then(|| [x + bits.trailing_zeros() as i32, y]);
+        bits &= bits.wrapping_sub(1);
+        point
+    })
+}
+
+impl Stage {
+    /// Whether a drawable touches the sprite `other` or one of its clones.
+    pub fn touches_sprite(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
+        let Some(area) = self.area_of_sprite(senses, id, other) else { return false };
+        let Senses { footprints, near, .. } = senses;
+        let own = self.mask(footprints, id, Probe::Covers(self.drawable(id).reach()));
+        near.iter().any(|&other| {
+            let theirs = self.mask(footprints, other, Probe::Covers(self.drawable(other).reach()));
+            let mut samplers = None;
+            any_run(area.intersection(own.cells).intersection(theirs.cells), |start, count| {
+                let mine = own.bits(self, footprints, start, count);
+                if mine.yes & first_bits(count) == 0 {
+                    return false;
+                }
+                let theirs = theirs.bits(self, footprints, start, count);
+                let both = mine.yes & theirs.yes & first_bits(count);
+                both & mine.sure() & theirs.sure() != 0
+                    || points(start, both).any(|point| {
+                        samplers
+                            .get_or_insert_with(|| [id, other].map(|id| self.sampler(id)))
+                            .iter()
+                            .all(|sampler| sampler.covers(point))
+                    })
+            })
+        })
+    }
+
+    /// The points that Scratch would try for `touching`, with the drawables to try in `senses.near`.
+    #[inline]
+    pub(super) fn area_of_sprite(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> Option<Cells> {
+        let area = self.gather(senses, id, |drawable| drawable.original == other && !drawable.held)?.1;
+        if area.is_empty() || !self.drawable(id).visible {
+            return None;
+        }
+        self.prepare(id, &senses.near);
+        Some(area)
+    }
+
+    /// Whether a drawable, or its pixels of the colour `own`, lie over the colour `sought`.
+    pub fn touches_color(&mut self, senses: &mut Senses, id: DrawableId, sought: Rgb, own: Option<Rgb>) -> bool {
+        let sought = as_sought(sought);
+        let Some(area) = self.area_of_color(senses, id, sought) else { return false };
+        let Senses { footprints, near, masks } = senses;
+        let asker = self.mask(
+            footprints,
+            id,
+            own.map_or(Probe::Covers(self.drawable(id).reach()), |own| Probe::Has(as_own(own))),
+        );
+        masks.clear();
+        masks.extend(near.iter().map(|&other| self.mask(footprints, other, Probe::Shows(sought))));
+        let (sprites, backdrop) = masks.split_at(near.partition_point(|other| *other != DrawableId::BACKDROP));
+        let white = if sought == as_sought(Rgb::WHITE) { u64::MAX } else { 0 };
+        let mut plain = None;
+        any_run(area.intersection(asker.cells), |start, count| {
+            let mine = asker.bits(self, footprints, start, count);
+            let mut sight = Sight { open: mine.yes & first_bits(count), found: 0, doubtful: 0 };
+            sight.look_through(sprites, |mask, _| mask.bits(self, footprints, start, count));
+            sight.look_through(self.pen.as_slice(), |pen, open| pen.bits(start, open, sought));
+            sight.look_through(backdrop, |mask, _| mask.bits(self, footprints, start, count));
+            sight.found |= sight.open & white;
+            sight.found & mine.sure() != 0
+                || points(start, sight.found | sight.doubtful).any(|point| {
+                    let (asker, layers) = plain.get_or_insert_with(|| (self.sampler(id), self.samplers(near)));
+                    let mine = own.map_or_else(|| asker.covers(point), |own| is_own(asker.own_color(point), own));
+                    mine && as_sought(self.color_of(layers, point)) == sought
+                })
+        })
+    }
+
+    /// The points that Scratch would try for a colour, with the drawables to try in `senses.near`, front first.
+    #[inline]
+    pub(super) fn area_of_color(&mut self, senses: &mut Senses, id: DrawableId, sought: Rgb) -> Option<Cells> {
+        let (own, met) = self.gather(senses, id, |_| true)?;
+        // White is also what shows where there is nothing, and the pen layer meets every sprite.
+        let area = if as_sought(sought) == as_sought(Rgb::WHITE) || self.pen.is_some() { own } else { met };
+        if area.is_empty() {
+            return None;
+        }
+        self.prepare(id, &senses.near);
+        self.layers.sort(&mut senses.near, self.drawables.len());
+        Some(area)
+    }
+
+    /// Finds the visible drawables that `wanted` picks and whose boxes meet the asker's.
+    /// Gives the asker's box on the stage, and the least box around where they meet.
+    #[inline(always)]
+    fn gather(
+        &mut self,
+        senses: &mut Senses,
+        id: DrawableId,
+        wanted: impl Fn(&Drawable) -> bool,
+    ) -> Option<(Cells, Cells)> {
+        let own = self.cells_on_stage(id)?;
+        self.rasterise_visible(|other, drawable| other != id && wanted(drawable));
+        senses.footprints.trim();
+        senses.near.clear();
+        let mut met = Cells::NONE;
+        self.boxes.meeting(own, |other, cells| {
+            if other != id && wanted(self.drawable(other)) {
+                senses.near.push(other);
+                met = met.union(own.intersection(cells));
+            }
+        });
+        Some((own, met))
+    }
+
+    /// The part of a drawable's box that is on the stage, unless it is a mere line.
+    #[inline]
+    pub(super) fn cells_on_stage(&mut self, id: DrawableId) -> Option<Cells> {
+        self.rasterise_at_full_size(id);
+        Some(self.drawable(id).bounds().cells().intersection(Cells::STAGE))
+            .filter(|cells| cells.left < cells.right && cells.bottom < cells.top)
+    }
+
+    /// Notes the rasterising that Scratch does on its way to sampling these drawables.
+    #[inline]
+    fn prepare(&mut self, id: DrawableId, others: &[DrawableId]) {
+        self.rasterise(id);
+        for &other in others {
+            if self.drawable(other).effects.distortion.pixelate != 0.0 {
+                self.rasterise_at_full_size(other);
+            }
+        }
+    }
+
+    #[inline]
+    fn mask(&self, footprints: &mut Footprints, id: DrawableId, probe: Probe) -> Mask {
+        let drawable = self.drawable(id);
+        let tint = match probe {
+            Probe::Covers(_) => Tint::default(),
+            Probe::Has(_) => Tint { ghost: 0.0, ..drawable.effects.tint },
+            Probe::Shows(_) => drawable.effects.tint,
+        };
+        let skin = (drawable.stance.skin, self.levels[drawable.stance.skin.0 as usize]);
+        // A distortion can magnify Scratch's rounding without bound, so no point of it is sure.
+        let footprint = drawable
+            .effects
+            .distortion
+            .is_none()
+            .then(|| footprints.find(skin, || self.texture(drawable), &drawable.pose, probe, tint))
+            .flatten();
+        let origin = drawable.position.map(|along| along as i32);
+        Mask {
+            id,
+            footprint,
+            origin,
+            cells: footprint.map_or(Cells::STAGE, |id| footprints.get(id).cells.shifted(origin)),
+        }
+    }
+
+    #[inline]
+    fn texture(&self, drawable: &Drawable) -> &Texture {
+        self.skin(drawable.stance.skin).texture(self.levels[drawable.stance.skin.0 as usize])
+    }
+
+    pub(super) fn sampler(&self, id: DrawableId) -> Sampler<'_> {
+        let drawable = self.drawable(id);
+        let size = self.skin(drawable.stance.skin).frame().size;
+        Sampler {
+            texture: self.texture(drawable),
+            lens: drawable.pose.lens(drawable.position),
+            reach: drawable.reach(),
+            effects: &drawable.effects,
+            size,
+        }
+    }
+
+    /// Samplers for drawables that are sorted front first: those of the sprites, and the backdrop's.
+    pub(super) fn samplers(&self, ids: &[DrawableId]) -> (Vec<Sampler<'_>>, Option<Sampler<'_>>) {
+        let mut samplers: Vec<_> = ids.iter().map(|id| self.sampler(*id)).collect();
+        let backdrop = samplers.pop_if(|_| ids.last() == Some(&DrawableId::BACKDROP));
+        (samplers, backdrop)
+    }
+
+    pub(super) fn color_of(
+        &self,
+        (sprites, backdrop): &(Vec<Sampler<'_>>, Option<Sampler<'_>>),
+        point: [i32; 2],
+    ) -> Rgb {
+        let pen = self.pen.iter().map(|pen| pen.color(point));
+        composite(
+            sprites
+                .iter()
+                .map(|sprite| sprite.color(point))
+                .chain(pen)
+                .chain(backdrop.iter().map(|backdrop| backdrop.color(point))),
+        )
+    }
+
+    /// The colour that `touching color` would find at a point.
+    pub fn color_at(&self, point: [i32; 2]) -> Rgb {
+        let sprites =
+            self.layers().iter().rev().filter_map(|layer| if let Layer::Sprite(id) = layer { Some(*id) } else { None });
+        let ids: Vec<_> = sprites.filter(|id| self.drawable(*id).visible).chain([DrawableId::BACKDROP]).collect();
+        self.color_of(&self.samplers(&ids), point)
+    }
+
+    /// Whether a drawable, shown or not, covers a point.
+    pub fn touches_point(&mut self, id: DrawableId, point: [i32; 2]) -> bool {
+        self.prepare(id, &[id]);
+        self.sampler(id).covers(point)
+    }
+
+    /// The sprite that a click at a point reaches. A bubble keeps it from those behind.
+    pub fn pick(&mut self, point: [i32; 2]) -> Option<DrawableId> {
+        let reachable = |drawable: &Drawable| {
+            drawable.visible && drawable.effects.tint.ghost < 100.0 && drawable.bounds().contains(point.map(f64::from))
+        };
+        self.rasterise_visible(|_, drawable| reachable(drawable));
+        let front = self.layers().iter().rev().find(|layer| match layer {
+            Layer::Sprite(id) => reachable(self.drawable(*id)) && self.sampler(*id).covers(point),
+            Layer::Bubble(id) => self.bubble_covers(*id, point),
+        });
+        if let Some(Layer::Sprite(id)) = front { Some(*id) } else { None }
+    }
+}
+
+/// A run of points, as layer after layer is looked at from the front.
+struct Sight {
+    /// The asker's points that no layer has covered yet.
+    open: u64,
+    found: u64,
+    doubtful: u64,
+}
+
+impl Sight {
+    #[inline(always)]
+    fn look_through<T>(&mut self, layers: &[T], mut bits_of: impl FnMut(&T, u64) -> Bits) {
+        for layer in layers {
+            if self.open == 0 {
+                return;
+            }
+            let bits = bits_of(layer, self.open);
+            self.found |= self.open & bits.sure();
+            self.doubtful |= self.open & bits.yes & bits.other;
+            self.open &= !(bits.yes | bits.other);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Chooses among blocks that are spelt alike, by what stands in their slots.
+
+use super::escape;
+use super::expression::Precedence;
+use super::items::{Item, Overrides, text_of};
+use super::matcher::Match;
+use super::scope::Scope;
+use super::written::{Written, is_numeric};
+use crate::blocks::spelling::{Meaning, menu_item};
+use crate::blocks::{Category, Languages, Menu, Opcode, SlotKind};
+use crate::project::{Part, Store};
+
+/// How badly a match suits its slots. A misfit is still the block that was meant, if no other is.
+type Penalty = u32;
+const MISFIT: Penalty = 20;
+
+/// Whether the match could be meant at all.
+pub fn is_possible(found: &Match, items: &[Item], scope: Scope<'_>) -> bool {
+    penalty(found, items, scope).is_some()
+}
+
+/// The best of the matches, and another that is as good, if there is one.
+pub fn best<'m>(
+    matches: &'m [Match],
+    items: &[Item],
+    overrides: Overrides,
+    scope: Scope<'_>,
+) -> Option<(&'m Match, Option<&'m Match>)> {
+    if let [only] = matches {
+        return Some((only, None));
+    }
+    let mut ranked: Vec<_> = matches
+        .iter()
+        .filter_map(|found| {
+            let penalty = penalty(found, items, scope)?;
+            let category = category(found);
+            let foreign = !found.spelling.languages.meets(scope.file.languages | Languages::ENGLISH);
+            let operators = found.slots.iter().filter(|slot| slot.loosest < Precedence::Operand).count();
+            let overridden = overrides.category.is_some_and(|wanted| wanted != category);
+            Some(((overridden, penalty >= MISFIT, category.is_extension(), penalty, foreign, operators), found))
+        })
+        .collect();
+    ranked.sort_by_key(|(rank, found)| (*rank, found.spelling.meaning));
+    let ((rank, first), rest) = ranked.split_first()?;
+    // Several devices have a `when tilted`; offline they all do the same.
+    let rivals = rest.iter().filter(|(other, found)| other == rank && found.spelling.meaning != first.spelling.meaning);
+    Some((
+        first,
+        rivals
+            .map(|(_, found)| *found)
+            .find(|found| category(found).offline_name().is_none() && category(found) != Category::MakeyMakey),
+    ))
+}
+
+pub fn category(found: &Match) -> Category {
+    match found.spelling.meaning {
+        Meaning::Block(opcode) => opcode.spec().category,
+        Meaning::Else | Meaning::End => Category::Control,
+        Meaning::Custom(_) => Category::Custom,
+    }
+}
+
+fn penalty(found: &Match, items: &[Item], scope: Scope<'_>) -> Option<Penalty> {
+    let opcode = match found.spelling.meaning {
+        Meaning::Block(Opcode::Define) => return None,
+        Meaning::Block(opcode) => opcode,
+        Meaning::Else | Meaning::End => return Some(0),
+        Meaning::Custom(number) => {
+            return Some(custom_penalty(found, items, &scope.target.customs[number].parts, scope));
+        }
+    };
+    let spec = opcode.spec();
+    let mut total = 0;
+    for (position, filling) in found.slots.iter().enumerate() {
+        let kind = spec.slots[found.spelling.slot(position)].kind;
+        let at_edge = filling.items.start == found.start || filling.items.end == found.end;
+        let too_loose = match kind {
+            SlotKind::Condition => false,
+            // `<length of (word) > 3>` does not mean the length of a comparison.
+            _ if spec.shape.reports() && at_edge => filling.loosest <= Precedence::Comparison,
+            _ => filling.loosest < Precedence::Comparison,
+        };
+        if too_loose {
+            return None;
+        }
+        total += slot_penalty(kind, &Written::of(&items[filling.items.clone()], scope), scope)?;
+    }
+    // Japanese `stop` is its menu alone and micro:bit's `when` nearly so: only the item tells them from a slip.
+    let told_by_item = matches!(opcode, Opcode::MicrobitWhenGesture | Opcode::ForceWhenGesture)
+        || found.slots.first().is_some_and(|slot| slot.items == (found.start..found.end));
+    (!told_by_item || total <= 1).then_some(total)
+}
+
+/// Custom blocks may differ only in case, in punctuation or in the shape of a slot.
+fn custom_penalty(found: &Match, items: &[Item], parts: &[Part], scope: Scope<'_>) -> Penalty {
+    let mut written = Vec::new();
+    let mut at = found.start;
+    for end in found.slots.iter().map(Some).chain([None]) {
+        let words = &items[at..end.map_or(found.end, |slot| slot.items.start)];
+        written.extend((!words.is_empty()).then(|| Part::Label(escape::name(text_of(words, scope.source)))));
+        if let Some(slot) = end {
+            let is_condition = text_of(&items[slot.items.clone()], scope.source).starts_with('<');
+            written.push(if is_condition { Part::Condition } else { Part::Slot });
+            at = slot.items.end;
+        }
+    }
+    let differing =
+        |(a, b): (&Part, &Part)| if a == b { 0 } else { 1 + 3 * Penalty::from(matches!(a, Part::Label(_))) };
+    written.iter().zip(parts).map(differing).sum::<Penalty>().min(MISFIT - 1)
+}
+
+fn slot_penalty(kind: SlotKind, written: &Written<'_>, scope: Scope<'_>) -> Option<Penalty> {
+    Some(match (kind, written) {
+        (SlotKind::Field(menu), _) => field_penalty(menu, written, scope)?,
+        (SlotKind::Choice(menu, _), Written::Item(_) | Written::Text(_)) if menu.is_closed() => {
+            field_penalty(menu, written, scope)?
+        }
+        (SlotKind::Choice(menu, _), _) if menu.is_closed() => 2,
+        (SlotKind::Choice(Menu::Position, _), Written::Number(_)) => 0,
+        (SlotKind::Choice(..), Written::Item(_)) => 0,
+        (SlotKind::Choice(..), _) => 1,
+        (SlotKind::Condition, Written::Number(_)) => return None,
+        (SlotKind::Condition, Written::Item(_) | Written::Text(_)) => 6,
+        (SlotKind::Condition, Written::Name(..)) => 2,
+        (SlotKind::Condition, _) => 0,
+        (SlotKind::Color, Written::Number(_)) => 2,
+        (SlotKind::Color, _) => 0,
+        (SlotKind::Text, Written::Item(_)) => 5,
+        (SlotKind::Text, _) => 1,
+        (_, Written::Item(text)) if !is_numeric(text) => 6,
+        (_, Written::Text(text)) if !is_numeric(text) => 4,
+        (SlotKind::Number | SlotKind::Angle, _) => 1,
+    })
+}
+
+fn field_penalty(menu: Menu, written: &Written<'_>, scope: Scope<'_>) -> Option<Penalty> {
+    let label = written.label()?;
+    let unmarked = match written {
+        Written::Item(_) => 0,
+        Written::Text(_) => 1,
+        _ => 3,
+    };
+    let Some(store) = Store::of_menu(menu) else {
+        let listed = menu_item(menu, &label, scope.file.languages).is_some();
+        return Some(if listed {
+            unmarked.min(1)
+        } else if menu.is_closed() {
+            MISFIT
+        } else {
+            1 + unmarked
+        });
+    };
+    let other = if store == Store::List { Store::Variable } else { Store::List };
+    Some(match written {
+        Written::Item(_) | Written::Text(_) if scope.knows(store, &label) => 0,
+        _ if scope.knows(other, &label) => 4 + unmarked,
+        // French spells `change` and `add` alike, and lessons have far more variables than lists.
+        _ => 1 + Penalty::from(store == Store::List) + unmarked,
+    })
+}

@@ -1,0 +1,59 @@
+//! Splits a file into declarations and script lines.
+
+use super::declaration::{Declaration, Keyword, starts_declaration};
+use super::line::Gap;
+use crate::diagnostic::{Diagnostic, Span};
+
+#[derive(Clone, Debug)]
+pub enum Entry {
+    Declaration(Declaration),
+    /// A line of scratchblocks, or a comment.
+    Line(Span, Gap),
+}
+
+pub fn read(source: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    let mut gap = Gap::None;
+    // The entry that takes `|` rows. After a faulty declaration they are dropped without more ado.
+    let mut grid: Option<Option<usize>> = None;
+    let mut start = 0;
+    for line in source.split('\n') {
+        let span = Span::new(start, start + line.len());
+        start += line.len() + 1;
+        let text = line.trim_start();
+        if text.trim_matches(['\u{200b}', '\u{feff}']).is_empty() {
+            gap = gap.max(Gap::Blank);
+        } else if starts_declaration(line) {
+            gap = Gap::Declaration;
+            grid = match Declaration::read(source, span) {
+                Ok(declaration) => {
+                    let takes_rows = matches!(declaration.keyword, Keyword::Pixels | Keyword::Tilemap);
+                    entries.push(Entry::Declaration(declaration));
+                    takes_rows.then_some(Some(entries.len() - 1))
+                }
+                Err(error) => {
+                    diagnostics.push(error);
+                    Some(None)
+                }
+            };
+        } else if let Some(row) = text.strip_prefix('|') {
+            let cells = row.split(" //").next().unwrap_or(row).trim_end();
+            let cells = cells.strip_prefix([' ', '\u{a0}', '\t']).unwrap_or(cells);
+            let cells_start = cells.as_ptr().addr() - source.as_ptr().addr();
+            match grid.map(|index| index.and_then(|index| entries.get_mut(index))) {
+                Some(Some(Entry::Declaration(declaration))) => {
+                    declaration.rows.push(Span::new(cells_start, cells_start + cells.len()))
+                }
+                Some(_) => {}
+                None => {
+                    diagnostics.push(Diagnostic::error(span, "a `|` row belongs under `@pixels` or `@tilemap`"));
+                    grid = Some(None);
+                }
+            }
+        } else {
+            grid = grid.filter(|_| text.starts_with("//"));
+            entries.push(Entry::Line(span, std::mem::take(&mut gap)));
+        }
+    }
+    entries
+}

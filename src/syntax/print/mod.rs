@@ -1,0 +1,255 @@
+//! Writes a project as `.sb-text`, with its art and sounds as files beside it.
+
+mod assets;
+mod blocks;
+
+use std::fmt::Write;
+
+use assets::AssetFiles;
+use blocks::BlockPrinter;
+
+use super::declaration::Phrase;
+use super::draft::ROTATIONS;
+use super::escape;
+use super::monitors::LOOKS;
+use super::scope::FileScope;
+use crate::blocks::Language;
+use crate::diagnostic::Span;
+use crate::project::{Art, Asset, Costume, Figure, Length, Monitor, Project, Shape, Slider, Target, TileMap};
+use crate::value::Value;
+
+pub struct Printed {
+    pub text: String,
+    /// Each with its path from the text's folder.
+    pub files: Vec<(String, Asset)>,
+}
+
+/// The files go in `folder`, which is a name beside the text.
+pub fn print(project: &Project, language: Language, folder: &str) -> Printed {
+    let mut printer = Printer { text: String::new(), files: AssetFiles::new(folder) };
+    let languages = if language == Language::ENGLISH { Default::default() } else { language.into() };
+    let file = FileScope { languages, ..FileScope::of(&project.targets) };
+    if language != Language::ENGLISH {
+        printer.line(format_args!("@language {}\n", language.code()));
+    }
+    for (index, target) in project.targets.iter().enumerate() {
+        if index == 0 {
+            printer.stage(target, project.tempo)
+        } else {
+            printer.sprite(target)
+        }
+        printer.contents(target, index == 0);
+        let blocks = BlockPrinter::new(&file, target, language);
+        for monitor in &target.monitors {
+            printer.monitor(monitor, &blocks.monitored(&monitor.reporter));
+        }
+        blocks.scripts(target, &mut printer.text);
+        printer.text.push('\n');
+    }
+    printer.text.pop();
+    Printed { text: printer.text, files: printer.files.into_files() }
+}
+
+struct Printer {
+    text: String,
+    files: AssetFiles,
+}
+
+/// A declaration's attributes, without those that have their default.
+#[derive(Default)]
+struct Attributes(String);
+
+impl Attributes {
+    fn with(mut self, key: &str, value: impl std::fmt::Display) -> Self {
+        let _ = write!(self.0, " {key}={value}");
+        self
+    }
+
+    fn unless<T: PartialEq + std::fmt::Display>(self, key: &str, value: T, default: T) -> Self {
+        if value == default { self } else { self.with(key, value) }
+    }
+
+    fn maybe(self, key: &str, value: Option<impl std::fmt::Display>) -> Self {
+        match value {
+            Some(value) => self.with(key, value),
+            None => self,
+        }
+    }
+}
+
+impl Printer {
+    fn line(&mut self, line: std::fmt::Arguments<'_>) {
+        let _ = writeln!(self.text, "{line}");
+    }
+
+    fn declare(&mut self, keyword: &str, name: &str, attributes: Attributes) {
+        self.line(format_args!("@{keyword} {}{}", phrase(name), attributes.0));
+    }
+
+    fn stage(&mut self, stage: &Target, tempo: f64) {
+        let attributes = Attributes::default()
+            .maybe("backdrop", worn(stage))
+            .unless("volume", stage.volume, 100.0)
+            .unless("tempo", tempo, 60.0);
+        self.line(format_args!("@stage{}", attributes.0));
+    }
+
+    fn sprite(&mut self, sprite: &Target) {
+        let attributes = Attributes::default()
+            .unless("x", sprite.x, 0.0)
+            .unless("y", sprite.y, 0.0)
+            .unless("direction", sprite.direction, 90.0)
+            .unless("size", sprite.size, 100.0)
+            .unless("visible", sprite.visible, true)
+            .unless("rotation", word(&ROTATIONS, sprite.rotation), ROTATIONS[0].0)
+            .unless("draggable", sprite.draggable, false)
+            .maybe("costume", worn(sprite))
+            .unless("volume", sprite.volume, 100.0)
+            .maybe("listed", sprite.listed);
+        self.declare("sprite", &sprite.name, attributes);
+    }
+
+    fn contents(&mut self, target: &Target, is_stage: bool) {
+        for costume in &target.costumes {
+            self.costume(target, costume, if is_stage { "backdrop" } else { "costume" });
+        }
+        for sound in &target.sounds {
+            let mut attributes =
+                Attributes::default().with("file", phrase(&self.files.path(&target.name, &sound.name, &sound.asset)));
+            if Length::of(&sound.asset).map(Length::milliseconds) != Ok(sound.length.milliseconds()) {
+                attributes = attributes.with("samples", sound.length.samples).with("rate", sound.length.rate);
+            }
+            self.declare("sound", &sound.name, attributes);
+        }
+        for variable in &target.variables {
+            let keyword = if variable.cloud { "cloud" } else { "variable" };
+            self.line(format_args!("@{keyword} {} = {}", phrase(&variable.name), value(&variable.value)));
+        }
+        for list in &target.lists {
+            let items: Vec<String> = list.items.iter().map(value).collect();
+            self.line(format_args!(
+                "@list {}{}{}",
+                phrase(&list.name),
+                if items.is_empty() { "" } else { " = " },
+                items.join(", ")
+            ));
+        }
+    }
+
+    fn costume(&mut self, target: &Target, costume: &Costume, keyword: &str) {
+        let flags: Vec<String> =
+            (0..8).filter(|flag| costume.flags.0 >> flag & 1 == 1).map(|flag| flag.to_string()).collect();
+        let flagged = |attributes: Attributes| attributes.unless("flags", flags.join(",").as_str(), "");
+        match &costume.art {
+            Art::File { asset, center, resolution } => {
+                let path = phrase(&self.files.path(&target.name, &costume.name, asset));
+                let attributes = Attributes::default().with("file", path).maybe("center", center.map(point)).unless(
+                    "resolution",
+                    *resolution,
+                    1,
+                );
+                self.declare(keyword, &costume.name, flagged(attributes));
+            }
+            Art::Drawing(shapes) | Art::Scene(shapes) => {
+                self.declare(keyword, &costume.name, flagged(Attributes::default()));
+                shapes.iter().for_each(|shape| self.shape(shape));
+            }
+            Art::Tiles(map) => self.tile_map(target, &costume.name, map),
+        }
+    }
+
+    fn shape(&mut self, Shape { figure, fill: [red, green, blue, alpha] }: &Shape) {
+        let at = |[x, y]: [f64; 2]| Attributes::default().unless("x", x, 0.0).unless("y", y, 0.0);
+        let (start, attributes) = match figure {
+            Figure::Rect { middle, size } => {
+                ("rect".to_owned(), at(*middle).with("width", size[0]).with("height", size[1]))
+            }
+            Figure::Ellipse { middle, size } => {
+                ("ellipse".to_owned(), at(*middle).with("width", size[0]).with("height", size[1]))
+            }
+            Figure::Line { from, to, width } => {
+                ("line".to_owned(), at([0.0; 2]).with("from", point(*from)).with("to", point(*to)).with("width", width))
+            }
+            Figure::Polygon(points) => (
+                "polygon".to_owned(),
+                at([0.0; 2]).with("points", quoted(&points.iter().copied().map(point).collect::<Vec<_>>().join(" "))),
+            ),
+            Figure::Text { middle, size, text } => (format!("text {}", quoted(text)), at(*middle).with("size", size)),
+        };
+        let alpha = if *alpha == 255 { String::new() } else { format!("{alpha:02x}") };
+        self.line(format_args!("  @{start}{} fill=#{red:02x}{green:02x}{blue:02x}{alpha}", attributes.0));
+    }
+
+    fn tile_map(&mut self, target: &Target, name: &str, map: &TileMap) {
+        let letter = |tile: u32| ('a'..='z').chain('A'..='Z').chain('一'..).nth(tile as usize - 1).unwrap_or('?');
+        let tiles = target.costumes.iter().zip(1..).filter(|(_, tile)| map.cells.contains(tile));
+        let legend = tiles.fold(Attributes::default().with("size", map.size), |all, (costume, tile)| {
+            all.with(&letter(tile).to_string(), phrase(&costume.name))
+        });
+        self.declare("tilemap", name, legend);
+        for row in map.cells.chunks(map.columns) {
+            self.line(format_args!(
+                "| {}",
+                row.iter().map(|tile| if *tile == 0 { '.' } else { letter(*tile) }).collect::<String>()
+            ));
+        }
+    }
+
+    fn monitor(&mut self, monitor: &Monitor, reporter: &str) {
+        let (corner, size, usual) = (monitor.corner, monitor.size, Slider::default());
+        let attributes = Attributes::default()
+            .maybe("x", corner.map(|[x, _]| x))
+            .maybe("y", corner.map(|[_, y]| y))
+            .maybe("width", size.map(|[width, _]| width))
+            .maybe("height", size.map(|[_, height]| height))
+            .unless("look", word(&LOOKS, monitor.look), LOOKS[0].0)
+            .unless("min", monitor.slider.min, usual.min)
+            .unless("max", monitor.slider.max, usual.max)
+            .unless("whole", monitor.slider.whole, usual.whole)
+            .unless("visible", monitor.visible, true);
+        // The reporter has its escapes already, and quotes around it are read as they stand.
+        let name =
+            if is_bare(reporter) { reporter.to_owned() } else { format!("\"{}\"", reporter.replace('"', "\\\"")) };
+        self.line(format_args!("@monitor {name}{}", attributes.0));
+    }
+}
+
+/// The costume that it starts in, unless that goes without saying.
+fn worn(target: &Target) -> Option<String> {
+    let usual = target.costumes.iter().position(|costume| matches!(costume.art, Art::Tiles(_))).unwrap_or(0);
+    (target.costume != usual).then(|| phrase(&target.costumes[target.costume].name))
+}
+
+fn word<T: PartialEq>(words: &[(&'static str, T)], wanted: T) -> &'static str {
+    words.iter().find(|(_, value)| *value == wanted).map_or("", |(word, _)| word)
+}
+
+fn point([x, y]: [f64; 2]) -> String {
+    format!("{x},{y}")
+}
+
+fn is_bare(text: &str) -> bool {
+    !text.is_empty()
+        && !text.contains(['=', '＝', ',', '，', '"', '“', '„'])
+        && !text.contains("//")
+        && escape::spell_name(text, "") == text
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", escape::spell_text(text, "\""))
+}
+
+fn phrase(text: &str) -> String {
+    if is_bare(text) { text.to_owned() } else { quoted(text) }
+}
+
+fn value(value: &Value) -> String {
+    let text = value.to_string();
+    let bare = || Phrase { text: text.clone(), quoted: false, span: Span::default() }.value();
+    match value {
+        Value::Bool(_) => format!("<{text}>"),
+        Value::Number(_) => text,
+        _ if is_bare(&text) && bare().is_text() && bare().to_string() == text => text,
+        _ => quoted(&text),
+    }
+}

@@ -1,0 +1,169 @@
+//! Waiting, stopping and clones, and the few other commands that steer a script.
+
+use super::Machine;
+use super::scheduler::Flow;
+use super::sound::Mix;
+use super::target::{ScriptState, Target, TargetId, original};
+use super::thread::{Activity, Status, Timer, Until};
+use crate::compile::{ControlOp, Pc, Trigger, Who};
+use crate::value::Value;
+
+/// Scratch's own limit, for all sprites together.
+const MOST_CLONES: usize = 300;
+
+impl Machine {
+    pub(super) fn control(&mut self, op: &ControlOp) -> Flow {
+        let id = self.state.turn.target;
+        match *op {
+            ControlOp::Wait(seconds) => {
+                self.state.fiber.activity = Activity::Timer(self.timer(1000.0 * self.number(seconds)));
+                self.state.pass.redraw = true;
+            }
+            ControlOp::Broadcast(message, then) => {
+                if let Some(message) = self.chosen(message) {
+                    self.start_and(Trigger::Message(message), then);
+                }
+            }
+            ControlOp::StopAll => self.stop_all(),
+            ControlOp::StopOthers => self.stop_scripts_of(id, self.state.turn.thread),
+            ControlOp::CreateClone(who) => match self.chosen(who) {
+                Who::Myself => self.create_clone(id),
+                Who::Sprite(sprite) => self.create_clone(original(sprite)),
+                _ => {}
+            },
+            ControlOp::DeleteClone if original(self.me().sprite) != id => self.delete_clone(id),
+            ControlOp::DeleteClone => {}
+            ControlOp::Ask(question) => {
+                self.ask(Value::from_units(&self.read(question).units()));
+                return Flow::Park(Until::Answer);
+            }
+            ControlOp::ResetTimer => {
+                let state = &mut self.state;
+                state.pass.changed |= std::mem::replace(&mut state.timer_start, state.timer_now) != state.timer_now;
+            }
+            ControlOp::Draggable(draggable) => self.me_mut().draggable = draggable && !self.me().is_stage(),
+            ControlOp::Park(milliseconds, most) => {
+                return Flow::Park(Until::Time(self.timeout(self.number(milliseconds).min(most.into()))));
+            }
+            ControlOp::Fetch => return Flow::Park(Until::Fetched),
+        }
+        Flow::Next
+    }
+
+    pub(super) fn timer(&mut self, duration: f64) -> Timer {
+        self.state.pass.changed = true;
+        Timer { start: self.state.now, duration, fresh: true }
+    }
+
+    /// Takes a turn of a block that lasts. It comes back to `again` until it is over.
+    pub(super) fn await_activity(&mut self, again: Pc) -> Flow {
+        let state = &mut self.state;
+        // Only if the inputs need not be worked out again is every turn in a frame like the last.
+        let waiting = if again.0 + 1 == state.fiber.pc.0 { Flow::Idle(again) } else { Flow::Yield(again) };
+        let flow =
+            match &mut state.fiber.activity {
+                Activity::None => return Flow::Next,
+                Activity::Timer(timer) | Activity::Glide(timer, _) if timer.fresh => {
+                    timer.fresh = false;
+                    Flow::Yield(again)
+                }
+                Activity::Timer(timer) if state.now - timer.start < timer.duration => waiting,
+                Activity::Timer(_) => Flow::Next,
+                &mut Activity::Glide(timer, glide) => {
+                    state.chance.skip(glide.wasted_draws);
+                    state.pass.wasted_draws += glide.wasted_draws;
+                    let elapsed = state.now - timer.start;
+                    if elapsed < timer.duration {
+                        self.go_to([0, 1].map(|axis| {
+                            glide.from[axis] + elapsed / timer.duration * (glide.to[axis] - glide.from[axis])
+                        }));
+                        if glide.wasted_draws == 0 { waiting } else { Flow::Yield(again) }
+                    } else {
+                        self.go_to(glide.to);
+                        Flow::Next
+                    }
+                }
+                Activity::Scripts(started) => {
+                    let listed = || started.iter().filter_map(|thread| state.threads.get(*thread));
+                    match listed().next() {
+                        None => Flow::Next,
+                        Some(_) if listed().any(|thread| thread.status == Status::Running) => waiting,
+                        Some(_) => Flow::Rest(again),
+                    }
+                }
+            };
+        if flow == Flow::Next {
+            self.state.fiber.activity = Activity::None;
+            self.state.pass.changed = true;
+        }
+        flow
+    }
+
+    fn create_clone(&mut self, parent_id: TargetId) {
+        let (state, project) = (&mut self.state, &self.playable.program.project);
+        let parent = &state.targets[parent_id.index()];
+        if parent.is_stage() || state.hat_order.len() - project.targets.len() >= MOST_CLONES {
+            return;
+        }
+        let declared = &project.targets[parent.sprite.index()];
+        let [variables, lists] =
+            state.vacant[parent.sprite.index()].pop().unwrap_or([state.memory.len() as u32, state.lists.len() as u32]);
+        copy_stretch(&mut state.memory, parent.variables, variables, declared.variables.len());
+        state.lists[parent.lists as usize..][..declared.lists.len()].iter_mut().for_each(super::list::List::share);
+        copy_stretch(&mut state.lists, parent.lists, lists, declared.lists.len());
+
+        // Scratch quirk: pen, sound effects and instrument come from the sprite itself, even where a clone is the parent.
+        let sprite = &state.targets[original(parent.sprite).index()];
+        let scripts = parent.scripts.iter().map(|script| ScriptState { thread: None, ..*script }).collect();
+        let mix = Mix { volume: Mix::default().volume, ..sprite.mix };
+        let clone =
+            Target { variables, lists, scripts, mix, pen: sprite.pen, instrument: sprite.instrument, ..*parent };
+        let id = state.stage.add_clone(parent_id);
+        match state.targets.get_mut(id.index()) {
+            Some(deleted) => *deleted = clone,
+            None => state.targets.push(clone),
+        }
+        let behind = state.hat_order.iter().rposition(|other| *other == parent_id).unwrap_or(0);
+        self.insert_in_hat_order(id, behind as f64);
+        self.start_hats(Trigger::Clone, Some(id), |_| {});
+        self.looks_changed(id);
+    }
+
+    pub(super) fn delete_clone(&mut self, id: TargetId) {
+        if self.state.deleted.contains(&id) {
+            return;
+        }
+        self.stop_scripts_of(id, None);
+        self.looks_changed(id);
+        let state = &mut self.state;
+        state.stage.remove(id);
+        state.hat_order.retain(|other| *other != id);
+        state.bubble_ends.retain(|(speaker, _)| *speaker != id);
+        state.mouse.let_go_of(id);
+        state.deleted.push(id);
+        // A frame can make and delete any number of clones, and only the running one is still in use.
+        self.release_deleted_clones();
+    }
+
+    /// Lets later clones have the places of deleted ones whose scripts have stopped for good.
+    pub(super) fn release_deleted_clones(&mut self) {
+        let state = &mut self.state;
+        let running = state.turn.thread.map(|_| state.turn.target);
+        for id in state.deleted.extract_if(.., |id| Some(*id) != running) {
+            let target = &state.targets[id.index()];
+            state.vacant[target.sprite.index()].push([target.variables, target.lists]);
+            state.stage.release(id);
+        }
+    }
+}
+
+/// Copies `len` places, to the end or over a vacant stretch.
+fn copy_stretch<T: Clone>(places: &mut Vec<T>, from: u32, to: u32, len: usize) {
+    for (from, to) in (from as usize..).zip(to as usize..).take(len) {
+        let copy = places[from].clone();
+        match places.get_mut(to) {
+            Some(vacant) => *vacant = copy,
+            None => places.push(copy),
+        }
+    }
+}

@@ -1,0 +1,330 @@
+//! The instructions that need nothing but memory: arithmetic, text, lists, jumps and calls.
+//!
+//! They run in a loop of their own, which keeps that memory in registers and
+//! hands every other instruction back to the scheduler.
+
+use super::chance::Chance;
+use super::list::{self, List, Position};
+use super::scheduler::{Pass, YIELD_POINTS_IN_A_TURN};
+use super::state::State;
+use super::thread::{Call, Fiber};
+use super::{FaultKind, operators};
+use crate::compile::{CallId, Instruction, ListOp, ListReg, Pc, Program, Reg};
+use crate::limits;
+use crate::value::{Value, number};
+
+pub struct Core<'a> {
+    memory: &'a mut [Value],
+    lists: &'a mut [List],
+    own_variables: u32,
+    own_lists: u32,
+    fiber: &'a mut Fiber,
+    chance: &'a mut Chance,
+    pass: &'a mut Pass,
+    yield_points: &'a mut u32,
+}
+
+pub enum Exit<'p> {
+    /// An instruction for the machine. The fiber stands after it.
+    Beyond(&'p Instruction),
+    Yield,
+    Fault(FaultKind),
+}
+
+impl<'a> Core<'a> {
+    #[inline(always)]
+    pub fn of(state: &'a mut State) -> Core<'a> {
+        let State { memory, lists, turn, fiber, chance, pass, .. } = state;
+        Core {
+            memory,
+            lists,
+            own_variables: turn.variables,
+            own_lists: turn.lists,
+            fiber,
+            chance,
+            pass,
+            yield_points: &mut turn.yield_points,
+        }
+    }
+
+    #[inline(always)]
+    pub fn run<'p>(mut self, program: &'p Program) -> Exit<'p> {
+        use Instruction as I;
+        let code = &program.code[..];
+        let mut pc = self.fiber.pc.0 as usize;
+        let exit = loop {
+            let instruction = &code[pc];
+            pc += 1;
+            match *instruction {
+                I::Set(result, from) => self.write(result, self.read(from).clone()),
+                I::Parameter(result, at) => {
+                    self.write(result, self.fiber.arguments[(self.fiber.first_argument + at) as usize].clone())
+                }
+                I::Add(result, a, b) => self.write_number(result, self.number(a) + self.number(b)),
+                I::Subtract(result, a, b) => self.write_number(result, self.number(a) - self.number(b)),
+                I::Multiply(result, a, b) => self.write_number(result, self.number(a) * self.number(b)),
+                I::Divide(result, a, b) => self.write_number(result, self.number(a) / self.number(b)),
+                I::Mod(result, a, b) => self.write_number(result, number::modulo(self.number(a), self.number(b))),
+                I::Math(function, result, a) => self.write_number(result, operators::math(function, self.number(a))),
+                I::Random(result, from, to) => self.random(result, from, to),
+                I::WasteDraw(from, to) => {
+                    let draws = u64::from(self.number(from) != self.number(to));
+                    self.chance.skip(draws);
+                    self.pass.wasted_draws += draws;
+                }
+                I::Compare(order, result, a, b) => {
+                    self.write(result, Value::Bool(self.read(a).compare(self.read(b)) == order))
+                }
+                I::And(result, a, b) => {
+                    self.write(result, Value::Bool(self.read(a).to_bool() && self.read(b).to_bool()))
+                }
+                I::Or(result, a, b) => {
+                    self.write(result, Value::Bool(self.read(a).to_bool() || self.read(b).to_bool()))
+                }
+                I::Not(result, a) => self.write(result, Value::Bool(!self.read(a).to_bool())),
+                I::Join(result, a, b) => {
+                    if let Err(fault) = self.join(result, a, b) {
+                        break Exit::Fault(fault);
+                    }
+                }
+                I::Letter(result, position, text) => self.write(result, self.read(text).letter(self.number(position))),
+                I::Length(result, text) => self.write_number(result, self.read(text).units().len() as f64),
+                I::Contains(result, text, part) => {
+                    self.write(result, Value::Bool(self.read(text).contains(self.read(part))))
+                }
+
+                I::Item(result, list, position) => {
+                    let found = self.position(list, position, 0);
+                    self.write(
+                        result,
+                        if let Position::At(at) = found { self.list(list).items()[at].clone() } else { Value::EMPTY },
+                    );
+                }
+                I::ListLength(result, list) => self.write_number(result, self.list(list).items().len() as f64),
+                I::ReplaceItem(list, position, item) => {
+                    if let Position::At(at) = self.position(list, position, 0) {
+                        self.items_mut(list)[at] = self.read(item).clone();
+                    }
+                }
+                I::AddItem(list, item) => {
+                    let item = self.read(item).clone();
+                    list::add(self.items_mut(list), item);
+                }
+                I::List(list, op) => {
+                    if let Err(fault) = self.list_op(list, op) {
+                        break Exit::Fault(fault);
+                    }
+                }
+
+                I::Jump(to) => pc = to.0 as usize,
+                I::JumpIf(wanted, condition, to) => {
+                    if self.read(condition).to_bool() == wanted {
+                        pc = to.0 as usize;
+                    }
+                }
+                I::Branch(wanted, order, a, b, to) => {
+                    if (self.read(a).compare(self.read(b)) == order) == wanted {
+                        pc = to.0 as usize;
+                    }
+                }
+                I::Count(times) => self.fiber.counts.push(number::round(self.number(times))),
+                I::CountDown(exit) => {
+                    if self.count(|count| (count >= 1.0).then_some(count - 1.0)).is_none() {
+                        pc = exit.0 as usize;
+                    }
+                }
+                I::CountUp(variable, limit, exit) => {
+                    let limit = self.read(limit).to_number_or_nan();
+                    match self.count(|count| (count < limit).then_some(count + 1.0)) {
+                        Some(count) => self.write_number(variable, count),
+                        None => pc = exit.0 as usize,
+                    }
+                }
+                I::Loop(again) | I::Poll(again) => {
+                    pc = again.0 as usize;
+                    if self.gives_way(matches!(instruction, I::Poll(_))) {
+                        break Exit::Yield;
+                    }
+                }
+                I::Call(site) => {
+                    if self.fiber.calls.len() >= limits::CALL_DEPTH {
+                        break Exit::Fault(FaultKind::CallsTooDeep);
+                    }
+                    let (start, yields) = self.call(program, site);
+                    pc = start.0 as usize;
+                    if yields {
+                        break Exit::Yield;
+                    }
+                }
+                I::Return | I::Leave => {
+                    let Some(site) = self.fiber.leave() else { break Exit::Beyond(&I::End) };
+                    let site = &program.calls[site.0 as usize];
+                    pc = if matches!(instruction, I::Return) { site.after_return } else { site.after_leave }.0 as usize;
+                }
+                _ => break Exit::Beyond(instruction),
+            }
+        };
+        self.fiber.pc = Pc(pc as u32);
+        exit
+    }
+
+    #[inline(always)]
+    fn read(&self, register: Reg) -> &Value {
+        &self.memory[register.address(self.own_variables)]
+    }
+
+    #[inline(always)]
+    fn number(&self, register: Reg) -> f64 {
+        self.read(register).to_number()
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, register: Reg, value: Value) {
+        let place = &mut self.memory[register.address(self.own_variables)];
+        if register.is_variable() && !self.pass.changed {
+            self.pass.changed = !place.is_same(&value);
+        }
+        *place = value;
+    }
+
+    #[inline(always)]
+    fn write_number(&mut self, register: Reg, number: f64) {
+        self.write(register, Value::Number(number));
+    }
+
+    /// Whether a script at a yield point gives way. If it is `idle`, all its rounds until then would be alike.
+    #[inline(always)]
+    pub fn gives_way(&mut self, idle: bool) -> bool {
+        if !self.fiber.warp {
+            return true;
+        }
+        *self.yield_points += 1;
+        let exhausted = idle || *self.yield_points >= YIELD_POINTS_IN_A_TURN;
+        if exhausted {
+            self.pass.exhausted = true;
+        }
+        exhausted
+    }
+
+    /// Steps the innermost loop's count, or drops it if `next` gives none.
+    #[inline(always)]
+    fn count(&mut self, next: impl FnOnce(f64) -> Option<f64>) -> Option<f64> {
+        self.pass.changed = true;
+        let count = self.fiber.counts.last_mut()?;
+        let stepped = next(*count);
+        match stepped {
+            Some(stepped) => *count = stepped,
+            None => _ = self.fiber.counts.pop(),
+        }
+        stepped
+    }
+
+    /// Enters a custom block. Gives its start, and whether the script gives way there.
+    #[inline(always)]
+    fn call(&mut self, program: &Program, id: CallId) -> (Pc, bool) {
+        let site = &program.calls[id.0 as usize];
+        let procedure = program.procedures[site.procedure as usize];
+        // Scratch quirk: it takes a call for recursive only if it finds the
+        // same block among the six innermost that are running (thread.js).
+        let (mut distance, mut recursive) = (site.nesting + 1, false);
+        for outer in self.fiber.calls.iter().rev().map(|call| &program.calls[call.site.0 as usize]) {
+            recursive = distance <= 6 && outer.procedure == site.procedure;
+            distance += outer.nesting + 1;
+            if recursive || distance > 6 {
+                break;
+            }
+        }
+        let yields = recursive && (self.fiber.warp || !procedure.warp) && self.gives_way(false);
+
+        let fiber = &mut *self.fiber;
+        fiber.calls.push(Call {
+            site: id,
+            first_argument: fiber.first_argument,
+            counts: fiber.counts.len() as u32,
+            warp: fiber.warp,
+        });
+        fiber.first_argument = fiber.arguments.len() as u32;
+        for argument in &site.arguments {
+            fiber.arguments.push(self.memory[argument.address(self.own_variables)].clone());
+        }
+        fiber.warp |= procedure.warp;
+        fiber.called = true;
+        (procedure.start, yields)
+    }
+
+    fn random(&mut self, result: Reg, from: Reg, to: Reg) {
+        let [from, to] = [from, to].map(|end| &self.memory[end.address(self.own_variables)]);
+        let drawn = operators::random(from, to, self.chance);
+        self.pass.changed = true;
+        self.write_number(result, drawn);
+    }
+
+    fn join(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
+        let addresses = [first, second].map(|register| register.address(self.own_variables));
+        if let Ok([grown @ Value::Long(_), tail]) = self.memory.get_disjoint_mut(addresses)
+            && result == first
+        {
+            let tail = tail.units();
+            check_length(grown.units().len() + tail.len())?;
+            grown.append(&tail);
+            self.pass.changed |= result.is_variable();
+            return Ok(());
+        }
+        let (first, second) = (self.read(first).units(), self.read(second).units());
+        check_length(first.len() + second.len())?;
+        self.write(result, Value::joined(&first, &second));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn list(&self, list: ListReg) -> &List {
+        &self.lists[list.0.address(self.own_lists)]
+    }
+
+    #[inline(always)]
+    fn items_mut(&mut self, list: ListReg) -> &mut Vec<Value> {
+        self.pass.changed = true;
+        self.lists[list.0.address(self.own_lists)].items_mut()
+    }
+
+    /// The place that a value names in a list, which has `extra` more places than items.
+    #[inline(always)]
+    fn position(&mut self, list: ListReg, position: Reg, extra: usize) -> Position {
+        let places = self.list(list).items().len() + extra;
+        Position::of(&self.memory[position.address(self.own_variables)], places, || {
+            self.pass.changed = true;
+            self.chance.draw()
+        })
+    }
+
+    fn list_op(&mut self, list: ListReg, op: ListOp) -> Result<(), FaultKind> {
+        let find =
+            |core: &Self, item| core.list(list).items().iter().position(|other| other.compare(core.read(item)).is_eq());
+        match op {
+            ListOp::Clear => self.items_mut(list).clear(),
+            ListOp::Delete(position) => match self.position(list, position, 0) {
+                Position::At(at) => _ = self.items_mut(list).remove(at),
+                Position::All => self.items_mut(list).clear(),
+                Position::Nowhere => {}
+            },
+            ListOp::Insert(position, item) => {
+                if let Position::At(at) = self.position(list, position, 1) {
+                    let item = self.read(item).clone();
+                    list::insert(self.items_mut(list), at, item);
+                }
+            }
+            ListOp::Text(result) => {
+                check_length(self.list(list).items().iter().map(|item| item.units().len() + 1).sum())?;
+                self.write(result, self.list(list).text());
+            }
+            ListOp::Find(result, item) => self.write_number(result, find(self, item).map_or(0.0, |at| at as f64 + 1.0)),
+            ListOp::Contains(result, item) => self.write(result, Value::Bool(find(self, item).is_some())),
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn check_length(units: usize) -> Result<(), FaultKind> {
+    if units <= limits::TEXT_UNITS { Ok(()) } else { Err(FaultKind::TextTooLong) }
+}

@@ -1,0 +1,189 @@
+//! Runs a compiled project, frame by frame, as Scratch would.
+//!
+//! Invariant: nothing here reads a clock, a file or a window. Time comes from
+//! the frame number, and input and the seed are handed in, so a run is a pure
+//! function of the three and a clone of its [`State`] is a snapshot.
+
+mod chance;
+mod control;
+mod events;
+mod input;
+mod interpreter;
+mod list;
+mod looks;
+mod motion;
+mod music;
+mod operators;
+mod pen;
+mod scheduler;
+mod sensing;
+mod sound;
+mod state;
+mod target;
+mod thread;
+mod view;
+
+use std::sync::Arc;
+
+pub use input::Event;
+pub use music::{Note, Voice};
+pub use sound::Play;
+pub use state::State;
+pub use target::TargetId;
+pub use view::{MonitorValue, MonitorView, TargetView};
+
+use crate::compile::{Amount, Arg, Choice, Program, Purpose, Reg, SpriteId, compile};
+use crate::diagnostic::Span;
+use crate::limits;
+use crate::project::Project;
+use crate::stage::{Senses, Skin, SkinId, Skins};
+use crate::value::Value;
+
+pub const FRAMES_PER_SECOND: u64 = 30;
+
+/// A project that is ready to run. Clones share its code and its costumes' pixels.
+#[derive(Clone)]
+pub struct Playable {
+    program: Arc<Program>,
+    skins: Skins,
+    /// Each target's first costume.
+    first_skins: Arc<[SkinId]>,
+}
+
+impl Playable {
+    pub fn new(project: Project, purpose: Purpose) -> Playable {
+        let (mut skins, mut first_skins) = (Vec::new(), Vec::new());
+        for target in &project.targets {
+            first_skins.push(SkinId(skins.len() as u32));
+            skins.extend(Skin::of_costumes(&target.costumes));
+        }
+        Playable { program: Arc::new(compile(project, purpose)), skins: skins.into(), first_skins: first_skins.into() }
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.program.project
+    }
+
+    /// The skins of the project's costumes, target by target.
+    pub fn skins(&self) -> &Skins {
+        &self.skins
+    }
+}
+
+/// One run of a project.
+pub struct Machine {
+    playable: Playable,
+    state: State,
+    senses: Senses,
+    outputs: Vec<Output>,
+}
+
+/// What a frame gives out besides its state.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Output {
+    /// A `say`, `think` or `ask`.
+    Speech(SpriteId, Value),
+    Note(Note),
+}
+
+/// A limit that a run has reached. It cannot go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{kind}")]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FaultKind {
+    #[error("custom blocks are calling each other more than {} deep, which is the limit", limits::CALL_DEPTH)]
+    CallsTooDeep,
+    #[error("a text has grown past {} letters, which is the limit", limits::TEXT_UNITS)]
+    TextTooLong,
+}
+
+impl Machine {
+    /// A run whose green flag has just been clicked.
+    pub fn new(playable: Playable, seed: u64) -> Machine {
+        let state = State::new(&playable, seed);
+        let mut machine = Machine { playable, state, senses: Senses::default(), outputs: Vec::new() };
+        machine.green_flag();
+        machine
+    }
+
+    pub fn playable(&self) -> &Playable {
+        &self.playable
+    }
+
+    /// How many frames have run.
+    pub fn frame(&self) -> u64 {
+        self.state.frame
+    }
+
+    /// Applies the events, then runs one frame.
+    pub fn step<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>) -> Result<(), Fault> {
+        self.begin_frame(events)?;
+        while self.run_frame()?.is_some() {}
+        Ok(())
+    }
+
+    /// What the last frame gave out.
+    pub fn outputs(&self) -> &[Output] {
+        &self.outputs
+    }
+
+    pub fn snapshot(&mut self) -> State {
+        self.state.lists.iter_mut().for_each(list::List::share);
+        self.state.clone()
+    }
+
+    /// Goes back, or forward, to a snapshot of a run of the same [`Playable`].
+    pub fn restore(&mut self, snapshot: &State) {
+        self.state.clone_from(snapshot);
+        self.outputs.clear();
+    }
+
+    #[inline(always)]
+    fn program(&self) -> &Program {
+        &self.playable.program
+    }
+
+    /// A register, as the running sprite sees it.
+    #[inline(always)]
+    fn read(&self, register: Reg) -> &Value {
+        &self.state.memory[register.address(self.state.turn.variables)]
+    }
+
+    #[inline(always)]
+    fn number(&self, register: Reg) -> f64 {
+        self.read(register).to_number()
+    }
+
+    /// The new value of something that is now `current`.
+    #[inline(always)]
+    fn amount(&self, amount: Amount, current: f64) -> f64 {
+        match amount {
+            Amount::To(register) => self.number(register),
+            Amount::By(register) => current + self.number(register),
+        }
+    }
+
+    #[inline(always)]
+    fn chosen<T: Choice>(&self, arg: Arg<T>) -> T {
+        match arg {
+            Arg::Fixed(choice) => choice,
+            Arg::Computed(register) => T::of(self.read(register), &self.program().names, self.me().sprite),
+        }
+    }
+
+    /// The sprite or clone whose script is running.
+    #[inline(always)]
+    fn me(&self) -> &target::Target {
+        &self.state.targets[self.state.turn.target.index()]
+    }
+
+    #[inline(always)]
+    fn me_mut(&mut self) -> &mut target::Target {
+        &mut self.state.targets[self.state.turn.target.index()]
+    }
+}

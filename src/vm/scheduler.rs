@@ -1,0 +1,315 @@
+//! Gives each running script its turn, in the order Scratch would.
+//!
+//! A frame is passes over the list of threads, until one asks for a redraw or
+//! the budget of turns is spent. All of its progress is in the state, so a
+//! frame can stop before any block and go on later.
+
+use super::interpreter::{Core, Exit};
+use super::target::TargetId;
+use super::thread::{Status, ThreadId, Until};
+use super::{Event, FRAMES_PER_SECOND, Fault, Machine};
+use crate::compile::{BlockId, Instruction, Pc, Program, Resume};
+use crate::value::Value;
+
+/// These counts stand in for Scratch's limits of real time.
+const TURNS_IN_A_FRAME: u64 = 10_000;
+pub const YIELD_POINTS_IN_A_TURN: u32 = 1_000_000;
+
+/// The progress of a frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pass {
+    /// Counts from 1 in each frame.
+    number: u32,
+    /// Whether the pass has begun and not ended.
+    open: bool,
+    /// The place of the thread whose turn it is.
+    cursor: usize,
+    /// After `stop all`, the pass ends where the list did then.
+    pub end: Option<usize>,
+    turns: u64,
+    turns_before: u64,
+    /// Whether some thread can run in another pass.
+    active: bool,
+    /// Whether a thread that is over has been seen. Only then is the list swept.
+    pub sweep: bool,
+    pub redraw: bool,
+    /// A script without screen refresh has used up its turn.
+    pub exhausted: bool,
+    /// Whether the pass changed anything but the wasted draws. If not, every later pass would do the same.
+    pub changed: bool,
+    pub wasted_draws: u64,
+    history: u64,
+}
+
+impl Pass {
+    pub fn had_turns(&self) -> bool {
+        self.turns > 0
+    }
+}
+
+/// The turn that is being taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Turn {
+    /// None between turns.
+    pub thread: Option<ThreadId>,
+    pub target: TargetId,
+    /// Where the target's own variables and lists start.
+    pub variables: u32,
+    pub lists: u32,
+    pub yield_points: u32,
+    /// Set by a block that stops the script that it is in.
+    pub killed: bool,
+    began_at: Pc,
+    began_in_call: bool,
+    was_resting: bool,
+}
+
+/// What a script does after a block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flow {
+    Next,
+    /// Gives way, and goes on there.
+    Yield(Pc),
+    /// The same, where coming back sooner could change nothing.
+    Idle(Pc),
+    /// Gives way until the next frame.
+    Rest(Pc),
+    Park(Until),
+}
+
+enum Outcome {
+    Status(Status),
+    Stopped(BlockId),
+    Value(Value),
+}
+
+impl Machine {
+    /// Does all that happens between two frames.
+    pub fn begin_frame<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>) -> Result<(), Fault> {
+        self.outputs.clear();
+        self.state.frame += 1;
+        self.state.now = (self.state.frame * 1000 / FRAMES_PER_SECOND) as f64;
+        self.state.pass = Pass::default();
+        self.end_due_bubbles();
+        self.end_due_sounds();
+        self.give_early_answers();
+        for event in events {
+            self.apply(event);
+        }
+        self.state.threads.remove(|thread| thread.status == Status::Killed || !thread.listed);
+        self.wake_threads();
+        self.start_edge_hats()?;
+        let state = &mut self.state;
+        // A shown monitor has a thread of its own in Scratch, which ends in the first pass.
+        state.pass =
+            Pass { sweep: state.pass.sweep || state.monitors_shown.contains(&true), active: true, ..Pass::default() };
+        state.timer_now = state.now;
+        Ok(())
+    }
+
+    fn wake_threads(&mut self) {
+        let (state, program) = (&mut self.state, &*self.playable.program);
+        for place in 0..state.threads.len() {
+            let thread = state.threads.at(place);
+            let Status::Parked(until) = thread.status else { continue };
+            let due = match until {
+                Until::Time(time) => time <= state.now,
+                Until::Silence(serial) => state.plays.iter().all(|play| play.serial != serial),
+                Until::Answer => false,
+                Until::Fetched => true,
+            };
+            if due {
+                thread.status = Status::Running;
+            }
+            let fiber = &mut thread.fiber;
+            while due && until != Until::Fetched {
+                match program.resumes[&fiber.pc] {
+                    Resume::End if let Some(site) = fiber.leave() => {
+                        fiber.pc = program.calls[site.0 as usize].after_return;
+                        continue;
+                    }
+                    Resume::Loop(again) => fiber.pc = again,
+                    Resume::Outermost => fiber.warp = fiber.calls.last().is_some_and(|call| call.warp),
+                    Resume::Nested | Resume::End => {}
+                }
+                break;
+            }
+        }
+    }
+
+    /// Runs the rest of the frame. A program compiled for stepping stops before each block, and says which.
+    pub fn run_frame(&mut self) -> Result<Option<BlockId>, Fault> {
+        let program = std::sync::Arc::clone(&self.playable.program);
+        while self.state.pass.open || self.open_pass() {
+            while self.state.turn.thread.is_some() || self.begin_turn() {
+                match self.execute(&program)? {
+                    Outcome::Stopped(block) => return Ok(Some(block)),
+                    Outcome::Status(status) => self.end_turn(status),
+                    Outcome::Value(_) => self.end_turn(Status::Finished),
+                }
+            }
+            self.close_pass();
+        }
+        self.release_deleted_clones();
+        self.state.stage.end_frame();
+        Ok(None)
+    }
+
+    fn open_pass(&mut self) -> bool {
+        let pass = &mut self.state.pass;
+        pass.open = self.state.threads.len() > 0
+            && pass.active
+            && !pass.redraw
+            && !pass.exhausted
+            && pass.turns < TURNS_IN_A_FRAME;
+        if pass.open {
+            let (number, turns, sweep) = (pass.number + 1, pass.turns, pass.sweep);
+            *pass = Pass {
+                number,
+                open: true,
+                turns,
+                turns_before: turns,
+                sweep,
+                history: self.state.stage.history(),
+                ..Pass::default()
+            };
+        }
+        pass.open
+    }
+
+    fn close_pass(&mut self) {
+        let state = &mut self.state;
+        let pass = &mut state.pass;
+        pass.open = false;
+        if std::mem::take(&mut pass.sweep) {
+            state.threads.remove(|thread| thread.status.is_over() || !thread.listed);
+        }
+        let goes_on = pass.active && !pass.redraw && !pass.exhausted;
+        // Resting threads have a turn in the first pass only, so it is no measure of the others.
+        let typical = pass.number > 1 || pass.wasted_draws == 0;
+        if goes_on && typical && !pass.changed && pass.history == state.stage.history() {
+            let passes_left =
+                TURNS_IN_A_FRAME.saturating_sub(pass.turns).div_ceil((pass.turns - pass.turns_before).max(1));
+            state.chance.skip(passes_left * pass.wasted_draws);
+            pass.turns = TURNS_IN_A_FRAME;
+        }
+    }
+
+    /// Finds the next thread that can run in this pass.
+    #[inline]
+    fn begin_turn(&mut self) -> bool {
+        let state = &mut self.state;
+        let pass = &mut state.pass;
+        while pass.cursor < pass.end.unwrap_or(state.threads.len()) {
+            let thread = state.threads.at(pass.cursor);
+            let was_resting = thread.status == Status::Resting;
+            if thread.status == Status::Running || was_resting && pass.number == 1 {
+                let target = &state.targets[thread.target.index()];
+                std::mem::swap(&mut thread.fiber, &mut state.fiber);
+                thread.status = Status::Running;
+                pass.turns += 1;
+                state.turn = Turn {
+                    thread: Some(thread.id),
+                    target: thread.target,
+                    variables: target.variables,
+                    lists: target.lists,
+                    yield_points: 0,
+                    killed: false,
+                    began_at: state.fiber.pc,
+                    began_in_call: !state.fiber.calls.is_empty(),
+                    was_resting,
+                };
+                return true;
+            }
+            pass.sweep |= thread.status.is_over();
+            pass.cursor += 1;
+        }
+        false
+    }
+
+    #[inline]
+    fn end_turn(&mut self, status: Status) {
+        let state = &mut self.state;
+        let (pass, turn) = (&mut state.pass, &mut state.turn);
+        let same_status = status == if turn.was_resting { Status::Resting } else { Status::Running };
+        pass.changed |= !same_status || state.fiber.pc != turn.began_at || turn.began_in_call && state.fiber.called;
+        state.fiber.called = false;
+        pass.active |= status == Status::Running;
+        pass.sweep |= status.is_over();
+        // Scratch quirk: a script that restarts itself runs on to the end of its turn, and is then dropped.
+        let thread = state.threads.at(pass.cursor);
+        if Some(thread.id) == turn.thread.take() {
+            std::mem::swap(&mut thread.fiber, &mut state.fiber);
+            thread.status = status;
+        }
+        // After a thread is stopped its place is looked at again, and may hold its restarted self.
+        pass.cursor += usize::from(status != Status::Killed);
+    }
+
+    /// Works out a hat's condition or a monitor's value, between turns.
+    pub(super) fn evaluate(&mut self, target: TargetId, start: Pc) -> Result<Value, Fault> {
+        let program = std::sync::Arc::clone(&self.playable.program);
+        let of = &self.state.targets[target.index()];
+        let turn = Turn { target, variables: of.variables, lists: of.lists, ..Turn::default() };
+        let before =
+            (std::mem::replace(&mut self.state.turn, turn), std::mem::replace(&mut self.state.fiber.pc, start));
+        let outcome = self.execute(&program);
+        (self.state.turn, self.state.fiber.pc) = before;
+        Ok(if let Outcome::Value(value) = outcome? { value } else { Value::EMPTY })
+    }
+
+    /// Runs the fiber until it gives way.
+    #[inline]
+    fn execute(&mut self, program: &Program) -> Result<Outcome, Fault> {
+        loop {
+            let instruction = match Core::of(&mut self.state).run(program) {
+                Exit::Beyond(instruction) => instruction,
+                Exit::Yield => return Ok(Outcome::Status(Status::Running)),
+                Exit::Fault(kind) => {
+                    return Err(Fault { kind, span: program.spans[self.state.fiber.pc.0 as usize - 1] });
+                }
+            };
+            let flow = match *instruction {
+                Instruction::Sense(result, ref sense) => {
+                    let value = self.sense(sense);
+                    Core::of(&mut self.state).write(result, value);
+                    continue;
+                }
+                Instruction::Enter(block) => return Ok(Outcome::Stopped(block)),
+                Instruction::Report(result) => return Ok(Outcome::Value(self.read(result).clone())),
+                Instruction::Await(again) => self.await_activity(again),
+                Instruction::Motion(ref op) => self.motion(op),
+                Instruction::Looks(ref op) => self.looks(op),
+                Instruction::Sound(ref op) => self.sound(op),
+                Instruction::Control(ref op) => self.control(op),
+                Instruction::Pen(ref op) => self.pen(op),
+                Instruction::Music(ref op) => self.music(op),
+                _ => return Ok(Outcome::Status(Status::Finished)),
+            };
+            if self.state.turn.killed {
+                return Ok(Outcome::Status(Status::Killed));
+            }
+            match flow {
+                Flow::Next => {}
+                Flow::Park(until) => return Ok(Outcome::Status(Status::Parked(until))),
+                Flow::Rest(again) => {
+                    self.state.fiber.pc = again;
+                    return Ok(Outcome::Status(Status::Resting));
+                }
+                Flow::Yield(again) | Flow::Idle(again) => {
+                    self.state.fiber.pc = again;
+                    if Core::of(&mut self.state).gives_way(matches!(flow, Flow::Idle(_))) {
+                        return Ok(Outcome::Status(Status::Running));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Notes a change to a target, which asks for a redraw if it can be seen.
+    #[inline(always)]
+    pub(super) fn looks_changed(&mut self, target: TargetId) {
+        self.state.pass.changed = true;
+        self.state.pass.redraw |= self.state.stage.drawable(target).is_visible();
+    }
+}

@@ -1,0 +1,149 @@
+//! The reporters that look at a sprite, the stage, the user or the clock.
+
+use super::Machine;
+use super::target::{Target, original};
+use crate::compile::{DatePart, Property, Readout, Sense, Who};
+use crate::project::Art;
+use crate::stage::Bounds;
+use crate::value::Value;
+use crate::value::number::{floor, round};
+
+const DAY_MS: f64 = 86_400_000.0;
+/// A run starts at midnight, UTC, on Wednesday 1 January 2025.
+const FIRST_DAY_SINCE_2000: f64 = 9132.0;
+
+impl Machine {
+    #[inline]
+    pub(super) fn sense(&mut self, sense: &Sense) -> Value {
+        let id = self.state.turn.target;
+        match *sense {
+            Sense::X => tidied(self.me().position[0]).into(),
+            Sense::Y => tidied(self.me().position[1]).into(),
+            Sense::Size => round(self.me().size).into(),
+            Sense::Own(property) => self.property(self.me(), property),
+            Sense::Backdrop(property) => self.property(&self.state.targets[0], property),
+            Sense::Of(who, property) => {
+                let target = match self.chosen(who) {
+                    Who::Stage => &self.state.targets[0],
+                    Who::Sprite(sprite) => &self.state.targets[sprite.index()],
+                    _ => return Value::ZERO,
+                };
+                match self.program().properties[property.0 as usize][target.sprite.index()] {
+                    Readout::Property(property) => self.property(target, property),
+                    Readout::Variable(index) => self.state.memory[(target.variables + index) as usize].clone(),
+                    Readout::Zero => Value::ZERO,
+                }
+            }
+            Sense::Touching(who) => self.touches(self.chosen(who)).into(),
+            Sense::TouchingColor(sought) => {
+                let sought = self.chosen(sought).0;
+                self.state.stage.touches_color(&mut self.senses, id, sought, None).into()
+            }
+            Sense::ColorTouching(own, sought) => {
+                let (own, sought) = (self.chosen(own).0, self.chosen(sought).0);
+                self.state.stage.touches_color(&mut self.senses, id, sought, Some(own)).into()
+            }
+            Sense::Distance(who) => {
+                let ([x, y], place) =
+                    (self.me().position, self.place_of(self.chosen(who)).filter(|_| !self.me().is_stage()));
+                place.map_or(10_000.0, |[to_x, to_y]| ((x - to_x) * (x - to_x) + (y - to_y) * (y - to_y)).sqrt()).into()
+            }
+            Sense::Key(key) => self.state.keyboard.is_down(self.chosen(key)).into(),
+            Sense::KeyPulse(key) => (self.state.keyboard.is_down(self.chosen(key)) && self.state.frame % 2 == 1).into(),
+            Sense::KeySequence(keys) => {
+                self.state.keyboard.ends_with(&self.read(keys).to_string(), self.state.frame).into()
+            }
+            Sense::MouseX => self.state.mouse.position()[0].into(),
+            Sense::MouseY => self.state.mouse.position()[1].into(),
+            Sense::MouseDown => self.state.mouse.down.into(),
+            Sense::Answer => self.state.answer.clone(),
+            Sense::Timer => ((self.state.timer_now - self.state.timer_start) / 1000.0).into(),
+            Sense::Date(part) => (date(part, self.state.now as u64) as f64).into(),
+            Sense::DaysSince2000 => ((FIRST_DAY_SINCE_2000 * DAY_MS + self.state.now) / DAY_MS).into(),
+            Sense::Tempo => self.state.tempo.into(),
+            Sense::Tile(sprite, column, row) => {
+                let mut costumes = self.program().project.targets[sprite.index()].costumes.iter();
+                let tile = costumes
+                    .find_map(|costume| if let Art::Tiles(map) = &costume.art { Some(map) } else { None })
+                    .and_then(|map| {
+                        map.cells.get(
+                            index(self.number(row), map.rows())? * map.columns
+                                + index(self.number(column), map.columns)?,
+                        )
+                    });
+                tile.map_or(0.0, |tile| f64::from(*tile)).into()
+            }
+            Sense::TileFlag(sprite, tile, flag) => {
+                let tiles = &self.program().project.targets[sprite.index()].costumes;
+                let found = index(floor(self.number(tile)) - 1.0, tiles.len()).zip(index(self.number(flag), 8));
+                found.is_some_and(|(tile, flag)| tiles[tile].flags.0 >> flag & 1 == 1).into()
+            }
+        }
+    }
+
+    fn property(&self, target: &Target, property: Property) -> Value {
+        match property {
+            Property::X => target.position[0].into(),
+            Property::Y => target.position[1].into(),
+            Property::Direction => target.direction.into(),
+            Property::CostumeNumber => f64::from(target.costume + 1).into(),
+            Property::CostumeName => self.program().project.targets[target.sprite.index()].costumes
+                [target.costume as usize]
+                .name
+                .as_str()
+                .into(),
+            Property::Size => target.size.into(),
+            Property::Volume => target.mix.volume.into(),
+        }
+    }
+
+    #[inline]
+    fn touches(&mut self, who: Who) -> bool {
+        let (id, stage) = (self.state.turn.target, &mut self.state.stage);
+        match who {
+            Who::Sprite(sprite) => stage.touches_sprite(&mut self.senses, id, original(sprite)),
+            Who::Mouse => stage.touches_point(id, self.state.mouse.point()),
+            Who::Edge => {
+                let (bounds, edge) = (stage.hull_bounds(id), Bounds::STAGE);
+                bounds.left < edge.left
+                    || bounds.right > edge.right
+                    || bounds.top > edge.top
+                    || bounds.bottom < edge.bottom
+            }
+            _ => false,
+        }
+    }
+}
+
+/// A sprite's own `x position` hides the error of moving at an angle; another's does not.
+#[inline]
+fn tidied(coordinate: f64) -> f64 {
+    let whole = round(coordinate);
+    if (coordinate - whole).abs() < 1e-9 { whole } else { coordinate }
+}
+
+fn index(number: f64, count: usize) -> Option<usize> {
+    (number >= 0.0 && number < count as f64).then_some(number as usize)
+}
+
+fn date(part: DatePart, elapsed_ms: u64) -> u64 {
+    let (seconds, days) = (elapsed_ms / 1000, elapsed_ms / DAY_MS as u64);
+    let (mut year, mut month, mut day) = (2025_u64, 0, days);
+    loop {
+        let leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+        let length = [31, 28 + u64::from(leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
+        if day < length {
+            break;
+        }
+        (day, year, month) = (day - length, year + u64::from(month == 11), (month + 1) % 12);
+    }
+    match part {
+        DatePart::Year => year,
+        DatePart::Month => month as u64 + 1,
+        DatePart::Date => day + 1,
+        DatePart::DayOfWeek => (days + 3) % 7 + 1,
+        DatePart::Hour => seconds / 3600 % 24,
+        DatePart::Minute => seconds / 60 % 60,
+        DatePart::Second => seconds % 60,
+    }
+}

@@ -1,0 +1,186 @@
+//! Turns the window's keys and mouse into a run's events.
+
+use egui::{Context, Event as Input, ImeEvent, Key as Physical, PointerButton, Pos2, Response};
+use unicode_normalization::UnicodeNormalization;
+
+use super::stage_view::StageRect;
+use crate::compile::Key;
+use crate::picture::{Area, Control, ControlKind, Painter};
+use crate::vm::{Event, Machine};
+
+#[derive(Default)]
+pub struct Controls {
+    /// The keys that are down, each with what it meant when it went down, which Shift may have changed since.
+    keys: Vec<(Physical, Key)>,
+    mouse: [f64; 2],
+    grip: Grip,
+    /// What is left of the wheel's turn, in rows.
+    wheel: f32,
+    /// For the next frame.
+    events: Vec<Event>,
+}
+
+/// What the mouse button is holding.
+#[derive(Clone, Default, PartialEq)]
+enum Grip {
+    #[default]
+    Nothing,
+    /// It went down here, and may yet start a drag.
+    Pressed([f64; 2]),
+    Dragging,
+    Slider(Control),
+}
+
+impl Controls {
+    pub fn take(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    pub fn push(&mut self, event: Event) {
+        // A frame sees only where the mouse or a slider has got to.
+        if matches!(
+            (self.events.last(), &event),
+            (Some(Event::MouseMove(_)), Event::MouseMove(_)) | (Some(Event::Slider(..)), Event::Slider(..))
+        ) {
+            self.events.pop();
+        }
+        self.events.push(event);
+    }
+
+    /// Reads this redraw's input. While the run stands still only releases count. Says whether the picture has changed.
+    pub fn read(
+        &mut self,
+        stage: StageRect,
+        view: &Response,
+        machine: &Machine,
+        painter: &mut Painter,
+        running: bool,
+    ) -> bool {
+        let context = &view.ctx;
+        let before = (painter.typed.clone(), painter.scrolled.clone());
+        let asking = machine.question().is_some();
+        let typing_elsewhere = context.egui_wants_keyboard_input();
+        for input in context.input(|input| input.events.clone()) {
+            match input {
+                Input::Key { key, physical_key, pressed: false, .. } => {
+                    self.release(|held| held == physical_key.unwrap_or(key))
+                }
+                Input::WindowFocused(false) => self.release(|_| true),
+                Input::PointerButton { button: PointerButton::Primary, pressed: false, .. } => {
+                    if matches!(std::mem::take(&mut self.grip), Grip::Pressed(_) | Grip::Dragging) {
+                        self.push(Event::MouseUp);
+                    }
+                }
+                _ if !running => {}
+                Input::PointerMoved(pointer) => self.move_to(stage, pointer),
+                Input::PointerButton { pos, button: PointerButton::Primary, .. } if view.contains_pointer() => {
+                    self.press(stage, pos, painter)
+                }
+                _ if typing_elsewhere => {}
+                Input::Text(text) | Input::Ime(ImeEvent::Commit(text)) if asking => {
+                    painter.typed.extend(text.chars().filter(|letter| !letter.is_control()))
+                }
+                Input::Key { key: Physical::Backspace, .. } if asking => _ = painter.typed.pop(),
+                Input::Key { key: Physical::Enter, repeat: false, .. } if asking => self.answer(painter),
+                Input::Key { key, physical_key, modifiers, .. } if !asking && !modifiers.command && !modifiers.alt => {
+                    self.hold(physical_key.unwrap_or(key), key)
+                }
+                _ => {}
+            }
+        }
+        if asking && !typing_elsewhere {
+            let rect =
+                egui::Rect::from_min_size(stage.0.left_bottom() + egui::vec2(24.0, -48.0), egui::vec2(1.0, 24.0));
+            context.output_mut(|output| {
+                output.ime =
+                    Some(egui::output::IMEOutput { rect, cursor_rect: rect, should_interrupt_composition: false })
+            });
+        }
+        self.scroll(stage, context, painter);
+        before != (painter.typed.clone(), painter.scrolled.clone())
+    }
+
+    fn hold(&mut self, physical: Physical, logical: Physical) {
+        let key = match logical {
+            Physical::ArrowUp => Some(Key::Up),
+            Physical::ArrowDown => Some(Key::Down),
+            Physical::ArrowLeft => Some(Key::Left),
+            Physical::ArrowRight => Some(Key::Right),
+            Physical::Minus => Some(Key::Letter('-')),
+            Physical::Quote => Some(Key::Letter('\'')),
+            other => Key::from_name(other.symbol_or_name()),
+        };
+        let repeated = self.keys.iter().find(|(held, _)| *held == physical).map(|(_, key)| *key);
+        if let Some(key) = repeated.or(key) {
+            self.keys.extend(repeated.is_none().then_some((physical, key)));
+            self.push(Event::KeyDown(key));
+        }
+    }
+
+    fn release(&mut self, which: impl Fn(Physical) -> bool) {
+        self.events.extend(self.keys.extract_if(.., |(held, _)| which(*held)).map(|(_, key)| Event::KeyUp(key)));
+    }
+
+    fn move_to(&mut self, stage: StageRect, pointer: Pos2) {
+        /// A press that wanders no further than this is a click.
+        const DRAG_STEPS: f64 = 3.0;
+        let place = stage.on_stage(pointer);
+        match &self.grip {
+            Grip::Slider(Control { area, kind: ControlKind::Slider(label, slider) }) => {
+                let part = ((stage.on_sheet(pointer)[0] - area.x) / area.width).clamp(0.0, 1.0);
+                let fineness = if slider.whole { 1.0 } else { 100.0 };
+                self.push(Event::Slider(
+                    ((slider.min + part * (slider.max - slider.min)) * fineness).round() / fineness,
+                    label.clone(),
+                ));
+            }
+            Grip::Pressed(from) if (place[0] - from[0]).hypot(place[1] - from[1]) > DRAG_STEPS => {
+                self.grip = Grip::Dragging;
+                self.push(Event::Drag);
+            }
+            _ => {}
+        }
+        if std::mem::replace(&mut self.mouse, place) != place {
+            self.push(Event::MouseMove(place));
+        }
+    }
+
+    fn press(&mut self, stage: StageRect, pointer: Pos2, painter: &mut Painter) {
+        match control_at(stage, pointer, painter).cloned() {
+            Some(Control { kind: ControlKind::AnswerButton, .. }) => self.answer(painter),
+            Some(slider @ Control { kind: ControlKind::Slider(..), .. }) => {
+                self.grip = Grip::Slider(slider);
+                self.move_to(stage, pointer);
+            }
+            _ => {
+                self.move_to(stage, pointer);
+                self.grip = Grip::Pressed(self.mouse);
+                self.push(Event::MouseDown);
+            }
+        }
+    }
+
+    /// The answer is given as an input file would hold it, so that a recording replays it exactly.
+    fn answer(&mut self, painter: &mut Painter) {
+        self.push(Event::Answer(std::mem::take(&mut painter.typed).trim().nfc().collect()));
+    }
+
+    fn scroll(&mut self, stage: StageRect, context: &Context, painter: &mut Painter) {
+        const POINTS_TO_A_ROW: f32 = 20.0;
+        let (pointer, turn) = context.input(|input| (input.pointer.hover_pos(), input.smooth_scroll_delta.y));
+        let Some(Control { kind: ControlKind::List(label, last), .. }) =
+            pointer.and_then(|pointer| control_at(stage, pointer, painter)).cloned()
+        else {
+            return;
+        };
+        self.wheel -= turn / POINTS_TO_A_ROW;
+        let top = painter.scrolled.entry(label).or_default();
+        *top = top.saturating_add_signed(self.wheel as isize).min(last);
+        self.wheel = self.wheel.fract();
+    }
+}
+
+fn control_at(stage: StageRect, pointer: Pos2, painter: &Painter) -> Option<&Control> {
+    // A slider's track is too thin to have to hit.
+    painter.controls.iter().rev().find(|control| Area::inset(control.area, -6.0).contains(stage.on_sheet(pointer)))
+}

@@ -1,0 +1,57 @@
+//! The desktop windows. Nothing else knows of winit, pixels, egui or the sound device.
+
+mod controls;
+mod pace;
+mod player;
+mod shell;
+mod speaker;
+mod stage_view;
+mod theme;
+mod watch;
+
+use egui::{TextureId, Ui};
+pub use player::Player;
+pub use shell::Display;
+pub use watch::Watch;
+
+use crate::stage::Canvas;
+
+/// What a window shows.
+pub trait App {
+    /// The window's size when it opens, in points.
+    fn size(&self) -> [f32; 2];
+
+    fn ui(&mut self, ui: &mut Ui, screen: &mut dyn Screen);
+}
+
+/// The pixels that a window's stage is painted in.
+pub trait Screen {
+    /// Gives them this size. Says whether that lost their picture.
+    fn resize(&mut self, size: [usize; 2]) -> bool;
+
+    fn canvas(&mut self) -> Canvas<'_>;
+
+    fn texture(&self) -> TextureId;
+}
+
+/// A screen that nobody sees, for driving a window in tests.
+#[derive(Default)]
+pub struct OffScreen {
+    pixels: Vec<crate::stage::Pixel>,
+    size: [usize; 2],
+}
+
+impl Screen for OffScreen {
+    fn resize(&mut self, size: [usize; 2]) -> bool {
+        self.pixels.resize(size[0] * size[1], [0; 4]);
+        std::mem::replace(&mut self.size, size) != size
+    }
+
+    fn canvas(&mut self) -> Canvas<'_> {
+        Canvas { pixels: &mut self.pixels, width: self.size[0], height: self.size[1] }
+    }
+
+    fn texture(&self) -> TextureId {
+        TextureId::default()
+    }
+}

@@ -1,0 +1,29 @@
+//! Keeps a run at its frames a second, by the window's clock.
+
+use std::time::Duration;
+
+use crate::vm::FRAMES_PER_SECOND;
+
+/// When the next frame is due, in the window's seconds. None while the run stands still.
+#[derive(Default)]
+pub struct Pace(Option<f64>);
+
+impl Pace {
+    /// A slow redraw is made up for by running this many frames at most; time lost beyond that stays lost.
+    const MOST_AT_ONCE: f64 = 4.0;
+
+    /// How many frames to run now, at `speed` times the usual rate. It also asks for the next redraw.
+    pub fn frames_due(&mut self, context: &egui::Context, speed: f64) -> u32 {
+        let (now, period) = (context.input(|input| input.time), 1.0 / (FRAMES_PER_SECOND as f64 * speed));
+        let due = self.0.unwrap_or(now).clamp(now - (Self::MOST_AT_ONCE - 1.0) * period, now + period);
+        // A wake-up that is a hair early still counts, or it would cost a second redraw.
+        let frames = ((now + 0.002 - due) / period + 1.0).floor().max(0.0);
+        let next = *self.0.insert(due + frames * period);
+        context.request_repaint_after(Duration::from_secs_f64((next - context.input(|input| input.time)).max(0.0)));
+        frames as u32
+    }
+
+    pub fn halt(&mut self) {
+        self.0 = None;
+    }
+}

@@ -1,0 +1,167 @@
+//! The window of `greenflag run`.
+
+use egui::{
+    CentralPanel, Color32, Context, Frame, Key, Panel, Response, Sense, Stroke, StrokeKind, Ui, ViewportCommand, vec2,
+};
+
+use super::controls::Controls;
+use super::pace::Pace;
+use super::speaker::Speaker;
+use super::stage_view::{self, STAGE_SIZE, StageRect};
+use super::theme::{self, Icon};
+use super::{App, Screen, Watch};
+use crate::files::FileError;
+use crate::session::{Session, SessionError};
+use crate::vm::Event;
+
+pub struct Player {
+    session: Session,
+    watch: Watch,
+    mode: Mode,
+    pace: Pace,
+    controls: Controls,
+    speaker: Speaker,
+    /// Whether the screen shows the run as it is.
+    painted: bool,
+    /// The point of the stage that the pointer is over.
+    pointer: Option<[f64; 2]>,
+    failure: Option<FileError>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Playing,
+    Paused,
+    /// The run has reached a limit, and only a reload starts another.
+    Faulted,
+}
+
+impl Player {
+    pub fn new(session: Session, watch: Watch) -> Player {
+        let (pace, controls, speaker, painted, pointer, failure) = Default::default();
+        Player { session, watch, mode: Mode::Playing, pace, controls, speaker, painted, pointer, failure }
+    }
+
+    /// Writes the run's files.
+    pub fn finish(mut self) -> Result<(), FileError> {
+        self.failure.map_or_else(|| self.session.finish(), Err)
+    }
+
+    fn set_mode(&mut self, mode: Mode) {
+        self.mode = mode;
+        self.speaker.conductor.set_paused(mode != Mode::Playing);
+        self.pace.halt();
+    }
+
+    fn reload(&mut self, context: &Context) {
+        let Some(loaded) = self.watch.poll(context, &mut self.session.painter.typesetter) else { return };
+        match Session::start(loaded.playable, self.session.plan().clone()) {
+            Ok(session) => self.session = session,
+            Err(error) => self.failure = Some(error),
+        }
+        (self.controls, self.painted) = (Controls::default(), false);
+        self.speaker.conductor.reset();
+        self.set_mode(Mode::Playing);
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui) {
+        let pressed = |ui: &Ui, key| ui.input(|input| input.key_pressed(key));
+        ui.add_enabled_ui(self.mode != Mode::Faulted, |ui| {
+            for (icon, name, key, event) in
+                [(Icon::Flag, "Green flag", Key::F2, Event::GreenFlag), (Icon::Stop, "Stop", Key::F3, Event::Stop)]
+            {
+                if theme::button(ui, icon, name, key.name()).clicked() || ui.is_enabled() && pressed(ui, key) {
+                    self.controls.push(event);
+                    self.set_mode(Mode::Playing);
+                }
+            }
+            let (icon, name, other) = if self.mode == Mode::Playing {
+                (Icon::Pause, "Pause", Mode::Paused)
+            } else {
+                (Icon::Play, "Resume", Mode::Playing)
+            };
+            if theme::button(ui, icon, name, "F5").clicked() || ui.is_enabled() && pressed(ui, Key::F5) {
+                self.set_mode(other);
+            }
+        });
+        if self.mode != Mode::Paused {
+            return;
+        }
+        ui.label(format!("Frame {}", self.session.machine.frame()));
+        let Some([x, y]) = self.pointer else {
+            ui.weak("Point at the stage for its position and colour");
+            return;
+        };
+        let color = self.session.machine.stage().color_at([x as i32, y as i32]);
+        ui.separator();
+        ui.monospace(format!("x: {x}  y: {y}"));
+        let (swatch, [red, green, blue]) = (ui.allocate_exact_size(vec2(18.0, 18.0), Sense::hover()).0, color.0);
+        ui.painter().rect(
+            swatch,
+            3.0,
+            Color32::from_rgb(red, green, blue),
+            Stroke::new(1.0, theme::INK),
+            StrokeKind::Inside,
+        );
+        ui.monospace(color.to_string());
+    }
+
+    fn advance(&mut self, context: &Context) {
+        for _ in 0..self.pace.frames_due(context, 1.0) {
+            if self.mode != Mode::Playing || self.session.has_run_its_frames() {
+                return;
+            }
+            self.controls.take().into_iter().for_each(|event| self.session.send(event));
+            match self.session.step() {
+                Ok(()) => self.speaker.follow(&self.session.machine),
+                Err(SessionError::File(error)) => self.failure = Some(error),
+                Err(SessionError::Fault(fault)) => {
+                    self.watch.report_fault(fault, context, &mut self.session.painter.typesetter);
+                    self.set_mode(Mode::Faulted);
+                }
+            }
+            self.painted = false;
+        }
+    }
+
+    fn stage(&mut self, view: &Response, screen: &mut dyn Screen) {
+        let (stage, playing) = (StageRect(view.rect), self.mode == Mode::Playing);
+        self.painted &= !self.controls.read(stage, view, &self.session.machine, &mut self.session.painter, playing);
+        if playing {
+            self.advance(&view.ctx);
+        }
+        let pointer = view.hover_pos().map(|pointer| stage.on_stage(pointer));
+        if std::mem::replace(&mut self.pointer, pointer) != pointer && !playing {
+            view.ctx.request_repaint();
+        }
+        if !std::mem::replace(&mut self.painted, true) {
+            self.session.painter.paint(&mut self.session.machine, &mut screen.canvas());
+        }
+    }
+}
+
+impl App for Player {
+    fn size(&self) -> [f32; 2] {
+        [STAGE_SIZE.x * 1.5, STAGE_SIZE.y * 1.5 + 38.0]
+    }
+
+    fn ui(&mut self, ui: &mut Ui, screen: &mut dyn Screen) {
+        self.reload(ui.ctx());
+        Panel::top("toolbar")
+            .frame(theme::bar())
+            .exact_size(38.0)
+            .show(ui, |ui| ui.horizontal_centered(|ui| self.toolbar(ui)));
+        self.watch.show_trouble(ui);
+        CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKGROUND)).show(ui, |ui| {
+            let (view, resized) = stage_view::place(ui, screen, STAGE_SIZE);
+            self.painted &= !resized;
+            self.stage(&view, screen);
+        });
+        if self.failure.is_some()
+            || self.session.has_run_its_frames()
+            || ui.input(|input| input.modifiers.command && input.key_pressed(Key::Q))
+        {
+            ui.ctx().send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+}
