@@ -1,0 +1,121 @@
+"""Runs a case in greenflag and in real Scratch, and compares the traces.
+
+A case is a folder with `project.sb-text` and, if it has input, `input.txt`. Real Scratch is reached through an oracle:
+a command whose `batch -` reads one JSON job a line (`project`, `frames`, `seed`, `input`, `timeout`, `out`), writes
+each trace to `out`, and prints one JSON line a job with `ok` and `error`.
+"""
+import json
+import re
+import shlex
+import subprocess
+import tempfile
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+
+PROJECT, INPUT, EXPECTED = "project.sb-text", "input.txt", "expected.jsonl"
+SEED = 1
+TIMEOUT_SECONDS = 30
+DECIMAL = re.compile(r"-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+
+
+@dataclass
+class Run:
+    """The lines of a trace, and why it ended early if it did."""
+
+    lines: list = field(default_factory=list)
+    error: str = ""
+
+
+class Engines:
+    def __init__(self, options):
+        self.greenflag = options.greenflag
+        self.oracle = shlex.split(options.oracle)
+
+    @staticmethod
+    def add_arguments(parser):
+        parser.add_argument("--greenflag", default="greenflag", metavar="BINARY", help="default: %(default)s")
+        parser.add_argument("--oracle", default="oracle", metavar="COMMAND", help="default: %(default)s")
+
+    def run_greenflag(self, case, frames):
+        arguments = ["run", case / PROJECT, "--headless", "--frames", frames, "--seed", SEED, "--trace", "-"]
+        if (case / INPUT).exists():
+            arguments += ["--input", case / INPUT]
+        return self.call_greenflag(arguments)
+
+    def call_greenflag(self, arguments):
+        command = [self.greenflag, *map(str, arguments)]
+        try:
+            done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=TIMEOUT_SECONDS)
+        except subprocess.TimeoutExpired:
+            return Run(error="time limit exceeded")
+        error = (done.stderr.strip() or f"exit status {done.returncode}") if done.returncode else ""
+        return Run(split_lines(done.stdout), error)
+
+    def run_scratch(self, frames_by_case):
+        """A run for each case, all from one start of the oracle."""
+        runs, jobs = {}, {}
+        with tempfile.TemporaryDirectory() as folder:
+            for number, (case, frames) in enumerate(frames_by_case.items()):
+                project, trace = f"{folder}/{number}.sb3", f"{folder}/{number}.jsonl"
+                if error := self.call_greenflag(["convert", case / PROJECT, project]).error:
+                    runs[case] = Run(error=f"not converted: {error}")
+                    continue
+                jobs[case] = dict(project=project, frames=frames, seed=SEED, timeout=TIMEOUT_SECONDS, out=trace)
+                if (case / INPUT).exists():
+                    jobs[case]["input"] = str(case / INPUT)
+            for (case, job), result in zip(jobs.items(), self.call_oracle(list(jobs.values()))):
+                trace = Path(job["out"])
+                lines = split_lines(trace.read_text(encoding="utf-8")) if trace.exists() else []
+                runs[case] = Run(lines, "" if result["ok"] else result["error"])
+        return runs
+
+    def call_oracle(self, jobs):
+        if not jobs:
+            return []
+        text = "".join(f"{json.dumps(job)}\n" for job in jobs)
+        done = subprocess.run([*self.oracle, "batch", "-"], input=text, stdout=subprocess.PIPE, encoding="utf-8")
+        results = [json.loads(line) for line in split_lines(done.stdout)]
+        if len(results) != len(jobs):
+            raise SystemExit(f"the oracle answered {len(results)} of {len(jobs)} jobs")
+        return results
+
+
+def split_lines(text):
+    """Unlike `splitlines`, leaves alone the Unicode separators that a JSON string may hold."""
+    return [line for line in text.split("\n") if line]
+
+
+def first_difference(expected, actual):
+    """The first frame in which two traces differ and a description of how, or None."""
+    for frame, lines in enumerate(zip_longest(expected, actual, fillvalue="null"), start=1):
+        if found := next(differences(*map(json.loads, lines), ""), None):
+            return frame, found
+    return None
+
+
+def differences(expected, actual, path):
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        for key in expected | actual:
+            yield from differences(expected.get(key), actual.get(key), f"{path}.{key}")
+    elif isinstance(expected, list) and isinstance(actual, list):
+        for place, (one, other) in enumerate(zip_longest(expected, actual), start=1):
+            label = f"{place}: {one['name']}" if isinstance(one, dict) else place
+            yield from differences(one, other, f"{path}[{label}]")
+    elif not agree(expected, actual):
+        yield f"{path.lstrip('.')}: Scratch {json.dumps(expected)[:80]}, greenflag {json.dumps(actual)[:80]}"
+
+
+def agree(one, other):
+    """Numbers agree to 1e-9, and a number or boolean agrees with text that spells it."""
+    if isinstance(one, str):
+        one, other = other, one
+    if isinstance(one, bool):
+        return other is one or other == json.dumps(one)
+    if not isinstance(one, (int, float)):
+        return one == other
+    if isinstance(other, str) and DECIMAL.fullmatch(other):
+        other = float(other)
+    if type(other) not in (int, float) or abs(other) == float("inf"):
+        return False
+    return abs(one - other) <= 1e-9 * max(1, abs(one), abs(other))
