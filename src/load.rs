@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::compile::Purpose;
 use crate::diagnostic::{Diagnostic, Source, excerpt};
 use crate::files::{self, FileError, Folder};
-use crate::project::{Art, Project};
-use crate::stage::Skin;
+use crate::project::Project;
 use crate::vm::Playable;
 use crate::{check, sb3, syntax};
 
@@ -81,24 +80,17 @@ fn bad_costumes(playable: &Playable) -> impl Iterator<Item = Diagnostic> {
     })
 }
 
-/// The project with every costume a file that Scratch reads.
-pub fn with_costume_files(playable: &Playable) -> Project {
-    with_art(playable, |skin| Some(skin.to_file()))
+/// The bytes of the project as an `.sb3`.
+pub fn export(playable: &Playable) -> Result<Vec<u8>, sb3::Error> {
+    sb3::write(playable.project().clone(), playable.skins().iter().map(|skin| skin.to_file()))
 }
 
 /// The project with what it shows in the place of each picture that cannot be read.
 pub fn with_stand_ins(playable: &Playable) -> Project {
-    with_art(playable, |skin| skin.fault().map(|_| skin.to_file()))
-}
-
-fn with_art(playable: &Playable, art: impl Fn(&Skin) -> Option<Art>) -> Project {
     let mut project = playable.project().clone();
-    for (costume, skin) in
-        project.targets.iter_mut().flat_map(|target| &mut target.costumes).zip(playable.skins().iter())
-    {
-        if let Some(art) = art(skin) {
-            costume.art = art;
-        }
+    let costumes = project.targets.iter_mut().flat_map(|target| &mut target.costumes);
+    for (costume, skin) in costumes.zip(playable.skins().iter()).filter(|(_, skin)| skin.fault().is_some()) {
+        costume.art = skin.to_file();
     }
     project
 }

@@ -92,11 +92,11 @@ class Tables:
             yield self.by_wording.get(plain(english.replace("%n", "%1"))), text.replace("%n", "%1")
 
     def fills_slots(self, meaning, text):
-        """Some translations lose a slot. Signs such as `/` read left to right in every language."""
+        """Some translations lose a slot, or the word `define`. Signs such as `/` read left to right in every language."""
         if meaning.startswith("="):
             return bool(text)
         opcode, _, implied = meaning.partition("=")
-        if re.fullmatch(r"%1 \W %2", self.blocks.get(opcode, "")):
+        if re.fullmatch(r"%1 \W %2", self.blocks.get(opcode, "")) or (opcode, text) == ("procedures_definition", "%1"):
             return False
         slots = re.findall(r"%\d", "%1" if opcode == "procedures_definition" else self.blocks.get(opcode, ""))
         return bool(text) and sorted(re.findall(r"%\d", text)) == sorted(slots)[bool(implied):]

@@ -12,7 +12,7 @@ use crate::compile::Purpose;
 use crate::diagnostic::printable;
 use crate::files::{self, FileError, NewFile};
 use crate::project::Project;
-use crate::{load, sb3, syntax};
+use crate::{load, syntax};
 
 /// Turn a .sb-text project into an .sb3 for Scratch's editor, or an .sb3 into text
 #[derive(Args)]
@@ -56,8 +56,7 @@ impl Convert {
                 ));
             }
             Some("sb3") => {
-                let bytes = sb3::write(load::with_costume_files(&loaded.playable))
-                    .map_err(|error| FileError::reading(&self.from, error))?;
+                let bytes = load::export(&loaded.playable).map_err(|error| FileError::reading(&self.from, error))?;
                 NewFile::with(&self.to, &bytes)?.finish()?;
                 String::new()
             }

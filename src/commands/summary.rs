@@ -37,11 +37,12 @@ pub fn summary(machine: &Machine, ending: Ending) -> String {
     let originals: Vec<_> = machine.targets().filter(|target| !target.is_clone()).collect();
     for target in originals.iter().take(MOST_TARGETS) {
         let clones = machine.targets().filter(|other| other.is_clone() && other.name() == target.name()).count();
+        let clones = if clones == 0 { String::new() } else { format!("; also {}", counted(clones, "clone")) };
         let _ = writeln!(
             text,
-            "  {}: {}",
+            "  {}: {}{clones}",
             printable(&excerpt(target.name())),
-            printable(&facts(target, clones).join(", "))
+            printable(&facts(target).join(", "))
         );
     }
     if originals.len() > MOST_TARGETS {
@@ -50,7 +51,7 @@ pub fn summary(machine: &Machine, ending: Ending) -> String {
     text
 }
 
-fn facts(target: &TargetView<'_>, clones: usize) -> Vec<String> {
+fn facts(target: &TargetView<'_>) -> Vec<String> {
     let number = |number: f64| short(&number.into());
     let mut facts = if target.is_stage() {
         vec![format!("backdrop {}", excerpt(target.costume_name()))]
@@ -65,7 +66,6 @@ fn facts(target: &TargetView<'_>, clones: usize) -> Vec<String> {
     };
     facts.extend((target.size() != 100.0).then(|| format!("size {}", number(target.size()))));
     facts.extend((!target.is_visible()).then(|| "hidden".to_owned()));
-    facts.extend((clones > 0).then(|| counted(clones, "clone")));
     let variables = target.variables().map(|(name, value)| format!("{} = {}", excerpt(name), short(value)));
     let mut values = variables
         .chain(target.lists().map(|(name, items)| format!("{} has {}", excerpt(name), counted(items.len(), "item"))));

@@ -13,9 +13,12 @@ use crate::blocks::Opcode;
 use crate::project::{Art, Asset, Monitor, MonitorLook, Project, Store, Target};
 use crate::value::Value;
 
-/// Every costume must be a file with its centre given. The same project always gives the same bytes.
-pub fn write(mut project: Project) -> Result<Vec<u8>, Error> {
+/// `pictures` has each costume in turn as a file with its centre given. The same project always gives the same bytes.
+pub fn write(mut project: Project, pictures: impl Iterator<Item = Art>) -> Result<Vec<u8>, Error> {
     tiles::lower(&mut project);
+    for (costume, art) in project.targets.iter_mut().flat_map(|target| &mut target.costumes).zip(pictures) {
+        costume.art = art;
+    }
     let (mut files, mut messages) = (Files::new(), Map::new());
     let mut targets = Vec::new();
     for (index, target) in project.targets.iter().enumerate() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::bubble::Bubble;
 use super::effects::Effects;
-use super::geometry::Bounds;
+use super::geometry::{Bounds, Cells};
 use super::hull::Hull;
 use super::pose::{Pose, single};
 use super::sample::Reach;
@@ -51,6 +51,8 @@ pub struct Drawable {
     pub(super) is_svg: bool,
     /// Rounded to whole steps.
     pub(super) position: [f64; 2],
+    /// The box of its [`bounds`](Self::bounds).
+    pub(super) cells: Cells,
     pub(super) visible: bool,
     pub(super) effects: Effects,
     /// Scratch quirk: a hull is traced only when something asks for it, and from then on

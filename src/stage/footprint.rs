@@ -5,6 +5,8 @@
 //! Scratch's rounding, though, so a point within that error of a texel's border
 //! is marked doubtful, and the plain rule decides it at the real position.
 
+use std::hash::{Hash, Hasher};
+
 use rustc_hash::FxHashMap;
 
 use super::drawable::SkinId;
@@ -65,18 +67,38 @@ impl Answer {
     }
 
     #[inline(always)]
+    fn may_be_yes(self) -> bool {
+        matches!(self, Answer::Yes | Answer::Doubtful)
+    }
+
+    #[inline(always)]
     pub fn record(self, bits: &mut Bits, at: u32) {
         bits.yes |= (self as u64 & 1) << at;
         bits.other |= (self as u64 >> 1) << at;
     }
 }
 
-/// Its words are worked out as they are first asked for, so a large costume costs only where it is met.
+/// The rows in a tile.
+const TILE_ROWS: i32 = 8;
+
+/// 64 by 8 points.
+#[derive(Clone, Copy, Default)]
+struct Tile {
+    rows: [Bits; TILE_ROWS as usize],
+    /// For each row, the points where the answer may be yes. Doubt between clear and another colour is not among them.
+    possible: [u64; TILE_ROWS as usize],
+    /// The columns that have such a point in any row.
+    possible_columns: u64,
+}
+
+/// Its tiles are worked out as they are first asked for, so a large costume costs only where it is met.
 pub struct Footprint {
     /// Around the sprite's position. All is clear outside.
-    pub cells: Cells,
-    words_in_row: usize,
-    words: Vec<Option<Bits>>,
+    cells: Cells,
+    tiles_across: usize,
+    /// For each place, row by row, its tile's index in `tiles`. The first tile is clear, and serves all that are.
+    places: Vec<u32>,
+    tiles: Vec<Tile>,
     lens: Lens,
     /// How far, in texels, Scratch's rounding can move a point, wherever the sprite touches the stage.
     slack: [f64; 2],
@@ -85,6 +107,8 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    const UNKNOWN: u32 = u32::MAX;
+
     /// None where the plain rule must decide every point.
     fn new(texture: &Texture, pose: &Pose, probe: Probe, tint: Tint) -> Option<Footprint> {
         const MOST_POINTS: usize = 8 << 20;
@@ -107,17 +131,52 @@ impl Footprint {
         let error = |terms: [f64; 3]| {
             ((terms[0].abs() + terms[1].abs()) * farthest + 2.0 * spill) * f64::from(f32::EPSILON) * 0.75 + Lens::SNAP
         };
-        let words_in_row = cells.columns().div_ceil(64);
+        let tiles_across = cells.columns().div_ceil(64);
+        let places = || vec![Self::UNKNOWN; tiles_across * cells.rows().div_ceil(TILE_ROWS as usize)];
         let slack = [error(lens.u) * last[0], error(lens.v) * last[1]];
         (slack[0].max(slack[1]) < 0.25).then(|| Footprint {
             cells,
-            words_in_row,
-            words: vec![None; words_in_row * cells.rows()],
+            tiles_across,
+            places: places(),
+            tiles: vec![Tile::default()],
             lens,
             slack,
             probe,
             tint,
         })
+    }
+
+    /// The least box around the points of `area` where the answer may be yes.
+    #[inline]
+    pub fn narrow<'a>(&mut self, texture: impl Fn() -> &'a Texture + Copy, area: Cells) -> Cells {
+        let corner = [self.cells.left, self.cells.bottom];
+        let area = area.intersection(self.cells).shifted(corner.map(|along| -along));
+        let mut found = Cells::NONE;
+        if area.is_empty() {
+            return found;
+        }
+        for across in area.left >> 6..(area.right >> 6) + 1 {
+            let left = across << 6;
+            let wanted = u64::MAX << (area.left - left).max(0) & u64::MAX >> (63 - (area.right - left).min(63));
+            for up in area.bottom / TILE_ROWS..area.top / TILE_ROWS + 1 {
+                let tile = self.tile(texture, across, up);
+                if tile.possible_columns & wanted == 0 {
+                    continue;
+                }
+                let (bottom, mut columns, mut rows) = (up * TILE_ROWS, 0, 0_u32);
+                for (row, possible) in (0..).zip(tile.possible) {
+                    let points = if (area.bottom..=area.top).contains(&(bottom + row)) { possible & wanted } else { 0 };
+                    columns |= points;
+                    rows |= u32::from(points != 0) << row;
+                }
+                if rows != 0 {
+                    let [left, right] = [columns.trailing_zeros(), columns.ilog2()].map(|column| left + column as i32);
+                    let [bottom, top] = [rows.trailing_zeros(), rows.ilog2()].map(|row| bottom + row as i32);
+                    found = found.union(Cells { left, right, bottom, top }.shifted(corner));
+                }
+            }
+        }
+        found
     }
 
     /// At least `count` points, up to 64, from `x`, `y` rightwards.
@@ -127,11 +186,14 @@ impl Footprint {
         if y > self.cells.top || row < 0 {
             return Bits::default();
         }
-        let (word, shift) = (column >> 6, column & 63);
-        let first = self.word(texture, word, row);
+        let mut word = |across: i32| match (across as usize) < self.tiles_across {
+            true => self.tile(texture, across, row / TILE_ROWS).rows[(row % TILE_ROWS) as usize],
+            false => Bits::default(),
+        };
+        let (first, shift) = (word(column >> 6), column & 63);
         let mut bits = Bits { yes: first.yes >> shift, other: first.other >> shift };
         if shift + count > 64 {
-            let second = self.word(texture, word + 1, row);
+            let second = word((column >> 6) + 1);
             bits.yes |= second.yes << (64 - shift);
             bits.other |= second.other << (64 - shift);
         }
@@ -139,20 +201,31 @@ impl Footprint {
     }
 
     #[inline(always)]
-    fn word<'a>(&mut self, texture: impl Fn() -> &'a Texture, word: i32, row: i32) -> Bits {
-        if word as usize >= self.words_in_row {
-            return Bits::default();
+    fn tile<'a>(&mut self, texture: impl Fn() -> &'a Texture, across: i32, up: i32) -> &Tile {
+        let place = up as usize * self.tiles_across + across as usize;
+        if self.places[place] == Self::UNKNOWN {
+            self.places[place] =
+                self.add_tile(texture(), [self.cells.left + across * 64, self.cells.bottom + up * TILE_ROWS]);
         }
-        let index = row as usize * self.words_in_row + word as usize;
-        self.words[index].unwrap_or_else(|| {
-            let bits = self.work_out(texture(), [self.cells.left + word * 64, self.cells.bottom + row]);
-            self.words[index] = Some(bits);
-            bits
-        })
+        &self.tiles[self.places[place] as usize]
     }
 
-    #[inline(never)]
-    fn work_out(&self, texture: &Texture, start: [i32; 2]) -> Bits {
+    #[cold]
+    fn add_tile(&mut self, texture: &Texture, [left, bottom]: [i32; 2]) -> u32 {
+        let mut tile = Tile::default();
+        for row in 0..TILE_ROWS.min(self.cells.top - bottom + 1) {
+            (tile.rows[row as usize], tile.possible[row as usize]) = self.work_out(texture, [left, bottom + row]);
+            tile.possible_columns |= tile.possible[row as usize];
+        }
+        if tile.rows.iter().all(|bits| *bits == Bits::default()) {
+            return 0;
+        }
+        self.tiles.push(tile);
+        self.tiles.len() as u32 - 1
+    }
+
+    /// A row's bits, and its points where the answer may be yes.
+    fn work_out(&self, texture: &Texture, start: [i32; 2]) -> (Bits, u64) {
         let last = [texture.width() as i32 - 1, texture.height() as i32 - 1];
         let pixel =
             |[x, y]: [i32; 2]| if self.tint.is_none() { texture.at(x, y) } else { self.tint.apply(texture.at(x, y)) };
@@ -173,7 +246,7 @@ impl Footprint {
         last: [i32; 2],
         inside: impl Fn([i32; 2]) -> bool,
         answer: impl Fn([i32; 2]) -> Answer,
-    ) -> Bits {
+    ) -> (Bits, u64) {
         // Fixed point, with 32 bits of fraction: a word's 64 additions stay far within the slack.
         let fixed = |number: f64| (number * 4_294_967_296.0) as i64;
         let [u, v] = self.lens.apply(start.map(f64::from));
@@ -182,26 +255,34 @@ impl Footprint {
         let step = [fixed(-self.lens.u[0] * across), fixed(self.lens.v[0] * down)];
         let slack = self.slack.map(|slack| fixed(slack) + 128);
         let seen = |texel| if inside(texel) { answer(texel) } else { Answer::Clear };
-        let mut bits = Bits::default();
+        let (mut bits, mut possible) = (Bits::default(), 0);
         for at in 0..(self.cells.right - start[0] + 1).min(64) as u32 {
-            let low = [0, 1].map(|axis| (place[axis].wrapping_sub(slack[axis]) >> 32) as i32);
-            let high = [0, 1].map(|axis| (place[axis].wrapping_add(slack[axis]) >> 32) as i32);
+            let texel = |sign: i64| {
+                [
+                    (place[0].wrapping_add(sign * slack[0]) >> 32) as i32,
+                    (place[1].wrapping_add(sign * slack[1]) >> 32) as i32,
+                ]
+            };
+            let (low, high) = (texel(-1), texel(1));
             let mut found = seen(low);
+            let mut may_be_yes = found.may_be_yes();
             if low != high {
-                let others = [[high[0], low[1]], [low[0], high[1]], high];
-                if others.into_iter().any(|texel| seen(texel) != found || answer(texel) != found) {
+                let others = [[high[0], low[1]], [low[0], high[1]], high].map(|texel| [seen(texel), answer(texel)]);
+                may_be_yes |= others.as_flattened().iter().any(|other| other.may_be_yes());
+                if others.as_flattened().iter().any(|other| *other != found) {
                     found = Answer::Doubtful;
                 }
             }
             found.record(&mut bits, at);
-            place = [0, 1].map(|axis| place[axis].wrapping_add(step[axis]));
+            possible |= u64::from(may_be_yes) << at;
+            place = [place[0].wrapping_add(step[0]), place[1].wrapping_add(step[1])];
         }
-        bits
+        (bits, possible)
     }
 }
 
 /// All that a footprint depends on.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Key {
     skin: SkinId,
     level: Level,
@@ -209,6 +290,20 @@ struct Key {
     /// The pose's two vectors. Its offset follows from them and the skin, up to a rounding that the slack covers.
     pose: [u32; 4],
     tint: [u64; 3],
+}
+
+/// Three words instead of eleven fields, as this is done for every drawable in every question.
+impl Hash for Key {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let (Probe::Has(Rgb([red, green, blue])) | Probe::Shows(Rgb([red, green, blue]))) = self.probe else {
+            return hasher
+                .write_u64((u64::from(self.pose[0]) << 32 | u64::from(self.pose[1])) ^ u64::from(self.skin.0));
+        };
+        hasher.write_u64(u64::from(self.skin.0) << 32 | u64::from(u32::from_be_bytes([0, red, green, blue])));
+        hasher.write_u64(u64::from(self.pose[0]) << 32 | u64::from(self.pose[1]));
+        hasher.write_u64(self.tint[0] ^ self.tint[1].rotate_left(21) ^ self.tint[2].rotate_left(42));
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -250,13 +345,23 @@ impl Footprints {
             pose: vectors,
             tint: [tint.color, tint.brightness, tint.ghost].map(f64::to_bits),
         };
-        *self.ids.entry(key).or_insert_with(|| {
-            self.bytes += size_of::<(Key, Footprint)>();
-            let footprint = Footprint::new(texture(), pose, probe, tint)?;
-            self.bytes += size_of_val(&footprint.words[..]);
+        match self.ids.get(&key) {
+            Some(id) => *id,
+            None => self.add(key, Footprint::new(texture(), pose, probe, tint)),
+        }
+    }
+
+    #[cold]
+    fn add(&mut self, key: Key, footprint: Option<Footprint>) -> Option<FootprintId> {
+        // As if all of its tiles were worked out.
+        self.bytes += size_of::<(Key, Footprint)>()
+            + footprint.as_ref().map_or(0, |made| (made.places.len() + 1) * size_of::<Tile>());
+        let id = footprint.map(|footprint| {
             self.made.push(footprint);
-            Some(FootprintId(self.made.len() as u32 - 1))
-        })
+            FootprintId(self.made.len() as u32 - 1)
+        });
+        self.ids.insert(key, id);
+        id
     }
 
     #[inline(always)]

@@ -1,7 +1,6 @@
 //! Rectangles on the stage.
 
 use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
-use crate::value::number::floor;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -44,7 +43,13 @@ impl Bounds {
         if !(self.left <= self.right && self.bottom <= self.top) {
             return Cells::NONE;
         }
-        let down = |side: f64| floor(side.clamp(-Cells::FAR, Cells::FAR)) as i32;
+        // Added to 1.5 * 2^52, a number is rounded and lands in the sum's low bits, with no conversion to guard.
+        const SHIFT: f64 = 6_755_399_441_055_744.0;
+        let down = |side: f64| {
+            let side = side.clamp(-Cells::FAR, Cells::FAR);
+            let shifted = side + SHIFT;
+            shifted.to_bits() as i32 - i32::from(shifted - SHIFT > side)
+        };
         Cells { left: down(self.left), right: -down(-self.right), bottom: down(self.bottom), top: -down(-self.top) }
     }
 }

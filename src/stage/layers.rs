@@ -60,8 +60,8 @@ impl Layers {
     }
 
     /// Sorts drawables, of which there are `count` in all, from front to back.
-    pub fn sort(&mut self, ids: &mut [DrawableId], count: usize) {
-        if ids.len() < 2 {
+    pub fn sort<T>(&mut self, items: &mut [T], id_of: impl Fn(&T) -> DrawableId, count: usize) {
+        if items.len() < 2 {
             return;
         }
         if self.ranks.is_empty() {
@@ -72,6 +72,6 @@ impl Layers {
                 }
             }
         }
-        ids.sort_unstable_by_key(|id| std::cmp::Reverse(self.ranks[id.index()]));
+        items.sort_unstable_by_key(|item| std::cmp::Reverse(self.ranks[id_of(item).index()]));
     }
 }

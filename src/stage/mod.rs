@@ -95,6 +95,7 @@ impl Stage {
             pose,
             level,
             is_svg: false,
+            cells: Cells::NONE,
             position,
             visible,
             effects,
@@ -160,6 +161,13 @@ impl Stage {
     pub fn fence(&self, id: DrawableId, wished: [f64; 2]) -> [f64; 2] {
         const MOST_INSET: f64 = 15.0;
         let Drawable { pose, position, .. } = self.drawable(id);
+        // Nearly every move keeps the costume's middle well on the stage.
+        let inside = |axis: usize, side: f64| {
+            (wished[axis] + pose.offset[axis]).abs() < side - MOST_INSET - 1.0 && position[axis].abs() < 1e6
+        };
+        if inside(0, Bounds::STAGE.right) && inside(1, Bounds::STAGE.top) {
+            return wished;
+        }
         let bounds = pose.bounds(*position);
         let inset = floor((bounds.right - bounds.left).min(bounds.top - bounds.bottom) / 2.0).min(MOST_INSET);
         let along = |axis: usize, low: f64, high: f64, side: f64| {
@@ -251,8 +259,9 @@ impl Stage {
 
     #[inline]
     fn update_box(&mut self, id: DrawableId) {
-        let drawable = &self.drawables[id.index()];
-        self.boxes.set(id, if drawable.visible { drawable.bounds().cells() } else { Cells::NONE });
+        let drawable = &mut self.drawables[id.index()];
+        drawable.cells = drawable.bounds().cells();
+        self.boxes.set(id, if drawable.visible { drawable.cells } else { Cells::NONE });
     }
 
     /// The bounds of a sprite's pixels; of its costume's rectangle while it is hidden or has none.

@@ -28,10 +28,19 @@ struct Mask {
     /// Without one, every point is doubtful.
     footprint: Option<FootprintId>,
     origin: [i32; 2],
-    cells: Cells,
 }
 
 impl Mask {
+    /// The least box around the points of `area` that may say yes.
+    #[inline(always)]
+    fn narrow(&self, stage: &Stage, footprints: &mut Footprints, area: Cells) -> Cells {
+        let Some(id) = self.footprint else { return area };
+        let found = footprints
+            .get(id)
+            .narrow(|| stage.texture(stage.drawable(self.id)), area.shifted(self.origin.map(|along| -along)));
+        if found.is_empty() { found } else { found.shifted(self.origin) }
+    }
+
     #[inline(always)]
     fn bits(&self, stage: &Stage, footprints: &mut Footprints, [x, y]: [i32; 2], count: i32) -> Bits {
         let Some(id) = self.footprint else { return Bits::DOUBTFUL };
@@ -77,11 +86,15 @@ impl Stage {
     pub fn touches_sprite(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
         let Some(area) = self.area_of_sprite(senses, id, other) else { return false };
         let Senses { footprints, near, .. } = senses;
-        let own = self.mask(footprints, id, Probe::Covers(self.drawable(id).reach()));
         near.iter().any(|&other| {
             let theirs = self.mask(footprints, other, Probe::Covers(self.drawable(other).reach()));
+            let area = theirs.narrow(self, footprints, area);
+            if area.is_empty() {
+                return false;
+            }
+            let own = self.mask(footprints, id, Probe::Covers(self.drawable(id).reach()));
             let mut samplers = None;
-            any_run(area.intersection(own.cells).intersection(theirs.cells), |start, count| {
+            any_run(area, |start, count| {
                 let mine = own.bits(self, footprints, start, count);
                 if mine.yes & first_bits(count) == 0 {
                     return false;
@@ -115,17 +128,28 @@ impl Stage {
         let sought = as_sought(sought);
         let Some(area) = self.area_of_color(senses, id, sought) else { return false };
         let Senses { footprints, near, masks } = senses;
+        let white = if sought == as_sought(Rgb::WHITE) { u64::MAX } else { 0 };
+        // Most often nothing here has the colour at all, and then it does not matter what hides what.
+        let mut sources = if white != 0 || self.pen.is_some() { area } else { Cells::NONE };
+        masks.clear();
+        for &other in near.iter() {
+            let mask = self.mask(footprints, other, Probe::Shows(sought));
+            sources = sources.union(mask.narrow(self, footprints, area));
+            masks.push(mask);
+        }
+        if sources.is_empty() {
+            return false;
+        }
         let asker = self.mask(
             footprints,
             id,
             own.map_or(Probe::Covers(self.drawable(id).reach()), |own| Probe::Has(as_own(own))),
         );
-        masks.clear();
-        masks.extend(near.iter().map(|&other| self.mask(footprints, other, Probe::Shows(sought))));
-        let (sprites, backdrop) = masks.split_at(near.partition_point(|other| *other != DrawableId::BACKDROP));
-        let white = if sought == as_sought(Rgb::WHITE) { u64::MAX } else { 0 };
+        let area = asker.narrow(self, footprints, sources);
+        self.layers.sort(masks, |mask| mask.id, self.drawables.len());
+        let (sprites, backdrop) = masks.split_at(masks.partition_point(|mask| mask.id != DrawableId::BACKDROP));
         let mut plain = None;
-        any_run(area.intersection(asker.cells), |start, count| {
+        any_run(area, |start, count| {
             let mine = asker.bits(self, footprints, start, count);
             let mut sight = Sight { open: mine.yes & first_bits(count), found: 0, doubtful: 0 };
             sight.look_through(sprites, |mask, _| mask.bits(self, footprints, start, count));
@@ -134,14 +158,15 @@ impl Stage {
             sight.found |= sight.open & white;
             sight.found & mine.sure() != 0
                 || points(start, sight.found | sight.doubtful).any(|point| {
-                    let (asker, layers) = plain.get_or_insert_with(|| (self.sampler(id), self.samplers(near)));
+                    let (asker, layers) = plain
+                        .get_or_insert_with(|| (self.sampler(id), self.samplers(masks.iter().map(|mask| mask.id))));
                     let mine = own.map_or_else(|| asker.covers(point), |own| is_own(asker.own_color(point), own));
                     mine && as_sought(self.color_of(layers, point)) == sought
                 })
         })
     }
 
-    /// The points that Scratch would try for a colour, with the drawables to try in `senses.near`, front first.
+    /// The points that Scratch would try for a colour, with the drawables to try in `senses.near`.
     #[inline]
     pub(super) fn area_of_color(&mut self, senses: &mut Senses, id: DrawableId, sought: Rgb) -> Option<Cells> {
         let (own, met) = self.gather(senses, id, |_| true)?;
@@ -151,7 +176,6 @@ impl Stage {
             return None;
         }
         self.prepare(id, &senses.near);
-        self.layers.sort(&mut senses.near, self.drawables.len());
         Some(area)
     }
 
@@ -182,7 +206,7 @@ impl Stage {
     #[inline]
     pub(super) fn cells_on_stage(&mut self, id: DrawableId) -> Option<Cells> {
         self.rasterise_at_full_size(id);
-        Some(self.drawable(id).bounds().cells().intersection(Cells::STAGE))
+        Some(self.drawable(id).cells.intersection(Cells::STAGE))
             .filter(|cells| cells.left < cells.right && cells.bottom < cells.top)
     }
 
@@ -213,13 +237,7 @@ impl Stage {
             .is_none()
             .then(|| footprints.find(skin, || self.texture(drawable), &drawable.pose, probe, tint))
             .flatten();
-        let origin = drawable.position.map(|along| along as i32);
-        Mask {
-            id,
-            footprint,
-            origin,
-            cells: footprint.map_or(Cells::STAGE, |id| footprints.get(id).cells.shifted(origin)),
-        }
+        Mask { id, footprint, origin: drawable.position.map(|along| along as i32) }
     }
 
     #[inline]
@@ -240,10 +258,12 @@ impl Stage {
     }
 
     /// Samplers for drawables that are sorted front first: those of the sprites, and the backdrop's.
-    pub(super) fn samplers(&self, ids: &[DrawableId]) -> (Vec<Sampler<'_>>, Option<Sampler<'_>>) {
-        let mut samplers: Vec<_> = ids.iter().map(|id| self.sampler(*id)).collect();
-        let backdrop = samplers.pop_if(|_| ids.last() == Some(&DrawableId::BACKDROP));
-        (samplers, backdrop)
+    pub(super) fn samplers(
+        &self,
+        ids: impl Iterator<Item = DrawableId> + Clone,
+    ) -> (Vec<Sampler<'_>>, Option<Sampler<'_>>) {
+        let sprites = ids.clone().filter(|id| *id != DrawableId::BACKDROP).map(|id| self.sampler(id)).collect();
+        (sprites, ids.last().filter(|id| *id == DrawableId::BACKDROP).map(|id| self.sampler(id)))
     }
 
     pub(super) fn color_of(
@@ -266,7 +286,7 @@ impl Stage {
         let sprites =
             self.layers().iter().rev().filter_map(|layer| if let Layer::Sprite(id) = layer { Some(*id) } else { None });
         let ids: Vec<_> = sprites.filter(|id| self.drawable(*id).visible).chain([DrawableId::BACKDROP]).collect();
-        self.color_of(&self.samplers(&ids), point)
+        self.color_of(&self.samplers(ids.into_iter()), point)
     }
 
     /// Whether a drawable, shown or not, covers a point.

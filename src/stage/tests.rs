@@ -68,14 +68,15 @@ fn every_point(cells: Cells) -> impl Iterator<Item = [i32; 2]> {
 fn plainly_touches_sprite(stage: &mut Stage, id: DrawableId, other: DrawableId) -> bool {
     let mut senses = Senses::default();
     let Some(area) = stage.area_of_sprite(&mut senses, id, other) else { return false };
-    let (own, others) = (stage.sampler(id), stage.samplers(&senses.near).0);
+    let (own, others) = (stage.sampler(id), stage.samplers(senses.near.iter().copied()).0);
     every_point(area).any(|point| own.covers(point) && others.iter().any(|other| other.covers(point)))
 }
 
 fn plainly_touches_color(stage: &mut Stage, id: DrawableId, sought: Rgb, own: Option<Rgb>) -> bool {
     let mut senses = Senses::default();
     let Some(area) = stage.area_of_color(&mut senses, id, sought) else { return false };
-    let (asker, layers) = (stage.sampler(id), stage.samplers(&senses.near));
+    stage.layers.sort(&mut senses.near, |id| *id, stage.drawables.len());
+    let (asker, layers) = (stage.sampler(id), stage.samplers(senses.near.iter().copied()));
     let is_mine = |point| own.map_or(asker.covers(point), |own| is_own(asker.own_color(point), own));
     every_point(area).any(|point| is_mine(point) && as_sought(stage.color_of(&layers, point)) == as_sought(sought))
 }

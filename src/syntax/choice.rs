@@ -43,7 +43,9 @@ pub fn best<'m>(
     ranked.sort_by_key(|(rank, found)| (*rank, found.spelling.meaning));
     let ((rank, first), rest) = ranked.split_first()?;
     // Several devices have a `when tilted`; offline they all do the same.
-    let rivals = rest.iter().filter(|(other, found)| other == rank && found.spelling.meaning != first.spelling.meaning);
+    let rivals = rest
+        .iter()
+        .filter(|(other, found)| other == rank && rank.3 < MISFIT && found.spelling.meaning != first.spelling.meaning);
     Some((
         first,
         rivals

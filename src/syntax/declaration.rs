@@ -120,9 +120,7 @@ impl Declaration {
         key: &str,
         read: impl FnOnce(&Phrase) -> Result<T, Diagnostic>,
     ) -> Result<Option<T>, Diagnostic> {
-        let is_key =
-            |written: &Phrase| written.text.eq_ignore_ascii_case(key) || key == "center" && written.text == "centre";
-        self.attributes.iter().find(|(written, _)| is_key(written)).map(|(_, value)| read(value)).transpose()
+        self.attributes.iter().find(|(written, _)| is_key(&written.text, key)).map(|(_, value)| read(value)).transpose()
     }
 
     pub fn need<T>(&self, key: &str, read: impl FnOnce(&Phrase) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
@@ -155,7 +153,7 @@ impl Declaration {
     }
 
     fn others(&self, keys: &[&str]) -> impl Iterator<Item = &(Phrase, Phrase)> {
-        let is_known = |key: &str| keys.contains(&key.to_lowercase().replace("centre", "center").as_str());
+        let is_known = |written: &str| keys.iter().any(|key| is_key(written, key));
         self.attributes.iter().filter(move |(key, _)| !is_known(&key.text))
     }
 
@@ -243,6 +241,11 @@ impl Phrase {
             other => Value::from(if number.is_nan() { other } else { &text }),
         }
     }
+}
+
+/// A word's case does not count. A single letter's does, since `Y` and `y` may be two colours of a picture.
+fn is_key(written: &str, key: &str) -> bool {
+    written == key || key.len() > 1 && written.to_lowercase().replace("centre", "center") == key
 }
 
 fn finite(text: &str) -> Option<f64> {

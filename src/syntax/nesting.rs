@@ -84,8 +84,7 @@ fn ended(pieces: &[Piece]) -> Vec<bool> {
         }
         // With every `end` in place it is standard scratchblocks. A `forever` may as well lack one.
         let is_forever = |at: &usize| script[*at].shape() == Some(Shape::WrapCap);
-        let complete = by_count.is_empty()
-            || by_count.iter().all(is_forever) && !counted.iter().any(|at| is_forever(at) && !marks[*at]);
+        let complete = by_count.iter().all(|at| is_forever(at) && !marks[*at]);
         for at in counted {
             marks[at] |= complete || script[at].indent.is_none();
         }

@@ -26,6 +26,9 @@ pub fn shapes(declaration: &Declaration, source: &str, colors: &Colors) -> Resul
         let error = Diagnostic::error(name.span, format!("`@{}` takes only attributes", declaration.keyword.word()));
         return Err(error.hint("they are written like `width=20`"));
     }
+    if declaration.keyword == Keyword::Pixels {
+        return pixels(declaration, source, colors);
+    }
     let place = |key| declaration.get(key, Phrase::number).map(Option::unwrap_or_default);
     let middle = [place("x")?, place("y")?];
     let length = |key| declaration.need(key, Phrase::positive);
@@ -60,25 +63,23 @@ pub fn shapes(declaration: &Declaration, source: &str, colors: &Colors) -> Resul
             }
             Figure::Polygon(points)
         }
-        Keyword::Text => {
+        _ => {
             declaration.allow(&["x", "y", "size", "fill"])?;
             let size = declaration.get("size", Phrase::positive)?.unwrap_or(24.0);
             Figure::Text { middle, size, text: declaration.name()?.text.clone() }
         }
-        _ => return pixels(declaration, middle, source, colors),
     };
     let fill = declaration.get("fill", |fill| color(fill, colors))?.unwrap_or([0, 0, 0, 255]);
     Ok(vec![Shape { figure, fill }])
 }
 
-fn pixels(
-    declaration: &Declaration,
-    [x, y]: [f64; 2],
-    source: &str,
-    colors: &Colors,
-) -> Result<Vec<Shape>, Diagnostic> {
+fn pixels(declaration: &Declaration, source: &str, colors: &Colors) -> Result<Vec<Shape>, Diagnostic> {
     let scale = declaration.get("scale", Phrase::positive)?.unwrap_or(1.0);
-    let legend = declaration.legend(&["scale", "x", "y"])?;
+    // `y=yellow` is a letter of the picture, and `y=10` its place.
+    let place = |key| declaration.get(key, Phrase::number).ok().flatten();
+    let own: Vec<_> = ["scale"].into_iter().chain(["x", "y"].into_iter().filter(|key| place(*key).is_some())).collect();
+    let [x, y] = ["x", "y"].map(|key| place(key).unwrap_or_default());
+    let legend = declaration.legend(&own)?;
     let legend =
         legend.into_iter().map(|(letter, name)| Ok((letter, color(name, colors)?))).collect::<Result<_, _>>()?;
     let (columns, cells) = grid(declaration, &legend, source)?;

@@ -126,7 +126,9 @@ fn of_items(items: &[Item], scope: Scope<'_>) -> Option<Vec<Statement>> {
     match single(&statement.items, statement.overrides, scope) {
         Some(reading) => statement.reading = reading,
         None => {
-            return Splitter::new(items, scope).split().or_else(|| last_resort(statement, scope).map(|only| vec![only]));
+            return Splitter::new(items, scope)
+                .split()
+                .or_else(|| last_resort(statement, scope).map(|only| vec![only]));
         }
     }
     Some(vec![statement])
@@ -193,7 +195,8 @@ fn last_resort(statement: Statement, scope: Scope<'_>) -> Option<Statement> {
         // Scratch lets a parameter be called `1`.
         let (key, custom) = definition::read(&items[len..], scope.source);
         let flat = |item: &Item| !matches!(&item.kind, Kind::Round(group) | Kind::Angle(group) if !group.is_flat());
-        items.iter().all(flat).then_some(Reading::Definition(key, custom))?
+        let header = Splitter { items, scope, steps: Vec::new() }.header_at(0, &mut Matcher::new(scope.source, items));
+        (items.iter().all(flat) && header.is_none()).then_some(Reading::Definition(key, custom))?
     } else {
         // scratchblocks draws a reporter that stands alone without its brackets.
         let mut matcher = Matcher::new(scope.source, items);

@@ -16,7 +16,7 @@ pub use text::{ShortText, Units};
 
 /// What a variable holds or a reporter gives.
 #[derive(Clone, Debug, PartialEq)]
-#[repr(u8)]
+#[repr(u64)]
 pub enum Value {
     Number(f64),
     /// Text that is exactly the plain spelling of this number. Every typed

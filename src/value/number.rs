@@ -56,12 +56,10 @@ pub(super) fn trim(units: &[u16]) -> &[u16] {
 /// `f64::floor`, which is a library call on processors that Rust builds for by default.
 #[inline(always)]
 pub fn floor(number: f64) -> f64 {
-    if number.abs() < 4e15 {
-        let cut = number as i64 as f64;
-        (if cut > number { cut - 1.0 } else { cut }).copysign(number)
-    } else {
-        number
-    }
+    // Adding 2^52 leaves no room for a fraction, so the sum itself is rounded.
+    const NO_FRACTION: f64 = 4_503_599_627_370_496.0;
+    let nearest = (number.abs() + NO_FRACTION - NO_FRACTION).copysign(number);
+    if number.abs() < NO_FRACTION { nearest - f64::from(nearest > number) } else { number }
 }
 
 /// Rounds as the `round` block does.
@@ -71,7 +69,7 @@ pub fn floor(number: f64) -> f64 {
 #[inline(always)]
 pub fn round(number: f64) -> f64 {
     let below = floor(number);
-    (if number - below >= 0.5 { below + 1.0 } else { below }).copysign(number)
+    (below + f64::from(number - below >= 0.5)).copysign(number)
 }
 
 /// The `mod` block: the remainder has the sign of the divisor.

@@ -6,20 +6,29 @@ use std::sync::Arc;
 
 use super::{Value, number};
 
-const SHORT: usize = 7;
+const SHORT: usize = 4;
 /// The longest spelling of a number, as in `-0.0000012345678901234567`.
 const SPELLING: usize = 25;
 
-/// Text that needs no allocation. Unused units are zero, so equal texts are equal bytes.
+/// Text that needs no allocation: up to four units that are not zero, and then zeros.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, packed)]
-pub struct ShortText {
-    len: u8,
-    bytes: [[u8; 2]; SHORT],
-}
+#[repr(C, align(8))]
+pub struct ShortText([u16; SHORT]);
 
 impl ShortText {
-    pub(super) const EMPTY: ShortText = ShortText { len: 0, bytes: [[0; 2]; SHORT] };
+    pub(super) const EMPTY: ShortText = ShortText([0; SHORT]);
+
+    /// Made as one word, since reading a word that was written in parts stalls the processor.
+    #[inline(always)]
+    fn of_word(word: u64) -> ShortText {
+        ShortText(std::array::from_fn(|at| (word >> (16 * at)) as u16))
+    }
+
+    #[inline(always)]
+    fn units(&self) -> &[u16] {
+        let word = self.0.iter().rev().fold(0, |word, unit| word << 16 | u64::from(*unit));
+        &self.0[..SHORT - word.leading_zeros() as usize / 16]
+    }
 }
 
 /// A value's text, borrowed where possible.
@@ -59,31 +68,31 @@ impl Value {
     #[inline]
     pub fn joined(first: &[u16], second: &[u16]) -> Value {
         let len = first.len() + second.len();
-        if len > SHORT {
-            return Value::Long(Arc::new([first, second].concat()));
+        let units = || first.iter().chain(second);
+        if len <= SHORT && units().all(|unit| *unit != 0) {
+            return Value::Short(ShortText::of_word(units().rev().fold(0, |word, unit| word << 16 | u64::from(*unit))));
         }
-        let mut short = ShortText { len: len as u8, ..ShortText::EMPTY };
-        for (bytes, unit) in short.bytes.iter_mut().zip(first.iter().chain(second)) {
-            *bytes = unit.to_ne_bytes();
-        }
-        Value::Short(short)
+        // Text that has just been joined is likely to grow again.
+        let mut long = Vec::with_capacity(len.max(12));
+        long.extend_from_slice(first);
+        long.extend_from_slice(second);
+        Value::Long(Arc::new(long))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn units(&self) -> Units<'_> {
         match self {
-            Value::Short(short) => {
-                let mut units = [0; SPELLING];
-                for (unit, bytes) in units.iter_mut().zip(short.bytes) {
-                    *unit = u16::from_ne_bytes(bytes);
-                }
-                Units::Spelt(units, short.len.into())
-            }
+            Value::Short(short) => Units::Borrowed(short.units()),
             Value::Long(units) => Units::Borrowed(units),
+            _ => self.spelt(),
+        }
+    }
+
+    #[inline(never)]
+    fn spelt(&self) -> Units<'static> {
+        match self {
             Value::Bool(flag) => Units::of_ascii(if *flag { "true" } else { "false" }),
-            Value::Number(number) | Value::Numeral(number) => {
-                Units::of_ascii(number::spell(*number, &mut ryu_js::Buffer::new()))
-            }
+            _ => Units::of_ascii(number::spell(self.to_number_or_nan(), &mut ryu_js::Buffer::new())),
         }
     }
 

@@ -189,7 +189,13 @@ impl<'a> Core<'a> {
 
     #[inline(always)]
     fn write_number(&mut self, register: Reg, number: f64) {
-        self.write(register, Value::Number(number));
+        match &mut self.memory[register.address(self.own_variables)] {
+            Value::Number(old) => {
+                self.pass.changed |= register.is_variable() & (old.to_bits() != number.to_bits());
+                *old = number;
+            }
+            _ => self.write(register, Value::Number(number)),
+        }
     }
 
     /// Whether a script at a yield point gives way. If it is `idle`, all its rounds until then would be alike.

@@ -1,0 +1,161 @@
+//! What the tests share.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use greenflag::blocks::Language;
+use greenflag::compile::Purpose;
+use greenflag::load::{self, Options};
+use greenflag::project::Project;
+use greenflag::recording::Recording;
+use greenflag::syntax::{self, NoFiles};
+use greenflag::trace;
+use greenflag::vm::{Machine, Playable};
+use serde_json::Value as Json;
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The entries of a folder of the repository, by name.
+pub fn listing(folder: &str) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+pub fn example(name: &str) -> PathBuf {
+    root().join(format!("projects/{name}.sb-text"))
+}
+
+pub fn open(path: &Path, purpose: Purpose) -> Playable {
+    load::open(path, &Options::default(), purpose)
+        .unwrap_or_else(|error| panic!("{}: {error:?}", path.display()))
+        .playable
+}
+
+#[track_caller]
+pub fn project(text: &str) -> Project {
+    let (project, diagnostics) = syntax::read(text, &NoFiles);
+    assert!(!diagnostics.iter().any(|diagnostic| diagnostic.is_error()), "{text}\n{diagnostics:#?}");
+    project
+}
+
+#[track_caller]
+pub fn machine(text: &str) -> Machine {
+    Machine::new(Playable::new(project(text), Purpose::Running), 1)
+}
+
+/// A text's scripts in standard English, without indentation and with ` | ` between lines.
+#[track_caller]
+pub fn standard(text: &str) -> String {
+    let printed = syntax::print(&project(text), Language::ENGLISH, "files").text;
+    printed
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('@'))
+        .collect::<Vec<_>>()
+        .join(" | ")
+}
+
+pub fn state(machine: &Machine) -> Json {
+    let mut line = Vec::new();
+    trace::write_line(machine, &mut line);
+    serde_json::from_slice(&line).unwrap()
+}
+
+pub fn run(playable: &Playable, input: &Recording, frames: usize) -> Vec<Json> {
+    let mut machine = Machine::new(playable.clone(), 1);
+    let step = |frame| {
+        machine.step(input.at(frame as u64)).unwrap();
+        state(&machine)
+    };
+    (1..=frames).map(step).collect()
+}
+
+/// The rule for traces: numbers agree to 1e-9, and with text that spells them.
+pub fn agree(a: &Json, b: &Json) -> bool {
+    let text = |json: &Json| json.as_str().map_or_else(|| json.to_string(), str::to_owned);
+    match (a, b) {
+        (Json::Array(a), Json::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| agree(a, b)),
+        (Json::Object(a), Json::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| agree(a, b)))
+        }
+        (Json::String(a), Json::String(b)) => a == b,
+        _ => match (text(a).parse::<f64>(), text(b).parse::<f64>()) {
+            (Ok(a), Ok(b)) => (a - b).abs() <= 1e-9 * a.abs().max(b.abs()).max(1.0),
+            _ => text(a) == text(b),
+        },
+    }
+}
+
+/// A scratch folder in which the program is run.
+pub struct Desk(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Done {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Desk {
+    pub fn with(files: &[(&str, &str)]) -> Desk {
+        let desk = Desk(tempfile::tempdir().unwrap());
+        for (name, text) in files {
+            desk.write(name, text);
+        }
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The arguments are split at spaces. There is no display.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_greenflag"));
+        command.args(arguments.split(' ')).current_dir(self.0.path());
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "CLICOLOR_FORCE"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Done {
+        Done::of(&mut self.command(arguments))
+    }
+}
+
+impl Done {
+    pub fn of(command: &mut Command) -> Done {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Done {
+            status: output.status.code().expect("it ends by itself"),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
+    #[track_caller]
+    pub fn succeeded(self) -> Done {
+        assert_eq!(self.status, 0, "{}", self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn refused_with(&self, words: &str) {
+        assert!(self.status == 2 && self.err.contains(words), "wanted `{words}`, got {self:#?}");
+    }
+}
