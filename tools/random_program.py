@@ -157,6 +157,7 @@ SPRITE_COMMANDS = {
     "pen": [
         "set pen color to [{ink}]\n{blot}", "set pen ({pen_part} v) to ({amount})\n{blot}", "erase all",
         "change pen ({pen_part} v) by ({amount})\n{blot}", "set pen color to {formula}\n{blot}",
+        # A stamp at full size takes one of four equally near texels, by GPU rounding, so its rim can differ.
         "stamp\nadd <touching color [{color}]?> to [log v]\nerase all",
     ],
 }
