@@ -59,6 +59,34 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     decode(path, &read(path)?)
 }
 
+/// The files that are named, and those that are `wanted` in and below the folders that are named, hidden ones aside.
+pub fn gather(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, FileError> {
+    let mut found = Vec::new();
+    for path in paths {
+        let before = found.len();
+        let is_shown =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+        for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
+            let entry = entry.map_err(|error| {
+                FileError::reading(
+                    error.path().unwrap_or(path),
+                    error.io_error().map_or(error.to_string(), ToString::to_string),
+                )
+            })?;
+            let is_taken = if entry.depth() == 0 {
+                !entry.path().is_dir()
+            } else {
+                entry.path().is_file() && wanted(entry.path())
+            };
+            found.extend(is_taken.then(|| entry.into_path()));
+        }
+        if found.len() == before {
+            return Err(FileError::reading(path, "the folder holds no file of a kind that this command takes"));
+        }
+    }
+    Ok(found)
+}
+
 /// The folder that a path lies in, which for a bare name is the current one.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
@@ -162,6 +190,11 @@ impl NewFile {
     pub fn close(mut self) -> Result<WholeFile, FileError> {
         self.flush().map_err(|error| self.error(error))?;
         Ok(WholeFile { path: self.path, temporary: self.temporary })
+    }
+
+    pub fn finish_with(mut self, bytes: &[u8]) -> Result<(), FileError> {
+        self.write_all(bytes).map_err(|error| self.error(error))?;
+        self.finish()
     }
 
     pub fn finish(self) -> Result<(), FileError> {

@@ -8,27 +8,20 @@
 //! 4. [`stage`] places, senses and paints its costumes.
 //! 5. [`vm`] runs the two together, one frame at a time.
 //! 6. [`load`], [`check`], [`recording`], [`trace`], [`picture`], [`audio`] and [`session`] serve the front ends.
-//! 7. `window` and [`commands`] are what a user drives.
+//! 7. [`debugger`], [`compare`], [`testing`] and [`report`] are built on those.
+//! 8. `window` and [`commands`] are what a user drives.
 //!
-//! ```
-//! use greenflag::compile::{Key, Purpose};
-//! use greenflag::syntax::{self, NoFiles};
-//! use greenflag::vm::{Event, Machine, Playable};
-//!
-//! let (project, mistakes) = syntax::read("when [space v] key pressed\nchange x by 10", &NoFiles);
-//! assert!(mistakes.is_empty());
-//! let mut machine = Machine::new(Playable::new(project, Purpose::Running), 1);
-//! machine.step(&[Event::KeyDown(Key::Space)])?;
-//! assert_eq!(machine.targets().last().unwrap().position(), [10.0, 0.0]);
-//! # Ok::<(), greenflag::vm::Fault>(())
-//! ```
+//! Most callers need only [`Run`], which is the stable part of the library.
 
 pub mod audio;
 pub mod blocks;
 pub mod check;
 pub mod commands;
+pub mod compare;
 pub mod compile;
+pub mod debugger;
 pub mod diagnostic;
+mod embed;
 pub mod files;
 pub mod interrupt;
 pub mod limits;
@@ -36,12 +29,17 @@ pub mod load;
 pub mod picture;
 pub mod project;
 pub mod recording;
+pub mod report;
 pub mod sb3;
+pub mod scaffold;
 pub mod session;
 pub mod stage;
 pub mod syntax;
+pub mod testing;
 pub mod trace;
 pub mod value;
 pub mod vm;
 #[cfg(feature = "window")]
 pub mod window;
+
+pub use embed::{Error, Run};

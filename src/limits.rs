@@ -12,3 +12,23 @@ pub const COSTUME_SIDE: u32 = 8192;
 pub const CALL_DEPTH: usize = 2_000_000;
 /// UTF-16 units in one text.
 pub const TEXT_UNITS: usize = 1 << 26;
+/// Bytes in the snapshots that a debugger keeps. Past it they are spaced more widely.
+pub const HISTORY_BYTES: usize = 220 << 20;
+/// Variants that `@vary` makes of one.
+pub const VARIANTS: usize = 10_000;
+/// Scripts that are running, or have run, in one pass.
+pub const THREADS: usize = 200_000;
+/// Steps from its costume's centre that a shape may reach.
+pub const SHAPE_STEPS: f64 = 100_000.0;
+/// Bytes in the variables, lists and call stacks of one run.
+pub const RUN_BYTES: usize = 512 << 20;
+/// The work of one frame, in units of about a call.
+pub const FRAME_EFFORT: u64 = 2_000_000_000;
+/// Variants in one window, picture or page.
+pub const SHOWN_VARIANTS: usize = 36;
+/// Frames in a comparison's page.
+pub const PAGE_FRAMES: u64 = 9000;
+/// Frames in one run of a test.
+pub const TEST_FRAMES: u64 = 108_000;
+/// The stack of each thread, which holds blocks as deep as [`NESTING`] many times over.
+pub const STACK_BYTES: usize = 64 << 20;

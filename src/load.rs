@@ -1,13 +1,15 @@
-//! Opens a project file of either format, with all that is wrong with it.
+//! Opens a project file of any format, with all that is wrong with it.
 
 use std::path::{Path, PathBuf};
 
+use crate::blocks::Language;
 use crate::compile::Purpose;
-use crate::diagnostic::{Diagnostic, Source, excerpt};
+use crate::diagnostic::{Code, Diagnostic, Severity, Source, excerpt, nearest};
 use crate::files::{self, FileError, Folder};
-use crate::project::Project;
+use crate::project::{Block, Project};
+use crate::syntax::{Dialect, Document, MAIN, PageKind, Test, Variant};
 use crate::vm::Playable;
-use crate::{check, sb3, syntax};
+use crate::{check, limits, sb3, syntax};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -17,11 +19,40 @@ pub struct Options {
     pub allowed: Vec<PathBuf>,
 }
 
+/// One variant of a file, ready to run.
 pub struct Loaded {
     pub source: Source,
     pub playable: Playable,
+    pub dialect: Dialect,
     pub warnings: Vec<Diagnostic>,
     /// The project's file and those that it names.
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    Page(PageKind),
+    Archive,
+}
+
+/// How much of a file to read.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    Variants(&'a [String]),
+    AllVariants,
+    /// The tests too.
+    Everything,
+}
+
+/// What a file holds, whatever its mistakes.
+pub struct Contents {
+    pub kind: Kind,
+    pub source: Source,
+    pub variants: Vec<Variant>,
+    pub tests: Vec<Test>,
+    pub aliases: Vec<Vec<String>>,
+    pub diagnostics: Vec<Diagnostic>,
     pub files: Vec<PathBuf>,
 }
 
@@ -30,38 +61,206 @@ pub enum LoadError {
     #[error(transparent)]
     File(#[from] FileError),
     #[error("{} has mistakes", .0.name)]
-    Mistakes(Source, Vec<Diagnostic>),
+    Mistakes(Box<Source>, Vec<Diagnostic>),
 }
 
-/// Opens a `.sb-text` or an `.sb3` and compiles it.
+/// Opens one variant and compiles it.
 pub fn open(path: &Path, options: &Options, purpose: Purpose) -> Result<Loaded, LoadError> {
-    let bytes = files::read(path)?;
-    let mut source = Source { name: path.display().to_string(), text: String::new() };
-    let folder = Folder { own: files::folder_of(path), allowed: &options.allowed, asked: vec![path.to_owned()].into() };
-    if let Some(variant) = options.variant.as_ref().filter(|variant| *variant != "main") {
-        return Err(FileError::reading(path, format!("it has no variant `{}`", excerpt(variant))).into());
+    let name = [options.variant.clone().unwrap_or_else(|| MAIN.to_owned())];
+    let mut contents = read(path, &options.allowed, Wanted::Variants(&name))?;
+    if purpose == Purpose::Stepping {
+        contents.add_listing();
     }
-    let is_archive = is_archive(path, &bytes);
-    let (project, mut diagnostics) = if is_archive {
-        sb3::read(bytes.into()).map_err(|error| FileError::reading(path, error))?
-    } else {
-        source.text = files::decode(path, &bytes)?;
-        syntax::read(&source.text, &folder)
-    };
-    diagnostics.extend(check::offline_extensions(&project));
-    if !is_archive && !diagnostics.iter().any(Diagnostic::is_error) {
-        diagnostics.extend(check::missing_names(&project));
+    if let [first, _, ..] = &contents.variants[..] {
+        let why = format!(
+            "`{}` is {} variants; name one, like `{}`",
+            excerpt(&name[0]),
+            contents.variants.len(),
+            excerpt(&first.name)
+        );
+        return Err(FileError::reading(path, why).into());
     }
+    let Variant { project, dialect, .. } = contents.variants.remove(0);
     let playable = Playable::new(project, purpose);
-    // An author wants to hear of a bad picture now. Scratch shows a stand-in for one in an .sb3, when it is first worn.
-    if !is_archive {
-        diagnostics.extend(bad_costumes(&playable));
+    contents.look_over(&playable);
+    let warnings = contents.warnings()?;
+    Ok(Loaded { source: contents.source, playable, dialect, warnings, files: contents.files })
+}
+
+pub fn read(path: &Path, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Contents, FileError> {
+    read_bytes(path, files::read(path)?, allowed, wanted)
+}
+
+/// A whole file with every finding: its errors, its readings, and the warnings on each of its variants.
+pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> {
+    let mut contents = read(path, allowed, Wanted::Everything)?;
+    contents.add_listing();
+    if let Kind::Page(_) = contents.kind {
+        // A page shows fragments, and leaves the scene and the rest of the scripts to its reader.
+        contents.diagnostics.retain(|found| {
+            ![Code::UnsetVariable, Code::LooseBlocks, Code::MissingName, Code::Omission].contains(&found.code)
+        });
+    } else if !contents.diagnostics.iter().any(Diagnostic::is_error) {
+        let (mut kin, mut inherited) = (None, rustc_hash::FxHashSet::default());
+        for variant in std::mem::take(&mut contents.variants).into_iter().take(limits::SHOWN_VARIANTS) {
+            let playable = Playable::beside(kin.as_ref(), variant.project, Purpose::Running);
+            let found = check::all(&playable)
+                .into_iter()
+                .chain(check::offline_extensions(playable.project()))
+                .chain(bad_costumes(&playable));
+            // A lesson's early step leaves later blocks unused, so a variant answers only for its own.
+            contents.diagnostics.extend(found.filter(|found| !inherited.contains(&found.span)));
+            playable
+                .project()
+                .targets
+                .iter()
+                .for_each(|target| target.visit(&mut |block| _ = inherited.insert(block.span)));
+            kin.get_or_insert(playable);
+        }
     }
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    if diagnostics.iter().any(Diagnostic::is_error) {
-        return Err(LoadError::Mistakes(source, diagnostics));
+    Diagnostic::tidy(&mut contents.diagnostics);
+    contents.diagnostics.dedup_by(|later, first| {
+        later.span == first.span && later.code == first.code && later.code == Code::UnsetVariable
+    });
+    Ok(contents)
+}
+
+/// A file's own text, with its scripts as standard scratchblocks.
+pub fn formatted(path: &Path, contents: &Contents, allowed: &[PathBuf], language: Option<Language>) -> String {
+    let mut source = Source::new(&contents.source.name, contents.source.own_text());
+    let (length, folder) =
+        (source.text.len(), Folder { own: files::folder_of(path), allowed, asked: Default::default() });
+    match contents.kind {
+        Kind::Page(kind) => Document::of_page(&source, kind, &folder).formatted(length, language),
+        _ => Document::new(&mut source, &folder).formatted(length, language),
     }
-    Ok(Loaded { source, playable, warnings: diagnostics, files: folder.asked.into_inner() })
+}
+
+/// As [`read`], for what would be a file's bytes.
+pub fn read_bytes(path: &Path, bytes: Vec<u8>, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Contents, FileError> {
+    let mut source = Source::new(path.display().to_string(), "");
+    let folder = Folder { own: files::folder_of(path), allowed, asked: vec![path.to_owned()].into() };
+    let no_variant = |name: &str, known: &[&str]| {
+        let near = nearest(name, known.iter().copied()).map(|near| format!("did you mean `{near}`?"));
+        FileError::reading(
+            path,
+            format!(
+                "it has no variant `{}`; {}",
+                excerpt(name),
+                near.unwrap_or_else(|| format!("it has: {}", known.join(", ")))
+            ),
+        )
+    };
+    if is_archive(path, &bytes) {
+        if let Wanted::Variants(names) = wanted
+            && let Some(name) = names.iter().find(|name| *name != MAIN)
+        {
+            return Err(no_variant(name, &[MAIN]));
+        }
+        let (project, diagnostics) = sb3::read(bytes.into()).map_err(|error| FileError::reading(path, error))?;
+        let variants =
+            vec![Variant { name: MAIN.to_owned(), project, dialect: Dialect::default(), varied: Vec::new() }];
+        let (tests, aliases) = Default::default();
+        return Ok(Contents {
+            kind: Kind::Archive,
+            source,
+            variants,
+            tests,
+            aliases,
+            diagnostics,
+            files: vec![path.to_owned()],
+        });
+    }
+    source.text = files::decode(path, &bytes)?;
+    let page = page_kind(path, &source.text);
+    let mut document = match page {
+        Some(kind) => {
+            source.text = kind.decode(source.text);
+            Document::of_page(&source, kind, &folder)
+        }
+        None => Document::new(&mut source, &folder),
+    };
+    let names = match wanted {
+        Wanted::Variants(names) => names.to_vec(),
+        _ => document.variant_names().into_iter().map(str::to_owned).collect(),
+    };
+    let mut variants = Vec::new();
+    for name in names {
+        variants.extend(document.variants(&name).ok_or_else(|| no_variant(&name, &document.variant_names()))?);
+    }
+    let (tests, aliases) =
+        if matches!(wanted, Wanted::Everything) { document.tests(&variants[0]) } else { Default::default() };
+    let diagnostics = document.finish();
+    let kind = page.map_or(Kind::Text, Kind::Page);
+    Ok(Contents { kind, source, variants, tests, aliases, diagnostics, files: folder.asked.into_inner() })
+}
+
+impl Contents {
+    /// Gives an `.sb3` the text that it would be converted to, so that its blocks have lines.
+    pub fn add_listing(&mut self) {
+        if self.kind != Kind::Archive {
+            return;
+        }
+        let project = &mut self.variants[0].project;
+        self.source = Source::new(&self.source.name, syntax::listing(project, Language::ENGLISH));
+        let listed = syntax::scripts_as_written(&self.source.text);
+        let started =
+            project.targets.iter_mut().flat_map(|target| &mut target.scripts).filter(|script| script.hat().is_some());
+        for (script, listed) in started.zip(listed.iter().filter(|script| script.hat().is_some())) {
+            copy_spans(&mut script.blocks, &listed.blocks);
+        }
+    }
+
+    /// Adds what anyone who runs a variant should hear of.
+    pub fn look_over(&mut self, playable: &Playable) {
+        self.diagnostics.extend(check::offline_extensions(playable.project()));
+        // An author wants to hear of a bad picture now. Scratch shows a stand-in for one in an .sb3, when it is first worn.
+        if self.kind != Kind::Archive && !self.diagnostics.iter().any(Diagnostic::is_error) {
+            self.diagnostics.extend(
+                check::missing_names(playable.project())
+                    .into_iter()
+                    .chain(check::dead_ends(playable.project()))
+                    .chain(bad_costumes(playable)),
+            );
+        }
+    }
+
+    /// Takes the warnings, unless there is an error.
+    pub fn warnings(&mut self) -> Result<Vec<Diagnostic>, LoadError> {
+        let mut found = std::mem::take(&mut self.diagnostics);
+        found.retain(|found| found.severity > Severity::Reading || found.code == Code::NearMatch);
+        Diagnostic::tidy(&mut found);
+        if found.iter().any(Diagnostic::is_error) {
+            Err(LoadError::Mistakes(self.source.clone().into(), found))
+        } else {
+            Ok(found)
+        }
+    }
+}
+
+fn copy_spans(blocks: &mut [Block], listed: &[Block]) {
+    for (block, listed) in blocks.iter_mut().zip(listed) {
+        block.span = listed.span;
+        for (input, listed) in block.inputs.iter_mut().zip(&listed.inputs) {
+            if let (crate::project::Input::Block(inner), Some(listed)) = (input, listed.block()) {
+                copy_spans(std::slice::from_mut(inner), std::slice::from_ref(listed));
+            }
+        }
+        block.bodies.iter_mut().zip(&listed.bodies).for_each(|(body, listed)| copy_spans(body, listed));
+    }
+}
+
+/// None for a project, as which Notepad saves one with `.txt` after its name.
+pub fn page_kind(path: &Path, text: &str) -> Option<PageKind> {
+    let is_renamed = path.with_extension("").extension().is_some_and(|extension| extension == "sb-text");
+    PageKind::of(path).filter(|kind| *kind != PageKind::Plain || !is_renamed && !syntax::has_declarations(text))
+}
+
+/// Whether its name is that of a project.
+pub fn is_project(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        ["sb-text", "sb3", "sb2", "sb"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
 }
 
 /// Whether a file is to be read as one of Scratch's own, by its name or its first bytes.
@@ -73,10 +272,8 @@ pub fn is_archive(path: &Path, bytes: &[u8]) -> bool {
 fn bad_costumes(playable: &Playable) -> impl Iterator<Item = Diagnostic> {
     let costumes = playable.project().targets.iter().flat_map(|target| &target.costumes);
     costumes.zip(playable.skins().iter()).filter_map(|(costume, skin)| {
-        Some(Diagnostic::error(
-            costume.span,
-            format!("`{}` cannot be shown: {}", excerpt(&costume.name), skin.fault()?),
-        ))
+        let message = format!("`{}` cannot be shown: {}", excerpt(&costume.name), skin.fault()?);
+        Some(Diagnostic::error(costume.span, message).code(Code::File))
     })
 }
 

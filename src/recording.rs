@@ -21,8 +21,8 @@ pub struct Recording {
 
 impl Recording {
     pub fn open(path: &Path) -> Result<Recording, LoadError> {
-        let source = Source { name: path.display().to_string(), text: files::read_text(path)? };
-        Recording::parse(&source.text).map_err(|errors| LoadError::Mistakes(source, errors))
+        let source = Source::new(path.display().to_string(), files::read_text(path)?);
+        Recording::parse(&source.text).map_err(|errors| LoadError::Mistakes(source.into(), errors))
     }
 
     pub fn parse(text: &str) -> Result<Recording, Vec<Diagnostic>> {
@@ -58,6 +58,13 @@ impl Recording {
         let kept = self.frames.partition_point(|other| *other <= frame);
         self.frames.truncate(kept);
         self.events.truncate(kept);
+    }
+
+    /// Adds another recording's events of the frames after this one.
+    pub fn add_after(&mut self, frame: u64, other: &Recording) {
+        for (frame, event) in other.frames.iter().zip(&other.events).filter(|(later, _)| **later > frame) {
+            self.push(*frame, event.clone());
+        }
     }
 
     /// The frame of the last event, or 0.

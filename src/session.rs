@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::printable;
 use crate::files::{FileError, NewFile};
-use crate::picture::{GifWriter, Painter};
+use crate::picture::{self, GifWriter, Painter};
 use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
 use crate::recording::Recording;
 use crate::trace;
-use crate::vm::{Event, Fault, Machine, Output, Playable};
+use crate::vm::{Event, Fault, Machine, Output, Playable, Progress};
 
 /// What to run with, and what to keep of it.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +53,7 @@ pub struct Session {
     standard_output: BufWriter<Stdout>,
     /// A person who is watching wants each line at once.
     is_watched: bool,
+    is_in_a_frame: bool,
     line: Vec<u8>,
     // All are opened at the start, so that a bad path does not cost a whole play session.
     trace: Option<NewFile>,
@@ -80,6 +81,7 @@ impl Session {
             input: plan.input.clone(),
             standard_output: BufWriter::with_capacity(1 << 16, io::stdout()),
             is_watched: io::stdout().is_terminal(),
+            is_in_a_frame: false,
             line: Vec::new(),
             trace,
             screenshot: create(&plan.screenshot)?,
@@ -99,27 +101,38 @@ impl Session {
     }
 
     pub fn has_run_its_frames(&self) -> bool {
-        self.plan.frames.is_some_and(|frames| self.machine.frame() >= frames)
+        !self.is_in_a_frame && self.plan.frames.is_some_and(|frames| self.machine.frame() >= frames)
     }
 
     pub fn has_input_left(&self) -> bool {
         self.input.last_frame() > self.machine.frame()
     }
 
+    /// Runs a frame, or as much of a long one as it can before `has_to_stop` says so. Says whether it is over.
     #[inline]
-    pub fn step(&mut self) -> Result<(), SessionError> {
-        let stepped = self.machine.step(self.input.at(self.machine.frame() + 1));
+    pub fn step(&mut self, mut has_to_stop: impl FnMut() -> bool) -> Result<bool, SessionError> {
+        let mut progress = Ok(Progress::Breathing);
+        if !std::mem::replace(&mut self.is_in_a_frame, true) {
+            progress = self.machine.begin_frame(self.input.at(self.machine.frame() + 1)).and(progress);
+        }
+        while progress.is_ok_and(|progress| progress != Progress::FrameOver) {
+            progress = self.machine.run_frame();
+            if progress == Ok(Progress::Breathing) && has_to_stop() {
+                return Ok(false);
+            }
+        }
+        self.is_in_a_frame = false;
         if !self.machine.outputs().is_empty() && !matches!(self.plan.trace, Some((Destination::StandardOutput, _))) {
             self.print_speech().map_err(output_error)?;
         }
-        stepped?;
+        progress?;
         if matches!(self.plan.trace, Some((_, Traced::EveryFrame))) {
             self.write_trace()?;
         }
         if let Some((gif, path)) = self.gif.as_mut().zip(self.plan.gif.as_ref()) {
             gif.add(&self.painter.picture(&mut self.machine, 1.0)).map_err(|error| FileError::writing(path, error))?;
         }
-        Ok(())
+        Ok(true)
     }
 
     fn print_speech(&mut self) -> io::Result<()> {
@@ -154,10 +167,9 @@ impl Session {
             self.write_trace()?;
         }
         self.trace.take().map_or(Ok(()), NewFile::finish)?;
-        if let Some(mut file) = self.screenshot.take() {
-            let png = self.painter.picture(&mut self.machine, 1.0).encode_png().map_err(|error| file.error(error))?;
-            file.write_all(&png).map_err(|error| file.error(error))?;
-            file.finish()?;
+        if let Some(file) = self.screenshot.take() {
+            let png = picture::png(&self.painter.picture(&mut self.machine, 1.0));
+            file.finish_with(&png)?;
         }
         if let Some((gif, path)) = self.gif.take().zip(self.plan.gif.as_ref()) {
             gif.finish().map_err(|error| FileError::writing(path, error))?.finish()?;

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Writes languages/*.tsv, all but en.tsv, from Scratch's and scratchblocks' translations. Needs npm.
+"""Writes languages/*.tsv, all but en.tsv, from Scratch's and scratchblocks' translations. 
+Needs npm, and the Python package opencc.
 
 A line is a meaning, a tab and a wording. The meaning is a block's .sb3 opcode (with `=item` where the wording spells
 out its first slot), `else`, `end`, or `=` and a menu item in English. A meaning's first line is its official wording.
@@ -11,8 +12,24 @@ import tarfile
 import tempfile
 from pathlib import Path
 
+import opencc
+
 ROOT = Path(__file__).resolve().parent.parent
 L10N, ALIASES, SCRATCH2 = "scratch-l10n@3.18.357", "scratchblocks@3.6.4", "scratchblocks@3.1.2"
+# Lessons keep the wording of the Scratch that they were written with.
+EARLIER = ["scratch-l10n@" + version for version in
+           ("3.15.20220913031617", "3.11.20210201031532", "3.7.20191219145348", "3.2.20190425212106", "3.1.20181129204552")]
+# `end` is no block of Scratch's, so translators use their own word for it.
+ENDS = {
+    "ar": "النهاية, نهاية, انتهى", "bg": "край", "ca": "fi, final", "cs": "konec", "cy": "diwedd", "da": "slut", "de": "Ende",
+    "el": "τέλος", "es": "fin, final, fin si", "es-419": "fin, final", "et": "lõpp", "eu": "amaiera", "fa": "پایان", "fi": "loppu",
+    "fr": "fin, fin si", "he": "סוף", "hr": "kraj", "hu": "vége", "id": "akhir, selesai", "it": "fine", "ja": "終わり, 終了",
+    "ja-Hira": "おわり", "ko": "끝", "lt": "pabaiga", "lv": "beigas", "mi": "ka mutu, mutu", "nb": "slutt", "nl": "einde, eind",
+    "nn": "slutt", "pl": "koniec", "pt": "fim", "pt-br": "fim", "ro": "sfârșit", "ru": "конец", "sk": "koniec", "sl": "konec",
+    "sr": "крај", "sv": "slut", "th": "จบ", "tr": "son", "uk": "кінець", "vi": "kết thúc", "zh-cn": "结束", "zh-tw": "結束",
+}
+# Pages are often converted between the two Chinese scripts by machine, blocks and all.
+CONVERSIONS = [("zh-tw", "zh-cn", ["t2s", "tw2sp"]), ("zh-cn", "zh-tw", ["s2t", "s2twp"])]
 ICONS = {"EVENT_WHENFLAGCLICKED": "@greenFlag", "MOTION_TURNRIGHT": "@turnRight", "MOTION_TURNLEFT": "@turnLeft"}
 # Messages whose name is not the opcode in another case. None is a menu item that looks like a block.
 RENAMED = {
@@ -102,6 +119,15 @@ class Tables:
         return bool(text) and sorted(re.findall(r"%\d", text)) == sorted(slots)[bool(implied):]
 
 
+def add_unclaimed(rows, more):
+    """A wording that now means another block or item is left to that one."""
+    def key(meaning, text):
+        return (meaning or "").startswith("="), re.sub(r"(?<=%)\d|[\s?？:：,.]", "", text.lower())
+
+    claimed = {key(*row) for row in rows}
+    rows += [row for row in more if key(*row) not in claimed]
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         l10n, aliases, scratch2 = (fetch(package, Path(folder)) for package in (L10N, ALIASES, SCRATCH2))
@@ -109,15 +135,26 @@ def main():
         older = json.loads(source[source.index("{"):source.rindex("}") + 1])
         older = {code.lower().replace("_", "-"): locale for code, locale in older.items()}
 
-        def messages(code):
-            return load(l10n / f"editor/blocks/{code}.json") | load(l10n / f"editor/extensions/{code}.json")
+        def messages(package, code):
+            return load(package / f"editor/blocks/{code}.json") | load(package / f"editor/extensions/{code}.json")
 
-        tables = Tables(messages("en"))
+        tables = Tables(messages(l10n, "en"))
+        earlier = [fetch(package, Path(folder)) for package in EARLIER]
+        languages = {}
         for code in sorted(path.stem for path in (l10n / "editor/blocks").glob("*.json") if path.stem != "en"):
-            rows = list(tables.official(messages(code)))
+            rows = languages[code] = list(tables.official(messages(l10n, code)))
             for text, message in load(aliases / f"locales/{code}.json").get("aliases", {}).items():
                 rows.append((tables.meaning(message), text))
+            interface = load(l10n / f"editor/interface/{code}.json")
+            rows.append(("=run without screen refresh", interface.get("gui.customProcedures.runWithoutScreenRefresh", "")))
             rows += tables.older(older.get(code.lower(), {}))
+            for package in earlier:
+                add_unclaimed(rows, tables.official(messages(package, code)))
+            add_unclaimed(rows, (("end", word) for word in ENDS.get(code, "").split(", ")))
+        converted = [(to, meaning, converter.convert(text)) for source, to, ways in CONVERSIONS
+                     for converter in map(opencc.OpenCC, ways) for meaning, text in languages[source]]
+        for code, rows in languages.items():
+            add_unclaimed(rows, ((meaning, text) for to, meaning, text in converted if to == code))
             rows = [(meaning, " ".join(text.split())) for meaning, text in rows if meaning]
             # Lessons leave out the brackets of a wording such as `%1 ( %2 )` as often as they keep them.
             rows += [(meaning, re.sub(r"[()]", "", text)) for meaning, text in rows if not meaning.startswith("=")]

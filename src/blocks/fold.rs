@@ -75,6 +75,10 @@ pub(super) fn index_entry(meaning: &str, wording: &str) -> String {
         }
         fold_into(rest.unwrap_or(piece), &mut key);
     }
+    // Folding drops hyphens, and two slots with nothing between them are no subtraction.
+    if meaning == "operator_subtract" && key.chars().all(|letter| letter == SLOT) {
+        key.insert(1, '−');
+    }
     // The separator sorts before every character of a key, so a key comes before its longer kin.
     format!("{key}\0{meaning}\0{order}")
 }

@@ -31,7 +31,12 @@ impl Language {
     /// The official wording of each meaning: a block's id, or `=` and a menu item in English.
     pub fn wordings(self) -> FxHashMap<&'static str, &'static str> {
         // The official one comes first, so it is inserted last.
-        TABLES[usize::from(self.0)].lines().rev().filter_map(|line| line.split_once('\t')).collect()
+        self.rows().rev().collect()
+    }
+
+    /// Each meaning with each of its wordings.
+    pub(super) fn rows(self) -> impl DoubleEndedIterator<Item = (&'static str, &'static str)> {
+        TABLES[usize::from(self.0)].lines().filter_map(|line| line.split_once('\t'))
     }
 }
 

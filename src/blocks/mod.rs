@@ -6,6 +6,7 @@
 mod fold;
 mod language;
 mod menu;
+pub mod near;
 pub mod spelling;
 mod table;
 
@@ -117,6 +118,8 @@ pub enum Category {
     WeDo,
     Boost,
     Force,
+    /// The blocks that only a `@test` has.
+    Testing,
 }
 
 impl Category {
@@ -146,6 +149,7 @@ impl Category {
             Category::WeDo => "wedo",
             Category::Boost => "boost",
             Category::Force => "gdxfor",
+            Category::Testing => "test",
         }
     }
 

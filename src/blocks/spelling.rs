@@ -42,6 +42,14 @@ impl Spelling {
         matches!(self.meaning, Meaning::Block(opcode) if opcode.shape().reports())
     }
 
+    /// That of a row of some language's table.
+    pub(super) fn of(meaning: &str, wording: &str) -> Option<Spelling> {
+        let line = index_entry(meaning, wording);
+        let (key, rest) = line.split_once('\0')?;
+        let mut entries = Index::translated().narrow(key)?.entries(true);
+        entries.find(|entry| rest.split_once('\0') == Some((entry.meaning, entry.order)))?.spelling()
+    }
+
     pub fn custom(number: usize) -> Spelling {
         Spelling { meaning: Meaning::Custom(number), order: "", implied: None, languages: Languages::ALL }
     }
@@ -88,6 +96,11 @@ impl Index {
     /// The blocks whose keys end here.
     pub fn spellings(self) -> impl Iterator<Item = Spelling> {
         self.entries(true).filter_map(|entry| entry.spelling())
+    }
+
+    /// Whether a key that ends here is a wording of this English phrase.
+    pub fn has_item(self, english: &str) -> bool {
+        self.entries(true).any(|entry| entry.meaning.strip_prefix('=') == Some(english))
     }
 
     /// Every block with its key, for finding the nearest.

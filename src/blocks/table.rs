@@ -320,4 +320,21 @@ blocks! {
         ForceSpin "gdxfor_getSpinSpeed" Reporter "spin speed %1" DIRECTION: Choice(M::Free, "gdxfor_menu_axisOptions");
         ForceAcceleration "gdxfor_getAcceleration" Reporter "acceleration %1" DIRECTION: Choice(M::Free, "gdxfor_menu_axisOptions");
     }
+    Testing {
+        Hold "test_hold" Command "hold %1" KEY: Choice(M::Key, "");
+        HoldFor "test_holdfor" Command "hold %1 for %2 frames" KEY: Choice(M::Key, ""), FRAMES: Number;
+        Release "test_release" Command "release %1" KEY: Choice(M::Key, "");
+        Press "test_press" Command "press %1" KEY: Choice(M::Key, "");
+        MoveMouse "test_movemouse" Command "move mouse to x: %1 y: %2" X: Number, Y: Number;
+        Click "test_click" Command "click %1" SPRITE: Choice(M::Owner, "");
+        GiveAnswer "test_answer" Command "answer %1" TEXT: Text;
+        WaitFrames "test_wait" Command "wait %1 frames" FRAMES: Number;
+        Expect "test_expect" Command "expect %1" CONDITION: Condition;
+        ExpectWithin "test_expectwithin" Command "expect %1 within %2 frames" CONDITION: Condition, FRAMES: Number;
+        ExpectFor "test_expectfor" Command "expect %1 for %2 frames" CONDITION: Condition, FRAMES: Number;
+        SpeechOf "test_speech" Reporter "speech of %1" SPRITE: Choice(M::Sprite, "");
+        ClonesOf "test_clones" Reporter "clones of %1" SPRITE: Choice(M::Sprite, "");
+        ClonesWhere "test_cloneswhere" Reporter "clones of %1 where %2" SPRITE: Choice(M::Sprite, ""), CONDITION: Condition;
+        TimesSent "test_timessent" Reporter "times %1 was sent" MESSAGE: Choice(M::Message, "");
+    }
 }

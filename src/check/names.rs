@@ -2,13 +2,13 @@
 
 use crate::blocks::{Menu, Opcode};
 use crate::compile::Key;
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Code, Diagnostic, excerpt};
 use crate::project::{Art, Block, Input, Project, Target};
 
 pub fn missing_names(project: &Project) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for target in &project.targets {
-        target.visit(&mut |block| {
+        for block in super::live_blocks(target) {
             let menus = block
                 .opcode
                 .spec()
@@ -19,7 +19,7 @@ pub fn missing_names(project: &Project) -> Vec<Diagnostic> {
             found.extend(
                 menus.filter_map(|(slot, input)| missing(project, target, block, slot.kind.menu()?, &input.name())),
             );
-        });
+        }
     }
     found
 }
@@ -48,6 +48,9 @@ fn missing(project: &Project, target: &Target, block: &Block, menu: Menu, name: 
         _ => return None,
     };
     let names = || known.iter().map(String::as_str).chain(menu.items().iter().map(|(_, text)| *text));
-    (!known.iter().any(|known| known == name))
-        .then(|| Diagnostic::warning(block.span, format!("{what} `{}`", excerpt(name))).suggest(name, names()))
+    (!known.iter().any(|known| known == name)).then(|| {
+        Diagnostic::warning(block.span, format!("{what} `{}`", excerpt(name)))
+            .code(Code::MissingName)
+            .suggest(name, names())
+    })
 }

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::{Failure, Opening, counted, protect, tell};
+use super::{Failure, Opening, protect, tell};
 use crate::blocks::Language;
 use crate::compile::Purpose;
-use crate::diagnostic::printable;
+use crate::diagnostic::{counted, printable};
 use crate::files::{self, FileError, NewFile};
 use crate::project::Project;
 use crate::{load, syntax};

@@ -1,15 +1,24 @@
 //! The command line. Each command has a file of its own; this one picks it, and turns its failure into an exit status.
 
+mod check;
+mod compare;
 mod convert;
+mod debug;
+mod fmt;
+mod new;
 mod parse;
 mod run;
 mod summary;
+mod table;
+mod terminal;
+mod test;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::compile::Purpose;
 use crate::diagnostic::{Diagnostic, Source, printable};
@@ -28,8 +37,21 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Debug(debug::Debug),
+    Compare(compare::Compare),
+    Test(test::Test),
+    Check(check::Check),
+    Fmt(fmt::Fmt),
+    New(new::New),
     Convert(convert::Convert),
     Parse(parse::Parse),
+    /// Print a script that lets your shell complete greenflag's commands
+    #[command(
+        after_help = "Example:\n  greenflag completions bash > ~/.local/share/bash-completion/completions/greenflag"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How to open a project.
@@ -68,14 +90,18 @@ enum Failure {
 pub fn main() -> ExitCode {
     let done = match CommandLine::parse().command {
         Command::Run(run) => run.run(),
+        Command::Debug(debug) => debug.run(),
+        Command::Compare(compare) => on_all_cores(|| compare.run()),
+        Command::Test(test) => on_all_cores(|| test.run()),
+        Command::Check(check) => on_all_cores(|| check.run()),
+        Command::Fmt(fmt) => fmt.run(),
+        Command::New(new) => new.run(),
+        Command::Completions { shell } => completions(shell),
         Command::Convert(convert) => convert.run(),
         Command::Parse(parse) => parse.run(),
     };
     done.unwrap_or_else(|failure| {
-        match &failure {
-            Failure::Load(LoadError::Mistakes(source, diagnostics)) => tell(&source.render(diagnostics)),
-            _ => tell(&format!("\x1b[1;91merror\x1b[0m: {}\n", printable(&failure.to_string()))),
-        }
+        tell_failure(&failure);
         ExitCode::from(2)
     })
 }
@@ -85,8 +111,54 @@ fn tell(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
+fn completions(shell: clap_complete::Shell) -> Result<ExitCode, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut CommandLine::command(), "greenflag", &mut script);
+    print(&String::from_utf8_lossy(&script))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn tell_failure(failure: &Failure) {
+    match failure {
+        Failure::Load(LoadError::Mistakes(source, diagnostics)) => tell(&source.render(diagnostics)),
+        _ => tell_error(failure),
+    }
+}
+
+/// An argument as a shell wants it.
+fn quoted(text: &str) -> String {
+    shlex::try_quote(text).map(String::from).unwrap_or_default()
+}
+
+fn tell_error(error: &dyn std::error::Error) {
+    tell(&format!("\x1b[1;91merror\x1b[0m: {}\n", printable(&error.to_string())));
+}
+
+/// Writes to standard output, in colour only where that is a terminal that wants it.
+fn print(text: &str) -> Result<(), FileError> {
+    anstream::stdout().write_all(text.as_bytes()).map_err(crate::session::output_error)
+}
+
+/// The display, or else a note that says what happens `instead`.
+#[cfg(feature = "window")]
+fn display(instead: &str) -> Option<crate::window::Display> {
+    crate::window::Display::connect().inspect_err(|why| tell(&format!("note: {why}, so {instead}\n"))).ok()
+}
+
+fn on_all_cores(command: impl FnOnce() -> Result<ExitCode, Failure>) -> Result<ExitCode, Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build_global();
+    pool.map_err(|error| Failure::Other(format!("cannot start threads: {error}"))).and_then(|()| command())
+}
+
+/// A bar on standard error, which shows only at a terminal and leaves nothing behind.
+fn progress(count: usize, things: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(count as u64).with_style(style).with_message(things)
+}
+
 fn mistake(source: &Source, diagnostic: Diagnostic) -> Failure {
-    LoadError::Mistakes(source.clone(), vec![diagnostic]).into()
+    LoadError::Mistakes(source.clone().into(), vec![diagnostic]).into()
 }
 
 impl Opening {
@@ -123,9 +195,4 @@ fn protect<'a>(
         taken.push(path);
     }
     Ok(())
-}
-
-/// `1 frame`, `2 frames`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

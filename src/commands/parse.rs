@@ -8,9 +8,11 @@ use clap::Args;
 
 use super::Failure;
 use crate::blocks::Opcode;
+use crate::diagnostic::Source;
 use crate::files::{self, FileError};
 use crate::project::Script;
 use crate::session::output_error;
+use crate::syntax::{Document, NoFiles};
 use crate::{load, sb3, syntax};
 
 /// List the blocks that each file is read as, one JSON line a file
@@ -43,7 +45,11 @@ impl Parse {
 fn scripts(path: &Path) -> Result<Vec<Script>, FileError> {
     let bytes = files::read(path)?;
     if !load::is_archive(path, &bytes) {
-        return Ok(syntax::scripts_as_written(&files::decode(path, &bytes)?));
+        let text = files::decode(path, &bytes)?;
+        return Ok(match load::page_kind(path, &text) {
+            Some(kind) => Document::of_page(&Source::new("", kind.decode(text)), kind, &NoFiles).scripts_as_written(),
+            None => syntax::scripts_as_written(&text),
+        });
     }
     let (project, _) = sb3::read(bytes.into()).map_err(|error| FileError::reading(path, error))?;
     Ok(project.targets.into_iter().flat_map(|target| target.scripts).collect())

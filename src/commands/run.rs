@@ -125,8 +125,8 @@ fn headless(loaded: &Loaded, plan: Plan) -> Result<ExitCode, Failure> {
                 break Ending::Minute;
             }
         }
-        match session.step() {
-            Ok(()) => {}
+        match session.step(interrupt::is_pending) {
+            Ok(_) => {}
             Err(SessionError::File(error)) => return Err(error.into()),
             Err(SessionError::Fault(fault)) => {
                 session.finish()?;

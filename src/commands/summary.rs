@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use super::counted;
-use crate::diagnostic::{excerpt, printable};
+use crate::diagnostic::{counted, excerpt, printable};
 use crate::value::Value;
 use crate::vm::{FRAMES_PER_SECOND, Machine, TargetView};
 
@@ -32,7 +31,7 @@ pub fn summary(machine: &Machine, ending: Ending) -> String {
         Ending::Minute => format!("stopped after a minute, with {running}; --frames runs longer"),
         Ending::Interrupted => format!("interrupted, with {running}"),
     };
-    let seconds = short(&(machine.frame() as f64 / FRAMES_PER_SECOND as f64).into());
+    let seconds = Value::Number(machine.frame() as f64 / FRAMES_PER_SECOND as f64).brief();
     let mut text = format!("Ran {} ({seconds} s): {why}.\n", counted(machine.frame() as usize, "frame"));
     let originals: Vec<_> = machine.targets().filter(|target| !target.is_clone()).collect();
     for target in originals.iter().take(MOST_TARGETS) {
@@ -52,7 +51,7 @@ pub fn summary(machine: &Machine, ending: Ending) -> String {
 }
 
 fn facts(target: &TargetView<'_>) -> Vec<String> {
-    let number = |number: f64| short(&number.into());
+    let number = |number: f64| Value::Number(number).brief();
     let mut facts = if target.is_stage() {
         vec![format!("backdrop {}", excerpt(target.costume_name()))]
     } else {
@@ -66,21 +65,10 @@ fn facts(target: &TargetView<'_>) -> Vec<String> {
     };
     facts.extend((target.size() != 100.0).then(|| format!("size {}", number(target.size()))));
     facts.extend((!target.is_visible()).then(|| "hidden".to_owned()));
-    let variables = target.variables().map(|(name, value)| format!("{} = {}", excerpt(name), short(value)));
+    let variables = target.variables().map(|(name, value)| format!("{} = {}", excerpt(name), value.brief()));
     let mut values = variables
         .chain(target.lists().map(|(name, items)| format!("{} has {}", excerpt(name), counted(items.len(), "item"))));
     facts.extend(values.by_ref().take(MOST_VALUES));
     facts.extend(Some(values.count()).filter(|more| *more > 0).map(|more| format!("and {more} more")));
     facts
-}
-
-/// A number to three decimals, or the start of a text in quotes.
-pub fn short(value: &Value) -> String {
-    match *value {
-        Value::Number(number) if number.abs() < 1e12 && number.abs() >= 0.001 => {
-            Value::Number((number * 1000.0).round() / 1000.0).to_string()
-        }
-        Value::Short(_) | Value::Long(_) => format!("\"{}\"", excerpt(&value.to_string())),
-        _ => value.to_string(),
-    }
 }

@@ -5,6 +5,7 @@ use super::control::Tail;
 use super::emitter::{Emitter, Place};
 use super::instruction::{Amount, ControlOp, Instruction, ListOp, LooksOp, MotionOp, MusicOp, PenOp, SoundOp, Then};
 use super::program::MonitorContent;
+use super::reporters::has_effects;
 use crate::blocks::{Category, Menu, Opcode as O};
 use crate::project::{Block, BubbleKind, Effect, Input, RotationStyle, Store};
 
@@ -29,11 +30,13 @@ impl<'a> Emitter<'a> {
             | Instruction::Control(ControlOp::Wait(_) | ControlOp::Broadcast(_, Then::Wait))
             | Instruction::Music(MusicOp::Drum(..) | MusicOp::Note(..) | MusicOp::Rest(_)) => {
                 let again = self.on_coming_back(block);
-                self.emit(Instruction::Await(again));
+                self.emit(Instruction::Await { again, idle: !block.inputs.iter().any(has_effects) });
             }
             Instruction::Looks(LooksOp::SayFor(..))
             | Instruction::Sound(_)
-            | Instruction::Control(ControlOp::Ask(_) | ControlOp::Park(..)) => {
+            | Instruction::Control(
+                ControlOp::Ask(_) | ControlOp::Park(..) | ControlOp::Beep(_) | ControlOp::Request(_),
+            ) => {
                 self.note_resume(tail);
             }
             _ => {}

@@ -2,7 +2,7 @@
 
 use super::Purpose;
 use super::emitter::{Emitter, Label};
-use super::instruction::{BlockId, CallId, ControlOp, Instruction, Pc};
+use super::instruction::{BlockId, CallId, ControlOp, Instruction, Pc, Service};
 use super::program::{CallSite, Resume, Stop};
 use super::reporters::{has_effects, order};
 use crate::blocks::Opcode;
@@ -22,18 +22,22 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    fn enter_last_stop(&mut self) {
+        self.emit(Instruction::Enter(BlockId(self.program.stops.len() as u32 - 1)));
+    }
+
     /// Starts a block, or another round of one that loops.
     fn begin(&mut self, block: &'a Block) -> Pc {
         let start = self.here();
         self.temporaries_in_use = 0;
         if self.purpose == Purpose::Stepping {
-            self.emit(Instruction::Enter(BlockId(self.program.stops.len() as u32)));
-            self.program.stops.push(Stop { sprite: self.sprite, script: self.script, span: block.span });
+            self.program.stops.push(Stop { sprite: self.sprite, script: self.script, block: block.first_line() });
+            self.enter_last_stop();
         }
         for input in block.inputs.iter().filter_map(Input::block) {
             input.visit(&mut |inner| {
                 if inner.opcode == Opcode::Translate {
-                    self.emit(Instruction::Control(ControlOp::Fetch));
+                    self.emit(Instruction::Control(ControlOp::Request(Service::Translation)));
                 }
             });
         }
@@ -97,13 +101,18 @@ impl<'a> Emitter<'a> {
     /// Scratch quirk: it works a block's inputs out anew each time and ignores
     /// them, so `wait (pick random (1) to (3)) seconds` draws on every turn.
     pub fn on_coming_back(&mut self, block: &'a Block) -> Pc {
-        let stepping = self.purpose == Purpose::Stepping && block.opcode == Opcode::Repeat;
+        // A debugger stops at each round of a loop, and at each move of a glide.
+        let stepping = self.purpose == Purpose::Stepping
+            && matches!(block.opcode, Opcode::Repeat | Opcode::GlideTo | Opcode::GlideToXy);
         if !stepping && !block.inputs.iter().any(has_effects) {
             return self.here();
         }
         let mut first_time = Label::default();
         self.emit_jump(&mut first_time, Instruction::Jump);
-        let again = if stepping { self.begin(block) } else { self.here() };
+        let again = self.here();
+        if stepping {
+            self.enter_last_stop();
+        }
         self.discard_inputs(block);
         self.bind(first_time);
         again

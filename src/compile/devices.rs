@@ -4,13 +4,14 @@ use std::cmp::Ordering;
 
 use super::choices::{Arg, Key, KeyChoice};
 use super::emitter::{Emitter, Place};
-use super::instruction::{ControlOp, Instruction, Reg, Sense};
-use crate::blocks::{Menu, Opcode as O, Shape};
+use super::instruction::{ControlOp, Instruction, Reg, Sense, Service};
+use crate::blocks::{Category, Menu, Opcode as O, Shape};
 use crate::project::Block;
 use crate::value::Value;
 
 /// How long Scratch leaves a Bluetooth message to arrive.
 const SEND_MS: f64 = 100.0;
+const NO_VIDEO: f64 = -1.0;
 
 impl<'a> Emitter<'a> {
     /// The commands still take their time.
@@ -24,11 +25,12 @@ impl<'a> Emitter<'a> {
             result
         };
         Some(match block.opcode {
-            O::Speak | O::BoostMotorTurns => ControlOp::Park(self.constant(0.0), 0),
+            O::Speak => ControlOp::Request(Service::Speech),
+            O::BoostMotorTurns => ControlOp::Park(self.constant(0.0), 0),
             O::Ev3TurnThisWay | O::Ev3TurnThatWay | O::WeDoMotorFor | O::BoostMotorFor => {
                 ControlOp::Park(scaled(self, values[1], 1000.0, 0.0), 15_000)
             }
-            O::Ev3Beep | O::WeDoPlayNote => ControlOp::Park(scaled(self, values[1], 1000.0, 0.0), 3000),
+            O::Ev3Beep | O::WeDoPlayNote => ControlOp::Beep(scaled(self, values[1], 1000.0, 0.0)),
             // Up to 19 letters and a gap scroll by, each six columns of 120 ms.
             O::MicrobitDisplayText => {
                 let letters = self.destination(Place::Anywhere);
@@ -49,6 +51,7 @@ impl<'a> Emitter<'a> {
     pub fn device_reporter(&mut self, block: &'a Block, place: Place) -> Reg {
         let value: Value = match block.opcode {
             O::Translate => return self.value_in(&block.inputs[0], place),
+            _ if block.opcode.spec().category == Category::Video => NO_VIDEO.into(),
             O::ViewerLanguage => "English".into(),
             opcode if opcode.shape() == Shape::Boolean => false.into(),
             _ => Value::ZERO,
@@ -56,7 +59,7 @@ impl<'a> Emitter<'a> {
         self.constant(value)
     }
 
-    /// Every sensor reads 0. A Makey Makey is a keyboard, so its hats work.
+    /// Every sensor but the camera reads 0. A Makey Makey is a keyboard, so its hats work.
     pub fn device_condition(&mut self, hat: &'a Block) -> Reg {
         let order = match hat.opcode {
             O::WhenMakeyKey => {
@@ -75,7 +78,10 @@ impl<'a> Emitter<'a> {
             O::WeDoWhenDistance | O::WhenVideoMotion => Ordering::Greater,
             _ => return self.constant(false),
         };
-        let (reading, limit) = (self.constant(0.0), self.number(&hat.inputs[hat.inputs.len() - 1]));
+        let (reading, limit) = (
+            self.constant(if hat.opcode == O::WhenVideoMotion { NO_VIDEO } else { 0.0 }),
+            self.number(&hat.inputs[hat.inputs.len() - 1]),
+        );
         self.compared(reading, order, limit)
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Purpose;
-use super::choices::{Arg, Choice, Names, SpriteId};
+use super::choices::{Arg, Choice, SpriteId};
 use super::instruction::{Instruction, ListReg, Pc, Reg};
 use super::program::Program;
 use crate::diagnostic::Span;
@@ -14,6 +14,7 @@ pub struct Emitter<'a> {
     pub project: &'a Project,
     pub program: Program,
     pub purpose: Purpose,
+    first_address: usize,
     pub sprite: SpriteId,
     pub script: u32,
     /// The custom block being compiled.
@@ -51,34 +52,16 @@ pub enum Place {
 pub struct Label(Vec<usize>);
 
 impl<'a> Emitter<'a> {
-    pub fn new(project: &'a Project, names: Names, purpose: Purpose) -> Emitter<'a> {
-        let mut memory: Vec<Value> =
-            project.targets[0].variables.iter().map(|variable| variable.value.clone()).collect();
-        let counter = Reg::variable(memory.len(), false);
-        memory.push(Value::ZERO);
-        let (code, spans, calls, procedures, receivers, edge_hats, resumes, properties, monitors, stops) =
-            Default::default();
-        let program = Program {
-            project: Project::default(),
-            code,
-            spans,
-            memory,
-            names,
-            calls,
-            procedures,
-            receivers,
-            edge_hats,
-            resumes,
-            properties,
-            monitors,
-            stops,
-        };
+    /// `program` holds the names and the memory so far, which starts at the address `first_address`.
+    pub fn new(project: &'a Project, program: Program, first_address: usize, purpose: Purpose) -> Emitter<'a> {
+        let counter = Reg::variable(project.targets[0].variables.len(), false);
         let (sprite, script, definition, procedures, span, stores, constants, temporaries, temporaries_in_use) =
             Default::default();
         Emitter {
             project,
             program,
             purpose,
+            first_address,
             sprite,
             script,
             definition,
@@ -151,7 +134,7 @@ impl<'a> Emitter<'a> {
         };
         *self.constants.entry(key).or_insert_with(|| {
             self.program.memory.push(value);
-            Reg::scratch(self.program.memory.len() - 1)
+            Reg::scratch(self.first_address + self.program.memory.len() - 1)
         })
     }
 
@@ -161,7 +144,7 @@ impl<'a> Emitter<'a> {
             return register;
         }
         if self.temporaries_in_use == self.temporaries.len() {
-            self.temporaries.push(Reg::scratch(self.program.memory.len()));
+            self.temporaries.push(Reg::scratch(self.first_address + self.program.memory.len()));
             self.program.memory.push(Value::ZERO);
         }
         self.temporaries_in_use += 1;

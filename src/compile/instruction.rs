@@ -104,7 +104,11 @@ pub enum Instruction {
     /// Ends the code of a hat's condition or of a monitor.
     Report(Reg),
     /// Gives way and jumps until what the instruction before began is over.
-    Await(Pc),
+    /// It is `idle` if the inputs need not be worked out again, so that every turn in a frame is like the last.
+    Await {
+        again: Pc,
+        idle: bool,
+    },
     /// Marks the start of a block, in a program compiled for stepping.
     Enter(BlockId),
     Motion(MotionOp),
@@ -230,8 +234,17 @@ pub enum ControlOp {
     Draggable(bool),
     /// Parks the script for so many milliseconds, held between 0 and a most, as a block does that talks to a device.
     Park(Reg, u32),
-    /// Parks it until the next frame in the middle of a block, as a reporter does that asks a server.
-    Fetch,
+    /// The same for a note of at most three seconds, unless it has no length.
+    Beep(Reg),
+    /// Parks it until a server has failed to answer.
+    Request(Service),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Service {
+    Speech,
+    /// It is asked in the middle of a block.
+    Translation,
 }
 
 #[derive(Clone, Copy, Debug)]

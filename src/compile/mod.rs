@@ -3,6 +3,7 @@
 //! Every name becomes an index here, and each instruction keeps the span of its
 //! block. It knows nothing of text or files.
 
+mod aside;
 mod choices;
 mod commands;
 mod control;
@@ -13,13 +14,16 @@ mod instruction;
 mod program;
 mod reporters;
 
+pub use aside::{Aside, UnknownName};
 pub use choices::*;
 use emitter::{Emitter, Place};
 pub use instruction::*;
 pub use program::*;
+pub use reporters::has_effects;
 
 use crate::blocks::Opcode;
 use crate::project::{Block, Monitor, Project, Store, Target};
+use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -29,7 +33,10 @@ pub enum Purpose {
 }
 
 pub fn compile(project: Project, purpose: Purpose) -> Program {
-    let mut emitter = Emitter::new(&project, names(&project), purpose);
+    // The obsolete `counter` follows the stage's variables.
+    let memory = project.targets[0].variables.iter().map(|variable| variable.value.clone()).chain([Value::ZERO]);
+    let program = Program { memory: memory.collect(), names: names(&project).into(), ..Program::default() };
+    let mut emitter = Emitter::new(&project, program, 0, purpose);
     for (target, sprite) in project.targets.iter().zip((0..).map(SpriteId)) {
         emitter.enter(sprite);
         for (index, monitor) in target.monitors.iter().enumerate() {
@@ -55,11 +62,9 @@ fn names(project: &Project) -> Names {
             .push(target.costumes.iter().zip(0..).map(|(costume, index)| (costume.name.clone(), index)).collect());
         names.sounds.push(target.sounds.iter().map(|sound| sound.name.clone()).collect());
         target.visit(&mut |block| {
-            if matches!(block.opcode, Opcode::WhenReceived | Opcode::Broadcast | Opcode::BroadcastAndWait)
-                && block.inputs[0].block().is_none()
-            {
+            if let Some(message) = block.message() {
                 let next = MessageId(names.messages.len() as u32);
-                names.messages.entry(block.inputs[0].name().to_uppercase()).or_insert(next);
+                names.messages.entry(message.to_uppercase()).or_insert(next);
             }
         });
     }

@@ -1,13 +1,16 @@
 //! A compiled project. It never changes, and any number of runs share it.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::choices::{KeyChoice, MessageId, Names, SpriteId};
 use super::instruction::{Instruction, ListReg, Pc, Property, Reg};
 use crate::diagnostic::Span;
-use crate::project::Project;
+use crate::project::{Block, Project};
 use crate::value::Value;
 
+#[derive(Default)]
 pub struct Program {
     pub project: Project,
     pub code: Vec<Instruction>,
@@ -15,7 +18,7 @@ pub struct Program {
     pub spans: Vec<Span>,
     /// The stage's variables, then constants and temporaries.
     pub memory: Vec<Value>,
-    pub names: Names,
+    pub names: Arc<Names>,
     pub calls: Vec<CallSite>,
     pub procedures: Vec<Procedure>,
     pub receivers: FxHashMap<Trigger, Receivers>,
@@ -118,9 +121,10 @@ pub enum MonitorContent {
 }
 
 /// A block before which a run can stop.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Stop {
     pub sprite: SpriteId,
     pub script: u32,
-    pub span: Span,
+    /// Without what it wraps.
+    pub block: Block,
 }

@@ -1,14 +1,16 @@
 //! Pictures of a run as a user sees it: the stage with its bubbles, monitors and question.
 
+pub mod blocks;
 mod bubble;
 mod gif;
 mod monitor;
+pub mod overlay;
 mod sheet;
 mod text;
 
 pub use gif::GifWriter;
 pub use monitor::{Control, ControlKind};
-use resvg::tiny_skia::Pixmap;
+pub use resvg::tiny_skia::Pixmap;
 use rustc_hash::FxHashMap;
 pub use sheet::{Area, Color, Sheet};
 pub use text::{Font, Typesetter};
@@ -55,6 +57,10 @@ impl Painter {
 pub fn blank(size: [f64; 2]) -> Pixmap {
     let [width, height] = size.map(|side| (side.round() as u32).clamp(1, 1 << 14));
     Pixmap::new(width, height).expect("the sides are within tiny-skia's limits")
+}
+
+pub fn png(pixmap: &Pixmap) -> Vec<u8> {
+    pixmap.encode_png().expect("a pixmap has pixels, and memory takes them")
 }
 
 pub fn canvas(pixmap: &mut Pixmap) -> Canvas<'_> {

@@ -108,7 +108,8 @@ fn paint_value(
     }
     const BLUE: Color = [0x4c, 0x97, 0xff, 255];
     let (slider, track) = (view.monitor.slider, Area::new([area.x + 12.0, area.y + 27.0], [area.width - 24.0, 5.0]));
-    let part = ((value.to_number() - slider.min) / (slider.max - slider.min)).max(0.0).min(1.0);
+    let part = ((value.to_number() - slider.min) / (slider.max - slider.min)).clamp(0.0, 1.0);
+    let part = if part.is_nan() { 0.0 } else { part };
     sheet.rounded(track, 2.5, BORDER);
     sheet.rounded(Area { width: track.width * part, ..track }, 2.5, BLUE);
     sheet.rounded(Area::new([track.x + track.width * part - 6.0, track.y - 3.5], [12.0; 2]), 6.0, BLUE);

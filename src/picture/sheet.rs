@@ -72,14 +72,16 @@ impl<'a> Sheet<'a> {
         Sheet { pixmap, scale, typesetter }
     }
 
-    /// None if the canvas has no pixels.
+    /// On a canvas that shows the stage. None if it has no pixels.
     pub fn over(canvas: &'a mut Canvas<'_>, typesetter: &'a mut Typesetter) -> Option<Sheet<'a>> {
         let scale = canvas.scale();
-        Some(Sheet::new(
-            PixmapMut::from_bytes(canvas.pixels.as_flattened_mut(), canvas.width as u32, canvas.height as u32)?,
-            scale,
-            typesetter,
-        ))
+        Sheet::in_pixels(canvas, typesetter).map(|sheet| Sheet { scale, ..sheet })
+    }
+
+    /// On any canvas, with a pixel for a step.
+    pub fn in_pixels(canvas: &'a mut Canvas<'_>, typesetter: &'a mut Typesetter) -> Option<Sheet<'a>> {
+        let pixmap = PixmapMut::from_bytes(canvas.pixels.as_flattened_mut(), canvas.width as u32, canvas.height as u32);
+        Some(Sheet::new(pixmap?, 1.0, typesetter))
     }
 
     fn transform(&self) -> Transform {

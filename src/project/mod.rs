@@ -132,6 +132,18 @@ impl Project {
         self.targets.iter().skip(1).position(|target| target.name == name).map(|at| at + 1)
     }
 
+    /// The targets' places, those with the most blocks first and the stage last.
+    pub fn busiest_first(&self) -> Vec<usize> {
+        let blocks = |at: &usize| {
+            let mut count = 0;
+            self.targets[*at].visit(&mut |_| count += 1);
+            (*at == 0, std::cmp::Reverse(count))
+        };
+        let mut places: Vec<_> = (0..self.targets.len()).collect();
+        places.sort_by_cached_key(blocks);
+        places
+    }
+
     /// Makes the model complete: declares for all sprites the names that scripts
     /// use undeclared, dresses bare targets, and gives `show variable` a monitor to show.
     pub fn complete(&mut self) {

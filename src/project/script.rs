@@ -111,6 +111,17 @@ impl Block {
         }
     }
 
+    /// Whether the two read alike but for what they wrap.
+    pub fn has_first_line_of(&self, other: &Block) -> bool {
+        let opcode = |block: &Block| if block.opcode == Opcode::IfElse { Opcode::If } else { block.opcode };
+        (opcode(self), &self.inputs, &self.custom) == (opcode(other), &other.inputs, &other.custom)
+    }
+
+    /// A copy that wraps nothing.
+    pub fn first_line(&self) -> Block {
+        Block { custom: self.custom.clone(), span: self.span, ..Block::new(self.opcode, self.inputs.clone()) }
+    }
+
     /// Calls `visitor` on this block, its inputs, then what it wraps.
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Block)) {
         visitor(self);
@@ -136,6 +147,12 @@ impl Block {
     pub fn store(&self) -> Option<(Store, &Input)> {
         let mut slots = self.opcode.spec().slots.iter().zip(&self.inputs);
         slots.find_map(|(slot, input)| Some((Store::of_menu(slot.kind.menu()?)?, input)))
+    }
+
+    /// The message that it sends or receives, unless a reporter gives that.
+    pub fn message(&self) -> Option<String> {
+        let has_one = matches!(self.opcode, Opcode::WhenReceived | Opcode::Broadcast | Opcode::BroadcastAndWait);
+        (has_one && self.inputs[0].block().is_none()).then(|| self.inputs[0].name())
     }
 
     /// Whether the editor lets no block follow it.

@@ -104,7 +104,9 @@ impl<'a> BlockReader<'a> {
         let json = &self.json["blocks"][id];
         let opcode_id = json["opcode"].as_str().unwrap_or_default();
         let unknown = || Block::new(Opcode::Unknown, [opcode_id.into()]);
-        let mut block = match Opcode::from_id(opcode_id) {
+        let mut block = match Opcode::from_id(opcode_id)
+            .filter(|opcode| opcode.spec().category != crate::blocks::Category::Testing)
+        {
             Some(Opcode::Define) => self.definition(json).unwrap_or_else(unknown),
             Some(Opcode::Call) => self.call(json)?,
             Some(opcode) => Block::new(

@@ -73,6 +73,15 @@ impl Cells {
         self.left > self.right || self.bottom > self.top
     }
 
+    pub fn contains(self, [x, y]: [i32; 2]) -> bool {
+        (self.left..=self.right).contains(&x) && (self.bottom..=self.top).contains(&y)
+    }
+
+    /// Row by row from the bottom.
+    pub fn points(self) -> impl Iterator<Item = [i32; 2]> {
+        (self.bottom..=self.top).flat_map(move |y| (self.left..=self.right).map(move |x| [x, y]))
+    }
+
     pub fn columns(self) -> usize {
         (self.right - self.left + 1).max(0) as usize
     }

@@ -83,8 +83,9 @@ fn draw(drawable: &Drawable, texture: &Texture, size: [f64; 2], edges: Edges, cl
 
     let lens = drawable.pose.exact_lens(drawable.pose.middle(drawable.position));
     let texels = [texture.width() as f64, texture.height() as f64];
-    // A pixel's middle often falls on a texel's border; the nudge puts them all on one side.
-    let fixed = |[u, v]: [f64; 2]| [(u * texels[0] * ONE) as i64 + 16, (v * texels[1] * ONE) as i64 + 16];
+    // A pixel's middle often falls on a texel's border; the nudge puts them all on the side that a GPU mostly does.
+    let nudge = [texture.width(), texture.height()].map(|side| if side.is_power_of_two() { 16 } else { -16 });
+    let fixed = |[u, v]: [f64; 2]| [(u * texels[0] * ONE) as i64 + nudge[0], (v * texels[1] * ONE) as i64 + nudge[1]];
     let step = [(-lens.u[0] * steps[0] * texels[0] * ONE) as i64, (lens.v[0] * steps[0] * texels[1] * ONE) as i64];
     let ends = [(texture.width() as u64) << FRACTION, (texture.height() as u64) << FRACTION];
     // Costumes have long runs of one colour, and tinting is slow.

@@ -67,6 +67,12 @@ impl Stage {
         Arc::make_mut(&mut layer.0).as_mut_slice()
     }
 
+    /// The memory of the layer, unless it is shared with another stage's.
+    pub fn pen_bytes_beyond(&self, other: &Stage) -> usize {
+        let is_shared = |pen: &&PenLayer| other.pen.as_ref().is_some_and(|theirs| Arc::ptr_eq(&pen.0, &theirs.0));
+        self.pen.as_ref().filter(|pen| !is_shared(pen)).map_or(0, |pen| size_of_val(&pen.0[..]))
+    }
+
     pub fn erase_pen(&mut self) {
         self.pen_pixels().fill([0; 4]);
     }

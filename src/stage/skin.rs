@@ -14,6 +14,7 @@ use super::svg::Svg;
 use super::texture::{Pixel, Texture, premultiplied};
 use crate::limits;
 use crate::project::{Art, Asset, Costume, Figure, Format, STAGE_HEIGHT, STAGE_WIDTH, Shape, TileMap};
+use crate::value::Rgb;
 
 /// A costume's size and centre, in steps from its top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -76,7 +77,7 @@ enum Source {
         doubled: bool,
     },
     /// With its text, where showing it takes the machine's fonts.
-    Svg(Svg, Option<String>),
+    Svg(Box<Svg>, Option<String>),
     Drawing(Drawing),
     Tiles(TileMap),
 }
@@ -117,6 +118,16 @@ impl Skin {
 
     pub fn is_svg(&self) -> bool {
         matches!(self.loaded().source, Source::Svg(..))
+    }
+
+    /// The colours of its pixels at full size, each once: as they are, and as they show over white.
+    pub fn colors(&self) -> Vec<Rgb> {
+        let mut pixels = self.texture(self.level_for(100.0)).pixels().to_vec();
+        pixels.dedup();
+        pixels.sort_unstable();
+        pixels.dedup();
+        let shown = pixels.into_iter().filter(|pixel| pixel[3] > 0);
+        shown.flat_map(|pixel| [Rgb([pixel[0], pixel[1], pixel[2]]), super::sample::composite([pixel])]).collect()
     }
 
     /// What is wrong with it, if anything. This reads all of a picture file.
@@ -259,7 +270,7 @@ fn load(art: &Art) -> Result<(Source, Frame), (String, Vec<Shape>)> {
             });
             let needs_system = text.contains("<text") && Fonts::to_show(&text) == Fonts::WithSystem;
             let frame = if svg.size == [0.0; 2] { Frame::default() } else { frame };
-            (Source::Svg(svg, needs_system.then(|| text.into_owned())), frame)
+            (Source::Svg(svg.into(), needs_system.then(|| text.into_owned())), frame)
         }
         Art::File { asset, center, resolution } => {
             let (width, height) = reader(asset)

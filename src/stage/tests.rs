@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 
-use super::sample::{as_sought, is_own};
 use super::*;
 use crate::project::{Art, Asset, Costume, Figure, Format, Shape};
 use crate::value::Rgb;
@@ -61,26 +60,6 @@ fn sprite() -> impl Strategy<Value = Sprite> {
     )
 }
 
-fn every_point(cells: Cells) -> impl Iterator<Item = [i32; 2]> {
-    (cells.left..=cells.right).flat_map(move |x| (cells.bottom..=cells.top).map(move |y| [x, y]))
-}
-
-fn plainly_touches_sprite(stage: &mut Stage, id: DrawableId, other: DrawableId) -> bool {
-    let mut senses = Senses::default();
-    let Some(area) = stage.area_of_sprite(&mut senses, id, other) else { return false };
-    let (own, others) = (stage.sampler(id), stage.samplers(senses.near.iter().copied()).0);
-    every_point(area).any(|point| own.covers(point) && others.iter().any(|other| other.covers(point)))
-}
-
-fn plainly_touches_color(stage: &mut Stage, id: DrawableId, sought: Rgb, own: Option<Rgb>) -> bool {
-    let mut senses = Senses::default();
-    let Some(area) = stage.area_of_color(&mut senses, id, sought) else { return false };
-    stage.layers.sort(&mut senses.near, |id| *id, stage.drawables.len());
-    let (asker, layers) = (stage.sampler(id), stage.samplers(senses.near.iter().copied()));
-    let is_mine = |point| own.map_or(asker.covers(point), |own| is_own(asker.own_color(point), own));
-    every_point(area).any(|point| is_mine(point) && as_sought(stage.color_of(&layers, point)) == as_sought(sought))
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { cases: 300, failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -108,10 +87,10 @@ proptest! {
                 stage.pen_line(Nib { color: COLORS[1], opacity: 1.0, size: 2.0 }, [x - 30.0, y], [x, y + 30.0]);
             }
             for other in &ids[1..] {
-                prop_assert_eq!(stage.touches_sprite(&mut senses, ids[0], *other), plainly_touches_sprite(&mut stage, ids[0], *other));
+                prop_assert_eq!(stage.touches_sprite(&mut senses, ids[0], *other), !stage.contact_with_sprite(ids[0], *other).is_empty());
             }
             for (sought, own) in COLORS.into_iter().flat_map(|sought| [(sought, None), (sought, Some(COLORS[0]))]) {
-                prop_assert_eq!(stage.touches_color(&mut senses, ids[0], sought, own), plainly_touches_color(&mut stage, ids[0], sought, own));
+                prop_assert_eq!(stage.touches_color(&mut senses, ids[0], sought, own), !stage.contact_with_color(ids[0], sought, own).is_empty());
             }
         }
     }
@@ -128,7 +107,7 @@ fn a_grazing_touch_is_decided_at_the_real_position() {
         stage.set_position(left, [x.into(), f64::from(x) / 2.0]);
         stage.set_position(right, [(x + gap).into(), f64::from(x) / 2.0 + 30.0]);
         let touches = stage.touches_sprite(&mut senses, left, right);
-        assert_eq!(touches, plainly_touches_sprite(&mut stage, left, right), "at x = {x}");
+        assert_eq!(touches, !stage.contact_with_sprite(left, right).is_empty(), "at x = {x}");
         answers[usize::from(touches)] += 1;
     }
     assert!(answers[0] >= 440 && answers[1] > 0, "{answers:?}");

@@ -32,6 +32,11 @@ impl Texture {
         self.pixels.extend_from_slice(pixels);
     }
 
+    /// All that it has, in no order.
+    pub fn pixels(&self) -> &[Pixel] {
+        &self.pixels
+    }
+
     pub fn width(&self) -> usize {
         self.width
     }

@@ -98,6 +98,7 @@ fn looks_like_comparing(sign: &Item, spaced_after: bool, before: Option<&Item>, 
     }
     match (sign.spaced, spaced_after) {
         (true, true) => true,
+        (false, true) if before.is_some_and(|before| matches!(before.kind, Kind::Angle(_))) => false,
         _ => depth > 0 && clause == Clause::Operands,
     }
 }

@@ -7,10 +7,10 @@ use super::matcher::{Match, Matcher};
 use super::scope::Scope;
 use super::statements::{Reading, Statement};
 use super::written::{Written, css_color, css_color_names, is_numeric};
-use super::{choice, definition, escape};
+use super::{choice, definition, escape, near, readings};
 use crate::blocks::spelling::{Index, Meaning, menu_item};
 use crate::blocks::{Category, Languages, Menu, Opcode, SlotKind};
-use crate::diagnostic::{Diagnostic, Span, excerpt};
+use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
 use crate::limits;
 use crate::project::{Block, Custom, Input, Part, Store};
 use crate::value::Rgb;
@@ -53,10 +53,10 @@ impl<'a> Builder<'a> {
                 Block { custom: Some(Box::new(custom.clone())), ..Block::new(Opcode::Define, []) }
             }
             Reading::Ellipsis => {
-                self.diagnostics.push(Diagnostic::warning(
-                    span,
-                    "the lesson leaves blocks out here, so nothing runs in their place",
-                ));
+                self.diagnostics.push(
+                    Diagnostic::warning(span, "the lesson leaves blocks out here, so nothing runs in their place")
+                        .code(Code::Omission),
+                );
                 return None;
             }
             Reading::Loose => {
@@ -83,11 +83,21 @@ impl<'a> Builder<'a> {
 
     fn matched(&mut self, found: &Match, items: &[Item]) -> Block {
         let fillings = found.slots.iter().map(|filling| &items[filling.items.clone()]);
+        self.diagnostics.extend(found.near.map(|wording| self.hints.near_match(found, wording, items, self.scope)));
         let opcode = match found.spelling.meaning {
             Meaning::Custom(number) => return self.call(self.scope.target.customs[number].parts.clone(), fillings),
             Meaning::Block(opcode) => opcode,
             Meaning::Else | Meaning::End => Opcode::Unknown,
         };
+        if opcode.spec().category == Category::Testing && !self.scope.file.testing {
+            let error = Diagnostic::error(span_of(items), "this block belongs under a `@test`");
+            self.diagnostics.push(if opcode == Opcode::WaitFrames {
+                error.hint("a script waits in seconds")
+            } else {
+                error
+            });
+            return Block::new(Opcode::Unknown, ["".into()]);
+        }
         let slots = opcode.spec().slots;
         let mut inputs = vec![found.spelling.implied.map_or(Input::Empty, Input::from); slots.len()];
         for (position, filling) in fillings.enumerate() {
@@ -109,7 +119,7 @@ impl<'a> Builder<'a> {
 
     fn undefined_call(&mut self, items: &[Item]) -> Block {
         let warning = Diagnostic::warning(span_of(items), "this sprite does not define this block, so it does nothing");
-        self.diagnostics.push(warning);
+        self.diagnostics.push(warning.code(Code::MissingName));
         let (_, custom) = definition::read(items, self.scope.source);
         self.call(custom.parts, items.chunks(1).filter(|item| item[0].is_bracketed()))
     }
@@ -128,9 +138,10 @@ impl<'a> Builder<'a> {
         Block { span, ..Block::new(Opcode::Unknown, inputs) }
     }
 
-    fn input(&mut self, kind: SlotKind, items: &[Item]) -> Input {
-        let span = span_of(items);
-        match (kind, Written::of(items, self.scope)) {
+    pub fn input(&mut self, kind: SlotKind, items: &[Item]) -> Input {
+        let (span, written) = (span_of(items), Written::of(items, self.scope));
+        self.diagnostics.extend(readings::of_slot(kind, items, &written, self.scope.source));
+        match (kind, written) {
             (SlotKind::Field(menu), written) => self.field(menu, &written, span),
             (_, Written::Expression(items)) => self.expression(items),
             (_, Written::Reporter(group)) => self.reporter(&group.items, group.overrides, span),
@@ -149,6 +160,13 @@ impl<'a> Builder<'a> {
             (SlotKind::Color, written) => self.color(&written.label().unwrap_or_default(), span),
             (SlotKind::Choice(menu, _), written @ (Written::Item(_) | Written::Text(_))) => {
                 self.field(menu, &written, span)
+            }
+            // Only in a menu is a capital V its arrow.
+            (SlotKind::Text, Written::Item(_))
+                if let Kind::Square(inner) = items[0].kind
+                    && self.scope.source[inner.range()].ends_with('V') =>
+            {
+                Input::Literal(escape::text(&self.scope.source[inner.range()]))
             }
             (_, Written::Text(raw)) => Input::Literal(escape::text(raw)),
             (_, Written::Number(text)) => self.number(&text, span),
@@ -224,7 +242,10 @@ impl<'a> Builder<'a> {
             return text.into();
         }
         match named.or_else(|| css_color(text).map(|[red, green, blue, _]| Rgb([red, green, blue]))) {
-            Some(color) => color.to_string().as_str().into(),
+            Some(color) => {
+                self.diagnostics.push(Diagnostic::reading(span, format!("the colour `{}` is {color}", excerpt(text))));
+                color.to_string().as_str().into()
+            }
             None => {
                 let error = Diagnostic::error(span, format!("`{}` is not a colour", excerpt(text)));
                 let error =
@@ -279,6 +300,18 @@ impl<'a> Builder<'a> {
             &group.items,
             if overrides.category.is_some() { Languages::ALL } else { scope.file.languages },
         );
+        if matches.is_empty() && used.is_none() {
+            matches = self.reporter_matches(&group.items, Languages::ALL);
+            matches
+                .retain(|found| matches!(found.spelling.meaning, Meaning::Block(opcode) if scope.file.expects(opcode)));
+            if !matches.is_empty() {
+                let message = format!(
+                    "nothing sets `{}`, so it is read as Scratch's own block in another language",
+                    excerpt(name)
+                );
+                self.diagnostics.push(Diagnostic::reading(span, message).code(Code::NearMatch));
+            }
+        }
         // `(distance)` is a variable in a hundred lessons for each that has an EV3 on the desk.
         matches.retain(|found| {
             let category = choice::category(found);
@@ -287,7 +320,15 @@ impl<'a> Builder<'a> {
                     && (used.is_none() || found.slots.is_empty() && !is_obsolete(found))
         });
         match self.choose(&matches, &group.items, overrides) {
-            Some(found) => Some(Block { span, ..self.matched(found, &group.items) }.into()),
+            Some(found) => {
+                if used.is_some() && overrides.category.is_none() {
+                    let message =
+                        format!("this is Scratch's own `{}`, not the variable that a script sets", excerpt(name));
+                    let hint = format!("for the variable, declare it: `@variable {}`", excerpt(name));
+                    self.diagnostics.push(Diagnostic::warning(span, message).hint(hint).code(Code::TwoSpellings));
+                }
+                Some(Block { span, ..self.matched(found, &group.items) }.into())
+            }
             None => stored(used?),
         }
     }
@@ -343,16 +384,18 @@ impl<'a> Builder<'a> {
         named
             .then(|| self.named_reporter(&name, &group, span))
             .flatten()
+            .or_else(|| Some(Block { span, ..self.matched(&near::only_match(items, true, self.scope)?, items) }.into()))
             .unwrap_or_else(|| self.unknown(items, span, true).into())
     }
 
     fn expression(&mut self, items: &[Item]) -> Input {
+        self.diagnostics.extend((items.len() > 3).then(|| Diagnostic::reading(span_of(items), readings::OPERATORS)));
         let outer = self.chained;
         self.chained += items.len().saturating_sub(3);
         let input = if self.chained > 2 * limits::NESTING {
             self.error(too_deep(span_of(items)))
         } else {
-            self.operation(items, &mut 0, Precedence::Or)
+            self.operation(&expression::with_signs_apart(items, self.scope.source), &mut 0, Precedence::Or)
         };
         self.chained = outer;
         input

@@ -2,12 +2,12 @@
 
 use super::escape;
 use super::expression::Precedence;
-use super::items::{Item, Overrides, text_of};
-use super::matcher::Match;
+use super::items::{Item, Kind, Overrides, text_of};
+use super::matcher::{Filling, Match, key_of};
 use super::scope::Scope;
 use super::written::{Written, is_numeric};
 use crate::blocks::spelling::{Meaning, menu_item};
-use crate::blocks::{Category, Languages, Menu, Opcode, SlotKind};
+use crate::blocks::{Category, Languages, Menu, Opcode, SLOT, SlotKind};
 use crate::project::{Part, Store};
 
 /// How badly a match suits its slots. A misfit is still the block that was meant, if no other is.
@@ -17,6 +17,24 @@ const MISFIT: Penalty = 20;
 /// Whether the match could be meant at all.
 pub fn is_possible(found: &Match, items: &[Item], scope: Scope<'_>) -> bool {
     penalty(found, items, scope).is_some()
+}
+
+/// Whether each slot holds what it is meant for.
+pub fn suits_its_slots(found: &Match, items: &[Item], scope: Scope<'_>) -> bool {
+    let Meaning::Block(opcode) = found.spelling.meaning else { return true };
+    let suits = |(position, filling): (usize, &Filling)| {
+        let (kind, items) = (opcode.spec().slots[found.spelling.slot(position)].kind, &items[filling.items.clone()]);
+        let is_condition = matches!(items, [Item { kind: Kind::Angle(_), .. }]);
+        let is_color = matches!(Written::of(items, scope), Written::Text(text) if text.starts_with('#'));
+        let is_item = matches!(Written::of(items, scope), Written::Item(text) if !is_numeric(&text));
+        is_condition == (kind == SlotKind::Condition)
+            && (!is_color || kind == SlotKind::Color)
+            && (!is_item || kind.menu().is_some())
+            && (kind.menu().is_none()
+                || !matches!(Written::of(items, scope), Written::Number(_))
+                || matches!(kind.menu(), Some(Menu::Position | Menu::Note)))
+    };
+    found.slots.iter().enumerate().all(suits) && penalty(found, items, scope).is_some_and(|penalty| penalty < MISFIT)
 }
 
 /// The best of the matches, and another that is as good, if there is one.
@@ -78,18 +96,24 @@ fn penalty(found: &Match, items: &[Item], scope: Scope<'_>) -> Option<Penalty> {
         let at_edge = filling.items.start == found.start || filling.items.end == found.end;
         let too_loose = match kind {
             SlotKind::Condition => false,
-            // `<length of (word) > 3>` does not mean the length of a comparison.
-            _ if spec.shape.reports() && at_edge => filling.loosest <= Precedence::Comparison,
+            // `(length of (word) - 1)` could mean the length of a difference, but hardly does.
+            _ if spec.shape.reports() && at_edge => filling.loosest < Precedence::Operand,
             _ => filling.loosest < Precedence::Comparison,
         };
         if too_loose {
             return None;
         }
-        total += slot_penalty(kind, &Written::of(&items[filling.items.clone()], scope), scope)?;
+        let written = Written::of(&items[filling.items.clone()], scope);
+        // `([cos v] of [word])` is a function of a text, unless a sprite has that name.
+        let is_stranger = matches!(&written, Written::Text(name) if !scope.file.sprites.contains(*name));
+        total += slot_penalty(kind, &written, scope)? + if opcode == Opcode::PropertyOf && is_stranger { 3 } else { 0 };
     }
     // Japanese `stop` is its menu alone and micro:bit's `when` nearly so: only the item tells them from a slip.
     let told_by_item = matches!(opcode, Opcode::MicrobitWhenGesture | Opcode::ForceWhenGesture)
-        || found.slots.first().is_some_and(|slot| slot.items == (found.start..found.end));
+        || opcode == Opcode::Stop
+            && key_of(&items[found.start..found.end], scope.source, Item::is_operand)
+                .chars()
+                .all(|letter| letter == SLOT);
     (!told_by_item || total <= 1).then_some(total)
 }
 

@@ -6,6 +6,7 @@ use pest_derive::Parser;
 
 use super::{escape, written};
 use crate::diagnostic::{Diagnostic, Span, excerpt};
+use crate::limits;
 use crate::value::{Value, number};
 
 #[derive(Parser)]
@@ -17,7 +18,7 @@ const ICONS: [&str; 7] = ["greenflag", "turnleft", "turnright", "stopsign", "loo
 
 macro_rules! keywords {
     ($($name:ident $word:literal),*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Keyword { $($name),* }
 
         const KEYWORDS: &[(Keyword, &str)] = &[$((Keyword::$name, $word)),*];
@@ -197,6 +198,22 @@ impl Phrase {
         finite(&self.text).filter(|number| *number > 0.0).ok_or_else(|| self.is_not("a number above 0"))
     }
 
+    /// A coordinate or a length of a shape.
+    pub fn steps(&self) -> Result<f64, Diagnostic> {
+        self.within_reach(self.number()?)
+    }
+
+    fn within_reach(&self, steps: f64) -> Result<f64, Diagnostic> {
+        let error = || {
+            Diagnostic::error(self.span, format!("this is more than {} steps, which is the limit", limits::SHAPE_STEPS))
+        };
+        if steps.abs() <= limits::SHAPE_STEPS { Ok(steps) } else { Err(error()) }
+    }
+
+    pub fn length(&self) -> Result<f64, Diagnostic> {
+        self.within_reach(self.positive()?)
+    }
+
     pub fn count(&self) -> Result<u32, Diagnostic> {
         self.text.parse().map_err(|_| self.is_not("a whole number"))
     }
@@ -220,11 +237,9 @@ impl Phrase {
             pair.split_once(',').and_then(|(x, y)| Some([finite(x)?, finite(y).filter(|_| !y.contains(','))?]))
         };
         let pairs = self.text.replace(", ", ",");
-        pairs
-            .split_whitespace()
-            .map(point)
-            .collect::<Option<_>>()
-            .ok_or_else(|| self.is_not("made of points, like `10,-20`"))
+        let points: Option<Vec<_>> = pairs.split_whitespace().map(point).collect();
+        let points = points.ok_or_else(|| self.is_not("made of points, like `10,-20`"))?;
+        points.iter().flatten().try_for_each(|along| self.within_reach(*along).map(drop)).map(|()| points)
     }
 
     /// A variable's or an item's value: a number if it is spelt as Scratch spells one, else text.
@@ -248,6 +263,10 @@ fn is_key(written: &str, key: &str) -> bool {
     written == key || key.len() > 1 && written.to_lowercase().replace("centre", "center") == key
 }
 
+/// `1,000` could be one or a thousand, so it is neither.
 fn finite(text: &str) -> Option<f64> {
-    written::number(text).parse().ok().filter(|number: &f64| number.is_finite())
+    let is_ambiguous = text
+        .split_once(',')
+        .is_some_and(|(whole, rest)| rest.len() == 3 && !whole.trim_start_matches('-').starts_with('0'));
+    written::number(text).parse().ok().filter(|number: &f64| number.is_finite() && !is_ambiguous)
 }

@@ -65,3 +65,10 @@ pub fn read(items: &[Item], source: &str) -> (String, Custom) {
     }
     (key_of(items, source, Item::is_bracketed), custom)
 }
+
+/// Whether a definition's comment ticks "run without screen refresh", in any of Scratch's languages.
+pub fn is_warp_comment(comment: &str) -> bool {
+    let key = crate::blocks::fold(comment);
+    let is_translation = || Index::translated().narrow(&key).is_some_and(|index| index.has_item(WARP_COMMENT));
+    key.trim_start_matches("run") == crate::blocks::fold(WARP_COMMENT).trim_start_matches("run") || is_translation()
+}

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declaration::{Declaration, Keyword, Phrase};
 use super::line::Gap;
@@ -21,13 +21,19 @@ pub const ROTATIONS: [(&str, RotationStyle); 3] =
 /// The sprite that takes scripts and costumes which come before any `@sprite`.
 const DEFAULT_SPRITE: &str = "Sprite1";
 
-#[derive(Clone)]
+#[derive(Default)]
 pub struct Draft {
     pub project: Project,
     /// What is still to be read of each target.
     pub sections: Vec<Section>,
     pub colors: FxHashMap<String, Rgb>,
     pub languages: Languages,
+    /// How many variants lie between it and the main one, itself included.
+    generation: usize,
+    /// Its own `@vary` lines, each with the target and the script group that were chosen there.
+    pub varies: Vec<(Declaration, Option<usize>, Option<String>)>,
+    /// The inherited variables that it gives new values, with their targets.
+    pub redeclared: Vec<(usize, Phrase)>,
 }
 
 #[derive(Clone, Default)]
@@ -44,7 +50,19 @@ pub struct Section {
 pub struct Group {
     pub name: String,
     pub idle: bool,
+    pub role: Role,
+    /// That of the draft that declares it.
+    pub generation: usize,
     pub lines: Vec<(Span, Gap)>,
+}
+
+/// What a variant's group does to an inherited one of its name.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Role {
+    /// It edits it if it looks like an edit.
+    #[default]
+    Usual,
+    Replacing,
 }
 
 struct Drafter<'a> {
@@ -56,56 +74,89 @@ struct Drafter<'a> {
     /// Comments that stand before any section.
     early: Vec<(Span, Gap)>,
     canvas: Canvas,
+    /// The names that it has declared itself, with their kinds and targets. An inherited one may be declared again.
+    own: FxHashSet<(Keyword, usize, String)>,
 }
 
 /// Where shapes go.
 #[derive(Clone, Copy, PartialEq)]
 enum Canvas {
     None,
-    /// The last costume of this target.
-    Of(usize),
+    /// A target, and one of its costumes.
+    Of(usize, usize),
     /// Its declaration was faulty, and that has been said.
     Lost,
 }
 
-pub fn read(source: &str, entries: &[Entry], files: &dyn Files, diagnostics: &mut Vec<Diagnostic>) -> Draft {
-    let draft = Draft {
-        project: Project::default(),
-        sections: vec![Section::default()],
-        colors: FxHashMap::default(),
-        languages: Languages::NONE,
+/// A variant starts from the draft that it `inherited`.
+pub fn read(
+    source: &str,
+    entries: &[Entry],
+    inherited: Option<Draft>,
+    files: &dyn Files,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Draft {
+    let draft = match inherited {
+        Some(draft) => Draft { generation: draft.generation + 1, varies: Vec::new(), redeclared: Vec::new(), ..draft },
+        None => Draft { sections: vec![Section::default()], ..Draft::default() },
     };
-    let mut drafter = Drafter { source, files, draft, section: None, early: Vec::new(), canvas: Canvas::None };
+    let (section, early, own) = Default::default();
+    let mut drafter = Drafter { source, files, draft, section, early, canvas: Canvas::None, own };
     // A colour's name holds in the whole file, also above its declaration.
-    let (colors, others): (Vec<_>, Vec<_>) =
-        entries.iter().partition(|entry| matches!(entry, Entry::Declaration(it) if it.keyword == Keyword::Color));
+    let (colors, others): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.declares(Keyword::Color).is_some());
     for entry in colors.into_iter().chain(others) {
         match entry {
             Entry::Declaration(declaration) => diagnostics.extend(drafter.declare(declaration).err()),
-            Entry::Line(span, gap) => drafter.line(*span, *gap),
+            Entry::Line(span, gap) => diagnostics.extend(drafter.line(*span, *gap).err()),
         }
     }
     drafter.finish(diagnostics)
 }
 
 impl Drafter<'_> {
-    fn line(&mut self, span: Span, gap: Gap) {
+    fn line(&mut self, span: Span, gap: Gap) -> Result<(), Diagnostic> {
         if self.section.is_none() && self.source[span.range()].trim_start().starts_with("//") {
-            return self.early.push((span, gap));
+            self.early.push((span, gap));
+            return Ok(());
         }
-        let index = self.sprite_or_default();
-        let groups = &mut self.draft.sections[index].groups;
-        if groups.is_empty() {
-            groups.push(Group::default());
-        }
-        let last = groups.len() - 1;
+        let index = self.sprite_or_default(span, |section| !section.groups.is_empty())?;
         // Comments right above a pasted script are that script's.
         let first = if gap == Gap::Declaration { Vec::new() } else { std::mem::take(&mut self.early) };
+        let groups = &mut self.draft.sections[index].groups;
+        let last = groups.len() - 1;
         groups[last].lines.extend(first.into_iter().chain([(span, gap)]));
+        Ok(())
     }
 
-    fn sprite_or_default(&mut self) -> usize {
-        self.section.unwrap_or_else(|| self.enter_sprite(DEFAULT_SPRITE))
+    /// The section that has been entered. Before any it is the default sprite; in a variant, the one that `fits`.
+    fn sprite_or_default(&mut self, span: Span, fits: impl Fn(&Section) -> bool) -> Result<usize, Diagnostic> {
+        let sprites = 1..self.draft.sections.len();
+        if let Some(index) = self.section {
+            return Ok(index);
+        } else if self.draft.generation == 0 || sprites.is_empty() {
+            return Ok(self.enter_sprite(DEFAULT_SPRITE));
+        }
+        let has_lines = |section: &Section| section.groups.iter().any(|group| !group.lines.is_empty());
+        let is_only = sprites.len() == 1;
+        let fitting: Vec<_> = sprites
+            .filter(|at| is_only || fits(&self.draft.sections[*at]) && has_lines(&self.draft.sections[*at]))
+            .collect();
+        let index = self.enter(fitting.first().copied().unwrap_or(1));
+        let error =
+            || Diagnostic::error(span, "this could belong to several sprites").hint("put `@sprite NAME` above it");
+        if fitting.len() == 1 { Ok(index) } else { Err(error()) }
+    }
+
+    /// Refuses a name that this draft has declared before.
+    fn claim(&mut self, keyword: Keyword, target: usize, name: &Phrase) -> Result<(), Diagnostic> {
+        if self.own.insert((keyword, target, name.text.clone())) { Ok(()) } else { Err(twice(name)) }
+    }
+
+    fn new_group(&mut self, index: usize, name: &str) -> &mut Group {
+        let groups = &mut self.draft.sections[index].groups;
+        groups.push(Group { name: name.to_owned(), generation: self.draft.generation, ..Group::default() });
+        let last = groups.len() - 1;
+        &mut groups[last]
     }
 
     fn enter_sprite(&mut self, name: &str) -> usize {
@@ -118,10 +169,7 @@ impl Drafter<'_> {
     }
 
     fn enter(&mut self, index: usize) -> usize {
-        let groups = &mut self.draft.sections[index].groups;
-        if !groups.is_empty() {
-            groups.push(Group::default());
-        }
+        self.new_group(index, "");
         *self.section.insert(index)
     }
 
@@ -165,6 +213,13 @@ impl Drafter<'_> {
             }
             K::Rect | K::Circle | K::Ellipse | K::Line | K::Polygon | K::Text | K::Pixels => self.shape(declaration),
             K::Variant | K::Test | K::Alias => Ok(()),
+            K::Vary if self.draft.generation > 0 => {
+                let group = self.section.and_then(|index| self.draft.sections[index].groups.last());
+                let group = group.map(|group| group.name.clone()).filter(|name| !name.is_empty());
+                self.draft.varies.push((declaration.clone(), self.section, group));
+                Ok(())
+            }
+            K::Remove if self.draft.generation > 0 => self.remove(declaration),
             K::Vary | K::Remove => Err(Diagnostic::error(
                 declaration.span,
                 format!("`@{}` belongs under a `@variant`", declaration.keyword.word()),
@@ -215,20 +270,86 @@ impl Drafter<'_> {
         declaration.update("costume", &mut self.draft.sections[index].costume, |name| Ok(Some(name.clone())))
     }
 
-    /// The target that a variable or list goes to, which must not have one of that name.
-    fn owner(&mut self, store: Store, declaration: &Declaration) -> Result<&mut Target, Diagnostic> {
-        let name = declaration.name()?;
-        let owner = &mut self.draft.project.targets
-            [self.section.filter(|_| declaration.keyword != Keyword::Cloud).unwrap_or(0)];
-        if owner.has(store, &name.text) { Err(twice(name)) } else { Ok(owner) }
+    /// The target that a variable or list goes to.
+    fn owner(&mut self, store: Store, declaration: &Declaration) -> Result<usize, Diagnostic> {
+        let (name, targets) = (declaration.name()?, &self.draft.project.targets);
+        // A variant that names no section means the one that has it.
+        let inherited = (0..targets.len()).find(|at| self.draft.generation > 0 && targets[*at].has(store, &name.text));
+        let owner = self.section.or(inherited).filter(|_| declaration.keyword != Keyword::Cloud).unwrap_or(0);
+        self.claim(if store == Store::List { Keyword::List } else { Keyword::Variable }, owner, name).map(|()| owner)
     }
 
     fn variable(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
         declaration.allow(&[])?;
         let value = declaration.values.as_ref().map_or(Value::ZERO, |(whole, _)| whole.value());
-        let variable =
-            Variable { name: declaration.name()?.text.clone(), value, cloud: declaration.keyword == Keyword::Cloud };
-        self.owner(Store::Variable, declaration)?.variables.push(variable);
+        let (name, owner) = (declaration.name()?, self.owner(Store::Variable, declaration)?);
+        let variable = Variable { name: name.text.clone(), value, cloud: declaration.keyword == Keyword::Cloud };
+        self.put(|target| &mut target.variables, owner, variable, |old| old.name == name.text);
+        self.draft
+            .redeclared
+            .extend((self.draft.generation > 0 && declaration.values.is_some()).then(|| (owner, name.clone())));
+        Ok(())
+    }
+
+    /// Adds an item to one of a target's collections, or in a variant replaces its namesake. Gives its place.
+    fn put<T>(
+        &mut self,
+        items: fn(&mut Target) -> &mut Vec<T>,
+        index: usize,
+        item: T,
+        is_namesake: impl Fn(&T) -> bool,
+    ) -> usize {
+        let items = items(&mut self.draft.project.targets[index]);
+        let at =
+            (self.draft.generation > 0).then(|| items.iter().position(is_namesake)).flatten().unwrap_or(items.len());
+        items.splice(at..items.len().min(at + 1), [item]);
+        at
+    }
+
+    fn remove(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
+        declaration.allow(&[])?;
+        let phrase = declaration.name()?;
+        let (kind, name) = phrase.text.split_once(' ').unwrap_or((&phrase.text, ""));
+        let name = name.trim_matches(['"', '“', '”']);
+        let absent =
+            || Diagnostic::error(phrase.span, format!("there is no {kind} `{}` here to remove", excerpt(name)));
+        match kind {
+            "sprite" => {
+                let index = self.draft.project.sprite_index(name).ok_or_else(absent)?;
+                self.draft.project.targets.remove(index);
+                self.draft.sections.remove(index);
+                let moved = |at: usize| (at != index).then(|| at - usize::from(at > index));
+                self.section = self.section.and_then(moved);
+                self.draft.redeclared.retain_mut(|(owner, _)| moved(*owner).map(|to| *owner = to).is_some());
+                self.draft.varies.iter_mut().for_each(|(_, target, _)| *target = target.and_then(moved));
+                self.own =
+                    self.own.drain().filter_map(|(keyword, at, name)| Some((keyword, moved(at)?, name))).collect();
+            }
+            "script" => {
+                let has_it = |section: &Section| section.groups.iter().any(|group| group.name == name);
+                let index =
+                    self.sprite_or_default(phrase.span, has_it).ok().filter(|at| has_it(&self.draft.sections[*at]));
+                let index = index.filter(|_| !name.is_empty()).ok_or_else(absent)?;
+                self.draft.sections[index].groups.retain(|group| group.name != name);
+                self.new_group(index, "");
+            }
+            "costume" | "backdrop" => {
+                let index = if kind == "backdrop" { 0 } else { self.sprite_or_default(phrase.span, |_| true)? };
+                let (target, section) = (&mut self.draft.project.targets[index], &mut self.draft.sections[index]);
+                let at = target.costumes.iter().position(|costume| costume.name == name).ok_or_else(absent)?;
+                target.costumes.remove(at);
+                target.costume = 0;
+                section.costume.take_if(|worn| worn.text == name);
+                section.tile_maps.retain(|(map, _)| *map != at);
+                section.tile_maps.iter_mut().for_each(|(map, _)| *map -= usize::from(*map > at));
+            }
+            _ => {
+                return Err(Diagnostic::error(
+                    phrase.span,
+                    "write `@remove script NAME`, or `sprite`, `costume` or `backdrop`",
+                ));
+            }
+        }
         Ok(())
     }
 
@@ -238,13 +359,14 @@ impl Drafter<'_> {
                 .files
                 .text(&path.text)
                 .map_err(|why| Diagnostic::error(path.span, why))?
+                .trim_end_matches('\n')
                 .lines()
                 .map(Value::from)
                 .collect(),
             None => declaration.values.iter().flat_map(|(_, each)| each).map(Phrase::value).collect(),
         };
-        let list = List { name: declaration.name()?.text.clone(), items };
-        self.owner(Store::List, declaration)?.lists.push(list);
+        let (name, owner) = (&declaration.name()?.text, self.owner(Store::List, declaration)?);
+        self.put(|target| &mut target.lists, owner, List { name: name.clone(), items }, |old| old.name == *name);
         Ok(())
     }
 
@@ -259,16 +381,18 @@ impl Drafter<'_> {
     }
 
     fn costume(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let index = if declaration.keyword == Keyword::Backdrop { 0 } else { self.sprite_or_default() };
+        let index = if declaration.keyword == Keyword::Backdrop {
+            0
+        } else {
+            self.sprite_or_default(declaration.span, |_| true)?
+        };
         let name = declaration.name()?;
-        let costumes = &mut self.draft.project.targets[index].costumes;
-        if costumes.iter().any(|costume| costume.name == name.text) {
-            return Err(twice(name));
-        }
+        self.claim(Keyword::Costume, index, name)?;
         // It takes its place even if it is faulty, so that blocks and maps which name it are not blamed too.
         let blank = if index == 0 { Art::Scene(Vec::new()) } else { Art::Drawing(Vec::new()) };
-        costumes.push(Costume { span: declaration.span, ..Costume::new(&name.text, blank) });
-        let number = costumes.len() - 1;
+        let costume = Costume { span: declaration.span, ..Costume::new(&name.text, blank) };
+        let number = self.put(|target| &mut target.costumes, index, costume, |old| old.name == name.text);
+        self.draft.sections[index].tile_maps.retain(|(map, _)| *map != number);
         if declaration.keyword == Keyword::Tilemap {
             self.draft.sections[index].tile_maps.push((number, declaration.clone()));
             return Ok(());
@@ -287,14 +411,14 @@ impl Drafter<'_> {
                     declaration.get("resolution", |resolution| resolution.one_of(&[("1", 1), ("2", 2)]))?.unwrap_or(1);
                 costume.art = Art::File { asset, center: declaration.get("center", Phrase::point)?, resolution };
             }
-            None => self.canvas = Canvas::Of(index),
+            None => self.canvas = Canvas::Of(index, number),
         }
         Ok(())
     }
 
     fn shape(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
         let drawn = shapes::shapes(declaration, self.source, &self.draft.colors)?;
-        let Canvas::Of(index) = self.canvas else {
+        let Canvas::Of(index, number) = self.canvas else {
             let error = Diagnostic::error(
                 declaration.span,
                 "a shape belongs under a `@costume` or `@backdrop` that has no file",
@@ -302,7 +426,7 @@ impl Drafter<'_> {
             return if std::mem::replace(&mut self.canvas, Canvas::Lost) == Canvas::Lost { Ok(()) } else { Err(error) };
         };
         if let Some(Costume { art: Art::Drawing(shapes) | Art::Scene(shapes), .. }) =
-            self.draft.project.targets[index].costumes.last_mut()
+            self.draft.project.targets[index].costumes.get_mut(number)
         {
             shapes.extend(drawn);
         }
@@ -310,7 +434,7 @@ impl Drafter<'_> {
     }
 
     fn sound(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let (index, name) = (self.sprite_or_default(), declaration.name()?);
+        let (index, name) = (self.sprite_or_default(declaration.span, |_| true)?, declaration.name()?);
         declaration.allow(&["file", "samples", "rate"])?;
         let asset = declaration.need("file", |path| self.asset(path, true))?;
         let length = match declaration.get("samples", Phrase::count)? {
@@ -318,21 +442,23 @@ impl Drafter<'_> {
             None => Length::of(&asset)
                 .map_err(|why| Diagnostic::error(declaration.span, format!("this sound cannot be read: {why}")))?,
         };
-        let sounds = &mut self.draft.project.targets[index].sounds;
-        sounds.push(Sound { name: name.text.clone(), asset, length });
+        let sound = Sound { name: name.text.clone(), asset, length };
+        self.put(|target| &mut target.sounds, index, sound, |old| old.name == name.text);
         Ok(())
     }
 
     fn group(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let index = self.sprite_or_default();
-        let groups = &mut self.draft.sections[index].groups;
-        let name = declaration.name.as_ref();
-        let repeated = name.filter(|name| groups.iter().any(|group| group.name == name.text)).map(twice);
-        groups.push(Group { name: name.map(|name| name.text.clone()).unwrap_or_default(), ..Group::default() });
-        declaration.allow(&["idle"])?;
-        let last = groups.len() - 1;
-        declaration.update("idle", &mut groups[last].idle, Phrase::flag)?;
-        repeated.map_or(Ok(()), Err)
+        let name = declaration.name.as_ref().map_or("", |name| &name.text);
+        let is_new = self.section.is_some()
+            || self.draft.sections.iter().flat_map(|section| &section.groups).all(|group| group.name != name);
+        let has_it = |section: &Section| is_new || section.groups.iter().any(|group| group.name == name);
+        let index = self.sprite_or_default(declaration.span, has_it)?;
+        let group = self.new_group(index, name);
+        declaration.allow(&["idle", "replace", "file", "number", "containing"])?;
+        declaration.update("idle", &mut group.idle, Phrase::flag)?;
+        declaration
+            .update("replace", &mut group.role, |flag| Ok(if flag.flag()? { Role::Replacing } else { Role::Usual }))?;
+        declaration.name.as_ref().map_or(Ok(()), |name| self.claim(Keyword::Script, index, name))
     }
 
     fn finish(mut self, diagnostics: &mut Vec<Diagnostic>) -> Draft {
@@ -367,6 +493,6 @@ impl Drafter<'_> {
     }
 }
 
-fn twice(name: &Phrase) -> Diagnostic {
+pub fn twice(name: &Phrase) -> Diagnostic {
     Diagnostic::error(name.span, format!("`{}` is declared twice", excerpt(&name.text)))
 }

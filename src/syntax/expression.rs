@@ -1,8 +1,11 @@
 //! Arithmetic, comparisons and logic that are written without their brackets.
 
+use std::borrow::Cow;
+
 use super::items::{Item, Kind};
 use crate::blocks::spelling::{Index, Meaning};
 use crate::blocks::{Opcode, SLOT, fold};
+use crate::diagnostic::Span;
 
 /// An operator between two operands.
 #[derive(Clone, Copy)]
@@ -66,6 +69,25 @@ pub fn infix(items: &[Item], at: usize, source: &str) -> Option<Infix> {
         _ => return None,
     };
     Some(Infix { opcode, len })
+}
+
+/// `(x) -1` as `(x) - 1`.
+pub fn with_signs_apart<'a>(items: &'a [Item], source: &str) -> Cow<'a, [Item]> {
+    let is_joined =
+        |at: usize| at > 0 && items[at - 1].is_operand() && infix(items, at, source).is_some_and(|it| it.len == 0);
+    if !(0..items.len()).any(is_joined) {
+        return items.into();
+    }
+    let apart = items.iter().enumerate().flat_map(|(at, item)| match item.text(source).chars().next() {
+        Some(sign) if is_joined(at) => {
+            let (middle, opcode) =
+                (item.span.start + sign.len_utf8() as u32, if sign == '+' { Opcode::Add } else { Opcode::Subtract });
+            let sign = Item { kind: Kind::Sign(opcode), span: Span { end: middle, ..item.span }, spaced: item.spaced };
+            vec![sign, Item { span: Span { start: middle, ..item.span }, ..item.clone() }]
+        }
+        _ => vec![item.clone()],
+    });
+    apart.collect()
 }
 
 /// `and` or `or` in another language, between two conditions.

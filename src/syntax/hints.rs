@@ -8,7 +8,7 @@ use super::matcher::{Match, Matcher, key_of};
 use super::scope::Scope;
 use crate::blocks::spelling::{Index, Meaning, Spelling};
 use crate::blocks::{Language, Languages, Opcode, SLOT, SlotKind, fold};
-use crate::diagnostic::{Diagnostic, Span, excerpt, nearest};
+use crate::diagnostic::{Code, Diagnostic, Span, excerpt, nearest};
 use crate::project::Part;
 
 #[derive(Default)]
@@ -29,26 +29,32 @@ impl Hints {
 
     pub fn unknown(&self, items: &[Item], span: Span, reports: bool, scope: Scope<'_>) -> Diagnostic {
         let error = Diagnostic::error(span, format!("no block reads `{}`", excerpt(text_of(items, scope.source))));
+        let error = error.code(Code::UnknownBlock);
         if self.searches.replace(self.searches.get() + 1) > Self::MOST_SEARCHES || items.len() > 60 {
             return error;
         }
-        let compares_or_equals = items.windows(2).any(|pair| {
-            matches!(
-                (&pair[0].kind, &pair[1].kind),
-                (Kind::Sign(Opcode::Less | Opcode::Greater), Kind::Sign(Opcode::Equals))
-            )
-        });
-        if compares_or_equals || text_of(items, scope.source).contains(['≤', '≥']) {
-            return error.hint("Scratch has no \"or equal\": for a ≥ b, write `<not <(a) < (b)>>`");
+        if let Some(hint) = foreign_operator(items, scope.source) {
+            return error.hint(hint);
         }
         if let Some(stray) = items.iter().find(|item| matches!(item.text(scope.source), ")" | "]")) {
             return error.hint(format!("a `{}` here closes nothing", stray.text(scope.source)));
         }
-        match self.near_wording(items, reports, scope).or_else(|| with_brackets(items, reports, scope)) {
+        let near = || self.near_wording(items, reports, scope);
+        // Where the words are a block's but for missing brackets, only a slip of one letter is likelier.
+        let is_slip = |meant: &String| strsim::osa_distance(&fold(meant), &fold(text_of(items, scope.source))) <= 1;
+        match near().filter(is_slip).or_else(|| with_brackets(items, reports, scope)).or_else(near) {
             Some(meant) => error.hint(format!("did you mean `{meant}`?")),
             None if reports => error.hint("each block needs its own brackets, like `<(length of (word)) > (3)>`"),
             None => error,
         }
+    }
+
+    pub fn near_match(&self, found: &Match, official: &str, items: &[Item], scope: Scope<'_>) -> Diagnostic {
+        let slots = fillings(found, items, scope, |_| "()".to_owned());
+        let [official, english] =
+            [official, &wording(&found.spelling, Language::ENGLISH, scope)].map(|wording| filled(wording, &slots));
+        Diagnostic::reading(span_of(items), format!("this is read as `{official}`, in English `{english}`"))
+            .code(Code::NearMatch)
     }
 
     pub fn ambiguous(&self, first: &Match, second: &Match, items: &[Item], scope: Scope<'_>) -> Diagnostic {
@@ -75,7 +81,13 @@ impl Hints {
             return None;
         }
         let warning =
-            Diagnostic::warning(span, format!("nothing sets the variable `{}`, so it stays 0", excerpt(name)));
+            Diagnostic::warning(span, format!("nothing sets the variable `{}`, so it stays 0", excerpt(name)))
+                .code(Code::UnsetVariable);
+        if name.trim_start_matches(['-', '—', ',', '.']).starts_with(char::is_numeric) {
+            return Some(warning.hint("a number stands alone in its brackets, like `(50)` or `(-0.5)`"));
+        } else if name.ends_with(['!', '.']) {
+            return Some(warning.hint("text stands in square brackets, like `[Hello!]`"));
+        }
         if name.contains(['+', '*', '/']) || name.contains(" - ") {
             return Some(warning.hint("in arithmetic each name needs its own brackets, like `((x) + (1))`"));
         }
@@ -124,6 +136,28 @@ impl Hints {
             .next()?;
         Some(filled(&wording(&spelling, language, scope), &slots))
     }
+}
+
+/// The hint for something that other programming languages have.
+fn foreign_operator(items: &[Item], source: &str) -> Option<&'static str> {
+    items.iter().enumerate().find_map(|(at, item)| match (&item.kind, item.text(source)) {
+        (Kind::Round(group) | Kind::Angle(group), _)
+            if items.len() > 1 && group.items.len() <= 2 && items.get(at + 1).is_some_and(Item::is_operand) =>
+        {
+            Some("a name that is compared needs its own brackets, like `<(score) > (5)>`")
+                .filter(|_| matches!(item.kind, Kind::Angle(_)))
+        }
+        (_, "<=" | ">=" | "=<" | "=>" | "≤" | "≥") => {
+            Some("Scratch has no \"or equal\": for a ≥ b, write `<not <(a) < (b)>>`")
+        }
+        (Kind::ForeignSign, _) | (_, "≠") => Some("Scratch says `not`, like `<not <(a) = (b)>>`"),
+        (_, "%") if at + 1 < items.len() => Some("the remainder is `((a) mod (b))`"),
+        (_, "^") => Some("Scratch has no power; multiply, like `((a) * (a))`"),
+        (_, fence) if fence.starts_with("```") => {
+            Some("this is Markdown; greenflag reads the scripts of a page whose name ends in .md")
+        }
+        _ => None,
+    })
 }
 
 /// The block that the items would be if their bare words stood in brackets.
@@ -192,7 +226,9 @@ pub fn javascript(source: &str, errors: &[Diagnostic]) -> Option<Diagnostic> {
     let is_code = |span: &Span| {
         let line = source[span.start as usize..].lines().next().unwrap_or_default();
         let code = line.split("//").next().unwrap_or_default().trim_end();
-        code.ends_with(';') || ["function ", "let ", "const ", "var "].iter().any(|keyword| code.starts_with(keyword))
+        code.trim_end_matches([' ', '}']).ends_with(';')
+            || code.starts_with("for (") && code.contains(';')
+            || ["function ", "let ", "const ", "var "].iter().any(|keyword| code.starts_with(keyword))
     };
     let unread: Vec<Span> = errors.iter().filter(|error| error.is_error()).map(|error| error.span).take(1000).collect();
     let mut lines: Vec<Span> = unread.iter().copied().filter(is_code).collect();

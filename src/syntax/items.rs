@@ -26,6 +26,8 @@ pub enum Kind {
     Number,
     /// An operator's sign. `<` and `>` start out as signs, until they are paired.
     Sign(Opcode),
+    /// An operator that Scratch lacks, as `!=`.
+    ForeignSign,
     Brace,
     Overrides(Overrides),
     /// With the span between the brackets.
@@ -131,6 +133,7 @@ pub fn read(source: &str, span: Span) -> Result<Stretch, Diagnostic> {
             Rule::number => Kind::Number,
             Rule::square => Kind::Square(token.into_inner().next().map_or(at, |inner| place(inner.as_span()))),
             Rule::overrides => Kind::Overrides(overrides(token.into_inner().map(|word| word.as_str()))),
+            Rule::foreign_sign => Kind::ForeignSign,
             Rule::brace => Kind::Brace,
             Rule::less => Kind::Sign(Opcode::Less),
             Rule::greater => Kind::Sign(Opcode::Greater),

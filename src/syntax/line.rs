@@ -31,6 +31,8 @@ pub struct Indent {
 }
 
 pub struct Line {
+    /// From its first block on.
+    pub span: Span,
     pub mark: Mark,
     pub indent: Indent,
     pub gap: Gap,
@@ -61,7 +63,7 @@ impl Line {
             overwritten: width(whole[..whole.len() - text.len()].chars()),
         };
         let span = Span { start: span.end - text.len() as u32, end: span.end };
-        Line { mark, indent, gap, stretch: items::read(source, span) }
+        Line { span, mark, indent, gap, stretch: items::read(source, span) }
     }
 }
 

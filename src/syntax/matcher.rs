@@ -15,6 +15,8 @@ pub struct Match {
     pub start: usize,
     /// The place after its last item.
     pub end: usize,
+    /// The wording, where the items are only near to it.
+    pub near: Option<&'static str>,
 }
 
 /// The items in a slot.
@@ -63,6 +65,7 @@ pub fn push_key(item: &Item, source: &str, key: &mut String) {
     match item.kind {
         // Folding drops hyphens, and a minus must not vanish.
         Kind::Sign(crate::blocks::Opcode::Subtract) => key.push('−'),
+        Kind::ForeignSign => key.push_str(text),
         _ if text.contains('\\') => fold_into(&super::escape::name(text), key),
         _ => fold_into(text, key),
     }
@@ -134,6 +137,7 @@ impl<'a> Matcher<'a> {
                 slots: self.slots.clone(),
                 start,
                 end,
+                near: None,
             }));
             let Some(item) = self.items.get(at) else { return };
             if self.loose || item.is_operand() || expression::prefix(item, self.source).is_some() {
@@ -141,7 +145,9 @@ impl<'a> Matcher<'a> {
             }
             self.piece.clear();
             match &item.kind {
-                Kind::Word | Kind::Number | Kind::Sign(_) => push_key(item, self.source, &mut self.piece),
+                Kind::Word | Kind::Number | Kind::Sign(_) | Kind::ForeignSign => {
+                    push_key(item, self.source, &mut self.piece)
+                }
                 // Some translations have brackets of their own, as Korean's `(이)라면`.
                 Kind::Round(group) if group.is_flat() => push_key(item, self.source, &mut self.piece),
                 _ => return,

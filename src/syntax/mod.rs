@@ -10,34 +10,43 @@ mod builder;
 mod choice;
 mod declaration;
 mod definition;
+mod document;
 mod draft;
+mod edit;
 mod escape;
 mod expression;
+mod format;
+mod groups;
 mod hints;
 mod items;
 mod line;
 mod matcher;
 mod monitors;
+mod near;
 mod nesting;
 mod outline;
+mod pages;
 mod print;
+mod readings;
+mod reporter;
 mod scope;
 mod scripts;
 mod shapes;
 mod statements;
+mod test_file;
+mod vary;
 mod written;
 
-use declaration::Keyword;
-use draft::Draft;
-use line::Line;
-use outline::Entry;
-pub use print::{Printed, print};
-use scope::{FileScope, Scope, TargetScope};
-use scripts::{GroupPieces, TargetLines};
+pub use document::{Dialect, Document, MAIN, Variant};
+pub use pages::{PageKind, PagePiece, pieces};
+pub use print::{Printed, listing, phrase, print, print_stack, quoted};
+pub use reporter::Setting;
+pub use test_file::Test;
+pub use vary::{Vary, grid};
+pub use written::color_name;
 
-use crate::blocks::Opcode;
-use crate::diagnostic::Diagnostic;
-use crate::project::{Block, Project, Script};
+use crate::diagnostic::{Diagnostic, Severity, Source};
+use crate::project::{Project, Script};
 
 /// The files that a project names. An error says, in a sentence, why one cannot be had.
 pub trait Files {
@@ -58,88 +67,20 @@ impl Files for NoFiles {
     }
 }
 
-/// Reads a project. It is fit to run only if no diagnostic is an error.
-pub fn read(source: &str, files: &dyn Files) -> (Project, Vec<Diagnostic>) {
-    let mut diagnostics = Vec::new();
-    let mut entries = outline::read(source, &mut diagnostics);
-    let main_end = entries.iter().position(
-        |entry| matches!(entry, Entry::Declaration(it) if matches!(it.keyword, Keyword::Variant | Keyword::Test)),
-    );
-    entries.truncate(main_end.unwrap_or(entries.len()));
-    let mut draft = draft::read(source, &entries, files, &mut diagnostics);
-    let groups = read_blocks(source, &mut draft, &mut diagnostics);
-    for ((target, section), groups) in draft.project.targets.iter_mut().zip(&draft.sections).zip(groups) {
-        for (group, GroupPieces { mut pieces, notes }) in section.groups.iter().zip(groups) {
-            nesting::drop_removed(&mut pieces);
-            for script in nesting::scripts(pieces, &mut diagnostics) {
-                target.scripts.extend(started(script, group.idle, &mut diagnostics));
-            }
-            target.notes.extend(notes);
-        }
-    }
-    draft.project.complete();
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    if let Some(error) = hints::javascript(source, &diagnostics) {
-        diagnostics = vec![error];
-    }
-    (draft.project, diagnostics)
+/// Reads a text's main variant, with its errors and warnings. It is fit to run only if there is no error.
+pub fn read(text: &str, files: &dyn Files) -> (Project, Vec<Diagnostic>) {
+    let mut source = Source::new("", text);
+    let mut document = Document::new(&mut source, files);
+    let project = document.main().project;
+    (project, document.finish().into_iter().filter(|found| found.severity > Severity::Reading).collect())
 }
 
-/// Every script in reading order, whatever its mistakes: with its removed lines, and with no hat added.
-pub fn scripts_as_written(source: &str) -> Vec<Script> {
-    let diagnostics = &mut Vec::new();
-    let entries = outline::read(source, diagnostics);
-    let mut draft = draft::read(source, &entries, &NoFiles, diagnostics);
-    let groups = read_blocks(source, &mut draft, diagnostics);
-    let mut scripts: Vec<Script> =
-        groups.into_iter().flatten().flat_map(|group| nesting::scripts(group.pieces, diagnostics)).collect();
-    scripts.sort_by_key(|script| script.blocks[0].span.start);
-    scripts
+/// Whether any line is a declaration, which no lesson's page has.
+pub fn has_declarations(text: &str) -> bool {
+    outline::read(text, &mut Vec::new()).iter().any(|entry| matches!(entry, outline::Entry::Declaration(_)))
 }
 
-/// Reads a draft's monitors into it, and its lines as pieces.
-fn read_blocks(source: &str, draft: &mut Draft, diagnostics: &mut Vec<Diagnostic>) -> Vec<Vec<GroupPieces>> {
-    let mut file =
-        FileScope { colors: draft.colors.clone(), languages: draft.languages, ..FileScope::of(&draft.project.targets) };
-    let lines = |group: &draft::Group| group.lines.iter().map(|(span, gap)| Line::read(source, *span, *gap)).collect();
-    let mut targets: Vec<_> = (draft.project.targets.iter().zip(&draft.sections))
-        .map(|(target, section)| TargetLines {
-            scope: TargetScope::of(target),
-            groups: section.groups.iter().map(lines).collect(),
-        })
-        .collect();
-    let groups = scripts::read(source, &mut file, &mut targets, diagnostics);
-    for ((target, section), lines) in draft.project.targets.iter_mut().zip(&draft.sections).zip(&targets) {
-        for declaration in &section.monitors {
-            match monitors::read(
-                declaration,
-                Scope { source, file: &file, target: &lines.scope, definition: None },
-                diagnostics,
-            ) {
-                Ok(monitor) => target.monitors.push(monitor),
-                Err(error) => diagnostics.push(error),
-            }
-        }
-    }
-    groups
-}
-
-/// A script with no hat starts with the green flag. In an idle group none starts, so a hat lies apart from its blocks.
-fn started(mut script: Script, idle: bool, diagnostics: &mut Vec<Diagnostic>) -> Vec<Script> {
-    let first = &script.blocks[0];
-    match script.hat() {
-        Some(hat) if idle && hat.opcode != Opcode::Define && script.blocks.len() > 1 => {
-            let loose = Script { blocks: script.blocks.split_off(1) };
-            return vec![script, loose];
-        }
-        None if !idle && first.opcode.shape().reports() => {
-            diagnostics.push(
-                Diagnostic::warning(first.span, "a reporter on a line of its own does nothing")
-                    .hint("put it in a slot of another block"),
-            );
-        }
-        None if !idle => script.blocks.insert(0, Block { span: first.span, ..Block::new(Opcode::WhenFlag, []) }),
-        _ => {}
-    }
-    vec![script]
+/// As [`Document::scripts_as_written`], for a text that stands alone.
+pub fn scripts_as_written(text: &str) -> Vec<Script> {
+    Document::new(&mut Source::new("", text), &NoFiles).scripts_as_written()
 }

@@ -48,6 +48,7 @@ pub fn drop_removed(pieces: &mut Vec<Piece>) {
 
 /// The scripts as written: one that has no hat is left without.
 pub fn scripts(pieces: Vec<Piece>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Script> {
+    let pieces = with_chains_closed(pieces);
     let ended = ended(&pieces);
     let mut nest =
         Nest { scripts: Vec::new(), stack: Vec::new(), open: Vec::new(), margin: 0, unsure: false, diagnostics };
@@ -58,11 +59,36 @@ pub fn scripts(pieces: Vec<Piece>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Scr
     nest.scripts
 }
 
+/// Where a script is short of `end`s, the one after an `else if` closes the `if` before it too.
+fn with_chains_closed(pieces: Vec<Piece>) -> Vec<Piece> {
+    let is_chained = |pair: &[Piece]| pair[0].step == Step::Else && pair[1].opens() && pair[1].indent.is_none();
+    if !pieces.windows(2).any(is_chained) {
+        return pieces;
+    }
+    let closed = |script: &[Piece]| {
+        let (mut closed, mut open, mut has_strays) = (Vec::new(), Vec::new(), false);
+        for (at, piece) in script.iter().enumerate() {
+            closed.push(piece.clone());
+            open.extend(piece.opens().then(|| at > 0 && is_chained(&script[at - 1..=at])));
+            has_strays |= piece.step == Step::End && open.is_empty();
+            while piece.step == Step::End && open.pop() == Some(true) {
+                closed.push(piece.clone());
+            }
+        }
+        if has_strays { script.to_vec() } else { closed }
+    };
+    pieces.chunk_by(is_same_script).flat_map(closed).collect()
+}
+
+fn is_same_script(_: &Piece, next: &Piece) -> bool {
+    !next.is_hat() && next.gap < Gap::Declaration
+}
+
 /// Which pieces open a block that has an `end` of its own, and so pays no heed to indentation.
 fn ended(pieces: &[Piece]) -> Vec<bool> {
     let mut ended = vec![false; pieces.len()];
     let mut offset = 0;
-    for script in pieces.chunk_by(|_, next| !next.is_hat() && next.gap < Gap::Declaration) {
+    for script in pieces.chunk_by(is_same_script) {
         let marks = &mut ended[offset..offset + script.len()];
         offset += script.len();
         let (mut by_count, mut by_column) = (Vec::new(), Vec::<(usize, u32)>::new());
@@ -140,6 +166,12 @@ impl Nest<'_> {
                 if let Some(column) = column {
                     self.move_to(column, piece.gap);
                 }
+                if piece.gap == Gap::Blank && self.open.is_empty() && self.stack.len() > 1 {
+                    self.diagnostics.push(Diagnostic::reading(
+                        piece.span,
+                        "these blocks have no hat, so they continue the script above",
+                    ));
+                }
                 self.push(block, column, ended);
             }
         }
@@ -192,6 +224,9 @@ impl Nest<'_> {
         if block.bodies.is_empty() {
             self.stack.push(block);
         } else if self.open.len() < limits::NESTING {
+            let message = "this block has no `end`, so its indentation or the end of its script closes it";
+            self.diagnostics
+                .extend((!ended && block.span != Span::default()).then(|| Diagnostic::reading(block.span, message)));
             // A block in the middle of a line is as deep as the line, so that the lines under it can close it.
             let column = column
                 .unwrap_or_else(|| self.open.last().map_or(self.margin, |open| open.inner.unwrap_or(open.column)));

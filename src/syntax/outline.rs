@@ -11,6 +11,16 @@ pub enum Entry {
     Line(Span, Gap),
 }
 
+impl Entry {
+    pub fn declares(&self, keyword: Keyword) -> Option<&Declaration> {
+        if let Entry::Declaration(declaration) = self {
+            Some(declaration).filter(|it| it.keyword == keyword)
+        } else {
+            None
+        }
+    }
+}
+
 pub fn read(source: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Entry> {
     let mut entries = Vec::new();
     let mut gap = Gap::None;

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matcher::CustomKeys;
-use crate::blocks::Languages;
+use crate::blocks::{Category, Language, Languages, Opcode};
 use crate::project::{Custom, Store, Target};
 use crate::value::Rgb;
 
@@ -21,6 +21,13 @@ pub struct FileScope {
     pub backdrops: FxHashSet<String>,
     /// The declared variables of each sprite, for `([speed v] of [Ball v])`.
     pub properties: FxHashSet<String>,
+    /// Whether the lines are a test's.
+    pub testing: bool,
+    /// The language of most of its commands.
+    pub main_language: Language,
+    /// Whether it has commands, and whether one of them is `ask`.
+    pub commands: bool,
+    pub asks: bool,
 }
 
 /// What holds for the scripts of one sprite.
@@ -70,6 +77,19 @@ impl Names {
 }
 
 impl FileScope {
+    /// Whether a name that nothing sets is this block, though in a language that no command has.
+    /// Translators who keep a lesson's blocks in English take `(answer)` for a variable, and translate it.
+    pub fn expects(&self, opcode: Opcode) -> bool {
+        match opcode {
+            Opcode::MouseX | Opcode::MouseY => true,
+            Opcode::Answer if self.asks => true,
+            _ => {
+                !self.commands
+                    && matches!(opcode.spec().category, Category::Motion | Category::Looks | Category::Sensing)
+            }
+        }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.declared.iter().chain(self.used.iter())
     }

@@ -5,16 +5,16 @@
 //! file's languages and variables known, what stands in the slots.
 
 use super::builder::{Builder, Step};
-use super::definition::WARP_COMMENT;
+use super::definition::is_warp_comment;
 use super::hints::Hints;
 use super::line::{Gap, Line, Mark};
 use super::nesting::Piece;
 use super::scope::{FileScope, Scope, TargetScope};
 use super::statements::{self, Reading, Statement};
 use super::written::Written;
-use super::{escape, items};
+use super::{escape, items, readings};
 use crate::blocks::spelling::Meaning;
-use crate::blocks::{Language, Languages, Shape, fold};
+use crate::blocks::{Language, Languages, Opcode, Shape};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::project::Store;
 
@@ -28,7 +28,8 @@ pub struct TargetLines {
 #[derive(Default)]
 pub struct GroupPieces {
     pub pieces: Vec<Piece>,
-    pub notes: Vec<String>,
+    /// Each with a place in the text, between the blocks before it and those after.
+    pub notes: Vec<(u32, String)>,
 }
 
 /// For each target, the pieces of each of its groups.
@@ -42,6 +43,22 @@ pub fn read(
 
     let all = || statements.iter().flatten().flatten().flatten();
     file.languages = file.languages | languages(all());
+    let matches = || {
+        all().filter_map(
+            |statement| if let Reading::Matches(matches) = &statement.reading { Some(matches) } else { None },
+        )
+    };
+    file.commands = matches().next().is_some();
+    file.asks = matches().flatten().any(|found| found.spelling.meaning == Meaning::Block(Opcode::Ask));
+    let count = |language: &Language| {
+        let blocks = matches().filter(|matches| {
+            matches[0].spelling.meaning != Meaning::End && !matches!(matches[0].spelling.meaning, Meaning::Custom(_))
+        });
+        blocks.filter(|matches| matches.iter().any(|found| found.spelling.languages.meets((*language).into()))).count()
+    };
+    let spoken: Vec<_> = file.languages.iter().chain([Language::ENGLISH]).collect();
+    file.main_language =
+        if spoken.len() == 1 { spoken[0] } else { spoken.into_iter().rev().max_by_key(count).unwrap_or_default() };
     let unscoped = TargetScope::default();
     let used: Vec<_> = all()
         .filter_map(|statement| stored_name(statement, Scope { source, file, target: &unscoped, definition: None }))
@@ -149,14 +166,16 @@ fn build<'a>(
     let mut group = GroupPieces::default();
     // Comment lines wait for the block under them; a blank line makes them a note instead.
     let mut comments: Vec<String> = Vec::new();
-    let mut gap = Gap::None;
+    let (mut gap, mut last_line) = (Gap::None, 0);
     let source = scope.source;
     let comment_at = |span: Span| escape::comment(&source[span.range()]);
     for (line, statements) in lines.iter().zip(statements) {
         gap = gap.max(line.gap);
         if line.gap > Gap::None && !comments.is_empty() {
-            group.notes.push(std::mem::take(&mut comments).join("\n"));
+            group.notes.push((last_line, std::mem::take(&mut comments).join("\n")));
         }
+        last_line = line.span.end;
+        diagnostics.extend(readings::of_line(line, statements.len(), source));
         if statements.is_empty() {
             comments.extend(line.stretch.as_ref().ok().and_then(|stretch| stretch.comment).map(comment_at));
         }
@@ -168,8 +187,7 @@ fn build<'a>(
             if let Step::Block(block) = &mut step {
                 if let (Reading::Definition(_, custom), Some(defined)) = (&statement.reading, &mut block.custom) {
                     scope.definition = Some(custom);
-                    defined.warp = statement.comment.is_some()
-                        && comments.pop_if(|last| fold(last) == fold(WARP_COMMENT)).is_some();
+                    defined.warp = comments.pop_if(|last| is_warp_comment(last)).is_some();
                 } else if block.opcode.shape() == Shape::Hat {
                     scope.definition = None;
                 }
@@ -190,6 +208,6 @@ fn build<'a>(
             });
         }
     }
-    group.notes.extend((!comments.is_empty()).then(|| comments.join("\n")));
+    group.notes.extend((!comments.is_empty()).then(|| (last_line, comments.join("\n"))));
     group
 }

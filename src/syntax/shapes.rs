@@ -29,9 +29,9 @@ pub fn shapes(declaration: &Declaration, source: &str, colors: &Colors) -> Resul
     if declaration.keyword == Keyword::Pixels {
         return pixels(declaration, source, colors);
     }
-    let place = |key| declaration.get(key, Phrase::number).map(Option::unwrap_or_default);
+    let place = |key| declaration.get(key, Phrase::steps).map(Option::unwrap_or_default);
     let middle = [place("x")?, place("y")?];
-    let length = |key| declaration.need(key, Phrase::positive);
+    let length = |key| declaration.need(key, Phrase::length);
     let figure = match declaration.keyword {
         Keyword::Rect | Keyword::Ellipse => {
             declaration.allow(&["x", "y", "width", "height", "fill"])?;
@@ -48,7 +48,7 @@ pub fn shapes(declaration: &Declaration, source: &str, colors: &Colors) -> Resul
         }
         Keyword::Line => {
             declaration.allow(&["from", "to", "width", "fill"])?;
-            let width = declaration.get("width", Phrase::positive)?.unwrap_or(1.0);
+            let width = declaration.get("width", Phrase::length)?.unwrap_or(1.0);
             Figure::Line {
                 from: declaration.need("from", Phrase::point)?,
                 to: declaration.need("to", Phrase::point)?,
@@ -65,7 +65,7 @@ pub fn shapes(declaration: &Declaration, source: &str, colors: &Colors) -> Resul
         }
         _ => {
             declaration.allow(&["x", "y", "size", "fill"])?;
-            let size = declaration.get("size", Phrase::positive)?.unwrap_or(24.0);
+            let size = declaration.get("size", Phrase::length)?.unwrap_or(24.0);
             Figure::Text { middle, size, text: declaration.name()?.text.clone() }
         }
     };
@@ -74,9 +74,9 @@ pub fn shapes(declaration: &Declaration, source: &str, colors: &Colors) -> Resul
 }
 
 fn pixels(declaration: &Declaration, source: &str, colors: &Colors) -> Result<Vec<Shape>, Diagnostic> {
-    let scale = declaration.get("scale", Phrase::positive)?.unwrap_or(1.0);
+    let scale = declaration.get("scale", Phrase::length)?.unwrap_or(1.0);
     // `y=yellow` is a letter of the picture, and `y=10` its place.
-    let place = |key| declaration.get(key, Phrase::number).ok().flatten();
+    let place = |key| declaration.get(key, Phrase::steps).ok().flatten();
     let own: Vec<_> = ["scale"].into_iter().chain(["x", "y"].into_iter().filter(|key| place(*key).is_some())).collect();
     let [x, y] = ["x", "y"].map(|key| place(key).unwrap_or_default());
     let legend = declaration.legend(&own)?;
@@ -118,7 +118,7 @@ pub fn tile_map(declaration: &Declaration, source: &str, costumes: &[Option<Stri
         .collect::<Result<_, _>>()?;
     let (columns, cells) = grid(declaration, &legend, source)?;
     Ok(TileMap {
-        size: declaration.need("size", Phrase::positive)?,
+        size: declaration.need("size", Phrase::length)?,
         columns,
         cells: cells.into_iter().map(Option::unwrap_or_default).collect(),
     })

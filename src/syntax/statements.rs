@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::items::{self, Group, Item, Kind, Overrides, Stretch, span_of};
 use super::matcher::{Match, Matcher};
 use super::scope::Scope;
-use super::{choice, definition};
+use super::{choice, definition, near};
 use crate::blocks::spelling::Index;
 use crate::blocks::{Category, Languages};
 use crate::diagnostic::{Diagnostic, Span};
@@ -126,9 +126,13 @@ fn of_items(items: &[Item], scope: Scope<'_>) -> Option<Vec<Statement>> {
     match single(&statement.items, statement.overrides, scope) {
         Some(reading) => statement.reading = reading,
         None => {
-            return Splitter::new(items, scope)
-                .split()
-                .or_else(|| last_resort(statement, scope).map(|only| vec![only]));
+            let near = |statement: Statement| {
+                let found = near::only_match(&statement.items, false, scope)
+                    .filter(|_| statement.overrides.category != Some(Category::Custom))?;
+                Some(Statement { reading: Reading::Matches(vec![found]), ..statement })
+            };
+            let whole = || last_resort(statement.clone(), scope).or_else(|| near(statement));
+            return Splitter::new(items, scope).split().or_else(|| whole().map(|only| vec![only]));
         }
     }
     Some(vec![statement])
@@ -165,6 +169,7 @@ fn single(items: &[Item], overrides: Overrides, scope: Scope<'_>) -> Option<Read
         header.iter().all(|item| definition::names_parameter(item, source)).then_some(Reading::Definition(key, custom))
     };
     if let Some(len) = definition::keyword_before(Index::english(), items, source)
+        && !(marked_custom && !matcher.whole(scope.target.custom_keys()).is_empty())
         && let Some(reading) = header(&items[len..])
     {
         return Some(reading);

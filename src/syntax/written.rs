@@ -86,6 +86,8 @@ pub fn number(typed: &str) -> String {
     let ascii = |letter| match letter {
         '−' | '–' => '-',
         ',' => '.',
+        '٠'..='٩' | '۰'..='۹' | '๐'..='๙' => char::from(b'0' + (letter as u32 % 16) as u8),
+        '०'..='९' | '০'..='৯' => char::from(b'0' + (letter as u32 % 16 - 6) as u8),
         other => other,
     };
     typed.nfkc().map(ascii).collect()
@@ -101,6 +103,12 @@ pub fn css_color(text: &str) -> Option<[u8; 4]> {
     let bare_hex = text.chars().all(|letter| letter.is_ascii_hexdigit());
     let color = csscolorparser::parse(text).or_else(|_| csscolorparser::parse(&text.replace(' ', "")));
     color.ok().filter(|_| !bare_hex).map(|color| color.to_rgba8())
+}
+
+/// `black (#000000)`, or only the digits where CSS has no name for it.
+pub fn color_name(color: Rgb) -> String {
+    let names = csscolorparser::NAMED_COLORS.entries().filter(|(_, named)| **named == color.0);
+    names.map(|(name, _)| name.as_str()).max().map_or(color.to_string(), |name| format!("{name} ({color})"))
 }
 
 pub fn css_color_names<'a>() -> impl Iterator<Item = &'a str> {

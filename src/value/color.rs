@@ -18,6 +18,11 @@ pub struct Hsv {
 impl Rgb {
     pub const WHITE: Rgb = Rgb([255; 3]);
 
+    /// How unlike two colours are: the sum of the squares of their channels' differences.
+    pub fn distance(self, other: Rgb) -> u32 {
+        self.0.iter().zip(other.0).map(|(own, theirs)| u32::from(own.abs_diff(theirs)).pow(2)).sum()
+    }
+
     /// Reads `#rgb` or `#rrggbb`.
     pub fn from_hex(text: &str) -> Option<Rgb> {
         let digits: Vec<u8> =

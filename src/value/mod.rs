@@ -68,6 +68,31 @@ impl Value {
         }
     }
 
+    /// Its part of the memory that it shares.
+    pub fn share_of_bytes(&self) -> usize {
+        size_of::<Value>()
+            + if let Value::Long(units) = self { 2 * units.capacity() / Arc::strong_count(units) } else { 0 }
+    }
+
+    /// The memory that it takes, shared or not.
+    pub fn bytes(&self) -> usize {
+        size_of::<Value>() + if let Value::Long(units) = self { size_of_val(&units[..]) } else { 0 }
+    }
+
+    /// A number to three decimals, or the start of a text in quotes.
+    pub fn brief(&self) -> String {
+        match *self {
+            Value::Number(number) if number.abs() < 1e12 && number.abs() >= 0.001 => {
+                Value::Number((number * 1000.0).round() / 1000.0).to_string()
+            }
+            Value::Short(_) | Value::Long(_) => {
+                let units = self.units();
+                format!("\"{}\"", crate::diagnostic::excerpt(&String::from_utf16_lossy(&units[..units.len().min(200)])))
+            }
+            _ => self.to_string(),
+        }
+    }
+
     pub fn is_text(&self) -> bool {
         !matches!(self, Value::Number(_) | Value::Bool(_))
     }

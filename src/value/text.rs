@@ -96,12 +96,17 @@ impl Value {
         }
     }
 
-    /// Adds to the end, in place unless another value shares the text.
-    pub fn append(&mut self, tail: &[u16]) {
-        match self {
-            Value::Long(units) => Arc::make_mut(units).extend_from_slice(tail),
-            _ => *self = Value::joined(&self.units(), tail),
+    /// Adds to the end, in place unless another value shares the text. Says how many units that copied.
+    #[inline]
+    pub fn append(&mut self, tail: &[u16]) -> usize {
+        if let Value::Long(units) = self
+            && let Some(units) = Arc::get_mut(units)
+        {
+            units.extend_from_slice(tail);
+            return tail.len();
         }
+        *self = Value::joined(&self.units(), tail);
+        self.units().len()
     }
 
     /// The `letter () of ()` block.

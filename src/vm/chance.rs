@@ -3,6 +3,9 @@
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+use crate::value::Value;
+use crate::value::number::floor;
+
 /// The generator's state, kept bare so that it can leap ahead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chance(pub u64);
@@ -17,6 +20,19 @@ impl Chance {
         let bits = SplitMix64::seed_from_u64(self.0).next_u64();
         self.skip(1);
         (bits >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
+    /// `pick random`: whole numbers if both ends look whole. Equal ends draw nothing.
+    pub fn between(&mut self, from: &Value, to: &Value) -> f64 {
+        let (a, b) = (from.to_number(), to.to_number());
+        let (low, high) = if a <= b { (a, b) } else { (b, a) };
+        if low == high {
+            low
+        } else if from.looks_whole() && to.looks_whole() {
+            low + floor(self.draw() * (high + 1.0 - low))
+        } else {
+            self.draw() * (high - low) + low
+        }
     }
 
     pub fn skip(&mut self, draws: u64) {

@@ -5,11 +5,29 @@ use super::scheduler::Flow;
 use super::sound::Mix;
 use super::target::{ScriptState, Target, TargetId, original};
 use super::thread::{Activity, Status, Timer, Until};
-use crate::compile::{ControlOp, Pc, Trigger, Who};
+use crate::compile::{ControlOp, Pc, Service, Trigger, Who};
 use crate::value::Value;
 
 /// Scratch's own limit, for all sprites together.
 const MOST_CLONES: usize = 300;
+
+/// Scratch lets three requests go to a service at once, then one every four seconds (`attachStorage` in runtime.js).
+/// This is the time at which the allowance would be whole again.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ration(f64);
+
+impl Ration {
+    /// When a request that is made now goes out. One that would wait behind ten others fails at once.
+    fn take(&mut self, now: f64) -> f64 {
+        const EACH_MS: f64 = 4000.0;
+        let start = now.max(self.0 - 2.0 * EACH_MS);
+        if start - now > 10.0 * EACH_MS {
+            return now;
+        }
+        self.0 = self.0.max(now) + EACH_MS;
+        start
+    }
+}
 
 impl Machine {
     pub(super) fn control(&mut self, op: &ControlOp) -> Flow {
@@ -21,6 +39,7 @@ impl Machine {
             }
             ControlOp::Broadcast(message, then) => {
                 if let Some(message) = self.chosen(message) {
+                    self.state.sent[message.0 as usize] += 1;
                     self.start_and(Trigger::Message(message), then);
                 }
             }
@@ -45,7 +64,18 @@ impl Machine {
             ControlOp::Park(milliseconds, most) => {
                 return Flow::Park(Until::Time(self.timeout(self.number(milliseconds).min(most.into()))));
             }
-            ControlOp::Fetch => return Flow::Park(Until::Fetched),
+            ControlOp::Beep(milliseconds) if self.number(milliseconds) <= 0.0 => {}
+            ControlOp::Beep(milliseconds) => {
+                return Flow::Park(Until::Time(self.timeout(self.number(milliseconds).min(3000.0))));
+            }
+            ControlOp::Request(service) => {
+                let failed = self.state.rations[service as usize].take(self.state.now) + 1.0;
+                return Flow::Park(if service == Service::Speech {
+                    Until::Time(failed)
+                } else {
+                    Until::Fetched(failed)
+                });
+            }
         }
         Flow::Next
     }
@@ -56,10 +86,9 @@ impl Machine {
     }
 
     /// Takes a turn of a block that lasts. It comes back to `again` until it is over.
-    pub(super) fn await_activity(&mut self, again: Pc) -> Flow {
+    pub(super) fn await_activity(&mut self, again: Pc, idle: bool) -> Flow {
         let state = &mut self.state;
-        // Only if the inputs need not be worked out again is every turn in a frame like the last.
-        let waiting = if again.0 + 1 == state.fiber.pc.0 { Flow::Idle(again) } else { Flow::Yield(again) };
+        let waiting = if idle { Flow::Idle(again) } else { Flow::Yield(again) };
         let flow =
             match &mut state.fiber.activity {
                 Activity::None => return Flow::Next,
@@ -116,8 +145,17 @@ impl Machine {
         let sprite = &state.targets[original(parent.sprite).index()];
         let scripts = parent.scripts.iter().map(|script| ScriptState { thread: None, ..*script }).collect();
         let mix = Mix { volume: Mix::default().volume, ..sprite.mix };
-        let clone =
-            Target { variables, lists, scripts, mix, pen: sprite.pen, instrument: sprite.instrument, ..*parent };
+        state.clones_made += 1;
+        let clone = Target {
+            serial: state.clones_made,
+            variables,
+            lists,
+            scripts,
+            mix,
+            pen: sprite.pen,
+            instrument: sprite.instrument,
+            ..*parent
+        };
         let id = state.stage.add_clone(parent_id);
         match state.targets.get_mut(id.index()) {
             Some(deleted) => *deleted = clone,

@@ -68,7 +68,7 @@ impl Machine {
                     {
                         continue;
                     }
-                    let holds = self.evaluate(id, entry.condition)?.to_bool();
+                    let holds = self.evaluate(&program, id, entry.condition)?.to_bool();
                     let (state, fires) = (&mut self.state, holds && !script.held);
                     let target = &mut state.targets[id.index()];
                     target.scripts[entry.script as usize].held = holds;

@@ -29,7 +29,7 @@ pub enum Event {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Keyboard {
-    down: Vec<Key>,
+    pub down: Vec<Key>,
     /// The last presses, for Makey Makey's sequences, and when the last one came.
     recent: Vec<Key>,
     last_press: u64,
@@ -127,7 +127,7 @@ impl Machine {
                 state.mouse.place = place;
                 if let Some((id, offset)) = state.mouse.holding {
                     let mouse = state.mouse.position();
-                    self.place(id, [mouse[0] + offset[0], mouse[1] + offset[1]]);
+                    self.put(id, [mouse[0] + offset[0], mouse[1] + offset[1]]);
                 }
             }
             Event::MouseDown | Event::MouseUp => self.press(*event == Event::MouseDown),

@@ -4,9 +4,11 @@
 //! hands every other instruction back to the scheduler.
 
 use super::chance::Chance;
+use super::effort::Effort;
 use super::list::{self, List, Position};
 use super::scheduler::{Pass, YIELD_POINTS_IN_A_TURN};
 use super::state::State;
+use super::stepping::Tally;
 use super::thread::{Call, Fiber};
 use super::{FaultKind, operators};
 use crate::compile::{CallId, Instruction, ListOp, ListReg, Pc, Program, Reg};
@@ -22,19 +24,23 @@ pub struct Core<'a> {
     chance: &'a mut Chance,
     pass: &'a mut Pass,
     yield_points: &'a mut u32,
+    tally: &'a mut Tally,
+    effort: &'a mut Effort,
 }
 
 pub enum Exit<'p> {
     /// An instruction for the machine. The fiber stands after it.
     Beyond(&'p Instruction),
     Yield,
+    /// It has spent its effort for now.
+    Breath,
     Fault(FaultKind),
 }
 
 impl<'a> Core<'a> {
     #[inline(always)]
     pub fn of(state: &'a mut State) -> Core<'a> {
-        let State { memory, lists, turn, fiber, chance, pass, .. } = state;
+        let State { memory, lists, turn, fiber, chance, pass, tally, effort, .. } = state;
         Core {
             memory,
             lists,
@@ -43,6 +49,8 @@ impl<'a> Core<'a> {
             fiber,
             chance,
             pass,
+            tally,
+            effort,
             yield_points: &mut turn.yield_points,
         }
     }
@@ -85,12 +93,17 @@ impl<'a> Core<'a> {
                 I::Join(result, a, b) => {
                     if let Err(fault) = self.join(result, a, b) {
                         break Exit::Fault(fault);
+                    } else if self.effort.is_spent() {
+                        break Exit::Breath;
                     }
                 }
                 I::Letter(result, position, text) => self.write(result, self.read(text).letter(self.number(position))),
                 I::Length(result, text) => self.write_number(result, self.read(text).units().len() as f64),
                 I::Contains(result, text, part) => {
-                    self.write(result, Value::Bool(self.read(text).contains(self.read(part))))
+                    self.write(result, Value::Bool(self.read(text).contains(self.read(part))));
+                    if self.effort.spend(self.read(text).bytes() / 8) {
+                        break Exit::Breath;
+                    }
                 }
 
                 I::Item(result, list, position) => {
@@ -109,10 +122,13 @@ impl<'a> Core<'a> {
                 I::AddItem(list, item) => {
                     let item = self.read(item).clone();
                     list::add(self.items_mut(list), item);
+                    self.effort.spend(1);
                 }
                 I::List(list, op) => {
                     if let Err(fault) = self.list_op(list, op) {
                         break Exit::Fault(fault);
+                    } else if self.effort.is_spent() {
+                        break Exit::Breath;
                     }
                 }
 
@@ -154,6 +170,8 @@ impl<'a> Core<'a> {
                     pc = start.0 as usize;
                     if yields {
                         break Exit::Yield;
+                    } else if self.effort.spend(1) {
+                        break Exit::Breath;
                     }
                 }
                 I::Return | I::Leave => {
@@ -161,6 +179,7 @@ impl<'a> Core<'a> {
                     let site = &program.calls[site.0 as usize];
                     pc = if matches!(instruction, I::Return) { site.after_return } else { site.after_leave }.0 as usize;
                 }
+                I::Enter(block) if self.tally.passes(block) => {}
                 _ => break Exit::Beyond(instruction),
             }
         };
@@ -260,7 +279,7 @@ impl<'a> Core<'a> {
 
     fn random(&mut self, result: Reg, from: Reg, to: Reg) {
         let [from, to] = [from, to].map(|end| &self.memory[end.address(self.own_variables)]);
-        let drawn = operators::random(from, to, self.chance);
+        let drawn = self.chance.between(from, to);
         self.pass.changed = true;
         self.write_number(result, drawn);
     }
@@ -272,13 +291,15 @@ impl<'a> Core<'a> {
         {
             let tail = tail.units();
             check_length(grown.units().len() + tail.len())?;
-            grown.append(&tail);
+            self.effort.spend(grown.append(&tail) / 8);
             self.pass.changed |= result.is_variable();
             return Ok(());
         }
         let (first, second) = (self.read(first).units(), self.read(second).units());
-        check_length(first.len() + second.len())?;
+        let length = first.len() + second.len();
+        check_length(length)?;
         self.write(result, Value::joined(&first, &second));
+        self.effort.spend(length / 8);
         Ok(())
     }
 
@@ -290,7 +311,11 @@ impl<'a> Core<'a> {
     #[inline(always)]
     fn items_mut(&mut self, list: ListReg) -> &mut Vec<Value> {
         self.pass.changed = true;
-        self.lists[list.0.address(self.own_lists)].items_mut()
+        let list = &mut self.lists[list.0.address(self.own_lists)];
+        if let List::Shared(items) = list {
+            self.effort.spend(items.len());
+        }
+        list.items_mut()
     }
 
     /// The place that a value names in a list, which has `extra` more places than items.
@@ -306,6 +331,9 @@ impl<'a> Core<'a> {
     fn list_op(&mut self, list: ListReg, op: ListOp) -> Result<(), FaultKind> {
         let find =
             |core: &Self, item| core.list(list).items().iter().position(|other| other.compare(core.read(item)).is_eq());
+        self.effort.spend(
+            self.list(list).items().len() / if matches!(op, ListOp::Delete(_) | ListOp::Insert(..)) { 256 } else { 2 },
+        );
         match op {
             ListOp::Clear => self.items_mut(list).clear(),
             ListOp::Delete(position) => match self.position(list, position, 0) {
@@ -320,7 +348,9 @@ impl<'a> Core<'a> {
                 }
             }
             ListOp::Text(result) => {
-                check_length(self.list(list).items().iter().map(|item| item.units().len() + 1).sum())?;
+                let length = self.list(list).items().iter().map(|item| item.units().len() + 1).sum();
+                check_length(length)?;
+                self.effort.spend(length / 8);
                 self.write(result, self.list(list).text());
             }
             ListOp::Find(result, item) => self.write_number(result, find(self, item).map_or(0.0, |at| at as f64 + 1.0)),

@@ -4,8 +4,10 @@
 //! the frame number, and input and the seed are handed in, so a run is a pure
 //! function of the three and a clone of its [`State`] is a snapshot.
 
+mod aside;
 mod chance;
 mod control;
+mod effort;
 mod events;
 mod input;
 mod interpreter;
@@ -19,20 +21,26 @@ mod scheduler;
 mod sensing;
 mod sound;
 mod state;
+mod stepping;
 mod target;
 mod thread;
 mod view;
 
 use std::sync::Arc;
 
+pub use aside::AsideError;
+pub use chance::Chance;
 pub use input::Event;
 pub use music::{Note, Voice};
+pub use scheduler::Progress;
 pub use sound::Play;
 pub use state::State;
-pub use target::TargetId;
+pub use stepping::{Place, ThreadView, Waiting};
+pub use target::{Identity, TargetId};
+pub use thread::ThreadId;
 pub use view::{MonitorValue, MonitorView, TargetView};
 
-use crate::compile::{Amount, Arg, Choice, Program, Purpose, Reg, SpriteId, compile};
+use crate::compile::{Amount, Arg, Choice, Program, Purpose, Reg, SpriteId, Stop, compile};
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::project::Project;
@@ -52,16 +60,43 @@ pub struct Playable {
 
 impl Playable {
     pub fn new(project: Project, purpose: Purpose) -> Playable {
+        Playable::beside(None, project, purpose)
+    }
+
+    /// Shares the pixels of `kin`'s sprites that have the same name and costumes.
+    pub fn beside(kin: Option<&Playable>, project: Project, purpose: Purpose) -> Playable {
         let (mut skins, mut first_skins) = (Vec::new(), Vec::new());
         for target in &project.targets {
             first_skins.push(SkinId(skins.len() as u32));
-            skins.extend(Skin::of_costumes(&target.costumes));
+            let shared = kin.and_then(|kin| {
+                let at = kin
+                    .project()
+                    .targets
+                    .iter()
+                    .position(|other| other.name == target.name && other.costumes == target.costumes)?;
+                Some(kin.skins_of(at).to_vec())
+            });
+            skins.extend(shared.unwrap_or_else(|| Skin::of_costumes(&target.costumes)));
         }
         Playable { program: Arc::new(compile(project, purpose)), skins: skins.into(), first_skins: first_skins.into() }
     }
 
     pub fn project(&self) -> &Project {
         &self.program.project
+    }
+
+    pub fn skins_of(&self, target: usize) -> &[Arc<Skin>] {
+        &self.skins[self.first_skins[target].0 as usize..][..self.project().targets[target].costumes.len()]
+    }
+
+    /// The blocks that a run can stop before, if it is compiled for stepping.
+    pub fn stops(&self) -> &[Stop] {
+        &self.program.stops
+    }
+
+    /// The same project, compiled for another purpose.
+    pub fn recompiled(&self, purpose: Purpose) -> Playable {
+        Playable { program: Arc::new(compile(self.project().clone(), purpose)), ..self.clone() }
     }
 
     /// The skins of the project's costumes, target by target.
@@ -100,6 +135,12 @@ pub enum FaultKind {
     CallsTooDeep,
     #[error("a text has grown past {} letters, which is the limit", limits::TEXT_UNITS)]
     TextTooLong,
+    #[error("more than {} scripts have started in one pass, which is the limit", limits::THREADS)]
+    TooManyThreads,
+    #[error("variables, lists and calls take more than {} MB, which is the limit", limits::RUN_BYTES >> 20)]
+    TooMuchMemory,
+    #[error("the frame goes on and on without a loop's end or a wait, past the limit on its work")]
+    EndlessFrame,
 }
 
 impl Machine {
@@ -123,7 +164,13 @@ impl Machine {
     /// Applies the events, then runs one frame.
     pub fn step<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>) -> Result<(), Fault> {
         self.begin_frame(events)?;
-        while self.run_frame()?.is_some() {}
+        self.finish_frame()
+    }
+
+    /// Runs the rest of the frame without a stop.
+    pub fn finish_frame(&mut self) -> Result<(), Fault> {
+        self.pause_at(u64::MAX);
+        while self.run_frame()? != Progress::FrameOver {}
         Ok(())
     }
 

@@ -83,7 +83,7 @@ impl Machine {
         if self.me().is_stage() || self.state.stage.drawable(id).is_held() {
             return;
         }
-        let to = self.place(id, wished);
+        let to = self.put(id, wished);
         if self.me().pen.down {
             self.draw_line(from, to);
         }
@@ -91,7 +91,7 @@ impl Machine {
 
     /// Puts a sprite as near to a place as the fence allows.
     #[inline]
-    pub(super) fn place(&mut self, id: TargetId, wished: [f64; 2]) -> [f64; 2] {
+    pub(super) fn put(&mut self, id: TargetId, wished: [f64; 2]) -> [f64; 2] {
         let state = &mut self.state;
         let place = state.stage.fence(id, wished);
         let before = std::mem::replace(&mut state.targets[id.index()].position, place);

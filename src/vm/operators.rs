@@ -2,9 +2,7 @@
 
 use std::f64::consts::{LN_10, PI};
 
-use super::chance::Chance;
 use crate::compile::Function;
-use crate::value::Value;
 use crate::value::number::{floor, round, to_ten_places};
 
 /// Scratch converts in this order, which rounds otherwise than `f64::to_radians`.
@@ -40,18 +38,5 @@ pub fn math(function: Function, number: f64) -> f64 {
         Function::Log => number.ln() / LN_10,
         Function::Exp => number.exp(),
         Function::Exp10 => 10_f64.powf(number),
-    }
-}
-
-/// `pick random`: whole numbers if both ends look whole. Equal ends draw nothing.
-pub fn random(from: &Value, to: &Value, chance: &mut Chance) -> f64 {
-    let (a, b) = (from.to_number(), to.to_number());
-    let (low, high) = if a <= b { (a, b) } else { (b, a) };
-    if low == high {
-        low
-    } else if from.looks_whole() && to.looks_whole() {
-        low + floor(chance.draw() * (high + 1.0 - low))
-    } else {
-        chance.draw() * (high - low) + low
     }
 }

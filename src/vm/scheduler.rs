@@ -4,11 +4,12 @@
 //! the budget of turns is spent. All of its progress is in the state, so a
 //! frame can stop before any block and go on later.
 
+use super::effort::Effort;
 use super::interpreter::{Core, Exit};
 use super::target::TargetId;
 use super::thread::{Status, ThreadId, Until};
-use super::{Event, FRAMES_PER_SECOND, Fault, Machine};
-use crate::compile::{BlockId, Instruction, Pc, Program, Resume};
+use super::{Event, FRAMES_PER_SECOND, Fault, Machine, State};
+use crate::compile::{Instruction, Pc, Program, Resume};
 use crate::value::Value;
 
 /// These counts stand in for Scratch's limits of real time.
@@ -45,6 +46,10 @@ impl Pass {
     pub fn had_turns(&self) -> bool {
         self.turns > 0
     }
+
+    pub fn turns(&self) -> u64 {
+        self.turns
+    }
 }
 
 /// The turn that is being taken.
@@ -77,9 +82,19 @@ pub enum Flow {
     Park(Until),
 }
 
+/// How far [`Machine::run_frame`] has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    FrameOver,
+    /// It stands before a block, in a program compiled for stepping.
+    Paused,
+    /// It has worked for a millisecond or so, and lets its caller see to other things.
+    Breathing,
+}
+
 enum Outcome {
     Status(Status),
-    Stopped(BlockId),
+    Stopped(Progress),
     Value(Value),
 }
 
@@ -90,6 +105,7 @@ impl Machine {
         self.state.frame += 1;
         self.state.now = (self.state.frame * 1000 / FRAMES_PER_SECOND) as f64;
         self.state.pass = Pass::default();
+        self.state.effort.begin_frame();
         self.end_due_bubbles();
         self.end_due_sounds();
         self.give_early_answers();
@@ -113,16 +129,18 @@ impl Machine {
             let thread = state.threads.at(place);
             let Status::Parked(until) = thread.status else { continue };
             let due = match until {
-                Until::Time(time) => time <= state.now,
+                Until::Time(time) | Until::Fetched(time) => time <= state.now,
                 Until::Silence(serial) => state.plays.iter().all(|play| play.serial != serial),
                 Until::Answer => false,
-                Until::Fetched => true,
             };
             if due {
                 thread.status = Status::Running;
             }
+            if !due || matches!(until, Until::Fetched(_)) {
+                continue;
+            }
             let fiber = &mut thread.fiber;
-            while due && until != Until::Fetched {
+            loop {
                 match program.resumes[&fiber.pc] {
                     Resume::End if let Some(site) = fiber.leave() => {
                         fiber.pc = program.calls[site.0 as usize].after_return;
@@ -137,13 +155,13 @@ impl Machine {
         }
     }
 
-    /// Runs the rest of the frame. A program compiled for stepping stops before each block, and says which.
-    pub fn run_frame(&mut self) -> Result<Option<BlockId>, Fault> {
+    /// Runs on in the frame.
+    pub fn run_frame(&mut self) -> Result<Progress, Fault> {
         let program = std::sync::Arc::clone(&self.playable.program);
         while self.state.pass.open || self.open_pass() {
             while self.state.turn.thread.is_some() || self.begin_turn() {
                 match self.execute(&program)? {
-                    Outcome::Stopped(block) => return Ok(Some(block)),
+                    Outcome::Stopped(progress) => return Ok(progress),
                     Outcome::Status(status) => self.end_turn(status),
                     Outcome::Value(_) => self.end_turn(Status::Finished),
                 }
@@ -152,7 +170,7 @@ impl Machine {
         }
         self.release_deleted_clones();
         self.state.stage.end_frame();
-        Ok(None)
+        Ok(Progress::FrameOver)
     }
 
     fn open_pass(&mut self) -> bool {
@@ -247,13 +265,12 @@ impl Machine {
     }
 
     /// Works out a hat's condition or a monitor's value, between turns.
-    pub(super) fn evaluate(&mut self, target: TargetId, start: Pc) -> Result<Value, Fault> {
-        let program = std::sync::Arc::clone(&self.playable.program);
+    pub(super) fn evaluate(&mut self, program: &Program, target: TargetId, start: Pc) -> Result<Value, Fault> {
         let of = &self.state.targets[target.index()];
         let turn = Turn { target, variables: of.variables, lists: of.lists, ..Turn::default() };
         let before =
             (std::mem::replace(&mut self.state.turn, turn), std::mem::replace(&mut self.state.fiber.pc, start));
-        let outcome = self.execute(&program);
+        let outcome = self.execute(program);
         (self.state.turn, self.state.fiber.pc) = before;
         Ok(if let Outcome::Value(value) = outcome? { value } else { Value::EMPTY })
     }
@@ -262,22 +279,31 @@ impl Machine {
     #[inline]
     fn execute(&mut self, program: &Program) -> Result<Outcome, Fault> {
         loop {
+            let fault = |state: &State, kind| Fault {
+                kind,
+                span: program.spans[(state.fiber.pc.0 as usize).saturating_sub(1)],
+            };
+            if self.state.effort.spend(Effort::MACHINE_INSTRUCTION) {
+                self.state.breathe().map_err(|kind| fault(&self.state, kind))?;
+                if self.state.turn.thread.is_some() {
+                    return Ok(Outcome::Stopped(Progress::Breathing));
+                }
+            }
             let instruction = match Core::of(&mut self.state).run(program) {
+                Exit::Breath => continue,
                 Exit::Beyond(instruction) => instruction,
                 Exit::Yield => return Ok(Outcome::Status(Status::Running)),
-                Exit::Fault(kind) => {
-                    return Err(Fault { kind, span: program.spans[self.state.fiber.pc.0 as usize - 1] });
-                }
+                Exit::Fault(kind) => return Err(fault(&self.state, kind)),
             };
             let flow = match *instruction {
                 Instruction::Sense(result, ref sense) => {
-                    let value = self.sense(sense);
+                    let value = self.sense(sense, program);
                     Core::of(&mut self.state).write(result, value);
                     continue;
                 }
-                Instruction::Enter(block) => return Ok(Outcome::Stopped(block)),
+                Instruction::Enter(_) => return Ok(Outcome::Stopped(Progress::Paused)),
                 Instruction::Report(result) => return Ok(Outcome::Value(self.read(result).clone())),
-                Instruction::Await(again) => self.await_activity(again),
+                Instruction::Await { again, idle } => self.await_activity(again, idle),
                 Instruction::Motion(ref op) => self.motion(op),
                 Instruction::Looks(ref op) => self.looks(op),
                 Instruction::Sound(ref op) => self.sound(op),

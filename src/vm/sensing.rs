@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::target::{Target, original};
-use crate::compile::{DatePart, Property, Readout, Sense, Who};
+use crate::compile::{DatePart, Program, Property, Readout, Sense, Who};
 use crate::project::Art;
 use crate::stage::Bounds;
 use crate::value::Value;
@@ -14,7 +14,7 @@ const FIRST_DAY_SINCE_2000: f64 = 9132.0;
 
 impl Machine {
     #[inline]
-    pub(super) fn sense(&mut self, sense: &Sense) -> Value {
+    pub(super) fn sense(&mut self, sense: &Sense, program: &Program) -> Value {
         let id = self.state.turn.target;
         match *sense {
             Sense::X => tidied(self.me().position[0]).into(),
@@ -28,7 +28,7 @@ impl Machine {
                     Who::Sprite(sprite) => &self.state.targets[sprite.index()],
                     _ => return Value::ZERO,
                 };
-                match self.program().properties[property.0 as usize][target.sprite.index()] {
+                match program.properties[property.0 as usize][target.sprite.index()] {
                     Readout::Property(property) => self.property(target, property),
                     Readout::Variable(index) => self.state.memory[(target.variables + index) as usize].clone(),
                     Readout::Zero => Value::ZERO,

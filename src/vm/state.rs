@@ -4,10 +4,13 @@ use std::collections::VecDeque;
 
 use super::Playable;
 use super::chance::Chance;
+use super::control::Ration;
+use super::effort::Effort;
 use super::input::{Keyboard, Mouse, Question};
 use super::list::List;
 use super::scheduler::{Pass, Turn};
 use super::sound::Play;
+use super::stepping::Tally;
 use super::target::{Target, TargetId};
 use super::thread::{Fiber, Threads};
 use crate::compile::SpriteId;
@@ -58,6 +61,14 @@ pub struct State {
     pub(super) plays: Vec<Play>,
     pub(super) plays_started: u64,
     pub(super) tempo: f64,
+    /// For each [`Service`](crate::compile::Service).
+    pub(super) rations: [Ration; 2],
+
+    pub(super) clones_made: u64,
+    /// How often each message has been sent.
+    pub(super) sent: Vec<u64>,
+    pub(super) tally: Tally,
+    pub(super) effort: Effort,
 }
 
 impl State {
@@ -94,6 +105,11 @@ impl State {
             plays: Vec::new(),
             plays_started: 0,
             tempo: project.tempo,
+            rations: Default::default(),
+            clones_made: 0,
+            effort: Effort::default(),
+            sent: vec![0; program.names.messages.len()],
+            tally: Tally::new(program.stops.len()),
         };
         for (declared, sprite) in project.targets.iter().zip((0..).map(SpriteId)) {
             let variables = if sprite == SpriteId::STAGE { 0 } else { state.memory.len() };
@@ -112,5 +128,26 @@ impl State {
         }
         state.stage.end_frame();
         state
+    }
+
+    /// Roughly the memory that it takes on top of an `earlier` snapshot of its run.
+    pub fn bytes_beyond(&self, earlier: &State) -> usize {
+        const TARGET: usize = 900;
+        const THREAD: usize = 300;
+        let bytes = |values: &[Value]| values.iter().map(Value::bytes).sum::<usize>();
+        let is_shared =
+            |at: usize, list: &List| earlier.lists.get(at).is_some_and(|old| std::ptr::eq(old.items(), list.items()));
+        let lists = self.lists.iter().enumerate().filter(|(at, list)| !is_shared(*at, list));
+        let threads = self
+            .threads
+            .iter()
+            .map(|thread| THREAD + size_of_val(&thread.fiber.calls[..]) + bytes(&thread.fiber.arguments));
+        size_of::<State>()
+            + bytes(&self.memory)
+            + lists.map(|(_, list)| bytes(list.items())).sum::<usize>()
+            + self.targets.len() * TARGET
+            + threads.sum::<usize>()
+            + size_of_val(&self.tally.runs[..])
+            + self.stage.pen_bytes_beyond(&earlier.stage)
     }
 }

@@ -14,9 +14,25 @@ pub fn original(sprite: SpriteId) -> TargetId {
     TargetId::at(sprite.index())
 }
 
+/// Names the stage, a sprite or a clone for the whole of a run, which a [`TargetId`] does not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Identity {
+    pub sprite: SpriteId,
+    /// Which of the run's clones it is, from 1. The sprite itself has 0.
+    pub clone: u64,
+}
+
+impl From<SpriteId> for Identity {
+    fn from(sprite: SpriteId) -> Identity {
+        Identity { sprite, clone: 0 }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     pub sprite: SpriteId,
+    /// As in [`Identity::clone`].
+    pub serial: u64,
     pub position: [f64; 2],
     pub direction: f64,
     pub size: f64,
@@ -51,6 +67,7 @@ impl Target {
     ) -> Target {
         Target {
             sprite,
+            serial: 0,
             position: [declared.x, declared.y],
             direction: declared.direction,
             size: declared.size,

@@ -40,8 +40,8 @@ pub enum Until {
     /// The end of the sound with this serial.
     Silence(u64),
     Answer,
-    /// The next frame, in the middle of its block.
-    Fetched,
+    /// A time, in the middle of its block.
+    Fetched(f64),
 }
 
 impl Status {
@@ -148,10 +148,15 @@ impl Threads {
         self.order.iter().map(|slot| &self.slots[*slot as usize])
     }
 
+    /// The thread or, if it has been restarted, the one that runs its script now.
+    pub fn in_slot_of(&self, id: ThreadId) -> &Thread {
+        &self.slots[id.slot as usize]
+    }
+
     /// The thread, unless it has been restarted or is out of the list.
     #[inline(always)]
     pub fn get(&self, id: ThreadId) -> Option<&Thread> {
-        Some(&self.slots[id.slot as usize]).filter(|thread| thread.id == id && thread.listed)
+        self.slots.get(id.slot as usize).filter(|thread| thread.id == id && thread.listed)
     }
 
     #[inline(always)]

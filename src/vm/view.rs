@@ -1,10 +1,10 @@
 //! What a caller can read of a run.
 
 use super::Machine;
-use super::target::{Target, TargetId, original};
+use super::target::{Identity, Target, TargetId, original};
 use super::thread::{Status, Until};
 use crate::blocks::Opcode;
-use crate::compile::MonitorContent;
+use crate::compile::{Key, MonitorContent, SpriteId};
 use crate::project::{self, Monitor};
 use crate::stage::{Layer, Stage};
 use crate::value::Value;
@@ -21,6 +21,14 @@ pub struct TargetView<'a> {
 impl<'a> TargetView<'a> {
     pub fn name(&self) -> &'a str {
         &self.declared.name
+    }
+
+    pub fn sprite(&self) -> SpriteId {
+        self.target.sprite
+    }
+
+    pub fn identity(&self) -> Identity {
+        Identity { sprite: self.target.sprite, clone: self.target.serial }
     }
 
     pub fn is_stage(&self) -> bool {
@@ -99,6 +107,28 @@ impl Machine {
         TargetView { id, machine: self, target, declared: &self.program().project.targets[target.sprite.index()] }
     }
 
+    /// None for a clone that is not there now.
+    pub fn find(&self, identity: Identity) -> Option<TargetView<'_>> {
+        match identity.clone {
+            0 => Some(self.target(original(identity.sprite))),
+            _ => self.state.hat_order.iter().map(|id| self.target(*id)).find(|view| view.identity() == identity),
+        }
+    }
+
+    /// How often a message has been broadcast.
+    pub fn times_sent(&self, message: &str) -> u64 {
+        self.program().names.messages.get(&message.to_uppercase()).map_or(0, |id| self.state.sent[id.0 as usize])
+    }
+
+    pub fn keys_down(&self) -> &[Key] {
+        &self.state.keyboard.down
+    }
+
+    /// The point of the stage that the mouse touches.
+    pub fn mouse_point(&self) -> [i32; 2] {
+        self.state.mouse.point()
+    }
+
     /// The stage, then the sprites and clones from back to front.
     pub fn targets(&self) -> impl Iterator<Item = TargetView<'_>> {
         let sprites = self
@@ -154,10 +184,11 @@ impl Machine {
     pub fn monitors(&mut self) -> Vec<MonitorView<'_>> {
         let shown: Vec<usize> =
             (0..self.state.monitors_shown.len()).filter(|at| self.state.monitors_shown[*at]).collect();
+        let program = std::sync::Arc::clone(&self.playable.program);
         let reported = |at: &usize| {
-            let code = &self.program().monitors[*at];
+            let code = &program.monitors[*at];
             let MonitorContent::Reporter(start) = code.content else { return Value::EMPTY };
-            self.evaluate(original(code.sprite), start).unwrap_or(Value::EMPTY)
+            self.evaluate(&program, original(code.sprite), start).unwrap_or(Value::EMPTY)
         };
         let reported: Vec<Value> = shown.iter().map(reported).collect();
         let (program, state) = (self.program(), &self.state);

@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::stage_view::StageRect;
 use crate::compile::Key;
+use crate::debugger::Timeline;
 use crate::picture::{Area, Control, ControlKind, Painter};
 use crate::vm::{Event, Machine};
 
@@ -12,6 +13,8 @@ use crate::vm::{Event, Machine};
 pub struct Controls {
     /// The keys that are down, each with what it meant when it went down, which Shift may have changed since.
     keys: Vec<(Physical, Key)>,
+    /// Every key that has been down.
+    used: Vec<Key>,
     mouse: [f64; 2],
     grip: Grip,
     /// What is left of the wheel's turn, in rows.
@@ -34,6 +37,19 @@ enum Grip {
 impl Controls {
     pub fn take(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)
+    }
+
+    /// Sends the events to runs that stand at one frame. A replay of their past goes on until the user really acts.
+    pub fn send_to<'a>(&mut self, timelines: impl IntoIterator<Item = &'a mut Timeline>) {
+        let events = self.take();
+        let acts = events.iter().any(|event| !matches!(event, Event::MouseMove(_) | Event::KeyUp(_)));
+        for timeline in timelines.into_iter().filter(|timeline| acts || !timeline.is_in_the_past()) {
+            // A key that was down back then, and whose release lies in a future that is gone.
+            let is_stuck = |key: &&Key| self.used.contains(key) && self.keys.iter().all(|(_, held)| held != *key);
+            let stuck = timeline.machine.keys_down().iter().filter(is_stuck).map(|key| Event::KeyUp(*key));
+            let stuck: Vec<_> = stuck.filter(|release| !events.contains(release)).collect();
+            stuck.into_iter().chain(events.iter().cloned()).for_each(|event| timeline.send(event, 0));
+        }
     }
 
     pub fn push(&mut self, event: Event) {
@@ -113,6 +129,7 @@ impl Controls {
         let repeated = self.keys.iter().find(|(held, _)| *held == physical).map(|(_, key)| *key);
         if let Some(key) = repeated.or(key) {
             self.keys.extend(repeated.is_none().then_some((physical, key)));
+            self.used.extend((!self.used.contains(&key)).then_some(key));
             self.push(Event::KeyDown(key));
         }
     }

@@ -1,14 +1,21 @@
 //! The desktop windows. Nothing else knows of winit, pixels, egui or the sound device.
 
+mod block_view;
+mod compare;
 mod controls;
+mod debug;
+mod icons;
 mod pace;
 mod player;
 mod shell;
 mod speaker;
 mod stage_view;
 mod theme;
+mod time_view;
 mod watch;
 
+pub use compare::CompareWindow;
+pub use debug::DebugWindow;
 use egui::{TextureId, Ui};
 pub use player::Player;
 pub use shell::Display;

@@ -1,15 +1,19 @@
 //! The window of `greenflag run`.
 
+use std::time::{Duration, Instant};
+
 use egui::{
-    CentralPanel, Color32, Context, Frame, Key, Panel, Response, Sense, Stroke, StrokeKind, Ui, ViewportCommand, vec2,
+    CentralPanel, Color32, Context, Frame, Key, Modifiers, Panel, Response, Sense, Stroke, StrokeKind, Ui,
+    ViewportCommand, vec2,
 };
 
 use super::controls::Controls;
+use super::icons::Icon;
 use super::pace::Pace;
 use super::speaker::Speaker;
 use super::stage_view::{self, STAGE_SIZE, StageRect};
-use super::theme::{self, Icon};
-use super::{App, Screen, Watch};
+use super::{App, Screen, Watch, theme};
+use crate::debugger::Direction;
 use crate::files::FileError;
 use crate::session::{Session, SessionError};
 use crate::vm::Event;
@@ -65,12 +69,13 @@ impl Player {
     }
 
     fn toolbar(&mut self, ui: &mut Ui) {
-        let pressed = |ui: &Ui, key| ui.input(|input| input.key_pressed(key));
+        let pressed =
+            |ui: &mut Ui, icon, name, key| theme::action(ui, icon, Direction::Forwards, name, (Modifiers::NONE, key));
         ui.add_enabled_ui(self.mode != Mode::Faulted, |ui| {
             for (icon, name, key, event) in
                 [(Icon::Flag, "Green flag", Key::F2, Event::GreenFlag), (Icon::Stop, "Stop", Key::F3, Event::Stop)]
             {
-                if theme::button(ui, icon, name, key.name()).clicked() || ui.is_enabled() && pressed(ui, key) {
+                if pressed(ui, icon, name, key) {
                     self.controls.push(event);
                     self.set_mode(Mode::Playing);
                 }
@@ -80,7 +85,7 @@ impl Player {
             } else {
                 (Icon::Play, "Resume", Mode::Playing)
             };
-            if theme::button(ui, icon, name, "F5").clicked() || ui.is_enabled() && pressed(ui, Key::F5) {
+            if pressed(ui, icon, name, Key::F5) {
                 self.set_mode(other);
             }
         });
@@ -107,13 +112,17 @@ impl Player {
     }
 
     fn advance(&mut self, context: &Context) {
+        /// The window answers at least this often, however long a frame takes.
+        const LONGEST_WAIT: Duration = Duration::from_millis(50);
+        let start = Instant::now();
         for _ in 0..self.pace.frames_due(context, 1.0) {
             if self.mode != Mode::Playing || self.session.has_run_its_frames() {
                 return;
             }
             self.controls.take().into_iter().for_each(|event| self.session.send(event));
-            match self.session.step() {
-                Ok(()) => self.speaker.follow(&self.session.machine),
+            match self.session.step(|| start.elapsed() > LONGEST_WAIT) {
+                Ok(true) => self.speaker.follow(&self.session.machine),
+                Ok(false) => return context.request_repaint(),
                 Err(SessionError::File(error)) => self.failure = Some(error),
                 Err(SessionError::Fault(fault)) => {
                     self.watch.report_fault(fault, context, &mut self.session.painter.typesetter);

@@ -29,7 +29,16 @@ impl StageRect {
 /// Takes the rest of `ui` for a picture of these proportions. Also says whether the screen needs painting afresh.
 pub fn place(ui: &mut Ui, screen: &mut dyn Screen, proportions: Vec2) -> (Response, bool) {
     let (room, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
-    let pixels = (proportions * (room.size() / proportions).min_elem() * density).floor().max(vec2(4.0, 3.0));
+    place_pixels(
+        ui,
+        screen,
+        (proportions * (room.size() / proportions).min_elem() * density).floor().max(vec2(4.0, 3.0)),
+    )
+}
+
+/// The same, for a picture of just so many pixels.
+pub fn place_pixels(ui: &mut Ui, screen: &mut dyn Screen, pixels: Vec2) -> (Response, bool) {
+    let (room, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
     // On whole pixels, so that each of the screen's is one of the window's.
     let rect = Rect::from_min_size(((room.center() * density - pixels / 2.0).round()) / density, pixels / density);
     let resized = screen.resize([pixels.x as usize, pixels.y as usize]);

@@ -2,10 +2,12 @@
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{
-    Color32, Context, FontData, FontFamily, Frame, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo,
-    WidgetType, pos2, vec2,
+    Color32, Context, Event, FontData, FontFamily, Frame, Key, KeyboardShortcut, ModifierNames, Modifiers, Sense, Ui,
+    WidgetInfo, WidgetType, vec2,
 };
 
+use super::icons::Icon;
+use crate::debugger::Direction;
 use crate::picture::Typesetter;
 use crate::stage::Fonts;
 
@@ -13,6 +15,8 @@ pub const BACKGROUND: Color32 = Color32::from_rgb(0xe5, 0xf0, 0xff);
 pub const PANEL: Color32 = Color32::from_rgb(0xf9, 0xfb, 0xff);
 pub const INK: Color32 = Color32::from_rgb(0x3b, 0x42, 0x59);
 pub const ACCENT: Color32 = Color32::from_rgb(0x85, 0x5c, 0xd6);
+pub const NOTE: Color32 = Color32::from_rgb(0xff, 0xf6, 0xd6);
+pub const BREAKPOINT: Color32 = Color32::from_rgb(0xe5, 0x39, 0x35);
 pub const ERROR: Color32 = Color32::from_rgb(0xb3, 0x26, 0x1e);
 
 pub fn apply(context: &Context) {
@@ -44,69 +48,22 @@ pub fn bar() -> Frame {
     Frame::new().fill(PANEL).inner_margin(vec2(8.0, 4.0))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Icon {
-    Flag,
-    Stop,
-    Pause,
-    Play,
-}
-
-/// `name` is what a screen reader calls it; the tooltip adds its key.
-pub fn button(ui: &mut Ui, icon: Icon, name: &str, key: &str) -> Response {
+/// A button with a key. Says whether either was pressed. `name` is what a screen reader calls it.
+pub fn action(ui: &mut Ui, icon: Icon, direction: Direction, name: &str, (modifiers, key): (Modifiers, Key)) -> bool {
     // It never takes the keyboard's focus, where the space bar would press it in the middle of a game.
     let (rect, response) = ui.allocate_exact_size(vec2(30.0, 30.0), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), name));
     if response.hovered() {
-        ui.painter().rect_filled(
-            rect,
-            5.0,
-            ACCENT.gamma_multiply(if response.is_pointer_button_down_on() { 0.3 } else { 0.15 }),
-        );
+        let strength = if response.is_pointer_button_down_on() { 0.3 } else { 0.15 };
+        ui.painter().rect_filled(rect, 5.0, ACCENT.gamma_multiply(strength));
     }
-    icon.paint(ui.painter(), rect.center());
-    response.on_hover_text(format!("{name} ({key})"))
+    icon.paint(ui.painter(), rect.center(), direction);
+    let is_its_key = |event: &Event| matches!(event, Event::Key { key: down, pressed: true, modifiers: with, .. } if *down == key && with.matches_exact(modifiers));
+    let shortcut = KeyboardShortcut::new(modifiers, key).format(&ModifierNames::NAMES, false);
+    response.on_hover_text(format!("{name} ({shortcut})")).clicked()
+        || ui.is_enabled() && ui.input(|input| input.events.iter().any(is_its_key))
 }
 
-impl Icon {
-    fn paint(self, painter: &Painter, middle: Pos2) {
-        let at = |x: f32, y: f32| pos2(middle.x + x, middle.y + y);
-        let polygon = |points: &[[f32; 2]], color| {
-            _ = painter.add(Shape::convex_polygon(
-                points.iter().map(|[x, y]| at(*x, *y)).collect(),
-                color,
-                Stroke::NONE,
-            ))
-        };
-        let bar = |left: f32, right: f32| {
-            _ = painter.rect_filled(Rect::from_min_max(at(left, -7.0), at(right, 7.0)), 1.0, INK)
-        };
-        match self {
-            Icon::Flag => {
-                let green = Color32::from_rgb(0x4c, 0xbf, 0x56);
-                polygon(&[[-7.0, -8.0], [-1.0, -10.0], [-1.0, 1.0], [-7.0, 3.0]], green);
-                polygon(&[[-1.5, -10.0], [4.5, -7.5], [4.5, 3.5], [-1.5, 1.0]], green);
-                polygon(&[[4.0, -7.5], [9.0, -9.0], [9.0, 2.0], [4.0, 3.5]], green);
-                painter.line_segment(
-                    [at(-7.5, -10.0), at(-7.5, 10.0)],
-                    Stroke::new(2.0, Color32::from_rgb(0x38, 0x94, 0x3d)),
-                );
-            }
-            Icon::Stop => {
-                let corners = [
-                    [-4.0, -9.0],
-                    [4.0, -9.0],
-                    [9.0, -4.0],
-                    [9.0, 4.0],
-                    [4.0, 9.0],
-                    [-4.0, 9.0],
-                    [-9.0, 4.0],
-                    [-9.0, -4.0],
-                ];
-                polygon(&corners, Color32::from_rgb(0xec, 0x59, 0x59));
-            }
-            Icon::Pause => [-6.0, 2.0].into_iter().for_each(|left| bar(left, left + 4.0)),
-            Icon::Play => polygon(&[[-5.0, -8.0], [8.0, 0.0], [-5.0, 8.0]], INK),
-        }
-    }
+pub fn color([red, green, blue, _]: crate::picture::Color) -> Color32 {
+    Color32::from_rgb(red, green, blue)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read, Write};
 
-use greenflag::blocks::{Language, Menu, Opcode, Shape, SlotKind};
+use greenflag::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
 use greenflag::compile::Purpose;
 use greenflag::project::{Block, Input, Project, Script, Target};
 use greenflag::recording::Recording;
@@ -15,7 +15,10 @@ use crate::support::{Desk, open, project, run};
 /// Every block that has a wording, with each item of its first menu.
 fn every_block() -> Project {
     let mut sprite = Target::new("Sprite1");
-    for &opcode in Opcode::ALL.iter().filter(|opcode| !opcode.spec().text.is_empty()) {
+    for &opcode in Opcode::ALL
+        .iter()
+        .filter(|opcode| !opcode.spec().text.is_empty() && opcode.spec().category != Category::Testing)
+    {
         let slots = opcode.spec().slots;
         let items = slots.iter().find_map(|slot| slot.kind.menu()).map_or(&[][..], Menu::items);
         for item in 0..items.len().max(1) {

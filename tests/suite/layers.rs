@@ -15,7 +15,10 @@ const LAYERS: &[&[&str]] = &[
     &["compile"],
     &["stage"],
     &["vm"],
-    &["files", "load", "check", "recording", "trace", "picture", "audio", "session"],
+    &["files", "load", "check", "recording", "trace", "picture", "audio", "session", "scaffold"],
+    &["debugger"],
+    &["compare", "testing", "embed"],
+    &["report"],
     &["window"],
     &["commands"],
 ];

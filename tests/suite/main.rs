@@ -4,11 +4,18 @@ mod audio;
 mod cases;
 mod command_line;
 mod conversion;
+mod debugging;
 mod examples;
+mod generated;
 mod layers;
 mod mistakes;
 mod notation;
+mod page;
+#[cfg(feature = "window")]
+mod panels;
 mod pictures;
 mod support;
+mod testing;
+mod variants;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

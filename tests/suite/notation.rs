@@ -61,7 +61,7 @@ fn a_comma_is_a_decimal_point_only_in_round_brackets() {
 fn arithmetic_needs_no_brackets() {
     reads("set [v] to (v) * -0.8 + 1", "set [v v] to (((v) * (-0.8)) + (1))");
     reads("move 10 - 4 - 3 * 2 steps", "move (((10) - (4)) - ((3) * (2))) steps");
-    reads("go to x: (a) -1 y: -(b)", "go to x: ((a) + (-1)) y: ((0) - (b))");
+    reads("go to x: (a) -1 y: -(b)", "go to x: ((a) - (1)) y: ((0) - (b))");
     reads("wait until (a) + 1 < 5 and not (b) = 2", "wait until <<((a) + (1)) < (5)> and <not <(b) = (2)>>>");
     reads("wait until <(a) > 1 or (b) < 2>", "wait until <<(a) > (1)> or <(b) < (2)>>");
 }
@@ -229,7 +229,7 @@ proptest! {
         "define ", "if ", "else", "end", "repeat ", "say ", "set ", " to ", "item ", " of ", "when flag clicked", "stop ", "{", "}", "...",
         "\n@sprite ", "\n@list ", "\n@monitor ", "\n@pixels r=red", "\n| ", "\n@costume ", "\n@tilemap m size=1", "\"", "x=", ",",
     ][..]), 0..24)) {
-        let source = greenflag::diagnostic::Source { name: "jumble".to_owned(), text: tokens.concat() };
+        let source = greenflag::diagnostic::Source::new("jumble", tokens.concat());
         let (project, diagnostics) = greenflag::syntax::read(&source.text, &greenflag::syntax::NoFiles);
         prop_assert_eq!(source.render(&diagnostics).is_empty(), diagnostics.is_empty());
         if !diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {

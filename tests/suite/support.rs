@@ -6,7 +6,7 @@ use std::process::Command;
 
 use greenflag::blocks::Language;
 use greenflag::compile::Purpose;
-use greenflag::load::{self, Options};
+use greenflag::load::{self, Loaded, Options};
 use greenflag::project::Project;
 use greenflag::recording::Recording;
 use greenflag::syntax::{self, NoFiles};
@@ -30,9 +30,16 @@ pub fn example(name: &str) -> PathBuf {
 }
 
 pub fn open(path: &Path, purpose: Purpose) -> Playable {
-    load::open(path, &Options::default(), purpose)
-        .unwrap_or_else(|error| panic!("{}: {error:?}", path.display()))
-        .playable
+    open_whole(path, purpose).playable
+}
+
+pub fn open_whole(path: &Path, purpose: Purpose) -> Loaded {
+    load::open(path, &Options::default(), purpose).unwrap_or_else(|error| panic!("{}: {error:?}", path.display()))
+}
+
+/// A text as a debugger wants it.
+pub fn loaded(text: &str) -> Loaded {
+    open_whole(&Desk::with(&[("a.sb-text", text)]).path("a.sb-text"), Purpose::Stepping)
 }
 
 #[track_caller]

@@ -72,7 +72,7 @@ impl<'a> BlockPrinter<'a> {
         line[1..line.len() - 1].to_owned()
     }
 
-    fn stack(&self, blocks: &[Block], definition: Option<&Custom>, depth: usize, text: &mut String) {
+    pub fn stack(&self, blocks: &[Block], definition: Option<&Custom>, depth: usize, text: &mut String) {
         let indent = "  ".repeat(depth);
         for block in blocks {
             let mut comments: Vec<&str> = block.comment.as_deref().into_iter().collect();
@@ -97,17 +97,23 @@ impl<'a> BlockPrinter<'a> {
             text.push('\n');
             for (at, body) in block.bodies.iter().enumerate() {
                 self.stack(body, definition, depth + 1, text);
-                let (word, step) = if at + 1 < block.bodies.len() { ("else", Step::Else) } else { ("end", Step::End) };
-                let translated = self
-                    .wordings
-                    .get(word)
-                    .filter(|translated| self.read(translated, None).is_some_and(|read| read == step));
-                text.extend([&indent, *translated.unwrap_or(&word), "\n"]);
+                text.extend([
+                    &indent,
+                    self.closer(if at + 1 < block.bodies.len() { &Step::Else } else { &Step::End }),
+                    "\n",
+                ]);
             }
         }
     }
 
-    fn line(&self, block: &Block, definition: Option<&Custom>) -> String {
+    /// `else` or `end`. scratchblocks knows `end` in every language, and few other words for it.
+    pub fn closer(&self, step: &Step) -> &'static str {
+        let translated =
+            || self.wordings.get("else").filter(|translated| self.read(translated, None) == Some(Step::Else));
+        if *step == Step::Else { translated().unwrap_or(&"else") } else { "end" }
+    }
+
+    pub fn line(&self, block: &Block, definition: Option<&Custom>) -> String {
         let mut line = String::new();
         for style in Style::TRIES {
             line = self.block(block, style);
@@ -186,7 +192,8 @@ impl<'a> BlockPrinter<'a> {
         };
         let text = value.to_string();
         let is_number = number::parse_plain(&text).is_some()
-            || text.contains('.') && text.parse::<f64>().is_ok() && !text.ends_with('.');
+            || text.split_once('.').is_some_and(|(_, rest)| rest.starts_with(|next: char| next.is_ascii_digit()))
+                && text.parse::<f64>().is_ok();
         match kind {
             SlotKind::Field(menu) => format!("[{} v]", escape::spell_name(self.item(menu, &text, style), "]")),
             SlotKind::Choice(Menu::Position | Menu::Note, _) | SlotKind::Number | SlotKind::Angle | SlotKind::Text
@@ -239,7 +246,7 @@ fn spell_parts(parts: &[Part], mut slots: impl Iterator<Item = String>) -> Strin
     if line.starts_with(['+', '-', '−', '–', '＋', '@', '|']) { format!("\\{line}") } else { line }
 }
 
-fn comment_lines(comment: &str, indent: &str, text: &mut String) {
+pub fn comment_lines(comment: &str, indent: &str, text: &mut String) {
     for line in comment.replace("\r\n", "\n").split(['\n', '\r']) {
         text.extend([format!("{indent}// {}", line.replace(char::is_control, " ")).trim_end(), "\n"]);
     }

@@ -6,16 +6,16 @@ mod blocks;
 use std::fmt::Write;
 
 use assets::AssetFiles;
-use blocks::BlockPrinter;
+pub(super) use blocks::{BlockPrinter, comment_lines};
 
 use super::declaration::Phrase;
 use super::draft::ROTATIONS;
 use super::escape;
 use super::monitors::LOOKS;
 use super::scope::FileScope;
-use crate::blocks::Language;
+use crate::blocks::{Language, Opcode};
 use crate::diagnostic::Span;
-use crate::project::{Art, Asset, Costume, Figure, Length, Monitor, Project, Shape, Slider, Target, TileMap};
+use crate::project::{Art, Asset, Block, Costume, Figure, Length, Monitor, Project, Shape, Slider, Target, TileMap};
 use crate::value::Value;
 
 pub struct Printed {
@@ -27,8 +27,7 @@ pub struct Printed {
 /// The files go in `folder`, which is a name beside the text.
 pub fn print(project: &Project, language: Language, folder: &str) -> Printed {
     let mut printer = Printer { text: String::new(), files: AssetFiles::new(folder) };
-    let languages = if language == Language::ENGLISH { Default::default() } else { language.into() };
-    let file = FileScope { languages, ..FileScope::of(&project.targets) };
+    let file = scope(project, language);
     if language != Language::ENGLISH {
         printer.line(format_args!("@language {}\n", language.code()));
     }
@@ -48,6 +47,30 @@ pub fn print(project: &Project, language: Language, folder: &str) -> Printed {
     }
     printer.text.pop();
     Printed { text: printer.text, files: printer.files.into_files() }
+}
+
+fn scope(project: &Project, language: Language) -> FileScope {
+    let languages = if language == Language::ENGLISH { Default::default() } else { language.into() };
+    FileScope { languages, commands: true, ..FileScope::of(&project.targets) }
+}
+
+/// One stack of a project's target, as standard scratchblocks.
+pub fn print_stack(project: &Project, target: usize, blocks: &[Block], language: Language) -> String {
+    let (file, mut text) = (scope(project, language), String::new());
+    let definition = blocks.first().filter(|hat| hat.opcode == Opcode::Define).and_then(|hat| hat.custom.as_deref());
+    BlockPrinter::new(&file, &project.targets[target], language).stack(blocks, definition, 0, &mut text);
+    text
+}
+
+/// Only the scripts, and the names that they need. It reads no picture and no sound.
+pub fn listing(project: &Project, language: Language) -> String {
+    let mut bare = project.clone();
+    for target in &mut bare.targets {
+        (target.sounds, target.monitors, target.notes) = Default::default();
+        target.costumes.iter_mut().for_each(|costume| costume.art = Art::Drawing(Vec::new()));
+        target.lists.iter_mut().for_each(|list| list.items.clear());
+    }
+    print(&bare, language, "").text
 }
 
 struct Printer {
@@ -235,11 +258,12 @@ fn is_bare(text: &str) -> bool {
         && escape::spell_name(text, "") == text
 }
 
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     format!("\"{}\"", escape::spell_text(text, "\""))
 }
 
-fn phrase(text: &str) -> String {
+/// A declaration's name or value, in quotes if it needs them.
+pub fn phrase(text: &str) -> String {
     if is_bare(text) { text.to_owned() } else { quoted(text) }
 }
 

@@ -1,0 +1,206 @@
+//! Finds the translated wordings that a line is only a little off from: in endings, accents, small words or kana.
+//!
+//! Every word that carries meaning must be there, so a free translation is near to nothing.
+
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::spelling::{Index, Meaning, Spelling};
+use super::{Language, Opcode, SLOT, fold};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Token {
+    Slot,
+    Word(Vec<char>),
+}
+
+/// A wording that is near, and how far off it is.
+pub struct Near {
+    pub spelling: Spelling,
+    pub wording: &'static str,
+    pub cost: u32,
+}
+
+const ENDING: u32 = 1;
+const SMALL_WORD: u32 = 2;
+const MOST_COST: u32 = 4;
+const NEVER: u32 = 1000;
+/// How "flag" starts in Scratch's languages. A lesson that cannot show the icon spells it out.
+const FLAGS: &str = "bandeir bander bandier baner bayra bender drapea fahne flag haki karog lipp steag stegul veliav vlag vlajk \
+                     zastav zaszl σημαι знам прапор флаг 旗 깃발 علم דגל";
+
+/// A text's words, folded and without accents. Each Chinese or Japanese character is one.
+pub fn tokens(text: &str) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    for (at, piece) in text.split(SLOT).enumerate() {
+        tokens.extend((at > 0).then_some(Token::Slot));
+        for word in piece.split_whitespace().map(fold) {
+            let is_accent = |letter: &char| is_combining_mark(*letter) && *letter < '\u{370}';
+            let letters: Vec<char> = word
+                .chars()
+                .flat_map(|letter| if is_unspaced(letter) { vec![letter] } else { letter.nfd().collect() })
+                .filter(|letter| !is_accent(letter))
+                .collect();
+            tokens.extend(
+                letters.chunk_by(|a, b| !is_unspaced(*a) && !is_unspaced(*b)).map(|word| Token::Word(word.to_vec())),
+            );
+        }
+    }
+    tokens
+}
+
+fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{3041}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+}
+
+impl Token {
+    fn letters(&self) -> &[char] {
+        if let Token::Word(letters) = self { letters } else { &[] }
+    }
+
+    fn is_hiragana(&self) -> bool {
+        matches!(self.letters(), ['\u{3041}'..='\u{309f}'])
+    }
+
+    fn is_kanji(&self) -> bool {
+        matches!(self.letters(), ['\u{3400}'..='\u{9fff}'])
+    }
+
+    /// A preposition, an article or a particle. `x`, `y` and the Cyrillic letters like them name axes.
+    fn is_small(&self) -> bool {
+        let letters = self.letters();
+        let is_axis = matches!(letters, ['x' | 'y' | 'х']);
+        self.is_hiragana()
+            || (1..=3).contains(&letters.len())
+                && letters.iter().all(|it| it.is_alphabetic() && !is_unspaced(*it))
+                && !is_axis
+    }
+
+    /// The same in every form of a word.
+    fn stem(&self) -> Option<Vec<char>> {
+        (*self != Token::Slot && !self.is_small()).then(|| self.letters().iter().take(2).copied().collect())
+    }
+
+    fn names_the_flag(&self) -> bool {
+        FLAGS.split_whitespace().any(|flag| self.letters().starts_with(&flag.nfd().collect::<Vec<_>>()))
+    }
+
+    fn cost_as(&self, official: &Token) -> u32 {
+        let (own, theirs) = (self.letters(), official.letters());
+        let (common, longer) =
+            (own.iter().zip(theirs).take_while(|(a, b)| a == b).count(), own.len().max(theirs.len()));
+        let is_inflected =
+            common >= 4 && common + 3 >= longer || common >= 3 && common == own.len() && theirs.len() >= 6;
+        // A letter near the start makes another word, as it does `replace` of `place`.
+        let is_slip =
+            || common >= 2 && longer >= 6 && strsim::generic_levenshtein(&own.to_vec(), &theirs.to_vec()) == 1;
+        match self == official {
+            true => 0,
+            false if is_inflected || is_slip() => ENDING,
+            false => NEVER,
+        }
+    }
+}
+
+struct Wording {
+    meaning: &'static str,
+    text: &'static str,
+    tokens: Vec<Token>,
+}
+
+/// Every translated block, and their places by the stems of their words.
+static WORDINGS: LazyLock<(Vec<Wording>, FxHashMap<Vec<char>, Vec<usize>>)> = LazyLock::new(|| {
+    let rows = Language::all().flat_map(Language::rows).filter(|(meaning, _)| !meaning.starts_with('='));
+    let slotted = |text: &str| {
+        ["%1", "%2", "%3"].iter().fold(text.to_owned(), |text, slot| text.replace(slot, SLOT.encode_utf8(&mut [0; 4])))
+    };
+    let wordings: Vec<_> =
+        rows.map(|(meaning, text)| Wording { meaning, text, tokens: tokens(&slotted(text)) }).collect();
+    let mut places = FxHashMap::<_, Vec<usize>>::default();
+    for (at, wording) in wordings.iter().enumerate() {
+        wording.tokens.iter().filter_map(Token::stem).for_each(|stem| places.entry(stem).or_default().push(at));
+    }
+    (wordings, places)
+});
+
+/// In English a slip stays an error, so a line that may be English is near to nothing.
+fn may_be_english(written: &[Token]) -> bool {
+    let key: String =
+        written.iter().flat_map(|token| if *token == Token::Slot { &[SLOT] } else { token.letters() }).collect();
+    key.is_ascii()
+        && Index::english().all().any(|(english, _)| {
+            english.len().abs_diff(key.len()) <= 4 && strsim::osa_distance(english, &key) <= (key.len() / 4).clamp(1, 4)
+        })
+}
+
+pub fn near(written: &[Token]) -> Vec<Near> {
+    if written.len() > 30 || may_be_english(written) {
+        return Vec::new();
+    }
+    let (wordings, places) = &*WORDINGS;
+    let slots = |tokens: &[Token]| tokens.iter().filter(|token| **token == Token::Slot).count();
+    let sharing: FxHashSet<_> = written.iter().filter_map(|token| places.get(&token.stem()?)).flatten().collect();
+    let mut sharing: Vec<_> =
+        sharing.into_iter().filter(|at| slots(&wordings[**at].tokens) == slots(written)).collect();
+    sharing.sort_unstable();
+    let near = |wording: &Wording| {
+        let cost = cost(written, wording);
+        let spelling = (cost <= MOST_COST).then(|| Spelling::of(wording.meaning, wording.text)).flatten()?;
+        (spelling.meaning != Meaning::Block(Opcode::Define)).then_some(Near { spelling, wording: wording.text, cost })
+    };
+    sharing.into_iter().filter_map(|at| near(&wordings[*at])).collect()
+}
+
+fn cost(written: &[Token], wording: &Wording) -> u32 {
+    let (official, opcode) =
+        (&wording.tokens[..], Opcode::from_id(wording.meaning.split('=').next().unwrap_or_default()));
+    if opcode == Some(Opcode::WhenFlag) && written.len() <= 8 && written.iter().any(Token::names_the_flag) {
+        let is_shared = |own: &Token| {
+            own.stem().is_some() && !own.names_the_flag() && official.iter().any(|word| own.cost_as(word) < NEVER)
+        };
+        let is_english = |own: &Token| {
+            ["when", "clicked", "green"].iter().any(|word| own.letters().iter().copied().eq(word.chars()))
+        };
+        return if written.iter().any(is_shared) && !written.iter().any(is_english) { SMALL_WORD } else { NEVER };
+    }
+    // In a condition an extra word may be a `not`. Where a word is swapped, `by` may have become `to`.
+    let may_add = opcode.is_some_and(|opcode| !opcode.shape().reports());
+    let may_swap = matches!(opcode, Some(Opcode::GoToXy | Opcode::GlideToXy | Opcode::Move))
+        || official.iter().any(Token::is_hiragana);
+    let extra = |at: usize| match &written[at] {
+        token if token.is_small() && may_add && at > 0 => SMALL_WORD,
+        token
+            if opcode == Some(Opcode::Repeat)
+                && at + 1 == written.len()
+                && (1..=6).contains(&token.letters().len()) =>
+        {
+            SMALL_WORD
+        }
+        _ => NEVER,
+    };
+    let aligned = |adds: bool, drops: bool| {
+        // For each count of written tokens and of official ones, the least that it costs to read the one as the other.
+        let mut costs = vec![vec![NEVER; official.len() + 1]; written.len() + 1];
+        costs[0][0] = 0;
+        for (own, theirs) in (0..=written.len()).flat_map(|own| (0..=official.len()).map(move |theirs| (own, theirs))) {
+            let so_far = costs[own][theirs];
+            let mut reach =
+                |own: usize, theirs: usize, cost: u32| costs[own][theirs] = costs[own][theirs].min(so_far + cost);
+            if let Some(word) = official.get(theirs) {
+                reach(own, theirs + 1, if drops && word.is_small() { SMALL_WORD } else { NEVER });
+                written.get(own).inspect(|token| reach(own + 1, theirs + 1, token.cost_as(word)));
+                let kana =
+                    written[own..].iter().take(3).take_while(|token| word.is_kanji() && token.is_hiragana()).count();
+                (1..=kana).for_each(|kana| reach(own + kana, theirs + 1, SMALL_WORD));
+            }
+            if adds && own < written.len() {
+                reach(own + 1, theirs, extra(own));
+            }
+        }
+        costs[written.len()][official.len()]
+    };
+    if may_swap { aligned(true, true) } else { aligned(true, false).min(aligned(false, true)) }
+}

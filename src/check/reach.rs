@@ -1,0 +1,84 @@
+//! Blocks that can never run, or can do nothing where they stand.
+
+use rustc_hash::FxHashSet;
+
+use super::live_blocks;
+use crate::blocks::{Category, Opcode};
+use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
+use crate::project::{Block, Project};
+
+fn warning(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::warning(span, message).code(Code::NeverRuns)
+}
+
+/// What Scratch's editor would not let anyone build.
+pub fn dead_ends(project: &Project) -> Vec<Diagnostic> {
+    fn after_caps(blocks: &[Block], found: &mut Vec<Diagnostic>) {
+        // `delete this clone` lets the sprite itself through.
+        if let Some([cap, next]) =
+            blocks.windows(2).find(|pair| pair[0].is_cap() && pair[0].opcode != Opcode::DeleteClone)
+        {
+            let why = if cap.opcode == Opcode::Forever {
+                "the `forever` above it never ends"
+            } else {
+                "the script has stopped above it"
+            };
+            found.push(warning(next.span, format!("this block can never run: {why}")));
+        }
+        blocks.iter().flat_map(|block| &block.bodies).for_each(|body| after_caps(body, found));
+    }
+    let mut found = Vec::new();
+    for (index, target) in project.targets.iter().enumerate() {
+        for script in target.scripts.iter().filter(|script| script.hat().is_some()) {
+            after_caps(&script.blocks, &mut found);
+            let is_known =
+                |name: &String| script.blocks[0].custom.as_ref().is_some_and(|custom| custom.parameters.contains(name));
+            let mut look = |block: &Block| match block.opcode {
+                Opcode::Parameter | Opcode::BooleanParameter if !is_known(&block.inputs[0].name()) => {
+                    let message = format!(
+                        "the parameter `{}` is outside its `define`, so it is 0",
+                        excerpt(&block.inputs[0].name())
+                    );
+                    found.push(warning(block.span, message));
+                }
+                opcode if index == 0 && opcode.spec().category == Category::Motion && !opcode.shape().reports() => {
+                    found.push(
+                        warning(block.span, "the stage cannot move").hint("put `@sprite NAME` above this script"),
+                    );
+                }
+                _ => {}
+            };
+            script.blocks.iter().for_each(|block| block.visit(&mut look));
+        }
+    }
+    found
+}
+
+/// Scripts whose hats nothing can set off.
+pub fn never_started(project: &Project) -> Vec<Diagnostic> {
+    let (mut found, mut cloned, mut clones_any) = (Vec::new(), FxHashSet::default(), false);
+    for target in &project.targets {
+        for block in live_blocks(target).into_iter().filter(|block| block.opcode == Opcode::CreateClone) {
+            clones_any |= block.inputs[0].block().is_some();
+            cloned.insert(
+                Some(block.inputs[0].name()).filter(|name| name != "_myself_").unwrap_or_else(|| target.name.clone()),
+            );
+        }
+    }
+    for target in &project.targets {
+        let calls = live_blocks(target).into_iter().filter(|block| block.opcode == Opcode::Call);
+        let called: FxHashSet<_> = calls.filter_map(|call| Some(&call.custom.as_ref()?.parts)).collect();
+        for hat in target.scripts.iter().filter(|script| script.blocks.len() > 1).filter_map(|script| script.hat()) {
+            match &hat.custom {
+                Some(custom) if !called.contains(&custom.parts) => {
+                    found.push(warning(hat.span, "nothing calls this block"))
+                }
+                None if hat.opcode == Opcode::WhenCloned && !clones_any && !cloned.contains(&target.name) => {
+                    found.push(warning(hat.span, format!("nothing makes a clone of `{}`", excerpt(&target.name))));
+                }
+                _ => {}
+            }
+        }
+    }
+    found
+}

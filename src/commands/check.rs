@@ -1,0 +1,133 @@
+//! `greenflag check`.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::{Failure, print, tell};
+use crate::diagnostic::{Code, Diagnostic, Severity, Source, Span, counted, printable};
+use crate::files;
+use crate::load::{self, Kind};
+use crate::syntax::{self, PageKind};
+
+/// Find the mistakes in projects and lesson pages, and list the readings that were made
+#[derive(Args)]
+#[command(after_help = "Examples:\n  greenflag check game.sb-text\n  greenflag check lessons/ --json")]
+pub struct Check {
+    /// Projects, pages (.md, .html, .txt), or folders of them
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Print one line of JSON for each finding
+    #[arg(long)]
+    json: bool,
+    /// Let the projects read files in this folder, besides their own
+    #[arg(long, value_name = "FOLDER")]
+    allow: Vec<PathBuf>,
+}
+
+/// What is said of one file.
+struct Report {
+    text: String,
+    /// Of each [`Severity`].
+    counts: [usize; 3],
+    is_unreadable: bool,
+}
+
+impl Check {
+    pub(super) fn run(self) -> Result<ExitCode, Failure> {
+        let paths = files::gather(&self.files, |path| load::is_project(path) || PageKind::of(path).is_some())?;
+        let reports: Vec<Report> = paths.par_iter().map(|path| self.report(path)).collect();
+        reports.iter().try_for_each(|report| print(&report.text))?;
+        let [readings, warnings, errors] = [0, 1, 2].map(|at| reports.iter().map(|report| report.counts[at]).sum());
+        let counts =
+            [(errors, "error"), (warnings, "warning"), (readings, "reading")].map(|(count, noun)| counted(count, noun));
+        if !self.json {
+            tell(&format!("Checked {}: {}.\n", counted(paths.len(), "file"), counts.join(", ")));
+        }
+        let is_unusable =
+            reports.iter().zip(&paths).any(|(report, path)| report.is_unreadable && self.files.contains(path));
+        Ok(ExitCode::from(if is_unusable { 2 } else { u8::from(errors > 0) }))
+    }
+
+    fn report(&self, path: &Path) -> Report {
+        let (kind, source, findings) = match load::examine(path, &self.allow) {
+            Ok(contents) => (Some(contents.kind), contents.source, contents.diagnostics),
+            Err(error) => (
+                None,
+                Source::new(path.display().to_string(), ""),
+                vec![Diagnostic::error(Span::default(), error.why).code(Code::File)],
+            ),
+        };
+        let counts = [Severity::Reading, Severity::Warning, Severity::Error]
+            .map(|severity| findings.iter().filter(|it| it.severity == severity).count());
+        let text = match kind {
+            _ if self.json => findings.iter().map(|finding| as_json(&source, finding)).collect(),
+            Some(Kind::Page(kind)) => {
+                pieces(&source, kind, self.files.iter().any(|named| named == path)) + &for_people(&source, findings)
+            }
+            _ => for_people(&source, findings),
+        };
+        Report { text, counts, is_unreadable: kind.is_none() }
+    }
+}
+
+fn as_json(source: &Source, finding: &Diagnostic) -> String {
+    let position = source.position(finding.span);
+    let line = json!({
+        "file": position.file,
+        "line": position.line,
+        "column": position.column(),
+        "severity": finding.severity.word(),
+        "code": finding.code.word(),
+        "message": finding.message,
+        "hint": finding.hint,
+    });
+    format!("{line}\n")
+}
+
+/// A page in a folder is only counted, and passed over if it has no scripts.
+fn pieces(source: &Source, kind: PageKind, is_named: bool) -> String {
+    let (pieces, name) = (syntax::pieces(&source.text, kind), printable(&source.name));
+    let mut text = if is_named || !pieces.is_empty() {
+        format!("{name}: {}\n", counted(pieces.len(), "piece"))
+    } else {
+        String::new()
+    };
+    for (number, piece) in (1..).zip(&pieces).filter(|_| is_named) {
+        let (first, length) = (piece.lines[0], counted(piece.lines.len(), "line"));
+        let _ = writeln!(text, "{number:>4}. line {}, {length}: {}", source.line(first), source.quote(first).trim());
+    }
+    text
+}
+
+/// Readings that are alike share a line.
+fn for_people(source: &Source, findings: Vec<Diagnostic>) -> String {
+    const MOST_LINES: usize = 12;
+    let (readings, mistakes): (Vec<_>, Vec<_>) =
+        findings.into_iter().partition(|finding| finding.severity == Severity::Reading);
+    let mut lines = BTreeMap::<_, Vec<usize>>::new();
+    for reading in &readings {
+        let position = source.position(reading.span);
+        lines.entry((position.file, &reading.message)).or_default().push(position.line);
+    }
+    let mut lines: Vec<_> = lines.into_iter().collect();
+    lines.sort_by_key(|((file, _), lines)| (*file, lines[0]));
+    let mut text = String::new();
+    for ((file, message), mut lines) in lines {
+        lines.dedup();
+        let others: Vec<_> = lines.iter().skip(1).take(MOST_LINES).map(usize::to_string).collect();
+        let more = if lines.len() > MOST_LINES + 1 {
+            format!(" and {} more", lines.len() - MOST_LINES - 1)
+        } else {
+            String::new()
+        };
+        let also = if others.is_empty() { String::new() } else { format!(" (also {}{more})", others.join(", ")) };
+        let _ = writeln!(text, "{}:{}: note: {}{also}", printable(file), lines[0], printable(message));
+    }
+    text + &source.render(&mistakes)
+}

@@ -1,0 +1,222 @@
+//! `greenflag compare`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Args;
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::{Conditions, Failure, print, progress, protect, table, tell};
+use crate::compare::{self, Contender, Grid, Outcome, Panel};
+use crate::debugger::Course;
+use crate::diagnostic::{counted, excerpt};
+use crate::files::{FileError, NewFile};
+use crate::load::{self, Wanted};
+use crate::picture::{self, GifWriter, Painter, Typesetter};
+use crate::syntax::{self, MAIN, Vary};
+use crate::vm::{FRAMES_PER_SECOND, Machine};
+use crate::{limits, report};
+
+/// Run variants side by side, and find where they part and why
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  greenflag compare projects/bouncing-ball.sb-text\n  greenflag compare game.sb3 --vary 'gravity=-1,-2' --html gravity.html\n  greenflag compare mine.sb3 yours.sb3 --headless"
+)]
+pub struct Compare {
+    /// One file, for its variants, or several .sb-text and .sb3 files
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Take only this variant; give it again for each
+    #[arg(long, value_name = "NAME")]
+    variant: Vec<String>,
+    /// Make a variant for each value of a variable or a literal, like `gravity=-1,-2`
+    #[arg(long, value_name = "WHAT=A,B", allow_hyphen_values = true)]
+    vary: Vec<String>,
+    /// Print a table instead of opening a window
+    #[arg(long)]
+    headless: bool,
+    /// Without a window, how many frames to run [default: 300, or as far as --input goes]
+    #[arg(long, value_name = "N")]
+    frames: Option<u64>,
+    /// Print the first differences as JSON
+    #[arg(long)]
+    json: bool,
+    /// Save a page that plays the variants together
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Save the last frame of each as one picture
+    #[arg(long, value_name = "PNG")]
+    screenshot: Option<PathBuf>,
+    /// Save the runs as one animation
+    #[arg(long, value_name = "GIF")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    conditions: Conditions,
+    /// Let the projects read files in this folder, besides their own
+    #[arg(long, value_name = "FOLDER")]
+    allow: Vec<PathBuf>,
+}
+
+impl Compare {
+    pub(super) fn run(self) -> Result<ExitCode, Failure> {
+        let ((contenders, files), course) = (self.contenders()?, self.conditions.course()?);
+        let written: Vec<_> = [&self.html, &self.screenshot, &self.record].into_iter().flatten().collect();
+        protect(files.iter().chain(&self.conditions.input), written.iter().copied())?;
+        let is_showable = contenders.len() <= limits::SHOWN_VARIANTS;
+        let too_many =
+            format!("{} variants are too many to show, the limit being {}", contenders.len(), limits::SHOWN_VARIANTS);
+        match (written.is_empty(), is_showable) {
+            (false, false) => return Err(Failure::Other(too_many)),
+            (true, _) if self.headless || self.json => {}
+            (true, false) => tell(&format!("note: {too_many}, so this runs headless\n")),
+            (true, true) if self.show(&contenders, &course)? => return Ok(ExitCode::SUCCESS),
+            _ => {}
+        }
+        let frames = self.frames.unwrap_or((10 * FRAMES_PER_SECOND).max(course.input.last_frame()));
+        if self.html.is_some() && frames > limits::PAGE_FRAMES {
+            return Err(Failure::Other(format!(
+                "a page holds at most {} frames; choose fewer with --frames",
+                limits::PAGE_FRAMES
+            )));
+        }
+        let page = self.html.as_deref().map(NewFile::create).transpose()?;
+        self.save_pictures(&contenders, &course, frames)?;
+        let bar = progress(contenders.len(), "variants");
+        let outcomes = compare::sweep(&contenders, &course, frames, || bar.inc(1));
+        bar.finish_and_clear();
+        if let Some(file) = page {
+            let names: Vec<_> =
+                self.files.iter().map(|path| path.file_stem().unwrap_or_default().to_string_lossy()).collect();
+            let page = report::comparison_page(&names.join(", "), &contenders, &outcomes, &course, frames);
+            file.finish_with(page.as_bytes())?;
+        }
+        print(&if self.json {
+            as_json(&contenders, &outcomes)
+        } else {
+            table::comparison(&contenders, &outcomes, frames)
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// With all the files that they are made of.
+    fn contenders(&self) -> Result<(Vec<Contender>, Vec<PathBuf>), Failure> {
+        let bad_vary = |text: &String, error: crate::diagnostic::Diagnostic| {
+            Failure::Other(format!("--vary {}: {}", excerpt(text), crate::debugger::Refusal::from(error)))
+        };
+        let varies: Vec<_> = self
+            .vary
+            .iter()
+            .map(|text| Vary::parse(text).map_err(|error| bad_vary(text, error)))
+            .collect::<Result<_, _>>()?;
+        let (main, mut contenders, mut files) = ([MAIN.to_owned()], Vec::<Contender>::new(), Vec::new());
+        let wanted = match &self.variant[..] {
+            [] if self.files.len() == 1 && varies.is_empty() => Wanted::AllVariants,
+            [] => Wanted::Variants(&main),
+            names => Wanted::Variants(names),
+        };
+        for path in &self.files {
+            let mut contents = load::read(path, &self.allow, wanted)?;
+            contents.add_listing();
+            let (source, mut variants) = (Arc::new(contents.source.clone()), Vec::new());
+            let kin = Contender::new(contents.variants[0].clone(), Arc::clone(&source), contenders.first());
+            contents.look_over(&kin.playable);
+            tell(&source.render(&contents.warnings()?));
+            for variant in &contents.variants {
+                variants.extend(
+                    syntax::grid(variant, &varies, &source.text)
+                        .map_err(|error| bad_vary(&self.vary.join(" --vary "), error))?,
+                );
+            }
+            for variant in variants.iter_mut().filter(|_| self.files.len() > 1) {
+                variant.name = if variant.name == MAIN {
+                    source.name.clone()
+                } else {
+                    format!("{}: {}", source.name, variant.name)
+                };
+            }
+            contenders.par_extend(
+                variants.into_par_iter().map(|variant| Contender::new(variant, Arc::clone(&source), Some(&kin))),
+            );
+            files.extend(contents.files);
+        }
+        if contenders.len() < 2 {
+            let why = format!(
+                "there is only {} to compare; add a `@variant`, another file or --vary",
+                counted(contenders.len(), "variant")
+            );
+            return Err(Failure::Other(why));
+        }
+        Ok((contenders, files))
+    }
+
+    fn save_pictures(&self, contenders: &[Contender], course: &Course, frames: u64) -> Result<(), FileError> {
+        if self.screenshot.is_none() && self.record.is_none() {
+            return Ok(());
+        }
+        let (grid, mut typesetter) = (Grid::natural(contenders.len()), Typesetter::default());
+        let mut pixmap = picture::blank(grid.size().map(|side| side as f64));
+        let mut gif = match &self.record {
+            Some(path) => Some((
+                GifWriter::new(NewFile::create(path)?, grid.size().map(|side| side as u16))
+                    .map_err(|error| FileError::writing(path, error))?,
+                path,
+            )),
+            None => None,
+        };
+        let mut runs: Vec<_> = contenders
+            .iter()
+            .map(|it| (Machine::new(it.playable.clone(), course.seed), Painter::default(), true))
+            .collect();
+        for frame in 0..=frames {
+            for (machine, _, is_running) in runs.iter_mut().filter(|(.., is_running)| *is_running && frame > 0) {
+                *is_running = course.step(machine).is_ok();
+            }
+            if frame == frames || frame > 0 && gif.is_some() {
+                let panels = contenders.iter().zip(&mut runs).map(|(it, (machine, painter, _))| Panel {
+                    name: &it.name,
+                    machine,
+                    painter,
+                    trails: Vec::new(),
+                });
+                grid.paint(&mut panels.collect::<Vec<_>>(), &mut picture::canvas(&mut pixmap), &mut typesetter);
+                gif.as_mut()
+                    .map_or(Ok(()), |(gif, path)| gif.add(&pixmap).map_err(|error| FileError::writing(path, error)))?;
+            }
+        }
+        gif.map_or(Ok(()), |(gif, path)| gif.finish().map_err(|error| FileError::writing(path, error))?.finish())?;
+        self.screenshot.as_ref().map_or(Ok(()), |path| NewFile::with(path, &picture::png(&pixmap))?.finish())
+    }
+
+    /// Says whether there was a window.
+    #[cfg(feature = "window")]
+    fn show(&self, contenders: &[Contender], course: &Course) -> Result<bool, Failure> {
+        let Some(display) = super::display("this runs headless") else { return Ok(false) };
+        let mut window = crate::window::CompareWindow::new(contenders, course);
+        display.show(&contenders[0].source.name, &mut window).map(|()| true).map_err(Failure::Other)
+    }
+
+    #[cfg(not(feature = "window"))]
+    fn show(&self, _: &[Contender], _: &Course) -> Result<bool, Failure> {
+        Ok(false)
+    }
+}
+
+fn as_json(contenders: &[Contender], outcomes: &[Outcome]) -> String {
+    let variant = |(contender, outcome): (&Contender, &Outcome)| {
+        let difference = outcome.difference.as_ref().map(|difference| {
+            let side = difference.telling_side();
+            let (owner, culprit) = ([&contenders[0], contender][side], difference.culprits[side]);
+            json!({
+                "frame": difference.frame,
+                "what": difference.what,
+                "line": culprit.map(|culprit| owner.source.line(culprit.span)),
+                "block": culprit.map(|culprit| owner.quote(culprit.span)),
+                "in": culprit.map(|_| &owner.name),
+            })
+        });
+        json!({"name": contender.name, "first_difference": difference})
+    };
+    format!("{}\n", json!({"variants": contenders.iter().zip(outcomes).map(variant).collect::<Vec<_>>()}))
+}

@@ -1,0 +1,46 @@
+//! `greenflag new`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::{Failure, quoted, tell};
+use crate::diagnostic::{Source, printable};
+use crate::files::{self, FileError, NewFile};
+use crate::scaffold;
+use crate::syntax::PageKind;
+
+/// Start a project that runs at once, by itself or from a lesson's page
+#[derive(Args)]
+#[command(after_help = "Examples:\n  greenflag new pong\n  greenflag new ball --from lesson.md")]
+pub struct New {
+    /// The project is saved as NAME.sb-text
+    name: PathBuf,
+    /// Take the scripts of this Markdown, HTML or text page
+    #[arg(long, value_name = "PAGE")]
+    from: Option<PathBuf>,
+}
+
+impl New {
+    pub(super) fn run(mut self) -> Result<ExitCode, Failure> {
+        if self.name.extension().is_none_or(|extension| extension != "sb-text") {
+            self.name.add_extension("sb-text");
+        }
+        if self.name.symlink_metadata().is_ok() {
+            return Err(FileError::writing(&self.name, "it exists; choose another name").into());
+        }
+        let text = match &self.from {
+            Some(path) => {
+                let kind = PageKind::of(path).unwrap_or(PageKind::Plain);
+                let page = Source::new(path.display().to_string(), kind.decode(files::read_text(path)?));
+                scaffold::from_page(&page, kind).ok_or_else(|| FileError::reading(path, "it has no scripts"))?
+            }
+            None => scaffold::STARTER.to_owned(),
+        };
+        NewFile::with(&self.name, text.as_bytes())?.finish()?;
+        let name = self.name.to_string_lossy();
+        tell(&format!("Wrote {}. To play it: greenflag run {}\n", printable(&name), printable(&quoted(&name))));
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,271 @@
+//! `greenflag test`.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use rayon::prelude::*;
+
+use super::{Failure, mistake, print, progress, protect, quoted, tell};
+use crate::compile::Purpose;
+use crate::diagnostic::{Diagnostic, Span, counted, excerpt, printable};
+use crate::files::{self, NewFile};
+use crate::load::{self, Contents, Wanted};
+use crate::report::{self, Marks, Row};
+use crate::syntax::{self, MAIN};
+use crate::testing::{Examiner, Verdict};
+use crate::vm::{Machine, Playable};
+
+/// Run a file's tests, on itself or on a whole class's projects
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  greenflag test projects/bouncing-ball.sb-text\n  greenflag test tests.sb-text --project class-7b --csv marks.csv"
+)]
+pub struct Test {
+    /// A .sb-text file with tests
+    file: PathBuf,
+    /// Run only the tests whose names hold this
+    filter: Option<String>,
+    /// Hold these projects, or all in these folders, to the tests
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    project: Vec<PathBuf>,
+    /// Run the tests on this variant instead of those that they name
+    #[arg(long, value_name = "NAME", conflicts_with = "project")]
+    variant: Option<String>,
+    /// List the blocks that no test ran
+    #[arg(long, conflicts_with = "project")]
+    coverage: bool,
+    /// Save the results for CI
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Save the results as a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Save the results as a page, with a picture of each failure
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Fail a test that takes longer than this
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..1_000_000))]
+    timeout: u64,
+    /// Let the projects read files in this folder, besides their own
+    #[arg(long, value_name = "FOLDER")]
+    allow: Vec<PathBuf>,
+}
+
+impl Test {
+    pub(super) fn run(self) -> Result<ExitCode, Failure> {
+        let (start, mut contents) = (Instant::now(), load::read(&self.file, &self.allow, Wanted::Everything)?);
+        let purpose = if self.coverage { Purpose::Stepping } else { Purpose::Running };
+        let main = Playable::new(contents.variants[0].project.clone(), purpose);
+        contents.look_over(&main);
+        let warnings = contents.warnings()?;
+        tell(&contents.source.render(&warnings));
+        let is_wanted = |test: &&syntax::Test| {
+            self.filter.as_ref().is_none_or(|filter| test.name.to_lowercase().contains(&filter.to_lowercase()))
+        };
+        let tests: Vec<_> = contents.tests.iter().filter(is_wanted).collect();
+        if tests.is_empty() {
+            let why = self
+                .filter
+                .as_ref()
+                .map_or("`@test`".to_owned(), |filter| format!("test whose name holds `{}`", excerpt(filter)));
+            return Err(Failure::Other(format!("{} has no {why}", contents.source.name)));
+        }
+        let mut projects =
+            files::gather(&self.project, |path| load::is_project(path) && !files::is_same_file(path, &self.file))?;
+        projects.dedup();
+        let reports = [&self.junit, &self.csv, &self.html];
+        protect(contents.files.iter().chain(&projects), reports.into_iter().flatten())?;
+        // They are opened first, so that a bad path does not cost a whole marking.
+        let [junit, csv, html] = reports.map(|path| path.as_deref().map(NewFile::create).transpose());
+        let (junit, csv, html) = (junit?, csv?, html?);
+
+        let examiner = Examiner {
+            aliases: &contents.aliases,
+            patience: Duration::from_secs(self.timeout),
+            takes_pictures: self.html.is_some(),
+        };
+        let (marks, text) = match self.project.is_empty() {
+            true => self.test_itself(&contents, &tests, &examiner, (&main, purpose))?,
+            false => self.mark(&contents, &tests, &examiner, &projects),
+        };
+        junit.map_or(Ok(()), |file| file.finish_with(report::junit(&marks).as_bytes()))?;
+        csv.map_or(Ok(()), |file| file.finish_with(&marks.csv()))?;
+        html.map_or(Ok(()), |file| file.finish_with(marks.page().as_bytes()))?;
+        let count =
+            |word| marks.rows.iter().flat_map(|row| &row.verdicts).filter(|verdict| verdict.word() == word).count();
+        let (passed, failed, unmarked) = (count("pass"), count("fail"), count("not marked"));
+        print(&format!(
+            "{text}\ntest result: {}. {passed} passed; {failed} failed; {unmarked} not marked; {} filtered out; finished in {:.2}s\n",
+            if failed + unmarked == 0 { OK } else { FAILED },
+            contents.tests.len() - tests.len(),
+            start.elapsed().as_secs_f64()
+        ))?;
+        Ok(ExitCode::from(u8::from(failed + unmarked > 0)))
+    }
+
+    fn test_itself<'a>(
+        &self,
+        contents: &'a Contents,
+        tests: &[&syntax::Test],
+        examiner: &Examiner<'_>,
+        (main, purpose): (&Playable, Purpose),
+    ) -> Result<(Marks<'a>, String), Failure> {
+        if contents.variants.iter().flat_map(|variant| &variant.project.targets).all(|target| target.scripts.is_empty())
+        {
+            return Err(Failure::Other(format!(
+                "{} has tests but no project; name the projects with --project",
+                contents.source.name
+            )));
+        }
+        let playables: Vec<_> = contents
+            .variants
+            .par_iter()
+            .map(|variant| Playable::beside(Some(main), variant.project.clone(), purpose))
+            .collect();
+        let mut cases = Vec::new();
+        for test in tests {
+            cases.extend(self.variants_of(test, contents)?.into_iter().map(|at| (*test, at)));
+        }
+        let judge = |&(test, at): &(&syntax::Test, usize)| {
+            let mut runs = Vec::new();
+            let note = |machine: &Machine| {
+                runs.extend(machine.playable().stops().iter().map(|stop| stop.block.span).zip(machine.block_runs()))
+            };
+            (examiner.judge(test, &playables[at], note), runs)
+        };
+        let (verdicts, runs): (Vec<_>, Vec<_>) = cases.par_iter().map(judge).unzip();
+        let name = |(test, at): &(&syntax::Test, usize)| match contents.variants[*at].name.as_str() {
+            MAIN => test.name.clone(),
+            variant => format!("{} [{variant}]", test.name),
+        };
+        let (names, mut text, mut failures): (Vec<_>, _, _) =
+            (cases.iter().map(name).collect(), format!("running {}\n", counted(cases.len(), "test")), String::new());
+        for (((test, at), name), verdict) in cases.iter().zip(&names).zip(&verdicts) {
+            let known = if test.fails && verdict.is_pass() { " (fails, as is known)" } else { "" };
+            let _ = writeln!(text, "test {} ... {}{known}", printable(name), styled(verdict));
+            let variant = Some(&contents.variants[*at].name)
+                .filter(|name| *name != MAIN)
+                .map(|name| format!(" --variant {}", quoted(name)));
+            failures += &explain(
+                name,
+                test,
+                verdict,
+                contents,
+                &(quoted(&contents.source.name) + &variant.unwrap_or_default()),
+            );
+        }
+        text.extend((!failures.is_empty()).then(|| format!("\nfailures:\n{failures}")));
+        text.extend(self.coverage.then(|| coverage(contents, runs.into_iter().flatten())));
+        Ok((
+            Marks {
+                source: &contents.source,
+                tests: names,
+                rows: vec![Row { project: contents.source.name.clone(), verdicts }],
+            },
+            text,
+        ))
+    }
+
+    /// The places of the variants that a test runs on.
+    fn variants_of(&self, test: &syntax::Test, contents: &Contents) -> Result<Vec<usize>, Failure> {
+        let (all, asked) = (0..contents.variants.len(), self.variant.clone().map(|name| vec![name]));
+        let Some(names) = asked.as_ref().or(test.variants.as_ref()) else { return Ok(all.collect()) };
+        let mut places = Vec::new();
+        for name in names {
+            let is_named = |at: &usize| {
+                contents.variants[*at]
+                    .name
+                    .strip_prefix(name.as_str())
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with(": "))
+            };
+            if !all.clone().any(|at| is_named(&at)) {
+                let error = Diagnostic::error(
+                    if asked.is_some() { Span::default() } else { test.span },
+                    format!("there is no variant `{}`", excerpt(name)),
+                );
+                return Err(mistake(
+                    &contents.source,
+                    error.suggest(name, contents.variants.iter().map(|variant| variant.name.as_str())),
+                ));
+            }
+            places.extend(all.clone().filter(is_named));
+        }
+        Ok(places)
+    }
+
+    fn mark<'a>(
+        &self,
+        contents: &'a Contents,
+        tests: &[&syntax::Test],
+        examiner: &Examiner<'_>,
+        projects: &[PathBuf],
+    ) -> (Marks<'a>, String) {
+        let bar = progress(projects.len(), "projects");
+        let mark = |path: &PathBuf| Row {
+            project: path.display().to_string(),
+            verdicts: examiner.mark(tests, path, &self.allow),
+        };
+        let rows: Vec<Row> = projects.par_iter().with_max_len(1).map(mark).inspect(|_| bar.inc(1)).collect();
+        bar.finish_and_clear();
+        let (mut text, mut failures) = (
+            format!("marking {} with {}\n", counted(rows.len(), "project"), counted(tests.len(), "test")),
+            String::new(),
+        );
+        for Row { project, verdicts } in &rows {
+            let opening = format!("{} --tests {}", quoted(project), quoted(&contents.source.name));
+            for (test, verdict) in tests.iter().zip(verdicts) {
+                let name = format!("{project}: {}", test.name);
+                let _ = writeln!(text, "test {} ... {}", printable(&name), styled(verdict));
+                failures += &explain(&name, test, verdict, contents, &opening);
+            }
+        }
+        text.extend((!failures.is_empty()).then(|| format!("\nfailures:\n{failures}")));
+        (Marks { source: &contents.source, tests: tests.iter().map(|test| test.name.clone()).collect(), rows }, text)
+    }
+}
+
+const OK: &str = "\x1b[32mok\x1b[0m";
+const FAILED: &str = "\x1b[31mFAILED\x1b[0m";
+
+fn styled(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => OK,
+        Verdict::Failed(_) => FAILED,
+        Verdict::NotMarked(_) => "\x1b[33mnot marked\x1b[0m",
+    }
+}
+
+/// Nothing for a pass. `opening` is the arguments that give the debugger the project.
+fn explain(name: &str, test: &syntax::Test, verdict: &Verdict, contents: &Contents, opening: &str) -> String {
+    let mut lines = verdict.lines(&contents.source);
+    if let Verdict::Failed(failure) = verdict
+        && failure.frame > 0
+    {
+        lines.push(printable(&format!(
+            "To look into it: greenflag debug {opening} --test {} --seed {}",
+            quoted(&test.name),
+            failure.seed
+        )));
+    }
+    if lines.is_empty() { String::new() } else { format!("\n---- {} ----\n{}\n", printable(name), lines.join("\n")) }
+}
+
+fn coverage(contents: &Contents, runs: impl Iterator<Item = (Span, u64)>) -> String {
+    let mut totals = BTreeMap::<Span, u64>::new();
+    runs.for_each(|(span, count)| *totals.entry(span).or_default() += count);
+    let unrun: String = totals
+        .iter()
+        .filter(|(_, count)| **count == 0)
+        .map(|(span, _)| format!("  {}\n", contents.source.describe(*span)))
+        .collect();
+    let ran = totals.values().filter(|count| **count > 0).count();
+    format!(
+        "\ncoverage: the tests ran {ran} of {}{}\n{unrun}",
+        counted(totals.len(), "block"),
+        if unrun.is_empty() { "." } else { ". They never ran:" }
+    )
+}

@@ -1,0 +1,125 @@
+//! Paints several runs in one picture: labelled, side by side, or laid over each other.
+
+use rayon::prelude::*;
+
+use crate::picture::{self, Area, Font, Painter, Pixmap, Sheet, Typesetter, overlay};
+use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
+use crate::stage::Canvas;
+use crate::vm::Machine;
+
+/// A run to paint.
+pub struct Panel<'a> {
+    pub name: &'a str,
+    pub machine: &'a mut Machine,
+    pub painter: &'a mut Painter,
+    pub trails: Vec<&'a [[f32; 2]]>,
+}
+
+impl Panel<'_> {
+    fn picture(&mut self, scale: f64) -> Pixmap {
+        self.painter.picture(self.machine, scale)
+    }
+
+    fn paint_trails(&self, at: usize, canvas: &mut Canvas<'_>) {
+        self.trails.iter().for_each(|trail| overlay::trail(canvas, trail, overlay::accent(at)));
+    }
+}
+
+/// Where the stages lie, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    columns: usize,
+    rows: usize,
+    /// A stage's width, a label's height and the gap around them.
+    width: usize,
+    label: usize,
+    gap: usize,
+}
+
+impl Grid {
+    /// The one with the largest stages that fits, with `density` pixels to a point of its labels.
+    pub fn fitting(count: usize, [width, height]: [usize; 2], density: f32) -> Grid {
+        let [label, gap] = [24.0, 6.0].map(|points: f32| (points * density) as usize);
+        let with_columns = |columns: usize| {
+            let rows = count.div_ceil(columns);
+            let across = (width.saturating_sub(gap) / columns).saturating_sub(gap);
+            let down = (height.saturating_sub(gap) / rows).saturating_sub(gap + label);
+            Grid { columns, rows, width: (across / 4).min(down / 3).max(1) * 4, label, gap }
+        };
+        (1..=count).map(with_columns).max_by_key(|grid| (grid.width, count - grid.columns)).unwrap_or(with_columns(1))
+    }
+
+    /// For a file: stages at their own size, or less where there are many.
+    pub fn natural(count: usize) -> Grid {
+        let columns = if count <= 3 { count } else { (count as f64).sqrt().ceil() as usize };
+        Grid {
+            columns,
+            rows: count.div_ceil(columns),
+            width: (STAGE_WIDTH as usize).min(1920 / columns / 4 * 4),
+            label: 24,
+            gap: 6,
+        }
+    }
+
+    pub fn size(self) -> [usize; 2] {
+        [
+            self.columns * (self.width + self.gap) + self.gap,
+            self.rows * (self.height() + self.label + self.gap) + self.gap,
+        ]
+    }
+
+    fn height(self) -> usize {
+        (self.width as f64 * STAGE_HEIGHT / STAGE_WIDTH) as usize
+    }
+
+    pub fn stage(self, at: usize) -> Area {
+        let left = at % self.columns * (self.width + self.gap) + self.gap;
+        let top = at / self.columns * (self.height() + self.label + self.gap) + self.gap + self.label;
+        Area::new([left as f64, top as f64], [self.width as f64, self.height() as f64])
+    }
+
+    /// The canvas must have the grid's size.
+    pub fn paint(self, panels: &mut [Panel<'_>], canvas: &mut Canvas<'_>, typesetter: &mut Typesetter) {
+        let picture = |(at, panel): (usize, &mut Panel<'_>)| {
+            let mut pixmap = panel.picture(self.width as f64 / STAGE_WIDTH);
+            panel.paint_trails(at, &mut picture::canvas(&mut pixmap));
+            pixmap
+        };
+        let pictures: Vec<Pixmap> = panels.par_iter_mut().enumerate().map(picture).collect();
+        canvas.pixels.fill([0xe5, 0xf0, 0xff, 255]);
+        for (at, picture) in pictures.iter().enumerate() {
+            let (stage, rows) = (self.stage(at), picture.data().as_chunks().0.chunks(self.width));
+            for (row, target) in rows.zip(canvas.pixels.chunks_mut(canvas.width).skip(stage.y as usize)) {
+                target[stage.x as usize..].iter_mut().zip(row).for_each(|(target, pixel)| *target = *pixel);
+            }
+        }
+        let Some(mut sheet) = Sheet::in_pixels(canvas, typesetter) else { return };
+        for (at, panel) in panels.iter().enumerate() {
+            let (stage, height) = (self.stage(at), self.label as f64);
+            let label = Area { y: stage.y - height, height, ..stage };
+            sheet.rounded(label, 0.0, overlay::accent(at));
+            sheet.write_centered(
+                panel.name,
+                Font { size: height * 0.56, line: height * 0.75 },
+                label.inset(2.0),
+                [255; 4],
+            );
+        }
+    }
+}
+
+/// Paints all the stages in one, each as faint as the others.
+pub fn overlaid(panels: &mut [Panel<'_>], canvas: &mut Canvas<'_>) {
+    let scale = canvas.scale();
+    let pictures: Vec<Pixmap> = panels.par_iter_mut().map(|panel| panel.picture(scale)).collect();
+    let width = pictures[0].width() as usize;
+    canvas.pixels.par_chunks_mut(canvas.width).enumerate().for_each(|(y, row)| {
+        let mut sums = vec![0_u32; 4 * width];
+        for source in pictures.iter().filter_map(|picture| picture.data().get(4 * width * y..)) {
+            sums.iter_mut().zip(source).for_each(|(sum, level)| *sum += u32::from(*level));
+        }
+        let share = (1_u32 << 16).div_ceil(pictures.len() as u32);
+        row.as_flattened_mut().iter_mut().zip(sums).for_each(|(level, sum)| *level = ((sum * share) >> 16) as u8);
+    });
+    panels.iter().enumerate().for_each(|(at, panel)| panel.paint_trails(at, canvas));
+}

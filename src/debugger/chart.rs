@@ -1,0 +1,78 @@
+//! Numbers and positions over the whole of a run, gathered by a replay of its own.
+
+use std::time::{Duration, Instant};
+
+use super::timeline::Timeline;
+use crate::compile::SpriteId;
+use crate::project::Input;
+use crate::vm::{Identity, Machine};
+
+/// A reporter to plot.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gauge {
+    pub asker: Identity,
+    pub input: Input,
+}
+
+pub struct Chart {
+    machine: Machine,
+    gauge: Option<Gauge>,
+    /// The gauge after each frame from 0; not a number where there is none.
+    pub values: Vec<f64>,
+    /// For each target, its position after each frame from 0.
+    pub trails: Vec<Vec<[f32; 2]>>,
+    branches_seen: usize,
+}
+
+impl Chart {
+    pub fn new(timeline: &Timeline, gauge: Option<Gauge>) -> Chart {
+        let machine = Machine::new(timeline.machine.playable().clone(), timeline.course().seed);
+        let trails = vec![Vec::new(); machine.playable().project().targets.len()];
+        let mut chart = Chart { machine, gauge, values: Vec::new(), trails, branches_seen: timeline.branches().len() };
+        chart.note();
+        chart
+    }
+
+    /// Replays for at most `budget`. Says whether it has caught up with the timeline.
+    pub fn catch_up(&mut self, timeline: &Timeline, budget: Duration) -> bool {
+        let start = Instant::now();
+        if let Some(branch) =
+            timeline.branches()[self.branches_seen..].iter().min().filter(|it| **it < self.machine.frame())
+        {
+            let (frame, snapshot) = timeline.history().before(*branch);
+            self.machine.restore(snapshot);
+            self.values.truncate(frame as usize + 1);
+            self.trails.iter_mut().for_each(|trail| trail.truncate(frame as usize + 1));
+        }
+        self.branches_seen = timeline.branches().len();
+        while self.machine.frame() < timeline.frontier() {
+            if start.elapsed() > budget {
+                return false;
+            }
+            // A frame that reaches a limit is the timeline's last, and is plotted as far as it got.
+            let _ = timeline.course().step(&mut self.machine);
+            self.note();
+        }
+        true
+    }
+
+    /// The last seconds of each sprite's way, up to a frame.
+    pub fn recent_trails(&self, frame: u64) -> impl Iterator<Item = &[[f32; 2]]> {
+        const FRAMES: usize = 150;
+        self.trails[1..].iter().map(move |trail| {
+            let end = trail.len().min(frame as usize + 1);
+            &trail[end.saturating_sub(FRAMES)..end]
+        })
+    }
+
+    fn note(&mut self) {
+        let value = self.gauge.as_ref().and_then(|gauge| {
+            let asker = self.machine.find(gauge.asker)?.id;
+            self.machine.value_of(&gauge.input, asker).ok()
+        });
+        self.values.push(value.map_or(f64::NAN, |value| value.to_number_or_nan()));
+        for (trail, sprite) in self.trails.iter_mut().zip((0..).map(SpriteId)) {
+            trail.extend(self.machine.find(sprite.into()).map(|view| view.position().map(|along| along as f32)));
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The small face of the library.
+
+use std::path::Path;
+
+use crate::compile::Purpose;
+use crate::diagnostic::{Diagnostic, Source};
+use crate::load::{self, LoadError, Options};
+use crate::syntax::{Dialect, Document, NoFiles, Setting};
+use crate::value::Value;
+use crate::vm::{AsideError, Event, Fault, Machine, Playable, State, TargetId};
+
+/// A running project.
+///
+/// ```
+/// use greenflag::Run;
+/// use greenflag::compile::Key;
+/// use greenflag::vm::Event;
+///
+/// let mut run = Run::from_text("when [space v] key pressed\nchange x by 10", 1)?;
+/// let start = run.snapshot();
+///
+/// run.send(Event::KeyDown(Key::Space));
+/// run.step(30)?;
+/// assert_eq!(run.value("Sprite1", "(x position) * 2")?.to_number(), 20.0);
+///
+/// run.restore(&start);
+/// assert_eq!(run.machine().frame(), 0);
+/// assert_eq!(run.value("Sprite1", "x position")?.to_number(), 0.0);
+/// # Ok::<(), greenflag::Error>(())
+/// ```
+pub struct Run {
+    machine: Machine,
+    dialect: Dialect,
+    events: Vec<Event>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    /// The run has reached one of greenflag's limits.
+    #[error(transparent)]
+    Fault(#[from] Fault),
+    #[error(transparent)]
+    Aside(#[from] AsideError),
+    #[error("{}", .0.message)]
+    Reporter(Diagnostic),
+    #[error("there is no sprite `{0}`")]
+    NoSprite(String),
+}
+
+impl Run {
+    /// Opens a `.sb-text` or an `.sb3`, and clicks its green flag.
+    pub fn open(path: impl AsRef<Path>, options: &Options, seed: u64) -> Result<Run, Error> {
+        let loaded = load::open(path.as_ref(), options, Purpose::Running)?;
+        Ok(Run { machine: Machine::new(loaded.playable, seed), dialect: loaded.dialect, events: Vec::new() })
+    }
+
+    /// The same, for a project that names no files.
+    pub fn from_text(text: &str, seed: u64) -> Result<Run, Error> {
+        let mut source = Source::new("the text", text);
+        let mut document = Document::new(&mut source, &NoFiles);
+        let (main, found) = (document.main(), document.finish());
+        if found.iter().any(Diagnostic::is_error) {
+            return Err(LoadError::Mistakes(source.into(), found).into());
+        }
+        Ok(Run {
+            machine: Machine::new(Playable::new(main.project, Purpose::Running), seed),
+            dialect: main.dialect,
+            events: Vec::new(),
+        })
+    }
+
+    /// The event happens just before the next frame.
+    pub fn send(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    pub fn step(&mut self, frames: u64) -> Result<(), Error> {
+        Ok((0..frames).try_for_each(|_| self.machine.step(&std::mem::take(&mut self.events)))?)
+    }
+
+    /// Works out a reporter, written in scratchblocks, for a sprite or for `Stage`. The run cannot tell.
+    pub fn value(&mut self, sprite: &str, reporter: &str) -> Result<Value, Error> {
+        let project = self.machine.playable().project();
+        let target = project
+            .sprite_index(sprite)
+            .or((sprite == "Stage").then_some(0))
+            .ok_or_else(|| Error::NoSprite(sprite.to_owned()))?;
+        let input = Setting { project, dialect: &self.dialect, target, definition: None }.read_reporter(reporter);
+        Ok(self.machine.value_of(&input.map_err(Error::Reporter)?, TargetId::at(target))?)
+    }
+
+    /// For reading all of its sprites, clones, variables and lists.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    pub fn snapshot(&mut self) -> State {
+        self.machine.snapshot()
+    }
+
+    /// Goes back to a snapshot of this run, and forgets the events that were waiting.
+    pub fn restore(&mut self, snapshot: &State) {
+        self.machine.restore(snapshot);
+        self.events.clear();
+    }
+}

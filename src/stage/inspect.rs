@@ -1,0 +1,92 @@
+//! Sensing point by point, by Scratch's plain rule: for showing why an answer is what it is.
+
+use rustc_hash::FxHashSet;
+
+use super::drawable::DrawableId;
+use super::geometry::Cells;
+use super::sample::{as_sought, composite, is_own};
+use super::{Layer, Senses, Stage};
+use crate::value::Rgb;
+
+pub type Point = [i32; 2];
+
+impl Stage {
+    /// The points at which [`Stage::touches_sprite`] holds.
+    pub fn contact_with_sprite(&mut self, id: DrawableId, other: DrawableId) -> Vec<Point> {
+        let mut senses = Senses::default();
+        let Some(area) = self.area_of_sprite(&mut senses, id, other) else { return Vec::new() };
+        let (own, others) = (self.sampler(id), self.samplers(senses.near.iter().copied()).0);
+        area.points().filter(|point| own.covers(*point) && others.iter().any(|other| other.covers(*point))).collect()
+    }
+
+    /// The points at which [`Stage::touches_color`] holds.
+    pub fn contact_with_color(&mut self, id: DrawableId, sought: Rgb, own: Option<Rgb>) -> Vec<Point> {
+        let mut senses = Senses::default();
+        let Some(area) = self.area_of_color(&mut senses, id, sought) else { return Vec::new() };
+        self.layers.sort(&mut senses.near, |id| *id, self.drawables.len());
+        let (asker, layers) = (self.sampler(id), self.samplers(senses.near.iter().copied()));
+        let is_mine = |point| own.map_or(asker.covers(point), |own| is_own(asker.own_color(point), own));
+        area.points().filter(|point| is_mine(*point) && self.color_of(&layers, *point).passes_for(sought)).collect()
+    }
+
+    /// The points of the stage that a drawable covers, shown or not. With a colour, only its pixels of that colour.
+    pub fn points_of(&self, id: DrawableId, own: Option<Rgb>) -> Vec<Point> {
+        let sampler = self.sampler(id);
+        let is_mine = |point: &Point| own.map_or(sampler.covers(*point), |own| is_own(sampler.own_color(*point), own));
+        self.drawable(id).cells.intersection(Cells::STAGE).points().filter(is_mine).collect()
+    }
+
+    /// The colours that a drawable has, each once.
+    pub fn colors_of(&self, id: DrawableId) -> Vec<Rgb> {
+        let (sampler, mut seen) = (self.sampler(id), FxHashSet::default());
+        let pixels = self.points_of(id, None).into_iter().map(|point| sampler.own_color(point));
+        let shown = pixels.filter(|pixel| pixel[3] > 0).map(|[red, green, blue, _]| Rgb([red, green, blue]));
+        shown.filter(|color| seen.insert(*color)).collect()
+    }
+
+    /// Each point of the stage with the colour that a drawable would find there.
+    pub fn colors_around(&self, id: DrawableId) -> Vec<(Point, Rgb)> {
+        let sprites = self.layers().iter().rev().filter_map(|layer| match *layer {
+            Layer::Sprite(other) if other != id && self.drawable(other).visible => {
+                Some((self.drawable(other).cells, self.sampler(other)))
+            }
+            _ => None,
+        });
+        let (sprites, backdrop): (Vec<_>, _) = (sprites.collect(), self.sampler(DrawableId::BACKDROP));
+        let color = |point: Point| {
+            let here = sprites.iter().filter(|(cells, _)| cells.contains(point)).map(|(_, sprite)| sprite.color(point));
+            composite(here.chain(self.pen.iter().map(|pen| pen.color(point))).chain([backdrop.color(point)]))
+        };
+        Cells::STAGE.points().map(|point| (point, color(point))).collect()
+    }
+}
+
+impl Rgb {
+    /// Whether `touching color` takes it for that colour.
+    pub fn passes_for(self, sought: Rgb) -> bool {
+        as_sought(self) == as_sought(sought)
+    }
+
+    /// Whether `color is touching` takes it for that colour of the sprite's own.
+    pub fn passes_for_own(self, own: Rgb) -> bool {
+        is_own([self.0[0], self.0[1], self.0[2], 255], own)
+    }
+}
+
+/// The nearest two points of two shapes, and how far apart they are.
+pub fn gap(from: &[Point], to: &[Point]) -> Option<(f64, [Point; 2])> {
+    let (from, to) = (rim(from), rim(to));
+    let pairs =
+        from.iter().flat_map(|a| to.iter().map(move |b| ((a[0] - b[0]).pow(2) + (a[1] - b[1]).pow(2), [*a, *b])));
+    pairs.min_by_key(|(squared, _)| *squared).map(|(squared, pair)| (f64::from(squared).sqrt(), pair))
+}
+
+/// A shape's points that have a neighbour outside it, thinned to a number that can be paired off.
+fn rim(points: &[Point]) -> Vec<Point> {
+    const MOST: usize = 8000;
+    let inside: FxHashSet<Point> = points.iter().copied().collect();
+    let is_outer =
+        |[x, y]: &Point| [[x - 1, *y], [x + 1, *y], [*x, y - 1], [*x, y + 1]].iter().any(|next| !inside.contains(next));
+    let rim: Vec<Point> = points.iter().copied().filter(is_outer).collect();
+    rim.iter().copied().step_by(rim.len() / MOST + 1).collect()
+}

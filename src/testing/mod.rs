@@ -1,0 +1,137 @@
+//! Holds a project to the promises that `@test` scripts state.
+
+mod binding;
+mod reporters;
+mod runner;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use binding::Bound;
+use runner::Runner;
+
+use crate::compile::Purpose;
+use crate::debugger::Course;
+use crate::diagnostic::{Source, Span, printable};
+use crate::load::{self, LoadError, Options};
+use crate::syntax::Test;
+use crate::vm::{Machine, Playable};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Passed,
+    Failed(Box<Failure>),
+    /// The project lacks something that the test names.
+    NotMarked(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Failure {
+    pub message: String,
+    pub frame: u64,
+    pub seed: u64,
+    /// The test's block.
+    pub span: Option<Span>,
+    /// The reporters of the condition, each with how many it is in and its value.
+    pub parts: Vec<(usize, Span, String)>,
+    /// The stage then, as a PNG.
+    pub picture: Option<Vec<u8>>,
+}
+
+impl Verdict {
+    pub fn is_pass(&self) -> bool {
+        *self == Verdict::Passed
+    }
+
+    pub fn word(&self) -> &'static str {
+        match self {
+            Verdict::Passed => "pass",
+            Verdict::Failed(_) => "fail",
+            Verdict::NotMarked(_) => "not marked",
+        }
+    }
+
+    /// Why it is no pass, the gist first.
+    pub fn lines(&self, source: &Source) -> Vec<String> {
+        let failure = match self {
+            Verdict::Passed => return Vec::new(),
+            Verdict::NotMarked(why) => return vec![printable(why)],
+            Verdict::Failed(failure) => failure,
+        };
+        let place = failure.span.map(|span| {
+            format!("{}:{}: {}", printable(source.position(span).file), source.line(span), source.quote(span))
+        });
+        let parts = failure.parts.iter().map(|(depth, span, value)| {
+            format!("{}{} is {}", "  ".repeat(depth + 1), source.quote(*span), printable(value))
+        });
+        [printable(&failure.message)].into_iter().chain(place).chain(parts).collect()
+    }
+}
+
+/// What all the tests of a file share.
+pub struct Examiner<'a> {
+    pub aliases: &'a [Vec<String>],
+    /// The real time that one run may take.
+    pub patience: Duration,
+    pub takes_pictures: bool,
+}
+
+/// One run of a test.
+pub struct Trial {
+    pub verdict: Verdict,
+    /// The run as the test left it.
+    pub machine: Machine,
+    /// All that the test did to it.
+    pub course: Course,
+}
+
+impl Examiner<'_> {
+    pub fn trial(&self, test: &Test, playable: &Playable, seed: u64) -> Trial {
+        match Bound::new(test, playable.project(), self.aliases) {
+            Ok(bound) => Runner::new(test, bound.sprite, playable, seed, self).run(&bound.blocks),
+            Err(why) => Trial {
+                verdict: Verdict::NotMarked(why),
+                machine: Machine::new(playable.clone(), seed),
+                course: Course::default(),
+            },
+        }
+    }
+
+    /// The verdict on the first of its seeds that does not pass. `seen` is shown each run at its end.
+    pub fn judge(&self, test: &Test, playable: &Playable, mut seen: impl FnMut(&Machine)) -> Verdict {
+        let mut verdicts = test.seeds.clone().map(|seed| {
+            let trial = self.trial(test, playable, seed);
+            seen(&trial.machine);
+            trial.verdict
+        });
+        match verdicts.find(|verdict| !verdict.is_pass()).unwrap_or(Verdict::Passed) {
+            Verdict::Failed(failure) if test.fails && failure.is_unmet_expectation() => Verdict::Passed,
+            Verdict::Passed if test.fails => {
+                let message = "every expectation holds, so the known bug is gone: take away `fails=true`".to_owned();
+                Verdict::Failed(
+                    Failure { message, seed: test.seeds.start, span: Some(test.span), ..Failure::default() }.into(),
+                )
+            }
+            verdict => verdict,
+        }
+    }
+
+    /// A verdict on a project file for each test. One that cannot be opened fails them all.
+    pub fn mark(&self, tests: &[&Test], path: &Path, allowed: &[PathBuf]) -> Vec<Verdict> {
+        let message = match load::open(path, &Options { variant: None, allowed: allowed.to_vec() }, Purpose::Running) {
+            Ok(loaded) => return tests.iter().map(|test| self.judge(test, &loaded.playable, |_| {})).collect(),
+            Err(LoadError::File(error)) => format!("it cannot be opened: {}", error.why),
+            Err(LoadError::Mistakes(source, found)) => {
+                let first = found.iter().find(|found| found.is_error()).unwrap_or(&found[0]);
+                format!("it cannot be opened: line {}: {}", source.line(first.span), first.message)
+            }
+        };
+        vec![Verdict::Failed(Failure { message, ..Failure::default() }.into()); tests.len()]
+    }
+}
+
+impl Failure {
+    fn is_unmet_expectation(&self) -> bool {
+        !self.parts.is_empty()
+    }
+}

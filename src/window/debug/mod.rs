@@ -1,0 +1,237 @@
+//! The window of `greenflag debug`.
+
+mod inspector;
+mod scripts;
+mod toolbar;
+
+use std::time::Duration;
+
+use egui::{CentralPanel, Context, Frame, Key, Panel, Response, RichText, Ui, ViewportCommand};
+use inspector::Inspector;
+use scripts::Scripts;
+
+use super::controls::Controls;
+use super::pace::Pace;
+use super::speaker::Speaker;
+use super::stage_view::{self, STAGE_SIZE, StageRect};
+use super::{App, Screen, Watch, theme, time_view};
+use crate::debugger::{Chart, Debugger, Direction, Gauge, Halt, Miss, Moment, Stride};
+use crate::picture::{Painter, overlay};
+use crate::stage::Canvas;
+use crate::vm::Identity;
+
+pub struct DebugWindow {
+    pub debugger: Debugger,
+    watch: Option<Watch>,
+    playing: bool,
+    /// Times the usual rate. Below [`BLOCKWISE`] it plays block by block.
+    speed: f64,
+    overlays: Overlays,
+    /// Why the run last stopped.
+    status: String,
+    /// What is plotted, and by whose lights.
+    plotted: (String, Option<Identity>),
+    plot_error: Option<String>,
+    chart: Chart,
+    scripts: Scripts,
+    inspector: Inspector,
+    painter: Painter,
+    controls: Controls,
+    pace: Pace,
+    speaker: Speaker,
+    /// What the screen shows.
+    painted: Option<(Moment, Identity, Overlays, usize)>,
+    has_fonts: bool,
+}
+
+const BLOCKWISE: f64 = 0.1;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Overlays {
+    masks: bool,
+    contacts: bool,
+    trails: bool,
+}
+
+impl DebugWindow {
+    pub fn new(debugger: Debugger, watch: Option<Watch>) -> DebugWindow {
+        let (playing, overlays, status, plot_error, scripts, inspector) = Default::default();
+        let (painter, controls, pace, speaker, painted, has_fonts) = Default::default();
+        DebugWindow {
+            chart: Chart::new(&debugger.timeline, None),
+            debugger,
+            watch,
+            speed: 1.0,
+            plotted: ("y position".to_owned(), None),
+            playing,
+            overlays,
+            status,
+            plot_error,
+            scripts,
+            inspector,
+            painter,
+            controls,
+            pace,
+            speaker,
+            painted,
+            has_fonts,
+        }
+    }
+
+    fn set_playing(&mut self, playing: bool) {
+        self.playing = playing;
+        self.status.clear();
+        self.speaker.conductor.reset();
+        self.pace.halt();
+    }
+
+    /// Pauses, makes a move, and says how it ended.
+    fn travel(&mut self, direction: Direction, go: impl FnOnce(&mut Debugger) -> Halt) {
+        self.set_playing(false);
+        if direction == Direction::Forwards {
+            self.controls.send_to([&mut self.debugger.timeline]);
+        }
+        let halt = go(&mut self.debugger);
+        self.status = self.debugger.describe_halt(&halt).unwrap_or_default();
+    }
+
+    fn go_to(&mut self, moment: Moment) {
+        self.travel(Direction::Backwards, |debugger| debugger.go_to(moment));
+    }
+
+    fn play(&mut self, context: &Context) {
+        let blockwise = self.speed < BLOCKWISE;
+        for _ in 0..self.pace.frames_due(context, if blockwise { self.speed / BLOCKWISE } else { self.speed }) {
+            self.controls.send_to([&mut self.debugger.timeline]);
+            let frame = self.debugger.timeline.now().frames_done() + 1;
+            let halt = self.debugger.go_within(if blockwise { Stride::Block } else { Stride::Continue }, frame);
+            if matches!(halt, Halt::Hit(_) | Halt::Missed(Miss::Fault(_))) {
+                return self.travel(Direction::Backwards, |_| halt);
+            } else if self.speed == 1.0 {
+                self.speaker.follow(self.debugger.machine());
+            }
+        }
+    }
+
+    /// A saved file starts afresh, and is taken to the same frame with the same input.
+    fn reload(&mut self, context: &Context) {
+        let Some(loaded) = self.watch.as_mut().and_then(|watch| watch.poll(context, &mut self.painter.typesetter))
+        else {
+            return;
+        };
+        let (frame, course) = (self.debugger.timeline.now().frames_done(), self.debugger.timeline.course().clone());
+        let fresh = DebugWindow::new(Debugger::new(&loaded, course), self.watch.take());
+        *self = DebugWindow {
+            overlays: self.overlays,
+            speed: self.speed,
+            plotted: (self.plotted.0.clone(), None),
+            ..fresh
+        };
+        self.go_to(Moment::after(frame));
+        self.status = "The file was saved, so the run was replayed to here. Breakpoints are cleared.".to_owned();
+    }
+
+    fn plot(&mut self, ui: &mut Ui) {
+        let debugger = &self.debugger;
+        let edited = ui.horizontal(|ui| {
+            let label = ui.label("Plot");
+            let field = egui::TextEdit::singleline(&mut self.plotted.0).desired_width(170.0).hint_text("any number");
+            let edited = ui.add(field).labelled_by(label.id).lost_focus();
+            match (&self.plot_error, self.plotted.1) {
+                (Some(error), _) => _ = ui.add(egui::Label::new(RichText::new(error).color(theme::ERROR)).truncate()),
+                (None, Some(asker)) => {
+                    _ = ui.weak(format!("for {}", crate::debugger::name_of(asker, debugger.project())))
+                }
+                (None, None) => {}
+            }
+            edited
+        });
+        if edited.inner || self.plotted.1.is_none() {
+            let input = debugger.read(&self.plotted.0);
+            (self.plotted.1, self.plot_error) = (Some(debugger.chosen), input.as_ref().err().map(ToString::to_string));
+            self.chart =
+                Chart::new(&debugger.timeline, input.ok().map(|input| Gauge { asker: debugger.chosen, input }));
+        }
+        if !self.chart.catch_up(&debugger.timeline, Duration::from_millis(12)) {
+            ui.ctx().request_repaint();
+            self.painted = None;
+        }
+        let series = [(self.plotted.0.as_str(), theme::ACCENT, &self.chart.values[..])];
+        if let Some(frame) = time_view::plot(ui, series, debugger.timeline.now().frame) {
+            self.go_to(Moment::after(frame.min(self.debugger.timeline.frontier())));
+        }
+    }
+
+    fn stage(&mut self, view: &Response, screen: &mut dyn Screen) {
+        let machine = &self.debugger.timeline.machine;
+        if self.controls.read(StageRect(view.rect), view, machine, &mut self.painter, true) {
+            self.painted = None;
+        }
+        let shown = Some((self.debugger.timeline.now(), self.debugger.chosen, self.overlays, self.inspector.questions));
+        if std::mem::replace(&mut self.painted, shown) != shown {
+            self.painter.paint(&mut self.debugger.timeline.machine, &mut screen.canvas());
+            self.paint_overlays(&mut screen.canvas());
+        }
+    }
+
+    fn paint_overlays(&self, canvas: &mut Canvas<'_>) {
+        let (machine, now) = (self.debugger.machine(), self.debugger.timeline.now());
+        for sprite in machine.targets().skip(1).filter(|sprite| self.overlays.masks && sprite.is_visible()) {
+            let [red, green, blue, _] = overlay::accent(sprite.sprite().index() - 1);
+            overlay::points(canvas, &machine.stage().points_of(sprite.id, None), [red, green, blue, 150]);
+        }
+        for (at, trail) in self.chart.recent_trails(now.frames_done()).enumerate().filter(|_| self.overlays.trails) {
+            overlay::trail(canvas, trail, overlay::accent(at));
+        }
+        let contacts = if self.overlays.contacts { self.debugger.contacts() } else { Vec::new() };
+        for points in contacts.iter().chain(self.inspector.reasons_at(now).map(|reason| &reason.points)) {
+            overlay::contact(canvas, points);
+        }
+    }
+}
+
+impl App for DebugWindow {
+    fn size(&self) -> [f32; 2] {
+        [1280.0, 720.0]
+    }
+
+    fn ui(&mut self, ui: &mut Ui, screen: &mut dyn Screen) {
+        self.reload(ui.ctx());
+        if !std::mem::replace(&mut self.has_fonts, true) {
+            theme::add_fonts_for(&self.debugger.source.text, ui.ctx(), &mut self.painter.typesetter);
+        }
+        if self.playing {
+            self.play(ui.ctx());
+        }
+        let (before, room) = (self.debugger.timeline.now(), ui.available_size());
+        Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| ui.horizontal_wrapped(|ui| self.toolbar(ui)));
+        Panel::bottom("timeline").frame(theme::bar()).show(ui, |ui| {
+            let timeline = &self.debugger.timeline;
+            if let Some(frame) = time_view::scrubber(ui, timeline.now().frame, timeline.frontier()) {
+                self.go_to(Moment::after(frame));
+            }
+            let now = if self.playing { "Playing".to_owned() } else { self.debugger.describe_now() };
+            ui.add(egui::Label::new(format!("{now}    {}", self.status)).truncate());
+        });
+        self.watch.as_ref().inspect(|watch| watch.show_trouble(ui));
+        let scripts = Panel::left("scripts").default_size(room.x * 0.36).max_size(room.x * 0.45).frame(theme::bar());
+        scripts.show(ui, |ui| self.scripts.show(ui, &mut self.debugger, &mut self.painter.typesetter));
+        let inspector =
+            Panel::right("inspector").default_size(room.x * 0.23).max_size(room.x * 0.3).frame(theme::bar());
+        if let Some(moment) = inspector.show(ui, |ui| self.inspector.show(ui, &mut self.debugger)).inner {
+            self.go_to(moment);
+        }
+        Panel::bottom("plot").exact_size(room.y * 0.3).frame(theme::bar()).show(ui, |ui| self.plot(ui));
+        CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKGROUND).inner_margin(6.0)).show(ui, |ui| {
+            let (view, resized) = stage_view::place(ui, screen, STAGE_SIZE);
+            self.painted = self.painted.filter(|_| !resized);
+            self.stage(&view, screen);
+        });
+        if self.debugger.timeline.now() != before {
+            ui.ctx().request_repaint();
+        }
+        if ui.input(|input| input.modifiers.command && input.key_pressed(Key::Q)) {
+            ui.ctx().send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The views of a run over time: a bar to scrub, and a plot.
+
+use egui::{Color32, Slider, Ui};
+use egui_plot::{Line, Plot, VLine};
+
+use super::theme;
+
+/// Gives the frame that the user has dragged it to.
+pub fn scrubber(ui: &mut Ui, frame: u64, last: u64) -> Option<u64> {
+    let mut wanted = frame;
+    ui.horizontal(|ui| {
+        let label = ui.label("Frame");
+        let typed = ui.add(egui::DragValue::new(&mut wanted).range(0..=last + 108_000).update_while_editing(false));
+        typed.labelled_by(label.id).on_hover_text("Type a frame to go to");
+        ui.label(format!("of {last}"));
+        ui.spacing_mut().slider_width = ui.available_width();
+        let bar =
+            ui.add(Slider::new(&mut wanted, 0..=last.max(1)).show_value(false).clamping(egui::SliderClamping::Edits));
+        // The arrow keys belong to the project.
+        bar.surrender_focus();
+    });
+    (wanted != frame).then_some(wanted)
+}
+
+/// Plots series of values by frame, with a line at the present. Gives the frame that the user clicks.
+pub fn plot<'a>(
+    ui: &mut Ui,
+    series: impl IntoIterator<Item = (&'a str, Color32, &'a [f64])>,
+    frame: u64,
+) -> Option<u64> {
+    let plot = Plot::new("plot").allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+    let shown = plot.include_x(0.0).include_x(30.0).y_axis_min_width(34.0).show(ui, |plot| {
+        for (name, color, values) in series {
+            plot.line(Line::new(name, extremes(values)).color(color).width(1.5));
+        }
+        plot.vline(VLine::new("now", frame as f64).color(theme::INK));
+        plot.pointer_coordinate()
+    });
+    shown.inner.filter(|_| shown.response.clicked()).map(|point| point.x.round().max(0.0) as u64)
+}
+
+/// A long series as the least and the greatest of each stretch, so that no spike is lost.
+fn extremes(values: &[f64]) -> Vec<[f64; 2]> {
+    const STRETCHES: usize = 1000;
+    let points: Vec<[f64; 2]> = (values.iter().zip(0_u32..))
+        .filter(|(value, _)| value.is_finite())
+        .map(|(value, at)| [at.into(), *value])
+        .collect();
+    let ends = |stretch: &[[f64; 2]]| {
+        let by_value = |a: &&[f64; 2], b: &&[f64; 2]| a[1].total_cmp(&b[1]);
+        let mut ends =
+            [stretch.iter().min_by(by_value), stretch.iter().max_by(by_value)].map(|end| *end.unwrap_or(&stretch[0]));
+        ends.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        ends
+    };
+    points.chunks(points.len() / STRETCHES + 1).flat_map(ends).collect()
+}

@@ -1,0 +1,275 @@
+//! The debugger's engine and its typed commands.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use greenflag::compile::Purpose;
+use greenflag::debugger::Direction::{Backwards, Forwards};
+use greenflag::debugger::{Console, Course, Debugger, Moment, Reply, Stride};
+use greenflag::load::Loaded;
+use greenflag::recording::Recording;
+use greenflag::vm::Machine;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::generated::{config, program};
+use crate::support::{Desk, example, loaded, open_whole, root, state};
+
+#[derive(Clone, Copy, Debug)]
+enum Move {
+    Go(Stride, bool),
+    Frames(u64, bool),
+    Goto(u64),
+    Ask,
+}
+
+fn moves() -> impl Strategy<Value = Vec<Move>> {
+    let strides = select(vec![Stride::Block, Stride::Block, Stride::Over, Stride::Out, Stride::Turn]);
+    let one = prop_oneof![
+        6 => (strides, any::<bool>()).prop_map(|(stride, forwards)| Move::Go(stride, forwards)),
+        2 => (1..20_u64, any::<bool>()).prop_map(|(frames, forwards)| Move::Frames(frames, forwards)),
+        1 => (0..60_u64).prop_map(Move::Goto),
+        2 => Just(Move::Ask),
+    ];
+    proptest::collection::vec(one, 1..40)
+}
+
+/// Makes the moves, finishes the frame and runs some more, beside a run that was never stopped.
+fn ends_as_a_plain_run(loaded: &Loaded, input: &Recording, moves: &[Move]) -> Result<(), TestCaseError> {
+    let mut debugger = Debugger::new(loaded, Course::new(1, input.clone()));
+    let direction = |forwards| if forwards { Forwards } else { Backwards };
+    for step in moves {
+        match *step {
+            Move::Go(stride, true) => _ = debugger.go_within(stride, debugger.timeline.now().frame + 5),
+            Move::Go(stride, false) => _ = debugger.go(stride, Backwards),
+            Move::Frames(frames, forwards) => _ = debugger.go_frames(frames, direction(forwards)),
+            Move::Goto(frame) => _ = debugger.go_to(Moment::after(frame)),
+            Move::Ask => {
+                let input = debugger.read("<<touching [edge v]?> or <(pick random 1 to 9) > (y position)>>").unwrap();
+                debugger.value_of(&input).unwrap();
+                debugger.input_values();
+                debugger.why(&[input]);
+            }
+        }
+    }
+    debugger.go_frames(5, Forwards);
+    let mut plain = Machine::new(loaded.playable.recompiled(Purpose::Running), 1);
+    while plain.frame() < debugger.machine().frame() {
+        prop_assume!(plain.step(input.at(plain.frame() + 1)).is_ok());
+    }
+    prop_assert_eq!(state(debugger.machine()), state(&plain));
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn no_mix_of_steps_changes_an_example(name in select(vec!["platformer", "wall-sensors", "bouncing-ball", "tile-map"]), moves in moves()) {
+        let input = Recording::open(&root().join(format!("tests/play/{name}.input"))).unwrap();
+        ends_as_a_plain_run(&open_whole(&example(name), Purpose::Stepping), &input, &moves)?;
+    }
+
+    #[test]
+    fn no_mix_of_steps_changes_a_generated_program(text in program(), moves in moves()) {
+        ends_as_a_plain_run(&loaded(&text), &Recording::parse("3 key-down space\n9 key-up space").unwrap(), &moves)?;
+    }
+}
+
+/// The replies to commands that are parted by `; `.
+#[track_caller]
+fn session(text: &str, commands: &str) -> Vec<String> {
+    let mut console = Console::new(Debugger::new(&loaded(text), Course::new(1, Recording::default())));
+    let reply = |command| match console.execute(command) {
+        Ok(Reply::Lines(lines)) => lines.join("\n"),
+        Ok(Reply::Quit) => String::new(),
+        Err(refusal) => format!("error: {refusal}"),
+    };
+    commands.split("; ").map(reply).collect()
+}
+
+#[track_caller]
+fn last(text: &str, commands: &str) -> String {
+    session(text, commands).pop().unwrap()
+}
+
+const CALLS: &str = "when green flag clicked
+forever
+  twice (count)
+  move (1) steps
+end
+
+define twice (n)
+change [count v] by (1)
+change [count v] by ((n) * (0))
+
+when [space v] key pressed
+broadcast [bump v]
+add (count) to [log v]
+
+when I receive [bump v]
+wait (1) seconds
+";
+
+#[test]
+fn steps_go_into_over_and_out_of_a_custom_block_both_ways() {
+    let commands = "step; step; step; step; finish; reverse-next; next; back; reverse-finish; turn; reverse-turn";
+    let line = |reply: String| {
+        reply
+            .split([',', ':'])
+            .map(str::trim)
+            .enumerate()
+            .filter(|(at, _)| [0, 2].contains(at))
+            .map(|(_, it)| it)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let places: Vec<_> = session(CALLS, commands).into_iter().map(line).collect();
+    let expected = [(1, 2), (1, 3), (1, 8), (1, 9), (1, 4), (1, 3), (1, 4), (1, 9), (1, 3), (2, 2), (1, 2)];
+    assert_eq!(places, expected.map(|(frame, line)| format!("Frame {frame} line {line}")));
+}
+
+#[test]
+fn a_breakpoint_sees_parameters_and_works_backwards() {
+    let replies = session(
+        CALLS,
+        "break 9 if (n) mod 10 = 4; continue; print n; continue; print count; reverse-continue; print n",
+    );
+    assert_eq!(
+        replies[1],
+        "Breakpoint 1.\nFrame 5, Sprite1, line 9: change [count v] by ((n) * (0))\n  ((n) * (0)) is 0\n    (n) is 4"
+    );
+    assert_eq!([&replies[2], &replies[4], &replies[6]], ["4", "15", "4"]);
+    assert!(last(CALLS, "break 4 if count > 2; continue").contains("Frame 3,"));
+}
+
+#[test]
+fn a_block_inside_a_one_line_script_takes_a_breakpoint() {
+    let text = "when green flag clicked move (1) steps turn right (2) degrees move (3) steps";
+    assert!(last(text, "break 1:2; continue").ends_with("line 1: turn right (2) degrees"));
+    assert_eq!(last(text, "break 1:4"), "error: no block that can run is at 1:4");
+}
+
+#[test]
+fn messages_lists_and_properties_stop_a_run() {
+    assert!(last(CALLS, "frame 3; press space; break message BUMP; continue").ends_with("line 12: broadcast [bump v]"));
+    assert!(
+        last(CALLS, "frame 3; press space; watch log; continue")
+            .starts_with("Watch 1: log is 1 item. It was 0 items until frame 4")
+    );
+    assert!(last(CALLS, "watch x; continue; continue").starts_with("Watch 1: x position of Sprite1 is 2."));
+}
+
+#[test]
+fn threads_show_their_calls_and_what_they_wait_for() {
+    let threads = last(CALLS, "press space; frame 4; break 9; continue; threads");
+    let expected = "* Sprite1, script at line 1: running\n    at line 9: change [count v] by ((n) * (0))\n    called from line 3: twice (count)\n  \
+                    Sprite1, script at line 15: waits 0.867 s more\n    at line 16: wait (1) seconds";
+    assert_eq!(threads, expected);
+}
+
+#[test]
+fn input_in_the_past_starts_a_new_future() {
+    let replies = session(
+        CALLS,
+        "frame 10; press space; frame 5; goto 2; goto 15; print log; goto 4; press space; goto 15; print log",
+    );
+    assert_eq!([&replies[5], &replies[9]], ["11", "5"]);
+}
+
+#[test]
+fn counts_name_the_blocks_that_never_ran() {
+    let counts = last(CALLS, "frame 7; counts");
+    assert!(
+        counts.contains("7  line 4: move (1) steps")
+            && counts.contains("never  line 12")
+            && counts.ends_with("3 of 8 blocks never ran."),
+        "{counts}"
+    );
+}
+
+#[test]
+fn why_names_the_block_that_set_a_value_and_jumps_there() {
+    let text =
+        "when green flag clicked\nset [v v] to (5)\nwait (0.1) seconds\nset [v v] to (0)\nforever\nmove (v) steps";
+    let replies = session(text, "frame 5000; why v; jump; print v; why direction");
+    assert!(replies[1].starts_with(
+        "v is 0. It was 5 until frame 4, when Sprite1 ran line 4, in the script at line 1: set [v v] to (0)"
+    ));
+    assert_eq!([&replies[2], &replies[3]], ["Frame 4, Sprite1, line 4: set [v v] to (0)", "5"]);
+    assert!(replies[4].contains("no block has set it"));
+}
+
+#[test]
+fn why_explains_each_kind_of_touch() {
+    let text = "@backdrop room\n@rect y=-100 width=480 height=20 fill=#f01000\n@sprite Wall x=40\n@costume wall\n@rect width=20 height=20 fill=black\n\
+                @sprite Ghost visible=false\n@sprite Near x=15\n@costume near\n@rect width=20 height=20 fill=lime\n\
+                @sprite Me\n@costume me\n@rect width=20 height=20 fill=blue\nwhen green flag clicked\nshow";
+    for (question, answer) in [
+        ("touching [Near v]?", "It is true.\nMe and Near overlap at "),
+        ("touching [Wall v]?", "The gap between Me and Wall is 20 steps"),
+        ("touching [Ghost v]?", "Ghost is hidden"),
+        ("touching [edge v]?", "Me is short of the bottom edge by 17"),
+        ("touching color [red]?", "The nearest colour there is #f01000, with 15 less red, 16 more green."),
+        ("touching color [black]?", "The gap between Me and black (#000000) is 20 steps"),
+        ("<color [black] is touching [blue]?>", "Me has no black (#000000) of its own"),
+        ("<color [black] is touching [blue]?>", "swap the two colours"),
+    ] {
+        let reply = last(text, &format!("frame; why {question}"));
+        assert!(reply.contains(answer), "{question}: {reply}");
+    }
+}
+
+#[test]
+fn mistakes_in_commands_are_named() {
+    let replies =
+        session(CALLS, "stpe; print cuont; break 99; break 4 if <zip>; sprite Sprit1; press spce; goto x; break");
+    let starts = [
+        "`step`",
+        "did you mean `(count)`",
+        "no block that can run",
+        "zip",
+        "`Sprite1`",
+        "no key",
+        "goto N",
+        "no breakpoints",
+    ];
+    for (reply, words) in replies.iter().zip(starts) {
+        assert!(reply.contains(words), "{reply}");
+    }
+}
+
+#[test]
+fn a_run_that_reaches_a_limit_stands_before_the_block_at_fault() {
+    let text = "when green flag clicked\nset [t v] to [ab]\nforever\nset [t v] to (join (t) (t))";
+    let replies = session(text, "continue; print length of (t); back");
+    assert!(
+        replies[0].starts_with("The run cannot go on: a text has grown") && replies[0].contains("line 4"),
+        "{}",
+        replies[0]
+    );
+    assert_eq!(replies[1], "67108864");
+    assert!(replies[2].contains("line 3"));
+}
+
+#[test]
+fn commands_can_be_piped_to_an_sb3() {
+    let desk = Desk::with(&[("a.sb-text", CALLS), ("keys", "2 key-down space")]);
+    desk.run("convert a.sb-text a.sb3").succeeded();
+    let mut child = desk
+        .command("debug a.sb3 --input keys")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(b"break message bump\ncontinue\nlist\nprint count\nscreenshot s.png\nquit\nprint 1\n")
+        .unwrap();
+    let out = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    let is_marked = |line: &str| line.starts_with(" >") && line.ends_with("broadcast (bump v)");
+    assert!(out.lines().any(is_marked) && out.ends_with("\n2\nWrote s.png.\n") && desk.path("s.png").exists(), "{out}");
+}
