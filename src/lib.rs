@@ -22,6 +22,7 @@ pub mod compile;
 pub mod debugger;
 pub mod diagnostic;
 mod embed;
+pub mod export;
 pub mod files;
 pub mod interrupt;
 pub mod limits;

@@ -32,3 +32,7 @@ pub const PAGE_FRAMES: u64 = 9000;
 pub const TEST_FRAMES: u64 = 108_000;
 /// The stack of each thread, which holds blocks as deep as [`NESTING`] many times over.
 pub const STACK_BYTES: usize = 64 << 20;
+/// Blocks in all the variants that `@vary` makes of one.
+pub const VARIED_BLOCKS: usize = 2_000_000;
+/// Motion, looks, variable and broadcast blocks that one run of a test does.
+pub const TEST_SCENE_BLOCKS: usize = 200_000;

@@ -6,10 +6,10 @@ use crate::blocks::Language;
 use crate::compile::Purpose;
 use crate::diagnostic::{Code, Diagnostic, Severity, Source, excerpt, nearest};
 use crate::files::{self, FileError, Folder};
-use crate::project::{Block, Project};
+use crate::project::Block;
 use crate::syntax::{Dialect, Document, MAIN, PageKind, Test, Variant};
 use crate::vm::Playable;
-use crate::{check, limits, sb3, syntax};
+use crate::{check, sb3, syntax};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -89,40 +89,6 @@ pub fn open(path: &Path, options: &Options, purpose: Purpose) -> Result<Loaded, 
 
 pub fn read(path: &Path, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Contents, FileError> {
     read_bytes(path, files::read(path)?, allowed, wanted)
-}
-
-/// A whole file with every finding: its errors, its readings, and the warnings on each of its variants.
-pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> {
-    let mut contents = read(path, allowed, Wanted::Everything)?;
-    contents.add_listing();
-    if let Kind::Page(_) = contents.kind {
-        // A page shows fragments, and leaves the scene and the rest of the scripts to its reader.
-        contents.diagnostics.retain(|found| {
-            ![Code::UnsetVariable, Code::LooseBlocks, Code::MissingName, Code::Omission].contains(&found.code)
-        });
-    } else if !contents.diagnostics.iter().any(Diagnostic::is_error) {
-        let (mut kin, mut inherited) = (None, rustc_hash::FxHashSet::default());
-        for variant in std::mem::take(&mut contents.variants).into_iter().take(limits::SHOWN_VARIANTS) {
-            let playable = Playable::beside(kin.as_ref(), variant.project, Purpose::Running);
-            let found = check::all(&playable)
-                .into_iter()
-                .chain(check::offline_extensions(playable.project()))
-                .chain(bad_costumes(&playable));
-            // A lesson's early step leaves later blocks unused, so a variant answers only for its own.
-            contents.diagnostics.extend(found.filter(|found| !inherited.contains(&found.span)));
-            playable
-                .project()
-                .targets
-                .iter()
-                .for_each(|target| target.visit(&mut |block| _ = inherited.insert(block.span)));
-            kin.get_or_insert(playable);
-        }
-    }
-    Diagnostic::tidy(&mut contents.diagnostics);
-    contents.diagnostics.dedup_by(|later, first| {
-        later.span == first.span && later.code == first.code && later.code == Code::UnsetVariable
-    });
-    Ok(contents)
 }
 
 /// A file's own text, with its scripts as standard scratchblocks.
@@ -220,7 +186,7 @@ impl Contents {
                 check::missing_names(playable.project())
                     .into_iter()
                     .chain(check::dead_ends(playable.project()))
-                    .chain(bad_costumes(playable)),
+                    .chain(check::bad_costumes(playable)),
             );
         }
     }
@@ -267,27 +233,4 @@ pub fn is_project(path: &Path) -> bool {
 pub fn is_archive(path: &Path, bytes: &[u8]) -> bool {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     sb3::is_scratch_file(bytes) || extension == "sb3" || extension == "sb2"
-}
-
-fn bad_costumes(playable: &Playable) -> impl Iterator<Item = Diagnostic> {
-    let costumes = playable.project().targets.iter().flat_map(|target| &target.costumes);
-    costumes.zip(playable.skins().iter()).filter_map(|(costume, skin)| {
-        let message = format!("`{}` cannot be shown: {}", excerpt(&costume.name), skin.fault()?);
-        Some(Diagnostic::error(costume.span, message).code(Code::File))
-    })
-}
-
-/// The bytes of the project as an `.sb3`.
-pub fn export(playable: &Playable) -> Result<Vec<u8>, sb3::Error> {
-    sb3::write(playable.project().clone(), playable.skins().iter().map(|skin| skin.to_file()))
-}
-
-/// The project with what it shows in the place of each picture that cannot be read.
-pub fn with_stand_ins(playable: &Playable) -> Project {
-    let mut project = playable.project().clone();
-    let costumes = project.targets.iter_mut().flat_map(|target| &mut target.costumes);
-    for (costume, skin) in costumes.zip(playable.skins().iter()).filter(|(_, skin)| skin.fault().is_some()) {
-        costume.art = skin.to_file();
-    }
-    project
 }

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::spelling::{Index, Meaning, Spelling};
-use super::{Language, Opcode, SLOT, fold};
+use super::{Language, Opcode, SLOT, SlotKind, fold};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
@@ -20,7 +20,6 @@ pub enum Token {
 /// A wording that is near, and how far off it is.
 pub struct Near {
     pub spelling: Spelling,
-    pub wording: &'static str,
     pub cost: u32,
 }
 
@@ -28,6 +27,8 @@ const ENDING: u32 = 1;
 const SMALL_WORD: u32 = 2;
 const MOST_COST: u32 = 4;
 const NEVER: u32 = 1000;
+/// Small words that turn a meaning round.
+const NEGATIONS: &str = "ne nem no non not nao nie nu ei ej nid ddim не ни ні δεν μη μην لا לא אל 안";
 /// How "flag" starts in Scratch's languages. A lesson that cannot show the icon spells it out.
 const FLAGS: &str = "bandeir bander bandier baner bayra bender drapea fahne flag haki karog lipp steag stegul veliav vlag vlajk \
                      zastav zaszl σημαι знам прапор флаг 旗 깃발 علم דגל";
@@ -73,6 +74,9 @@ impl Token {
     fn is_small(&self) -> bool {
         let letters = self.letters();
         let is_axis = matches!(letters, ['x' | 'y' | 'х']);
+        if letters.len() <= 3 && NEGATIONS.split(' ').any(|word| word.nfd().eq(letters.iter().copied())) {
+            return false;
+        }
         self.is_hiragana()
             || (1..=3).contains(&letters.len())
                 && letters.iter().all(|it| it.is_alphabetic() && !is_unspaced(*it))
@@ -95,8 +99,9 @@ impl Token {
         let is_inflected =
             common >= 4 && common + 3 >= longer || common >= 3 && common == own.len() && theirs.len() >= 6;
         // A letter near the start makes another word, as it does `replace` of `place`.
-        let is_slip =
-            || common >= 2 && longer >= 6 && strsim::generic_levenshtein(&own.to_vec(), &theirs.to_vec()) == 1;
+        let is_slip = || {
+            common >= 2 && longer >= 6 && strsim::levenshtein(&String::from_iter(own), &String::from_iter(theirs)) == 1
+        };
         match self == official {
             true => 0,
             false if is_inflected || is_slip() => ENDING,
@@ -111,8 +116,10 @@ struct Wording {
     tokens: Vec<Token>,
 }
 
-/// Every translated block, and their places by the stems of their words.
-static WORDINGS: LazyLock<(Vec<Wording>, FxHashMap<Vec<char>, Vec<usize>>)> = LazyLock::new(|| {
+type PlacesByStem = FxHashMap<Vec<char>, Vec<usize>>;
+
+/// Every translated block.
+static WORDINGS: LazyLock<(Vec<Wording>, PlacesByStem)> = LazyLock::new(|| {
     let rows = Language::all().flat_map(Language::rows).filter(|(meaning, _)| !meaning.starts_with('='));
     let slotted = |text: &str| {
         ["%1", "%2", "%3"].iter().fold(text.to_owned(), |text, slot| text.replace(slot, SLOT.encode_utf8(&mut [0; 4])))
@@ -132,7 +139,8 @@ fn may_be_english(written: &[Token]) -> bool {
         written.iter().flat_map(|token| if *token == Token::Slot { &[SLOT] } else { token.letters() }).collect();
     key.is_ascii()
         && Index::english().all().any(|(english, _)| {
-            english.len().abs_diff(key.len()) <= 4 && strsim::osa_distance(english, &key) <= (key.len() / 4).clamp(1, 4)
+            let is_slip = || strsim::osa_distance(english, &key) <= (key.len() / 4).clamp(1, 4);
+            english.ends_with(SLOT) && key.starts_with(english) || english.len().abs_diff(key.len()) <= 4 && is_slip()
         })
 }
 
@@ -149,7 +157,7 @@ pub fn near(written: &[Token]) -> Vec<Near> {
     let near = |wording: &Wording| {
         let cost = cost(written, wording);
         let spelling = (cost <= MOST_COST).then(|| Spelling::of(wording.meaning, wording.text)).flatten()?;
-        (spelling.meaning != Meaning::Block(Opcode::Define)).then_some(Near { spelling, wording: wording.text, cost })
+        (spelling.meaning != Meaning::Block(Opcode::Define)).then_some(Near { spelling, cost })
     };
     sharing.into_iter().filter_map(|at| near(&wordings[*at])).collect()
 }
@@ -167,7 +175,9 @@ fn cost(written: &[Token], wording: &Wording) -> u32 {
         return if written.iter().any(is_shared) && !written.iter().any(is_english) { SMALL_WORD } else { NEVER };
     }
     // In a condition an extra word may be a `not`. Where a word is swapped, `by` may have become `to`.
-    let may_add = opcode.is_some_and(|opcode| !opcode.shape().reports());
+    let may_add = opcode.is_some_and(|opcode| {
+        !opcode.shape().reports() && opcode.spec().slots.iter().all(|slot| slot.kind != SlotKind::Condition)
+    });
     let may_swap = matches!(opcode, Some(Opcode::GoToXy | Opcode::GlideToXy | Opcode::Move))
         || official.iter().any(Token::is_hiragana);
     let extra = |at: usize| match &written[at] {

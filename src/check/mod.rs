@@ -1,6 +1,7 @@
 //! Finds what makes a valid project do less than its author meant.
 
 mod colors;
+mod file;
 mod messages;
 mod names;
 mod reach;
@@ -8,6 +9,7 @@ mod variables;
 
 use std::collections::BTreeMap;
 
+pub use file::{bad_costumes, examine};
 pub use names::missing_names;
 pub use reach::dead_ends;
 
@@ -16,7 +18,7 @@ use crate::project::{Block, Project, Target};
 use crate::vm::Playable;
 
 /// Every warning about a whole project.
-pub fn all(playable: &Playable) -> Vec<Diagnostic> {
+fn all(playable: &Playable) -> Vec<Diagnostic> {
     let project = playable.project();
     let lints = [missing_names, dead_ends, reach::never_started, messages::unmatched, variables::unset];
     lints.into_iter().flat_map(|lint| lint(project)).chain(colors::absent(playable)).collect()

@@ -55,7 +55,7 @@ impl Check {
     }
 
     fn report(&self, path: &Path) -> Report {
-        let (kind, source, findings) = match load::examine(path, &self.allow) {
+        let (kind, source, findings) = match crate::check::examine(path, &self.allow) {
             Ok(contents) => (Some(contents.kind), contents.source, contents.diagnostics),
             Err(error) => (
                 None,

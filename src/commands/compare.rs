@@ -122,6 +122,7 @@ impl Compare {
             let (source, mut variants) = (Arc::new(contents.source.clone()), Vec::new());
             let kin = Contender::new(contents.variants[0].clone(), Arc::clone(&source), contenders.first());
             contents.look_over(&kin.playable);
+            contents.diagnostics.extend(varies.iter().filter_map(|vary| vary.doubt(kin.playable.project())));
             tell(&source.render(&contents.warnings()?));
             for variant in &contents.variants {
                 variants.extend(
@@ -143,7 +144,7 @@ impl Compare {
         }
         if contenders.len() < 2 {
             let why = format!(
-                "there is only {} to compare; add a `@variant`, another file or --vary",
+                "there is only {} to compare; add a `@variant` or another file, or give --vary two values",
                 counted(contenders.len(), "variant")
             );
             return Err(Failure::Other(why));
@@ -216,7 +217,8 @@ fn as_json(contenders: &[Contender], outcomes: &[Outcome]) -> String {
                 "in": culprit.map(|_| &owner.name),
             })
         });
-        json!({"name": contender.name, "first_difference": difference})
+        let fault = outcome.fault.map(|(frame, fault)| json!({"frame": frame, "what": fault.to_string()}));
+        json!({"name": contender.name, "first_difference": difference, "fault": fault})
     };
     format!("{}\n", json!({"variants": contenders.iter().zip(outcomes).map(variant).collect::<Vec<_>>()}))
 }

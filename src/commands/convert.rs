@@ -12,7 +12,7 @@ use crate::compile::Purpose;
 use crate::diagnostic::{counted, printable};
 use crate::files::{self, FileError, NewFile};
 use crate::project::Project;
-use crate::{load, syntax};
+use crate::{export, syntax};
 
 /// Turn a .sb-text project into an .sb3 for Scratch's editor, or an .sb3 into text
 #[derive(Args)]
@@ -56,11 +56,11 @@ impl Convert {
                 ));
             }
             Some("sb3") => {
-                let bytes = load::export(&loaded.playable).map_err(|error| FileError::reading(&self.from, error))?;
+                let bytes = export::as_sb3(&loaded.playable).map_err(|error| FileError::reading(&self.from, error))?;
                 NewFile::with(&self.to, &bytes)?.finish()?;
                 String::new()
             }
-            Some("sb-text") => self.write_text(&load::with_stand_ins(&loaded.playable))?,
+            Some("sb-text") => self.write_text(&export::with_stand_ins(&loaded.playable))?,
             _ => return Err(FileError::writing(&self.to, "its name must end in .sb3 or .sb-text").into()),
         };
         tell(&format!("Wrote {}{beside}.\n", printable(&self.to.to_string_lossy())));

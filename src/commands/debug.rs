@@ -67,6 +67,9 @@ impl Debug {
             Examiner { aliases: &contents.aliases, patience: Duration::from_secs(60), takes_pictures: false };
         let trial = examiner.trial(test, &loaded.playable, self.conditions.seed);
         trial.verdict.lines(&contents.source).iter().for_each(|line| tell(&format!("{line}\n")));
+        if trial.course.staging.last().is_some_and(|(frame, ..)| *frame > trial.machine.frame()) {
+            tell("note: what the test has set since its last wait shows here once the next frame begins\n");
+        }
         Ok((trial.course, trial.machine.frame()))
     }
 

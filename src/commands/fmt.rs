@@ -83,7 +83,7 @@ impl Fmt {
         let text = text.ok_or_else(|| {
             FileError::writing(path, "rewriting it would change what it does, so it is left as it is")
         })?;
-        let changes = text != old.source.own_text();
+        let changes = files::decode(path, text.as_bytes())? != old.source.own_text();
         if changes && !self.check {
             let has_crlf = bytes.windows(2).any(|pair| pair == b"\r\n");
             NewFile::with(path, if has_crlf { text.replace('\n', "\r\n") } else { text }.as_bytes())?.finish()?;

@@ -41,6 +41,12 @@ impl New {
         NewFile::with(&self.name, text.as_bytes())?.finish()?;
         let name = self.name.to_string_lossy();
         tell(&format!("Wrote {}. To play it: greenflag run {}\n", printable(&name), printable(&quoted(&name))));
+        if let Some(last) = text.lines().rev().find_map(|line| line.strip_prefix("@variant piece ")?.split(' ').next())
+        {
+            tell(&format!(
+                "That is each script's first version. For the lesson's end, add: --variant 'piece {last}'\n"
+            ));
+        }
         Ok(ExitCode::SUCCESS)
     }
 }

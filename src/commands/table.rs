@@ -37,7 +37,7 @@ pub fn comparison(contenders: &[Contender], outcomes: &[Outcome], frames: u64) -
     let _ = match differing.len() - shown.len() {
         0 if shown.is_empty() => writeln!(text, "\nAll end with the same values."),
         0 => Ok(()),
-        more => writeln!(text, "\nThey also end with {} that differ.", counted(more, "other value")),
+        more => writeln!(text, "\nThey also differ in {}.", counted(more, "other value")),
     };
     let first = printable(&contenders[0].name);
     for (at, (contender, outcome)) in contenders.iter().zip(outcomes).enumerate() {

@@ -76,7 +76,8 @@ impl Test {
         }
         let mut projects =
             files::gather(&self.project, |path| load::is_project(path) && !files::is_same_file(path, &self.file))?;
-        projects.dedup();
+        let mut seen = rustc_hash::FxHashSet::default();
+        projects.retain(|path| seen.insert(path.clone()));
         let reports = [&self.junit, &self.csv, &self.html];
         protect(contents.files.iter().chain(&projects), reports.into_iter().flatten())?;
         // They are opened first, so that a bad path does not cost a whole marking.
@@ -90,14 +91,15 @@ impl Test {
         };
         let (marks, text) = match self.project.is_empty() {
             true => self.test_itself(&contents, &tests, &examiner, (&main, purpose))?,
-            false => self.mark(&contents, &tests, &examiner, &projects),
+            false => self.mark(&contents, &tests, &examiner, &projects)?,
         };
         junit.map_or(Ok(()), |file| file.finish_with(report::junit(&marks).as_bytes()))?;
         csv.map_or(Ok(()), |file| file.finish_with(&marks.csv()))?;
         html.map_or(Ok(()), |file| file.finish_with(marks.page().as_bytes()))?;
-        let count =
-            |word| marks.rows.iter().flat_map(|row| &row.verdicts).filter(|verdict| verdict.word() == word).count();
-        let (passed, failed, unmarked) = (count("pass"), count("fail"), count("not marked"));
+        let verdicts = || marks.rows.iter().flat_map(|row| &row.verdicts);
+        let passed = verdicts().filter(|verdict| verdict.is_pass()).count();
+        let failed = verdicts().filter(|verdict| matches!(verdict, Verdict::Failed(_))).count();
+        let unmarked = verdicts().count() - passed - failed;
         print(&format!(
             "{text}\ntest result: {}. {passed} passed; {failed} failed; {unmarked} not marked; {} filtered out; finished in {:.2}s\n",
             if failed + unmarked == 0 { OK } else { FAILED },
@@ -155,7 +157,7 @@ impl Test {
                 test,
                 verdict,
                 contents,
-                &(quoted(&contents.source.name) + &variant.unwrap_or_default()),
+                &(self.opening(&contents.source.name) + &variant.unwrap_or_default()),
             );
         }
         text.extend((!failures.is_empty()).then(|| format!("\nfailures:\n{failures}")));
@@ -168,6 +170,13 @@ impl Test {
             },
             text,
         ))
+    }
+
+    /// The arguments that let another command open a project.
+    fn opening(&self, project: &str) -> String {
+        self.allow
+            .iter()
+            .fold(quoted(project), |all, folder| format!("{all} --allow {}", quoted(&folder.to_string_lossy())))
     }
 
     /// The places of the variants that a test runs on.
@@ -203,20 +212,22 @@ impl Test {
         tests: &[&syntax::Test],
         examiner: &Examiner<'_>,
         projects: &[PathBuf],
-    ) -> (Marks<'a>, String) {
+    ) -> Result<(Marks<'a>, String), Failure> {
         let bar = progress(projects.len(), "projects");
-        let mark = |path: &PathBuf| Row {
-            project: path.display().to_string(),
-            verdicts: examiner.mark(tests, path, &self.allow),
+        let mark = |path: &PathBuf| {
+            let (verdicts, files) = examiner.mark(tests, path, &self.allow);
+            (Row { project: path.display().to_string(), verdicts }, files)
         };
-        let rows: Vec<Row> = projects.par_iter().with_max_len(1).map(mark).inspect(|_| bar.inc(1)).collect();
+        let (rows, files): (Vec<Row>, Vec<_>) =
+            projects.par_iter().with_max_len(1).map(mark).inspect(|_| bar.inc(1)).unzip();
         bar.finish_and_clear();
+        protect(files.iter().flatten(), [&self.junit, &self.csv, &self.html].into_iter().flatten())?;
         let (mut text, mut failures) = (
             format!("marking {} with {}\n", counted(rows.len(), "project"), counted(tests.len(), "test")),
             String::new(),
         );
         for Row { project, verdicts } in &rows {
-            let opening = format!("{} --tests {}", quoted(project), quoted(&contents.source.name));
+            let opening = format!("{} --tests {}", self.opening(project), quoted(&contents.source.name));
             for (test, verdict) in tests.iter().zip(verdicts) {
                 let name = format!("{project}: {}", test.name);
                 let _ = writeln!(text, "test {} ... {}", printable(&name), styled(verdict));
@@ -224,7 +235,10 @@ impl Test {
             }
         }
         text.extend((!failures.is_empty()).then(|| format!("\nfailures:\n{failures}")));
-        (Marks { source: &contents.source, tests: tests.iter().map(|test| test.name.clone()).collect(), rows }, text)
+        Ok((
+            Marks { source: &contents.source, tests: tests.iter().map(|test| test.name.clone()).collect(), rows },
+            text,
+        ))
     }
 }
 

@@ -1,16 +1,21 @@
 //! Names the block that made two runs part.
 //!
 //! That is the block which last set a differing value, if the variants differ in it. Else it is the first changed
-//! block of that frame that acted otherwise than its original, else the last changed block to have run before.
+//! block of that frame that acted otherwise than its original, else the last changed block to have run before,
+//! else the first block that got other values.
+
+use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
+use super::changes::declared;
 use super::mismatch::{Mismatch, mismatches};
 use super::{Changes, Contender};
 use crate::blocks::Opcode;
-use crate::debugger::{Course, Lookout, Moment, Timeline};
+use crate::debugger::{Course, Lookout, Moment, Subject, Timeline};
 use crate::diagnostic::{Span, printable};
 use crate::value::Value;
+use crate::vm::Machine;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
@@ -49,8 +54,16 @@ impl Difference {
         {
             return Some(direct);
         }
-        let [old, new] = deciders(&mut runs, frame, &changes);
-        Some(Difference { culprits: [old.or(first.culprits[0]), new.or(first.culprits[1])], ..first })
+        let subjects: Vec<_> = found
+            .iter()
+            .filter_map(|it| if let Mismatch::Value(subjects) = it { Some(subjects) } else { None })
+            .collect();
+        let [old, new] =
+            deciders(&mut runs, frame, &changes, &subjects).or_else(|| fork(&mut runs, frame)).unwrap_or_default();
+        let start = contenders.map(|contender| Machine::new(contender.playable.clone(), course.seed));
+        let is_declared = frame == 1 && old.or(new).is_none() && mismatches(&start[0], &start[1]).next().is_some();
+        let culprits = if is_declared { [None; 2] } else { [old.or(first.culprits[0]), new.or(first.culprits[1])] };
+        Some(Difference { culprits, ..first })
     }
 
     /// What differs, and then a line for each variant's block.
@@ -61,11 +74,8 @@ impl Difference {
             let (name, line) = (printable(&contender.name), contender.source.line(culprit.span));
             Some(format!("{name}, line {line}: {}{changed}", contender.quote(culprit.span)))
         };
-        let cause = self
-            .culprits
-            .iter()
-            .all(Option::is_none)
-            .then(|| "No block made it so: they are declared differently.".to_owned());
+        let is_changed = self.culprits.iter().flatten().any(|culprit| culprit.is_changed);
+        let cause = (!is_changed).then(|| declared(contenders.map(|contender| contender.playable.project())));
         [format!("Frame {}: {}.", self.frame, self.what)]
             .into_iter()
             .chain([1, 0].into_iter().filter_map(block))
@@ -87,16 +97,27 @@ fn setter(run: &mut Timeline, mismatch: &Mismatch, side: usize, changes: &Change
     Some(Culprit { span, moment: setting.moment, is_changed: changes.own[side].contains(&span) })
 }
 
-/// One run of a changed block.
+/// One run of a block.
 struct Act {
     culprit: Culprit,
+    opcode: Opcode,
     inputs: Vec<Value>,
-    /// An `if` that was false.
-    is_idle: bool,
+    /// Whether it sets one of the values that differ.
+    is_relevant: bool,
 }
 
-/// Looks out for the blocks at some spans.
-struct Acts<'a>(&'a FxHashSet<Span>);
+impl Act {
+    /// An `if` that was false.
+    fn is_idle(&self) -> bool {
+        self.opcode == Opcode::If && !self.inputs.first().is_some_and(Value::to_bool)
+    }
+}
+
+/// Looks out for the blocks at some spans, or with none for all.
+struct Acts<'a> {
+    changed: Option<&'a FxHashSet<Span>>,
+    differing: Vec<&'a Subject>,
+}
 
 impl Lookout for Acts<'_> {
     type Find = Act;
@@ -105,40 +126,60 @@ impl Lookout for Acts<'_> {
 
     fn look(&mut self, run: &mut Timeline) -> Option<Act> {
         let place = run.machine.place()?;
-        let block = Some(&run.machine.playable().stops()[place.block.0 as usize].block)
-            .filter(|block| self.0.contains(&block.span))?
-            .clone();
-        let inputs: Vec<_> =
-            block.inputs.iter().filter_map(|input| run.machine.value_of(input, place.target).ok()).collect();
-        let is_idle = block.opcode == Opcode::If && !inputs.first().is_some_and(Value::to_bool);
-        Some(Act { culprit: Culprit { span: block.span, moment: run.now(), is_changed: true }, inputs, is_idle })
+        let block = &run.machine.playable().stops()[place.block.0 as usize].block;
+        let block = self.changed.is_none_or(|spans| spans.contains(&block.span)).then(|| block.clone())?;
+        Some(Act {
+            culprit: Culprit { span: block.span, moment: run.now(), is_changed: self.changed.is_some() },
+            opcode: block.opcode,
+            inputs: block.inputs.iter().filter_map(|input| run.machine.value_of(input, place.target).ok()).collect(),
+            is_relevant: self.differing.iter().any(|subject| subject.is_set_at(&place, &run.machine)),
+        })
+    }
+}
+
+impl Acts<'_> {
+    fn in_frame(mut self, run: &mut Timeline, frame: u64) -> Vec<Act> {
+        const MOST: usize = 20_000;
+        let _ = run.seek(Moment::after(frame - 1));
+        std::iter::from_fn(|| run.search_forwards(&mut self, frame).ok()).take(MOST).collect()
     }
 }
 
 /// The changed blocks that sent the two runs different ways in a frame, or failing that last before it.
-fn deciders(runs: &mut [Timeline; 2], frame: u64, changes: &Changes) -> [Option<Culprit>; 2] {
-    const MOST_ACTS: usize = 20_000;
+fn deciders(
+    runs: &mut [Timeline; 2],
+    frame: u64,
+    changes: &Changes,
+    subjects: &[&[Subject; 2]],
+) -> Option<[Option<Culprit>; 2]> {
     const FRAMES_BACK: u64 = 600;
     let is_changed_at_all = changes.own.iter().any(|own| !own.is_empty());
-    for frame in (frame.saturating_sub(FRAMES_BACK) + 1..=frame).rev().filter(|_| is_changed_at_all) {
+    (frame.saturating_sub(FRAMES_BACK) + 1..=frame).rev().filter(|_| is_changed_at_all).find_map(|frame| {
         let [old, new] = [0, 1].map(|side| {
-            let _ = runs[side].seek(Moment::after(frame - 1));
-            let next = || runs[side].search_forwards(&mut Acts(&changes.own[side]), frame).ok();
-            std::iter::from_fn(next).take(MOST_ACTS).collect::<Vec<_>>()
+            let differing = subjects.iter().map(|pair| &pair[side]).collect();
+            Acts { changed: Some(&changes.own[side]), differing }.in_frame(&mut runs[side], frame)
         });
-        let mut unpaired: std::collections::VecDeque<_> = old.iter().collect();
+        let (mut unpaired, mut unlike): (VecDeque<_>, _) = (old.iter().collect(), Vec::new());
         for act in &new {
             let original = changes.originals.get(&act.culprit.span);
             let twin =
                 original.and_then(|span| unpaired.remove(unpaired.iter().position(|old| old.culprit.span == *span)?));
-            let is_like = |twin: &Act| twin.is_idle && act.is_idle || twin.inputs == act.inputs;
-            if !twin.map_or(act.is_idle, is_like) {
-                return [twin.map(|twin| twin.culprit), Some(act.culprit)];
-            }
+            let is_like = |twin: &Act| twin.is_idle() && act.is_idle() || twin.inputs == act.inputs;
+            unlike.extend((!twin.map_or(act.is_idle(), is_like)).then_some([twin, Some(act)]));
         }
-        if let Some(lost) = unpaired.iter().find(|act| !act.is_idle) {
-            return [Some(lost.culprit), None];
-        }
-    }
-    [None, None]
+        unlike.extend(unpaired.into_iter().filter(|act| !act.is_idle()).map(|lost| [Some(lost), None]));
+        let relevant = unlike.iter().find(|pair| pair.iter().flatten().any(|act| act.is_relevant));
+        Some(relevant.or(unlike.first())?.map(|act| act.map(|act| act.culprit)))
+    })
+}
+
+/// The first block of a frame that both runs have and that gets other values, as one does that senses other art.
+fn fork(runs: &mut [Timeline; 2], frame: u64) -> Option<[Option<Culprit>; 2]> {
+    let [old, new] = runs.each_mut().map(|run| Acts { changed: None, differing: Vec::new() }.in_frame(run, frame));
+    let (old, new) = old
+        .iter()
+        .zip(&new)
+        .take_while(|(old, new)| old.opcode == new.opcode)
+        .find(|(old, new)| old.inputs != new.inputs)?;
+    Some([Some(old.culprit), Some(new.culprit)])
 }

@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag};
 
 use crate::blocks::{Language, Opcode};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, printable};
 use crate::picture::Typesetter;
 use crate::picture::blocks::Drawing;
-use crate::project::{Block, Input, Project, Target};
+use crate::project::{Block, Costume, Input, Project, Target};
 
 /// In each pair of things, the first variant's comes first.
 #[derive(Default)]
@@ -122,4 +122,21 @@ fn write_key(block: &Block, key: &mut String) {
         }
     }
     key.push(')');
+}
+
+/// For a difference that no changed block explains: the art in which two projects differ.
+pub fn declared([old, new]: [&Project; 2]) -> String {
+    let redrawn = new.targets.iter().find_map(|target| {
+        let old = old.targets.iter().find(|old| old.name == target.name)?;
+        let is_redrawn = |new: &&Costume| old.costumes.iter().any(|old| old.name == new.name && old.art != new.art);
+        Some(format!(
+            "the costume `{}` of {} is drawn differently",
+            target.costumes.iter().find(is_redrawn)?.name,
+            target.name
+        ))
+    });
+    printable(&format!(
+        "No changed block made it so: {}.",
+        redrawn.as_deref().unwrap_or("they are declared differently")
+    ))
 }

@@ -28,7 +28,6 @@ pub struct Emitter<'a> {
     /// For the stage and for the sprite: its variables, then its lists.
     stores: [[FxHashMap<&'a str, usize>; 2]; 2],
     constants: FxHashMap<Constant, Reg>,
-    temporaries: Vec<Reg>,
     pub temporaries_in_use: usize,
 }
 
@@ -55,8 +54,7 @@ impl<'a> Emitter<'a> {
     /// `program` holds the names and the memory so far, which starts at the address `first_address`.
     pub fn new(project: &'a Project, program: Program, first_address: usize, purpose: Purpose) -> Emitter<'a> {
         let counter = Reg::variable(project.targets[0].variables.len(), false);
-        let (sprite, script, definition, procedures, span, stores, constants, temporaries, temporaries_in_use) =
-            Default::default();
+        let (sprite, script, definition, procedures, span, stores, constants, temporaries_in_use) = Default::default();
         Emitter {
             project,
             program,
@@ -70,7 +68,6 @@ impl<'a> Emitter<'a> {
             counter,
             stores,
             constants,
-            temporaries,
             temporaries_in_use,
         }
     }
@@ -143,12 +140,12 @@ impl<'a> Emitter<'a> {
         if let Place::In(register) = place {
             return register;
         }
-        if self.temporaries_in_use == self.temporaries.len() {
-            self.temporaries.push(Reg::scratch(self.first_address + self.program.memory.len()));
+        if self.temporaries_in_use == self.program.temporaries.len() {
+            self.program.temporaries.push(Reg::scratch(self.first_address + self.program.memory.len()));
             self.program.memory.push(Value::ZERO);
         }
         self.temporaries_in_use += 1;
-        self.temporaries[self.temporaries_in_use - 1]
+        self.program.temporaries[self.temporaries_in_use - 1]
     }
 
     pub fn variable(&self, name: &Input) -> Reg {

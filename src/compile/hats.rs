@@ -29,9 +29,11 @@ impl<'a> Emitter<'a> {
         }
         for (number, custom, procedure) in definitions {
             (self.script, self.definition) = (number as u32, Some(custom));
-            self.program.procedures[procedure] = Procedure { start: self.here(), warp: custom.warp };
+            let (start, first_call) = (self.here(), self.program.calls.len());
             self.stack(&target.scripts[number].blocks[1..], 0, Tail::End);
             self.emit(Instruction::Return);
+            self.program.procedures[procedure] =
+                Procedure { calls: first_call..self.program.calls.len(), start, warp: custom.warp };
         }
         self.definition = None;
         for (script, number) in target.scripts.iter().zip(0..) {

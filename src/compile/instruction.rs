@@ -16,6 +16,7 @@ pub struct Pc(pub u32);
 ///
 /// No temporary is alive where a script can give way, so all scripts share them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub struct Reg(u32);
 
 impl Reg {
@@ -33,6 +34,10 @@ impl Reg {
     #[inline(always)]
     pub fn address(self, own_start: u32) -> usize {
         ((self.0 & (Reg::VARIABLE - 1)) + (own_start & (self.0 as i32 >> 31) as u32)) as usize
+    }
+
+    pub fn bits(self) -> u32 {
+        self.0
     }
 
     pub fn is_own(self) -> bool {
@@ -120,6 +125,32 @@ pub enum Instruction {
     Music(MusicOp),
 }
 
+impl Instruction {
+    /// The register that it writes.
+    pub fn result(&self) -> Option<Reg> {
+        use Instruction::*;
+        match *self {
+            Set(result, _) | Parameter(result, _) | Not(result, _) | Length(result, _) | ListLength(result, _) => {
+                Some(result)
+            }
+            Add(result, ..) | Subtract(result, ..) | Multiply(result, ..) | Divide(result, ..) | Mod(result, ..) => {
+                Some(result)
+            }
+            Random(result, ..) | And(result, ..) | Or(result, ..) | Join(result, ..) | Letter(result, ..) => {
+                Some(result)
+            }
+            Contains(result, ..)
+            | Item(result, ..)
+            | Math(_, result, _)
+            | Compare(_, result, ..)
+            | Sense(result, _) => Some(result),
+            List(_, ListOp::Text(result) | ListOp::Find(result, _) | ListOp::Contains(result, _))
+            | CountUp(result, ..) => Some(result),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CallId(pub u32);
 
@@ -128,6 +159,7 @@ pub struct BlockId(pub u32);
 
 /// The items of the function menu in order, and `round`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Function {
     Abs,
     Floor,

@@ -18,6 +18,8 @@ pub struct Program {
     pub spans: Vec<Span>,
     /// The stage's variables, then constants and temporaries.
     pub memory: Vec<Value>,
+    /// The registers in that memory that are temporaries.
+    pub temporaries: Vec<Reg>,
     pub names: Arc<Names>,
     pub calls: Vec<CallSite>,
     pub procedures: Vec<Procedure>,
@@ -31,6 +33,22 @@ pub struct Program {
     pub monitors: Vec<MonitorCode>,
     /// In a program compiled for stepping, the places where it can stop, by [`BlockId`](super::BlockId).
     pub stops: Vec<Stop>,
+}
+
+impl Program {
+    pub fn constant(&self, register: Reg) -> Option<&Value> {
+        (!register.is_variable() && !self.temporaries.contains(&register)).then(|| &self.memory[register.address(0)])
+    }
+
+    /// Whether one custom block calls another, however indirectly.
+    pub fn can_call(&self, caller: u32, callee: u32) -> bool {
+        let (mut seen, mut waiting) = (rustc_hash::FxHashSet::default(), vec![caller]);
+        while let Some(procedure) = waiting.pop() {
+            let calls = self.calls[self.procedures[procedure as usize].calls.clone()].iter();
+            waiting.extend(calls.map(|site| site.procedure).filter(|next| seen.insert(*next)));
+        }
+        seen.contains(&callee)
+    }
 }
 
 /// What starts a script.
@@ -64,8 +82,10 @@ pub struct Entry {
     pub condition: Pc,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Procedure {
+    /// The places of the calls in it.
+    pub calls: std::ops::Range<usize>,
     pub start: Pc,
     pub warp: bool,
 }
@@ -79,6 +99,11 @@ pub struct CallSite {
     pub after_return: Pc,
     /// Scratch quirk: after `stop this script` it works the arguments out once more, and so draws again.
     pub after_leave: Pc,
+}
+
+impl CallSite {
+    /// Scratch quirk: it takes a call for recursive only if it finds the same block among so many innermost (thread.js).
+    pub const RECURSION_SIGHT: u32 = 6;
 }
 
 /// Scratch quirk: a parked script moves on to its next block between frames. It does not give

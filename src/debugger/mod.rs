@@ -25,7 +25,7 @@ pub use why::Reason;
 use crate::compile::{BlockId, SpriteId, Stop};
 use crate::diagnostic::{Diagnostic, Source, Span, excerpt};
 use crate::load::Loaded;
-use crate::project::{Input, Project};
+use crate::project::{Block, Input, Project};
 use crate::syntax::{self, Dialect};
 use crate::value::Value;
 use crate::vm::{FRAMES_PER_SECOND, Identity, Machine, Place, TargetId};
@@ -34,6 +34,8 @@ pub struct Debugger {
     pub timeline: Timeline,
     pub source: Source,
     pub dialect: Dialect,
+    /// Those that the project is made of.
+    files: Vec<std::path::PathBuf>,
     pub breakpoints: Breakpoints,
     /// The sprite or clone that reporters are worked out for. It follows the block that is about to run.
     pub chosen: Identity,
@@ -80,6 +82,7 @@ impl Debugger {
             timeline: Timeline::new(loaded.playable.clone(), course),
             source: loaded.source.clone(),
             dialect: loaded.dialect.clone(),
+            files: loaded.files.clone(),
             breakpoints: Breakpoints::default(),
             chosen: SpriteId(loaded.playable.project().busiest_first()[0] as u32).into(),
         }
@@ -172,7 +175,8 @@ impl Debugger {
     /// A variable, list or property of the chosen sprite or, failing that, of the one sprite that has it.
     pub fn subject(&self, text: &str) -> Result<Subject, Refusal> {
         let owner = self.machine().target(self.target()).identity();
-        let of = |input: Input, owner| Subject::of(input.block()?, owner, self.project());
+        let is_whole = |block: &&Block| block.store().is_none_or(|(store, _)| block.opcode == store.reporter());
+        let of = |input: Input, owner| Subject::of(input.block().filter(is_whole)?, owner, self.project());
         let read = self.read(text);
         let elsewhere = || {
             let sprites = (0..self.project().targets.len() as u32).map(SpriteId);

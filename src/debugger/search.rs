@@ -82,10 +82,32 @@ impl Timeline {
 
     /// The block that last set a subject, up to and with the last one that has run. The run stays where it is.
     pub fn last_setting(&mut self, subject: &Subject) -> Result<Setting, Miss> {
-        let (now, mut sentry) = (self.now(), Sentry::new(subject.clone()));
-        let found = self.search_backwards(&mut sentry, |_| true);
+        self.last(&mut Sentry::new(subject.clone()))
+    }
+
+    /// The same, of the blocks that changed it.
+    pub fn last_change(&mut self, subject: &Subject) -> Result<Setting, Miss> {
+        self.last(&mut Changes(Sentry::new(subject.clone())))
+    }
+
+    fn last<L: Lookout>(&mut self, lookout: &mut L) -> Result<L::Find, Miss> {
+        let (now, found) = (self.now(), self.search_backwards(lookout, |_| true));
         self.seek(now).map_err(Miss::Fault)?;
         found
+    }
+}
+
+struct Changes(Sentry);
+
+impl Lookout for Changes {
+    type Find = Setting;
+
+    fn start(&mut self, timeline: &Timeline) {
+        self.0.start(timeline);
+    }
+
+    fn look(&mut self, timeline: &mut Timeline) -> Option<Setting> {
+        self.0.look(timeline).filter(|setting| self.0.is_change(setting))
     }
 }
 

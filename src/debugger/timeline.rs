@@ -136,8 +136,14 @@ impl Timeline {
     pub fn send(&mut self, event: Event, delay: u64) {
         let frame = self.now.frame;
         if self.is_in_the_past() {
+            // A press or a click that has begun still ends.
+            let is_release = |event: &&Event| {
+                matches!(event, Event::KeyUp(_) | Event::MouseUp) && !self.scripted.at(frame + 1).contains(event)
+            };
+            let releases: Vec<_> = self.course.input.at(frame + 1).iter().filter(is_release).cloned().collect();
             self.course.input.cut_after(frame);
             self.course.input.add_after(frame, &self.scripted);
+            releases.into_iter().for_each(|release| self.course.input.push(frame + 1, release));
             self.history.cut_after(frame);
             self.frontier = frame;
             self.branches.push(frame);

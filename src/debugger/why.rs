@@ -6,9 +6,10 @@ use super::search::{Miss, Setting};
 use super::subject::Subject;
 use super::timeline::Moment;
 use crate::blocks::{Category, Opcode};
+use crate::diagnostic::printable;
 use crate::project::{Block, Input};
 use crate::stage::Point;
-use crate::vm::TargetId;
+use crate::vm::{TargetId, Waiting};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reason {
@@ -32,7 +33,7 @@ impl Debugger {
         for block in inputs.iter().filter_map(Input::block) {
             block.visit(&mut |inner| blocks.extend((!blocks.contains(&inner)).then_some(inner)));
         }
-        let mut reasons: Vec<Reason> = blocks.into_iter().filter_map(|block| self.reason_for(block)).collect();
+        let mut reasons: Vec<Reason> = blocks.into_iter().flat_map(|block| self.reasons_for(block)).collect();
         reasons.dedup();
         reasons
     }
@@ -61,11 +62,26 @@ impl Debugger {
         blocks.into_iter().filter_map(contact).collect()
     }
 
-    fn reason_for(&mut self, block: &Block) -> Option<Reason> {
+    fn reasons_for(&mut self, block: &Block) -> Vec<Reason> {
         let asker = self.machine().target(self.target()).identity();
-        if let Some(subject) = Subject::of(block, asker, self.project()) {
-            return Some(self.why_subject(&subject));
+        match Subject::of(block, asker, self.project()) {
+            Some(subject) => self.why_subject(&subject),
+            None => self.why_given(block).or_else(|| self.why_touching(block)).into_iter().collect(),
         }
+    }
+
+    fn why_given(&self, block: &Block) -> Option<Reason> {
+        let running = self.machine().threads().find(|thread| thread.waiting == Waiting::Nothing);
+        let call =
+            *running.filter(|_| matches!(block.opcode, Opcode::Parameter | Opcode::BooleanParameter))?.stack.get(1)?;
+        Some(Reason::plain(format!(
+            "{} is given by the call at {}",
+            printable(&block.inputs[0].name()),
+            self.source.describe(call)
+        )))
+    }
+
+    fn why_touching(&mut self, block: &Block) -> Option<Reason> {
         let values = block.inputs.iter().map(|input| self.value_of(input).ok()).collect::<Option<Vec<_>>>()?;
         let (inquiry, color) = (|| Inquiry::new(self.machine(), self.target()), |at: usize| values[at].to_color().0);
         match block.opcode {
@@ -76,17 +92,28 @@ impl Debugger {
         }
     }
 
-    pub fn why_subject(&mut self, subject: &Subject) -> Reason {
+    /// The block that last set it and, if that only set it to what it was, the one that last changed it.
+    pub fn why_subject(&mut self, subject: &Subject) -> Vec<Reason> {
         let name = subject.name(self.project());
         let value = subject.read(self.machine()).map(|value| subject.field.spell(&value)).unwrap_or_default();
-        match self.timeline.last_setting(subject) {
-            Ok(setting) => Reason {
-                moment: Some(setting.moment),
-                ..Reason::plain(format!("{name} is {value}. {}", self.describe_setting(subject, &setting)))
-            },
-            Err(Miss::Start) => Reason::plain(format!("{name} is {value}, as at the start: no block has set it.")),
-            Err(_) => Reason::plain(format!("{name} is {value}. The search for its cause was interrupted.")),
-        }
+        let last = match self.timeline.last_setting(subject) {
+            Ok(setting) => setting,
+            Err(Miss::Start) => {
+                return vec![Reason::plain(format!("{name} is {value}, as at the start: no block has set it."))];
+            }
+            Err(_) => {
+                return vec![Reason::plain(format!("{name} is {value}. The search for its cause was interrupted."))];
+            }
+        };
+        let change = self.timeline.last_change(subject).ok().filter(|change| *change != last);
+        let reason = |start: String, setting: Setting| Reason {
+            moment: Some(setting.moment),
+            ..Reason::plain(start + &self.describe_setting(subject, &setting))
+        };
+        [reason(format!("{name} is {value}. "), last)]
+            .into_iter()
+            .chain(change.map(|change| reason(String::new(), change)))
+            .collect()
     }
 
     /// `It was 7 until frame 64, when player ran line 27 of the script at line 14: set [velocity v] to [0]`.

@@ -132,6 +132,20 @@ impl Project {
         self.targets.iter().skip(1).position(|target| target.name == name).map(|at| at + 1)
     }
 
+    /// The only sprite, or else the only one that has scripts.
+    pub fn main_sprite(&self) -> Option<usize> {
+        let mut sprites =
+            (1..self.targets.len()).filter(|at| self.targets.len() == 2 || !self.targets[*at].scripts.is_empty());
+        sprites.next().filter(|_| sprites.next().is_none())
+    }
+
+    /// How many blocks it has, with eight list items counted as one.
+    pub fn size(&self) -> usize {
+        let mut size = 0;
+        self.targets.iter().for_each(|target| target.visit(&mut |_| size += 1));
+        size + self.targets.iter().flat_map(|target| &target.lists).map(|list| list.items.len() / 8).sum::<usize>()
+    }
+
     /// The targets' places, those with the most blocks first and the stage last.
     pub fn busiest_first(&self) -> Vec<usize> {
         let blocks = |at: &usize| {

@@ -83,7 +83,7 @@ impl<'a> Builder<'a> {
 
     fn matched(&mut self, found: &Match, items: &[Item]) -> Block {
         let fillings = found.slots.iter().map(|filling| &items[filling.items.clone()]);
-        self.diagnostics.extend(found.near.map(|wording| self.hints.near_match(found, wording, items, self.scope)));
+        self.diagnostics.extend(found.is_near.then(|| self.hints.near_match(found, items, self.scope)));
         let opcode = match found.spelling.meaning {
             Meaning::Custom(number) => return self.call(self.scope.target.customs[number].parts.clone(), fillings),
             Meaning::Block(opcode) => opcode,

@@ -3,11 +3,11 @@
 use super::escape;
 use super::expression::Precedence;
 use super::items::{Item, Kind, Overrides, text_of};
-use super::matcher::{Filling, Match, key_of};
+use super::matcher::{Filling, Match};
 use super::scope::Scope;
 use super::written::{Written, is_numeric};
 use crate::blocks::spelling::{Meaning, menu_item};
-use crate::blocks::{Category, Languages, Menu, Opcode, SLOT, SlotKind};
+use crate::blocks::{Category, Languages, Menu, Opcode, SlotKind, fold};
 use crate::project::{Part, Store};
 
 /// How badly a match suits its slots. A misfit is still the block that was meant, if no other is.
@@ -108,12 +108,11 @@ fn penalty(found: &Match, items: &[Item], scope: Scope<'_>) -> Option<Penalty> {
         let is_stranger = matches!(&written, Written::Text(name) if !scope.file.sprites.contains(*name));
         total += slot_penalty(kind, &written, scope)? + if opcode == Opcode::PropertyOf && is_stranger { 3 } else { 0 };
     }
-    // Japanese `stop` is its menu alone and micro:bit's `when` nearly so: only the item tells them from a slip.
+    // Japanese `stop` is its menu alone, and others are nearly so: only the item tells them from a slip.
+    let is_mute =
+        |item: &Item| item.is_operand() || matches!(item.kind, Kind::Word) && fold(item.text(scope.source)).is_empty();
     let told_by_item = matches!(opcode, Opcode::MicrobitWhenGesture | Opcode::ForceWhenGesture)
-        || opcode == Opcode::Stop
-            && key_of(&items[found.start..found.end], scope.source, Item::is_operand)
-                .chars()
-                .all(|letter| letter == SLOT);
+        || items[found.start..found.end].iter().all(is_mute);
     (!told_by_item || total <= 1).then_some(total)
 }
 

@@ -6,7 +6,7 @@ use super::declaration::{Declaration, Keyword};
 use super::draft::{self, Draft};
 use super::line::Line;
 use super::outline::{self, Entry};
-use super::pages::{self, PageKind};
+use super::pages::{self, PageKind, PagePiece};
 use super::scope::{FileScope, Scope, TargetScope};
 use super::scripts::{self, GroupPieces, TargetLines};
 use super::vary::{self, Reach, Vary};
@@ -48,6 +48,8 @@ pub struct Document<'a> {
     /// The main one, and then one for each `@variant` and `@test`.
     pub(super) chapters: Vec<Chapter>,
     pub(super) aliases: Vec<Declaration>,
+    /// If it is a page.
+    pub(super) pieces: Vec<PagePiece>,
     /// What is wrong with all that has been read so far.
     pub(super) diagnostics: Vec<Diagnostic>,
 }
@@ -83,8 +85,9 @@ impl<'a> Document<'a> {
 
     /// A lesson page, as a project whose one sprite has all of its scripts.
     pub fn of_page(source: &'a Source, kind: PageKind, files: &'a dyn Files) -> Document<'a> {
-        let entries = pages::pieces(&source.text, kind).iter().flat_map(|piece| piece.entries()).collect();
-        Document::of_entries(&source.text, files, entries, Vec::new())
+        let pieces = pages::pieces(&source.text, kind);
+        let entries = pieces.iter().flat_map(|piece| piece.entries()).collect();
+        Document { pieces, ..Document::of_entries(&source.text, files, entries, Vec::new()) }
     }
 
     fn of_entries(
@@ -94,7 +97,7 @@ impl<'a> Document<'a> {
         diagnostics: Vec<Diagnostic>,
     ) -> Document<'a> {
         let chapters = vec![Chapter { heading: None, entries: Vec::new() }];
-        let mut document = Document { source, files, chapters, aliases: Vec::new(), diagnostics };
+        let mut document = Document { source, files, chapters, aliases: Vec::new(), pieces: Vec::new(), diagnostics };
         for entry in entries {
             match entry {
                 Entry::Declaration(alias) if alias.keyword == Keyword::Alias => document.aliases.push(alias),
@@ -184,13 +187,19 @@ impl<'a> Document<'a> {
         let overwritten =
             draft.redeclared.iter().filter_map(|(owner, name)| vary::overwritten(&draft.project, *owner, name));
         self.diagnostics.extend(overwritten);
-        let reach = |target: Option<usize>, group: &Option<String>| Reach {
-            target,
-            scripts: target.zip(group.as_ref()).and_then(|(target, group)| named_groups[target].get(group).cloned()),
+        let vary = |(declaration, target, group): &(Declaration, Option<usize>, Option<String>)| {
+            let scripts = |(target, group): (usize, &String)| {
+                let missing =
+                    || Diagnostic::error(declaration.span, format!("there is no script `{}` to vary", excerpt(group)));
+                named_groups[target].get(group).cloned().ok_or_else(missing)
+            };
+            Vary::read(
+                declaration,
+                Reach { target: *target, scripts: target.zip(group.as_ref()).map(scripts).transpose()? },
+            )
         };
-        let varies =
-            draft.varies.iter().map(|(declaration, target, group)| Vary::read(declaration, reach(*target, group)));
-        let varies: Result<Vec<_>, _> = varies.collect();
+        let varies: Result<Vec<_>, _> = draft.varies.iter().map(vary).collect();
+        self.diagnostics.extend(varies.iter().flatten().filter_map(|vary| vary.doubt(&draft.project)));
         let name = self.chapters[at].variant_name().unwrap_or_default().to_owned();
         let variant = Variant { name, project: draft.project, dialect, varied: Vec::new() };
         match varies.and_then(|varies| vary::grid(&variant, &varies, self.source)) {

@@ -119,9 +119,10 @@ impl Drafter<'_> {
             self.early.push((span, gap));
             return Ok(());
         }
+        let is_pasted = self.section.is_none() && gap != Gap::Declaration;
         let index = self.sprite_or_default(span, |section| !section.groups.is_empty())?;
         // Comments right above a pasted script are that script's.
-        let first = if gap == Gap::Declaration { Vec::new() } else { std::mem::take(&mut self.early) };
+        let first = if is_pasted { std::mem::take(&mut self.early) } else { Vec::new() };
         let groups = &mut self.draft.sections[index].groups;
         let last = groups.len() - 1;
         groups[last].lines.extend(first.into_iter().chain([(span, gap)]));

@@ -31,10 +31,15 @@ impl<'a> Edit<'a> {
         }
     }
 
+    pub fn span(&self) -> Span {
+        let (Edit::Marked(pieces) | Edit::Rewritten(pieces)) = self;
+        pieces[0].span
+    }
+
     /// Gives the whole scripts that it adds.
     pub fn apply(&self, mut scripts: Vec<&mut Script>, source: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Script> {
         let mut editor = Editor { rows: scripts.iter().map(|script| rows_of(&script.blocks)).collect(), source };
-        let mut added = Vec::new();
+        let (mut added, start) = (Vec::new(), self.span());
         match *self {
             Edit::Marked(pieces) => {
                 for fragment in fragments(pieces) {
@@ -52,7 +57,7 @@ impl<'a> Edit<'a> {
             }
         }
         for (script, rows) in scripts.iter_mut().zip(editor.rows) {
-            let piece = |step| Piece { step, span: Span::default(), mark: Mark::None, gap: Gap::None, indent: None };
+            let piece = |step| Piece { step, span: start, mark: Mark::None, gap: Gap::None, indent: None };
             let mut nested = nesting::scripts(rows.into_iter().map(piece).collect(), diagnostics).into_iter();
             **script = nested.next().unwrap_or_default();
             added.extend(nested);
@@ -128,6 +133,10 @@ impl Editor<'_> {
         }
         // A lesson stops printing where the change stops, and closes the blocks that are open there.
         let mut sites = self.sites(&old);
+        if sites.is_empty() {
+            self.fill_in_body(&mut old, &mut new, fragment);
+            sites = self.sites(&old);
+        }
         while sites.is_empty() && old.len() > 1 && old.last() == Some(&Step::End) && new.last() == Some(&Step::End) {
             old.pop();
             new.pop();
@@ -147,15 +156,33 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn rewrite(&mut self, block: &Block) -> Result<(), Diagnostic> {
-        let new = rows_of(std::slice::from_ref(block));
-        let (script, first) = self.only(self.sites(&new[..1]), block.span, &new[..1])?;
+    /// The last row of the block that starts at a row.
+    fn end_of(&self, script: usize, first: usize) -> usize {
         let mut depth = 0;
         let closes = |row: &Step| {
             depth += slope(row);
             depth == 0
         };
-        let last = first.start + self.rows[script][first.start..].iter().position(closes).unwrap_or(0);
+        first + self.rows[script][first..].iter().position(closes).unwrap_or(0)
+    }
+
+    /// A block that an edit wraps in a new one may be quoted by its first line alone, and then keeps all that it holds.
+    fn fill_in_body(&self, old: &mut Vec<Step>, new: &mut Vec<Step>, fragment: &[Piece]) {
+        let is_wrapping = fragment.last().is_some_and(|last| last.step == Step::End && last.mark == Mark::Added);
+        let ([.., opener, Step::End], true) = (&old[..], is_wrapping) else { return };
+        let in_new =
+            new.windows(2).position(|pair| pair[0] == *opener && pair[1] == Step::End).filter(|_| slope(opener) > 0);
+        if let (Some(at), [(script, range)]) = (in_new, &self.sites(&old[..old.len() - 1])[..]) {
+            let body = &self.rows[*script][range.end..self.end_of(*script, range.end - 1)];
+            old.splice(old.len() - 1..old.len() - 1, body.iter().cloned());
+            new.splice(at + 1..at + 1, body.iter().cloned());
+        }
+    }
+
+    fn rewrite(&mut self, block: &Block) -> Result<(), Diagnostic> {
+        let new = rows_of(std::slice::from_ref(block));
+        let (script, first) = self.only(self.sites(&new[..1]), block.span, &new[..1])?;
+        let last = self.end_of(script, first.start);
         let new: Vec<_> = new.iter().map(|row| self.adapted(script, row)).collect();
         self.rows[script].splice(first.start..=last, new);
         Ok(())

@@ -42,7 +42,10 @@ impl Document<'_> {
             let scripts = definitions
                 .filter(|block| block.opcode == Opcode::Define)
                 .map(|block| Script { blocks: vec![block.clone()] });
-            let printer = BlockPrinter::new(&file, &Target { scripts: scripts.collect(), ..target.clone() }, language);
+            let mut printer =
+                BlockPrinter::new(&file, &Target { scripts: scripts.collect(), ..target.clone() }, language);
+            // Each of a page's pieces is drawn by itself, without the definitions in the others.
+            printer.marks_calls = !self.pieces.is_empty();
             for (group, read) in section.groups.iter().zip(&groups) {
                 for lines in group
                     .lines
@@ -59,7 +62,9 @@ impl Document<'_> {
                     };
                     let is_fragment = passage.pieces.iter().any(|piece| piece.mark != Mark::None)
                         || !within(&omissions, span, |at| *at).is_empty();
-                    if !passage.pieces.is_empty() {
+                    let is_tagged =
+                        within(&self.pieces, span, |piece| piece.lines[0].start).iter().any(|piece| piece.is_tagged);
+                    if !passage.pieces.is_empty() && !is_tagged {
                         rewritten.push((span, if is_fragment { passage.line_by_line() } else { passage.nested() }));
                     }
                 }

@@ -36,6 +36,16 @@ pub fn assemble(
         }
         let has_base = first_namesake.is_some() || group.name.is_empty() && all.iter().any(is_inherited);
         if let Some(edit) = Edit::of(&pieces).filter(|_| has_base && group.role == Role::Usual) {
+            let lines = group.lines[0].0.to(group.lines[group.lines.len() - 1].0).range();
+            let gaps = diagnostics
+                .iter_mut()
+                .filter(|found| found.code == Code::Omission && lines.contains(&(found.span.start as usize)));
+            for gap in gaps {
+                let error = Diagnostic::error(gap.span, "with blocks left out, it is not clear where this edit goes");
+                *gap = error
+                    .hint("take out the `...` and what is above it, and quote the block right before the change")
+                    .code(Code::Edit);
+            }
             // Lines that name no group may edit any.
             let edited = all.iter_mut().filter(|old| is_namesake(old) || group.name.is_empty() && is_inherited(old));
             let added = edit.apply(edited.flat_map(|old| &mut old.scripts).collect(), source, diagnostics);

@@ -49,11 +49,12 @@ impl Hints {
         }
     }
 
-    pub fn near_match(&self, found: &Match, official: &str, items: &[Item], scope: Scope<'_>) -> Diagnostic {
-        let slots = fillings(found, items, scope, |_| "()".to_owned());
-        let [official, english] =
-            [official, &wording(&found.spelling, Language::ENGLISH, scope)].map(|wording| filled(wording, &slots));
-        Diagnostic::reading(span_of(items), format!("this is read as `{official}`, in English `{english}`"))
+    pub fn near_match(&self, found: &Match, items: &[Item], scope: Scope<'_>) -> Diagnostic {
+        let english = filled(
+            &wording(&found.spelling, Language::ENGLISH, scope),
+            &fillings(found, items, scope, |_| "()".to_owned()),
+        );
+        Diagnostic::reading(span_of(items), format!("this is not quite Scratch's wording, and is read as `{english}`"))
             .code(Code::NearMatch)
     }
 

@@ -15,8 +15,8 @@ pub struct Match {
     pub start: usize,
     /// The place after its last item.
     pub end: usize,
-    /// The wording, where the items are only near to it.
-    pub near: Option<&'static str>,
+    /// Whether the items are a little off from its wording.
+    pub is_near: bool,
 }
 
 /// The items in a slot.
@@ -137,7 +137,7 @@ impl<'a> Matcher<'a> {
                 slots: self.slots.clone(),
                 start,
                 end,
-                near: None,
+                is_near: false,
             }));
             let Some(item) = self.items.get(at) else { return };
             if self.loose || item.is_operand() || expression::prefix(item, self.source).is_some() {

@@ -21,8 +21,8 @@ pub fn only_match(items: &[Item], reports: bool, scope: Scope<'_>) -> Option<Mat
     }
     let operands = (0..items.len()).filter(|at| items[*at].is_operand());
     let slots: Vec<_> = operands.map(|at| Filling { items: at..at + 1, loosest: Precedence::Operand }).collect();
-    let matched = |Near { spelling, wording, cost }| {
-        (cost, Match { spelling, slots: slots.clone(), start: 0, end: items.len(), near: Some(wording) })
+    let matched = |Near { spelling, cost }| {
+        (cost, Match { spelling, slots: slots.clone(), start: 0, end: items.len(), is_near: true })
     };
     let fits = |(_, found): &(u32, Match)| {
         found.spelling.reports() == reports

@@ -50,9 +50,22 @@ pub fn drop_removed(pieces: &mut Vec<Piece>) {
 pub fn scripts(pieces: Vec<Piece>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Script> {
     let pieces = with_chains_closed(pieces);
     let ended = ended(&pieces);
-    let mut nest =
-        Nest { scripts: Vec::new(), stack: Vec::new(), open: Vec::new(), margin: 0, unsure: false, diagnostics };
-    for (piece, ended) in pieces.into_iter().zip(ended) {
+    // Only where there is indentation can a mark stand in its place.
+    let is_indented =
+        pieces.iter().any(|piece| piece.mark == Mark::None && piece.indent.is_some_and(|indent| indent.columns > 0));
+    let plain =
+        |piece: Piece| Piece { indent: piece.indent.map(|it| Indent { overwritten: it.columns, ..it }), ..piece };
+    let pieces = pieces.into_iter().map(|piece| if is_indented { piece } else { plain(piece) });
+    let mut nest = Nest {
+        scripts: Vec::new(),
+        stack: Vec::new(),
+        open: Vec::new(),
+        margin: 0,
+        unsure: false,
+        overwrites: false,
+        diagnostics,
+    };
+    for (piece, ended) in pieces.zip(ended) {
         nest.add(piece, ended);
     }
     nest.finish();
@@ -144,6 +157,8 @@ struct Nest<'a> {
     margin: u32,
     /// Whether a block of this script is unknown, so that it may have been an `if`.
     unsure: bool,
+    /// Whether its marks stand in the place of indentation.
+    overwrites: bool,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -178,7 +193,7 @@ impl Nest<'_> {
     }
 
     /// A marked line stands where it would without its mark, unless only the other reading lines up.
-    fn column(&self, indent: Indent) -> u32 {
+    fn column(&mut self, indent: Indent) -> u32 {
         let lines_up = |column: u32| match self.open.last() {
             None => true,
             Some(innermost) if innermost.inner.is_none() => column > innermost.column,
@@ -187,11 +202,10 @@ impl Nest<'_> {
             }
         };
         let outside = self.open.is_empty() && !self.stack.is_empty() && indent.overwritten == self.margin;
-        if outside || !lines_up(indent.columns) && lines_up(indent.overwritten) {
-            indent.overwritten
-        } else {
-            indent.columns
-        }
+        // A lesson that writes one mark over the indentation writes them all so.
+        self.overwrites |= indent.columns != indent.overwritten
+            && (outside || !lines_up(indent.columns) && lines_up(indent.overwritten));
+        if self.overwrites { indent.overwritten } else { indent.columns }
     }
 
     /// Closes what a new line's indentation or the blank line before it closes.
@@ -275,7 +289,7 @@ impl Nest<'_> {
         while !self.open.is_empty() {
             self.close();
         }
-        self.unsure = false;
+        (self.unsure, self.overwrites) = (false, false);
         if !self.stack.is_empty() {
             self.scripts.push(Script { blocks: std::mem::take(&mut self.stack) });
         }

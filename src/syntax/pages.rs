@@ -67,6 +67,8 @@ pub struct PagePiece {
     /// From its first line that is not blank to its last.
     pub lines: Vec<Span>,
     gaps: Vec<Gap>,
+    /// Whether it stands in markup, which has escapes of its own.
+    pub(super) is_tagged: bool,
 }
 
 impl PagePiece {
@@ -108,12 +110,16 @@ pub fn pieces(text: &str, kind: PageKind) -> Vec<PagePiece> {
     }
     pieces.retain(|piece| !piece.lines.is_empty());
     pieces.sort_by_key(|piece| piece.lines[0]);
+    // A tag that is quoted inside a fence is no piece.
+    pieces.dedup_by(|later, first| first.lines.last().is_some_and(|last| later.lines[0].start < last.end));
     pieces
 }
 
 fn tagged(text: &str) -> Vec<PagePiece> {
     let found = Grammar::parse(Rule::page, text).into_iter().flatten().flat_map(|page| page.into_inner());
-    found.map(|piece| PagePiece::of(text, Some(piece.as_span().start()..piece.as_span().end()))).collect()
+    let ranges =
+        found.filter(|piece| piece.as_rule() != Rule::EOI).map(|piece| piece.as_span().start()..piece.as_span().end());
+    ranges.map(|range| PagePiece { is_tagged: true, ..PagePiece::of(text, Some(range)) }).collect()
 }
 
 fn fenced(text: &str) -> Vec<PagePiece> {
@@ -124,7 +130,8 @@ fn fenced(text: &str) -> Vec<PagePiece> {
             .is_some_and(|word| LANGUAGES.contains(&word.to_lowercase().as_str()))
     };
     let (mut pieces, mut ranges) = (Vec::new(), None::<Vec<Range<usize>>>);
-    for (event, range) in pulldown_cmark::Parser::new(text).into_offset_iter() {
+    // The parser takes a closing fence with a tab after it for code.
+    for (event, range) in pulldown_cmark::Parser::new(&text.replace("```\t", "``` ")).into_offset_iter() {
         match (event, &mut ranges) {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) if is_blocks(&info) => {
                 ranges = Some(Vec::new())
@@ -190,6 +197,7 @@ fn unmarked(text: &str) -> Vec<PagePiece> {
         let is_blocklike = lines[at].contains(['(', '[', '<'])
             || !lines[at].starts_with(|first: char| first.is_uppercase() || !first.is_ascii());
         let belongs = matches!((before, after), (Look::Blocks, Look::Blocks))
+            && (is_blocklike || lines[at].split_whitespace().count() < 6)
             || is_blocklike && matches!((before, after), (Look::Blocks, Look::Blank) | (Look::Blank, Look::Blocks));
         if looks[at] == Look::Doubtful {
             looks[at] = if belongs { Look::Blocks } else { Look::Prose };

@@ -50,6 +50,8 @@ impl Setting<'_> {
                     );
                     let owner = self.project.targets.iter().find(|other| other.has(store, &name));
                     let hint = owner.map(|owner| format!("it belongs to the sprite `{}`", excerpt(&owner.name)));
+                    let as_block = || "write it as a block, like `<touching [edge v]?>`".to_owned();
+                    let hint = hint.or_else(|| name.starts_with("touching").then(as_block));
                     errors
                         .push(Diagnostic { hint: hint.or(found.iter().find_map(|found| found.hint.clone())), ..error });
                 } else if inner.opcode == Opcode::Unknown {

@@ -114,7 +114,9 @@ fn commands(
             }
         }
     }
-    let mut keep = |(statements, found): (Vec<Statement>, Vec<Diagnostic>)| {
+    let scope = Scope { source, file, target: &target.scope, definition: None };
+    let mut keep = |(mut statements, found): (Vec<Statement>, Vec<Diagnostic>)| {
+        statements.iter_mut().for_each(|statement| statement.take_near_match(scope));
         diagnostics.extend(found);
         statements
     };

@@ -36,6 +36,18 @@ pub enum Reading {
 }
 
 impl Statement {
+    /// The search is slow, so it is left until the sprite's own blocks have had their chance.
+    pub fn take_near_match(&mut self, scope: Scope<'_>) {
+        let is_marked = self.overrides.unknown || self.overrides.category == Some(Category::Custom);
+        if matches!(self.reading, Reading::Unknown) && !is_marked {
+            let items = without_last(&self.items, |item| matches!(item.kind, Kind::Brace));
+            if let Some(found) = near::only_match(items, false, scope) {
+                self.items.truncate(found.end);
+                self.reading = Reading::Matches(vec![found]);
+            }
+        }
+    }
+
     pub fn is_english_core(&self) -> bool {
         matches!(&self.reading, Reading::Matches(matches) if matches.iter().any(is_english_core))
     }
@@ -126,13 +138,9 @@ fn of_items(items: &[Item], scope: Scope<'_>) -> Option<Vec<Statement>> {
     match single(&statement.items, statement.overrides, scope) {
         Some(reading) => statement.reading = reading,
         None => {
-            let near = |statement: Statement| {
-                let found = near::only_match(&statement.items, false, scope)
-                    .filter(|_| statement.overrides.category != Some(Category::Custom))?;
-                Some(Statement { reading: Reading::Matches(vec![found]), ..statement })
-            };
-            let whole = || last_resort(statement.clone(), scope).or_else(|| near(statement));
-            return Splitter::new(items, scope).split().or_else(|| whole().map(|only| vec![only]));
+            return Splitter::new(items, scope)
+                .split()
+                .or_else(|| last_resort(statement, scope).map(|only| vec![only]));
         }
     }
     Some(vec![statement])
@@ -169,7 +177,7 @@ fn single(items: &[Item], overrides: Overrides, scope: Scope<'_>) -> Option<Read
         header.iter().all(|item| definition::names_parameter(item, source)).then_some(Reading::Definition(key, custom))
     };
     if let Some(len) = definition::keyword_before(Index::english(), items, source)
-        && !(marked_custom && !matcher.whole(scope.target.custom_keys()).is_empty())
+        && (!marked_custom || matcher.whole(scope.target.custom_keys()).is_empty())
         && let Some(reading) = header(&items[len..])
     {
         return Some(reading);

@@ -16,7 +16,7 @@ use crate::value::Value;
 pub struct Test {
     pub name: String,
     pub span: Span,
-    /// Whose eyes it sees the stage with. Without one it is the only sprite, or else the stage.
+    /// Whose eyes it sees the stage with. Without one it is the project's main sprite, or else the stage.
     pub sprite: Option<String>,
     /// None is all of them.
     pub variants: Option<Vec<String>>,
@@ -98,8 +98,7 @@ fn read(
         testing: true,
         ..FileScope::of(&project.targets)
     };
-    let sprite =
-        test.sprite.as_ref().map_or((project.targets.len() == 2).then_some(1), |name| project.sprite_index(name));
+    let sprite = test.sprite.as_ref().map_or(project.main_sprite(), |name| project.sprite_index(name));
     let mut scope = TargetScope::default();
     scope.declared = sprite.map(|sprite| Names::of(&project.targets[sprite])).unwrap_or_default();
     test.variables.iter().for_each(|(name, _)| scope.declared.insert(Store::Variable, name.clone()));

@@ -8,11 +8,11 @@ use super::written::css_color;
 use crate::blocks::{Opcode, SlotKind};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
 use crate::limits;
-use crate::project::{Block, Input, Project, Store};
+use crate::project::{Block, Input, Project, Script, Store, Target};
 use crate::value::{Rgb, Value};
 
 /// Where the literal is looked for. None is everywhere.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Reach {
     pub target: Option<usize>,
     pub scripts: Option<Range<usize>>,
@@ -36,6 +36,22 @@ impl Vary {
     pub fn parse(text: &str) -> Result<Vary, Diagnostic> {
         let line = format!("@vary {text}");
         Vary::read(&Declaration::read(&line, Span::new(0, line.len()))?, Reach::default())
+    }
+
+    /// The warning for a variable that some other script than a flag's sets anew.
+    pub fn doubt(&self, project: &Project) -> Option<Diagnostic> {
+        let (name, mut resets) = (&self.what.text, Vec::new());
+        self.owners(project).first().filter(|owner| first_settings(project, **owner, name).is_empty())?;
+        for target in &project.targets {
+            target.visit(&mut |block| resets.extend(is_start_of(block, name).then_some(block.span)));
+        }
+        let message =
+            format!("this sets `{}` anew, so varying the value that it starts with may change nothing", excerpt(name));
+        Some(
+            Diagnostic::warning(*resets.first()?, message)
+                .hint("vary the number here instead, or set it in a flag script")
+                .code(Code::Edit),
+        )
     }
 
     /// The variables that it names, by their targets.
@@ -144,6 +160,18 @@ pub fn grid(base: &Variant, varies: &[Vary], source: &str) -> Result<Vec<Variant
                 format!("this makes more than {} variants, which is the limit", limits::VARIANTS),
             ));
         }
+        if variants.len() * vary.values.len() * base.project.size() > limits::VARIED_BLOCKS {
+            let message = format!(
+                "the variants would have more than {} blocks in all, which is the limit",
+                limits::VARIED_BLOCKS
+            );
+            return Err(Diagnostic::error(vary.what.span, message));
+        } else if varies[..at].iter().any(|other| other.what.text == vary.what.text && other.reach == vary.reach) {
+            return Err(Diagnostic::error(
+                vary.what.span,
+                format!("`{}` is varied twice; list all its values at once", excerpt(&vary.what.text)),
+            ));
+        }
         let literal = vary.owners(&base.project).is_empty().then(|| vary.find_literal(base, source)).transpose()?;
         let varied = |(variant, value): (&Variant, &Phrase)| {
             let start = match at {
@@ -167,19 +195,33 @@ fn first_settings(project: &Project, owner: usize, name: &str) -> Vec<(usize, us
     for (index, target) in project.targets.iter().enumerate() {
         let sees_it = index == owner || owner == 0 && !target.has(Store::Variable, name);
         let is_flag = |blocks: &[Block]| blocks.first().is_some_and(|hat| hat.opcode == Opcode::WhenFlag);
-        for (number, script) in
-            target.scripts.iter().enumerate().filter(|(_, script)| sees_it && is_flag(&script.blocks))
-        {
-            let writes = |block: &Block| {
-                matches!(block.opcode, Opcode::SetVariable | Opcode::ChangeVariable) && block.inputs[0].name() == name
-            };
-            let is_start = |at: &usize| {
-                script.blocks[*at].opcode == Opcode::SetVariable && script.blocks[*at].inputs[1].block().is_none()
-            };
-            found.extend(script.blocks.iter().position(writes).filter(is_start).map(|at| (index, number, at)));
+        for (number, _) in target.scripts.iter().enumerate().filter(|(_, script)| sees_it && is_flag(&script.blocks)) {
+            found.extend(
+                first_write(target, number, name, 3)
+                    .filter(|(script, at)| is_start_of(&target.scripts[*script].blocks[*at], name))
+                    .map(|(script, at)| (index, script, at)),
+            );
         }
     }
     found
+}
+
+fn is_start_of(block: &Block, variable: &str) -> bool {
+    block.opcode == Opcode::SetVariable && block.inputs[0].name() == variable && block.inputs[1].block().is_none()
+}
+
+/// The first of a script's outermost blocks that writes a variable, looking so many calls deep: its script and its place.
+fn first_write(target: &Target, script: usize, name: &str, calls: u32) -> Option<(usize, usize)> {
+    target.scripts[script].blocks.iter().enumerate().find_map(|(at, block)| match (block.opcode, &block.custom) {
+        (Opcode::SetVariable | Opcode::ChangeVariable, _) if block.inputs[0].name() == name => Some((script, at)),
+        (Opcode::Call, Some(called)) if calls > 0 => {
+            let defines = |script: &Script| {
+                script.hat().and_then(|hat| hat.custom.as_ref()).is_some_and(|custom| custom.parts == called.parts)
+            };
+            first_write(target, target.scripts.iter().position(defines)?, name, calls - 1)
+        }
+        _ => None,
+    })
 }
 
 /// The error for a variant's `@variable` that a flag script would set to something else at once.

@@ -1,6 +1,6 @@
 //! Finds what a test's names are called in one project: in any case, with any outer spaces, or by an alias.
 
-use crate::blocks::{Menu, Opcode};
+use crate::blocks::{Category, Menu, Opcode};
 use crate::compile::SpriteId;
 use crate::diagnostic::excerpt;
 use crate::project::{Block, Input, Project, Store, Target};
@@ -24,12 +24,35 @@ impl Bound {
         let binder = Binder { test, project, aliases };
         let sprite = match &test.sprite {
             Some(name) => binder.target(name)?,
-            None => usize::from(project.targets.len() == 2),
+            None => binder.only_sprite()?,
         };
         let mut blocks = test.blocks.clone();
         blocks.iter_mut().try_for_each(|block| binder.bind(block, sprite))?;
         Ok(Bound { sprite: SpriteId(sprite as u32), blocks })
     }
+}
+
+fn listed(mut names: Vec<&str>) -> String {
+    const MOST: usize = 20;
+    names.sort_unstable();
+    names.dedup();
+    if names.is_empty() {
+        "none".to_owned()
+    } else {
+        names.into_iter().take(MOST).map(excerpt).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Whether it does or asks something that means nothing for the stage.
+fn needs_a_sprite(block: &Block) -> bool {
+    use Opcode::*;
+    let inputs = block.inputs.iter().filter_map(Input::block).filter(|_| block.opcode != ClonesWhere);
+    block.opcode.spec().category == Category::Motion
+        || matches!(
+            block.opcode,
+            Touching | TouchingColor | ColorTouchingColor | DistanceTo | Costume | Size | Show | Hide
+        )
+        || inputs.chain(block.bodies.iter().flatten()).any(needs_a_sprite)
 }
 
 fn plain(name: &str) -> String {
@@ -40,8 +63,7 @@ fn plain(name: &str) -> String {
 impl Binder<'_> {
     /// The name itself, else one that reads the same, else an alias.
     fn find<'n>(&self, kind: &str, name: &str, known: impl IntoIterator<Item = &'n str>) -> Result<&'n str, String> {
-        const MOST_LISTED: usize = 20;
-        let (mut known, wanted): (Vec<_>, _) = (known.into_iter().collect(), plain(name));
+        let (known, wanted): (Vec<_>, _) = (known.into_iter().collect(), plain(name));
         let aliases = self.aliases.iter().filter(|names| names.iter().any(|alias| plain(alias) == wanted)).flatten();
         let mut alike = [name]
             .into_iter()
@@ -50,11 +72,7 @@ impl Binder<'_> {
         if let Some(found) = known.iter().find(|known| **known == name).or_else(|| alike.next()) {
             return Ok(found);
         }
-        known.sort_unstable();
-        known.dedup();
-        let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|name| excerpt(name)).collect();
-        let has = if listed.is_empty() { "none".to_owned() } else { listed.join(", ") };
-        Err(format!("the project has no {kind} `{}`; it has: {has}", excerpt(name)))
+        Err(format!("the project has no {kind} `{}`; it has: {}", excerpt(name), listed(known)))
     }
 
     fn target(&self, name: &str) -> Result<usize, String> {
@@ -62,6 +80,17 @@ impl Binder<'_> {
         match found.map(|found| self.project.sprite_index(found).unwrap_or(0)) {
             Err(_) if name == "_stage_" || plain(name) == "stage" => Ok(0),
             found => found,
+        }
+    }
+
+    /// For a test that names no sprite. Where there are several it has the stage, which must then do.
+    fn only_sprite(&self) -> Result<usize, String> {
+        match self.project.main_sprite() {
+            None if self.test.blocks.iter().any(needs_a_sprite) => {
+                let names = listed(self.project.targets[1..].iter().map(|sprite| sprite.name.as_str()).collect());
+                Err(format!("the test must say with `sprite=` which sprite it is about; the project has: {names}"))
+            }
+            sprite => Ok(sprite.unwrap_or(0)),
         }
     }
 

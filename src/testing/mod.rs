@@ -32,10 +32,19 @@ pub struct Failure {
     pub seed: u64,
     /// The test's block.
     pub span: Option<Span>,
-    /// The reporters of the condition, each with how many it is in and its value.
-    pub parts: Vec<(usize, Span, String)>,
+    /// The reporters of the condition, if it is an expectation that has failed.
+    pub parts: Vec<Reading>,
     /// The stage then, as a PNG.
     pub picture: Option<Vec<u8>>,
+}
+
+/// What one reporter of a condition gave.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    /// How many reporters it is in.
+    pub depth: usize,
+    pub span: Span,
+    pub value: String,
 }
 
 impl Verdict {
@@ -61,7 +70,7 @@ impl Verdict {
         let place = failure.span.map(|span| {
             format!("{}:{}: {}", printable(source.position(span).file), source.line(span), source.quote(span))
         });
-        let parts = failure.parts.iter().map(|(depth, span, value)| {
+        let parts = failure.parts.iter().map(|Reading { depth, span, value }| {
             format!("{}{} is {}", "  ".repeat(depth + 1), source.quote(*span), printable(value))
         });
         [printable(&failure.message)].into_iter().chain(place).chain(parts).collect()
@@ -116,17 +125,19 @@ impl Examiner<'_> {
         }
     }
 
-    /// A verdict on a project file for each test. One that cannot be opened fails them all.
-    pub fn mark(&self, tests: &[&Test], path: &Path, allowed: &[PathBuf]) -> Vec<Verdict> {
+    /// A verdict on a project file for each test. One that cannot be opened fails them all. Also gives the files that it is made of.
+    pub fn mark(&self, tests: &[&Test], path: &Path, allowed: &[PathBuf]) -> (Vec<Verdict>, Vec<PathBuf>) {
         let message = match load::open(path, &Options { variant: None, allowed: allowed.to_vec() }, Purpose::Running) {
-            Ok(loaded) => return tests.iter().map(|test| self.judge(test, &loaded.playable, |_| {})).collect(),
+            Ok(loaded) => {
+                return (tests.iter().map(|test| self.judge(test, &loaded.playable, |_| {})).collect(), loaded.files);
+            }
             Err(LoadError::File(error)) => format!("it cannot be opened: {}", error.why),
             Err(LoadError::Mistakes(source, found)) => {
                 let first = found.iter().find(|found| found.is_error()).unwrap_or(&found[0]);
                 format!("it cannot be opened: line {}: {}", source.line(first.span), first.message)
             }
         };
-        vec![Verdict::Failed(Failure { message, ..Failure::default() }.into()); tests.len()]
+        (vec![Verdict::Failed(Failure { message, ..Failure::default() }.into()); tests.len()], Vec::new())
     }
 }
 

@@ -1,8 +1,8 @@
 //! Works out a test's reporters. Its own are worked out here, and put as values into those that the project's machine knows.
 
+use super::Reading;
 use super::runner::{Halt, Runner};
 use crate::blocks::Opcode;
-use crate::diagnostic::Span;
 use crate::project::{Block, Input};
 use crate::value::Value;
 use crate::vm::TargetId;
@@ -69,12 +69,16 @@ impl Runner<'_> {
     }
 
     /// Each reporter in an input, outermost first, with how many it is in and its value.
-    pub fn parts(&mut self, input: &Input, depth: usize) -> Vec<(usize, Span, String)> {
+    pub fn parts(&mut self, input: &Input, depth: usize) -> Vec<Reading> {
         let Some(block) = input.block() else { return Vec::new() };
-        let mut parts = vec![(depth, block.span, self.value(input).map(|value| value.brief()).unwrap_or_default())];
+        // The parts draw the numbers that the whole did.
+        let (chance, value) = (self.chance, self.value(input).map(|value| value.brief()).unwrap_or_default());
+        let (after, mut parts) =
+            (std::mem::replace(&mut self.chance, chance), vec![Reading { depth, span: block.span, value }]);
         for inner in block.inputs.iter().filter(|_| block.opcode != Opcode::ClonesWhere && depth < 8) {
             parts.extend(self.parts(inner, depth + 1));
         }
+        self.chance = after;
         parts
     }
 }

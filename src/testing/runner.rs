@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{Examiner, Failure, Trial, Verdict};
+use super::{Examiner, Failure, Reading, Trial, Verdict};
 use crate::blocks::Opcode;
 use crate::compile::{Key, SpriteId};
 use crate::debugger::Course;
@@ -35,7 +35,7 @@ pub struct Runner<'a> {
 pub enum Halt {
     Stopped,
     /// An expectation does not hold.
-    Unmet(String, Vec<(usize, Span, String)>),
+    Unmet(String, Vec<Reading>),
     Broken(String),
 }
 
@@ -148,6 +148,12 @@ impl<'a> Runner<'a> {
             _ if !block.bodies.is_empty() => return Err(Halt::Broken("a test cannot run this block".to_owned())),
             _ => {
                 let block = self.with_inputs_resolved(block, self.me())?;
+                if self.course.staging.len() >= limits::TEST_SCENE_BLOCKS {
+                    return Err(Halt::Broken(format!(
+                        "the test has set its scene with {} blocks, which is the limit",
+                        limits::TEST_SCENE_BLOCKS
+                    )));
+                }
                 self.machine.perform(&block, self.me())?;
                 self.course.staging.push((self.machine.frame() + 1, self.sprite.into(), block));
             }
@@ -164,8 +170,11 @@ impl<'a> Runner<'a> {
         let (frame, sent, counted) = (self.machine.frame(), self.sent, self.counted);
         self.stack(block.bodies.first().map_or(&[], Vec::as_slice))?;
         self.span = block.span;
-        let is_instant = self.sent == sent
-            && (block.opcode == Opcode::Repeat || self.counted != counted && block.opcode != Opcode::Forever);
+        let is_own = |inner: &Block| {
+            inner.opcode == Opcode::Variable && self.variables.iter().any(|(own, _)| *own == inner.inputs[0].name())
+        };
+        let counts = self.counted != counted && block.inputs.iter().any(|condition| condition.holds(is_own));
+        let is_instant = self.sent == sent && (block.opcode == Opcode::Repeat || counts);
         if self.machine.frame() == frame && !is_instant { self.wait(1) } else { self.look_at_the_clock() }
     }
 
@@ -246,10 +255,10 @@ impl<'a> Runner<'a> {
         let (condition, start) = (&block.inputs[0], self.machine.frame());
         let frames = block.inputs.get(1).map_or(Ok(0), |frames| self.count(frames, 1.0))?;
         let decisive = block.opcode == Opcode::ExpectWithin;
-        let mut holds = self.holds(condition)?;
+        let (mut chance, mut holds) = (self.chance, self.holds(condition)?);
         while holds != decisive && self.machine.frame() - start < frames {
             self.wait(1)?;
-            holds = self.holds(condition)?;
+            (chance, holds) = (self.chance, self.holds(condition)?);
         }
         let now = self.machine.frame();
         let message = match block.opcode {
@@ -260,6 +269,7 @@ impl<'a> Runner<'a> {
             _ if now > start => format!("it held from frame {start}, but not after frame {now}"),
             _ => format!("it does not hold after frame {now}"),
         };
+        self.chance = chance;
         let parts = self.parts(condition, 0);
         Err(if parts.is_empty() {
             Halt::Broken("this expects an empty condition".to_owned())

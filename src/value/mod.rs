@@ -18,13 +18,23 @@ pub use text::{ShortText, Units};
 #[derive(Clone, Debug, PartialEq)]
 #[repr(u64)]
 pub enum Value {
-    Number(f64),
+    Number(f64) = Tag::Number as u64,
     /// Text that is exactly the plain spelling of this number. Every typed
     /// number is text in Scratch, and this keeps it as fast as a number.
-    Numeral(f64),
-    Bool(bool),
-    Short(ShortText),
-    Long(Arc<Vec<u16>>),
+    Numeral(f64) = Tag::Numeral as u64,
+    Bool(bool) = Tag::Bool as u64,
+    Short(ShortText) = Tag::Short as u64,
+    Long(Arc<Vec<u16>>) = Tag::Long as u64,
+}
+
+/// The first word of a [`Value`], which machine code reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    Number,
+    Numeral,
+    Bool,
+    Short,
+    Long,
 }
 
 impl Value {
@@ -134,6 +144,11 @@ impl Value {
 
     #[inline(never)]
     fn compare_mixed(&self, other: &Value) -> Ordering {
+        if let (Value::Short(a), Value::Short(b)) = (self, other)
+            && let Some(order) = a.compare_as_words(*b)
+        {
+            return order;
+        }
         let numeric = |value: &Value| {
             let number = value.to_number_or_nan();
             (!number.is_nan() && (number != 0.0 || !value.is_blank())).then_some(number)

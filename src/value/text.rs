@@ -25,9 +25,27 @@ impl ShortText {
     }
 
     #[inline(always)]
+    fn word(self) -> u64 {
+        self.0.iter().rev().fold(0, |word, unit| word << 16 | u64::from(*unit))
+    }
+
+    #[inline(always)]
     fn units(&self) -> &[u16] {
-        let word = self.0.iter().rev().fold(0, |word, unit| word << 16 | u64::from(*unit));
-        &self.0[..SHORT - word.leading_zeros() as usize / 16]
+        &self.0[..SHORT - self.word().leading_zeros() as usize / 16]
+    }
+
+    /// The order of two ASCII texts of which one is plainly no number, all four units at once.
+    #[inline(always)]
+    pub(super) fn compare_as_words(self, other: ShortText) -> Option<Ordering> {
+        const EACH: u64 = 0x0001_0001_0001_0001;
+        // A number starts with no letter but the `I` of a longer word, and a lone space is blank.
+        let is_no_number = |word: u64| word & 0x40 != 0 || word == 0x20;
+        let key = |word: u64| {
+            let capitals = (word + (0x80 - 0x41) * EACH) & !(word + (0x80 - 0x5b) * EACH) & (0x80 * EACH);
+            (word | capitals >> 2).swap_bytes()
+        };
+        let (a, b) = (self.word(), other.word());
+        ((a | b) & (0xff80 * EACH) == 0 && (is_no_number(a) | is_no_number(b))).then(|| key(a).cmp(&key(b)))
     }
 }
 
@@ -92,21 +110,34 @@ impl Value {
     fn spelt(&self) -> Units<'static> {
         match self {
             Value::Bool(flag) => Units::of_ascii(if *flag { "true" } else { "false" }),
+            &Value::Number(number) | &Value::Numeral(number) if f64::from(number as i32) == number => {
+                Units::of_ascii(itoa::Buffer::new().format(number as i32))
+            }
             _ => Units::of_ascii(number::spell(self.to_number_or_nan(), &mut ryu_js::Buffer::new())),
         }
     }
 
-    /// Adds to the end, in place unless another value shares the text. Says how many units that copied.
-    #[inline]
-    pub fn append(&mut self, tail: &[u16]) -> usize {
-        if let Value::Long(units) = self
-            && let Some(units) = Arc::get_mut(units)
-        {
-            units.extend_from_slice(tail);
-            return tail.len();
+    /// The units of a long text that no other value shares.
+    #[inline(always)]
+    pub fn own_units(&mut self) -> Option<&mut Vec<u16>> {
+        match self {
+            // SAFETY: no `Weak` of a text is ever made, so with a count of one this `&mut` is the only way to it, and the
+            // fence orders this after another thread's last use. `Arc::get_mut` would take a lock, at thrice the cost.
+            Value::Long(units) if Arc::strong_count(units) == 1 => unsafe {
+                std::sync::atomic::fence(std::sync::atomic::Ordering::Acquire);
+                Some(&mut *Arc::as_ptr(units).cast_mut())
+            },
+            _ => None,
         }
-        *self = Value::joined(&self.units(), tail);
-        self.units().len()
+    }
+
+    /// Becomes a copy of a value. A text that is emptied keeps a little memory, since it is about to be built again.
+    #[inline(always)]
+    pub fn assign(&mut self, value: &Value) {
+        match self.own_units() {
+            Some(units) if units.capacity() <= 64 && matches!(value, Value::Short(ShortText::EMPTY)) => units.clear(),
+            _ => *self = value.clone(),
+        }
     }
 
     /// The `letter () of ()` block.
@@ -114,7 +145,8 @@ impl Value {
     pub fn letter(&self, position: f64) -> Value {
         let index = position - 1.0;
         let units = self.units();
-        match units.get(index as usize) {
+        match units.get(index as i64 as usize) {
+            Some(&unit @ 1..) if index >= 0.0 => Value::Short(ShortText::of_word(unit.into())),
             Some(unit) if index >= 0.0 => Value::from_units(&[*unit]),
             _ => Value::EMPTY,
         }
@@ -123,7 +155,15 @@ impl Value {
     /// The `() contains ()?` block.
     pub fn contains(&self, part: &Value) -> bool {
         let (whole, part) = (self.units(), part.units());
-        if is_ascii(&whole) && is_ascii(&part) {
+        if let [letter @ ..0x80] = part[..] {
+            // One pass, with no branch to guess wrong.
+            let (wanted, start) = (lower_ascii(&letter), (false, 0));
+            let (found, bits) =
+                whole.iter().fold(start, |(found, bits), unit| (found | (lower_ascii(unit) == wanted), bits | unit));
+            if found || bits < 0x80 {
+                return found;
+            }
+        } else if is_ascii(&whole) && is_ascii(&part) {
             let matches = |window: &[u16]| window.iter().map(lower_ascii).eq(part.iter().map(lower_ascii));
             return part.is_empty() || whole.windows(part.len()).any(matches);
         }

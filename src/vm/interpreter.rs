@@ -9,9 +9,9 @@ use super::list::{self, List, Position};
 use super::scheduler::{Pass, YIELD_POINTS_IN_A_TURN};
 use super::state::State;
 use super::stepping::Tally;
-use super::thread::{Call, Fiber};
+use super::thread::Fiber;
 use super::{FaultKind, operators};
-use crate::compile::{CallId, Instruction, ListOp, ListReg, Pc, Program, Reg};
+use crate::compile::{CallId, CallSite, Instruction, ListOp, ListReg, Pc, Program, Reg};
 use crate::limits;
 use crate::value::{Value, number};
 
@@ -20,6 +20,7 @@ pub struct Core<'a> {
     lists: &'a mut [List],
     own_variables: u32,
     own_lists: u32,
+    next_offer: u32,
     fiber: &'a mut Fiber,
     chance: &'a mut Chance,
     pass: &'a mut Pass,
@@ -32,6 +33,8 @@ pub enum Exit<'p> {
     /// An instruction for the machine. The fiber stands after it.
     Beyond(&'p Instruction),
     Yield,
+    /// It has run on without screen refresh, and stands where machine code could take over.
+    Hot,
     /// It has spent its effort for now.
     Breath,
     Fault(FaultKind),
@@ -46,6 +49,7 @@ impl<'a> Core<'a> {
             lists,
             own_variables: turn.variables,
             own_lists: turn.lists,
+            next_offer: turn.next_offer,
             fiber,
             chance,
             pass,
@@ -55,8 +59,9 @@ impl<'a> Core<'a> {
         }
     }
 
+    /// With `ONCE` it does a single instruction, and then takes a breath.
     #[inline(always)]
-    pub fn run<'p>(mut self, program: &'p Program) -> Exit<'p> {
+    pub fn run<const ONCE: bool>(mut self, program: &Program) -> Exit<'_> {
         use Instruction as I;
         let code = &program.code[..];
         let mut pc = self.fiber.pc.0 as usize;
@@ -160,6 +165,8 @@ impl<'a> Core<'a> {
                     pc = again.0 as usize;
                     if self.gives_way(matches!(instruction, I::Poll(_))) {
                         break Exit::Yield;
+                    } else if *self.yield_points >= self.next_offer {
+                        break Exit::Hot;
                     }
                 }
                 I::Call(site) => {
@@ -172,6 +179,8 @@ impl<'a> Core<'a> {
                         break Exit::Yield;
                     } else if self.effort.spend(1) {
                         break Exit::Breath;
+                    } else if *self.yield_points >= self.next_offer {
+                        break Exit::Hot;
                     }
                 }
                 I::Return | I::Leave => {
@@ -181,6 +190,9 @@ impl<'a> Core<'a> {
                 }
                 I::Enter(block) if self.tally.passes(block) => {}
                 _ => break Exit::Beyond(instruction),
+            }
+            if ONCE {
+                break Exit::Breath;
             }
         };
         self.fiber.pc = Pc(pc as u32);
@@ -248,32 +260,23 @@ impl<'a> Core<'a> {
     #[inline(always)]
     fn call(&mut self, program: &Program, id: CallId) -> (Pc, bool) {
         let site = &program.calls[id.0 as usize];
-        let procedure = program.procedures[site.procedure as usize];
-        // Scratch quirk: it takes a call for recursive only if it finds the
-        // same block among the six innermost that are running (thread.js).
+        let procedure = &program.procedures[site.procedure as usize];
         let (mut distance, mut recursive) = (site.nesting + 1, false);
         for outer in self.fiber.calls.iter().rev().map(|call| &program.calls[call.site.0 as usize]) {
-            recursive = distance <= 6 && outer.procedure == site.procedure;
+            recursive = distance <= CallSite::RECURSION_SIGHT && outer.procedure == site.procedure;
             distance += outer.nesting + 1;
-            if recursive || distance > 6 {
+            if recursive || distance > CallSite::RECURSION_SIGHT {
                 break;
             }
         }
         let yields = recursive && (self.fiber.warp || !procedure.warp) && self.gives_way(false);
 
         let fiber = &mut *self.fiber;
-        fiber.calls.push(Call {
-            site: id,
-            first_argument: fiber.first_argument,
-            counts: fiber.counts.len() as u32,
-            warp: fiber.warp,
-        });
-        fiber.first_argument = fiber.arguments.len() as u32;
+        fiber.enter(id);
         for argument in &site.arguments {
             fiber.arguments.push(self.memory[argument.address(self.own_variables)].clone());
         }
         fiber.warp |= procedure.warp;
-        fiber.called = true;
         (procedure.start, yields)
     }
 
@@ -284,17 +287,31 @@ impl<'a> Core<'a> {
         self.write_number(result, drawn);
     }
 
-    fn join(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
-        let addresses = [first, second].map(|register| register.address(self.own_variables));
-        if let Ok([grown @ Value::Long(_), tail]) = self.memory.get_disjoint_mut(addresses)
-            && result == first
+    /// A text that is built letter by letter, at either end, grows where it is.
+    #[inline(always)]
+    pub fn join(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
+        let addresses =
+            [result, if result == first { second } else { first }].map(|register| register.address(self.own_variables));
+        if (result == first || result == second)
+            && let Ok([grown, other]) = self.memory.get_disjoint_mut(addresses)
+            && let Some(units) = grown.own_units()
         {
-            let tail = tail.units();
-            check_length(grown.units().len() + tail.len())?;
-            self.effort.spend(grown.append(&tail) / 8);
+            let other = other.units();
+            check_length(units.len() + other.len())?;
+            match other[..] {
+                [letter] if result == first => units.push(letter),
+                [letter] => units.insert(0, letter),
+                _ if result == first => units.extend_from_slice(&other),
+                _ => _ = units.splice(..0, other.iter().copied()),
+            }
+            self.effort.spend(if result == first { other.len() } else { units.len() } / 8);
             self.pass.changed |= result.is_variable();
             return Ok(());
         }
+        self.join_anew(result, first, second)
+    }
+
+    fn join_anew(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
         let (first, second) = (self.read(first).units(), self.read(second).units());
         let length = first.len() + second.len();
         check_length(length)?;
@@ -309,7 +326,7 @@ impl<'a> Core<'a> {
     }
 
     #[inline(always)]
-    fn items_mut(&mut self, list: ListReg) -> &mut Vec<Value> {
+    pub fn items_mut(&mut self, list: ListReg) -> &mut Vec<Value> {
         self.pass.changed = true;
         let list = &mut self.lists[list.0.address(self.own_lists)];
         if let List::Shared(items) = list {

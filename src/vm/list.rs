@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::value::Value;
 
 /// Scratch's own limit.
-const MOST_ITEMS: usize = 200_000;
+pub const MOST_ITEMS: usize = 200_000;
 
 #[derive(Clone, Debug)]
 pub enum List {

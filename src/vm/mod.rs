@@ -15,6 +15,8 @@ mod list;
 mod looks;
 mod motion;
 mod music;
+#[cfg(feature = "jit")]
+mod native;
 mod operators;
 mod pen;
 mod scheduler;
@@ -111,6 +113,19 @@ pub struct Machine {
     state: State,
     senses: Senses,
     outputs: Vec<Output>,
+    pub tier: Tier,
+    #[cfg(feature = "jit")]
+    native: native::Native,
+}
+
+/// When scripts that run without screen refresh become machine code. It changes only how fast they are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tier {
+    Interpreter,
+    #[default]
+    WhenHot,
+    /// At once, for testing the machine code.
+    Eager,
 }
 
 /// What a frame gives out besides its state.
@@ -147,7 +162,15 @@ impl Machine {
     /// A run whose green flag has just been clicked.
     pub fn new(playable: Playable, seed: u64) -> Machine {
         let state = State::new(&playable, seed);
-        let mut machine = Machine { playable, state, senses: Senses::default(), outputs: Vec::new() };
+        let mut machine = Machine {
+            playable,
+            state,
+            senses: Senses::default(),
+            outputs: Vec::new(),
+            tier: Tier::default(),
+            #[cfg(feature = "jit")]
+            native: Default::default(),
+        };
         machine.green_flag();
         machine
     }

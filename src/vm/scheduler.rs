@@ -8,13 +8,15 @@ use super::effort::Effort;
 use super::interpreter::{Core, Exit};
 use super::target::TargetId;
 use super::thread::{Status, ThreadId, Until};
-use super::{Event, FRAMES_PER_SECOND, Fault, Machine, State};
+use super::{Event, FRAMES_PER_SECOND, Fault, Machine, State, Tier};
 use crate::compile::{Instruction, Pc, Program, Resume};
 use crate::value::Value;
 
 /// These counts stand in for Scratch's limits of real time.
 const TURNS_IN_A_FRAME: u64 = 10_000;
 pub const YIELD_POINTS_IN_A_TURN: u32 = 1_000_000;
+/// A short run without screen refresh is not worth machine code, nor a look whether there is any.
+pub const BETWEEN_OFFERS: u32 = 16;
 
 /// The progress of a frame.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -62,6 +64,8 @@ pub struct Turn {
     pub variables: u32,
     pub lists: u32,
     pub yield_points: u32,
+    /// The yield point at which the script is next offered to machine code.
+    pub next_offer: u32,
     /// Set by a block that stops the script that it is in.
     pub killed: bool,
     began_at: Pc,
@@ -232,6 +236,7 @@ impl Machine {
                     variables: target.variables,
                     lists: target.lists,
                     yield_points: 0,
+                    next_offer: if self.tier == Tier::Eager { 1 } else { BETWEEN_OFFERS },
                     killed: false,
                     began_at: state.fiber.pc,
                     began_in_call: !state.fiber.calls.is_empty(),
@@ -289,28 +294,25 @@ impl Machine {
                     return Ok(Outcome::Stopped(Progress::Breathing));
                 }
             }
-            let instruction = match Core::of(&mut self.state).run(program) {
+            let instruction = match Core::of(&mut self.state).run::<false>(program) {
+                Exit::Hot => {
+                    self.offer(program);
+                    continue;
+                }
                 Exit::Breath => continue,
                 Exit::Beyond(instruction) => instruction,
                 Exit::Yield => return Ok(Outcome::Status(Status::Running)),
                 Exit::Fault(kind) => return Err(fault(&self.state, kind)),
             };
             let flow = match *instruction {
-                Instruction::Sense(result, ref sense) => {
-                    let value = self.sense(sense, program);
-                    Core::of(&mut self.state).write(result, value);
+                Instruction::Sense(..) => {
+                    self.obey(instruction, program);
                     continue;
                 }
                 Instruction::Enter(_) => return Ok(Outcome::Stopped(Progress::Paused)),
                 Instruction::Report(result) => return Ok(Outcome::Value(self.read(result).clone())),
-                Instruction::Await { again, idle } => self.await_activity(again, idle),
-                Instruction::Motion(ref op) => self.motion(op),
-                Instruction::Looks(ref op) => self.looks(op),
-                Instruction::Sound(ref op) => self.sound(op),
-                Instruction::Control(ref op) => self.control(op),
-                Instruction::Pen(ref op) => self.pen(op),
-                Instruction::Music(ref op) => self.music(op),
-                _ => return Ok(Outcome::Status(Status::Finished)),
+                Instruction::End => return Ok(Outcome::Status(Status::Finished)),
+                _ => self.obey(instruction, program),
             };
             if self.state.turn.killed {
                 return Ok(Outcome::Status(Status::Killed));
@@ -330,6 +332,42 @@ impl Machine {
                 }
             }
         }
+    }
+
+    /// Does an instruction that needs more than memory.
+    #[inline(always)]
+    pub(super) fn obey(&mut self, instruction: &Instruction, program: &Program) -> Flow {
+        match *instruction {
+            Instruction::Sense(result, ref sense) => {
+                let value = self.sense(sense, program);
+                Core::of(&mut self.state).write(result, value);
+                Flow::Next
+            }
+            Instruction::Await { again, idle } => self.await_activity(again, idle),
+            Instruction::Motion(ref op) => self.motion(op),
+            Instruction::Looks(ref op) => self.looks(op),
+            Instruction::Sound(ref op) => self.sound(op),
+            Instruction::Control(ref op) => self.control(op),
+            Instruction::Pen(ref op) => self.pen(op),
+            Instruction::Music(ref op) => self.music(op),
+            _ => Flow::Next,
+        }
+    }
+
+    /// Lets machine code go on with a script, if there is any, and settles when to ask again.
+    #[inline(never)]
+    fn offer(&mut self, program: &Program) {
+        let is_wanted = self.tier != Tier::Interpreter && program.stops.is_empty() && self.state.fiber.warp;
+        #[cfg(feature = "jit")]
+        let got_far = is_wanted && self.run_natively(program);
+        #[cfg(not(feature = "jit"))]
+        let got_far = false;
+        let wait = match got_far || self.tier == Tier::Eager {
+            true => 1,
+            false if is_wanted => BETWEEN_OFFERS,
+            false => 1024,
+        };
+        self.state.turn.next_offer = self.state.turn.yield_points + wait;
     }
 
     /// Notes a change to a target, which asks for a redraw if it can be seen.

@@ -113,6 +113,18 @@ impl Fiber {
         self.activity = Activity::None;
     }
 
+    /// Goes into a custom block, whose arguments are to be pushed next.
+    #[inline(always)]
+    pub fn enter(&mut self, site: CallId) {
+        self.calls.push(Call {
+            site,
+            first_argument: self.first_argument,
+            counts: self.counts.len() as u32,
+            warp: self.warp,
+        });
+        (self.first_argument, self.called) = (self.arguments.len() as u32, true);
+    }
+
     /// Leaves the innermost custom block, and says which call that was.
     #[inline(always)]
     pub fn leave(&mut self) -> Option<CallId> {

@@ -173,7 +173,9 @@ impl<'a> CompareWindow<'a> {
             if field.on_hover_text("Any number, like `velocity` or `[x position v] of [Ball v]`").lost_focus()
                 || self.is_plotted.is_none()
             {
-                let found = self.lanes.iter_mut().map(|lane| lane.plot(&self.plotted)).filter(|found| *found).count();
+                let first = self.lanes[0].contender;
+                let found =
+                    self.lanes.iter_mut().map(|lane| lane.plot(&self.plotted, first)).filter(|found| *found).count();
                 self.is_plotted = Some(found > 0);
             }
             if self.is_plotted == Some(false) {
@@ -270,8 +272,8 @@ impl<'a> CompareWindow<'a> {
 }
 
 impl Lane<'_> {
-    /// Plots a reporter for the sprite with the most blocks that can read it. Says whether there is one.
-    fn plot(&mut self, text: &str) -> bool {
+    /// Plots a reporter for the first variant's busiest sprite that can read it. Says whether there is one.
+    fn plot(&mut self, text: &str, first: &Contender) -> bool {
         let project = self.contender.playable.project();
         let read = |target: usize| {
             let input = Setting { project, dialect: &self.contender.dialect, target, definition: None }
@@ -279,7 +281,8 @@ impl Lane<'_> {
                 .ok()?;
             Some(Gauge { asker: SpriteId(target as u32).into(), input })
         };
-        let gauge = project.busiest_first().into_iter().find_map(read);
+        let (first, place) = (first.playable.project(), |name: &str| project.sprite_index(name).unwrap_or(0));
+        let gauge = first.busiest_first().into_iter().map(|at| place(&first.targets[at].name)).find_map(read);
         self.chart = Chart::new(&self.timeline, gauge.clone());
         gauge.is_some()
     }
@@ -304,7 +307,8 @@ impl Lane<'_> {
             ui.collapsing("Changed scripts", |ui| {
                 for (at, (caption, view)) in scripts.iter_mut().enumerate() {
                     ui.weak(caption.as_str());
-                    ScrollArea::horizontal().id_salt(at).show(ui, |ui| view.show(ui, typesetter));
+                    let room = ui.available_width();
+                    ScrollArea::horizontal().id_salt(at).show(ui, |ui| view.show(ui, room, typesetter));
                 }
             });
         }
@@ -344,7 +348,7 @@ impl App for CompareWindow<'_> {
             time_view::scrubber(ui, self.frame, self.compared).inspect(|frame| self.pause_at(*frame));
         });
         let differences =
-            Panel::right("differences").default_size(room.x * 0.28).max_size(room.x * 0.5).frame(theme::bar());
+            Panel::right("differences").default_size(room.x * 0.28).max_size(room.x * 0.36).frame(theme::bar());
         differences.show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.differences(ui)));
         Panel::bottom("shared plot").exact_size(room.y * 0.23).frame(theme::bar()).show(ui, |ui| self.plot(ui));
         CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKGROUND)).show(ui, |ui| self.stages(ui, screen));

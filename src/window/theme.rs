@@ -21,10 +21,15 @@ pub const ERROR: Color32 = Color32::from_rgb(0xb3, 0x26, 0x1e);
 
 pub fn apply(context: &Context) {
     context.set_theme(egui::Theme::Light);
+    let family = InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Highest };
+    context.add_font(FontInsert::new("sans", FontData::from_static(Fonts::sans_serif()), vec![family]));
     context.all_styles_mut(|style| {
         style.visuals.panel_fill = PANEL;
         style.visuals.widgets.noninteractive.fg_stroke.color = INK;
         style.visuals.selection.bg_fill = ACCENT.gamma_multiply(0.3);
+        style.visuals.weak_text_color = Some(Color32::from_rgb(0x66, 0x6d, 0x85));
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll.fade.strength = 0.0;
         style.visuals.slider_trailing_fill = true;
         style.interaction.selectable_labels = false;
     });

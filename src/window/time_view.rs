@@ -1,7 +1,7 @@
 //! The views of a run over time: a bar to scrub, and a plot.
 
 use egui::{Color32, Slider, Ui};
-use egui_plot::{Line, Plot, VLine};
+use egui_plot::{AxisHints, Line, Plot, VLine};
 
 use super::theme;
 
@@ -29,13 +29,19 @@ pub fn plot<'a>(
     frame: u64,
 ) -> Option<u64> {
     let plot = Plot::new("plot").allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    let shown = plot.include_x(0.0).include_x(30.0).y_axis_min_width(34.0).show(ui, |plot| {
-        for (name, color, values) in series {
-            plot.line(Line::new(name, extremes(values)).color(color).width(1.5));
-        }
-        plot.vline(VLine::new("now", frame as f64).color(theme::INK));
-        plot.pointer_coordinate()
-    });
+    let shown = plot
+        .include_x(0.0)
+        .include_x(30.0)
+        .min_size(egui::Vec2::ZERO)
+        .custom_y_axes(vec![AxisHints::new_y().label_spacing(8.0..=14.0).min_thickness(34.0)])
+        .custom_x_axes(vec![AxisHints::new_x().label_spacing(24.0..=36.0)])
+        .show(ui, |plot| {
+            for (name, color, values) in series {
+                plot.line(Line::new(name, extremes(values)).color(color).width(1.5));
+            }
+            plot.vline(VLine::new("now", frame as f64).color(theme::INK));
+            plot.pointer_coordinate()
+        });
     shown.inner.filter(|_| shown.response.clicked()).map(|point| point.x.round().max(0.0) as u64)
 }
 

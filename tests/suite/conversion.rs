@@ -7,7 +7,7 @@ use greenflag::compile::Purpose;
 use greenflag::project::{Block, Input, Project, Script, Target};
 use greenflag::recording::Recording;
 use greenflag::vm::Playable;
-use greenflag::{load, sb3, syntax};
+use greenflag::{sb3, syntax};
 use serde_json::{Value as Json, json};
 
 use crate::support::{Desk, open, project, run};
@@ -61,7 +61,7 @@ fn every_block_reads_back_in_every_language() {
 }
 
 fn exported(project: Project) -> Vec<u8> {
-    load::export(&Playable::new(project, Purpose::Running)).unwrap()
+    greenflag::export::as_sb3(&Playable::new(project, Purpose::Running)).unwrap()
 }
 
 #[test]

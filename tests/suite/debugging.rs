@@ -147,7 +147,7 @@ fn a_breakpoint_sees_parameters_and_works_backwards() {
 fn a_block_inside_a_one_line_script_takes_a_breakpoint() {
     let text = "when green flag clicked move (1) steps turn right (2) degrees move (3) steps";
     assert!(last(text, "break 1:2; continue").ends_with("line 1: turn right (2) degrees"));
-    assert_eq!(last(text, "break 1:4"), "error: no block that can run is at 1:4");
+    assert_eq!(last(text, "break 1:4"), "error: no block that can run is at line 1:4");
 }
 
 #[test]

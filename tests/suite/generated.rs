@@ -127,3 +127,20 @@ pub fn program() -> impl Strategy<Value = String> {
         )
     })
 }
+
+/// The same, with most of its work in loops that run without screen refresh.
+pub fn hot_program() -> impl Strategy<Value = String> {
+    let never_waits = |blocks: String| {
+        let waits = |line: &&str| line.starts_with("wait") || line.starts_with("glide") || line.ends_with("seconds");
+        blocks.lines().filter(|line| !waits(line)).flat_map(|line| [line, "\n"]).collect::<String>()
+    };
+    (program(), stack(true), stack(true)).prop_map(move |(program, first, second)| {
+        format!(
+            "{}\nwhen green flag clicked\nforever\nlap (a)\nwait (0) seconds\nend\n\ndefine lap (n) // run without screen refresh\nrepeat (12)\n\
+             set [a v] to (pick random (-2) to (5))\nstep (a)\nstep (b)\nset [b v] to (letter (1) of (b))\n{}end\n\ndefine step (n)\n{}",
+            never_waits(program).replace("move (1) steps", "move (1) steps\nwait (0) seconds"),
+            never_waits(first).replace("stop [this script v]", "change [own v] by (1)"),
+            never_waits(second)
+        )
+    })
+}

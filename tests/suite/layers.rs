@@ -15,7 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["compile"],
     &["stage"],
     &["vm"],
-    &["files", "load", "check", "recording", "trace", "picture", "audio", "session", "scaffold"],
+    &["files", "load", "check", "recording", "trace", "picture", "audio", "session", "scaffold", "export"],
     &["debugger"],
     &["compare", "testing", "embed"],
     &["report"],

@@ -5,17 +5,20 @@ mod cases;
 mod command_line;
 mod conversion;
 mod debugging;
+mod docs;
 mod examples;
 mod generated;
 mod layers;
 mod mistakes;
 mod notation;
 mod page;
+mod pages;
 #[cfg(feature = "window")]
 mod panels;
 mod pictures;
 mod support;
 mod testing;
+mod tiers;
 mod variants;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -33,7 +33,7 @@ fn a_misspelt_block_is_an_error_with_the_nearest() {
 
 #[test]
 fn the_hint_is_in_the_files_language() {
-    assert!(mistakes("zeige dich\nwiederhle bis <>")[0].ends_with("(did you mean `wiederhole bis <>`?)"));
+    assert!(mistakes("zeige dich\nwidderhoole bis <>")[0].ends_with("(did you mean `wiederhole bis <>`?)"));
 }
 
 #[test]

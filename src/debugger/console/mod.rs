@@ -11,7 +11,7 @@ use vocabulary::Verb;
 use super::{Cause, Debugger, Halt, Moment, Reason, Refusal, Sentry, Stride, name_of};
 use crate::compile::{BlockId, Key};
 use crate::diagnostic::{Diagnostic, Span, excerpt, printable};
-use crate::files::NewFile;
+use crate::files::{self, NewFile};
 use crate::interrupt;
 use crate::picture::{self, Painter, overlay};
 use crate::vm::Event;
@@ -162,7 +162,7 @@ impl Console {
         let next = |block: &BlockId| debugger.block_from(Span::new(debugger.stop(*block).block.span.end as usize, 0));
         let found = std::iter::successors(debugger.block_from(Span::new(start, start)), next).nth(nth - 1);
         let is_on_line = |block: &BlockId| nth == 1 || debugger.source.line(debugger.stop(*block).block.span) == line;
-        found.filter(is_on_line).ok_or_else(|| Refusal(format!("no block that can run is at {}", excerpt(place))))
+        found.filter(is_on_line).ok_or_else(|| Refusal(format!("no block that can run is at line {}", excerpt(place))))
     }
 
     fn delete(&mut self, numbers: &str) -> Result<Vec<String>, Refusal> {
@@ -187,7 +187,7 @@ impl Console {
             _ if text.is_empty() => {
                 return Err(Refusal("no block is about to run, so say what: `why EXPR`".to_owned()));
             }
-            (Ok(subject), _) => (Vec::new(), vec![debugger.why_subject(&subject)]),
+            (Ok(subject), _) => (Vec::new(), debugger.why_subject(&subject)),
             (Err(_), _) => {
                 let input = debugger.read(text)?;
                 (vec![format!("It is {}.", printable(&debugger.value_of(&input)?.brief()))], debugger.why(&[input]))
@@ -195,7 +195,12 @@ impl Console {
         };
         lines.extend(reasons.iter().map(|reason| reason.text.clone()));
         lines.extend(reasons.is_empty().then(|| "It depends on no variable, property or touch.".to_owned()));
-        lines.extend(reasons.iter().any(|reason| reason.moment.is_some()).then(|| "`jump` goes there.".to_owned()));
+        lines.extend(
+            reasons
+                .iter()
+                .any(|reason| reason.moment.is_some())
+                .then(|| "`jump` goes to the block that set it last.".to_owned()),
+        );
         self.reasons = (debugger.timeline.now(), reasons);
         Ok(lines)
     }
@@ -242,6 +247,8 @@ impl Console {
     fn screenshot(&mut self, path: &Path) -> Result<Vec<String>, Refusal> {
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
             return Err(Refusal("a screenshot's name ends in .png".to_owned()));
+        } else if self.debugger.files.iter().any(|file| files::is_same_file(file, path)) {
+            return Err(Refusal("that picture is part of the project".to_owned()));
         }
         let mut pixmap = self.painter.picture(&mut self.debugger.timeline.machine, 1.0);
         for reason in self.reasons.1.iter().filter(|_| self.reasons.0 == self.debugger.timeline.now()) {

@@ -23,6 +23,8 @@ pub struct BlockPrinter<'a> {
     target: TargetScope,
     wordings: FxHashMap<&'static str, &'static str>,
     hints: Hints,
+    /// Whether every call gets `:: custom`.
+    pub marks_calls: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +51,7 @@ impl<'a> BlockPrinter<'a> {
             let header = header(custom, Style::PLAIN);
             Some(definition::read(&items::read(&header, Span::new(0, header.len())).ok()?.items, &header))
         }));
-        BlockPrinter { file, target: scope, wordings: language.wordings(), hints: Hints::silent() }
+        BlockPrinter { file, target: scope, wordings: language.wordings(), hints: Hints::silent(), marks_calls: false }
     }
 
     /// Loose blocks come last, in a group that does not start.
@@ -168,8 +170,13 @@ impl<'a> BlockPrinter<'a> {
                 (filled(&wording, &slots), spec.category.word())
             }
         };
-        let words =
-            if style.marked && spec.category != Category::Operators { format!("{words} :: {mark}") } else { words };
+        let words = if style.marked && spec.category != Category::Operators
+            || self.marks_calls && block.opcode == Opcode::Call
+        {
+            format!("{words} :: {mark}")
+        } else {
+            words
+        };
         match spec.shape {
             Shape::Reporter => format!("({words})"),
             Shape::Boolean => format!("<{words}>"),

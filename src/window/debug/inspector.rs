@@ -96,8 +96,8 @@ impl Inspector {
                 let clicked =
                     row(ui, &printable(&excerpt(subject.field.name())), &value, Some(("stop", "Stop when it changes")));
                 if clicked.why {
-                    let reason = debugger.why_subject(&subject);
-                    self.answer(ui, debugger, vec![reason]);
+                    let reasons = debugger.why_subject(&subject);
+                    self.answer(ui, debugger, reasons);
                 } else if clicked.other {
                     debugger.breakpoints.add(Cause::Change(Sentry::new(subject)));
                 }
@@ -158,6 +158,7 @@ impl Inspector {
 
 fn threads(ui: &mut Ui, debugger: &mut Debugger) {
     let mut chosen = debugger.chosen;
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     for thread in debugger.machine().threads().take(MOST_ROWS) {
         if ui.selectable_label(thread.waiting == Waiting::Nothing, debugger.describe_thread(&thread)).clicked() {
             chosen = thread.identity;
@@ -209,8 +210,13 @@ fn row(ui: &mut Ui, name: &str, value: &str, other: Option<(&str, &str)>) -> Cli
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             clicked.why = button(ui, ("why", "Why is it that?"));
             clicked.other = other.is_some_and(|other| button(ui, other));
-            ui.label(RichText::new(value.chars().take(14).collect::<String>()).color(theme::ACCENT))
-                .on_hover_text(value);
+            ui.label(
+                RichText::new(
+                    value.char_indices().nth(13).map_or(value.to_owned(), |(cut, _)| format!("{}…", &value[..cut])),
+                )
+                .color(theme::ACCENT),
+            )
+            .on_hover_text(value);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(name).truncate()));
         })
     });

@@ -135,7 +135,9 @@ impl DebugWindow {
         let debugger = &self.debugger;
         let edited = ui.horizontal(|ui| {
             let label = ui.label("Plot");
-            let field = egui::TextEdit::singleline(&mut self.plotted.0).desired_width(170.0).hint_text("any number");
+            let field = egui::TextEdit::singleline(&mut self.plotted.0)
+                .desired_width((ui.available_width() * 0.45).min(220.0))
+                .hint_text("any number");
             let edited = ui.add(field).labelled_by(label.id).lost_focus();
             match (&self.plot_error, self.plotted.1) {
                 (Some(error), _) => _ = ui.add(egui::Label::new(RichText::new(error).color(theme::ERROR)).truncate()),

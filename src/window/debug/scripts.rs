@@ -40,17 +40,18 @@ impl Scripts {
         let now = debugger.timeline.now();
         let has_moved = self.followed.replace(now) != Some(now);
         let (current, runs) = (debugger.machine().place().map(|place| place.block), debugger.machine().block_runs());
+        let room = ui.available_width() - GUTTER - 14.0;
         ScrollArea::both().id_salt(sprite).auto_shrink(false).animated(false).show(ui, |ui| {
             if view.drawing.lines.is_empty() {
                 ui.weak("This one has no scripts.");
             }
             let shown = ui.horizontal_top(|ui| {
                 ui.add_space(GUTTER);
-                view.show(ui, typesetter)
+                view.show(ui, room, typesetter)
             });
             for line in view.drawing.lines.iter().filter(|line| !line.is_hat) {
-                let (Some(&block), rect) = (stops.get(&line.span), rect_of(line.area, shown.inner)) else { continue };
-                let row = Rect::from_min_max(pos2(shown.inner.x - GUTTER, rect.top()), rect.max);
+                let (Some(&block), rect) = (stops.get(&line.span), shown.inner * rect_of(line.area)) else { continue };
+                let row = Rect::from_min_max(pos2(shown.inner.translation.x - GUTTER, rect.top()), rect.max);
                 if current == Some(block) && has_moved {
                     ui.scroll_to_rect(
                         Rect::from_min_size(row.min, vec2(160.0, row.height())).expand2(vec2(0.0, 40.0)),

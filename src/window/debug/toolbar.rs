@@ -9,8 +9,10 @@ use crate::vm::{Event, FRAMES_PER_SECOND};
 use crate::window::icons::Icon;
 use crate::window::theme::action;
 
-/// Each with its name forwards and backwards. None is a frame.
-const STEPS: [(Option<Stride>, Icon, [&str; 2], Modifiers, Key); 5] = [
+/// With its name forwards and backwards. None is a frame.
+type StepButton = (Option<Stride>, Icon, [&'static str; 2], Modifiers, Key);
+
+const STEPS: [StepButton; 5] = [
     (Some(Stride::Block), Icon::Step, ["Step one block", "Back one block"], Modifiers::NONE, Key::F11),
     (Some(Stride::Over), Icon::Over, ["Step over", "Back over"], Modifiers::NONE, Key::F10),
     (Some(Stride::Out), Icon::Out, ["Step out", "Back out"], Modifiers::SHIFT, Key::F11),

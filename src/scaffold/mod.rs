@@ -1,14 +1,17 @@
 //! The text of a new project: a small game, or a lesson page's scripts with a stand-in for all that they mention.
 
+mod stand_ins;
+
 use std::fmt::Write;
 
-use crate::blocks::{Language, Menu, Opcode, SlotKind};
-use crate::diagnostic::{Source, Span};
-use crate::project::{Block, Input, Project};
-use crate::syntax::{self, Document, NoFiles, PageKind, phrase};
-use crate::value::Rgb;
+use stand_ins::Mentions;
 
-pub const STARTER: &str = include_str!("../templates/starter.sb-text");
+use crate::blocks::{Language, Shape};
+use crate::diagnostic::{Source, Span};
+use crate::project::{Block, Project};
+use crate::syntax::{self, Document, NoFiles, PageKind};
+
+pub const STARTER: &str = include_str!("../../templates/starter.sb-text");
 
 const SPRITE: &str = "Sprite1";
 
@@ -33,14 +36,20 @@ struct Scaffold<'a> {
 pub fn from_page(page: &Source, kind: PageKind) -> Option<String> {
     let pieces = Some(syntax::pieces(&page.text, kind)).filter(|pieces| !pieces.is_empty())?;
     let mut document = Document::of_page(page, kind, &NoFiles);
-    let (main, found) = (document.main(), document.finish());
+    let (mut main, found) = (document.main(), document.finish());
+    let number_at = |span: Span| pieces.partition_point(|piece| piece.lines[0].start <= span.start);
+    let faulty: Vec<_> = found.iter().filter(|found| found.is_error()).map(|error| number_at(error.span)).collect();
+    // A call of a block whose definition is left out is then marked as one.
+    main.project
+        .targets
+        .iter_mut()
+        .for_each(|sprite| sprite.scripts.retain(|script| !faulty.contains(&number_at(script.blocks[0].span))));
     let (hints, variants, lineages, last_variant) = Default::default();
     let mut scaffold =
         Scaffold { project: &main.project, language: main.dialect.language(), lineages, hints, variants, last_variant };
     let mut taken = Vec::new();
     for (number, piece) in (1..).zip(&pieces) {
-        let is_inside =
-            |span: Span| (piece.lines[0].start..=piece.lines[piece.lines.len() - 1].end).contains(&span.start);
+        let is_inside = |span: Span| number_at(span) == number;
         if let Some(error) = found.iter().find(|found| found.is_error() && is_inside(found.span)) {
             let lines: String = piece.text(&page.text).lines().map(|line| format!("// {line}\n")).collect();
             let _ = write!(scaffold.hints, "\n// Piece {number} is left out: {}.\n{lines}", error.message);
@@ -80,6 +89,15 @@ fn first_lines(blocks: &[Block]) -> Vec<&Block> {
         .collect()
 }
 
+/// A lesson that changes the top of a long script prints only that, so a much shorter version keeps the rest.
+fn with_rest_of(top: &[Block], old: &[Block]) -> Vec<Block> {
+    let shared = top.iter().rev().find_map(|block| old.iter().position(|old| old.has_first_line_of(block)));
+    let rest = shared
+        .filter(|_| top.len() < old.len() && !top.last().is_some_and(Block::is_cap))
+        .map_or(&[][..], |at| &old[at + 1..]);
+    [top, rest].concat()
+}
+
 /// Puts a block in the place of each that has its first line, and says how many there were.
 fn rewrite(blocks: &mut [Block], new: &Block) -> usize {
     let in_block = |block: &mut Block| match block.has_first_line_of(new) {
@@ -100,7 +118,7 @@ impl Scaffold<'_> {
     fn add_piece(&mut self, number: usize, stacks: &[&[Block]]) {
         let (earlier, mut changed, mut loose) = (self.lineages.len(), Vec::new(), Vec::new());
         for &stack in stacks {
-            let has_hat = stack[0].opcode.shape() == crate::blocks::Shape::Hat;
+            let has_hat = stack[0].opcode.shape() == Shape::Hat;
             match self.later_version(stack, has_hat, earlier).filter(|(at, _)| !changed.contains(at)) {
                 Some((at, version)) if version != self.lineages[at].latest => {
                     self.lineages[at].latest = version;
@@ -150,7 +168,7 @@ impl Scaffold<'_> {
                 _ if has_hat => {
                     let is_like = stack[0].custom.is_some()
                         || 2 * kept > old.len().min(lines.len()) && (kept > 1 || old.len() == 1);
-                    (old[0].has_first_line_of(&stack[0]) && is_like).then(|| (kept, stack.to_vec()))
+                    (old[0].has_first_line_of(&stack[0]) && is_like).then(|| (kept, with_rest_of(stack, &version)))
                 }
                 [wrapper] if lines.len() > 1 && kept > 1 => {
                     (rewrite(&mut version, wrapper) == 1).then_some((kept, version))
@@ -161,133 +179,5 @@ impl Scaffold<'_> {
         let candidates =
             self.lineages[..earlier].iter().enumerate().filter_map(|(at, lineage)| Some((at, likeness(lineage)?)));
         candidates.max_by_key(|(_, (kept, _))| *kept).map(|(at, (_, version))| (at, version))
-    }
-}
-
-/// What the scripts need of a scene, in the order in which they name it.
-#[derive(Default)]
-struct Mentions {
-    sprites: Vec<String>,
-    costumes: Vec<String>,
-    backdrops: Vec<String>,
-    sounds: Vec<String>,
-    own_colors: Vec<String>,
-    colors: Vec<String>,
-}
-
-impl Mentions {
-    fn of(blocks: &[&Block]) -> Mentions {
-        let mut all = Mentions::default();
-        let mut note = |block: &Block| {
-            for (at, (slot, input)) in block.opcode.spec().slots.iter().zip(&block.inputs).enumerate() {
-                let (Input::Literal(value), name) = (input, input.name()) else { continue };
-                let (known, name) = match (slot.kind, slot.kind.menu()) {
-                    (SlotKind::Color, _) if block.opcode == Opcode::ColorTouchingColor && at == 0 => {
-                        (&mut all.own_colors, value.to_color().0.to_string())
-                    }
-                    (SlotKind::Color, _) if block.opcode != Opcode::SetPenColor && value.to_color().0 != Rgb::WHITE => {
-                        (&mut all.colors, value.to_color().0.to_string())
-                    }
-                    (_, Some(menu))
-                        if menu.position(&name).is_some()
-                            || name.is_empty()
-                            || name == SPRITE
-                            || name.parse::<f64>().is_ok() =>
-                    {
-                        continue;
-                    }
-                    (_, Some(Menu::Costume)) => (&mut all.costumes, name),
-                    (_, Some(Menu::Backdrop | Menu::BackdropName)) => (&mut all.backdrops, name),
-                    (_, Some(Menu::Sound)) => (&mut all.sounds, name),
-                    (_, Some(menu)) if menu.offers_sprites() => (&mut all.sprites, name),
-                    _ => continue,
-                };
-                known.extend((!known.contains(&name)).then_some(name));
-            }
-        };
-        blocks.iter().for_each(|block| block.visit(&mut note));
-        all
-    }
-
-    fn stand_ins(&self) -> String {
-        const FILLS: [&str; 6] = ["#7fb3e6", "#f2b880", "#9ad0a5", "#d9a7d0", "#e6d57f", "#b3b8cc"];
-        let label = |name: &str, place: &str| {
-            format!("  @text {} {place}size=11 fill=#22263a\n", syntax::quoted(&crate::diagnostic::excerpt(name)))
-        };
-        let mut text = "@stage\n".to_owned();
-        for name in self
-            .backdrops
-            .iter()
-            .map(String::as_str)
-            .chain((self.backdrops.is_empty() && !self.colors.is_empty()).then_some("scene"))
-        {
-            let _ = write!(
-                text,
-                "// A guess: a stand-in for this backdrop.\n@backdrop {}\n{}",
-                phrase(name),
-                label(name, "y=168 ")
-            );
-            for (at, color) in self.colors.iter().enumerate() {
-                let x = (200 - 30 * ((at - at.min(1)) as i64 / 2 % 7)) * if at % 2 == 0 { -1 } else { 1 };
-                let (what, shape, place) = match at {
-                    0 => ("a floor", "y=-170 width=480 height=20".to_owned(), "x=-200 y=-150 ".to_owned()),
-                    _ => (
-                        "a wall",
-                        format!("x={x} width=20 height=280"),
-                        format!("x={x} y={} ", 150 - 12 * (at as i64 / 2 % 2)),
-                    ),
-                };
-                let _ = write!(
-                    text,
-                    "  // A guess: the scripts look for {color}, so here it is {what}.\n  @rect {shape} fill={color}\n{}",
-                    label(color, &place)
-                );
-            }
-        }
-        for (at, name) in self.sprites.iter().enumerate() {
-            let (is_floor, fill) = (at == 0 && self.colors.is_empty(), FILLS[(at + 1) % FILLS.len()]);
-            let (place, width) = if is_floor {
-                ("y=-160".to_owned(), 480)
-            } else {
-                (format!("x={} y={}", 110 - 110 * (at % 4) as i64, -70 + 60 * (at / 4 % 4) as i64), 90)
-            };
-            let _ = write!(
-                text,
-                "\n// A guess: the scripts name this sprite, so here is a stand-in.\n@sprite {} {place}\n@costume stand-in\n  @rect width={width} height=24 fill={fill}\n{}",
-                phrase(name),
-                label(name, "")
-            );
-        }
-        let _ = writeln!(text, "\n// A guess: all the scripts belong to one sprite.\n@sprite {SPRITE}");
-        let plain = (self.costumes.is_empty() && !self.own_colors.is_empty()).then_some("sensors");
-        for (at, name) in self.costumes.iter().map(String::as_str).chain(plain).enumerate() {
-            let _ = write!(
-                text,
-                "// A guess: a stand-in for this costume.\n@costume {}\n  @rect width=48 height=36 fill={}\n{}",
-                phrase(name),
-                FILLS[at % FILLS.len()],
-                label(name, "")
-            );
-            for (color, side) in self.own_colors.iter().zip(
-                [
-                    "y=-20 width=40 height=4",
-                    "x=26 width=4 height=28",
-                    "x=-26 width=4 height=28",
-                    "y=20 width=40 height=4",
-                ]
-                .iter()
-                .cycle(),
-            ) {
-                let _ = writeln!(text, "  // A guess: the sprite senses with {color}.\n  @rect {side} fill={color}");
-            }
-        }
-        for name in &self.sounds {
-            let _ = writeln!(
-                text,
-                "// The scripts play a sound. To hear it, add a file and write: @sound {} file=sound.wav",
-                phrase(name)
-            );
-        }
-        text
     }
 }

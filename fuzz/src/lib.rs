@@ -1,0 +1,36 @@
+//! What the fuzz targets share. A finding is a panic, a hang, or memory past the fuzzer's limit.
+
+use std::path::Path;
+
+use greenflag::compile::Purpose;
+use greenflag::load::{self, Loaded, Options, Wanted};
+use greenflag::recording::Recording;
+use greenflag::vm::Machine;
+
+/// Reads and checks a file, words its findings, and gives it a short run if it is accepted.
+pub fn try_file(name: &str, bytes: &[u8]) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, bytes).unwrap();
+    let Ok(contents) = greenflag::check::examine(&path, &[]) else { return };
+    contents.source.render(&contents.diagnostics);
+    let contents = load::read(&path, &[], Wanted::Everything).unwrap();
+    match contents.kind {
+        load::Kind::Text => _ = load::formatted(&path, &contents, &[], None),
+        load::Kind::Page(kind) => _ = greenflag::scaffold::from_page(&contents.source, kind),
+        load::Kind::Archive => {}
+    }
+    if let Ok(loaded) = load::open(&path, &Options::default(), Purpose::Running) {
+        play(&loaded, &Recording::default());
+    }
+}
+
+pub fn play(loaded: &Loaded, input: &Recording) {
+    let mut machine = Machine::new(loaded.playable.clone(), 1);
+    _ = (1..=4).try_for_each(|frame| machine.step(input.at(frame)));
+}
+
+pub fn example(purpose: Purpose) -> Loaded {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects/platformer.sb-text");
+    load::open(&path, &Options::default(), purpose).unwrap()
+}

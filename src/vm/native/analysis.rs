@@ -1,0 +1,201 @@
+//! Which instructions a function of machine code covers, and what it needs.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::compile::{CallSite, Instruction, ListOp, ListReg, LooksOp, MotionOp, Pc, Program, Reg};
+use crate::vm::State;
+
+/// Compiling more instructions than this at once would be felt.
+const MOST_INSTRUCTIONS: usize = 20_000;
+
+pub struct Region {
+    pub start: Pc,
+    /// Whether the interpreter enters it, in the middle of a custom block, or other machine code calls it.
+    pub is_entry: bool,
+    pub parameters: usize,
+    /// Each instruction that it can come to, with how many loops' counts are kept there.
+    pub depths: BTreeMap<Pc, usize>,
+    /// The instructions that are jumped to.
+    pub labels: FxHashSet<Pc>,
+    /// For each label that is jumped back to, the last instruction that does so.
+    loop_ends: FxHashMap<Pc, Pc>,
+    /// The custom block that it lies in.
+    procedure: Option<u32>,
+}
+
+/// What machine code does at an instruction.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Handling {
+    /// It does it, or has the interpreter's core do it.
+    Core,
+    /// It has the machine do it. These never wait, and move no variable or list in memory.
+    Machine,
+    Stop,
+}
+
+impl Region {
+    pub fn entered_at(start: Pc, program: &Program, state: &State) -> Region {
+        let (fiber, call) = (&state.fiber, state.fiber.calls.last());
+        let (parameters, counts) = (
+            fiber.arguments.len() - fiber.first_argument as usize,
+            fiber.counts.len() - call.map_or(0, |call| call.counts as usize),
+        );
+        Region {
+            is_entry: true,
+            ..Region::new(
+                start,
+                counts,
+                parameters,
+                call.map(|call| program.calls[call.site.0 as usize].procedure),
+                program,
+            )
+        }
+    }
+
+    fn new(start: Pc, counts: usize, parameters: usize, procedure: Option<u32>, program: &Program) -> Region {
+        use Instruction as I;
+        let mut region = Region {
+            start,
+            is_entry: false,
+            parameters,
+            depths: BTreeMap::new(),
+            labels: [start].into_iter().collect(),
+            loop_ends: FxHashMap::default(),
+            procedure,
+        };
+        let mut waiting = vec![(start, counts)];
+        while let Some((pc, depth)) = waiting.pop() {
+            if region.depths.insert(pc, depth).is_some() || region.handling(pc, program) == Handling::Stop {
+                continue;
+            }
+            let (next, jumps) = match program.code[pc.0 as usize] {
+                I::Jump(to) | I::Loop(to) => (None, vec![(to, depth)]),
+                I::JumpIf(_, _, to) | I::Branch(_, _, _, _, to) => (Some(depth), vec![(to, depth)]),
+                I::Count(_) => (Some(depth + 1), Vec::new()),
+                I::CountDown(to) => (Some(depth), vec![(to, depth - 1)]),
+                I::Call(site) => {
+                    let site = &program.calls[site.0 as usize];
+                    (
+                        Some(depth),
+                        (site.after_return != site.after_leave)
+                            .then_some((site.after_return, depth))
+                            .into_iter()
+                            .collect(),
+                    )
+                }
+                I::Return | I::Leave => (None, Vec::new()),
+                _ => (Some(depth), Vec::new()),
+            };
+            for (to, _) in jumps.iter().filter(|(to, _)| *to <= pc) {
+                region.loop_ends.entry(*to).and_modify(|end| *end = pc.max(*end)).or_insert(pc);
+            }
+            region.labels.extend(jumps.iter().map(|(to, _)| *to));
+            waiting.extend(next.map(|depth| (Pc(pc.0 + 1), depth)).into_iter().chain(jumps));
+        }
+        region
+    }
+
+    pub fn handling(&self, pc: Pc, program: &Program) -> Handling {
+        use Instruction as I;
+        match program.code[pc.0 as usize] {
+            I::Motion(MotionOp::Glide(..) | MotionOp::GlideToXy(..))
+            | I::Looks(LooksOp::SayFor(..) | LooksOp::Backdrop(..)) => Handling::Stop,
+            I::Motion(_) | I::Looks(_) | I::Pen(_) | I::Sense(..) => Handling::Machine,
+            I::Call(site) if self.is_yield_point(&program.calls[site.0 as usize], program).is_none() => Handling::Stop,
+            I::End
+            | I::Report(_)
+            | I::Await { .. }
+            | I::Enter(_)
+            | I::Poll(_)
+            | I::CountUp(..)
+            | I::Sound(_)
+            | I::Control(_)
+            | I::Music(_) => Handling::Stop,
+            _ => Handling::Core,
+        }
+    }
+
+    /// Whether Scratch takes a call for recursive. None where that depends on who has called this block.
+    pub fn is_yield_point(&self, site: &CallSite, program: &Program) -> Option<bool> {
+        let is_in_sight = site.nesting < CallSite::RECURSION_SIGHT;
+        match self.procedure {
+            Some(own) if own == site.procedure => Some(is_in_sight),
+            Some(own) if is_in_sight && program.can_call(site.procedure, own) => None,
+            _ => Some(false),
+        }
+    }
+
+    fn instructions<'a>(&self, program: &'a Program) -> impl Iterator<Item = &'a Instruction> {
+        self.depths
+            .keys()
+            .filter(|pc| self.handling(**pc, program) == Handling::Core)
+            .map(|pc| &program.code[pc.0 as usize])
+    }
+
+    /// The custom blocks that it calls, however indirectly. None if they are too much to compile.
+    pub fn callees(&self, program: &Program) -> Option<FxHashMap<u32, Region>> {
+        let sites = |region: &Region| {
+            let calls = region
+                .instructions(program)
+                .filter_map(|instruction| if let Instruction::Call(site) = instruction { Some(site) } else { None });
+            calls.map(|site| &program.calls[site.0 as usize]).collect::<Vec<_>>()
+        };
+        let (mut callees, mut waiting, mut size) = (FxHashMap::default(), sites(self), self.depths.len());
+        while let Some(CallSite { procedure, arguments, .. }) = waiting.pop().filter(|_| size <= MOST_INSTRUCTIONS) {
+            callees.entry(*procedure).or_insert_with(|| {
+                let region = Region::new(
+                    program.procedures[*procedure as usize].start,
+                    0,
+                    arguments.len(),
+                    Some(*procedure),
+                    program,
+                );
+                waiting.extend(sites(&region));
+                size += region.depths.len();
+                region
+            });
+        }
+        (size <= MOST_INSTRUCTIONS).then_some(callees)
+    }
+
+    /// Each list that it uses, and whether it changes it.
+    pub fn lists(&self, program: &Program) -> impl Iterator<Item = (ListReg, bool)> {
+        self.instructions(program).filter_map(list_of)
+    }
+
+    /// Whether a variable is as it was each time that a loop comes back to a label. A loop is entered only at its top,
+    /// unless the region starts inside it.
+    pub fn outlasts_loop(&self, label: Pc, variable: Reg, program: &Program) -> bool {
+        let may_write = |it: &Instruction| matches!(it, Instruction::Call(_)) || it.result() == Some(variable);
+        self.loop_ends.get(&label).is_none_or(|end| {
+            !(label..=*end).contains(&self.start)
+                && !program.code[label.0 as usize..=end.0 as usize].iter().any(may_write)
+        })
+    }
+
+    pub fn results(&self, program: &Program) -> impl Iterator<Item = Reg> {
+        self.instructions(program).filter_map(Instruction::result)
+    }
+
+    pub fn can_leave(&self, program: &Program) -> bool {
+        self.instructions(program).any(|instruction| matches!(instruction, Instruction::Leave))
+    }
+
+    pub fn most_counts(&self) -> usize {
+        self.depths.values().copied().max().unwrap_or(0)
+    }
+}
+
+/// The list that an instruction uses, and whether it changes it.
+pub fn list_of(instruction: &Instruction) -> Option<(ListReg, bool)> {
+    match *instruction {
+        Instruction::Item(_, list, _) | Instruction::ListLength(_, list) => Some((list, false)),
+        Instruction::ReplaceItem(list, ..) | Instruction::AddItem(list, _) => Some((list, true)),
+        Instruction::List(list, op) => {
+            Some((list, matches!(op, ListOp::Clear | ListOp::Delete(_) | ListOp::Insert(..))))
+        }
+        _ => None,
+    }
+}

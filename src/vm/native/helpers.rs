@@ -1,0 +1,120 @@
+//! The functions that machine code calls. Each hands over to the interpreter's own, where a block's meaning is written.
+//!
+//! Invariant: a context's machine outlives the call of machine code, and only one helper at a time reaches it.
+
+use super::context::{Context, ListView, Stop, Stopped};
+use crate::compile::{Function, Instruction, Pc, Reg};
+use crate::value::{Value, number};
+use crate::vm::interpreter::{Core, Exit};
+use crate::vm::{Machine, operators};
+
+/// A helper's answer when it has done nothing, and the interpreter must take the instruction.
+pub const REFUSED: i64 = -1;
+/// In the place of the instruction that guessed wrong.
+pub const NO_GUESS: i64 = -1;
+
+#[inline(always)]
+fn machine<'a>(context: &'a mut Context<'_>) -> &'a mut Machine {
+    // SAFETY: see the invariant above.
+    unsafe { &mut *context.machine }
+}
+
+/// Runs one instruction of the interpreter's core, and gives the place of the next.
+pub extern "C" fn core(context: &mut Context<'_>, pc: i64) -> i64 {
+    let (program, state) = (context.program, &mut machine(context).state);
+    if state.effort.is_spent() {
+        return REFUSED;
+    }
+    state.fiber.pc = Pc(pc as u32);
+    // An instruction that reaches a limit has changed nothing, and will reach it again.
+    if matches!(Core::of(state).run::<true>(program), Exit::Fault(_)) { REFUSED } else { state.fiber.pc.0.into() }
+}
+
+/// The same, for an instruction on a list.
+pub extern "C" fn list(context: &mut Context<'_>, pc: i64, view: &mut ListView) -> i64 {
+    let Some((list, _)) = super::analysis::list_of(&context.program.code[pc as usize]) else { return REFUSED };
+    let state = &mut machine(context).state;
+    let address = list.0.address(state.turn.lists);
+    view.settle(&mut state.lists[address]);
+    let next = core(context, pc);
+    *view = ListView::of(&mut machine(context).state.lists[address]);
+    next
+}
+
+/// Has the machine do an instruction that never waits.
+pub extern "C" fn command(context: &mut Context<'_>, pc: i64) -> i64 {
+    let (program, machine) = (context.program, machine(context));
+    if machine.state.effort.spend(crate::vm::effort::Effort::MACHINE_INSTRUCTION) {
+        return REFUSED;
+    }
+    machine.obey(&program.code[pc as usize], program);
+    pc + 1
+}
+
+pub extern "C" fn join(context: &mut Context<'_>, result: Reg, first: Reg, second: Reg) -> i64 {
+    let state = &mut machine(context).state;
+    if state.effort.is_spent() || Core::of(state).join(result, first, second).is_err() { REFUSED } else { 0 }
+}
+
+pub extern "C" fn letter(result: &mut Value, position: f64, text: &Value) {
+    *result = text.letter(position);
+}
+
+pub extern "C" fn to_number(value: &Value) -> f64 {
+    value.to_number()
+}
+
+pub extern "C" fn length(text: &Value) -> f64 {
+    text.units().len() as f64
+}
+
+pub extern "C" fn contains(effort: &mut i64, text: &Value, part: &Value) -> i64 {
+    if *effort < 0 {
+        return REFUSED;
+    }
+    *effort -= (text.bytes() / 8) as i64;
+    text.contains(part).into()
+}
+
+pub extern "C" fn compare(first: &Value, second: &Value) -> i64 {
+    first.compare(second) as i64
+}
+
+pub extern "C" fn modulo(number: f64, divisor: f64) -> f64 {
+    number::modulo(number, divisor)
+}
+
+pub extern "C" fn math(function: Function, number: f64) -> f64 {
+    operators::math(function, number)
+}
+
+pub extern "C" fn assign(place: &mut Value, value: &Value) {
+    place.assign(value);
+}
+
+pub extern "C" fn clear(place: &mut Value) {
+    *place = Value::ZERO;
+}
+
+/// Notes where a function stops. `saved` is its arguments and then its counts, each count in a value's second half.
+pub extern "C" fn stop(
+    context: &mut Context<'_>,
+    place: i64,
+    wrong: i64,
+    fuel: i64,
+    saved: *const Value,
+    arguments: i64,
+) {
+    let (pc, counts) = (Pc(place as u32), (place >> 32) as usize);
+    // SAFETY: machine code has just laid out that many values. Those that own text are only borrowed.
+    let (arguments, counts) =
+        unsafe { std::slice::from_raw_parts(saved, arguments as usize + counts) }.split_at(arguments as usize);
+    let stop = Stop { pc, wrong_guess: (wrong != NO_GUESS).then_some(Pc(wrong as u32)) };
+    debug_assert!(context.stopped.is_empty() || matches!(context.program.code[pc.0 as usize], Instruction::Call(_)));
+    context.stopped.push(Stopped {
+        stop,
+        fuel,
+        counts: counts.iter().map(Value::to_number).collect(),
+        arguments: arguments.to_vec(),
+    });
+}

@@ -1,0 +1,183 @@
+//! Compiles hot code that runs without screen refresh to machine code.
+//!
+//! Machine code does arithmetic, branches, calls and list indexing on numbers, and has the interpreter do every other
+//! instruction. Where a guess fails, or a script has to give way, it stops *before* that block with the machine's state
+//! as the interpreter would have left it. So it decides nothing that a run can see.
+
+mod analysis;
+mod context;
+mod helpers;
+mod operands;
+mod operations;
+mod translate;
+
+use analysis::Region;
+use context::{Context, Stop};
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{FuncId, Module};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scheduler::BETWEEN_OFFERS;
+use super::{Machine, State, Tier};
+use crate::compile::{ListReg, Pc, Program};
+
+/// Compiling takes about as long as the interpreter does for this many yield points.
+const HOT: u32 = 8192;
+/// Code that is remade this often is left as it is.
+const MOST_REMAKES: u32 = 24;
+
+#[derive(Default)]
+pub struct Native {
+    heat: FxHashMap<Pc, u32>,
+    /// Instructions that have met something other than numbers.
+    general: FxHashSet<Pc>,
+    wrong_guesses: u32,
+    remakes: u32,
+    code: Option<Code>,
+    /// This machine allows no new code.
+    is_barred: bool,
+}
+
+/// All that has been compiled under one set of guesses.
+struct Code {
+    /// None only while it is dropped.
+    module: Option<JITModule>,
+    procedures: FxHashMap<u32, FuncId>,
+    /// None where that is not worth it.
+    entries: FxHashMap<Pc, Option<Entry>>,
+    /// The place of each list among a [`Context`]'s.
+    lists: FxHashMap<ListReg, usize>,
+    spare_views: Vec<context::ListView>,
+}
+
+struct Entry {
+    function: context::Function,
+    /// The lists that it can reach: each with its place, and whether it is changed.
+    lists: Vec<(ListReg, usize, bool)>,
+}
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        if let Some(module) = self.module.take() {
+            // SAFETY: its functions are reachable only through this `Code`, and none runs while that is dropped.
+            unsafe { module.free_memory() }
+        }
+    }
+}
+
+impl Code {
+    fn new() -> Option<Code> {
+        let mut flags = settings::builder();
+        let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
+        for (name, value) in [("opt_level", "speed"), ("enable_verifier", verifies), ("unwind_info", "false")] {
+            flags.set(name, value).ok()?;
+        }
+        let isa = cranelift_native::builder()
+            .ok()?
+            .finish(settings::Flags::new(flags))
+            .ok()
+            .filter(|isa| isa.pointer_bits() == 64)?;
+        let module = JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()));
+        let (procedures, entries, lists, spare_views) = Default::default();
+        Some(Code { module: Some(module), procedures, entries, lists, spare_views })
+    }
+
+    /// The outer none is a failure to make any code here.
+    fn compile(
+        &mut self,
+        start: Pc,
+        program: &Program,
+        state: &State,
+        general: &FxHashSet<Pc>,
+    ) -> Option<Option<Entry>> {
+        let (module, entry) = (self.module.as_mut()?, Region::entered_at(start, program, state));
+        let Some(callees) = entry.callees(program) else { return Some(None) };
+        let mut lists = FxHashMap::<ListReg, bool>::default();
+        for (list, is_changed) in [&entry].into_iter().chain(callees.values()).flat_map(|region| region.lists(program))
+        {
+            *lists.entry(list).or_default() |= is_changed;
+            let next = self.lists.len();
+            self.lists.entry(list).or_insert(next);
+        }
+        let mut new =
+            vec![(module.declare_anonymous_function(&translate::signature(module, &entry, program)).ok()?, &entry)];
+        for (procedure, region) in &callees {
+            if let std::collections::hash_map::Entry::Vacant(place) = self.procedures.entry(*procedure) {
+                new.push((
+                    *place.insert(
+                        module.declare_anonymous_function(&translate::signature(module, region, program)).ok()?,
+                    ),
+                    region,
+                ));
+            }
+        }
+        let setting = translate::Setting {
+            program,
+            state,
+            general,
+            procedures: &self.procedures,
+            lists: &self.lists,
+            host_calls: module.isa().default_call_conv(),
+        };
+        for (id, region) in &new {
+            let mut context = module.make_context();
+            translate::translate(module, &mut context.func, region, setting);
+            module.define_function(*id, &mut context).ok()?;
+        }
+        module.finalize_definitions().ok()?;
+        // SAFETY: `signature` gives a region that is entered from outside the signature of `Function`.
+        let function =
+            unsafe { std::mem::transmute::<*const u8, context::Function>(module.get_finalized_function(new[0].0)) };
+        Some(Some(Entry {
+            function,
+            lists: lists.into_iter().map(|(list, is_changed)| (list, self.lists[&list], is_changed)).collect(),
+        }))
+    }
+}
+
+impl Machine {
+    /// Offers the running script, which stands at a yield point, to machine code. Says whether that got far.
+    pub(super) fn run_natively(&mut self, program: &Program) -> bool {
+        let (native, start) = (&mut self.native, self.state.fiber.pc);
+        if native.code.as_ref().is_none_or(|code| !code.entries.contains_key(&start)) {
+            let heat = native.heat.entry(start).or_default();
+            *heat = heat.saturating_add(BETWEEN_OFFERS);
+            if native.is_barred || *heat < HOT && self.tier != Tier::Eager {
+                return false;
+            }
+            native.code = native.code.take().or_else(Code::new).and_then(|mut code| {
+                let entry = code.compile(start, program, &self.state, &native.general)?;
+                code.entries.insert(start, entry);
+                Some(code)
+            });
+            native.is_barred = native.code.is_none();
+        }
+        let Some(mut code) = native.code.take() else { return false };
+        let before = self.state.turn.yield_points;
+        code.spare_views.resize(code.lists.len(), context::ListView::default());
+        let stop =
+            code.entries[&start].as_ref().and_then(|entry| Context::run(self, program, entry, &mut code.spare_views));
+        self.native.code = Some(code);
+        if let Some(Stop { pc, wrong_guess: Some(wrong) }) = stop {
+            self.native.learn(pc, wrong, self.tier);
+        }
+        self.state.turn.yield_points > before + 1
+    }
+}
+
+impl Native {
+    /// The block that starts at `pc` did not find a number at the instruction `wrong`.
+    fn learn(&mut self, pc: Pc, wrong: Pc, tier: Tier) {
+        // An instruction that is general already is handed something that the arithmetic before it has spoilt.
+        if !self.general.insert(wrong) {
+            self.general.extend((pc.0..wrong.0).map(Pc));
+        }
+        self.wrong_guesses += 1;
+        let patience = if tier == Tier::Eager { 1 } else { 256 << (self.remakes / 2) };
+        if self.wrong_guesses >= patience && self.remakes < MOST_REMAKES {
+            (self.code, self.wrong_guesses) = (None, 0);
+            self.remakes += 1;
+        }
+    }
+}

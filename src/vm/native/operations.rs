@@ -1,0 +1,267 @@
+//! Translates the instructions that work out a value or change a list.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{F64, I8, I64};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value as Ssa};
+
+use super::analysis::list_of;
+use super::context::{Context, ListView};
+use super::helpers::{self, REFUSED};
+use super::operands::{Known, VALUE_BYTES};
+use super::translate::Translator;
+use crate::compile::{Function, Instruction, ListOp, ListReg, Reg};
+use crate::value::Value;
+
+impl Translator<'_> {
+    pub fn operation(&mut self, instruction: Instruction, is_general: bool) {
+        use Instruction as I;
+        let are_plain =
+            |operands: &[Reg]| !is_general && operands.iter().all(|operand| self.values.seems_plain(*operand));
+        match instruction {
+            I::Set(result, from) if are_plain(&[from]) => {
+                let known = self.values.read(from);
+                self.values.write(result, known);
+            }
+            I::Add(result, a, b)
+            | I::Subtract(result, a, b)
+            | I::Multiply(result, a, b)
+            | I::Divide(result, a, b)
+            | I::Mod(result, a, b)
+                if are_plain(&[a, b]) =>
+            {
+                let operands = [a, b].map(|operand| self.values.number(operand));
+                let number = self.arithmetic(instruction, operands, b);
+                self.write_number(result, number);
+            }
+            I::Math(function, result, a) if are_plain(&[a]) => {
+                let number = self.values.number(a);
+                let number = self.math(function, number);
+                self.write_number(result, number);
+            }
+            I::Compare(order, result, a, b) if !(is_general && result.is_variable()) => {
+                let holds = self.compare(order, [a, b], is_general);
+                self.values.write(result, Known::Bool(holds));
+            }
+            I::And(result, a, b) | I::Or(result, a, b) if are_plain(&[a, b]) => {
+                let [a, b] = [a, b].map(|operand| self.values.condition(operand));
+                let code = &mut self.values.code;
+                let holds =
+                    if matches!(instruction, I::And(..)) { code.ins().band(a, b) } else { code.ins().bor(a, b) };
+                self.values.write(result, Known::Bool(holds));
+            }
+            I::Not(result, a) if are_plain(&[a]) => {
+                let holds = self.values.condition(a);
+                let fails = self.values.code.ins().icmp_imm_u(IntCC::Equal, holds, 0);
+                self.values.write(result, Known::Bool(fails));
+            }
+            I::Item(result, list, position) if are_plain(&[position]) && self.seems_numeric(list) => {
+                let item = self.item(list, position);
+                let known = self.values.load_number(item);
+                self.values.write(result, known);
+            }
+            I::ListLength(result, list) if !is_general => {
+                let len = self.view(list, offset_of!(ListView, len));
+                let len = self.values.load(I64, len);
+                let number = self.values.code.ins().fcvt_from_sint(F64, len);
+                self.write_number(result, number);
+            }
+            I::ReplaceItem(list, position, value) if are_plain(&[position, value]) => {
+                let (item, known) = (self.item(list, position), self.values.read(value));
+                let (halves, is_free) = (self.values.halves(known), self.values.owns_nothing(item));
+                self.values.guess(is_free);
+                self.values.put(halves, item);
+            }
+            I::AddItem(list, value) if are_plain(&[value]) => self.add_item(list, value),
+            _ => self.text_operation(instruction, is_general),
+        }
+    }
+
+    /// The commonest instructions on text have helpers that skip the interpreter's loop.
+    fn text_operation(&mut self, instruction: Instruction, is_general: bool) {
+        use Instruction as I;
+        // What a helper gives has to stay in memory while no stop could work it out again.
+        let may_write = |result: Reg| !is_general || !result.is_variable();
+        match instruction {
+            I::Set(result, from) if result != from => {
+                self.values.flush(self.here());
+                let addresses = [result, from].map(|register| self.values.address(register));
+                self.values.call(helpers::assign as _, &addresses, None);
+                self.values.written(result, true);
+            }
+            I::Letter(result, position, text) if result != text => {
+                let position = self.cast(position, is_general);
+                self.values.flush(self.here());
+                let [place, text] = [result, text].map(|register| self.values.address(register));
+                self.values.call(helpers::letter as _, &[place, position, text], None);
+                self.values.written(result, true);
+            }
+            I::Join(result, first, second) => {
+                self.values.flush(self.here());
+                let [place, first, second] =
+                    [result, first, second].map(|register| self.values.integer(register.bits()));
+                let done =
+                    self.values.call(helpers::join as _, &[self.values.context, place, first, second], Some(I64));
+                self.require_done(done);
+                self.values.written(result, true);
+            }
+            I::Length(result, text) if may_write(result) => {
+                self.values.flush(self.here());
+                let text = self.values.address(text);
+                let length = self.values.call(helpers::length as _, &[text], Some(F64));
+                self.write_number(result, length);
+            }
+            I::Contains(result, text, part) if may_write(result) => {
+                self.values.flush(self.here());
+                let ([text, part], effort) = (
+                    [text, part].map(|register| self.values.address(register)),
+                    self.values.field(offset_of!(Context, effort)),
+                );
+                let found = self.values.call(helpers::contains as _, &[effort, text, part], Some(I64));
+                self.require_done(found);
+                let found = self.values.code.ins().ireduce(I8, found);
+                self.values.write(result, Known::Bool(found));
+            }
+            _ => {
+                _ = self.hand_over(
+                    if list_of(&instruction).is_some() { helpers::list as _ } else { helpers::core as _ },
+                    &instruction,
+                )
+            }
+        }
+    }
+
+    fn require_done(&mut self, answer: Ssa) {
+        let is_done = self.values.code.ins().icmp_imm_s(IntCC::NotEqual, answer, REFUSED);
+        self.values.require(is_done, None);
+    }
+
+    /// Has a helper do an instruction on its operands in memory. Gives the place of the next instruction.
+    pub fn hand_over(&mut self, helper: *const (), instruction: &Instruction) -> Ssa {
+        use Instruction as I;
+        self.values.flush(self.here());
+        let mut arguments = vec![self.values.context, self.values.integer(self.values.pc.0)];
+        arguments.extend(list_of(instruction).map(|(list, _)| {
+            let (views, offset) = self.view(list, 0);
+            self.values.code.ins().iadd_imm_s(views, i64::from(offset))
+        }));
+        let next = self.values.call(helper, &arguments, Some(I64));
+        self.require_done(next);
+        match *instruction {
+            I::Item(result, ..) | I::Set(result, _) | I::Letter(result, ..) | I::List(_, ListOp::Text(result)) => {
+                self.values.written(result, true)
+            }
+            _ => instruction.result().into_iter().for_each(|result| self.values.written(result, false)),
+        }
+        next
+    }
+
+    fn write_number(&mut self, result: Reg, number: Ssa) {
+        let known = self.values.computed(number);
+        self.values.write(result, known);
+    }
+
+    fn arithmetic(&mut self, instruction: Instruction, [a, b]: [Ssa; 2], divisor: Reg) -> Ssa {
+        let code = &mut self.values.code;
+        match instruction {
+            Instruction::Add(..) => code.ins().fadd(a, b),
+            Instruction::Subtract(..) => code.ins().fsub(a, b),
+            Instruction::Multiply(..) => code.ins().fmul(a, b),
+            Instruction::Divide(..) => code.ins().fdiv(a, b),
+            _ => self.modulo([a, b], self.values.setting.program.constant(divisor).map(Value::to_number)),
+        }
+    }
+
+    /// A fused multiply gives `a - q * b` exactly. If that lies from 0 up to `b`, then `q` was the right quotient.
+    fn modulo(&mut self, [a, b]: [Ssa; 2], constant: Option<f64>) -> Ssa {
+        let code = &mut self.values.code;
+        let ratio = match constant {
+            Some(divisor) => {
+                // A hair more than the inverse, so that a multiple of the divisor is not taken for a little less.
+                let inverse = code.ins().f64const((1.0 / divisor).next_up());
+                code.ins().fmul(a, inverse)
+            }
+            None => code.ins().fdiv(a, b),
+        };
+        let (quotient, negated, zero) = (code.ins().floor(ratio), code.ins().fneg(b), code.ins().f64const(0.0));
+        let rest = code.ins().fma(quotient, negated, a);
+        // No remainder of a number below zero is -0.
+        let tests = [
+            (FloatCC::LessThan, rest, b),
+            (FloatCC::GreaterThanOrEqual, rest, zero),
+            (FloatCC::GreaterThan, a, zero),
+            (FloatCC::GreaterThan, rest, zero),
+        ];
+        let [is_below, is_above, is_positive, is_some] =
+            tests.map(|(test, left, right)| code.ins().fcmp(test, left, right));
+        let (is_within, has_sign) = (code.ins().band(is_below, is_above), code.ins().bor(is_positive, is_some));
+        let is_right = code.ins().band(is_within, has_sign);
+        self.values.unless(is_right, rest, |values| values.call(helpers::modulo as _, &[a, b], Some(F64)))
+    }
+
+    fn math(&mut self, function: Function, number: Ssa) -> Ssa {
+        let code = &mut self.values.code;
+        match function {
+            Function::Abs => code.ins().fabs(number),
+            Function::Floor => code.ins().floor(number),
+            Function::Ceiling => code.ins().ceil(number),
+            Function::Sqrt => code.ins().sqrt(number),
+            _ => {
+                let function = self.values.integer(function as i64);
+                self.values.call(helpers::math as _, &[function, number], Some(F64))
+            }
+        }
+    }
+
+    fn seems_numeric(&self, list: ListReg) -> bool {
+        let state = self.values.setting.state;
+        let first = state.lists[list.0.address(state.turn.lists)].items().first();
+        first.is_none_or(|item| matches!(item, Value::Number(_) | Value::Numeral(_)))
+    }
+
+    /// The place of a field of a list's view.
+    fn view(&mut self, list: ListReg, field: usize) -> (Ssa, i32) {
+        (
+            self.values.field(offset_of!(Context, lists)),
+            (self.values.setting.lists[&list] * size_of::<ListView>() + field) as i32,
+        )
+    }
+
+    fn item_at(&mut self, list: ListReg, index: Ssa) -> (Ssa, i32) {
+        let items = self.view(list, offset_of!(ListView, items));
+        let (items, offset) =
+            (self.values.load(I64, items), self.values.code.ins().ishl_imm_u(index, i64::from(VALUE_BYTES.ilog2())));
+        (self.values.code.ins().iadd(items, offset), 0)
+    }
+
+    /// The place of an item, on the guess that the list has it.
+    fn item(&mut self, list: ListReg, position: Reg) -> (Ssa, i32) {
+        // Added to this, a whole number lands in the sum's low bits. Anything else lands far outside every list.
+        const SHIFT: f64 = 6_755_399_441_055_744.0;
+        let (position, len) = (self.values.number(position), self.view(list, offset_of!(ListView, len)));
+        let (len, code) = (self.values.load(I64, len), &mut self.values.code);
+        let (whole, shift) = (code.ins().floor(position), code.ins().f64const(SHIFT));
+        let sum = code.ins().fadd(whole, shift);
+        let bits = code.ins().bitcast(I64, MemFlagsData::new(), sum);
+        let index = code.ins().iadd_imm_s(bits, -(SHIFT.to_bits() as i64 + 1));
+        let is_within = code.ins().icmp(IntCC::UnsignedLessThan, index, len);
+        self.values.guess(is_within);
+        self.item_at(list, index)
+    }
+
+    /// When the list has to grow, the interpreter adds the item.
+    fn add_item(&mut self, list: ListReg, value: Reg) {
+        let known = self.values.read(value);
+        let (halves, [len_place, room]) = (
+            self.values.halves(known),
+            [offset_of!(ListView, len), offset_of!(ListView, room)].map(|field| self.view(list, field)),
+        );
+        let (len, room) = (self.values.load(I64, len_place), self.values.load(I64, room));
+        let has_room = self.values.code.ins().icmp(IntCC::UnsignedLessThan, len, room);
+        self.values.require(has_room, None);
+        let (item, longer) = (self.item_at(list, len), self.values.code.ins().iadd_imm_s(len, 1));
+        self.values.put(halves, item);
+        self.values.store(longer, len_place);
+    }
+}

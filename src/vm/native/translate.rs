@@ -1,0 +1,347 @@
+//! Translates a region of bytecode to one function for Cranelift.
+
+use std::cmp::Ordering;
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{F64, I64};
+use cranelift_codegen::ir::{
+    self, AbiParam, Block, InstBuilder, Signature, StackSlotData, StackSlotKind, Value as Ssa,
+};
+use cranelift_codegen::isa::CallConv;
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
+use cranelift_jit::JITModule;
+use cranelift_module::{FuncId, Module};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::analysis::{Handling, Region};
+use super::context::Context;
+use super::helpers;
+use super::operands::{CONTENT, Facts, Known, Operands, VALUE_BYTES};
+use crate::compile::{CallSite, Instruction, ListReg, Pc, Program, Reg};
+use crate::value::Tag;
+use crate::vm::State;
+
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub program: &'a Program,
+    /// The run as it is now, which is what guesses go by.
+    pub state: &'a State,
+    pub general: &'a FxHashSet<Pc>,
+    pub procedures: &'a FxHashMap<u32, FuncId>,
+    pub lists: &'a FxHashMap<ListReg, usize>,
+    pub host_calls: CallConv,
+}
+
+/// Each takes the context and its fuel. A custom block also takes the halves of its arguments, and gives back its fuel,
+/// which is negative if it has stopped, and whether it ended by `stop this script`.
+pub fn signature(module: &JITModule, region: &Region, program: &Program) -> Signature {
+    let mut signature = if region.is_entry { module.make_signature() } else { Signature::new(CallConv::Tail) };
+    signature.params.extend([I64, I64].map(AbiParam::new));
+    if !region.is_entry {
+        signature.params.extend([I64, F64].repeat(region.parameters).into_iter().map(AbiParam::new));
+        signature.returns.extend(vec![AbiParam::new(I64); 1 + usize::from(region.can_leave(program))]);
+    }
+    signature
+}
+
+pub struct Translator<'a> {
+    pub values: Operands<'a>,
+    module: &'a mut JITModule,
+    region: &'a Region,
+    labels: FxHashMap<Pc, Block>,
+    /// For each label still to come, what has held at every jump to it so far.
+    arriving: FxHashMap<Pc, Facts>,
+    fuel: Variable,
+    counts: Vec<Variable>,
+    arguments: Vec<[Ssa; 2]>,
+    /// The parameters that have been found to be numbers since the last label.
+    checked: FxHashMap<u32, Known>,
+}
+
+pub fn translate(module: &mut JITModule, function: &mut ir::Function, region: &Region, setting: Setting<'_>) {
+    function.signature = signature(module, region, setting.program);
+    let (mut scratch, config) = (FunctionBuilderContext::new(), module.target_config());
+    let mut code = FunctionBuilder::new(function, &mut scratch);
+    let (start, exit) = (code.create_block(), code.create_block());
+    code.append_block_params_for_function_params(start);
+    code.switch_to_block(start);
+    let parameters = code.block_params(start).to_vec();
+    let (fuel, counts) = (code.declare_var(I64), (0..region.most_counts()).map(|_| code.declare_var(I64)).collect());
+    code.def_var(fuel, parameters[1]);
+    let labels = region.labels.iter().map(|pc| (*pc, code.create_block())).collect();
+    let (values, arguments) =
+        (Operands::new(code, setting, parameters[0], exit), parameters[2..].as_chunks().0.to_vec());
+    let (arriving, checked) = Default::default();
+    let mut translator = Translator { values, module, region, labels, arriving, fuel, counts, arguments, checked };
+    translator.prologue();
+    translator.body();
+    translator.epilogue();
+    translator.values.code.seal_all_blocks();
+    translator.values.code.finalize(config);
+}
+
+impl Translator<'_> {
+    fn prologue(&mut self) {
+        let values = &mut self.values;
+        for (at, count) in self.counts.iter().enumerate() {
+            let start = if at < self.region.depths[&self.region.start] {
+                let counts = values.field(offset_of!(Context, counts));
+                let count = values.load(F64, (counts, 8 * at as i32));
+                values.code.ins().fcvt_to_sint_sat(I64, count)
+            } else {
+                values.integer(0)
+            };
+            values.code.def_var(*count, start);
+        }
+        for at in (0..self.region.parameters as i32).filter(|_| self.region.is_entry) {
+            let (base, offset) = (values.field(offset_of!(Context, arguments)), at * VALUE_BYTES as i32);
+            self.arguments.push([values.load(I64, (base, offset)), values.load(F64, (base, offset + CONTENT))]);
+        }
+        self.region.results(values.setting.program).for_each(|result| values.keep_copy(result));
+        self.jump(self.region.start);
+    }
+
+    fn body(&mut self) {
+        let mut falls_through = false;
+        for &pc in self.region.depths.keys() {
+            if let Some(&label) = self.labels.get(&pc) {
+                if falls_through {
+                    self.jump(pc);
+                }
+                self.values.code.switch_to_block(label);
+                let mut facts = self.arriving.remove(&pc).unwrap_or_default();
+                facts.retain(|variable, _| self.region.outlasts_loop(pc, *variable, self.values.setting.program));
+                self.values.assume(facts);
+                self.checked.clear();
+            }
+            self.values.pc = pc;
+            if !self.values.has_pending() {
+                self.values.safe = self.here();
+            }
+            falls_through = self.instruction(pc);
+        }
+    }
+
+    /// The way out, for when the interpreter has to take over.
+    fn epilogue(&mut self) {
+        let values = &mut self.values;
+        let [place, wrong] = [(); 2].map(|()| values.code.append_block_param(values.exit, I64));
+        values.code.set_cold_block(values.exit);
+        values.code.switch_to_block(values.exit);
+        let size = (self.arguments.len() + self.counts.len() + 1) as u32 * VALUE_BYTES as u32;
+        let slot = values.code.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, 3));
+        let (saved, mut all) = (values.code.ins().stack_addr(I64, slot, 0), self.arguments.clone());
+        for count in &self.counts {
+            let count = values.code.use_var(*count);
+            all.push([values.integer(Tag::Number as i64), values.code.ins().fcvt_from_sint(F64, count)]);
+        }
+        all.into_iter().zip(0..).for_each(|(halves, at)| values.put(halves, (saved, at * VALUE_BYTES as i32)));
+        let (fuel, arguments) = (values.code.use_var(self.fuel), values.integer(self.arguments.len() as i64));
+        values.call(helpers::stop as _, &[values.context, place, wrong, fuel, saved, arguments], None);
+        let stopped = vec![values.integer(-1); values.code.func.signature.returns.len()];
+        values.code.ins().return_(&stopped);
+    }
+
+    /// The instruction being translated, as [`Operands::safe`] has it.
+    pub fn here(&self) -> i64 {
+        (self.region.depths[&self.values.pc] as i64) << 32 | i64::from(self.values.pc.0)
+    }
+
+    fn way_to(&mut self, label: Pc) -> Block {
+        let facts = self.values.facts();
+        let common = self.arriving.entry(label).or_insert_with(|| facts.clone());
+        common.retain(|variable, known| facts.get(variable) == Some(known));
+        self.labels[&label]
+    }
+
+    fn jump(&mut self, to: Pc) {
+        let block = self.way_to(to);
+        self.values.code.ins().jump(block, &[]);
+    }
+
+    fn jump_if(&mut self, condition: Ssa, wanted: bool, to: Pc) {
+        let (taken, next) = (self.way_to(to), self.values.code.create_block());
+        let [yes, no] = if wanted { [taken, next] } else { [next, taken] };
+        self.values.code.ins().brif(condition, yes, &[], no, &[]);
+        self.values.code.switch_to_block(next);
+    }
+
+    /// Says whether the next instruction can follow it.
+    fn instruction(&mut self, pc: Pc) -> bool {
+        use Instruction as I;
+        let (program, depth) = (self.values.setting.program, self.region.depths[&pc]);
+        let (instruction, is_general) = (program.code[pc.0 as usize], self.values.setting.general.contains(&pc));
+        match (self.region.handling(pc, program), instruction) {
+            (Handling::Machine, _) => _ = self.hand_over(helpers::command as _, &instruction),
+            (_, I::Return | I::Leave) if !self.region.is_entry => {
+                let results =
+                    [self.values.code.use_var(self.fuel), self.values.integer(matches!(instruction, I::Leave))];
+                let count = self.values.code.func.signature.returns.len();
+                self.values.code.ins().return_(&results[..count]);
+                return false;
+            }
+            (Handling::Stop, _) | (_, I::Return | I::Leave) => {
+                self.values.stop(None);
+                return false;
+            }
+            (_, I::Jump(to) | I::Loop(to)) => {
+                if matches!(instruction, I::Loop(_)) {
+                    self.spend_fuel();
+                }
+                self.jump(to);
+                return false;
+            }
+            (_, I::JumpIf(wanted, condition, to)) if !is_general && self.values.seems_plain(condition) => {
+                let condition = self.values.condition(condition);
+                self.jump_if(condition, wanted, to);
+            }
+            (_, I::JumpIf(_, _, to)) => {
+                let next = self.hand_over(helpers::core as _, &instruction);
+                let is_taken = self.values.code.ins().icmp_imm_u(IntCC::Equal, next, i64::from(to.0));
+                self.jump_if(is_taken, true, to);
+            }
+            (_, I::Branch(wanted, order, a, b, to)) => {
+                let condition = self.compare(order, [a, b], is_general);
+                self.jump_if(condition, wanted, to);
+            }
+            (_, I::Count(times)) => {
+                let times = self.cast(times, is_general);
+                let function = self.values.integer(crate::compile::Function::Round as i64);
+                let rounded = self.values.call(helpers::math as _, &[function, times], Some(F64));
+                let count = self.values.code.ins().fcvt_to_sint_sat(I64, rounded);
+                self.values.code.def_var(self.counts[depth], count);
+            }
+            (_, I::CountDown(to)) => {
+                let count = self.values.code.use_var(self.counts[depth - 1]);
+                let is_over = self.values.code.ins().icmp_imm_s(IntCC::SignedLessThan, count, 1);
+                self.jump_if(is_over, true, to);
+                let less = self.values.code.ins().iadd_imm_s(count, -1);
+                self.values.code.def_var(self.counts[depth - 1], less);
+            }
+            (_, I::Call(site)) => self.call(&program.calls[site.0 as usize], is_general),
+            (_, I::Parameter(result, at)) => self.parameter(result, at, is_general),
+            _ => self.operation(instruction, is_general),
+        }
+        true
+    }
+
+    /// Whether two values are in an order.
+    pub fn compare(&mut self, order: Ordering, operands: [Reg; 2], is_general: bool) -> Ssa {
+        if is_general || !operands.iter().all(|operand| self.values.seems_plain(*operand)) {
+            self.values.flush(self.here());
+            let addresses = operands.map(|operand| self.values.address(operand));
+            let found = self.values.call(helpers::compare as _, &addresses, Some(I64));
+            return self.values.code.ins().icmp_imm_s(IntCC::Equal, found, order as i64);
+        }
+        let [a, b] = operands.map(|operand| self.values.number(operand));
+        self.values.guess_no_nan(a, b);
+        let test = match order {
+            Ordering::Less => FloatCC::LessThan,
+            // With no NaN about, this is `Equal` in one jump and not two.
+            Ordering::Equal => FloatCC::UnorderedOrEqual,
+            Ordering::Greater => FloatCC::GreaterThan,
+        };
+        self.values.code.ins().fcmp(test, a, b)
+    }
+
+    /// A register as a number that is not NaN, whatever it holds.
+    pub fn cast(&mut self, register: Reg, is_general: bool) -> Ssa {
+        if is_general || !self.values.seems_plain(register) {
+            self.values.flush(self.here());
+            let address = self.values.address(register);
+            return self.values.call(helpers::to_number as _, &[address], Some(F64));
+        }
+        let number = self.values.number(register);
+        self.values.guess_no_nan(number, number);
+        number
+    }
+
+    /// Passes a yield point, or stops before the one at which the script gives way.
+    fn spend_fuel(&mut self) {
+        let fuel = self.values.code.use_var(self.fuel);
+        self.values.require(fuel, None);
+        let less = self.values.code.ins().iadd_imm_s(fuel, -1);
+        self.values.code.def_var(self.fuel, less);
+    }
+
+    fn parameter(&mut self, result: Reg, at: u32, is_general: bool) {
+        let halves @ [tag, content] = self.arguments[at as usize];
+        if !is_general {
+            let known = *self.checked.entry(at).or_insert_with(|| self.values.guess_number(tag, content));
+            return self.values.write(result, known);
+        }
+        self.values.flush(self.here());
+        let (borrowed, place) = (self.spare_value(), self.values.address(result));
+        self.values.put(halves, (borrowed, 0));
+        self.values.call(helpers::assign as _, &[place, borrowed], None);
+        self.values.written(result, true);
+    }
+
+    fn spare_value(&mut self) -> Ssa {
+        let slot = self.values.code.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            VALUE_BYTES as u32,
+            3,
+        ));
+        self.values.code.ins().stack_addr(I64, slot, 0)
+    }
+
+    fn call(&mut self, site: &CallSite, is_general: bool) {
+        let (setting, mut arguments) = (self.values.setting, Vec::new());
+        let is_plain = !is_general && site.arguments.iter().all(|argument| self.values.seems_plain(*argument));
+        if !is_plain {
+            self.values.flush(self.here());
+        }
+        for argument in site.arguments.iter().filter(|_| is_plain) {
+            let known = self.values.read(*argument);
+            arguments.extend(self.values.halves(known));
+        }
+        let (depth, limit) =
+            (self.values.code.ins().get_stack_pointer(I64), self.values.field(offset_of!(Context, stack_limit)));
+        let has_room = self.values.code.ins().icmp(IntCC::UnsignedGreaterThan, depth, limit);
+        self.values.require(has_room, None);
+        if self.region.is_yield_point(site, setting.program) == Some(true) {
+            self.spend_fuel()
+        } else {
+            self.spend_effort()
+        }
+
+        // The caller keeps a copy of each text for as long as the call lasts.
+        let mut copies = Vec::new();
+        for argument in site.arguments.iter().filter(|_| !is_plain) {
+            let (copy, original, tag) =
+                (self.spare_value(), self.values.address(*argument), self.values.integer(Tag::Number as i64));
+            self.values.put([tag, tag], (copy, 0));
+            self.values.call(helpers::assign as _, &[copy, original], None);
+            arguments.extend([self.values.load(I64, (copy, 0)), self.values.load(F64, (copy, CONTENT))]);
+            copies.push(copy);
+        }
+        let (callee, fuel) = (
+            self.module.declare_func_in_func(setting.procedures[&site.procedure], self.values.code.func),
+            self.values.code.use_var(self.fuel),
+        );
+        let call = self.values.code.ins().call(callee, &[&[self.values.context, fuel], &arguments[..]].concat());
+        let results = self.values.code.inst_results(call).to_vec();
+        copies.into_iter().for_each(|copy| _ = self.values.call(helpers::clear as _, &[copy], None));
+
+        self.values.all_written();
+        self.values.code.def_var(self.fuel, results[0]);
+        self.values.safe = self.here();
+        let goes_on = self.values.code.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, results[0], 0);
+        self.values.require(goes_on, None);
+        if site.after_return != site.after_leave {
+            let has_left = results.get(1).copied().unwrap_or_else(|| self.values.integer(0));
+            self.jump_if(has_left, false, site.after_return);
+        }
+    }
+
+    fn spend_effort(&mut self) {
+        let effort = (self.values.field(offset_of!(Context, effort)), 0);
+        let left = self.values.load(I64, effort);
+        let less = self.values.code.ins().iadd_imm_s(left, -1);
+        self.values.store(less, effort);
+        let has_some = self.values.code.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, less, 0);
+        self.values.require(has_some, None);
+    }
+}

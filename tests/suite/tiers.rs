@@ -1,0 +1,92 @@
+//! Machine code and the interpreter give the same run.
+
+use greenflag::compile::Purpose;
+use greenflag::recording::Recording;
+use greenflag::vm::{Machine, Playable, Tier};
+use proptest::prelude::*;
+
+use crate::generated::{config, hot_program};
+use crate::support::{listing, open, project, state};
+
+/// Gives the last state.
+#[track_caller]
+fn agree(playable: &Playable, input: &Recording, frames: u64) -> serde_json::Value {
+    let mut machines = [Tier::Interpreter, Tier::Eager, Tier::WhenHot].map(|tier| {
+        let mut machine = Machine::new(playable.clone(), 1);
+        machine.tier = tier;
+        machine
+    });
+    for frame in 1..=frames {
+        let outcomes = machines.each_mut().map(|machine| {
+            // A snapshot shares the lists, which machine code must not then write to.
+            let (snapshot, before) = (machine.snapshot(), state(machine));
+            let outcome = (machine.step(input.at(frame)), state(machine));
+            let after = machine.snapshot();
+            machine.restore(&snapshot);
+            assert_eq!(state(machine), before);
+            machine.restore(&after);
+            outcome
+        });
+        assert!(outcomes[0] == outcomes[1] && outcomes[0] == outcomes[2], "frame {frame}: {outcomes:#?}");
+        if outcomes[0].0.is_err() {
+            break;
+        }
+    }
+    state(&machines[0])
+}
+
+#[track_caller]
+fn variables_after(text: &str, frames: u64) -> serde_json::Value {
+    agree(&Playable::new(project(text), Purpose::Running), &Recording::default(), frames)["targets"][0]["variables"]
+        .take()
+}
+
+#[test]
+fn every_case_runs_alike() {
+    for case in listing("tests/cases").iter().filter(|case| case.is_dir()) {
+        let frames = std::fs::read_to_string(case.join("expected.jsonl")).unwrap().lines().count();
+        let input = Recording::open(&case.join("input.txt")).unwrap_or_default();
+        agree(&open(&case.join("project.sb-text"), Purpose::Running), &input, frames as u64);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(20))]
+
+    #[test]
+    fn generated_programs_run_alike(text in hot_program()) {
+        agree(&Playable::new(project(&text), Purpose::Running), &Recording::parse("2 key-down space").unwrap(), 4);
+    }
+}
+
+#[test]
+fn a_script_gives_way_at_its_millionth_yield_point_in_the_middle_of_calls() {
+    let text = "tree (30) [word]\n\ndefine tree (n) (text) // run without screen refresh\nchange [calls] by 1\nif <(n) > (0)> then\n\
+                repeat 2\ntree ((n) - (1)) (join (letter 1 of (text)) [tail])\nend\nend\nset [last] to (join (n) (text))";
+    let calls = variables_after(text, 2)["calls"].as_u64().unwrap();
+    assert!((999_990..1_000_030).contains(&calls), "{calls}");
+}
+
+#[test]
+fn recursion_is_deeper_than_the_native_stack_and_stops_at_the_limit() {
+    let text = "down (300000)\nset [done] to 1\ndown (-1)\n\ndefine down (n) // run without screen refresh\n\
+                if <not <(n) = (0)>> then\ndown ((n) - (1))\nchange [sum] by (n)\nend";
+    let variables = variables_after(text, 4);
+    assert_eq!((&variables["sum"], &variables["done"]), (&45_000_150_000_u64.into(), &"1".into()));
+}
+
+#[test]
+fn blocks_that_call_each_other_give_way_alike() {
+    let text = "ping (0)\n\ndefine ping (n) // run without screen refresh\nforever\nchange [count] by 1\nif <(n) < (3)> then\npong ((n) + (1))\nend\n\
+                if <(n) > (0)> then\nstop [this script v]\nend\nend\n\ndefine pong (n)\nping (n)";
+    assert!(variables_after(text, 1)["count"].as_u64().unwrap() > 500_000);
+}
+
+#[test]
+fn remainders_are_exact_for_every_sign_and_size() {
+    let text = "@list xs = 0, -0, 7, -7, 6, -6, 0.1, 0.3, -1e-20, 1e300, 9007199254740993, 36028797018963970, Infinity, 2147483647\n\
+                go\n\ndefine go // run without screen refresh\nrepeat 3\nset [i] to 0\nrepeat 196\nchange [i] by 1\n\
+                set [x] to ((item (((i) mod (14)) + (1)) of [xs]) * (1))\nset [y] to ((item (((i) / (14)) + (1)) of [xs]) * (1))\n\
+                add ((x) mod (y)) to [out]\nadd ((1) / ((x) mod (3))) to [out]\nadd ((x) mod (0.1)) to [out]\nend\nend";
+    assert_eq!(variables_after(text, 1)["i"], 196);
+}
