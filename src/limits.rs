@@ -4,6 +4,8 @@
 pub const FILE_BYTES: u64 = 256 << 20;
 /// Bytes in all the unpacked entries of an `.sb3`.
 pub const UNPACKED_BYTES: u64 = 1 << 30;
+/// Files in an `.sb3`.
+pub const ARCHIVE_ENTRIES: usize = 100_000;
 /// Blocks or brackets inside one another.
 pub const NESTING: usize = 1000;
 /// Pixels along a side of a costume, at resolution 2.

@@ -22,6 +22,9 @@ pub struct Archive {
 impl Archive {
     pub fn open(bytes: Arc<[u8]>) -> Result<Archive, Error> {
         let mut zip = ZipArchive::new(Cursor::new(bytes))?;
+        if zip.len() > limits::ARCHIVE_ENTRIES {
+            return Err(Error::TooManyFiles);
+        }
         let (mut entries, mut total) = (FxHashMap::default(), 0_u64);
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index)?;

@@ -31,13 +31,16 @@ impl Boxes {
     #[inline(always)]
     pub fn meeting(&self, cells: Cells, mut found: impl FnMut(DrawableId, Cells)) {
         let limits = [cells.right, cells.top, -cells.left, -cells.bottom].map(|limit| i16x8::splat(limit as i16));
-        for (group, boxes) in self.0.iter().enumerate() {
-            let apart = |side: usize| i16x8::from_array(boxes[side]).simd_gt(limits[side]);
-            let mut meeting = !(apart(0) | apart(1) | apart(2) | apart(3)).to_bitmask() & 0xff;
+        // 64 boxes with no branch, since where one meets cannot be guessed.
+        for (word, groups) in self.0.chunks(64 / LANES).enumerate() {
+            let mut meeting = groups.iter().rev().fold(0_u64, |later, boxes| {
+                let apart = |side: usize| i16x8::from_array(boxes[side]).simd_gt(limits[side]);
+                later << LANES | u64::from(!(apart(0) | apart(1) | apart(2) | apart(3)).to_bitmask() & 0xff)
+            });
             while meeting != 0 {
-                let lane = meeting.trailing_zeros() as usize;
-                let [left, bottom, right, top] = [0, 1, 2, 3].map(|side| i32::from(boxes[side][lane]));
-                found(DrawableId::at(group * LANES + lane), Cells { left, bottom, right: -right, top: -top });
+                let at = meeting.trailing_zeros() as usize;
+                let [left, bottom, right, top] = groups[at / LANES].each_ref().map(|side| i32::from(side[at % LANES]));
+                found(DrawableId::at(word * 64 + at), Cells { left, bottom, right: -right, top: -top });
                 meeting &= meeting - 1;
             }
         }

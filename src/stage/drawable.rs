@@ -6,7 +6,7 @@ use super::bubble::Bubble;
 use super::effects::Effects;
 use super::geometry::{Bounds, Cells};
 use super::hull::Hull;
-use super::pose::{Pose, single};
+use super::pose::{Pose, heading, single};
 use super::sample::Reach;
 use super::skin::Level;
 
@@ -70,6 +70,12 @@ impl Drawable {
 
     pub fn is_held(&self) -> bool {
         self.held
+    }
+
+    /// A sprite mostly moves the way that it is drawn, and then this is known already.
+    #[inline]
+    pub fn heading(&self, direction: f64) -> (f64, f64) {
+        if direction == self.stance.direction { self.pose.heading } else { heading(direction) }
     }
 
     pub fn effects(&self) -> &Effects {

@@ -113,7 +113,7 @@ impl Tint {
             let opacity = f64::from(alpha) / 255.0;
             color = color.map(|level| channel(f64::from(level) / opacity));
             if self.color != 0.0 {
-                color = turn_hue(color, (self.color / 200.0) % 1.0);
+                color = turn_hue(color, fraction(self.color / 200.0));
             }
             color = color
                 .map(|level| channel(f64::from(channel(f64::from(level) + self.brightness / 100.0 * 255.0)) * opacity));
@@ -125,6 +125,12 @@ impl Tint {
             pixel.map(|level| channel(f64::from(level) * (1.0 - self.ghost / 100.0)))
         }
     }
+}
+
+/// `number % 1.0`, without the library call.
+#[inline(always)]
+fn fraction(number: f64) -> f64 {
+    number - crate::value::number::floor(number.abs()).copysign(number)
 }
 
 /// Scratch quirk: black and greys get a little colour first, so that the effect shows on them.
@@ -140,6 +146,6 @@ fn turn_hue(color: [u8; 3], turns: f64) -> [u8; 3] {
     } else if hsv.saturation < LEAST_SATURATION {
         hsv = Hsv { hue: 0.0, saturation: LEAST_SATURATION, ..hsv };
     }
-    hsv.hue = (turns + hsv.hue / 360.0 + 1.0) % 1.0 * 360.0;
+    hsv.hue = fraction(turns + hsv.hue / 360.0 + 1.0) * 360.0;
     hsv.channels().map(|level| channel(level * 255.0 + 0.5))
 }

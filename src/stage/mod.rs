@@ -14,6 +14,7 @@ mod geometry;
 mod hull;
 mod inspect;
 mod layers;
+mod outline;
 mod paint;
 mod pen;
 mod pose;

@@ -26,12 +26,25 @@ pub struct Pose {
     pub offset: [f64; 2],
     /// Half the width and height of its upright box.
     pub reach: [f64; 2],
+    /// The [`heading`] of its direction.
+    pub heading: (f64, f64),
+}
+
+/// How far up and right one step in a direction goes.
+pub fn heading(direction: f64) -> (f64, f64) {
+    ((90.0 - direction) * PI / 180.0).sin_cos()
 }
 
 impl Pose {
     /// `scale` is in per cent, negative across for a costume that faces left.
     pub fn new(frame: Frame, direction: f64, scale: [f64; 2]) -> Pose {
-        let (sin, cos) = ((270.0 - direction) * PI / 180.0).sin_cos();
+        // The costume turns by half a turn more than the heading. That saves a sine, unless their last bits matter.
+        const ERROR: f64 = 2e-14;
+        let (heading, is_clear) = (heading(direction), |term: f64| single(term - ERROR) == single(term + ERROR));
+        let (sin, cos) = match direction.abs() <= 360.0 && is_clear(heading.0) && is_clear(heading.1) {
+            true => (-heading.0, -heading.1),
+            false => ((270.0 - direction) * PI / 180.0).sin_cos(),
+        };
         let (sin, cos) = (single(sin), single(cos));
         let [width, height] = [0, 1].map(|axis| single(frame.size[axis] * scale[axis] / 100.0));
         let [right, below] =
@@ -39,7 +52,7 @@ impl Pose {
         let across = [single(width * cos), single(width * sin)];
         let down = [single(height * -sin), single(height * cos)];
         let reach = [0, 1].map(|axis| (0.5 * across[axis]).abs() + (0.5 * down[axis]).abs());
-        Pose { across, down, offset: [cos * right + sin * below, sin * right - cos * below], reach }
+        Pose { across, down, offset: [cos * right + sin * below, sin * right - cos * below], reach, heading }
     }
 
     #[inline]

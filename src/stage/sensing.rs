@@ -7,6 +7,7 @@ use super::drawable::{Drawable, DrawableId};
 use super::effects::Tint;
 use super::footprint::{Bits, FootprintId, Footprints, Probe};
 use super::geometry::Cells;
+use super::outline::Outline;
 use super::sample::{Sampler, as_own, as_sought, composite, is_own};
 use super::texture::Texture;
 use super::{Layer, Stage};
@@ -86,13 +87,20 @@ impl Stage {
     pub fn touches_sprite(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
         let Some(area) = self.area_of_sprite(senses, id, other) else { return false };
         let Senses { footprints, near, .. } = senses;
+        // The box of a turned costume is mostly empty, so its outline spares many a look at pixels.
+        let outline_of = |id| Outline::of(self.drawable(id), self.texture(self.drawable(id)));
+        let is_turned = !near.is_empty() && self.drawable(id).pose.across.iter().all(|along| along.abs() > 0.01);
+        let (outline, mut own) = (is_turned.then(|| outline_of(id)).flatten(), None);
         near.iter().any(|&other| {
+            if outline.is_some_and(|outline| outline_of(other).is_some_and(|theirs| outline.is_apart_from(&theirs))) {
+                return false;
+            }
             let theirs = self.mask(footprints, other, Probe::Covers(self.drawable(other).reach()));
             let area = theirs.narrow(self, footprints, area);
             if area.is_empty() {
                 return false;
             }
-            let own = self.mask(footprints, id, Probe::Covers(self.drawable(id).reach()));
+            let own = *own.get_or_insert_with(|| self.mask(footprints, id, Probe::Covers(self.drawable(id).reach())));
             let mut samplers = None;
             any_run(area, |start, count| {
                 let mine = own.bits(self, footprints, start, count);

@@ -69,7 +69,8 @@ impl Hsv {
             (1.0, red - green)
         };
         let chroma = value - least;
-        Hsv { hue: ((opposite - lean / chroma) * 60.0) % 360.0, saturation: chroma / value, value }
+        let hue = (opposite - lean / chroma) * 60.0;
+        Hsv { hue: if hue < 360.0 { hue } else { hue - 360.0 }, saturation: chroma / value, value }
     }
 
     /// To red, green and blue between 0 and 1.

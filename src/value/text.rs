@@ -141,14 +141,13 @@ impl Value {
     }
 
     /// The `letter () of ()` block.
-    #[inline]
+    #[inline(always)]
     pub fn letter(&self, position: f64) -> Value {
         let index = position - 1.0;
-        let units = self.units();
-        match units.get(index as i64 as usize) {
-            Some(&unit @ 1..) if index >= 0.0 => Value::Short(ShortText::of_word(unit.into())),
-            Some(unit) if index >= 0.0 => Value::from_units(&[*unit]),
-            _ => Value::EMPTY,
+        let unit = self.units().get(index as i64 as usize).copied().filter(|_| index >= 0.0);
+        match unit {
+            Some(0) => Value::Long(Arc::new(vec![0])),
+            _ => Value::Short(ShortText::of_word(unit.unwrap_or(0).into())),
         }
     }
 
@@ -156,11 +155,11 @@ impl Value {
     pub fn contains(&self, part: &Value) -> bool {
         let (whole, part) = (self.units(), part.units());
         if let [letter @ ..0x80] = part[..] {
-            // One pass, with no branch to guess wrong.
-            let (wanted, start) = (lower_ascii(&letter), (false, 0));
-            let (found, bits) =
-                whole.iter().fold(start, |(found, bits), unit| (found | (lower_ascii(unit) == wanted), bits | unit));
-            if found || bits < 0x80 {
+            let wanted = lower_ascii(&letter);
+            let case = if (0x61..=0x7a).contains(&wanted) { 0x20 } else { 0 };
+            let found = whole.iter().any(|unit| unit | case == wanted);
+            // Beyond ASCII, only the Kelvin sign and a dotted capital I lower to one of its letters.
+            if found || !matches!(wanted as u8, b'k' | b'i') || is_ascii(&whole) {
                 return found;
             }
         } else if is_ascii(&whole) && is_ascii(&part) {

@@ -289,7 +289,13 @@ impl<'a> Core<'a> {
 
     /// A text that is built letter by letter, at either end, grows where it is.
     #[inline(always)]
-    pub fn join(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
+    fn join(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
+        if self.grow(result, first, second)? { Ok(()) } else { self.join_anew(result, first, second) }
+    }
+
+    /// Joins in place where the result is one of the parts, and says whether it could.
+    #[inline(always)]
+    pub fn grow(&mut self, result: Reg, first: Reg, second: Reg) -> Result<bool, FaultKind> {
         let addresses =
             [result, if result == first { second } else { first }].map(|register| register.address(self.own_variables));
         if (result == first || result == second)
@@ -306,12 +312,12 @@ impl<'a> Core<'a> {
             }
             self.effort.spend(if result == first { other.len() } else { units.len() } / 8);
             self.pass.changed |= result.is_variable();
-            return Ok(());
+            return Ok(true);
         }
-        self.join_anew(result, first, second)
+        Ok(false)
     }
 
-    fn join_anew(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
+    pub fn join_anew(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
         let (first, second) = (self.read(first).units(), self.read(second).units());
         let length = first.len() + second.len();
         check_length(length)?;

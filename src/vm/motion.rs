@@ -1,7 +1,7 @@
 //! The motion blocks.
 
 use super::Machine;
-use super::operators::{degrees, radians};
+use super::operators::degrees;
 use super::scheduler::Flow;
 use super::target::{TargetId, original};
 use super::thread::{Activity, Glide};
@@ -15,7 +15,7 @@ impl Machine {
         let ([x, y], direction) = (self.me().position, self.me().direction);
         match *op {
             MotionOp::Move(steps) => {
-                let (steps, (sin, cos)) = (self.number(steps), radians(90.0 - direction).sin_cos());
+                let (steps, (sin, cos)) = (self.number(steps), self.heading());
                 self.go_to([x + steps * cos, y + steps * sin]);
             }
             MotionOp::Point(amount) => self.point(self.amount(amount, direction)),
@@ -57,6 +57,10 @@ impl Machine {
             }
         }
         Flow::Next
+    }
+
+    fn heading(&self) -> (f64, f64) {
+        self.state.stage.drawable(self.state.turn.target).heading(self.me().direction)
     }
 
     /// Where the mouse or a sprite is.
@@ -127,7 +131,7 @@ impl Machine {
         const LEAST_SLOPE: f64 = 0.2;
         let (id, stage) = (self.state.turn.target, Bounds::STAGE);
         let bounds = self.state.stage.hull_bounds(id);
-        let (sin, cos) = radians(90.0 - self.me().direction).sin_cos();
+        let (sin, cos) = self.heading();
         let (mut right, mut down) = (cos, -sin);
         if bounds.left <= stage.left {
             right = right.abs().max(LEAST_SLOPE);

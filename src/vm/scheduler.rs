@@ -340,7 +340,13 @@ impl Machine {
         match *instruction {
             Instruction::Sense(result, ref sense) => {
                 let value = self.sense(sense, program);
-                Core::of(&mut self.state).write(result, value);
+                let mut core = Core::of(&mut self.state);
+                // Copied in its two halves, as it was written: to read it whole stalls the processor.
+                match value {
+                    Value::Number(number) => core.write(result, Value::Number(number)),
+                    Value::Bool(flag) => core.write(result, Value::Bool(flag)),
+                    _ => core.write(result, value),
+                }
                 Flow::Next
             }
             Instruction::Await { again, idle } => self.await_activity(again, idle),

@@ -133,7 +133,12 @@ fn a_runaway_project_is_stopped_at_a_limit() {
     let desk = Desk::with(&[
         ("calls.sb-text", "define a // run without screen refresh\na\n\nwhen flag clicked\na"),
         ("text.sb-text", "set [t] to [ab]\nforever\nset [t] to (join (t) (t))"),
+        (
+            "memory.sb-text",
+            "set [t] to [ab]\nrepeat 20\nset [t] to (join (t) (t))\nend\nforever\nadd (join (t) [!]) to [all]",
+        ),
     ]);
+    desk.run("run memory.sb-text --headless").refused_with("more than 512 MB");
     desk.run("run calls.sb-text --headless").refused_with("more than 2000000 deep");
     desk.run("run text.sb-text --headless").refused_with("text.sb-text:3:");
 }

@@ -230,3 +230,11 @@ fn extensions_that_need_a_device_are_named_once() {
         Desk::with(&[("a.sb-text", "speak [a]\nspeak [b]\nclear display")]).run("run a.sb-text --headless").succeeded();
     assert_eq!(done.err.matches("the blocks of Text to Speech, micro:bit").count(), 1, "{}", done.err);
 }
+
+#[test]
+fn an_archive_of_too_many_files_is_refused() {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    (0..=greenflag::limits::ARCHIVE_ENTRIES).for_each(|number| archive.start_file(number.to_string(), stored).unwrap());
+    assert!(matches!(sb3::read(archive.finish().unwrap().into_inner().into()), Err(sb3::Error::TooManyFiles)));
+}

@@ -22,7 +22,7 @@ fn wording_that_is_a_little_off_is_read() {
         ("ask [?] and wait\nsay (Antwort)", "ask [?] and wait | say (answer)"),
         ("تحرك (١٠) خطوة", "move (10) steps"),
         ("if <(1) = (1)> then\n  hide\nelse if <(1) = (2)> then\n  show\nend\nstamp", "end | end | stamp"),
-        ("repeat 2\n  hide\n+ if <mouse down?> then\n+   show\n+   stamp", "show | stamp | end | end"),
+        ("repeat 2\n    hide\n+   if <mouse down?> then\n+       show\n+       stamp", "show | stamp | end | end"),
     ] {
         assert!(standard(written).ends_with(meant), "{written}: {}", standard(written));
     }

@@ -53,7 +53,12 @@ pub extern "C" fn command(context: &mut Context<'_>, pc: i64) -> i64 {
 
 pub extern "C" fn join(context: &mut Context<'_>, result: Reg, first: Reg, second: Reg) -> i64 {
     let state = &mut machine(context).state;
-    if state.effort.is_spent() || Core::of(state).join(result, first, second).is_err() { REFUSED } else { 0 }
+    // Two cores, so that the usual way need not lay one out in memory.
+    let is_done = !state.effort.is_spent()
+        && Core::of(state)
+            .grow(result, first, second)
+            .is_ok_and(|has_grown| has_grown || Core::of(state).join_anew(result, first, second).is_ok());
+    if is_done { 0 } else { REFUSED }
 }
 
 pub extern "C" fn letter(result: &mut Value, position: f64, text: &Value) {

@@ -7,6 +7,7 @@
 mod analysis;
 mod context;
 mod helpers;
+mod lists;
 mod operands;
 mod operations;
 mod translate;

@@ -4,14 +4,14 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I64};
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value as Ssa};
+use cranelift_codegen::ir::{InstBuilder, Value as Ssa};
 
 use super::analysis::list_of;
-use super::context::{Context, ListView};
+use super::context::Context;
 use super::helpers::{self, REFUSED};
-use super::operands::{Known, VALUE_BYTES};
+use super::operands::Known;
 use super::translate::Translator;
-use crate::compile::{Function, Instruction, ListOp, ListReg, Reg};
+use crate::compile::{Function, Instruction, ListOp, Reg};
 use crate::value::Value;
 
 impl Translator<'_> {
@@ -62,8 +62,7 @@ impl Translator<'_> {
                 self.values.write(result, known);
             }
             I::ListLength(result, list) if !is_general => {
-                let len = self.view(list, offset_of!(ListView, len));
-                let len = self.values.load(I64, len);
+                let len = self.length_of(list);
                 let number = self.values.code.ins().fcvt_from_sint(F64, len);
                 self.write_number(result, number);
             }
@@ -148,6 +147,7 @@ impl Translator<'_> {
         }));
         let next = self.values.call(helper, &arguments, Some(I64));
         self.require_done(next);
+        list_of(instruction).into_iter().for_each(|(list, _)| self.look_at(list));
         match *instruction {
             I::Item(result, ..) | I::Set(result, _) | I::Letter(result, ..) | I::List(_, ListOp::Text(result)) => {
                 self.values.written(result, true)
@@ -212,56 +212,5 @@ impl Translator<'_> {
                 self.values.call(helpers::math as _, &[function, number], Some(F64))
             }
         }
-    }
-
-    fn seems_numeric(&self, list: ListReg) -> bool {
-        let state = self.values.setting.state;
-        let first = state.lists[list.0.address(state.turn.lists)].items().first();
-        first.is_none_or(|item| matches!(item, Value::Number(_) | Value::Numeral(_)))
-    }
-
-    /// The place of a field of a list's view.
-    fn view(&mut self, list: ListReg, field: usize) -> (Ssa, i32) {
-        (
-            self.values.field(offset_of!(Context, lists)),
-            (self.values.setting.lists[&list] * size_of::<ListView>() + field) as i32,
-        )
-    }
-
-    fn item_at(&mut self, list: ListReg, index: Ssa) -> (Ssa, i32) {
-        let items = self.view(list, offset_of!(ListView, items));
-        let (items, offset) =
-            (self.values.load(I64, items), self.values.code.ins().ishl_imm_u(index, i64::from(VALUE_BYTES.ilog2())));
-        (self.values.code.ins().iadd(items, offset), 0)
-    }
-
-    /// The place of an item, on the guess that the list has it.
-    fn item(&mut self, list: ListReg, position: Reg) -> (Ssa, i32) {
-        // Added to this, a whole number lands in the sum's low bits. Anything else lands far outside every list.
-        const SHIFT: f64 = 6_755_399_441_055_744.0;
-        let (position, len) = (self.values.number(position), self.view(list, offset_of!(ListView, len)));
-        let (len, code) = (self.values.load(I64, len), &mut self.values.code);
-        let (whole, shift) = (code.ins().floor(position), code.ins().f64const(SHIFT));
-        let sum = code.ins().fadd(whole, shift);
-        let bits = code.ins().bitcast(I64, MemFlagsData::new(), sum);
-        let index = code.ins().iadd_imm_s(bits, -(SHIFT.to_bits() as i64 + 1));
-        let is_within = code.ins().icmp(IntCC::UnsignedLessThan, index, len);
-        self.values.guess(is_within);
-        self.item_at(list, index)
-    }
-
-    /// When the list has to grow, the interpreter adds the item.
-    fn add_item(&mut self, list: ListReg, value: Reg) {
-        let known = self.values.read(value);
-        let (halves, [len_place, room]) = (
-            self.values.halves(known),
-            [offset_of!(ListView, len), offset_of!(ListView, room)].map(|field| self.view(list, field)),
-        );
-        let (len, room) = (self.values.load(I64, len_place), self.values.load(I64, room));
-        let has_room = self.values.code.ins().icmp(IntCC::UnsignedLessThan, len, room);
-        self.values.require(has_room, None);
-        let (item, longer) = (self.item_at(list, len), self.values.code.ins().iadd_imm_s(len, 1));
-        self.values.put(halves, item);
-        self.values.store(longer, len_place);
     }
 }

@@ -17,6 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::analysis::{Handling, Region};
 use super::context::Context;
 use super::helpers;
+use super::lists::ViewCopy;
 use super::operands::{CONTENT, Facts, Known, Operands, VALUE_BYTES};
 use crate::compile::{CallSite, Instruction, ListReg, Pc, Program, Reg};
 use crate::value::Tag;
@@ -47,6 +48,7 @@ pub fn signature(module: &JITModule, region: &Region, program: &Program) -> Sign
 
 pub struct Translator<'a> {
     pub values: Operands<'a>,
+    pub views: FxHashMap<ListReg, ViewCopy>,
     module: &'a mut JITModule,
     region: &'a Region,
     labels: FxHashMap<Pc, Block>,
@@ -72,8 +74,9 @@ pub fn translate(module: &mut JITModule, function: &mut ir::Function, region: &R
     let labels = region.labels.iter().map(|pc| (*pc, code.create_block())).collect();
     let (values, arguments) =
         (Operands::new(code, setting, parameters[0], exit), parameters[2..].as_chunks().0.to_vec());
-    let (arriving, checked) = Default::default();
-    let mut translator = Translator { values, module, region, labels, arriving, fuel, counts, arguments, checked };
+    let (views, arriving, checked) = Default::default();
+    let mut translator =
+        Translator { values, views, module, region, labels, arriving, fuel, counts, arguments, checked };
     translator.prologue();
     translator.body();
     translator.epilogue();
@@ -99,7 +102,13 @@ impl Translator<'_> {
             self.arguments.push([values.load(I64, (base, offset)), values.load(F64, (base, offset + CONTENT))]);
         }
         self.region.results(values.setting.program).for_each(|result| values.keep_copy(result));
+        self.look_at_lists();
         self.jump(self.region.start);
+    }
+
+    fn look_at_lists(&mut self) {
+        let lists: FxHashSet<_> = self.region.lists(self.values.setting.program).map(|(list, _)| list).collect();
+        lists.into_iter().for_each(|list| self.look_at(list));
     }
 
     fn body(&mut self) {
@@ -326,6 +335,7 @@ impl Translator<'_> {
         copies.into_iter().for_each(|copy| _ = self.values.call(helpers::clear as _, &[copy], None));
 
         self.values.all_written();
+        self.look_at_lists();
         self.values.code.def_var(self.fuel, results[0]);
         self.values.safe = self.here();
         let goes_on = self.values.code.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, results[0], 0);
