@@ -16,6 +16,11 @@ fn sides(cells: Cells) -> [i16; 4] {
 }
 
 impl Boxes {
+    #[inline(never)]
+    pub fn clear(&mut self, id: DrawableId) {
+        self.set(id, Cells::NONE);
+    }
+
     #[inline]
     pub fn set(&mut self, id: DrawableId, cells: Cells) {
         let (group, lane) = (id.index() / LANES, id.index() % LANES);

@@ -9,7 +9,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
-use super::drawable::SkinId;
+use super::drawable::{DrawableId, SkinId};
 use super::effects::Tint;
 use super::geometry::{Bounds, Cells};
 use super::pose::{Lens, Pose};
@@ -164,8 +164,9 @@ impl Footprint {
                     continue;
                 }
                 let (bottom, mut columns, mut rows) = (up * TILE_ROWS, 0, 0_u32);
+                let within = 0xff_u64 << (area.bottom - bottom).max(0) & 0xff >> (7 - (area.top - bottom).min(7));
                 for (row, possible) in (0..).zip(tile.possible) {
-                    let points = if (area.bottom..=area.top).contains(&(bottom + row)) { possible & wanted } else { 0 };
+                    let points = possible & wanted & (within >> row & 1).wrapping_neg();
                     columns |= points;
                     rows |= u32::from(points != 0) << row;
                 }
@@ -186,18 +187,22 @@ impl Footprint {
         if y > self.cells.top || row < 0 {
             return Bits::default();
         }
-        let mut word = |across: i32| match (across as usize) < self.tiles_across {
-            true => self.tile(texture, across, row / TILE_ROWS).rows[(row % TILE_ROWS) as usize],
-            false => Bits::default(),
-        };
-        let (first, shift) = (word(column >> 6), column & 63);
+        let (first, shift) = (self.word(texture, column >> 6, row), column & 63);
         let mut bits = Bits { yes: first.yes >> shift, other: first.other >> shift };
         if shift + count > 64 {
-            let second = word((column >> 6) + 1);
+            let second = self.word(texture, (column >> 6) + 1, row);
             bits.yes |= second.yes << (64 - shift);
             bits.other |= second.other << (64 - shift);
         }
         bits
+    }
+
+    #[inline(always)]
+    fn word<'a>(&mut self, texture: impl Fn() -> &'a Texture, across: i32, row: i32) -> Bits {
+        match (across as usize) < self.tiles_across {
+            true => self.tile(texture, across, row / TILE_ROWS).rows[(row % TILE_ROWS) as usize],
+            false => Bits::default(),
+        }
     }
 
     #[inline(always)]
@@ -313,6 +318,8 @@ pub struct FootprintId(u32);
 #[derive(Default)]
 pub struct Footprints {
     ids: FxHashMap<Key, Option<FootprintId>>,
+    /// What each drawable last asked for, which it mostly asks for again.
+    last: Vec<Option<(Key, Option<FootprintId>)>>,
     made: Vec<Footprint>,
     bytes: usize,
 }
@@ -331,7 +338,7 @@ impl Footprints {
     #[inline]
     pub fn find<'a>(
         &mut self,
-        (skin, level): (SkinId, Level),
+        (drawable, skin, level): (DrawableId, SkinId, Level),
         texture: impl Fn() -> &'a Texture,
         pose: &Pose,
         probe: Probe,
@@ -345,10 +352,17 @@ impl Footprints {
             pose: vectors,
             tint: [tint.color, tint.brightness, tint.ghost].map(f64::to_bits),
         };
-        match self.ids.get(&key) {
+        match self.last.get(drawable.index()) {
+            Some(Some((last, id))) if *last == key => return *id,
+            Some(_) => {}
+            None => self.last.resize(drawable.index() + 1, None),
+        }
+        let id = match self.ids.get(&key) {
             Some(id) => *id,
             None => self.add(key, Footprint::new(texture(), pose, probe, tint)),
-        }
+        };
+        self.last[drawable.index()] = Some((key, id));
+        id
     }
 
     #[cold]

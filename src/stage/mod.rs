@@ -14,7 +14,6 @@ mod geometry;
 mod hull;
 mod inspect;
 mod layers;
-mod outline;
 mod paint;
 mod pen;
 mod pose;
@@ -65,6 +64,8 @@ pub struct Stage {
     levels: Vec<Level>,
     /// Visible drawables that may call for a higher level than their skin has.
     outgrown: Vec<DrawableId>,
+    /// Whether the pixelate effect has ever been set.
+    has_pixelated: bool,
     pen: Option<PenLayer>,
     /// Counts the changes that sensing makes to what later sensing sees.
     history: u64,
@@ -82,6 +83,7 @@ impl Stage {
             boxes,
             levels,
             outgrown: Vec::new(),
+            has_pixelated: false,
             pen: None,
             history: 0,
         }
@@ -238,6 +240,7 @@ impl Stage {
     pub fn set_effect(&mut self, id: DrawableId, effect: Effect, amount: f64) {
         let drawable = &mut self.drawables[id.index()];
         drawable.effects.set(effect, amount);
+        self.has_pixelated |= effect == Effect::Pixelate;
         if effect.distorts() {
             drawable.hull = None;
             self.changed(id);
@@ -263,8 +266,9 @@ impl Stage {
     #[inline]
     fn update_box(&mut self, id: DrawableId) {
         let drawable = &mut self.drawables[id.index()];
-        drawable.cells = drawable.bounds().cells();
-        self.boxes.set(id, if drawable.visible { drawable.cells } else { Cells::NONE });
+        let cells = drawable.bounds().cells();
+        drawable.cells = cells;
+        if drawable.visible { self.boxes.set(id, cells) } else { self.boxes.clear(id) }
     }
 
     /// The bounds of a sprite's pixels; of its costume's rectangle while it is hidden or has none.

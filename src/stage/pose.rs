@@ -4,6 +4,7 @@
 //! bits. Which texel a point falls in depends on that rounding, so every
 //! [`single`] here stands exactly where Scratch stores a number.
 
+use std::cell::Cell;
 use std::f64::consts::PI;
 
 use super::geometry::Bounds;
@@ -32,7 +33,19 @@ pub struct Pose {
 
 /// How far up and right one step in a direction goes.
 pub fn heading(direction: f64) -> (f64, f64) {
-    ((90.0 - direction) * PI / 180.0).sin_cos()
+    // Sprites mostly turn by whole degrees, and so come back to the same directions. An empty place holds 0, 0.
+    const PLACES: usize = 1024;
+    type Known = Cell<(f64, (f64, f64))>;
+    thread_local!(static KNOWN: [Known; PLACES] = const { [const { Cell::new((0.0, (0.0, 0.0))) }; PLACES] });
+    let place = (direction * 2.5) as i64 as usize;
+    KNOWN.with(|known| match known[place % PLACES].get() {
+        (last, found) if last == direction && found != (0.0, 0.0) => found,
+        _ => {
+            let found = ((90.0 - direction) * PI / 180.0).sin_cos();
+            known[place % PLACES].set((direction, found));
+            found
+        }
+    })
 }
 
 impl Pose {

@@ -7,7 +7,6 @@ use super::drawable::{Drawable, DrawableId};
 use super::effects::Tint;
 use super::footprint::{Bits, FootprintId, Footprints, Probe};
 use super::geometry::Cells;
-use super::outline::Outline;
 use super::sample::{Sampler, as_own, as_sought, composite, is_own};
 use super::texture::Texture;
 use super::{Layer, Stage};
@@ -20,6 +19,8 @@ pub struct Senses {
     /// The drawables whose boxes meet the asker's.
     pub(super) near: Vec<DrawableId>,
     masks: Vec<Mask>,
+    /// For each drawable, the one that it last touched.
+    partners: Vec<Option<DrawableId>>,
 }
 
 /// A drawable's footprint where it lies.
@@ -85,38 +86,63 @@ pub(super) fn points([x, y]: [i32; 2], mut bits: u64) -> impl Iterator<Item = [i
 impl Stage {
     /// Whether a drawable touches the sprite `other` or one of its clones.
     pub fn touches_sprite(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
+        if self.still_touches_partner(senses, id, other) {
+            return true;
+        }
         let Some(area) = self.area_of_sprite(senses, id, other) else { return false };
-        let Senses { footprints, near, .. } = senses;
-        // The box of a turned costume is mostly empty, so its outline spares many a look at pixels.
-        let outline_of = |id| Outline::of(self.drawable(id), self.texture(self.drawable(id)));
-        let is_turned = !near.is_empty() && self.drawable(id).pose.across.iter().all(|along| along.abs() > 0.01);
-        let (outline, mut own) = (is_turned.then(|| outline_of(id)).flatten(), None);
-        near.iter().any(|&other| {
-            if outline.is_some_and(|outline| outline_of(other).is_some_and(|theirs| outline.is_apart_from(&theirs))) {
+        let Senses { footprints, near, partners, .. } = senses;
+        let found = near.iter().copied().find(|&other| self.overlap(footprints, id, other, area));
+        // Among a few sprites, the search costs less than a wrong guess.
+        if found.is_some() && self.drawables.len() > 32 {
+            partners.resize(partners.len().max(id.index() + 1), None);
+            partners[id.index()] = found;
+        }
+        found.is_some()
+    }
+
+    /// A touch lasts some frames, so the last partner is tried before any search. The search has to be made where it may
+    /// rasterise a pixelated costume.
+    #[inline]
+    fn still_touches_partner(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
+        let Some(partner) = senses.partners.get_mut(id.index()).and_then(Option::take) else { return false };
+        let wanted = |drawable: &Drawable| drawable.original == other && !drawable.held;
+        let is_candidate = self.drawables.get(partner.index()).is_some_and(|it| it.visible && wanted(it));
+        if self.has_pixelated || !is_candidate || !self.drawable(id).visible {
+            return false;
+        }
+        let Some(own) = self.cells_on_stage(id) else { return false };
+        let area = own.intersection(self.drawable(partner).cells);
+        if area.is_empty() {
+            return false;
+        }
+        self.rasterise_visible(|other, drawable| other != id && wanted(drawable));
+        self.rasterise(id);
+        senses.footprints.trim();
+        let touches = self.overlap(&mut senses.footprints, id, partner, area);
+        senses.partners[id.index()] = touches.then_some(partner);
+        touches
+    }
+
+    fn overlap(&self, footprints: &mut Footprints, id: DrawableId, other: DrawableId, area: Cells) -> bool {
+        let theirs = self.mask(footprints, other, Probe::Covers(self.drawable(other).reach()));
+        let area = theirs.narrow(self, footprints, area);
+        if area.is_empty() {
+            return false;
+        }
+        let own = self.mask(footprints, id, Probe::Covers(self.drawable(id).reach()));
+        let mut samplers = None;
+        any_run(area, |start, count| {
+            let mine = own.bits(self, footprints, start, count);
+            if mine.yes & first_bits(count) == 0 {
                 return false;
             }
-            let theirs = self.mask(footprints, other, Probe::Covers(self.drawable(other).reach()));
-            let area = theirs.narrow(self, footprints, area);
-            if area.is_empty() {
-                return false;
-            }
-            let own = *own.get_or_insert_with(|| self.mask(footprints, id, Probe::Covers(self.drawable(id).reach())));
-            let mut samplers = None;
-            any_run(area, |start, count| {
-                let mine = own.bits(self, footprints, start, count);
-                if mine.yes & first_bits(count) == 0 {
-                    return false;
-                }
-                let theirs = theirs.bits(self, footprints, start, count);
-                let both = mine.yes & theirs.yes & first_bits(count);
-                both & mine.sure() & theirs.sure() != 0
-                    || points(start, both).any(|point| {
-                        samplers
-                            .get_or_insert_with(|| [id, other].map(|id| self.sampler(id)))
-                            .iter()
-                            .all(|sampler| sampler.covers(point))
-                    })
-            })
+            let theirs = theirs.bits(self, footprints, start, count);
+            let both = mine.yes & theirs.yes & first_bits(count);
+            both & mine.sure() & theirs.sure() != 0
+                || points(start, both).any(|point| {
+                    let samplers = samplers.get_or_insert_with(|| [id, other].map(|id| self.sampler(id)));
+                    samplers.iter().all(|sampler| sampler.covers(point))
+                })
         })
     }
 
@@ -135,7 +161,7 @@ impl Stage {
     pub fn touches_color(&mut self, senses: &mut Senses, id: DrawableId, sought: Rgb, own: Option<Rgb>) -> bool {
         let sought = as_sought(sought);
         let Some(area) = self.area_of_color(senses, id, sought) else { return false };
-        let Senses { footprints, near, masks } = senses;
+        let Senses { footprints, near, masks, .. } = senses;
         let white = if sought == as_sought(Rgb::WHITE) { u64::MAX } else { 0 };
         // Most often nothing here has the colour at all, and then it does not matter what hides what.
         let mut sources = if white != 0 || self.pen.is_some() { area } else { Cells::NONE };
@@ -237,7 +263,7 @@ impl Stage {
             Probe::Has(_) => Tint { ghost: 0.0, ..drawable.effects.tint },
             Probe::Shows(_) => drawable.effects.tint,
         };
-        let skin = (drawable.stance.skin, self.levels[drawable.stance.skin.0 as usize]);
+        let skin = (id, drawable.stance.skin, self.levels[drawable.stance.skin.0 as usize]);
         // A distortion can magnify Scratch's rounding without bound, so no point of it is sure.
         let footprint = drawable
             .effects

@@ -92,6 +92,9 @@ pub fn modulo(number: f64, divisor: f64) -> f64 {
 /// Wraps into the whole numbers `low..=high`; a fraction may lie up to one above `high`.
 #[inline]
 pub fn wrap(number: f64, low: f64, high: f64) -> f64 {
+    if (low..=high).contains(&number) {
+        return number;
+    }
     let range = high - low + 1.0;
     number - floor((number - low) / range) * range
 }
