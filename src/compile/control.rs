@@ -2,7 +2,7 @@
 
 use super::Purpose;
 use super::emitter::{Emitter, Label};
-use super::instruction::{BlockId, CallId, ControlOp, Instruction, Pc, Service};
+use super::instruction::{BlockId, CallId, Instruction, Pc};
 use super::program::{CallSite, Resume, Stop};
 use super::reporters::{has_effects, order};
 use crate::blocks::Opcode;
@@ -34,13 +34,7 @@ impl<'a> Emitter<'a> {
             self.program.stops.push(Stop { sprite: self.sprite, script: self.script, block: block.first_line() });
             self.enter_last_stop();
         }
-        for input in block.inputs.iter().filter_map(Input::block) {
-            input.visit(&mut |inner| {
-                if inner.opcode == Opcode::Translate {
-                    self.emit(Instruction::Control(ControlOp::Request(Service::Translation)));
-                }
-            });
-        }
+        self.may_park = block.inputs.iter().any(|input| input.holds(|inner| inner.opcode == Opcode::Translate));
         start
     }
 

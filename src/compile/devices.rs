@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::choices::{Arg, Key, KeyChoice};
 use super::emitter::{Emitter, Place};
-use super::instruction::{ControlOp, Instruction, Reg, Sense, Service};
+use super::instruction::{ControlOp, Instruction, Reg, Sense};
 use crate::blocks::{Category, Menu, Opcode as O, Shape};
 use crate::project::Block;
 use crate::value::Value;
@@ -25,7 +25,7 @@ impl<'a> Emitter<'a> {
             result
         };
         Some(match block.opcode {
-            O::Speak => ControlOp::Request(Service::Speech),
+            O::Speak => ControlOp::Speak,
             O::BoostMotorTurns => ControlOp::Park(self.constant(0.0), 0),
             O::Ev3TurnThisWay | O::Ev3TurnThatWay | O::WeDoMotorFor | O::BoostMotorFor => {
                 ControlOp::Park(scaled(self, values[1], 1000.0, 0.0), 15_000)
@@ -48,15 +48,26 @@ impl<'a> Emitter<'a> {
         })
     }
 
-    pub fn device_reporter(&mut self, block: &'a Block, place: Place) -> Reg {
+    pub fn device_reporter(&mut self, block: &'a Block) -> Reg {
         let value: Value = match block.opcode {
-            O::Translate => return self.value_in(&block.inputs[0], place),
+            O::Translate => return self.translation(block),
             _ if block.opcode.spec().category == Category::Video => NO_VIDEO.into(),
             O::ViewerLanguage => "English".into(),
             opcode if opcode.shape() == Shape::Boolean => false.into(),
             _ => Value::ZERO,
         };
         self.constant(value)
+    }
+
+    /// It gives its words back once the request has failed.
+    fn translation(&mut self, block: &'a Block) -> Reg {
+        let [words, _language] = [0, 1].map(|at| self.value(&block.inputs[at]));
+        if self.may_park {
+            let kept = self.temporaries_in_use as u32;
+            self.emit(Instruction::Control(ControlOp::Translate { words, kept }));
+            self.emit(Instruction::Control(ControlOp::TakeBack { kept }));
+        }
+        words
     }
 
     /// Every sensor but the camera reads 0. A Makey Makey is a keyboard, so its hats work.

@@ -29,6 +29,8 @@ pub struct Emitter<'a> {
     stores: [[FxHashMap<&'a str, usize>; 2]; 2],
     constants: FxHashMap<Constant, Reg>,
     pub temporaries_in_use: usize,
+    /// Whether the script can be parked while the block's inputs are worked out.
+    pub may_park: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -69,6 +71,7 @@ impl<'a> Emitter<'a> {
             stores,
             constants,
             temporaries_in_use,
+            may_park: false,
         }
     }
 
@@ -116,7 +119,7 @@ impl<'a> Emitter<'a> {
     /// Code that works out one value, apart from any script.
     pub fn snippet(&mut self, value: impl FnOnce(&mut Self) -> Reg) -> Pc {
         let start = self.here();
-        self.temporaries_in_use = 0;
+        (self.temporaries_in_use, self.may_park) = (0, false);
         let result = value(self);
         self.emit(Instruction::Report(result));
         start

@@ -14,7 +14,7 @@ pub struct Pc(pub u32);
 /// A value in memory: a constant, a temporary, or a variable. A sprite's own
 /// variables are counted from where those of the running sprite or clone start.
 ///
-/// No temporary is alive where a script can give way, so all scripts share them.
+/// All scripts share the temporaries, since none is alive where a script gives way; see [`ControlOp::Translate`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Reg(u32);
@@ -268,15 +268,17 @@ pub enum ControlOp {
     Park(Reg, u32),
     /// The same for a note of at most three seconds, unless it has no length.
     Beep(Reg),
-    /// Parks it until a server has failed to answer.
-    Request(Service),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Service {
-    Speech,
-    /// It is asked in the middle of a block.
-    Translation,
+    /// Parks it until the server has failed to answer.
+    Speak,
+    /// The same in the middle of a block, so the script takes its first temporaries along.
+    Translate {
+        words: Reg,
+        kept: u32,
+    },
+    /// Puts those temporaries back.
+    TakeBack {
+        kept: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

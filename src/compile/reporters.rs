@@ -13,11 +13,12 @@ use crate::value::Value;
 /// What JavaScript makes of a block that reports nothing.
 const UNDEFINED: &str = "undefined";
 
-/// Whether working it out may do more than give a value: draw, or change what sensing sees afterwards.
+/// Whether working it out may do more than give a value: draw, wait, or change what sensing sees afterwards.
 pub fn has_effects(input: &Input) -> bool {
     input.may_draw()
         || input.holds(|block| {
-            matches!(block.opcode, Opcode::Touching | Opcode::TouchingColor | Opcode::ColorTouchingColor)
+            use Opcode::{ColorTouchingColor, Touching, TouchingColor, Translate};
+            matches!(block.opcode, Touching | TouchingColor | ColorTouchingColor | Translate)
         })
 }
 
@@ -116,8 +117,8 @@ impl<'a> Emitter<'a> {
                 None => self.constant(0.0),
             },
 
-            O::Variable => self.variable(&inputs[0]),
-            O::Counter => self.counter,
+            O::Variable => self.as_it_is_now(self.variable(&inputs[0]), place),
+            O::Counter => self.as_it_is_now(self.counter, place),
             O::Parameter | O::BooleanParameter => {
                 // Of two parameters with one name, the last counts.
                 match self
@@ -136,7 +137,7 @@ impl<'a> Emitter<'a> {
             O::Loud | O::Online => self.constant(false),
             O::Username => self.constant(Value::EMPTY),
             opcode if reports_nothing(opcode) => self.constant(UNDEFINED),
-            opcode if opcode.spec().category.offline_name().is_some() => self.device_reporter(block, place),
+            opcode if opcode.spec().category.offline_name().is_some() => self.device_reporter(block),
             _ => {
                 let in_use = self.temporaries_in_use;
                 let sense = self.what_is_sensed(block);
@@ -146,6 +147,14 @@ impl<'a> Emitter<'a> {
                     None => self.constant(0.0),
                 }
             }
+        }
+    }
+
+    /// Other scripts can change a variable while this one is parked between two inputs.
+    fn as_it_is_now(&mut self, variable: Reg, place: Place) -> Reg {
+        match self.may_park {
+            true => self.operation(&[], Self::value, place, |result, []| Instruction::Set(result, variable)),
+            false => variable,
         }
     }
 

@@ -9,12 +9,15 @@ use crate::stage::{Bounds, Bubble, DrawableId, Stage};
 
 pub const INK: Color = [0x57, 0x5e, 0x75, 255];
 const CORNER: f64 = 16.0;
+const LEFT_TO_RIGHT: char = '\u{200e}';
 
 pub fn paint(stage: &Stage, id: DrawableId, sheet: &mut Sheet<'_>) {
     let bubble = stage.drawable(id).bubble();
     // The bundled font runs wider than the Helvetica that Scratch's bubbles are measured for.
     let font = Font { size: Bubble::FONT_SIZE * 0.94, line: Bubble::LINE_HEIGHT };
-    let text = sheet.set(&bubble.text.to_string(), font, Some(Bubble::TEXT_WIDTH));
+    // Scratch quirk: a line runs from the left whatever its script, so a final `!` stands to the right of Hebrew.
+    let text = format!("{LEFT_TO_RIGHT}{}", bubble.text).replace('\n', &format!("\n{LEFT_TO_RIGHT}"));
+    let text = sheet.set(&text, font, Some(Bubble::TEXT_WIDTH));
     let size = Bubble::size(text.width(), text.lines);
     let bounds = stage.bubble_bounds(id, size);
     let body = Area::new(

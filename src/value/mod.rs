@@ -117,6 +117,12 @@ impl Value {
         matches!(self, Value::Short(_) | Value::Long(_)) && number::trim(&self.units()).is_empty()
     }
 
+    /// Whether it is spelt with one or more of the digits 0 to 9, and nothing else.
+    pub fn is_digits(&self) -> bool {
+        let units = self.units();
+        !units.is_empty() && units.iter().all(|unit| (0x30..=0x39).contains(unit))
+    }
+
     /// Whether `pick random` takes this end of its range for a whole number.
     ///
     /// Scratch quirk: text is judged by its spelling, so `1.0` is not whole

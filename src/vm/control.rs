@@ -5,7 +5,7 @@ use super::scheduler::Flow;
 use super::sound::Mix;
 use super::target::{ScriptState, Target, TargetId, original};
 use super::thread::{Activity, Status, Timer, Until};
-use crate::compile::{ControlOp, Pc, Service, Trigger, Who};
+use crate::compile::{ControlOp, Pc, Trigger, Who};
 use crate::value::Value;
 
 /// Scratch's own limit, for all sprites together.
@@ -68,13 +68,19 @@ impl Machine {
             ControlOp::Beep(milliseconds) => {
                 return Flow::Park(Until::Time(self.timeout(self.number(milliseconds).min(3000.0))));
             }
-            ControlOp::Request(service) => {
-                let failed = self.state.rations[service as usize].take(self.state.now) + 1.0;
-                return Flow::Park(if service == Service::Speech {
-                    Until::Time(failed)
-                } else {
-                    Until::Fetched(failed)
-                });
+            ControlOp::Speak => return Flow::Park(Until::Time(self.state.speech_ration.take(self.state.now) + 1.0)),
+            ControlOp::Translate { words, kept } => {
+                // Scratch quirk: digits alone need no request, but still come back only in the next frame.
+                let is_digits = self.read(words).is_digits();
+                let (state, kept) = (&mut self.state, &self.playable.program.temporaries[..kept as usize]);
+                state.fiber.arguments.extend(kept.iter().map(|register| state.memory[register.address(0)].clone()));
+                let sent = if is_digits { state.now } else { state.translation_ration.take(state.now) };
+                return Flow::Park(Until::Fetched(sent + 1.0));
+            }
+            ControlOp::TakeBack { kept } => {
+                let (state, kept) = (&mut self.state, &self.playable.program.temporaries[..kept as usize]);
+                let values = state.fiber.arguments.drain(state.fiber.arguments.len() - kept.len()..);
+                kept.iter().zip(values).for_each(|(register, value)| state.memory[register.address(0)] = value);
             }
         }
         Flow::Next

@@ -61,8 +61,8 @@ pub struct State {
     pub(super) plays: Vec<Play>,
     pub(super) plays_started: u64,
     pub(super) tempo: f64,
-    /// For each [`Service`](crate::compile::Service).
-    pub(super) rations: [Ration; 2],
+    pub(super) speech_ration: Ration,
+    pub(super) translation_ration: Ration,
 
     pub(super) clones_made: u64,
     /// How often each message has been sent.
@@ -105,7 +105,8 @@ impl State {
             plays: Vec::new(),
             plays_started: 0,
             tempo: project.tempo,
-            rations: Default::default(),
+            speech_ration: Ration::default(),
+            translation_ration: Ration::default(),
             clones_made: 0,
             effort: Effort::default(),
             sent: vec![0; program.names.messages.len()],

@@ -57,6 +57,7 @@ pub struct Fiber {
     /// Whether it runs without screen refresh.
     pub warp: bool,
     pub calls: Vec<Call>,
+    /// Those of each call, and then the temporaries of a block that it is parked in.
     pub arguments: Vec<Value>,
     /// Where the innermost call's arguments start.
     pub first_argument: u32,
