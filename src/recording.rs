@@ -40,10 +40,14 @@ impl Recording {
     }
 
     /// The events that apply just before a frame.
-    #[inline]
     pub fn at(&self, frame: u64) -> &[Event] {
         let start = self.frames.partition_point(|other| *other < frame);
         &self.events[start..][..self.frames[start..].iter().take_while(|other| **other == frame).count()]
+    }
+
+    /// The first frame after this one that has an event.
+    pub fn next_after(&self, frame: u64) -> Option<u64> {
+        self.frames.get(self.frames.partition_point(|other| *other <= frame)).copied()
     }
 
     /// Adds an event after the others of its frame.
@@ -90,7 +94,8 @@ fn parse_line(line: &str, span: Span) -> Result<(u64, Event), Diagnostic> {
             error(format!("there is no key `{}`", excerpt(rest)))
                 .hint("a key is a letter, a digit, `space`, `enter` or like `left arrow`")
         };
-        Key::from_name(&rest.split_whitespace().collect::<Vec<_>>().join(" "))
+        Key::from_name(rest)
+            .or_else(|| Key::from_name(&rest.split_whitespace().collect::<Vec<_>>().join(" ")))
             .ok_or_else(|| unknown().suggest(rest, Key::NAMED.map(|(_, name)| name)))
     };
     let number = |text: &str, usage: &str| {
@@ -102,7 +107,7 @@ fn parse_line(line: &str, span: Span) -> Result<(u64, Event), Diagnostic> {
     };
     let bare = |event| if rest.is_empty() { Ok(event) } else { Err(error(format!("`{name}` takes nothing after it"))) };
     let (first, others) = first_word(rest);
-    let event = match name.to_lowercase().as_str() {
+    let event = match EVENTS.into_iter().find(|known| known.eq_ignore_ascii_case(name)).unwrap_or_default() {
         "key-down" => Event::KeyDown(key()?),
         "key-up" => Event::KeyUp(key()?),
         "mouse-move" => Event::MouseMove([number(first, "an x and a y")?, number(others, "an x and a y")?]),

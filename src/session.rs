@@ -50,6 +50,8 @@ pub struct Session {
     plan: Plan,
     /// The plan's input and what the user has added.
     input: Recording,
+    /// The next frame that has any, which spares the others a search.
+    next_input: Option<u64>,
     standard_output: BufWriter<Stdout>,
     /// A person who is watching wants each line at once.
     is_watched: bool,
@@ -79,6 +81,7 @@ impl Session {
             machine: Machine::new(playable, plan.seed),
             painter: Painter::default(),
             input: plan.input.clone(),
+            next_input: plan.input.next_after(0),
             standard_output: BufWriter::with_capacity(1 << 16, io::stdout()),
             is_watched: io::stdout().is_terminal(),
             is_in_a_frame: false,
@@ -98,6 +101,7 @@ impl Session {
     /// Adds something that the user does, for the next frame.
     pub fn send(&mut self, event: Event) {
         self.input.push(self.machine.frame() + 1, event);
+        self.next_input = Some(self.machine.frame() + 1);
     }
 
     pub fn has_run_its_frames(&self) -> bool {
@@ -105,7 +109,7 @@ impl Session {
     }
 
     pub fn has_input_left(&self) -> bool {
-        self.input.last_frame() > self.machine.frame()
+        self.next_input.is_some()
     }
 
     /// Runs a frame, or as much of a long one as it can before `has_to_stop` says so. Says whether it is over.
@@ -113,7 +117,11 @@ impl Session {
     pub fn step(&mut self, mut has_to_stop: impl FnMut() -> bool) -> Result<bool, SessionError> {
         let mut progress = Ok(Progress::Breathing);
         if !std::mem::replace(&mut self.is_in_a_frame, true) {
-            progress = self.machine.begin_frame(self.input.at(self.machine.frame() + 1)).and(progress);
+            let (frame, mut events) = (self.machine.frame() + 1, &[][..]);
+            if self.next_input.is_some_and(|next| next <= frame) {
+                (events, self.next_input) = (self.input.at(frame), self.input.next_after(frame));
+            }
+            progress = self.machine.begin_frame(events).and(progress);
         }
         while progress.is_ok_and(|progress| progress != Progress::FrameOver) {
             progress = self.machine.run_frame();

@@ -60,7 +60,7 @@ fn write_name(name: &str, out: &mut Vec<u8>) {
 }
 
 fn write_number(number: f64, out: &mut Vec<u8>) {
-    out.extend_from_slice(number::spell(number, &mut ryu_js::Buffer::new()).as_bytes());
+    number::spell(number, |text| out.extend_from_slice(text.as_bytes()));
 }
 
 fn write_value(value: &Value, out: &mut Vec<u8>) {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::choices::{Arg, Key, KeyChoice};
 use super::emitter::{Emitter, Place};
-use super::instruction::{ControlOp, Instruction, Reg, Sense};
+use super::instruction::{ControlOp, Instruction, Reading, Reg, Sense};
 use crate::blocks::{Category, Menu, Opcode as O, Shape};
 use crate::project::Block;
 use crate::value::Value;
@@ -78,11 +78,11 @@ impl<'a> Emitter<'a> {
                 let name = Menu::MakeyKey.position(&item).map_or(item.as_str(), |at| Menu::MakeyKey.items()[at].1);
                 let key = Key::from_name(name)
                     .map_or_else(|| self.choice(&hat.inputs[0]), |key| Arg::Fixed(KeyChoice::Key(key)));
-                return self.sense(Sense::KeyPulse(key), Place::Anywhere);
+                return self.sense(Sense::Reading(Reading::KeyPulse(key)), Place::Anywhere);
             }
             O::WhenMakeyKeys => {
                 let keys = self.value(&hat.inputs[0]);
-                return self.sense(Sense::KeySequence(keys), Place::Anywhere);
+                return self.sense(Sense::Reading(Reading::KeySequence(keys)), Place::Anywhere);
             }
             O::Ev3WhenNear | O::Ev3WhenDark => Ordering::Less,
             O::WeDoWhenDistance if hat.inputs[0].name() == "<" => Ordering::Less,

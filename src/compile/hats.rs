@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::choices::{Choice, Key, KeyChoice, MessageId};
 use super::control::Tail;
 use super::emitter::{Emitter, Place};
-use super::instruction::{Instruction, Reg, Sense};
+use super::instruction::{Instruction, Reading, Reg, Sense};
 use super::program::{Entry, Procedure, Receivers, Trigger};
 use crate::blocks::Opcode;
 use crate::project::{Block, Target};
@@ -84,7 +84,7 @@ impl<'a> Emitter<'a> {
             Opcode::WhenAbove => {
                 let limit = emitter.number(&hat.inputs[1]);
                 let gauge = if item.eq_ignore_ascii_case("timer") {
-                    emitter.sense(Sense::Timer, Place::Anywhere)
+                    emitter.sense(Sense::Reading(Reading::Timer), Place::Anywhere)
                 } else {
                     emitter.constant(-1.0)
                 };

@@ -15,9 +15,9 @@ pub struct Pc(pub u32);
 /// variables are counted from where those of the running sprite or clone start.
 ///
 /// All scripts share the temporaries, since none is alive where a script gives way; see [`ControlOp::Translate`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
-pub struct Reg(u32);
+pub struct Reg(pub u32);
 
 impl Reg {
     const OWN: u32 = 1 << 31;
@@ -34,10 +34,6 @@ impl Reg {
     #[inline(always)]
     pub fn address(self, own_start: u32) -> usize {
         ((self.0 & (Reg::VARIABLE - 1)) + (own_start & (self.0 as i32 >> 31) as u32)) as usize
-    }
-
-    pub fn bits(self) -> u32 {
-        self.0
     }
 
     pub fn is_own(self) -> bool {
@@ -285,16 +281,22 @@ pub enum ControlOp {
 pub enum Sense {
     X,
     Y,
-    Own(Property),
-    Size,
-    Of(Arg<Who>, PropertyId),
-    Backdrop(Property),
     Touching(Arg<Who>),
     TouchingColor(Arg<ColorChoice>),
     /// The sprite's own colour, then the one that it looks for.
     ColorTouching(Arg<ColorChoice>, Arg<ColorChoice>),
-    Distance(Arg<Who>),
     Key(Arg<KeyChoice>),
+    Reading(Reading),
+}
+
+/// The rarer senses.
+#[derive(Clone, Copy, Debug)]
+pub enum Reading {
+    Own(Property),
+    Size,
+    Of(Arg<Who>, PropertyId),
+    Backdrop(Property),
+    Distance(Arg<Who>),
     MouseX,
     MouseY,
     MouseDown,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::choices::SpriteId;
 use super::emitter::{Emitter, Place};
-use super::instruction::{DatePart, Function, Instruction, ListOp, Property, PropertyId, Reg, Sense};
+use super::instruction::{DatePart, Function, Instruction, ListOp, Property, PropertyId, Reading, Reg, Sense};
 use super::program::Readout;
 use crate::blocks::{Menu, Opcode};
 use crate::project::{Block, Input};
@@ -181,34 +181,42 @@ impl<'a> Emitter<'a> {
     fn what_is_sensed(&mut self, block: &'a Block) -> Option<Sense> {
         use Opcode as O;
         let inputs = &block.inputs[..];
+        Some(match block.opcode {
+            O::XPosition => Sense::X,
+            O::YPosition => Sense::Y,
+            O::Touching => Sense::Touching(self.choice(&inputs[0])),
+            O::TouchingColor => Sense::TouchingColor(self.choice(&inputs[0])),
+            O::ColorTouchingColor => Sense::ColorTouching(self.choice(&inputs[0]), self.choice(&inputs[1])),
+            O::KeyPressed => Sense::Key(self.choice(&inputs[0])),
+            _ => Sense::Reading(self.reading(block)?),
+        })
+    }
+
+    fn reading(&mut self, block: &'a Block) -> Option<Reading> {
+        use Opcode as O;
+        let inputs = &block.inputs[..];
         let number_or_name =
             || if inputs[0].name() == "number" { Property::CostumeNumber } else { Property::CostumeName };
         let sprite = |emitter: &Self, name: &Input| emitter.program.names.sprites.get(&name.name()).copied();
         Some(match block.opcode {
-            O::XPosition => Sense::X,
-            O::YPosition => Sense::Y,
-            O::Direction => Sense::Own(Property::Direction),
-            O::Costume => Sense::Own(number_or_name()),
-            O::Backdrop => Sense::Backdrop(number_or_name()),
-            O::Size => Sense::Size,
-            O::Volume => Sense::Own(Property::Volume),
-            O::Touching => Sense::Touching(self.choice(&inputs[0])),
-            O::TouchingColor => Sense::TouchingColor(self.choice(&inputs[0])),
-            O::ColorTouchingColor => Sense::ColorTouching(self.choice(&inputs[0]), self.choice(&inputs[1])),
-            O::DistanceTo => Sense::Distance(self.choice(&inputs[0])),
-            O::Answer => Sense::Answer,
-            O::KeyPressed => Sense::Key(self.choice(&inputs[0])),
-            O::MouseDown => Sense::MouseDown,
-            O::MouseX => Sense::MouseX,
-            O::MouseY => Sense::MouseY,
-            O::Timer => Sense::Timer,
-            O::PropertyOf => Sense::Of(self.choice(&inputs[1]), self.property(&inputs[0].name())),
-            O::Current => Sense::Date(DatePart::MENU[Menu::DatePart.position(&inputs[0].name())?]),
-            O::DaysSince2000 => Sense::DaysSince2000,
-            O::Tempo => Sense::Tempo,
-            O::TileAt => Sense::Tile(sprite(self, &inputs[2])?, self.number(&inputs[0]), self.number(&inputs[1])),
+            O::Direction => Reading::Own(Property::Direction),
+            O::Costume => Reading::Own(number_or_name()),
+            O::Backdrop => Reading::Backdrop(number_or_name()),
+            O::Size => Reading::Size,
+            O::Volume => Reading::Own(Property::Volume),
+            O::DistanceTo => Reading::Distance(self.choice(&inputs[0])),
+            O::Answer => Reading::Answer,
+            O::MouseDown => Reading::MouseDown,
+            O::MouseX => Reading::MouseX,
+            O::MouseY => Reading::MouseY,
+            O::Timer => Reading::Timer,
+            O::PropertyOf => Reading::Of(self.choice(&inputs[1]), self.property(&inputs[0].name())),
+            O::Current => Reading::Date(DatePart::MENU[Menu::DatePart.position(&inputs[0].name())?]),
+            O::DaysSince2000 => Reading::DaysSince2000,
+            O::Tempo => Reading::Tempo,
+            O::TileAt => Reading::Tile(sprite(self, &inputs[2])?, self.number(&inputs[0]), self.number(&inputs[1])),
             O::TileHasFlag => {
-                Sense::TileFlag(sprite(self, &inputs[1])?, self.number(&inputs[0]), self.number(&inputs[2]))
+                Reading::TileFlag(sprite(self, &inputs[1])?, self.number(&inputs[0]), self.number(&inputs[2]))
             }
             _ => return None,
         })

@@ -92,7 +92,6 @@ impl Stage {
     }
 
     /// Placing a bubble asks for its sprite's hull, which sensing then goes by.
-    #[inline]
     pub(super) fn follow_with_bubble(&mut self, id: DrawableId) {
         let Some([width, _]) = self.drawable(id).bubble.shown else { return };
         self.hull_bounds(id);

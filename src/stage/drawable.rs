@@ -6,9 +6,10 @@ use super::bubble::Bubble;
 use super::effects::Effects;
 use super::geometry::{Bounds, Cells};
 use super::hull::Hull;
-use super::pose::{Pose, heading, single};
+use super::pose::{Pose, single};
 use super::sample::Reach;
 use super::skin::Level;
+use crate::value::number::nearest;
 
 /// A slot that is used again once its clone is deleted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,10 +50,11 @@ pub struct Drawable {
     /// The level that its size calls for.
     pub(super) level: Level,
     pub(super) is_svg: bool,
+    /// These two follow from its stance and effects, and are kept since every question needs them.
+    pub(super) reach: Reach,
+    pub(super) is_distorted: bool,
     /// Rounded to whole steps.
     pub(super) position: [f64; 2],
-    /// The box of its [`bounds`](Self::bounds).
-    pub(super) cells: Cells,
     pub(super) visible: bool,
     pub(super) effects: Effects,
     /// Scratch quirk: a hull is traced only when something asks for it, and from then on
@@ -72,12 +74,6 @@ impl Drawable {
         self.held
     }
 
-    /// A sprite mostly moves the way that it is drawn, and then this is known already.
-    #[inline]
-    pub fn heading(&self, direction: f64) -> (f64, f64) {
-        if direction == self.stance.direction { self.pose.heading } else { heading(direction) }
-    }
-
     pub fn effects(&self) -> &Effects {
         &self.effects
     }
@@ -92,7 +88,7 @@ impl Drawable {
     }
 
     /// The hull's bounds if it is known, else the costume's.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bounds(&self) -> Bounds {
         let Some((_, extent)) = &self.hull else { return self.pose.bounds(self.position) };
         let [x, y] = self.pose.middle(self.position);
@@ -104,15 +100,18 @@ impl Drawable {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn cells(&self) -> Cells {
+        self.bounds().cells()
+    }
+
     /// An SVG is smoothed unless it is square-on at about its own size, and then more of it counts.
     #[inline]
-    pub(super) fn reach(&self) -> Reach {
+    pub(super) fn update_reach(&mut self) {
         let crisp = || {
-            self.effects.distortion.is_none()
-                && self.stance.direction % 90.0 == 0.0
-                && self.percent() > 99.0
-                && self.percent() < 101.0
+            let is_square_on = nearest(self.stance.direction / 90.0) * 90.0 == self.stance.direction;
+            !self.is_distorted && is_square_on && self.percent() > 99.0 && self.percent() < 101.0
         };
-        if !self.is_svg || crisp() { Reach::One } else { Reach::Four }
+        self.reach = if !self.is_svg || crisp() { Reach::One } else { Reach::Four };
     }
 }

@@ -6,7 +6,7 @@ use super::pose::single;
 use super::texture::Pixel;
 use crate::project::Effect;
 use crate::value::Hsv;
-use crate::value::number::{floor, round};
+use crate::value::number::{floor, nearest, round};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Effects {
@@ -92,9 +92,7 @@ impl Distortion {
 /// Stores a channel as JavaScript's `Uint8ClampedArray` does: to the nearest, ties to even.
 #[inline]
 pub fn channel(level: f64) -> u8 {
-    // Adding 2^52 leaves no room for a fraction, so the sum itself rounds that way.
-    const NO_FRACTION: f64 = 4_503_599_627_370_496.0;
-    (level.clamp(0.0, 255.0) + NO_FRACTION - NO_FRACTION) as u8
+    nearest(level.clamp(0.0, 255.0)) as u8
 }
 
 impl Tint {
@@ -103,8 +101,14 @@ impl Tint {
         *self == Tint::default()
     }
 
+    /// A pixel as sensing sees it.
+    #[inline(always)]
+    pub fn apply(&self, pixel: Pixel) -> Pixel {
+        if self.is_none() { pixel } else { self.change(pixel) }
+    }
+
     /// Scratch rounds to whole channels after each step, and so does this.
-    pub fn apply(&self, [red, green, blue, alpha]: Pixel) -> Pixel {
+    fn change(&self, [red, green, blue, alpha]: Pixel) -> Pixel {
         if alpha == 0 {
             return [0; 4];
         }
@@ -130,13 +134,14 @@ impl Tint {
 /// `number % 1.0`, without the library call.
 #[inline(always)]
 fn fraction(number: f64) -> f64 {
-    number - crate::value::number::floor(number.abs()).copysign(number)
+    number - floor(number.abs()).copysign(number)
 }
 
-/// Scratch quirk: black and greys get a little colour first, so that the effect shows on them.
+/// Scratch quirk: black and greys get a little colour first, so that the colour effect shows on them.
+pub const LEAST_VALUE: f64 = 0.055;
+pub const LEAST_SATURATION: f64 = 0.09;
+
 fn turn_hue(color: [u8; 3], turns: f64) -> [u8; 3] {
-    const LEAST_VALUE: f64 = 0.055;
-    const LEAST_SATURATION: f64 = 0.09;
     let levels = color.map(|level| f64::from(level) / 255.0);
     let mut hsv = Hsv::from_channels(levels);
     // The epsilon decides on which side of a half the weakest channel falls.

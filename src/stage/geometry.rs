@@ -1,6 +1,9 @@
 //! Rectangles on the stage.
 
+use wide::i16x8;
+
 use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
+use crate::value::number::{nearest, nearest_int};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -25,11 +28,14 @@ impl Bounds {
     }
 
     pub fn of_points(points: impl IntoIterator<Item = [f64; 2]>) -> Bounds {
+        // `f64::min` spends more on a NaN than on the comparison.
+        let least = |old: f64, new: f64| if new < old { new } else { old };
+        let most = |old: f64, new: f64| if new > old { new } else { old };
         points.into_iter().fold(Bounds::NOTHING, |bounds, [x, y]| Bounds {
-            left: bounds.left.min(x),
-            right: bounds.right.max(x),
-            bottom: bounds.bottom.min(y),
-            top: bounds.top.max(y),
+            left: least(bounds.left, x),
+            right: most(bounds.right, x),
+            bottom: least(bounds.bottom, y),
+            top: most(bounds.top, y),
         })
     }
 
@@ -43,72 +49,140 @@ impl Bounds {
         if !(self.left <= self.right && self.bottom <= self.top) {
             return Cells::NONE;
         }
-        // Added to 1.5 * 2^52, a number is rounded and lands in the sum's low bits, with no conversion to guard.
-        const SHIFT: f64 = 6_755_399_441_055_744.0;
         let down = |side: f64| {
-            let side = side.clamp(-Cells::FAR, Cells::FAR);
-            let shifted = side + SHIFT;
-            shifted.to_bits() as i32 - i32::from(shifted - SHIFT > side)
+            let side = side.clamp(-f64::from(Cells::FAR), Cells::FAR.into());
+            (nearest_int(side) - i32::from(nearest(side) > side)) as i16
         };
-        Cells { left: down(self.left), right: -down(-self.right), bottom: down(self.bottom), top: -down(-self.top) }
+        Cells::of_sides([down(self.left), down(self.bottom), down(-self.right), down(-self.top)])
     }
 }
 
 /// A rectangle of whole points, its sides included.
+///
+/// It is kept as its left, bottom, -right and -top, so that one instruction does the same to all four.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cells {
-    pub left: i32,
-    pub right: i32,
-    pub bottom: i32,
-    pub top: i32,
-}
+pub struct Cells(i16x8);
 
 impl Cells {
-    /// Sides are held within this, so that they fit in 16 bits.
-    const FAR: f64 = 30_000.0;
-    pub const NONE: Cells = Cells { left: 30_000, right: -30_000, bottom: 30_000, top: -30_000 };
-    pub const STAGE: Cells = Cells { left: -240, right: 240, bottom: -180, top: 180 };
+    /// Sides are held within this.
+    const FAR: i16 = 30_000;
+    pub const NONE: Cells = Cells::of_sides([Cells::FAR; 4]);
+    pub const STAGE: Cells = Cells::of_sides([-240, -180, -240, -180]);
 
+    #[inline(always)]
+    const fn of_sides([left, bottom, right, top]: [i16; 4]) -> Cells {
+        Cells(i16x8::from_array([left, bottom, right, top, 0, 0, 0, 0]))
+    }
+
+    /// From its bottom left and top right points.
+    #[inline(always)]
+    pub fn between([left, bottom]: [i32; 2], [right, top]: [i32; 2]) -> Cells {
+        Cells::of_sides([left as i16, bottom as i16, -right as i16, -top as i16])
+    }
+
+    #[inline(always)]
+    pub fn sides(self) -> i16x8 {
+        self.0
+    }
+
+    /// In the place of each side, the farthest that this side of another rectangle can lie if the two meet.
+    #[inline(always)]
+    pub fn limits(self) -> i16x8 {
+        let [left, bottom, right, top, a, b, c, d] = self.0.to_array();
+        -i16x8::from_array([right, top, left, bottom, a, b, c, d])
+    }
+
+    #[inline(always)]
+    pub fn left(self) -> i32 {
+        self.0.to_array()[0].into()
+    }
+
+    #[inline(always)]
+    pub fn bottom(self) -> i32 {
+        self.0.to_array()[1].into()
+    }
+
+    #[inline(always)]
+    pub fn right(self) -> i32 {
+        -i32::from(self.0.to_array()[2])
+    }
+
+    #[inline(always)]
+    pub fn top(self) -> i32 {
+        -i32::from(self.0.to_array()[3])
+    }
+
+    #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self.left > self.right || self.bottom > self.top
+        self.0.simd_gt(self.limits()).any()
+    }
+
+    /// Whether it is more than a line.
+    #[inline(always)]
+    pub fn has_area(self) -> bool {
+        !Cells(self.0 + Cells::of_sides([1, 1, 0, 0]).0).is_empty()
     }
 
     pub fn contains(self, [x, y]: [i32; 2]) -> bool {
-        (self.left..=self.right).contains(&x) && (self.bottom..=self.top).contains(&y)
+        (self.left()..=self.right()).contains(&x) && (self.bottom()..=self.top()).contains(&y)
     }
 
     /// Row by row from the bottom.
     pub fn points(self) -> impl Iterator<Item = [i32; 2]> {
-        (self.bottom..=self.top).flat_map(move |y| (self.left..=self.right).map(move |x| [x, y]))
+        (self.bottom()..=self.top()).flat_map(move |y| (self.left()..=self.right()).map(move |x| [x, y]))
     }
 
+    #[inline(always)]
     pub fn columns(self) -> usize {
-        (self.right - self.left + 1).max(0) as usize
+        (self.right() - self.left() + 1).max(0) as usize
     }
 
+    #[inline(always)]
     pub fn rows(self) -> usize {
-        (self.top - self.bottom + 1).max(0) as usize
+        (self.top() - self.bottom() + 1).max(0) as usize
     }
 
+    #[inline(always)]
     pub fn intersection(self, other: Cells) -> Cells {
-        Cells {
-            left: self.left.max(other.left),
-            right: self.right.min(other.right),
-            bottom: self.bottom.max(other.bottom),
-            top: self.top.min(other.top),
-        }
+        Cells(self.0.max(other.0))
     }
 
+    /// The least rectangle around two, of which neither may be empty unless it is [`Cells::NONE`].
+    #[inline(always)]
     pub fn union(self, other: Cells) -> Cells {
-        Cells {
-            left: self.left.min(other.left),
-            right: self.right.max(other.right),
-            bottom: self.bottom.min(other.bottom),
-            top: self.top.max(other.top),
-        }
+        Cells(self.0.min(other.0))
+    }
+}
+
+/// A move by whole steps.
+#[derive(Clone, Copy)]
+pub struct Shift(i16x8);
+
+impl Shift {
+    #[inline(always)]
+    pub fn new(by: [i32; 2]) -> Shift {
+        Shift(Cells::between(by, by).0)
     }
 
-    pub fn shifted(self, [x, y]: [i32; 2]) -> Cells {
-        Cells { left: self.left + x, right: self.right + x, bottom: self.bottom + y, top: self.top + y }
+    #[inline(always)]
+    pub fn apply(self, cells: Cells) -> Cells {
+        Cells(cells.0.saturating_add(self.0))
+    }
+
+    #[inline(always)]
+    pub fn undo(self, cells: Cells) -> Cells {
+        Cells(cells.0.saturating_sub(self.0))
+    }
+
+    #[inline(always)]
+    pub fn undo_point(self, [x, y]: [i32; 2]) -> [i32; 2] {
+        [x - Cells(self.0).left(), y - Cells(self.0).bottom()]
+    }
+}
+
+impl From<Cells> for Bounds {
+    fn from(cells: Cells) -> Bounds {
+        let [left, right, bottom, top] = [cells.left(), cells.right(), cells.bottom(), cells.top()].map(f64::from);
+        Bounds { left, right, bottom, top }
     }
 }

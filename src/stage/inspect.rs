@@ -33,7 +33,7 @@ impl Stage {
     pub fn points_of(&self, id: DrawableId, own: Option<Rgb>) -> Vec<Point> {
         let sampler = self.sampler(id);
         let is_mine = |point: &Point| own.map_or(sampler.covers(*point), |own| is_own(sampler.own_color(*point), own));
-        self.drawable(id).cells.intersection(Cells::STAGE).points().filter(is_mine).collect()
+        self.drawable(id).cells().intersection(Cells::STAGE).points().filter(is_mine).collect()
     }
 
     /// The colours that a drawable has, each once.
@@ -48,7 +48,7 @@ impl Stage {
     pub fn colors_around(&self, id: DrawableId) -> Vec<(Point, Rgb)> {
         let sprites = self.layers().iter().rev().filter_map(|layer| match *layer {
             Layer::Sprite(other) if other != id && self.drawable(other).visible => {
-                Some((self.drawable(other).cells, self.sampler(other)))
+                Some((self.drawable(other).cells(), self.sampler(other)))
             }
             _ => None,
         });

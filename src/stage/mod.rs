@@ -17,6 +17,8 @@ mod layers;
 mod paint;
 mod pen;
 mod pose;
+mod probe;
+mod quad;
 mod sample;
 mod sensing;
 mod skin;
@@ -33,7 +35,6 @@ pub use drawable::{Drawable, DrawableId, SkinId, Stance};
 pub use effects::Effects;
 pub use fonts::Fonts;
 pub use geometry::Bounds;
-use geometry::Cells;
 use hull::Hull;
 pub use inspect::{Point, gap};
 pub use layers::Layer;
@@ -41,13 +42,18 @@ use layers::Layers;
 pub use paint::Canvas;
 pub use pen::Nib;
 use pen::PenLayer;
+pub use pose::heading;
 use pose::{Pose, single};
+use sample::Reach;
 pub use sensing::Senses;
 pub use skin::{Frame, Level, Skin};
 pub use texture::{Pixel, blend, premultiplied};
 
 use crate::project::Effect;
-use crate::value::number::{floor, round};
+use crate::value::number::{floor, nearest_or_above};
+
+/// How much of a sprite the fence keeps on the stage, at most.
+const MOST_INSET: f64 = 15.0;
 
 /// Every costume of a project, by [`SkinId`].
 pub type Skins = Arc<[Arc<Skin>]>;
@@ -64,11 +70,15 @@ pub struct Stage {
     levels: Vec<Level>,
     /// Visible drawables that may call for a higher level than their skin has.
     outgrown: Vec<DrawableId>,
-    /// Whether the pixelate effect has ever been set.
-    has_pixelated: bool,
     pen: Option<PenLayer>,
     /// Counts the changes that sensing makes to what later sensing sees.
     history: u64,
+}
+
+/// Where the renderer puts a sprite.
+#[inline(always)]
+fn whole_steps([x, y]: [f64; 2]) -> [f64; 2] {
+    [single(nearest_or_above(x)), single(nearest_or_above(y))]
 }
 
 impl Stage {
@@ -83,7 +93,6 @@ impl Stage {
             boxes,
             levels,
             outgrown: Vec::new(),
-            has_pixelated: false,
             pen: None,
             history: 0,
         }
@@ -93,14 +102,15 @@ impl Stage {
     pub fn add(&mut self, stance: Stance, position: [f64; 2], visible: bool) -> DrawableId {
         let id = DrawableId::at(self.drawables.len());
         let (pose, level, effects, bubble) = Default::default();
-        let position = position.map(|along| single(round(along)));
+        let position = whole_steps(position);
         self.drawables.push(Drawable {
             original: id,
             stance,
             pose,
             level,
             is_svg: false,
-            cells: Cells::NONE,
+            reach: Reach::One,
+            is_distorted: false,
             position,
             visible,
             effects,
@@ -111,6 +121,7 @@ impl Stage {
         if id != DrawableId::BACKDROP {
             self.layers.push(Layer::Sprite(id));
         }
+        self.boxes.add(id, id, visible);
         self.take_stance(id, stance);
         id
     }
@@ -124,6 +135,7 @@ impl Stage {
             None => self.drawables.push(clone),
         }
         self.layers.insert_behind(parent, id);
+        self.boxes.add(id, self.drawable(id).original, self.drawable(id).visible);
         self.note_level(id);
         self.changed(id);
         id
@@ -162,17 +174,19 @@ impl Stage {
     }
 
     /// The nearest place to `wished` that leaves some of the costume's rectangle on the stage.
-    #[inline]
+    #[inline(always)]
     pub fn fence(&self, id: DrawableId, wished: [f64; 2]) -> [f64; 2] {
-        const MOST_INSET: f64 = 15.0;
         let Drawable { pose, position, .. } = self.drawable(id);
         // Nearly every move keeps the costume's middle well on the stage.
         let inside = |axis: usize, side: f64| {
             (wished[axis] + pose.offset[axis]).abs() < side - MOST_INSET - 1.0 && position[axis].abs() < 1e6
         };
-        if inside(0, Bounds::STAGE.right) && inside(1, Bounds::STAGE.top) {
-            return wished;
-        }
+        if inside(0, Bounds::STAGE.right) && inside(1, Bounds::STAGE.top) { wished } else { self.hold_back(id, wished) }
+    }
+
+    #[inline(never)]
+    fn hold_back(&self, id: DrawableId, wished: [f64; 2]) -> [f64; 2] {
+        let Drawable { pose, position, .. } = self.drawable(id);
         let bounds = pose.bounds(*position);
         let inset = floor((bounds.right - bounds.left).min(bounds.top - bounds.bottom) / 2.0).min(MOST_INSET);
         let along = |axis: usize, low: f64, high: f64, side: f64| {
@@ -191,9 +205,9 @@ impl Stage {
         ]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_position(&mut self, id: DrawableId, position: [f64; 2]) {
-        let position = [single(round(position[0])), single(round(position[1]))];
+        let position = whole_steps(position);
         let drawable = &mut self.drawables[id.index()];
         if drawable.position != position {
             drawable.position = position;
@@ -201,13 +215,19 @@ impl Stage {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_stance(&mut self, id: DrawableId, stance: Stance) {
-        if self.drawable(id).stance != stance {
+        let drawable = &mut self.drawables[id.index()];
+        if drawable.stance != (Stance { direction: drawable.stance.direction, ..stance }) {
             self.take_stance(id, stance);
+        } else if drawable.stance.direction != stance.direction {
+            drawable.stance.direction = stance.direction;
+            drawable.pose.turn_to(stance.direction);
+            self.posed(id);
         }
     }
 
+    #[inline(never)]
     fn take_stance(&mut self, id: DrawableId, stance: Stance) {
         let skin = &self.skins[stance.skin.0 as usize];
         let drawable = &mut self.drawables[id.index()];
@@ -216,11 +236,18 @@ impl Stage {
         drawable.pose = Pose::new(skin.frame(), stance.direction, [if stance.mirrored { -size } else { size }, size]);
         drawable.is_svg = skin.is_svg();
         drawable.level = skin.level_for(drawable.percent());
-        drawable.hull = drawable.hull.take().filter(|_| before.skin == stance.skin).map(|(hull, _)| {
-            let extent = hull.extent(&drawable.pose);
-            (hull, extent)
-        });
+        drawable.hull.take_if(|_| before.skin != stance.skin);
         self.note_level(id);
+        self.posed(id);
+    }
+
+    #[inline(always)]
+    fn posed(&mut self, id: DrawableId) {
+        let drawable = &mut self.drawables[id.index()];
+        if let Some((hull, extent)) = &mut drawable.hull {
+            *extent = hull.extent(&drawable.pose);
+        }
+        drawable.update_reach();
         self.changed(id);
     }
 
@@ -231,6 +258,7 @@ impl Stage {
             return false;
         }
         drawable.hull = None;
+        self.boxes.set_visible(id, visible);
         self.note_level(id);
         let bubble_changed = self.update_bubble(id);
         self.changed(id);
@@ -238,18 +266,21 @@ impl Stage {
     }
 
     pub fn set_effect(&mut self, id: DrawableId, effect: Effect, amount: f64) {
-        let drawable = &mut self.drawables[id.index()];
-        drawable.effects.set(effect, amount);
-        self.has_pixelated |= effect == Effect::Pixelate;
+        self.drawables[id.index()].effects.set(effect, amount);
         if effect.distorts() {
-            drawable.hull = None;
-            self.changed(id);
+            self.reshaped(id);
         }
     }
 
     pub fn clear_effects(&mut self, id: DrawableId) {
+        self.drawables[id.index()].effects = Effects::default();
+        self.reshaped(id);
+    }
+
+    fn reshaped(&mut self, id: DrawableId) {
         let drawable = &mut self.drawables[id.index()];
-        (drawable.effects, drawable.hull) = (Effects::default(), None);
+        (drawable.hull, drawable.is_distorted) = (None, !drawable.effects.distortion.is_none());
+        drawable.update_reach();
         self.changed(id);
     }
 
@@ -257,18 +288,12 @@ impl Stage {
         self.drawables[id.index()].held = held;
     }
 
-    #[inline]
+    #[inline(always)]
     fn changed(&mut self, id: DrawableId) {
-        self.update_box(id);
-        self.follow_with_bubble(id);
-    }
-
-    #[inline]
-    fn update_box(&mut self, id: DrawableId) {
-        let drawable = &mut self.drawables[id.index()];
-        let cells = drawable.bounds().cells();
-        drawable.cells = cells;
-        if drawable.visible { self.boxes.set(id, cells) } else { self.boxes.clear(id) }
+        self.boxes.mark_stale(id);
+        if self.drawable(id).bubble.is_shown() {
+            self.follow_with_bubble(id);
+        }
     }
 
     /// The bounds of a sprite's pixels; of its costume's rectangle while it is hidden or has none.
@@ -291,7 +316,7 @@ impl Stage {
                 let extent = hull.extent(&drawable.pose);
                 drawable.hull = Some((hull, extent));
                 self.history += 1;
-                self.update_box(id);
+                self.boxes.mark_stale(id);
             }
         }
         self.drawable(id).bounds()
@@ -331,7 +356,7 @@ impl Stage {
     }
 
     /// Does the same for each visible drawable that `wanted` picks.
-    #[inline]
+    #[inline(always)]
     fn rasterise_visible(&mut self, wanted: impl Fn(DrawableId, &Drawable) -> bool) {
         for at in (0..self.outgrown.len()).rev() {
             let id = self.outgrown[at];

@@ -3,8 +3,9 @@
 use super::drawable::{Drawable, DrawableId};
 use super::drawing::Edges;
 use super::geometry::{Bounds, Cells};
+use super::quad::{Glaze, Quad};
 use super::sample::Reach;
-use super::texture::{Pixel, Texture, blend};
+use super::texture::{Pixel, Texture};
 use super::{Layer, Stage};
 
 /// Pixels that show the whole stage.
@@ -47,14 +48,8 @@ impl Stage {
     pub(super) fn stamp_on(&self, id: DrawableId, cells: Cells, canvas: &mut Canvas<'_>) {
         let drawable = self.drawable(id);
         let skin = self.skin(drawable.stance.skin);
-        let edges = if drawable.reach() == Reach::One { Edges::Hard } else { Edges::Smooth };
-        let clip = Bounds {
-            left: cells.left.into(),
-            right: cells.right.into(),
-            bottom: cells.bottom.into(),
-            top: cells.top.into(),
-        };
-        draw(drawable, skin.texture(drawable.level), skin.frame().size, edges, clip, canvas);
+        let edges = if drawable.reach == Reach::One { Edges::Hard } else { Edges::Smooth };
+        draw(drawable, skin.texture(drawable.level), skin.frame().size, edges, cells.into(), canvas);
     }
 }
 
@@ -88,37 +83,81 @@ fn draw(drawable: &Drawable, texture: &Texture, size: [f64; 2], edges: Edges, cl
     let fixed = |[u, v]: [f64; 2]| [(u * texels[0] * ONE) as i64 + nudge[0], (v * texels[1] * ONE) as i64 + nudge[1]];
     let step = [(-lens.u[0] * steps[0] * texels[0] * ONE) as i64, (lens.v[0] * steps[0] * texels[1] * ONE) as i64];
     let ends = [(texture.width() as u64) << FRACTION, (texture.height() as u64) << FRACTION];
-    // Costumes have long runs of one colour, and tinting is slow.
-    let mut tinted = ([0; 4], [0; 4]);
+    let (glaze, mut line) = (Glaze::of(tint), vec![[0; 4]; columns.len().next_multiple_of(4)]);
     for y in rows.filter(|_| !columns.is_empty()) {
         let start = [
             Bounds::STAGE.left + (columns.start as f64 + 0.5) * steps[0],
             Bounds::STAGE.top - (y as f64 + 0.5) * steps[1],
         ];
-        let mut place = fixed(lens.apply(start));
-        for pixel in &mut canvas.pixels[y * canvas.width..][columns.clone()] {
-            let mut at = place;
-            place = [place[0].wrapping_add(step[0]), place[1].wrapping_add(step[1])];
-            if at[0] as u64 >= ends[0] || at[1] as u64 >= ends[1] {
-                continue;
-            }
-            if !distortion.is_none() {
+        let walk = Walk { start: fixed(lens.apply(start)), step, ends };
+        let nearest = |[x, y]: [i64; 2]| texture.at((x >> FRACTION) as i32, (y >> FRACTION) as i32);
+        let line_shown = &mut line[..columns.len()];
+        if drawable.is_distorted {
+            walk.fill(line_shown, |at| {
                 let from = distortion.apply([0, 1].map(|axis| at[axis] as f64 / ONE / texels[axis]), size);
-                at = fixed(from.map(|along| along.clamp(0.0, 0.999_99)));
-            }
-            let mut color = match edges {
-                Edges::Hard => texture.at((at[0] >> FRACTION) as i32, (at[1] >> FRACTION) as i32),
-                Edges::Smooth => between_texels(texture, at),
-            };
-            if !tint.is_none() {
-                if tinted.0 != color {
-                    tinted = (color, tint.apply(color));
-                }
-                color = tinted.1;
-            }
-            blend(color, pixel);
+                let at = fixed(from.map(|along| along.clamp(0.0, 0.999_99)));
+                if edges == Edges::Hard { nearest(at) } else { between_texels(texture, at) }
+            });
+        } else if let Some(texels) = walk.whole_texels(texture, columns.len()) {
+            line_shown.copy_from_slice(texels);
+        } else if edges == Edges::Hard {
+            walk.fill(line_shown, nearest);
+        } else {
+            walk.fill(line_shown, |at| between_texels(texture, at));
+        }
+        lay_line(line.as_chunks().0, glaze.as_ref(), &mut canvas.pixels[y * canvas.width..][columns.clone()]);
+    }
+}
+
+/// The way through a texture that a row of pixels takes.
+struct Walk {
+    start: [i64; 2],
+    step: [i64; 2],
+    /// The texture's width and height.
+    ends: [u64; 2],
+}
+
+impl Walk {
+    #[inline(always)]
+    fn fill(&self, line: &mut [Pixel], color: impl Fn([i64; 2]) -> Pixel) {
+        let mut at = self.start;
+        for pixel in line {
+            *pixel = if (at[0] as u64) < self.ends[0] && (at[1] as u64) < self.ends[1] { color(at) } else { [0; 4] };
+            at = [at[0].wrapping_add(self.step[0]), at[1].wrapping_add(self.step[1])];
         }
     }
+
+    /// The texels themselves, where each pixel falls on the middle of the next, as a backdrop's often do.
+    fn whole_texels<'a>(&self, texture: &'a Texture, count: usize) -> Option<&'a [Pixel]> {
+        const NEAR: u64 = 1 << (FRACTION - 10);
+        let is_middle = |along: i64| (along & ((1 << FRACTION) - 1)).abs_diff(1 << (FRACTION - 1)) < NEAR;
+        let is_level = self.step[0].abs_diff(1 << FRACTION) <= 1 && self.step[1] == 0;
+        let [x, y] = self.start.map(|along| (along >> FRACTION) as usize);
+        (is_level && self.start.into_iter().all(is_middle) && y < texture.height())
+            .then(|| texture.row(y).get(x..)?.get(..count))?
+    }
+}
+
+/// The line may be up to three pixels the longer.
+fn lay_line(line: &[[Pixel; 4]], glaze: Option<&Glaze>, pixels: &mut [Pixel]) {
+    // Costumes have long runs of one colour.
+    let mut glazed = ([[0; 4]; 4], Quad::default());
+    let (quads, rest) = pixels.as_chunks_mut();
+    let mut last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or_default());
+    for (colors, pixels) in line.iter().zip(quads.iter_mut().chain([&mut last])) {
+        match glaze {
+            _ if *colors == [[0; 4]; 4] => {}
+            None if colors.iter().fold(255, |least, color| least & color[3]) == 255 => *pixels = *colors,
+            None => Quad::of(*colors).lay_over(pixels),
+            Some(glaze) => {
+                if glazed.0 != *colors {
+                    glazed = (*colors, glaze.apply(Quad::of(*colors)));
+                }
+                glazed.1.lay_over(pixels);
+            }
+        }
+    }
+    rest.iter_mut().zip(last).for_each(|(pixel, color)| *pixel = color);
 }
 
 /// Places in a texture are in fixed point, with this many bits of fraction.

@@ -2,12 +2,15 @@
 
 use std::sync::{Arc, LazyLock};
 
+use wide::f32x4;
+
 use super::Stage;
 use super::drawable::DrawableId;
-use super::footprint::{Answer, Bits};
 use super::geometry::Cells;
 use super::paint::Canvas;
 use super::pose::Pose;
+use super::probe::{Answer, Bits};
+use super::quad::{Quad, within_one};
 use super::sensing::points;
 use super::skin::Frame;
 use super::texture::{Pixel, blend};
@@ -35,8 +38,8 @@ static SEEN: LazyLock<[Vec<usize>; 2]> = LazyLock::new(|| {
     let lens = Pose::new(Frame::STAGE, 90.0, [100.0; 2]).lens([0.0; 2]);
     let texel = |along: f64, side: usize| floor(along * (side - 1) as f64) as usize;
     let columns =
-        (Cells::STAGE.left..=Cells::STAGE.right).map(|x| texel(lens.apply_rounded([x.into(), 0.0])[0], WIDTH));
-    let rows = (Cells::STAGE.bottom..=Cells::STAGE.top).map(|y| texel(lens.apply_rounded([0.0, y.into()])[1], HEIGHT));
+        (Cells::STAGE.left()..=Cells::STAGE.right()).map(|x| texel(lens.apply_rounded([x.into(), 0.0])[0], WIDTH));
+    let rows = (Cells::STAGE.bottom()..=Cells::STAGE.top()).map(|y| texel(lens.apply_rounded([0.0, y.into()])[1], HEIGHT));
     [columns.collect(), rows.collect()]
 });
 
@@ -44,7 +47,7 @@ impl PenLayer {
     #[inline]
     pub(super) fn color(&self, [x, y]: [i32; 2]) -> Pixel {
         let [columns, rows] = &*SEEN;
-        match (columns.get((x - Cells::STAGE.left) as usize), rows.get((y - Cells::STAGE.bottom) as usize)) {
+        match (columns.get((x - Cells::STAGE.left()) as usize), rows.get((y - Cells::STAGE.bottom()) as usize)) {
             (Some(column), Some(row)) => self.0[row * WIDTH + column],
             _ => [0; 4],
         }
@@ -104,28 +107,30 @@ impl Stage {
             [nib.color.0[0], nib.color.0[1], nib.color.0[2], 255].map(|level| f32::from(level) * nib.opacity as f32);
         let solid = (nib.opacity == 1.0).then(|| ink.map(|level| level as u8));
         let range = |low: f32, high: f32, side: usize| {
-            (low.max(0.0) as usize).min(side)..((high + 1.0).max(0.0) as usize).min(side)
+            let within = f32x4::from_array([low, high + 1.0, 0.0, 0.0]).fast_max(f32x4::ZERO).fast_min((side as f32).into());
+            let [start, end, ..] = within.fast_trunc_int().to_array();
+            start as usize..end as usize
         };
+        // A row's pixels lie in the box of the whole line, and near to where the line crosses the row.
+        let [left, right] = [from[0].min(to[0]) - reach, from[0].max(to[0]) + reach];
+        let (slope, spread) = if unit[1].abs() > 1e-3 { (unit[0] / unit[1], reach / unit[1].abs()) } else { (0.0, f32::MAX) };
         for row in range(from[1].min(to[1]) - reach, from[1].max(to[1]) + reach, HEIGHT) {
-            let down = row as f32 - from[1];
-            let (mut left, mut right) = (from[0].min(to[0]) - reach, from[0].max(to[0]) + reach);
-            if unit[1].abs() > 1e-3 {
-                let (crossing, spread) = (from[0] + down * unit[0] / unit[1], reach / unit[1].abs());
-                (left, right) = (left.max(crossing - spread), right.min(crossing + spread));
-            }
-            let columns = range(left, right, WIDTH);
-            for (column, pixel) in columns.clone().zip(&mut pixels[row * WIDTH + columns.start..]) {
-                let across = column as f32 - from[0];
+            let down = row as i32 as f32 - from[1];
+            let crossing = from[0] + down * slope;
+            let (low, high) = (crossing - spread, crossing + spread);
+            let columns = range(if low > left { low } else { left }, if high < right { high } else { right }, WIDTH);
+            let quads = columns.start / 4..columns.end.div_ceil(4).max(columns.start / 4);
+            let mut columns = f32x4::from_array([0.0, 1.0, 2.0, 3.0]) + (quads.start as i32 * 4) as f32;
+            for pixels in &mut pixels[row * WIDTH..].as_chunks_mut().0[quads] {
+                let across = columns - from[0];
+                columns += f32x4::splat(4.0);
                 let (ahead, aside) = (across * unit[0] + down * unit[1], down * unit[0] - across * unit[1]);
-                let beyond = ahead - ahead.max(0.0).min(length);
-                let cover = (reach - (beyond * beyond + aside * aside).sqrt()).min(1.0);
+                let beyond = ahead - ahead.fast_max(f32x4::ZERO).fast_min(length.into());
+                let cover = within_one(reach - (beyond * beyond + aside * aside).sqrt());
                 match solid {
-                    Some(solid) if cover == 1.0 => *pixel = solid,
-                    _ if cover > 0.0 => {
-                        let kept = 1.0 - ink[3] * cover / 255.0;
-                        *pixel = std::array::from_fn(|at| (ink[at] * cover + f32::from(pixel[at]) * kept + 0.5) as u8);
-                    }
-                    _ => {}
+                    Some(solid) if cover.simd_eq(f32x4::ONE).all() => *pixels = [solid; 4],
+                    _ if cover.simd_eq(f32x4::ZERO).all() => {}
+                    _ => Quad(ink.map(|level| cover * level)).lay_over(pixels),
                 }
             }
         }

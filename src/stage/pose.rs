@@ -9,6 +9,7 @@ use std::f64::consts::PI;
 
 use super::geometry::Bounds;
 use super::skin::Frame;
+use crate::value::number::nearest_int;
 
 /// Rounds to a 32-bit float.
 #[inline(always)]
@@ -20,24 +21,26 @@ pub fn single(number: f64) -> f64 {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
     /// The stage vector along the costume's width, pointing to its left.
-    pub across: [f64; 2],
+    pub across: [f32; 2],
     /// The stage vector along its height, pointing down.
-    pub down: [f64; 2],
+    pub down: [f32; 2],
     /// From the sprite's position to the costume's middle.
     pub offset: [f64; 2],
     /// Half the width and height of its upright box.
     pub reach: [f64; 2],
-    /// The [`heading`] of its direction.
-    pub heading: (f64, f64),
+    /// Before the turn: its width and height, and how far its centre lies to the right of its middle and below it.
+    sides: [f64; 2],
+    center: [f64; 2],
 }
 
 /// How far up and right one step in a direction goes.
+#[inline]
 pub fn heading(direction: f64) -> (f64, f64) {
     // Sprites mostly turn by whole degrees, and so come back to the same directions. An empty place holds 0, 0.
     const PLACES: usize = 1024;
     type Known = Cell<(f64, (f64, f64))>;
     thread_local!(static KNOWN: [Known; PLACES] = const { [const { Cell::new((0.0, (0.0, 0.0))) }; PLACES] });
-    let place = (direction * 2.5) as i64 as usize;
+    let place = nearest_int(direction * 2.5) as usize;
     KNOWN.with(|known| match known[place % PLACES].get() {
         (last, found) if last == direction && found != (0.0, 0.0) => found,
         _ => {
@@ -51,6 +54,15 @@ pub fn heading(direction: f64) -> (f64, f64) {
 impl Pose {
     /// `scale` is in per cent, negative across for a costume that faces left.
     pub fn new(frame: Frame, direction: f64, scale: [f64; 2]) -> Pose {
+        let sides = [0, 1].map(|axis| single(frame.size[axis] * scale[axis] / 100.0));
+        let center = [0, 1].map(|axis| single((frame.center[axis] - frame.size[axis] / 2.0) * scale[axis] / 100.0));
+        let mut pose = Pose { sides, center, ..Pose::default() };
+        pose.turn_to(direction);
+        pose
+    }
+
+    #[inline]
+    pub fn turn_to(&mut self, direction: f64) {
         // The costume turns by half a turn more than the heading. That saves a sine, unless their last bits matter.
         const ERROR: f64 = 2e-14;
         let (heading, is_clear) = (heading(direction), |term: f64| single(term - ERROR) == single(term + ERROR));
@@ -58,14 +70,11 @@ impl Pose {
             true => (-heading.0, -heading.1),
             false => ((270.0 - direction) * PI / 180.0).sin_cos(),
         };
-        let (sin, cos) = (single(sin), single(cos));
-        let [width, height] = [0, 1].map(|axis| single(frame.size[axis] * scale[axis] / 100.0));
-        let [right, below] =
-            [0, 1].map(|axis| single((frame.center[axis] - frame.size[axis] / 2.0) * scale[axis] / 100.0));
-        let across = [single(width * cos), single(width * sin)];
-        let down = [single(height * -sin), single(height * cos)];
-        let reach = [0, 1].map(|axis| (0.5 * across[axis]).abs() + (0.5 * down[axis]).abs());
-        Pose { across, down, offset: [cos * right + sin * below, sin * right - cos * below], reach, heading }
+        let (sin, cos, [width, height], [right, below]) = (single(sin), single(cos), self.sides, self.center);
+        self.across = [(width * cos) as f32, (width * sin) as f32];
+        self.down = [(height * -sin) as f32, (height * cos) as f32];
+        self.offset = [cos * right + sin * below, sin * right - cos * below];
+        self.reach = [0, 1].map(|axis| 0.5 * f64::from(self.across[axis]).abs() + 0.5 * f64::from(self.down[axis]).abs());
     }
 
     #[inline]
@@ -80,12 +89,12 @@ impl Pose {
 
     /// The stage vector from the costume's middle to a point given in halves of its sides.
     pub fn vector(&self, [a, b]: [f64; 2]) -> [f64; 2] {
-        [0, 1].map(|axis| a * self.across[axis] + b * self.down[axis])
+        [0, 1].map(|axis| a * f64::from(self.across[axis]) + b * f64::from(self.down[axis]))
     }
 
     /// From the stage to the costume, free of rounding, for a costume whose middle is at `middle`.
     pub fn exact_lens(&self, [x, y]: [f64; 2]) -> Lens {
-        let (across, down) = (self.across, self.down);
+        let (across, down) = (self.across.map(f64::from), self.down.map(f64::from));
         let reciprocal = 1.0 / (across[0] * down[1] - down[0] * across[1]);
         let u = [down[1], -down[0], down[0] * y - x * down[1]];
         let v = [-across[1], across[0], x * across[1] - across[0] * y];

@@ -57,7 +57,7 @@ impl Sampler<'_> {
         }
         let [x, y] = texel(self.texture, located);
         let pixel = self.texture.at(x, y);
-        if tint.is_none() { pixel } else { tint.apply(pixel) }
+        tint.apply(pixel)
     }
 }
 

@@ -3,14 +3,18 @@
 //! Each is a test of boxes and then of [`Footprint`](super::footprint::Footprint)s, 64 points at a
 //! time. Points that the footprints leave in doubt go to the plain rule in [`sample`](super::sample).
 
+use super::boxes::ones;
 use super::drawable::{Drawable, DrawableId};
 use super::effects::Tint;
-use super::footprint::{Bits, FootprintId, Footprints, Probe};
-use super::geometry::Cells;
+use super::footprint::{FootprintId, Footprints};
+use super::geometry::{Cells, Shift};
+use super::probe::{Bits, Probe};
 use super::sample::{Sampler, as_own, as_sought, composite, is_own};
 use super::texture::Texture;
 use super::{Layer, Stage};
+use crate::project::STAGE_HEIGHT;
 use crate::value::Rgb;
+use crate::value::number::nearest_int;
 
 /// What sensing keeps between questions. It changes how fast an answer comes, never the answer.
 #[derive(Default)]
@@ -19,8 +23,6 @@ pub struct Senses {
     /// The drawables whose boxes meet the asker's.
     pub(super) near: Vec<DrawableId>,
     masks: Vec<Mask>,
-    /// For each drawable, the one that it last touched.
-    partners: Vec<Option<DrawableId>>,
 }
 
 /// A drawable's footprint where it lies.
@@ -29,38 +31,38 @@ struct Mask {
     id: DrawableId,
     /// Without one, every point is doubtful.
     footprint: Option<FootprintId>,
-    origin: [i32; 2],
+    origin: Shift,
 }
 
 impl Mask {
-    /// The least box around the points of `area` that may say yes.
+    /// A box around the points of `area` that may say yes. Only points of `area` may be asked for afterwards.
     #[inline(always)]
     fn narrow(&self, stage: &Stage, footprints: &mut Footprints, area: Cells) -> Cells {
         let Some(id) = self.footprint else { return area };
-        let found = footprints
-            .get(id)
-            .narrow(|| stage.texture(stage.drawable(self.id)), area.shifted(self.origin.map(|along| -along)));
-        if found.is_empty() { found } else { found.shifted(self.origin) }
+        let found = footprints.get_mut(id).narrow(|| stage.texture(stage.drawable(self.id)), self.origin.undo(area));
+        if found.is_empty() { Cells::NONE } else { self.origin.apply(found) }
     }
 
     #[inline(always)]
-    fn bits(&self, stage: &Stage, footprints: &mut Footprints, [x, y]: [i32; 2], count: i32) -> Bits {
-        let Some(id) = self.footprint else { return Bits::DOUBTFUL };
-        footprints.get(id).bits(
-            || stage.texture(stage.drawable(self.id)),
-            [x - self.origin[0], y - self.origin[1]],
-            count,
-        )
+    fn bits(&self, footprints: &Footprints, point: [i32; 2]) -> Bits {
+        self.footprint.map_or(Bits::DOUBTFUL, |id| footprints.get(id).bits(self.origin.undo_point(point)))
+    }
+
+    /// The rows from a point of its narrowed box upwards, and that point's bit in each.
+    #[inline(always)]
+    fn column<'a>(&self, footprints: &'a Footprints, point: [i32; 2]) -> (&'a [Bits], u32) {
+        static DOUBTFUL: [Bits; STAGE_HEIGHT as usize + 1] = [Bits::DOUBTFUL; _];
+        self.footprint.map_or((&DOUBTFUL, 0), |id| footprints.get(id).column(self.origin.undo_point(point)))
     }
 }
 
 /// Calls `test` with the start and the number of each run of up to 64 points, until it says yes.
 #[inline(always)]
 fn any_run(cells: Cells, mut test: impl FnMut([i32; 2], i32) -> bool) -> bool {
-    let mut x = cells.left;
-    while x <= cells.right {
-        let count = (cells.right - x + 1).min(64);
-        if (cells.bottom..cells.top + 1).any(|y| test([x, y], count)) {
+    let mut x = cells.left();
+    while x <= cells.right() {
+        let count = (cells.right() - x + 1).min(64);
+        if (cells.bottom()..cells.top() + 1).any(|y| test([x, y], count)) {
             return true;
         }
         x += 64;
@@ -75,81 +77,63 @@ fn first_bits(count: i32) -> u64 {
 
 /// The points of a run whose bits are set.
 #[inline(always)]
-pub(super) fn points([x, y]: [i32; 2], mut bits: u64) -> impl Iterator<Item = [i32; 2]> {
-    std::iter::from_fn(move || {
-        let point = (bits != 0).then(|| [x + bits.trailing_zeros() as i32, y]);
-        bits &= bits.wrapping_sub(1);
-        point
-    })
+pub(super) fn points([x, y]: [i32; 2], bits: u64) -> impl Iterator<Item = [i32; 2]> {
+    ones(bits).map(move |at| [x + at as i32, y])
 }
 
 impl Stage {
     /// Whether a drawable touches the sprite `other` or one of its clones.
     pub fn touches_sprite(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
-        if self.still_touches_partner(senses, id, other) {
-            return true;
-        }
         let Some(area) = self.area_of_sprite(senses, id, other) else { return false };
-        let Senses { footprints, near, partners, .. } = senses;
-        let found = near.iter().copied().find(|&other| self.overlap(footprints, id, other, area));
-        // Among a few sprites, the search costs less than a wrong guess.
-        if found.is_some() && self.drawables.len() > 32 {
-            partners.resize(partners.len().max(id.index() + 1), None);
-            partners[id.index()] = found;
-        }
-        found.is_some()
-    }
-
-    /// A touch lasts some frames, so the last partner is tried before any search. The search has to be made where it may
-    /// rasterise a pixelated costume.
-    #[inline]
-    fn still_touches_partner(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
-        let Some(partner) = senses.partners.get_mut(id.index()).and_then(Option::take) else { return false };
-        let wanted = |drawable: &Drawable| drawable.original == other && !drawable.held;
-        let is_candidate = self.drawables.get(partner.index()).is_some_and(|it| it.visible && wanted(it));
-        if self.has_pixelated || !is_candidate || !self.drawable(id).visible {
-            return false;
-        }
-        let Some(own) = self.cells_on_stage(id) else { return false };
-        let area = own.intersection(self.drawable(partner).cells);
-        if area.is_empty() {
-            return false;
-        }
-        self.rasterise_visible(|other, drawable| other != id && wanted(drawable));
-        self.rasterise(id);
-        senses.footprints.trim();
-        let touches = self.overlap(&mut senses.footprints, id, partner, area);
-        senses.partners[id.index()] = touches.then_some(partner);
-        touches
-    }
-
-    fn overlap(&self, footprints: &mut Footprints, id: DrawableId, other: DrawableId, area: Cells) -> bool {
-        let theirs = self.mask(footprints, other, Probe::Covers(self.drawable(other).reach()));
-        let area = theirs.narrow(self, footprints, area);
-        if area.is_empty() {
-            return false;
-        }
-        let own = self.mask(footprints, id, Probe::Covers(self.drawable(id).reach()));
-        let mut samplers = None;
-        any_run(area, |start, count| {
-            let mine = own.bits(self, footprints, start, count);
-            if mine.yes & first_bits(count) == 0 {
-                return false;
+        let Senses { footprints, near, .. } = senses;
+        let mut own = None;
+        for &other in near.iter() {
+            let theirs = self.mask(footprints, other, Probe::Covers(self.drawable(other).reach));
+            let area = theirs.narrow(self, footprints, area);
+            if area.is_empty() {
+                continue;
             }
-            let theirs = theirs.bits(self, footprints, start, count);
-            let both = mine.yes & theirs.yes & first_bits(count);
-            both & mine.sure() & theirs.sure() != 0
-                || points(start, both).any(|point| {
-                    let samplers = samplers.get_or_insert_with(|| [id, other].map(|id| self.sampler(id)));
-                    samplers.iter().all(|sampler| sampler.covers(point))
-                })
-        })
+            let own = *own.get_or_insert_with(|| self.mask(footprints, id, Probe::Covers(self.drawable(id).reach)));
+            let area = own.narrow(self, footprints, area);
+            if !area.is_empty() && self.overlap(footprints, [own, theirs], area) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Goes up the area in columns that lie within one word of each mask.
+    #[inline(always)]
+    fn overlap(&self, footprints: &Footprints, masks: [Mask; 2], area: Cells) -> bool {
+        let mut x = area.left();
+        while x <= area.right() {
+            let (mine, my_shift) = masks[0].column(footprints, [x, area.bottom()]);
+            let (theirs, their_shift) = masks[1].column(footprints, [x, area.bottom()]);
+            let count = (area.right() - x + 1).min(64 - my_shift.max(their_shift) as i32);
+            for (up, (mine, theirs)) in mine[..area.rows()].iter().zip(theirs).enumerate() {
+                let both = mine.yes >> my_shift & theirs.yes >> their_shift & first_bits(count);
+                if both != 0
+                    && (both & mine.sure() >> my_shift & theirs.sure() >> their_shift != 0
+                        || self.both_cover([masks[0].id, masks[1].id], [x, area.bottom() + up as i32], both))
+                {
+                    return true;
+                }
+            }
+            x += count;
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn both_cover(&self, ids: [DrawableId; 2], start: [i32; 2], doubtful: u64) -> bool {
+        let samplers = ids.map(|id| self.sampler(id));
+        points(start, doubtful).any(|point| samplers.iter().all(|sampler| sampler.covers(point)))
     }
 
     /// The points that Scratch would try for `touching`, with the drawables to try in `senses.near`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn area_of_sprite(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> Option<Cells> {
-        let area = self.gather(senses, id, |drawable| drawable.original == other && !drawable.held)?.1;
+        let area = self.gather(senses, id, Some(other))?.1;
         if area.is_empty() || !self.drawable(id).visible {
             return None;
         }
@@ -177,18 +161,18 @@ impl Stage {
         let asker = self.mask(
             footprints,
             id,
-            own.map_or(Probe::Covers(self.drawable(id).reach()), |own| Probe::Has(as_own(own))),
+            own.map_or(Probe::Covers(self.drawable(id).reach), |own| Probe::Has(as_own(own))),
         );
         let area = asker.narrow(self, footprints, sources);
         self.layers.sort(masks, |mask| mask.id, self.drawables.len());
         let (sprites, backdrop) = masks.split_at(masks.partition_point(|mask| mask.id != DrawableId::BACKDROP));
         let mut plain = None;
         any_run(area, |start, count| {
-            let mine = asker.bits(self, footprints, start, count);
+            let mine = asker.bits(footprints, start);
             let mut sight = Sight { open: mine.yes & first_bits(count), found: 0, doubtful: 0 };
-            sight.look_through(sprites, |mask, _| mask.bits(self, footprints, start, count));
+            sight.look_through(sprites, |mask, _| mask.bits(footprints, start));
             sight.look_through(self.pen.as_slice(), |pen, open| pen.bits(start, open, sought));
-            sight.look_through(backdrop, |mask, _| mask.bits(self, footprints, start, count));
+            sight.look_through(backdrop, |mask, _| mask.bits(footprints, start));
             sight.found |= sight.open & white;
             sight.found & mine.sure() != 0
                 || points(start, sight.found | sight.doubtful).any(|point| {
@@ -201,9 +185,9 @@ impl Stage {
     }
 
     /// The points that Scratch would try for a colour, with the drawables to try in `senses.near`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn area_of_color(&mut self, senses: &mut Senses, id: DrawableId, sought: Rgb) -> Option<Cells> {
-        let (own, met) = self.gather(senses, id, |_| true)?;
+        let (own, met) = self.gather(senses, id, None)?;
         // White is also what shows where there is nothing, and the pen layer meets every sprite.
         let area = if as_sought(sought) == as_sought(Rgb::WHITE) || self.pen.is_some() { own } else { met };
         if area.is_empty() {
@@ -213,49 +197,51 @@ impl Stage {
         Some(area)
     }
 
-    /// Finds the visible drawables that `wanted` picks and whose boxes meet the asker's.
+    /// Finds the visible drawables whose boxes meet the asker's: all, or one sprite and its clones unless they are held.
     /// Gives the asker's box on the stage, and the least box around where they meet.
     #[inline(always)]
     fn gather(
         &mut self,
         senses: &mut Senses,
         id: DrawableId,
-        wanted: impl Fn(&Drawable) -> bool,
+        sprite: Option<DrawableId>,
     ) -> Option<(Cells, Cells)> {
+        let wanted = |drawable: &Drawable| sprite.is_none_or(|sprite| drawable.original == sprite && !drawable.held);
         let own = self.cells_on_stage(id)?;
         self.rasterise_visible(|other, drawable| other != id && wanted(drawable));
         senses.footprints.trim();
         senses.near.clear();
         let mut met = Cells::NONE;
-        self.boxes.meeting(own, |other, cells| {
-            if other != id && wanted(self.drawable(other)) {
+        self.boxes.meeting(own, sprite, |other, common| {
+            if other != id && (sprite.is_none() || !self.drawable(other).held) {
                 senses.near.push(other);
-                met = met.union(own.intersection(cells));
+                met = met.union(common);
             }
         });
         Some((own, met))
     }
 
     /// The part of a drawable's box that is on the stage, unless it is a mere line.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cells_on_stage(&mut self, id: DrawableId) -> Option<Cells> {
         self.rasterise_at_full_size(id);
-        Some(self.drawable(id).cells.intersection(Cells::STAGE))
-            .filter(|cells| cells.left < cells.right && cells.bottom < cells.top)
+        self.boxes.refresh(|id| self.drawables[id.index()].cells());
+        Some(self.boxes.of(id).intersection(Cells::STAGE))
+            .filter(|cells| cells.has_area())
     }
 
     /// Notes the rasterising that Scratch does on its way to sampling these drawables.
-    #[inline]
+    #[inline(always)]
     fn prepare(&mut self, id: DrawableId, others: &[DrawableId]) {
         self.rasterise(id);
         for &other in others {
-            if self.drawable(other).effects.distortion.pixelate != 0.0 {
+            if self.drawable(other).is_distorted && self.drawable(other).effects.distortion.pixelate != 0.0 {
                 self.rasterise_at_full_size(other);
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mask(&self, footprints: &mut Footprints, id: DrawableId, probe: Probe) -> Mask {
         let drawable = self.drawable(id);
         let tint = match probe {
@@ -263,15 +249,13 @@ impl Stage {
             Probe::Has(_) => Tint { ghost: 0.0, ..drawable.effects.tint },
             Probe::Shows(_) => drawable.effects.tint,
         };
-        let skin = (id, drawable.stance.skin, self.levels[drawable.stance.skin.0 as usize]);
+        let skin = (drawable.stance.skin, self.levels[drawable.stance.skin.0 as usize]);
         // A distortion can magnify Scratch's rounding without bound, so no point of it is sure.
-        let footprint = drawable
-            .effects
-            .distortion
-            .is_none()
-            .then(|| footprints.find(skin, || self.texture(drawable), &drawable.pose, probe, tint))
-            .flatten();
-        Mask { id, footprint, origin: drawable.position.map(|along| along as i32) }
+        let footprint = match drawable.is_distorted {
+            true => None,
+            false => footprints.find(skin, || self.texture(drawable), &drawable.pose, probe, tint),
+        };
+        Mask { id, footprint, origin: Shift::new(drawable.position.map(nearest_int)) }
     }
 
     #[inline]
@@ -285,7 +269,7 @@ impl Stage {
         Sampler {
             texture: self.texture(drawable),
             lens: drawable.pose.lens(drawable.position),
-            reach: drawable.reach(),
+            reach: drawable.reach,
             effects: &drawable.effects,
             size,
         }

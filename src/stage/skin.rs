@@ -37,7 +37,7 @@ impl Frame {
 
 /// A power of two at which an SVG is rasterised, from 1/256 up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Level(u8);
+pub struct Level(pub(super) u8);
 
 impl Level {
     const COUNT: usize = 20;

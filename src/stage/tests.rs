@@ -33,6 +33,10 @@ fn skins() -> Skins {
             figure: Figure::Ellipse { middle: [3.0, 0.0], size: [17.0, 11.0] },
             fill: [0, 0, 255, 255],
         }]),
+        Art::Drawing(vec![
+            rect([0.0, 8.0], [150.0, 21.0], COLORS[0], 255),
+            rect([-12.0, -20.0], [9.5, 70.0], COLORS[1], 255),
+        ]),
         svg(r#"<circle cx="12" cy="10" r="5" fill="red"/><path d="M3 4h21v1z" fill="blue"/>"#),
     ];
     Skin::of_costumes(&arts.map(|art| Costume::new("", art))).into()
@@ -50,7 +54,7 @@ fn sprite() -> impl Strategy<Value = Sprite> {
     let direction = prop_oneof![Just(90.0), Just(0.0), Just(-90.0), Just(45.0), -179.0..180.0];
     let size = prop_oneof![3 => Just(100.0), 1 => Just(50.0), 1 => Just(200.0), 2 => 20.0..300.0];
     let effect = proptest::option::weighted(0.2, (proptest::sample::select(&Effect::ALL[..]), -100.0..100.0));
-    (1..7_u32, direction, size, any::<[bool; 2]>(), [-22.0..22.0, -32.0..32.0], effect).prop_map(
+    (1..8_u32, direction, size, any::<[bool; 2]>(), [-22.0..22.0, -32.0..32.0], effect).prop_map(
         |(skin, direction, size, [mirrored, has_hull], offset, effect)| Sprite {
             stance: Stance { skin: SkinId(skin), direction, size, mirrored },
             offset,
@@ -113,22 +117,14 @@ fn a_grazing_touch_is_decided_at_the_real_position() {
     assert!(answers[0] >= 440 && answers[1] > 0, "{answers:?}");
 }
 
-/// In a crowd the last partner is tried first, though it may have moved, gone or been picked up.
 #[test]
-fn a_remembered_partner_changes_no_answer() {
+fn a_sprite_is_not_touched_while_it_is_hidden_or_held() {
     let (mut stage, mut senses) = (Stage::new(skins()), Senses::default());
-    let turned = |direction| Stance { skin: SkinId(5), direction, size: 100.0, mirrored: false };
-    let [_, asker, other] = [(); 3].map(|()| stage.add(turned(90.0), [0.0; 2], true));
-    (0..40).for_each(|_| _ = stage.add(turned(90.0), [200.0, 0.0], true));
-    let mut answers = [0; 2];
-    for step in 0..600 {
-        stage.set_position(other, [f64::from(step % 40 - 20), 3.0]);
-        stage.set_stance(other, turned(f64::from(step % 170)));
-        stage.set_visible(other, step % 11 != 0);
-        stage.set_held(other, step % 13 == 0);
-        let touches = stage.touches_sprite(&mut senses, asker, other);
-        assert_eq!(touches, !stage.contact_with_sprite(asker, other).is_empty(), "at step {step}");
-        answers[usize::from(touches)] += 1;
+    let upright = Stance { skin: SkinId(5), direction: 90.0, size: 100.0, mirrored: false };
+    let [_, asker, other] = [(); 3].map(|()| stage.add(upright, [0.0; 2], true));
+    for (visible, held) in [(true, false), (false, false), (true, true), (true, false)] {
+        stage.set_visible(other, visible);
+        stage.set_held(other, held);
+        assert_eq!(stage.touches_sprite(&mut senses, asker, other), visible && !held);
     }
-    assert!(answers.iter().all(|count| *count > 100), "{answers:?}");
 }

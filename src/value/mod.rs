@@ -12,7 +12,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use color::{Hsv, Rgb};
-pub use text::{ShortText, Units};
+pub use text::{End, ShortText, Units};
 
 /// What a variable holds or a reporter gives.
 #[derive(Clone, Debug, PartialEq)]
@@ -148,13 +148,18 @@ impl Value {
         self.compare_mixed(other)
     }
 
-    #[inline(never)]
+    #[inline]
     fn compare_mixed(&self, other: &Value) -> Ordering {
         if let (Value::Short(a), Value::Short(b)) = (self, other)
             && let Some(order) = a.compare_as_words(*b)
         {
             return order;
         }
+        self.compare_any(other)
+    }
+
+    #[inline(never)]
+    fn compare_any(&self, other: &Value) -> Ordering {
         let numeric = |value: &Value| {
             let number = value.to_number_or_nan();
             (!number.is_nan() && (number != 0.0 || !value.is_blank())).then_some(number)

@@ -38,11 +38,16 @@ pub fn parse_plain(text: &str) -> Option<f64> {
     if !text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.')) {
         return None;
     }
-    text.parse().ok().filter(|number| spell(*number, &mut ryu_js::Buffer::new()) == text)
+    text.parse().ok().filter(|number| spell(*number, |spelt| spelt == text))
 }
 
-pub fn spell(number: f64, buffer: &mut ryu_js::Buffer) -> &str {
-    buffer.format(number)
+/// Lends JavaScript's `String(number)` to `read`.
+#[inline]
+pub fn spell<T>(number: f64, read: impl FnOnce(&str) -> T) -> T {
+    match number as i32 {
+        whole if f64::from(whole) == number => read(itoa::Buffer::new().format(whole)),
+        _ => read(ryu_js::Buffer::new().format(number)),
+    }
 }
 
 pub(super) fn trim(units: &[u16]) -> &[u16] {
@@ -53,13 +58,36 @@ pub(super) fn trim(units: &[u16]) -> &[u16] {
     }
 }
 
-/// `f64::floor`, which is a library call on processors that Rust builds for by default.
+/// Added to this, a number below 2^51 has no room for a fraction, and lands in the sum's low bits. That spares the
+/// library call which rounding is on the processors that Rust builds for by default.
+pub const SHIFT: f64 = 6_755_399_441_055_744.0;
+const SMALL: f64 = SHIFT / 3.0;
+
+/// The nearest whole number to one below 2^51, and of two the even one.
+#[inline(always)]
+pub fn nearest(number: f64) -> f64 {
+    number + SHIFT - SHIFT
+}
+
+/// The same, but of two the greater.
+#[inline(always)]
+pub fn nearest_or_above(number: f64) -> f64 {
+    nearest(number) + f64::from(number - nearest(number) == 0.5)
+}
+
+/// [`nearest`], for a number that fits.
+#[inline(always)]
+pub fn nearest_int(number: f64) -> i32 {
+    (number + SHIFT).to_bits() as i32
+}
+
 #[inline(always)]
 pub fn floor(number: f64) -> f64 {
-    // Adding 2^52 leaves no room for a fraction, so the sum itself is rounded.
-    const NO_FRACTION: f64 = 4_503_599_627_370_496.0;
-    let nearest = (number.abs() + NO_FRACTION - NO_FRACTION).copysign(number);
-    if number.abs() < NO_FRACTION { nearest - f64::from(nearest > number) } else { number }
+    if number.abs() < SMALL {
+        return (nearest(number) - f64::from(nearest(number) > number)).copysign(number);
+    }
+    std::hint::cold_path();
+    number.floor()
 }
 
 /// Rounds as the `round` block does.
@@ -68,22 +96,20 @@ pub fn floor(number: f64) -> f64 {
 /// shows in `1 / round(-0.2)` (`Math.round`).
 #[inline(always)]
 pub fn round(number: f64) -> f64 {
-    let below = floor(number);
-    (below + f64::from(number - below >= 0.5)).copysign(number)
+    if number.abs() < SMALL {
+        return nearest_or_above(number).copysign(number);
+    }
+    std::hint::cold_path();
+    if number.fract() == 0.0 { number } else { number.ceil() }
 }
 
 /// The `mod` block: the remainder has the sign of the divisor.
 #[inline(always)]
 pub fn modulo(number: f64, divisor: f64) -> f64 {
-    let (whole, whole_divisor) = (number as i64, divisor as i64);
-    // `%` on floats takes some hundred cycles.
-    if whole > 0
-        && whole_divisor > 0
-        && whole as f64 == number
-        && whole_divisor as f64 == divisor
-        && (whole | whole_divisor) < 1 << 62
-    {
-        return (whole as u64 % whole_divisor as u64) as i64 as f64;
+    // `%` on floats takes some hundred cycles, and with small whole numbers each of these steps is exact.
+    if divisor > 0.0 && number.abs() + divisor < SMALL && nearest(number) == number && nearest(divisor) == divisor {
+        let rest = number - nearest(number / divisor) * divisor;
+        return if rest == 0.0 { 0.0 * number } else { rest + divisor * f64::from(rest < 0.0) };
     }
     let remainder = number % divisor;
     if remainder / divisor < 0.0 { remainder + divisor } else { remainder }
@@ -140,6 +166,21 @@ mod tests {
     fn halves_round_up() {
         assert_eq!([round(2.5), round(-2.5), round(0.499_999_999_999_999_94)], [3.0, -2.0, 0.0]);
         assert!(round(-0.2).is_sign_negative());
+    }
+
+    #[test]
+    fn the_quick_ways_give_the_bits_of_the_plain_ones() {
+        let sizes = [0.0, 0.3, 0.5, 1.0, 2.5, 3.0, 3.5, 6.0, 1e9 + 7.0, SMALL - 0.5, SMALL - 3.0, SMALL + 0.5, 1e300];
+        let numbers = || sizes.into_iter().chain([f64::INFINITY]).flat_map(|size| [size, -size]);
+        for number in numbers() {
+            let rounded = if number - number.floor() >= 0.5 { number.ceil() } else { number.floor() };
+            assert_eq!([floor(number), round(number)].map(f64::to_bits), [number.floor(), rounded].map(f64::to_bits));
+            for divisor in numbers().filter(|divisor| !(number % divisor).is_nan()) {
+                let rest = number % divisor;
+                let expected = if rest / divisor < 0.0 { rest + divisor } else { rest };
+                assert_eq!(modulo(number, divisor).to_bits(), expected.to_bits(), "{number} mod {divisor}");
+            }
+        }
     }
 
     #[test]

@@ -49,6 +49,14 @@ impl ShortText {
     }
 }
 
+/// One end of a text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum End {
+    Front,
+    Back,
+}
+
 /// A value's text, borrowed where possible.
 pub enum Units<'a> {
     Borrowed(&'a [u16]),
@@ -110,10 +118,7 @@ impl Value {
     fn spelt(&self) -> Units<'static> {
         match self {
             Value::Bool(flag) => Units::of_ascii(if *flag { "true" } else { "false" }),
-            &Value::Number(number) | &Value::Numeral(number) if f64::from(number as i32) == number => {
-                Units::of_ascii(itoa::Buffer::new().format(number as i32))
-            }
-            _ => Units::of_ascii(number::spell(self.to_number_or_nan(), &mut ryu_js::Buffer::new())),
+            _ => number::spell(self.to_number_or_nan(), Units::of_ascii),
         }
     }
 
@@ -140,28 +145,56 @@ impl Value {
         }
     }
 
-    /// The `letter () of ()` block.
+    /// The `letter () of ()` block, which drops a position's fraction.
     #[inline(always)]
-    pub fn letter(&self, position: f64) -> Value {
-        let index = position - 1.0;
-        let unit = self.units().get(index as i64 as usize).copied().filter(|_| index >= 0.0);
+    pub fn letter(&self, position: i64) -> Value {
+        let index = position.wrapping_sub(1) as usize;
+        let unit = if let Value::Long(units) = self { units.get(index).copied() } else { self.unit_at(index) };
         match unit {
-            Some(0) => Value::Long(Arc::new(vec![0])),
+            Some(0) => Value::Long(zero_unit()),
             _ => Value::Short(ShortText::of_word(unit.unwrap_or(0).into())),
         }
     }
 
+    #[inline(never)]
+    fn unit_at(&self, index: usize) -> Option<u16> {
+        self.units().get(index).copied()
+    }
+
+    /// Joins a text of one letter to this one where that takes neither new memory nor much time, and says whether it did.
+    #[inline(always)]
+    pub fn add_letter(&mut self, letter: &Value, end: End) -> bool {
+        let (Some(units), Value::Short(letter)) = (self.own_units(), letter) else { return false };
+        let most = if end == End::Back { crate::limits::TEXT_UNITS } else { 64 };
+        let (letter @ 1..=0xffff, true) = (letter.word(), units.len() < units.capacity().min(most)) else { return false };
+        units.push(letter as u16);
+        if end == End::Front {
+            let last = units.len() - 1;
+            units.copy_within(..last, 1);
+            units[0] = letter as u16;
+        }
+        true
+    }
+
     /// The `() contains ()?` block.
+    #[inline(always)]
     pub fn contains(&self, part: &Value) -> bool {
+        if let (Value::Long(whole), Value::Short(part)) = (self, part)
+            && let letter @ 1..0x80 = part.word()
+            && let Some(found) = has_letter(whole, letter as u16)
+        {
+            return found;
+        }
+        self.contains_any(part)
+    }
+
+    #[inline(never)]
+    fn contains_any(&self, part: &Value) -> bool {
         let (whole, part) = (self.units(), part.units());
-        if let [letter @ ..0x80] = part[..] {
-            let wanted = lower_ascii(&letter);
-            let case = if (0x61..=0x7a).contains(&wanted) { 0x20 } else { 0 };
-            let found = whole.iter().any(|unit| unit | case == wanted);
-            // Beyond ASCII, only the Kelvin sign and a dotted capital I lower to one of its letters.
-            if found || !matches!(wanted as u8, b'k' | b'i') || is_ascii(&whole) {
-                return found;
-            }
+        if let [letter @ ..0x80] = part[..]
+            && let Some(found) = has_letter(&whole, letter)
+        {
+            return found;
         } else if is_ascii(&whole) && is_ascii(&part) {
             let matches = |window: &[u16]| window.iter().map(lower_ascii).eq(part.iter().map(lower_ascii));
             return part.is_empty() || whole.windows(part.len()).any(matches);
@@ -169,6 +202,23 @@ impl Value {
         let (whole, part) = (lowercase(&whole), lowercase(&part));
         part.is_empty() || whole.windows(part.len()).any(|window| window == part)
     }
+}
+
+/// Whether a text has an ASCII letter in either case. None where that takes Unicode's rules.
+#[inline(always)]
+fn has_letter(units: &[u16], letter: u16) -> Option<bool> {
+    let case = u16::from((letter | 0x20).wrapping_sub(0x61) < 26) << 5;
+    let is_it = |unit: &u16| unit | case == letter | case;
+    // In a short text, a wrong guess at where the letter is costs more than the rest of the search.
+    let found = if units.len() < 8 { units.iter().filter(|unit| is_it(unit)).count() > 0 } else { units.iter().any(is_it) };
+    // Beyond ASCII, only the Kelvin sign and a dotted capital I lower to one of its letters.
+    (!matches!((letter | case) as u8, b'k' | b'i') || found || is_ascii(units)).then_some(found)
+}
+
+/// The one letter that a [`ShortText`] cannot hold.
+#[cold]
+fn zero_unit() -> Arc<Vec<u16>> {
+    Arc::new(vec![0])
 }
 
 pub(super) fn equals(units: &[u16], ascii: &str) -> bool {

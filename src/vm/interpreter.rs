@@ -1,37 +1,19 @@
-//! The instructions that need nothing but memory: arithmetic, text, lists, jumps and calls.
-//!
-//! They run in a loop of their own, which keeps that memory in registers and
-//! hands every other instruction back to the scheduler.
+//! The instructions that need nothing but the state's memory: arithmetic, text, lists, jumps and calls.
 
-use super::chance::Chance;
-use super::effort::Effort;
 use super::list::{self, List, Position};
-use super::scheduler::{Pass, YIELD_POINTS_IN_A_TURN};
+use super::scheduler::YIELD_POINTS_IN_A_TURN;
 use super::state::State;
-use super::stepping::Tally;
-use super::thread::Fiber;
 use super::{FaultKind, operators};
 use crate::compile::{CallId, CallSite, Instruction, ListOp, ListReg, Pc, Program, Reg};
 use crate::limits;
-use crate::value::{Value, number};
+use crate::value::{End, Value, number};
 
-pub struct Core<'a> {
-    memory: &'a mut [Value],
-    lists: &'a mut [List],
-    own_variables: u32,
-    own_lists: u32,
-    next_offer: u32,
-    fiber: &'a mut Fiber,
-    chance: &'a mut Chance,
-    pass: &'a mut Pass,
-    yield_points: &'a mut u32,
-    tally: &'a mut Tally,
-    effort: &'a mut Effort,
-}
-
-pub enum Exit<'p> {
-    /// An instruction for the machine. The fiber stands after it.
-    Beyond(&'p Instruction),
+/// Why a script does not just go on with its next instruction.
+#[derive(Clone, Copy)]
+pub enum Exit {
+    /// The instruction is one for the machine, and has not been done.
+    Beyond,
+    End,
     Yield,
     /// It has run on without screen refresh, and stands where machine code could take over.
     Hot,
@@ -40,34 +22,39 @@ pub enum Exit<'p> {
     Fault(FaultKind),
 }
 
-impl<'a> Core<'a> {
+/// The next instruction. Going on to the one after it needs no arithmetic on a [`Pc`].
+pub struct Cursor<'a> {
+    code: &'a [Instruction],
+    rest: std::slice::Iter<'a, Instruction>,
+}
+
+impl<'a> Cursor<'a> {
     #[inline(always)]
-    pub fn of(state: &'a mut State) -> Core<'a> {
-        let State { memory, lists, turn, fiber, chance, pass, tally, effort, .. } = state;
-        Core {
-            memory,
-            lists,
-            own_variables: turn.variables,
-            own_lists: turn.lists,
-            next_offer: turn.next_offer,
-            fiber,
-            chance,
-            pass,
-            tally,
-            effort,
-            yield_points: &mut turn.yield_points,
-        }
+    pub fn at(program: &'a Program, pc: Pc) -> Cursor<'a> {
+        Cursor { code: &program.code, rest: program.code[pc.0 as usize..].iter() }
     }
 
-    /// With `ONCE` it does a single instruction, and then takes a breath.
     #[inline(always)]
-    pub fn run<const ONCE: bool>(mut self, program: &Program) -> Exit<'_> {
+    pub fn next(&mut self) -> &'a Instruction {
+        self.rest.next().expect("every script ends in an instruction that leaves it")
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, to: Pc) {
+        self.rest = self.code[to.0 as usize..].iter();
+    }
+
+    #[inline(always)]
+    pub fn pc(&self) -> Pc {
+        Pc((self.code.len() - self.rest.len()) as u32)
+    }
+}
+
+impl State {
+    /// Does one instruction. The cursor stands after it.
+    #[inline(always)]
+    pub(super) fn interpret(&mut self, instruction: &Instruction, cursor: &mut Cursor<'_>, program: &Program) -> Result<(), Exit> {
         use Instruction as I;
-        let code = &program.code[..];
-        let mut pc = self.fiber.pc.0 as usize;
-        let exit = loop {
-            let instruction = &code[pc];
-            pc += 1;
             match *instruction {
                 I::Set(result, from) => self.write(result, self.read(from).clone()),
                 I::Parameter(result, at) => {
@@ -96,18 +83,15 @@ impl<'a> Core<'a> {
                 }
                 I::Not(result, a) => self.write(result, Value::Bool(!self.read(a).to_bool())),
                 I::Join(result, a, b) => {
-                    if let Err(fault) = self.join(result, a, b) {
-                        break Exit::Fault(fault);
-                    } else if self.effort.is_spent() {
-                        break Exit::Breath;
-                    }
+                    self.join(result, a, b).map_err(Exit::Fault)?;
+self.check_effort()?;
                 }
-                I::Letter(result, position, text) => self.write(result, self.read(text).letter(self.number(position))),
+                I::Letter(result, position, text) => self.write(result, self.read(text).letter(self.number(position) as i64)),
                 I::Length(result, text) => self.write_number(result, self.read(text).units().len() as f64),
                 I::Contains(result, text, part) => {
                     self.write(result, Value::Bool(self.read(text).contains(self.read(part))));
                     if self.effort.spend(self.read(text).bytes() / 8) {
-                        break Exit::Breath;
+                        return Err(Exit::Breath);
                     }
                 }
 
@@ -130,78 +114,75 @@ impl<'a> Core<'a> {
                     self.effort.spend(1);
                 }
                 I::List(list, op) => {
-                    if let Err(fault) = self.list_op(list, op) {
-                        break Exit::Fault(fault);
-                    } else if self.effort.is_spent() {
-                        break Exit::Breath;
-                    }
+                    self.list_op(list, op).map_err(Exit::Fault)?;
+self.check_effort()?;
                 }
 
-                I::Jump(to) => pc = to.0 as usize,
+                I::Jump(to) => cursor.jump(to),
                 I::JumpIf(wanted, condition, to) => {
                     if self.read(condition).to_bool() == wanted {
-                        pc = to.0 as usize;
+                        cursor.jump(to);
                     }
                 }
                 I::Branch(wanted, order, a, b, to) => {
                     if (self.read(a).compare(self.read(b)) == order) == wanted {
-                        pc = to.0 as usize;
+                        cursor.jump(to);
                     }
                 }
                 I::Count(times) => self.fiber.counts.push(number::round(self.number(times))),
                 I::CountDown(exit) => {
                     if self.count(|count| (count >= 1.0).then_some(count - 1.0)).is_none() {
-                        pc = exit.0 as usize;
+                        cursor.jump(exit);
                     }
                 }
                 I::CountUp(variable, limit, exit) => {
                     let limit = self.read(limit).to_number_or_nan();
                     match self.count(|count| (count < limit).then_some(count + 1.0)) {
                         Some(count) => self.write_number(variable, count),
-                        None => pc = exit.0 as usize,
+                        None => cursor.jump(exit),
                     }
                 }
                 I::Loop(again) | I::Poll(again) => {
-                    pc = again.0 as usize;
+                    cursor.jump(again);
                     if self.gives_way(matches!(instruction, I::Poll(_))) {
-                        break Exit::Yield;
-                    } else if *self.yield_points >= self.next_offer {
-                        break Exit::Hot;
+                        return Err(Exit::Yield);
+                    } else if self.turn.yield_points >= self.turn.next_offer {
+                        return Err(Exit::Hot);
                     }
                 }
                 I::Call(site) => {
                     if self.fiber.calls.len() >= limits::CALL_DEPTH {
-                        break Exit::Fault(FaultKind::CallsTooDeep);
+                        return Err(Exit::Fault(FaultKind::CallsTooDeep));
                     }
                     let (start, yields) = self.call(program, site);
-                    pc = start.0 as usize;
+                    cursor.jump(start);
                     if yields {
-                        break Exit::Yield;
+                        return Err(Exit::Yield);
                     } else if self.effort.spend(1) {
-                        break Exit::Breath;
-                    } else if *self.yield_points >= self.next_offer {
-                        break Exit::Hot;
+                        return Err(Exit::Breath);
+                    } else if self.turn.yield_points >= self.turn.next_offer {
+                        return Err(Exit::Hot);
                     }
                 }
                 I::Return | I::Leave => {
-                    let Some(site) = self.fiber.leave() else { break Exit::Beyond(&I::End) };
+                    let Some(site) = self.fiber.leave() else { return Err(Exit::End) };
                     let site = &program.calls[site.0 as usize];
-                    pc = if matches!(instruction, I::Return) { site.after_return } else { site.after_leave }.0 as usize;
+                    cursor.jump(if matches!(instruction, I::Return) { site.after_return } else { site.after_leave });
                 }
                 I::Enter(block) if self.tally.passes(block) => {}
-                _ => break Exit::Beyond(instruction),
+                _ => return Err(Exit::Beyond),
             }
-            if ONCE {
-                break Exit::Breath;
-            }
-        };
-        self.fiber.pc = Pc(pc as u32);
-        exit
+        Ok(())
     }
 
     #[inline(always)]
-    fn read(&self, register: Reg) -> &Value {
-        &self.memory[register.address(self.own_variables)]
+    fn check_effort(&self) -> Result<(), Exit> {
+        if self.effort.is_spent() { Err(Exit::Breath) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, register: Reg) -> &Value {
+        &self.memory[register.address(self.turn.variables)]
     }
 
     #[inline(always)]
@@ -210,9 +191,10 @@ impl<'a> Core<'a> {
     }
 
     #[inline(always)]
-    pub fn write(&mut self, register: Reg, value: Value) {
-        let place = &mut self.memory[register.address(self.own_variables)];
+    pub(super) fn write(&mut self, register: Reg, value: Value) {
+        let place = &mut self.memory[register.address(self.turn.variables)];
         if register.is_variable() && !self.pass.changed {
+            std::hint::cold_path();
             self.pass.changed = !place.is_same(&value);
         }
         *place = value;
@@ -220,23 +202,17 @@ impl<'a> Core<'a> {
 
     #[inline(always)]
     fn write_number(&mut self, register: Reg, number: f64) {
-        match &mut self.memory[register.address(self.own_variables)] {
-            Value::Number(old) => {
-                self.pass.changed |= register.is_variable() & (old.to_bits() != number.to_bits());
-                *old = number;
-            }
-            _ => self.write(register, Value::Number(number)),
-        }
+        self.write(register, Value::Number(number));
     }
 
     /// Whether a script at a yield point gives way. If it is `idle`, all its rounds until then would be alike.
     #[inline(always)]
-    pub fn gives_way(&mut self, idle: bool) -> bool {
+    pub(super) fn gives_way(&mut self, idle: bool) -> bool {
         if !self.fiber.warp {
             return true;
         }
-        *self.yield_points += 1;
-        let exhausted = idle || *self.yield_points >= YIELD_POINTS_IN_A_TURN;
+        self.turn.yield_points += 1;
+        let exhausted = idle || self.turn.yield_points >= YIELD_POINTS_IN_A_TURN;
         if exhausted {
             self.pass.exhausted = true;
         }
@@ -274,14 +250,14 @@ impl<'a> Core<'a> {
         let fiber = &mut *self.fiber;
         fiber.enter(id);
         for argument in &site.arguments {
-            fiber.arguments.push(self.memory[argument.address(self.own_variables)].clone());
+            fiber.arguments.push(self.memory[argument.address(self.turn.variables)].clone());
         }
         fiber.warp |= procedure.warp;
         (procedure.start, yields)
     }
 
     fn random(&mut self, result: Reg, from: Reg, to: Reg) {
-        let [from, to] = [from, to].map(|end| &self.memory[end.address(self.own_variables)]);
+        let [from, to] = [from, to].map(|end| &self.memory[end.address(self.turn.variables)]);
         let drawn = self.chance.between(from, to);
         self.pass.changed = true;
         self.write_number(result, drawn);
@@ -295,29 +271,25 @@ impl<'a> Core<'a> {
 
     /// Joins in place where the result is one of the parts, and says whether it could.
     #[inline(always)]
-    pub fn grow(&mut self, result: Reg, first: Reg, second: Reg) -> Result<bool, FaultKind> {
-        let addresses =
-            [result, if result == first { second } else { first }].map(|register| register.address(self.own_variables));
-        if (result == first || result == second)
-            && let Ok([grown, other]) = self.memory.get_disjoint_mut(addresses)
-            && let Some(units) = grown.own_units()
-        {
-            let other = other.units();
+    fn grow(&mut self, result: Reg, first: Reg, second: Reg) -> Result<bool, FaultKind> {
+        let Some((end, other)) = growth(result, first, second) else { return Ok(false) };
+        let addresses = [result, other].map(|register| register.address(self.turn.variables));
+        let Ok([grown, other]) = self.memory.get_disjoint_mut(addresses) else { return Ok(false) };
+        if !grown.add_letter(other, end) {
+            let (Some(units), other) = (grown.own_units(), other.units()) else { return Ok(false) };
             check_length(units.len() + other.len())?;
-            match other[..] {
-                [letter] if result == first => units.push(letter),
-                [letter] => units.insert(0, letter),
-                _ if result == first => units.extend_from_slice(&other),
-                _ => _ = units.splice(..0, other.iter().copied()),
+            match end {
+                End::Back => units.extend_from_slice(&other),
+                End::Front => _ = units.splice(..0, other.iter().copied()),
             }
-            self.effort.spend(if result == first { other.len() } else { units.len() } / 8);
-            self.pass.changed |= result.is_variable();
-            return Ok(true);
+            self.effort.spend(if end == End::Back { other.len() } else { units.len() } / 8);
         }
-        Ok(false)
+        self.pass.changed |= result.is_variable();
+        Ok(true)
     }
 
-    pub fn join_anew(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
+    #[inline(never)]
+    fn join_anew(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
         let (first, second) = (self.read(first).units(), self.read(second).units());
         let length = first.len() + second.len();
         check_length(length)?;
@@ -328,13 +300,13 @@ impl<'a> Core<'a> {
 
     #[inline(always)]
     fn list(&self, list: ListReg) -> &List {
-        &self.lists[list.0.address(self.own_lists)]
+        &self.lists[list.0.address(self.turn.lists)]
     }
 
     #[inline(always)]
-    pub fn items_mut(&mut self, list: ListReg) -> &mut Vec<Value> {
+    pub(super) fn items_mut(&mut self, list: ListReg) -> &mut Vec<Value> {
         self.pass.changed = true;
-        let list = &mut self.lists[list.0.address(self.own_lists)];
+        let list = &mut self.lists[list.0.address(self.turn.lists)];
         if let List::Shared(items) = list {
             self.effort.spend(items.len());
         }
@@ -345,15 +317,16 @@ impl<'a> Core<'a> {
     #[inline(always)]
     fn position(&mut self, list: ListReg, position: Reg, extra: usize) -> Position {
         let places = self.list(list).items().len() + extra;
-        Position::of(&self.memory[position.address(self.own_variables)], places, || {
+        Position::of(&self.memory[position.address(self.turn.variables)], places, || {
             self.pass.changed = true;
             self.chance.draw()
         })
     }
 
+    #[inline(never)]
     fn list_op(&mut self, list: ListReg, op: ListOp) -> Result<(), FaultKind> {
         let find =
-            |core: &Self, item| core.list(list).items().iter().position(|other| other.compare(core.read(item)).is_eq());
+            |state: &Self, item| state.list(list).items().iter().position(|other| other.compare(state.read(item)).is_eq());
         self.effort.spend(
             self.list(list).items().len() / if matches!(op, ListOp::Delete(_) | ListOp::Insert(..)) { 256 } else { 2 },
         );
@@ -380,6 +353,16 @@ impl<'a> Core<'a> {
             ListOp::Contains(result, item) => self.write(result, Value::Bool(find(self, item).is_some())),
         }
         Ok(())
+    }
+}
+
+/// For a `join` whose result is one of its parts: where that grows, and by which.
+#[inline(always)]
+pub fn growth(result: Reg, first: Reg, second: Reg) -> Option<(End, Reg)> {
+    match (result == first, result == second) {
+        (true, false) => Some((End::Back, second)),
+        (false, true) => Some((End::Front, first)),
+        _ => None,
     }
 }
 

@@ -221,7 +221,7 @@ impl Machine {
     /// A register, as the running sprite sees it.
     #[inline(always)]
     fn read(&self, register: Reg) -> &Value {
-        &self.state.memory[register.address(self.state.turn.variables)]
+        self.state.read(register)
     }
 
     #[inline(always)]

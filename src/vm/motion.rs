@@ -2,65 +2,60 @@
 
 use super::Machine;
 use super::operators::degrees;
-use super::scheduler::Flow;
 use super::target::{TargetId, original};
 use super::thread::{Activity, Glide};
 use crate::compile::{MotionOp, Who};
 use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
-use crate::stage::Bounds;
+use crate::stage::{Bounds, heading};
 use crate::value::number::{round, wrap};
 
 impl Machine {
-    pub(super) fn motion(&mut self, op: &MotionOp) -> Flow {
+    pub(super) fn motion(&mut self, op: &MotionOp) {
         let ([x, y], direction) = (self.me().position, self.me().direction);
-        match *op {
+        // The moves share one call, which can then be made in line.
+        let place = match *op {
             MotionOp::Move(steps) => {
-                let (steps, (sin, cos)) = (self.number(steps), self.heading());
-                self.go_to([x + steps * cos, y + steps * sin]);
+                let (steps, (sin, cos)) = (self.number(steps), heading(direction));
+                [x + steps * cos, y + steps * sin]
             }
-            MotionOp::Point(amount) => self.point(self.amount(amount, direction)),
-            MotionOp::TurnLeft(angle) => self.point(direction - self.number(angle)),
-            MotionOp::PointTowards(who) => match self.chosen(who) {
-                Who::Random => {
-                    let drawn = self.state.chance.draw();
-                    self.state.pass.changed = true;
-                    self.point(round(drawn * 360.0) - 180.0);
-                }
-                who => {
-                    if let Some([to_x, to_y]) = self.place_of(who) {
-                        self.point(90.0 - degrees((to_y - y).atan2(to_x - x)));
-                    }
-                }
+            MotionOp::GoToXy(x, y) => [self.number(x), self.number(y)],
+            MotionOp::X(amount) => [self.amount(amount, x), y],
+            MotionOp::Y(amount) => [x, self.amount(amount, y)],
+            MotionOp::GoTo(who) => match self.destination(self.chosen(who)) {
+                Some(place) => place,
+                None => return,
             },
-            MotionOp::GoTo(who) => {
-                if let Some(place) = self.destination(self.chosen(who)) {
-                    self.go_to(place);
-                }
-            }
-            MotionOp::GoToXy(x, y) => self.go_to([self.number(x), self.number(y)]),
-            MotionOp::X(amount) => self.go_to([self.amount(amount, x), y]),
-            MotionOp::Y(amount) => self.go_to([x, self.amount(amount, y)]),
+            MotionOp::Point(amount) => return self.point(self.amount(amount, direction)),
+            MotionOp::TurnLeft(angle) => return self.point(direction - self.number(angle)),
+            MotionOp::PointTowards(who) => return self.point_towards(self.chosen(who)),
             MotionOp::Glide(seconds, who) => {
                 let who = self.chosen(who);
-                if let Some(place) = self.destination(who) {
-                    self.start_glide(self.number(seconds), place, if who == Who::Random { 2 } else { 0 });
-                }
+                let Some(place) = self.destination(who) else { return };
+                return self.start_glide(self.number(seconds), place, if who == Who::Random { 2 } else { 0 });
             }
             MotionOp::GlideToXy(seconds, x, y) => {
-                self.start_glide(self.number(seconds), [self.number(x), self.number(y)], 0)
+                return self.start_glide(self.number(seconds), [self.number(x), self.number(y)], 0);
             }
-            MotionOp::Bounce => self.bounce(),
+            MotionOp::Bounce => return self.bounce(),
             MotionOp::Rotation(style) => {
                 let me = self.me_mut();
                 me.rotation = style.unwrap_or(me.rotation);
-                self.update_stance(self.state.turn.target);
+                return self.update_stance(self.state.turn.target);
             }
-        }
-        Flow::Next
+        };
+        self.go_to(place);
     }
 
-    fn heading(&self) -> (f64, f64) {
-        self.state.stage.drawable(self.state.turn.target).heading(self.me().direction)
+    #[inline(never)]
+    fn point_towards(&mut self, who: Who) {
+        let [x, y] = self.me().position;
+        if who == Who::Random {
+            let drawn = self.state.chance.draw();
+            self.state.pass.changed = true;
+            self.point(round(drawn * 360.0) - 180.0);
+        } else if let Some([to_x, to_y]) = self.place_of(who) {
+            self.point(90.0 - degrees((to_y - y).atan2(to_x - x)));
+        }
     }
 
     /// Where the mouse or a sprite is.
@@ -81,7 +76,7 @@ impl Machine {
     }
 
     /// Moves the running sprite, unless the user holds it, and draws with its pen.
-    #[inline]
+    #[inline(always)]
     pub(super) fn go_to(&mut self, wished: [f64; 2]) {
         let (id, from) = (self.state.turn.target, self.me().position);
         if self.me().is_stage() || self.state.stage.drawable(id).is_held() {
@@ -94,7 +89,7 @@ impl Machine {
     }
 
     /// Puts a sprite as near to a place as the fence allows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn put(&mut self, id: TargetId, wished: [f64; 2]) -> [f64; 2] {
         let state = &mut self.state;
         let place = state.stage.fence(id, wished);
@@ -112,12 +107,13 @@ impl Machine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn update_stance(&mut self, id: TargetId) {
         self.state.stage.set_stance(id, self.state.targets[id.index()].stance());
         self.looks_changed(id);
     }
 
+    #[inline(never)]
     fn start_glide(&mut self, seconds: f64, to: [f64; 2], wasted_draws: u64) {
         if seconds <= 0.0 {
             return self.go_to(to);
@@ -126,12 +122,13 @@ impl Machine {
         self.state.fiber.activity = Activity::Glide(self.timer(seconds * 1000.0), glide);
     }
 
+    #[inline(never)]
     fn bounce(&mut self) {
         /// A sprite that runs along an edge still leaves it this steeply.
         const LEAST_SLOPE: f64 = 0.2;
         let (id, stage) = (self.state.turn.target, Bounds::STAGE);
         let bounds = self.state.stage.hull_bounds(id);
-        let (sin, cos) = self.heading();
+        let (sin, cos) = heading(self.me().direction);
         let (mut right, mut down) = (cos, -sin);
         if bounds.left <= stage.left {
             right = right.abs().max(LEAST_SLOPE);

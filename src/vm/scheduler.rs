@@ -5,7 +5,7 @@
 //! frame can stop before any block and go on later.
 
 use super::effort::Effort;
-use super::interpreter::{Core, Exit};
+use super::interpreter::{Cursor, Exit};
 use super::target::TargetId;
 use super::thread::{Status, ThreadId, Until};
 use super::{Event, FRAMES_PER_SECOND, Fault, Machine, State, Tier};
@@ -116,8 +116,10 @@ impl Machine {
         for event in events {
             self.apply(event);
         }
-        self.state.threads.remove(|thread| thread.status == Status::Killed || !thread.listed);
-        self.wake_threads();
+        if self.state.threads.iter().any(|thread| thread.status != Status::Running || !thread.listed) {
+            self.state.threads.remove(|thread| thread.status == Status::Killed || !thread.listed);
+            self.wake_threads();
+        }
         self.start_edge_hats()?;
         let state = &mut self.state;
         // A shown monitor has a thread of its own in Scratch, which ends in the first pass.
@@ -250,7 +252,7 @@ impl Machine {
         false
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_turn(&mut self, status: Status) {
         let state = &mut self.state;
         let (pass, turn) = (&mut state.pass, &mut state.turn);
@@ -281,7 +283,7 @@ impl Machine {
     }
 
     /// Runs the fiber until it gives way.
-    #[inline]
+    #[inline(always)]
     fn execute(&mut self, program: &Program) -> Result<Outcome, Fault> {
         loop {
             let fault = |state: &State, kind| Fault {
@@ -294,21 +296,18 @@ impl Machine {
                     return Ok(Outcome::Stopped(Progress::Breathing));
                 }
             }
-            let instruction = match Core::of(&mut self.state).run::<false>(program) {
+            let instruction = match self.run_on(program) {
                 Exit::Hot => {
                     self.offer(program);
                     continue;
                 }
                 Exit::Breath => continue,
-                Exit::Beyond(instruction) => instruction,
+                Exit::Beyond => &program.code[self.state.fiber.pc.0 as usize - 1],
+                Exit::End => return Ok(Outcome::Status(Status::Finished)),
                 Exit::Yield => return Ok(Outcome::Status(Status::Running)),
                 Exit::Fault(kind) => return Err(fault(&self.state, kind)),
             };
             let flow = match *instruction {
-                Instruction::Sense(..) => {
-                    self.obey(instruction, program);
-                    continue;
-                }
                 Instruction::Enter(_) => return Ok(Outcome::Stopped(Progress::Paused)),
                 Instruction::Report(result) => return Ok(Outcome::Value(self.read(result).clone())),
                 Instruction::End => return Ok(Outcome::Status(Status::Finished)),
@@ -326,7 +325,7 @@ impl Machine {
                 }
                 Flow::Yield(again) | Flow::Idle(again) => {
                     self.state.fiber.pc = again;
-                    if Core::of(&mut self.state).gives_way(matches!(flow, Flow::Idle(_))) {
+                    if self.state.gives_way(matches!(flow, Flow::Idle(_))) {
                         return Ok(Outcome::Status(Status::Running));
                     }
                 }
@@ -334,23 +333,39 @@ impl Machine {
         }
     }
 
-    /// Does an instruction that needs more than memory.
+    /// Does instructions for as long as each is followed by another in the same turn.
     #[inline(always)]
+    fn run_on(&mut self, program: &Program) -> Exit {
+        let mut cursor = Cursor::at(program, self.state.fiber.pc);
+        let exit = loop {
+            match cursor.next() {
+                Instruction::Sense(result, sense) => self.sense(*result, sense, program),
+                Instruction::Motion(op) => self.motion(op),
+                instruction => match self.state.interpret(instruction, &mut cursor, program) {
+                    Ok(()) => continue,
+                    Err(exit) => break exit,
+                },
+            }
+            if self.state.effort.spend(Effort::MACHINE_INSTRUCTION) {
+                break Exit::Breath;
+            }
+        };
+        self.state.fiber.pc = cursor.pc();
+        exit
+    }
+
+    /// Does an instruction that needs more than memory.
     pub(super) fn obey(&mut self, instruction: &Instruction, program: &Program) -> Flow {
         match *instruction {
             Instruction::Sense(result, ref sense) => {
-                let value = self.sense(sense, program);
-                let mut core = Core::of(&mut self.state);
-                // Copied in its two halves, as it was written: to read it whole stalls the processor.
-                match value {
-                    Value::Number(number) => core.write(result, Value::Number(number)),
-                    Value::Bool(flag) => core.write(result, Value::Bool(flag)),
-                    _ => core.write(result, value),
-                }
+                self.sense(result, sense, program);
+                Flow::Next
+            }
+            Instruction::Motion(ref op) => {
+                self.motion(op);
                 Flow::Next
             }
             Instruction::Await { again, idle } => self.await_activity(again, idle),
-            Instruction::Motion(ref op) => self.motion(op),
             Instruction::Looks(ref op) => self.looks(op),
             Instruction::Sound(ref op) => self.sound(op),
             Instruction::Control(ref op) => self.control(op),

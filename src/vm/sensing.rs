@@ -2,27 +2,47 @@
 
 use super::Machine;
 use super::target::{Target, original};
-use crate::compile::{DatePart, Program, Property, Readout, Sense, Who};
+use crate::compile::{DatePart, Program, Property, Reading, Readout, Reg, Sense, Who};
 use crate::project::Art;
 use crate::stage::Bounds;
-use crate::value::Value;
-use crate::value::number::{floor, round};
+use crate::value::{Rgb, Value};
+use crate::value::number::{floor, nearest, round};
 
 const DAY_MS: f64 = 86_400_000.0;
 /// A run starts at midnight, UTC, on Wednesday 1 January 2025.
 const FIRST_DAY_SINCE_2000: f64 = 9132.0;
 
 impl Machine {
-    #[inline]
-    pub(super) fn sense(&mut self, sense: &Sense, program: &Program) -> Value {
-        let id = self.state.turn.target;
-        match *sense {
-            Sense::X => tidied(self.me().position[0]).into(),
-            Sense::Y => tidied(self.me().position[1]).into(),
-            Sense::Size => round(self.me().size).into(),
-            Sense::Own(property) => self.property(self.me(), property),
-            Sense::Backdrop(property) => self.property(&self.state.targets[0], property),
-            Sense::Of(who, property) => {
+    /// The commonest senses are told apart here, where each result's type is known and no other's cost is paid.
+    #[inline(always)]
+    pub(super) fn sense(&mut self, result: Reg, sense: &Sense, program: &Program) {
+        let holds = match *sense {
+            Sense::X => return self.state.write(result, tidied(self.me().position[0]).into()),
+            Sense::Y => return self.state.write(result, tidied(self.me().position[1]).into()),
+            Sense::Touching(who) => self.touches(self.chosen(who)),
+            Sense::TouchingColor(sought) => self.touches_color(self.chosen(sought).0, None),
+            Sense::ColorTouching(own, sought) => self.touches_color(self.chosen(sought).0, Some(self.chosen(own).0)),
+            Sense::Key(key) => self.state.keyboard.is_down(self.chosen(key)),
+            Sense::Reading(ref reading) => {
+                let value = self.reading(reading, program);
+                return self.state.write(result, value);
+            }
+        };
+        self.state.write(result, holds.into());
+    }
+
+    #[inline(always)]
+    fn touches_color(&mut self, sought: Rgb, own: Option<Rgb>) -> bool {
+        self.state.stage.touches_color(&mut self.senses, self.state.turn.target, sought, own)
+    }
+
+    #[inline(never)]
+    fn reading(&self, reading: &Reading, program: &Program) -> Value {
+        match *reading {
+            Reading::Size => round(self.me().size).into(),
+            Reading::Own(property) => self.property(self.me(), property),
+            Reading::Backdrop(property) => self.property(&self.state.targets[0], property),
+            Reading::Of(who, property) => {
                 let target = match self.chosen(who) {
                     Who::Stage => &self.state.targets[0],
                     Who::Sprite(sprite) => &self.state.targets[sprite.index()],
@@ -34,34 +54,24 @@ impl Machine {
                     Readout::Zero => Value::ZERO,
                 }
             }
-            Sense::Touching(who) => self.touches(self.chosen(who)).into(),
-            Sense::TouchingColor(sought) => {
-                let sought = self.chosen(sought).0;
-                self.state.stage.touches_color(&mut self.senses, id, sought, None).into()
-            }
-            Sense::ColorTouching(own, sought) => {
-                let (own, sought) = (self.chosen(own).0, self.chosen(sought).0);
-                self.state.stage.touches_color(&mut self.senses, id, sought, Some(own)).into()
-            }
-            Sense::Distance(who) => {
+            Reading::Distance(who) => {
                 let ([x, y], place) =
                     (self.me().position, self.place_of(self.chosen(who)).filter(|_| !self.me().is_stage()));
                 place.map_or(10_000.0, |[to_x, to_y]| ((x - to_x) * (x - to_x) + (y - to_y) * (y - to_y)).sqrt()).into()
             }
-            Sense::Key(key) => self.state.keyboard.is_down(self.chosen(key)).into(),
-            Sense::KeyPulse(key) => (self.state.keyboard.is_down(self.chosen(key)) && self.state.frame % 2 == 1).into(),
-            Sense::KeySequence(keys) => {
+            Reading::KeyPulse(key) => (self.state.keyboard.is_down(self.chosen(key)) && self.state.frame % 2 == 1).into(),
+            Reading::KeySequence(keys) => {
                 self.state.keyboard.ends_with(&self.read(keys).to_string(), self.state.frame).into()
             }
-            Sense::MouseX => self.state.mouse.position()[0].into(),
-            Sense::MouseY => self.state.mouse.position()[1].into(),
-            Sense::MouseDown => self.state.mouse.down.into(),
-            Sense::Answer => self.state.answer.clone(),
-            Sense::Timer => ((self.state.timer_now - self.state.timer_start) / 1000.0).into(),
-            Sense::Date(part) => (date(part, self.state.now as u64) as f64).into(),
-            Sense::DaysSince2000 => ((FIRST_DAY_SINCE_2000 * DAY_MS + self.state.now) / DAY_MS).into(),
-            Sense::Tempo => self.state.tempo.into(),
-            Sense::Tile(sprite, column, row) => {
+            Reading::MouseX => self.state.mouse.position()[0].into(),
+            Reading::MouseY => self.state.mouse.position()[1].into(),
+            Reading::MouseDown => self.state.mouse.down.into(),
+            Reading::Answer => self.state.answer.clone(),
+            Reading::Timer => ((self.state.timer_now - self.state.timer_start) / 1000.0).into(),
+            Reading::Date(part) => (date(part, self.state.now as u64) as f64).into(),
+            Reading::DaysSince2000 => ((FIRST_DAY_SINCE_2000 * DAY_MS + self.state.now) / DAY_MS).into(),
+            Reading::Tempo => self.state.tempo.into(),
+            Reading::Tile(sprite, column, row) => {
                 let mut costumes = self.program().project.targets[sprite.index()].costumes.iter();
                 let tile = costumes
                     .find_map(|costume| if let Art::Tiles(map) = &costume.art { Some(map) } else { None })
@@ -73,7 +83,7 @@ impl Machine {
                     });
                 tile.map_or(0.0, |tile| f64::from(*tile)).into()
             }
-            Sense::TileFlag(sprite, tile, flag) => {
+            Reading::TileFlag(sprite, tile, flag) => {
                 let tiles = &self.program().project.targets[sprite.index()].costumes;
                 let found = index(floor(self.number(tile)) - 1.0, tiles.len()).zip(index(self.number(flag), 8));
                 found.is_some_and(|(tile, flag)| tiles[tile].flags.0 >> flag & 1 == 1).into()
@@ -97,7 +107,7 @@ impl Machine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn touches(&mut self, who: Who) -> bool {
         let (id, stage) = (self.state.turn.target, &mut self.state.stage);
         match who {
@@ -118,7 +128,7 @@ impl Machine {
 /// A sprite's own `x position` hides the error of moving at an angle; another's does not.
 #[inline]
 fn tidied(coordinate: f64) -> f64 {
-    let whole = round(coordinate);
+    let whole = nearest(coordinate).copysign(coordinate);
     if (coordinate - whole).abs() < 1e-9 { whole } else { coordinate }
 }
 

@@ -90,3 +90,12 @@ fn remainders_are_exact_for_every_sign_and_size() {
                 add ((x) mod (y)) to [out]\nadd ((1) / ((x) mod (3))) to [out]\nadd ((x) mod (0.1)) to [out]\nend\nend";
     assert_eq!(variables_after(text, 1)["i"], 196);
 }
+
+#[test]
+fn a_position_may_stop_being_a_small_whole_number() {
+    let text = "@list xs = 5, 6, 7\n@list steps = 1, 1, 0.5, -0, 1, 2147483647, 1, 1e17, one, NaN, 2, true, 1\n@variable i = 0\n\
+                go\n\ndefine go // run without screen refresh\nset [n] to 0\nrepeat 13\nchange [n] by 1\n\
+                set [i] to (item (n) of [steps])\nrepeat 3\nadd (item (i) of [xs]) to [out]\nadd ((1) / (i)) to [out]\n\
+                add (letter ((i) + (1)) of [letters]) to [out]\nadd (i) to [out]\nset [i] to ((i) + (i))\nend\nend";
+    assert_eq!(variables_after(text, 1)["i"], 8);
+}

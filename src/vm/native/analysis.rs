@@ -1,6 +1,6 @@
 //! Which instructions a function of machine code covers, and what it needs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,7 +28,7 @@ pub struct Region {
 /// What machine code does at an instruction.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Handling {
-    /// It does it, or has the interpreter's core do it.
+    /// It does it, or has the interpreter do it.
     Core,
     /// It has the machine do it. These never wait, and move no variable or list in memory.
     Machine,
@@ -127,7 +127,7 @@ impl Region {
         }
     }
 
-    fn instructions<'a>(&self, program: &'a Program) -> impl Iterator<Item = &'a Instruction> {
+    fn instructions<'a>(&self, program: &'a Program) -> impl DoubleEndedIterator<Item = &'a Instruction> {
         self.depths
             .keys()
             .filter(|pc| self.handling(**pc, program) == Handling::Core)
@@ -177,6 +177,23 @@ impl Region {
 
     pub fn results(&self, program: &Program) -> impl Iterator<Item = Reg> {
         self.instructions(program).filter_map(Instruction::result)
+    }
+
+    /// The registers whose sums and differences say where to look in a list or a text.
+    pub fn positions(&self, program: &Program) -> BTreeSet<Reg> {
+        use Instruction as I;
+        let mut wanted = BTreeSet::new();
+        // Each round finds those that a loop brings round from a later instruction.
+        for instruction in (0..3).flat_map(|_| self.instructions(program).rev()) {
+            let take = |result: Reg| if result.is_variable() { wanted.contains(&result) } else { wanted.remove(&result) };
+            match (instruction.result().is_some_and(take), *instruction) {
+                (_, I::Item(_, _, from) | I::ReplaceItem(_, from, _) | I::Letter(_, from, _)) => wanted.extend([from]),
+                (true, I::Set(_, from)) => wanted.extend([from]),
+                (true, I::Add(_, a, b) | I::Subtract(_, a, b)) => wanted.extend([a, b]),
+                _ => {}
+            }
+        }
+        wanted
     }
 
     pub fn can_leave(&self, program: &Program) -> bool {

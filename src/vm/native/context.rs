@@ -1,10 +1,9 @@
 //! What machine code is handed when it starts, and how the interpreter takes over when it stops.
 
 use super::Entry;
-use crate::compile::{Instruction, Pc, Program};
+use crate::compile::{Instruction, Pc, Program, Reg};
 use crate::limits;
 use crate::value::Value;
-use crate::vm::interpreter::Core;
 use crate::vm::list::{List, MOST_ITEMS};
 use crate::vm::scheduler::YIELD_POINTS_IN_A_TURN;
 use crate::vm::{Machine, State};
@@ -55,8 +54,35 @@ pub struct Stopped {
 pub struct Stop {
     /// Where the interpreter goes on; in an outer function, the call that is running.
     pub pc: Pc,
-    /// The instruction that found no number.
-    pub wrong_guess: Option<Pc>,
+    pub wrong_guess: Option<Guess>,
+}
+
+/// What machine code takes for granted, until it finds otherwise.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Guess {
+    /// That an instruction meets only numbers, or conditions.
+    Plain(Pc),
+    /// That a variable holds only small whole numbers.
+    Whole(Reg),
+}
+
+impl Guess {
+    /// As one word, for machine code to hand back.
+    pub fn encode(guess: Option<Guess>) -> i64 {
+        match guess {
+            None => 0,
+            Some(Guess::Plain(pc)) => 1 << 32 | i64::from(pc.0),
+            Some(Guess::Whole(variable)) => 2 << 32 | i64::from(variable.0),
+        }
+    }
+
+    pub fn decode(word: i64) -> Option<Guess> {
+        match word >> 32 {
+            0 => None,
+            1 => Some(Guess::Plain(Pc(word as u32))),
+            _ => Some(Guess::Whole(Reg(word as u32))),
+        }
+    }
 }
 
 impl ListView {
@@ -89,7 +115,7 @@ impl Context<'_> {
         }
         for &(list, place, is_changed) in &entry.lists {
             if is_changed {
-                Core::of(state).items_mut(list);
+                state.items_mut(list);
             }
             views[place] = ListView::of(&mut state.lists[list.0.address(state.turn.lists)]);
         }

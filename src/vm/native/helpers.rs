@@ -2,16 +2,14 @@
 //!
 //! Invariant: a context's machine outlives the call of machine code, and only one helper at a time reaches it.
 
-use super::context::{Context, ListView, Stop, Stopped};
-use crate::compile::{Function, Instruction, Pc, Reg};
-use crate::value::{Value, number};
-use crate::vm::interpreter::{Core, Exit};
+use super::context::{Context, Guess, ListView, Stop, Stopped};
+use crate::compile::{Function, Instruction, Pc};
+use crate::value::{End, Value, number};
+use crate::vm::interpreter::{Cursor, Exit};
 use crate::vm::{Machine, operators};
 
 /// A helper's answer when it has done nothing, and the interpreter must take the instruction.
 pub const REFUSED: i64 = -1;
-/// In the place of the instruction that guessed wrong.
-pub const NO_GUESS: i64 = -1;
 
 #[inline(always)]
 fn machine<'a>(context: &'a mut Context<'_>) -> &'a mut Machine {
@@ -25,9 +23,12 @@ pub extern "C" fn core(context: &mut Context<'_>, pc: i64) -> i64 {
     if state.effort.is_spent() {
         return REFUSED;
     }
-    state.fiber.pc = Pc(pc as u32);
-    // An instruction that reaches a limit has changed nothing, and will reach it again.
-    if matches!(Core::of(state).run::<true>(program), Exit::Fault(_)) { REFUSED } else { state.fiber.pc.0.into() }
+    let mut cursor = Cursor::at(program, Pc(pc as u32));
+    match state.interpret(cursor.next(), &mut cursor, program) {
+        // An instruction that reaches a limit has changed nothing, and will reach it again.
+        Err(Exit::Fault(_)) => REFUSED,
+        _ => cursor.pc().0.into(),
+    }
 }
 
 /// The same, for an instruction on a list.
@@ -51,17 +52,11 @@ pub extern "C" fn command(context: &mut Context<'_>, pc: i64) -> i64 {
     pc + 1
 }
 
-pub extern "C" fn join(context: &mut Context<'_>, result: Reg, first: Reg, second: Reg) -> i64 {
-    let state = &mut machine(context).state;
-    // Two cores, so that the usual way need not lay one out in memory.
-    let is_done = !state.effort.is_spent()
-        && Core::of(state)
-            .grow(result, first, second)
-            .is_ok_and(|has_grown| has_grown || Core::of(state).join_anew(result, first, second).is_ok());
-    if is_done { 0 } else { REFUSED }
+pub extern "C" fn add_letter(text: &mut Value, letter: &Value, end: End) -> i64 {
+    text.add_letter(letter, end).into()
 }
 
-pub extern "C" fn letter(result: &mut Value, position: f64, text: &Value) {
+pub extern "C" fn letter(result: &mut Value, position: i64, text: &Value) {
     *result = text.letter(position);
 }
 
@@ -69,8 +64,8 @@ pub extern "C" fn to_number(value: &Value) -> f64 {
     value.to_number()
 }
 
-pub extern "C" fn length(text: &Value) -> f64 {
-    text.units().len() as f64
+pub extern "C" fn length(text: &Value) -> usize {
+    text.units().len()
 }
 
 pub extern "C" fn contains(effort: &mut i64, text: &Value, part: &Value) -> i64 {
@@ -114,7 +109,7 @@ pub extern "C" fn stop(
     // SAFETY: machine code has just laid out that many values. Those that own text are only borrowed.
     let (arguments, counts) =
         unsafe { std::slice::from_raw_parts(saved, arguments as usize + counts) }.split_at(arguments as usize);
-    let stop = Stop { pc, wrong_guess: (wrong != NO_GUESS).then_some(Pc(wrong as u32)) };
+    let stop = Stop { pc, wrong_guess: Guess::decode(wrong) };
     debug_assert!(context.stopped.is_empty() || matches!(context.program.code[pc.0 as usize], Instruction::Call(_)));
     context.stopped.push(Stopped {
         stop,

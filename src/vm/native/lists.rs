@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value as Ssa};
+use cranelift_codegen::ir::{InstBuilder, Value as Ssa};
 use cranelift_frontend::Variable;
 
 use super::context::{Context, ListView};
@@ -58,14 +58,10 @@ impl Translator<'_> {
 
     /// The place of an item, on the guess that the list has it.
     pub fn item(&mut self, list: ListReg, position: Reg) -> (Ssa, i32) {
-        // Added to this, a whole number lands in the sum's low bits. Anything else lands far outside every list.
-        const SHIFT: f64 = 6_755_399_441_055_744.0;
-        let (position, len) = (self.values.number(position), self.length_of(list));
+        let position = self.values.read(position);
+        let (position, len) = (self.values.position(position), self.length_of(list));
         let code = &mut self.values.code;
-        let (whole, shift) = (code.ins().floor(position), code.ins().f64const(SHIFT));
-        let sum = code.ins().fadd(whole, shift);
-        let bits = code.ins().bitcast(I64, MemFlagsData::new(), sum);
-        let index = code.ins().iadd_imm_s(bits, -(SHIFT.to_bits() as i64 + 1));
+        let index = code.ins().iadd_imm_s(position, -1);
         let is_within = code.ins().icmp(IntCC::UnsignedLessThan, index, len);
         self.values.guess(is_within);
         self.item_at(list, index)

@@ -11,9 +11,10 @@ mod lists;
 mod operands;
 mod operations;
 mod translate;
+mod wholes;
 
 use analysis::Region;
-use context::{Context, Stop};
+use context::{Context, Guess, Stop};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module};
@@ -31,9 +32,9 @@ const MOST_REMAKES: u32 = 24;
 #[derive(Default)]
 pub struct Native {
     heat: FxHashMap<Pc, u32>,
-    /// Instructions that have met something other than numbers.
-    general: FxHashSet<Pc>,
-    wrong_guesses: u32,
+    /// The guesses that have failed, and how often any has since the code was made.
+    wrong: FxHashSet<Guess>,
+    failures: u32,
     remakes: u32,
     code: Option<Code>,
     /// This machine allows no new code.
@@ -90,7 +91,7 @@ impl Code {
         start: Pc,
         program: &Program,
         state: &State,
-        general: &FxHashSet<Pc>,
+        wrong: &FxHashSet<Guess>,
     ) -> Option<Option<Entry>> {
         let (module, entry) = (self.module.as_mut()?, Region::entered_at(start, program, state));
         let Some(callees) = entry.callees(program) else { return Some(None) };
@@ -116,7 +117,7 @@ impl Code {
         let setting = translate::Setting {
             program,
             state,
-            general,
+            wrong,
             procedures: &self.procedures,
             lists: &self.lists,
             host_calls: module.isa().default_call_conv(),
@@ -148,7 +149,7 @@ impl Machine {
                 return false;
             }
             native.code = native.code.take().or_else(Code::new).and_then(|mut code| {
-                let entry = code.compile(start, program, &self.state, &native.general)?;
+                let entry = code.compile(start, program, &self.state, &native.wrong)?;
                 code.entries.insert(start, entry);
                 Some(code)
             });
@@ -168,16 +169,16 @@ impl Machine {
 }
 
 impl Native {
-    /// The block that starts at `pc` did not find a number at the instruction `wrong`.
-    fn learn(&mut self, pc: Pc, wrong: Pc, tier: Tier) {
-        // An instruction that is general already is handed something that the arithmetic before it has spoilt.
-        if !self.general.insert(wrong) {
-            self.general.extend((pc.0..wrong.0).map(Pc));
+    /// A guess has failed in the block that starts at `pc`.
+    fn learn(&mut self, pc: Pc, guess: Guess, tier: Tier) {
+        // An instruction that guesses no more is handed something that the arithmetic before it has spoilt.
+        if let (false, Guess::Plain(at)) = (self.wrong.insert(guess), guess) {
+            self.wrong.extend((pc.0..at.0).map(|before| Guess::Plain(Pc(before))));
         }
-        self.wrong_guesses += 1;
+        self.failures += 1;
         let patience = if tier == Tier::Eager { 1 } else { 256 << (self.remakes / 2) };
-        if self.wrong_guesses >= patience && self.remakes < MOST_REMAKES {
-            (self.code, self.wrong_guesses) = (None, 0);
+        if self.failures >= patience && self.remakes < MOST_REMAKES {
+            (self.code, self.failures) = (None, 0);
             self.remakes += 1;
         }
     }

@@ -12,9 +12,10 @@ use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Signatur
 use cranelift_frontend::{FunctionBuilder, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::context::Context;
-use super::helpers::{self, NO_GUESS};
+use super::context::{Context, Guess};
+use super::helpers;
 use super::translate::Setting;
+use super::wholes::Whole;
 use crate::compile::{Pc, Reg};
 use crate::value::{Tag, Value};
 
@@ -29,8 +30,23 @@ pub enum Known {
         tag: Ssa,
         number: Ssa,
         computed: bool,
+        whole: Option<Whole>,
     },
     Bool(Ssa),
+}
+
+impl Known {
+    pub fn whole(self) -> Option<Whole> {
+        if let Known::Number { whole, .. } = self { whole } else { None }
+    }
+}
+
+/// How a variable is kept in the processor, so that a loop does not wait on memory for it.
+#[derive(Clone, Copy)]
+enum Kept {
+    Content(Variable),
+    /// As [`Operands::integer_if_whole`] gives it.
+    Integer(Variable),
 }
 
 /// What variables have been found to hold.
@@ -47,8 +63,7 @@ pub struct Operands<'a> {
     /// The block that stops the function. It takes `safe`, and the instruction that guessed wrong.
     pub exit: Block,
     variables: Facts,
-    /// A copy of the content of each variable that the function writes, so that a loop does not wait on memory for it.
-    copies: BTreeMap<u32, (Reg, Variable)>,
+    copies: BTreeMap<Reg, Kept>,
     pending: Vec<(Reg, Known)>,
     /// Registers that have been given text since the last label.
     pub texts: FxHashSet<Reg>,
@@ -61,24 +76,38 @@ impl<'a> Operands<'a> {
     }
 
     pub fn keep_copy(&mut self, register: Reg) {
-        if register.is_variable() && self.seems_plain(register) && !self.copies.contains_key(&register.bits()) {
-            self.copies.insert(register.bits(), (register, self.code.declare_var(F64)));
+        if self.now(register).is_some() && self.seems_plain(register) && !self.copies.contains_key(&register) {
+            self.copies.insert(register, Kept::Content(self.code.declare_var(F64)));
+            self.refresh(register);
+        }
+    }
+
+    /// Does nothing unless the variable seems to hold only whole numbers.
+    pub fn keep_integer(&mut self, register: Reg) {
+        if self.now(register).and_then(Whole::of_value).is_some() && !self.setting.wrong.contains(&Guess::Whole(register)) {
+            self.copies.insert(register, Kept::Integer(self.code.declare_var(I64)));
             self.refresh(register);
         }
     }
 
     fn refresh(&mut self, register: Reg) {
-        if let Some(&(_, copy)) = self.copies.get(&register.bits()) {
-            let (base, offset) = self.place(register);
-            let content = self.load(F64, (base, offset + CONTENT));
-            self.code.def_var(copy, content);
+        let Some(&kept) = self.copies.get(&register) else { return };
+        let (base, offset) = self.place(register);
+        let content = self.load(F64, (base, offset + CONTENT));
+        match kept {
+            Kept::Content(copy) => self.code.def_var(copy, content),
+            Kept::Integer(copy) => {
+                let tag = self.load(I64, (base, offset));
+                let integer = self.integer_if_whole([tag, content]);
+                self.code.def_var(copy, integer);
+            }
         }
     }
 
     /// Notes that a custom block may have written any variable.
     pub fn all_written(&mut self) {
         self.assume(Facts::default());
-        self.copies.clone().into_values().for_each(|(register, _)| self.refresh(register));
+        self.copies.clone().into_keys().for_each(|register| self.refresh(register));
     }
 
     pub fn integer(&mut self, number: impl Into<i64>) -> Ssa {
@@ -122,7 +151,7 @@ impl<'a> Operands<'a> {
     }
 
     /// Goes on if the condition holds, and else stops the function.
-    pub fn require(&mut self, condition: Ssa, wrong: Option<Pc>) {
+    pub fn require(&mut self, condition: Ssa, wrong: Option<Guess>) {
         let (next, failed) = (self.code.create_block(), self.code.create_block());
         self.code.ins().brif(condition, next, &[], failed, &[]);
         // In a block of its own, so that the way on does not pay for these numbers.
@@ -133,11 +162,11 @@ impl<'a> Operands<'a> {
     }
 
     pub fn guess(&mut self, condition: Ssa) {
-        self.require(condition, Some(self.pc));
+        self.require(condition, Some(Guess::Plain(self.pc)));
     }
 
-    pub fn stop(&mut self, wrong: Option<Pc>) {
-        let (safe, wrong) = (self.integer(self.safe), self.integer(wrong.map_or(NO_GUESS, |pc| pc.0.into())));
+    pub fn stop(&mut self, wrong: Option<Guess>) {
+        let (safe, wrong) = (self.integer(self.safe), self.integer(Guess::encode(wrong)));
         self.code.ins().jump(self.exit, &[safe.into(), wrong.into()]);
     }
 
@@ -183,14 +212,17 @@ impl<'a> Operands<'a> {
         self.setting.program.constant(register)
     }
 
+    /// What a variable holds as the code is made.
+    fn now(&self, register: Reg) -> Option<&'a Value> {
+        register.is_variable().then(|| self.setting.state.read(register))
+    }
+
     /// Whether there is reason to think that a register holds a number, or else a condition.
     pub fn seems_plain(&self, register: Reg) -> bool {
-        let state = self.setting.state;
-        let now = || (register.is_variable()).then(|| &state.memory[register.address(state.turn.variables)]);
         let is_known = self.variables.contains_key(&register) || self.pending.iter().any(|(own, _)| *own == register);
         is_known
             || !self.texts.contains(&register)
-                && !matches!(self.constant(register).or_else(now), Some(Value::Short(_) | Value::Long(_)))
+                && !matches!(self.constant(register).or(self.now(register)), Some(Value::Short(_) | Value::Long(_)))
     }
 
     /// What is known of a register without a look at memory. A temporary is read only once.
@@ -203,6 +235,7 @@ impl<'a> Operands<'a> {
                 tag: self.integer(if constant.is_text() { Tag::Numeral } else { Tag::Number } as i64),
                 number: self.code.ins().f64const(*number),
                 computed: false,
+                whole: Whole::of_value(constant).map(|whole| Whole::small(self.integer(whole))),
             }),
             _ => (self.pending.iter().position(|(own, _)| *own == register).map(|at| self.pending.remove(at).1))
                 .or_else(|| self.variables.get(&register).copied()),
@@ -213,7 +246,7 @@ impl<'a> Operands<'a> {
     pub fn guess_number(&mut self, tag: Ssa, number: Ssa) -> Known {
         let is_number = self.code.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, tag, Tag::Numeral as i64);
         self.guess(is_number);
-        Known::Number { tag, number, computed: false }
+        Known::Number { tag, number, computed: false, whole: None }
     }
 
     pub fn load_number(&mut self, (base, offset): (Ssa, i32)) -> Known {
@@ -224,10 +257,14 @@ impl<'a> Operands<'a> {
     pub fn read(&mut self, register: Reg) -> Known {
         self.known(register).unwrap_or_else(|| {
             let place = self.place(register);
-            let known = match self.copies.get(&register.bits()) {
-                Some(&(_, copy)) => {
+            let known = match self.copies.get(&register) {
+                Some(&Kept::Content(copy)) => {
                     let (tag, number) = (self.load(I64, place), self.code.use_var(copy));
                     self.guess_number(tag, number)
+                }
+                Some(&Kept::Integer(copy)) => {
+                    let (tag, integer) = (self.load(I64, place), self.code.use_var(copy));
+                    self.guess_whole(register, tag, integer)
                 }
                 None => self.load_number(place),
             };
@@ -238,7 +275,12 @@ impl<'a> Operands<'a> {
 
     /// A register for arithmetic. A NaN runs through to where the result is used, and is caught there.
     pub fn number(&mut self, register: Reg) -> Ssa {
-        match self.read(register) {
+        let known = self.read(register);
+        self.as_number(known)
+    }
+
+    pub fn as_number(&mut self, known: Known) -> Ssa {
+        match known {
             Known::Number { number, .. } => number,
             Known::Bool(flag) => {
                 let whole = self.code.ins().uextend(I64, flag);
@@ -271,13 +313,13 @@ impl<'a> Operands<'a> {
     }
 
     pub fn computed(&mut self, number: Ssa) -> Known {
-        Known::Number { tag: self.integer(Tag::Number as i64), number, computed: true }
+        Known::Number { tag: self.integer(Tag::Number as i64), number, computed: true, whole: None }
     }
 
     /// The two halves of a value, once it is sure to be right.
     pub fn halves(&mut self, known: Known) -> [Ssa; 2] {
         match known {
-            Known::Number { tag, number, computed } => {
+            Known::Number { tag, number, computed, .. } => {
                 if computed {
                     self.guess_no_nan(number, number);
                 }
@@ -301,7 +343,7 @@ impl<'a> Operands<'a> {
         self.store(content, (base, offset + CONTENT));
     }
 
-    pub fn write(&mut self, register: Reg, known: Known) {
+    pub fn write(&mut self, register: Reg, mut known: Known) {
         self.texts.remove(&register);
         if !register.is_variable() {
             return self.pending.push((register, known));
@@ -312,17 +354,22 @@ impl<'a> Operands<'a> {
             self.guess(is_free);
         }
         self.put(halves, place);
-        if let Some(&(_, copy)) = self.copies.get(&register.bits()) {
-            self.code.def_var(copy, halves[1]);
+        match (self.copies.get(&register), known.whole()) {
+            (Some(&Kept::Content(copy)), _) => self.code.def_var(copy, halves[1]),
+            (Some(&Kept::Integer(copy)), Some(whole)) => self.code.def_var(copy, whole.integer),
+            (Some(&Kept::Integer(copy)), None) => {
+                let integer = self.integer_if_whole(halves);
+                self.code.def_var(copy, integer);
+                // So that the next read finds the integer.
+                self.variables.remove(&register);
+                return;
+            }
+            (None, _) => {}
         }
-        self.variables.insert(
-            register,
-            if let Known::Number { tag, number, .. } = known {
-                Known::Number { tag, number, computed: false }
-            } else {
-                known
-            },
-        );
+        if let Known::Number { computed, .. } = &mut known {
+            *computed = false;
+        }
+        self.variables.insert(register, known);
     }
 
     /// Puts the pending temporaries in memory. From here on a stop goes no further back than `safe`.

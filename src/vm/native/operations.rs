@@ -9,10 +9,12 @@ use cranelift_codegen::ir::{InstBuilder, Value as Ssa};
 use super::analysis::list_of;
 use super::context::Context;
 use super::helpers::{self, REFUSED};
-use super::operands::Known;
+use super::operands::{Known, Operands};
 use super::translate::Translator;
+use super::wholes::Whole;
 use crate::compile::{Function, Instruction, ListOp, Reg};
 use crate::value::Value;
+use crate::vm::interpreter::growth;
 
 impl Translator<'_> {
     pub fn operation(&mut self, instruction: Instruction, is_general: bool) {
@@ -31,9 +33,8 @@ impl Translator<'_> {
             | I::Mod(result, a, b)
                 if are_plain(&[a, b]) =>
             {
-                let operands = [a, b].map(|operand| self.values.number(operand));
-                let number = self.arithmetic(instruction, operands, b);
-                self.write_number(result, number);
+                let known = self.arithmetic(instruction, [a, b]);
+                self.values.write(result, known);
             }
             I::Math(function, result, a) if are_plain(&[a]) => {
                 let number = self.values.number(a);
@@ -63,8 +64,7 @@ impl Translator<'_> {
             }
             I::ListLength(result, list) if !is_general => {
                 let len = self.length_of(list);
-                let number = self.values.code.ins().fcvt_from_sint(F64, len);
-                self.write_number(result, number);
+                self.write_count(result, len);
             }
             I::ReplaceItem(list, position, value) if are_plain(&[position, value]) => {
                 let (item, known) = (self.item(list, position), self.values.read(value));
@@ -90,26 +90,27 @@ impl Translator<'_> {
                 self.values.written(result, true);
             }
             I::Letter(result, position, text) if result != text => {
-                let position = self.cast(position, is_general);
+                let position = self.letter_position(position, is_general);
                 self.values.flush(self.here());
                 let [place, text] = [result, text].map(|register| self.values.address(register));
                 self.values.call(helpers::letter as _, &[place, position, text], None);
                 self.values.written(result, true);
             }
-            I::Join(result, first, second) => {
+            I::Join(result, first, second) if let Some((end, other)) = growth(result, first, second) => {
                 self.values.flush(self.here());
-                let [place, first, second] =
-                    [result, first, second].map(|register| self.values.integer(register.bits()));
-                let done =
-                    self.values.call(helpers::join as _, &[self.values.context, place, first, second], Some(I64));
-                self.require_done(done);
+                let [text, letter] = [result, other].map(|register| self.values.address(register));
+                let (end, pc) = (self.values.integer(end as i64), self.values.integer(self.values.pc.0));
+                let is_added = self.values.call(helpers::add_letter as _, &[text, letter, end], Some(I64));
+                let otherwise = |values: &mut Operands<'_>| values.call(helpers::core as _, &[values.context, pc], Some(I64));
+                let next = self.values.unless(is_added, pc, otherwise);
+                self.require_done(next);
                 self.values.written(result, true);
             }
             I::Length(result, text) if may_write(result) => {
                 self.values.flush(self.here());
                 let text = self.values.address(text);
-                let length = self.values.call(helpers::length as _, &[text], Some(F64));
-                self.write_number(result, length);
+                let length = self.values.call(helpers::length as _, &[text], Some(I64));
+                self.write_count(result, length);
             }
             I::Contains(result, text, part) if may_write(result) => {
                 self.values.flush(self.here());
@@ -131,6 +132,17 @@ impl Translator<'_> {
         }
     }
 
+    fn letter_position(&mut self, position: Reg, is_general: bool) -> Ssa {
+        if is_general || !self.values.seems_plain(position) {
+            let number = self.cast(position, is_general);
+            return self.values.floor_as_integer(number);
+        }
+        let known = self.values.read(position);
+        // No letter is a right answer, so nothing later would catch a NaN that should have been a number.
+        self.values.halves(known);
+        self.values.position(known)
+    }
+
     fn require_done(&mut self, answer: Ssa) {
         let is_done = self.values.code.ins().icmp_imm_s(IntCC::NotEqual, answer, REFUSED);
         self.values.require(is_done, None);
@@ -149,7 +161,7 @@ impl Translator<'_> {
         self.require_done(next);
         list_of(instruction).into_iter().for_each(|(list, _)| self.look_at(list));
         match *instruction {
-            I::Item(result, ..) | I::Set(result, _) | I::Letter(result, ..) | I::List(_, ListOp::Text(result)) => {
+            I::Item(result, ..) | I::Set(result, _) | I::Letter(result, ..) | I::Join(result, ..) | I::List(_, ListOp::Text(result)) => {
                 self.values.written(result, true)
             }
             _ => instruction.result().into_iter().for_each(|result| self.values.written(result, false)),
@@ -162,15 +174,28 @@ impl Translator<'_> {
         self.values.write(result, known);
     }
 
-    fn arithmetic(&mut self, instruction: Instruction, [a, b]: [Ssa; 2], divisor: Reg) -> Ssa {
+    fn write_count(&mut self, result: Reg, count: Ssa) {
+        let known = self.values.computed_whole(Whole::small(count));
+        self.values.write(result, known);
+    }
+
+    fn arithmetic(&mut self, instruction: Instruction, operands: [Reg; 2]) -> Known {
+        let ([a, b], wholes) = self.values.numbers(operands);
         let code = &mut self.values.code;
-        match instruction {
+        let whole = wholes.and_then(|wholes| match instruction {
+            Instruction::Add(..) => Whole::combine(wholes, |a, b| code.ins().iadd(a, b)),
+            Instruction::Subtract(..) => Whole::combine(wholes, |a, b| code.ins().isub(a, b)),
+            _ => None,
+        });
+        let number = match instruction {
+            _ if let Some(whole) = whole => return self.values.computed_whole(whole),
             Instruction::Add(..) => code.ins().fadd(a, b),
             Instruction::Subtract(..) => code.ins().fsub(a, b),
             Instruction::Multiply(..) => code.ins().fmul(a, b),
             Instruction::Divide(..) => code.ins().fdiv(a, b),
-            _ => self.modulo([a, b], self.values.setting.program.constant(divisor).map(Value::to_number)),
-        }
+            _ => self.modulo([a, b], self.values.setting.program.constant(operands[1]).map(Value::to_number)),
+        };
+        self.values.computed(number)
     }
 
     /// A fused multiply gives `a - q * b` exactly. If that lies from 0 up to `b`, then `q` was the right quotient.

@@ -15,7 +15,7 @@ use cranelift_module::{FuncId, Module};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::analysis::{Handling, Region};
-use super::context::Context;
+use super::context::{Context, Guess};
 use super::helpers;
 use super::lists::ViewCopy;
 use super::operands::{CONTENT, Facts, Known, Operands, VALUE_BYTES};
@@ -28,7 +28,7 @@ pub struct Setting<'a> {
     pub program: &'a Program,
     /// The run as it is now, which is what guesses go by.
     pub state: &'a State,
-    pub general: &'a FxHashSet<Pc>,
+    pub wrong: &'a FxHashSet<Guess>,
     pub procedures: &'a FxHashMap<u32, FuncId>,
     pub lists: &'a FxHashMap<ListReg, usize>,
     pub host_calls: CallConv,
@@ -101,6 +101,7 @@ impl Translator<'_> {
             let (base, offset) = (values.field(offset_of!(Context, arguments)), at * VALUE_BYTES as i32);
             self.arguments.push([values.load(I64, (base, offset)), values.load(F64, (base, offset + CONTENT))]);
         }
+        self.region.positions(values.setting.program).into_iter().for_each(|variable| values.keep_integer(variable));
         self.region.results(values.setting.program).for_each(|result| values.keep_copy(result));
         self.look_at_lists();
         self.jump(self.region.start);
@@ -180,7 +181,7 @@ impl Translator<'_> {
     fn instruction(&mut self, pc: Pc) -> bool {
         use Instruction as I;
         let (program, depth) = (self.values.setting.program, self.region.depths[&pc]);
-        let (instruction, is_general) = (program.code[pc.0 as usize], self.values.setting.general.contains(&pc));
+        let (instruction, is_general) = (program.code[pc.0 as usize], self.values.setting.wrong.contains(&Guess::Plain(pc)));
         match (self.region.handling(pc, program), instruction) {
             (Handling::Machine, _) => _ = self.hand_over(helpers::command as _, &instruction),
             (_, I::Return | I::Leave) if !self.region.is_entry => {
@@ -243,7 +244,15 @@ impl Translator<'_> {
             let found = self.values.call(helpers::compare as _, &addresses, Some(I64));
             return self.values.code.ins().icmp_imm_s(IntCC::Equal, found, order as i64);
         }
-        let [a, b] = operands.map(|operand| self.values.number(operand));
+        let ([a, b], wholes) = self.values.numbers(operands);
+        if let Some([a, b]) = wholes {
+            let test = match order {
+                Ordering::Less => IntCC::SignedLessThan,
+                Ordering::Equal => IntCC::Equal,
+                Ordering::Greater => IntCC::SignedGreaterThan,
+            };
+            return self.values.code.ins().icmp(test, a.integer, b.integer);
+        }
         self.values.guess_no_nan(a, b);
         let test = match order {
             Ordering::Less => FloatCC::LessThan,
