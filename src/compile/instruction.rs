@@ -52,7 +52,7 @@ pub struct ListReg(pub Reg);
 
 /// In each, the first register takes the result.
 #[derive(Clone, Copy, Debug)]
-#[repr(u8)]
+#[repr(u8, align(32))]
 pub enum Instruction {
     Set(Reg, Reg),
     Parameter(Reg, u32),
@@ -100,7 +100,10 @@ pub enum Instruction {
     /// `stop this script`.
     Leave,
 
-    // The rest need more of the machine than its memory.
+    Motion(MotionOp),
+    Sense(Reg, Sense),
+
+    // The rest are for the scheduler, as they may end a turn.
     End,
     /// Ends the code of a hat's condition or of a monitor.
     Report(Reg),
@@ -112,11 +115,9 @@ pub enum Instruction {
     },
     /// Marks the start of a block, in a program compiled for stepping.
     Enter(BlockId),
-    Motion(MotionOp),
     Looks(LooksOp),
     Sound(SoundOp),
     Control(ControlOp),
-    Sense(Reg, Sense),
     Pen(PenOp),
     Music(MusicOp),
 }

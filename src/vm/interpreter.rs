@@ -1,9 +1,10 @@
-//! The instructions that need nothing but the state's memory: arithmetic, text, lists, jumps and calls.
+//! The instructions that never wait: arithmetic, text, lists, jumps and calls, and the way in to sensing and motion.
 
+use super::effort::Effort;
 use super::list::{self, List, Position};
 use super::scheduler::YIELD_POINTS_IN_A_TURN;
 use super::state::State;
-use super::{FaultKind, operators};
+use super::{FaultKind, Machine, operators};
 use crate::compile::{CallId, CallSite, Instruction, ListOp, ListReg, Pc, Program, Reg};
 use crate::limits;
 use crate::value::{End, Value, number};
@@ -11,7 +12,7 @@ use crate::value::{End, Value, number};
 /// Why a script does not just go on with its next instruction.
 #[derive(Clone, Copy)]
 pub enum Exit {
-    /// The instruction is one for the machine, and has not been done.
+    /// The instruction is one for the scheduler, and has not been done.
     Beyond,
     End,
     Yield,
@@ -50,134 +51,143 @@ impl<'a> Cursor<'a> {
     }
 }
 
-impl State {
+impl Machine {
     /// Does one instruction. The cursor stands after it.
     #[inline(always)]
     pub(super) fn interpret(&mut self, instruction: &Instruction, cursor: &mut Cursor<'_>, program: &Program) -> Result<(), Exit> {
         use Instruction as I;
+        let state = &mut self.state;
             match *instruction {
-                I::Set(result, from) => self.write(result, self.read(from).clone()),
+                I::Set(result, from) => state.write(result, state.read(from).clone()),
                 I::Parameter(result, at) => {
-                    self.write(result, self.fiber.arguments[(self.fiber.first_argument + at) as usize].clone())
+                    state.write(result, state.fiber.arguments[(state.fiber.first_argument + at) as usize].clone())
                 }
-                I::Add(result, a, b) => self.write_number(result, self.number(a) + self.number(b)),
-                I::Subtract(result, a, b) => self.write_number(result, self.number(a) - self.number(b)),
-                I::Multiply(result, a, b) => self.write_number(result, self.number(a) * self.number(b)),
-                I::Divide(result, a, b) => self.write_number(result, self.number(a) / self.number(b)),
-                I::Mod(result, a, b) => self.write_number(result, number::modulo(self.number(a), self.number(b))),
-                I::Math(function, result, a) => self.write_number(result, operators::math(function, self.number(a))),
-                I::Random(result, from, to) => self.random(result, from, to),
+                I::Add(result, a, b) => state.write_number(result, state.number(a) + state.number(b)),
+                I::Subtract(result, a, b) => state.write_number(result, state.number(a) - state.number(b)),
+                I::Multiply(result, a, b) => state.write_number(result, state.number(a) * state.number(b)),
+                I::Divide(result, a, b) => state.write_number(result, state.number(a) / state.number(b)),
+                I::Mod(result, a, b) => state.write_number(result, number::modulo(state.number(a), state.number(b))),
+                I::Math(function, result, a) => state.write_number(result, operators::math(function, state.number(a))),
+                I::Random(result, from, to) => state.random(result, from, to),
                 I::WasteDraw(from, to) => {
-                    let draws = u64::from(self.number(from) != self.number(to));
-                    self.chance.skip(draws);
-                    self.pass.wasted_draws += draws;
+                    let draws = u64::from(state.number(from) != state.number(to));
+                    state.chance.skip(draws);
+                    state.pass.wasted_draws += draws;
                 }
                 I::Compare(order, result, a, b) => {
-                    self.write(result, Value::Bool(self.read(a).compare(self.read(b)) == order))
+                    state.write(result, Value::Bool(state.read(a).compare(state.read(b)) == order))
                 }
                 I::And(result, a, b) => {
-                    self.write(result, Value::Bool(self.read(a).to_bool() && self.read(b).to_bool()))
+                    state.write(result, Value::Bool(state.read(a).to_bool() && state.read(b).to_bool()))
                 }
                 I::Or(result, a, b) => {
-                    self.write(result, Value::Bool(self.read(a).to_bool() || self.read(b).to_bool()))
+                    state.write(result, Value::Bool(state.read(a).to_bool() || state.read(b).to_bool()))
                 }
-                I::Not(result, a) => self.write(result, Value::Bool(!self.read(a).to_bool())),
+                I::Not(result, a) => state.write(result, Value::Bool(!state.read(a).to_bool())),
                 I::Join(result, a, b) => {
-                    self.join(result, a, b).map_err(Exit::Fault)?;
-self.check_effort()?;
+                    state.join(result, a, b).map_err(Exit::Fault)?;
+state.spend(0)?;
                 }
-                I::Letter(result, position, text) => self.write(result, self.read(text).letter(self.number(position) as i64)),
-                I::Length(result, text) => self.write_number(result, self.read(text).units().len() as f64),
+                I::Letter(result, position, text) => state.write(result, state.read(text).letter(state.number(position) as i64)),
+                I::Length(result, text) => state.write_number(result, state.read(text).units().len() as f64),
                 I::Contains(result, text, part) => {
-                    self.write(result, Value::Bool(self.read(text).contains(self.read(part))));
-                    if self.effort.spend(self.read(text).bytes() / 8) {
-                        return Err(Exit::Breath);
-                    }
+                    state.write(result, Value::Bool(state.read(text).contains(state.read(part))));
+                    state.spend(state.read(text).bytes() / 8)?;
                 }
 
                 I::Item(result, list, position) => {
-                    let found = self.position(list, position, 0);
-                    self.write(
+                    let found = state.position(list, position, 0);
+                    state.write(
                         result,
-                        if let Position::At(at) = found { self.list(list).items()[at].clone() } else { Value::EMPTY },
+                        if let Position::At(at) = found { state.list(list).items()[at].clone() } else { Value::EMPTY },
                     );
                 }
-                I::ListLength(result, list) => self.write_number(result, self.list(list).items().len() as f64),
+                I::ListLength(result, list) => state.write_number(result, state.list(list).items().len() as f64),
                 I::ReplaceItem(list, position, item) => {
-                    if let Position::At(at) = self.position(list, position, 0) {
-                        self.items_mut(list)[at] = self.read(item).clone();
+                    if let Position::At(at) = state.position(list, position, 0) {
+                        state.items_mut(list)[at] = state.read(item).clone();
                     }
                 }
                 I::AddItem(list, item) => {
-                    let item = self.read(item).clone();
-                    list::add(self.items_mut(list), item);
-                    self.effort.spend(1);
+                    let item = state.read(item).clone();
+                    list::add(state.items_mut(list), item);
+                    state.effort.spend(1);
                 }
                 I::List(list, op) => {
-                    self.list_op(list, op).map_err(Exit::Fault)?;
-self.check_effort()?;
+                    state.list_op(list, op).map_err(Exit::Fault)?;
+state.spend(0)?;
                 }
 
                 I::Jump(to) => cursor.jump(to),
                 I::JumpIf(wanted, condition, to) => {
-                    if self.read(condition).to_bool() == wanted {
+                    if state.read(condition).to_bool() == wanted {
                         cursor.jump(to);
                     }
                 }
                 I::Branch(wanted, order, a, b, to) => {
-                    if (self.read(a).compare(self.read(b)) == order) == wanted {
+                    if (state.read(a).compare(state.read(b)) == order) == wanted {
                         cursor.jump(to);
                     }
                 }
-                I::Count(times) => self.fiber.counts.push(number::round(self.number(times))),
+                I::Count(times) => state.fiber.counts.push(number::round(state.number(times))),
                 I::CountDown(exit) => {
-                    if self.count(|count| (count >= 1.0).then_some(count - 1.0)).is_none() {
+                    if state.count(|count| (count >= 1.0).then_some(count - 1.0)).is_none() {
                         cursor.jump(exit);
                     }
                 }
                 I::CountUp(variable, limit, exit) => {
-                    let limit = self.read(limit).to_number_or_nan();
-                    match self.count(|count| (count < limit).then_some(count + 1.0)) {
-                        Some(count) => self.write_number(variable, count),
+                    let limit = state.read(limit).to_number_or_nan();
+                    match state.count(|count| (count < limit).then_some(count + 1.0)) {
+                        Some(count) => state.write_number(variable, count),
                         None => cursor.jump(exit),
                     }
                 }
                 I::Loop(again) | I::Poll(again) => {
                     cursor.jump(again);
-                    if self.gives_way(matches!(instruction, I::Poll(_))) {
+                    if state.gives_way(matches!(instruction, I::Poll(_))) {
                         return Err(Exit::Yield);
-                    } else if self.turn.yield_points >= self.turn.next_offer {
+                    } else if state.turn.yield_points >= state.turn.next_offer {
                         return Err(Exit::Hot);
                     }
                 }
                 I::Call(site) => {
-                    if self.fiber.calls.len() >= limits::CALL_DEPTH {
+                    if state.fiber.calls.len() >= limits::CALL_DEPTH {
                         return Err(Exit::Fault(FaultKind::CallsTooDeep));
                     }
-                    let (start, yields) = self.call(program, site);
+                    let (start, yields) = state.call(program, site);
                     cursor.jump(start);
                     if yields {
                         return Err(Exit::Yield);
-                    } else if self.effort.spend(1) {
+                    } else if state.effort.spend(1) {
                         return Err(Exit::Breath);
-                    } else if self.turn.yield_points >= self.turn.next_offer {
+                    } else if state.turn.yield_points >= state.turn.next_offer {
                         return Err(Exit::Hot);
                     }
                 }
                 I::Return | I::Leave => {
-                    let Some(site) = self.fiber.leave() else { return Err(Exit::End) };
+                    let Some(site) = state.fiber.leave() else { return Err(Exit::End) };
                     let site = &program.calls[site.0 as usize];
                     cursor.jump(if matches!(instruction, I::Return) { site.after_return } else { site.after_leave });
                 }
-                I::Enter(block) if self.tally.passes(block) => {}
+                I::Enter(block) if state.tally.passes(block) => {}
+                I::Sense(result, ref sense) => {
+                    self.sense(result, sense, program);
+                    self.state.spend(Effort::MACHINE_INSTRUCTION)?;
+                }
+                I::Motion(ref op) => {
+                    self.motion(op);
+                    self.state.spend(Effort::MACHINE_INSTRUCTION)?;
+                }
                 _ => return Err(Exit::Beyond),
             }
         Ok(())
     }
+}
 
+impl State {
     #[inline(always)]
-    fn check_effort(&self) -> Result<(), Exit> {
-        if self.effort.is_spent() { Err(Exit::Breath) } else { Ok(()) }
+    fn spend(&mut self, effort: usize) -> Result<(), Exit> {
+        if self.effort.spend(effort) { Err(Exit::Breath) } else { Ok(()) }
     }
 
     #[inline(always)]

@@ -10,6 +10,7 @@ use crate::stage::{Bounds, heading};
 use crate::value::number::{round, wrap};
 
 impl Machine {
+    #[inline(never)]
     pub(super) fn motion(&mut self, op: &MotionOp) {
         let ([x, y], direction) = (self.me().position, self.me().direction);
         // The moves share one call, which can then be made in line.

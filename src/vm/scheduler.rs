@@ -311,7 +311,7 @@ impl Machine {
                 Instruction::Enter(_) => return Ok(Outcome::Stopped(Progress::Paused)),
                 Instruction::Report(result) => return Ok(Outcome::Value(self.read(result).clone())),
                 Instruction::End => return Ok(Outcome::Status(Status::Finished)),
-                _ => self.obey(instruction, program),
+                _ => self.obey(instruction),
             };
             if self.state.turn.killed {
                 return Ok(Outcome::Status(Status::Killed));
@@ -338,33 +338,17 @@ impl Machine {
     fn run_on(&mut self, program: &Program) -> Exit {
         let mut cursor = Cursor::at(program, self.state.fiber.pc);
         let exit = loop {
-            match cursor.next() {
-                Instruction::Sense(result, sense) => self.sense(*result, sense, program),
-                Instruction::Motion(op) => self.motion(op),
-                instruction => match self.state.interpret(instruction, &mut cursor, program) {
-                    Ok(()) => continue,
-                    Err(exit) => break exit,
-                },
-            }
-            if self.state.effort.spend(Effort::MACHINE_INSTRUCTION) {
-                break Exit::Breath;
+            if let Err(exit) = self.interpret(cursor.next(), &mut cursor, program) {
+                break exit;
             }
         };
         self.state.fiber.pc = cursor.pc();
         exit
     }
 
-    /// Does an instruction that needs more than memory.
-    pub(super) fn obey(&mut self, instruction: &Instruction, program: &Program) -> Flow {
+    /// Does an instruction that the interpreter leaves.
+    pub(super) fn obey(&mut self, instruction: &Instruction) -> Flow {
         match *instruction {
-            Instruction::Sense(result, ref sense) => {
-                self.sense(result, sense, program);
-                Flow::Next
-            }
-            Instruction::Motion(ref op) => {
-                self.motion(op);
-                Flow::Next
-            }
             Instruction::Await { again, idle } => self.await_activity(again, idle),
             Instruction::Looks(ref op) => self.looks(op),
             Instruction::Sound(ref op) => self.sound(op),

@@ -102,7 +102,7 @@ impl Region {
         match program.code[pc.0 as usize] {
             I::Motion(MotionOp::Glide(..) | MotionOp::GlideToXy(..))
             | I::Looks(LooksOp::SayFor(..) | LooksOp::Backdrop(..)) => Handling::Stop,
-            I::Motion(_) | I::Looks(_) | I::Pen(_) | I::Sense(..) => Handling::Machine,
+            I::Looks(_) | I::Pen(_) => Handling::Machine,
             I::Call(site) if self.is_yield_point(&program.calls[site.0 as usize], program).is_none() => Handling::Stop,
             I::End
             | I::Report(_)
@@ -175,8 +175,11 @@ impl Region {
         })
     }
 
-    pub fn results(&self, program: &Program) -> impl Iterator<Item = Reg> {
-        self.instructions(program).filter_map(Instruction::result)
+    /// The registers that are written in loops which hold neither another loop nor a call.
+    pub fn tight_results(&self, program: &Program) -> impl Iterator<Item = Reg> {
+        let is_plain = |it: &Instruction| !matches!(it, Instruction::Loop(_) | Instruction::Call(_));
+        let bodies = self.loop_ends.iter().map(|(start, end)| &program.code[start.0 as usize..end.0 as usize]);
+        bodies.filter(move |body| body.iter().all(is_plain)).flatten().filter_map(Instruction::result)
     }
 
     /// The registers whose sums and differences say where to look in a list or a text.

@@ -17,14 +17,14 @@ fn machine<'a>(context: &'a mut Context<'_>) -> &'a mut Machine {
     unsafe { &mut *context.machine }
 }
 
-/// Runs one instruction of the interpreter's core, and gives the place of the next.
+/// Has the interpreter do one instruction, and gives the place of the next.
 pub extern "C" fn core(context: &mut Context<'_>, pc: i64) -> i64 {
-    let (program, state) = (context.program, &mut machine(context).state);
-    if state.effort.is_spent() {
+    let (program, machine) = (context.program, machine(context));
+    if machine.state.effort.is_spent() {
         return REFUSED;
     }
     let mut cursor = Cursor::at(program, Pc(pc as u32));
-    match state.interpret(cursor.next(), &mut cursor, program) {
+    match machine.interpret(cursor.next(), &mut cursor, program) {
         // An instruction that reaches a limit has changed nothing, and will reach it again.
         Err(Exit::Fault(_)) => REFUSED,
         _ => cursor.pc().0.into(),
@@ -48,7 +48,7 @@ pub extern "C" fn command(context: &mut Context<'_>, pc: i64) -> i64 {
     if machine.state.effort.spend(crate::vm::effort::Effort::MACHINE_INSTRUCTION) {
         return REFUSED;
     }
-    machine.obey(&program.code[pc as usize], program);
+    machine.obey(&program.code[pc as usize]);
     pc + 1
 }
 

@@ -249,8 +249,13 @@ impl<'a> Operands<'a> {
         Known::Number { tag, number, computed: false, whole: None }
     }
 
-    pub fn load_number(&mut self, (base, offset): (Ssa, i32)) -> Known {
-        let (tag, number) = (self.load(I64, (base, offset)), self.load(F64, (base, offset + CONTENT)));
+    /// The two halves of the value at a place.
+    pub fn get(&mut self, (base, offset): (Ssa, i32)) -> [Ssa; 2] {
+        [self.load(I64, (base, offset)), self.load(F64, (base, offset + CONTENT))]
+    }
+
+    pub fn load_number(&mut self, place: (Ssa, i32)) -> Known {
+        let [tag, number] = self.get(place);
         self.guess_number(tag, number)
     }
 

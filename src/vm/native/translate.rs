@@ -6,7 +6,7 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{
-    self, AbiParam, Block, InstBuilder, Signature, StackSlotData, StackSlotKind, Value as Ssa,
+    self, AbiParam, Block, InstBuilder, Signature, StackSlot, StackSlotData, StackSlotKind, Value as Ssa,
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
@@ -18,7 +18,7 @@ use super::analysis::{Handling, Region};
 use super::context::{Context, Guess};
 use super::helpers;
 use super::lists::ViewCopy;
-use super::operands::{CONTENT, Facts, Known, Operands, VALUE_BYTES};
+use super::operands::{Facts, Known, Operands, VALUE_BYTES};
 use crate::compile::{CallSite, Instruction, ListReg, Pc, Program, Reg};
 use crate::value::Tag;
 use crate::vm::State;
@@ -56,7 +56,8 @@ pub struct Translator<'a> {
     arriving: FxHashMap<Pc, Facts>,
     fuel: Variable,
     counts: Vec<Variable>,
-    arguments: Vec<[Ssa; 2]>,
+    /// Its arguments, and room for its counts when it stops. In registers they would crowd out what its loops need.
+    saved: StackSlot,
     /// The parameters that have been found to be numbers since the last label.
     checked: FxHashMap<u32, Known>,
 }
@@ -72,11 +73,11 @@ pub fn translate(module: &mut JITModule, function: &mut ir::Function, region: &R
     let (fuel, counts) = (code.declare_var(I64), (0..region.most_counts()).map(|_| code.declare_var(I64)).collect());
     code.def_var(fuel, parameters[1]);
     let labels = region.labels.iter().map(|pc| (*pc, code.create_block())).collect();
-    let (values, arguments) =
-        (Operands::new(code, setting, parameters[0], exit), parameters[2..].as_chunks().0.to_vec());
-    let (views, arriving, checked) = Default::default();
-    let mut translator =
-        Translator { values, views, module, region, labels, arriving, fuel, counts, arguments, checked };
+    let size = (region.parameters + region.most_counts() + 1) as u32 * VALUE_BYTES as u32;
+    let saved = code.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, 3));
+    let (values, (views, arriving, checked)) = (Operands::new(code, setting, parameters[0], exit), Default::default());
+    let mut translator = Translator { values, views, module, region, labels, arriving, fuel, counts, saved, checked };
+    translator.save_arguments(parameters[2..].as_chunks().0);
     translator.prologue();
     translator.body();
     translator.epilogue();
@@ -85,6 +86,22 @@ pub fn translate(module: &mut JITModule, function: &mut ir::Function, region: &R
 }
 
 impl Translator<'_> {
+    /// An entry is passed none, and finds its own through the context.
+    fn save_arguments(&mut self, passed: &[[Ssa; 2]]) {
+        for at in 0..self.region.parameters {
+            let halves = passed.get(at).copied().unwrap_or_else(|| {
+                let arguments = self.values.field(offset_of!(Context, arguments));
+                self.values.get((arguments, at as i32 * VALUE_BYTES as i32))
+            });
+            let place = self.saved_place(at);
+            self.values.put(halves, place);
+        }
+    }
+
+    fn saved_place(&mut self, at: usize) -> (Ssa, i32) {
+        (self.values.code.ins().stack_addr(I64, self.saved, 0), at as i32 * VALUE_BYTES as i32)
+    }
+
     fn prologue(&mut self) {
         let values = &mut self.values;
         for (at, count) in self.counts.iter().enumerate() {
@@ -97,12 +114,8 @@ impl Translator<'_> {
             };
             values.code.def_var(*count, start);
         }
-        for at in (0..self.region.parameters as i32).filter(|_| self.region.is_entry) {
-            let (base, offset) = (values.field(offset_of!(Context, arguments)), at * VALUE_BYTES as i32);
-            self.arguments.push([values.load(I64, (base, offset)), values.load(F64, (base, offset + CONTENT))]);
-        }
         self.region.positions(values.setting.program).into_iter().for_each(|variable| values.keep_integer(variable));
-        self.region.results(values.setting.program).for_each(|result| values.keep_copy(result));
+        self.region.tight_results(values.setting.program).for_each(|result| values.keep_copy(result));
         self.look_at_lists();
         self.jump(self.region.start);
     }
@@ -139,15 +152,13 @@ impl Translator<'_> {
         let [place, wrong] = [(); 2].map(|()| values.code.append_block_param(values.exit, I64));
         values.code.set_cold_block(values.exit);
         values.code.switch_to_block(values.exit);
-        let size = (self.arguments.len() + self.counts.len() + 1) as u32 * VALUE_BYTES as u32;
-        let slot = values.code.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, 3));
-        let (saved, mut all) = (values.code.ins().stack_addr(I64, slot, 0), self.arguments.clone());
-        for count in &self.counts {
+        let saved = values.code.ins().stack_addr(I64, self.saved, 0);
+        for (count, at) in self.counts.iter().zip(self.region.parameters as i32..) {
             let count = values.code.use_var(*count);
-            all.push([values.integer(Tag::Number as i64), values.code.ins().fcvt_from_sint(F64, count)]);
+            let halves = [values.integer(Tag::Number as i64), values.code.ins().fcvt_from_sint(F64, count)];
+            values.put(halves, (saved, at * VALUE_BYTES as i32));
         }
-        all.into_iter().zip(0..).for_each(|(halves, at)| values.put(halves, (saved, at * VALUE_BYTES as i32)));
-        let (fuel, arguments) = (values.code.use_var(self.fuel), values.integer(self.arguments.len() as i64));
+        let (fuel, arguments) = (values.code.use_var(self.fuel), values.integer(self.region.parameters as i64));
         values.call(helpers::stop as _, &[values.context, place, wrong, fuel, saved, arguments], None);
         let stopped = vec![values.integer(-1); values.code.func.signature.returns.len()];
         values.code.ins().return_(&stopped);
@@ -284,15 +295,14 @@ impl Translator<'_> {
     }
 
     fn parameter(&mut self, result: Reg, at: u32, is_general: bool) {
-        let halves @ [tag, content] = self.arguments[at as usize];
+        let argument @ (saved, offset) = self.saved_place(at as usize);
         if !is_general {
-            let known = *self.checked.entry(at).or_insert_with(|| self.values.guess_number(tag, content));
+            let known = *self.checked.entry(at).or_insert_with(|| self.values.load_number(argument));
             return self.values.write(result, known);
         }
         self.values.flush(self.here());
-        let (borrowed, place) = (self.spare_value(), self.values.address(result));
-        self.values.put(halves, (borrowed, 0));
-        self.values.call(helpers::assign as _, &[place, borrowed], None);
+        let addresses = [self.values.address(result), self.values.code.ins().iadd_imm_s(saved, i64::from(offset))];
+        self.values.call(helpers::assign as _, &addresses, None);
         self.values.written(result, true);
     }
 
@@ -332,7 +342,7 @@ impl Translator<'_> {
                 (self.spare_value(), self.values.address(*argument), self.values.integer(Tag::Number as i64));
             self.values.put([tag, tag], (copy, 0));
             self.values.call(helpers::assign as _, &[copy, original], None);
-            arguments.extend([self.values.load(I64, (copy, 0)), self.values.load(F64, (copy, CONTENT))]);
+            arguments.extend(self.values.get((copy, 0)));
             copies.push(copy);
         }
         let (callee, fuel) = (
@@ -344,6 +354,7 @@ impl Translator<'_> {
         copies.into_iter().for_each(|copy| _ = self.values.call(helpers::clear as _, &[copy], None));
 
         self.values.all_written();
+        self.checked.clear();
         self.look_at_lists();
         self.values.code.def_var(self.fuel, results[0]);
         self.values.safe = self.here();
