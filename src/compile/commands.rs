@@ -34,9 +34,7 @@ impl<'a> Emitter<'a> {
             }
             Instruction::Looks(LooksOp::SayFor(..))
             | Instruction::Sound(_)
-            | Instruction::Control(
-                ControlOp::Ask(_) | ControlOp::Park(..) | ControlOp::Beep(_) | ControlOp::Speak,
-            ) => {
+            | Instruction::Control(ControlOp::Ask(_) | ControlOp::Park(..) | ControlOp::Beep(_) | ControlOp::Speak) => {
                 self.note_resume(tail);
             }
             _ => {}

@@ -33,7 +33,7 @@ impl Reg {
 
     #[inline(always)]
     pub fn address(self, own_start: u32) -> usize {
-        ((self.0 & (Reg::VARIABLE - 1)) + (own_start & (self.0 as i32 >> 31) as u32)) as usize
+        Layout::new(own_start).address(self)
     }
 
     pub fn is_own(self) -> bool {
@@ -43,6 +43,32 @@ impl Reg {
     #[inline(always)]
     pub fn is_variable(self) -> bool {
         self.0 & Reg::VARIABLE != 0
+    }
+}
+
+/// For each kind of register, what to add to its bits to get its address.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout([u32; 4]);
+
+impl Layout {
+    #[inline(always)]
+    pub fn new(own_start: u32) -> Layout {
+        Layout([0, Reg::VARIABLE.wrapping_neg(), 0, own_start.wrapping_sub(Reg::OWN | Reg::VARIABLE)])
+    }
+
+    #[inline(always)]
+    pub fn address(&self, register: Reg) -> usize {
+        register.0.wrapping_add(self.0[(register.0 / Reg::VARIABLE) as usize]) as usize
+    }
+
+    pub fn own_start(&self) -> usize {
+        self.address(Reg::variable(0, true))
+    }
+}
+
+impl Default for Layout {
+    fn default() -> Layout {
+        Layout::new(0)
     }
 }
 

@@ -14,8 +14,9 @@ const STRIPS: usize = 64;
 pub struct Boxes {
     groups: Vec<Group>,
     boxes: Vec<Cells>,
-    /// Whether any box is.
-    is_stale: bool,
+    stale: Vec<DrawableId>,
+    /// The last to ask, and its box as the index has it. Its own questions need not wait for that to follow it.
+    asker: Option<(DrawableId, Cells)>,
 }
 
 /// A bit for each of 64 drawables.
@@ -23,10 +24,25 @@ pub struct Boxes {
 struct Group {
     /// For each side and strip, the boxes whose side lies in that strip or an earlier one.
     reaching: [[u64; STRIPS]; 4],
-    /// For each sprite, itself and its clones.
+    /// For each sprite, those of it and its clones that can be touched.
     families: Vec<u64>,
     visible: u64,
+    /// Those that are in [`Boxes::stale`].
     stale: u64,
+}
+
+/// Some drawables, in a list that is filled without a branch for each.
+#[derive(Default)]
+pub struct Found {
+    room: Vec<DrawableId>,
+    count: usize,
+}
+
+impl Found {
+    #[inline(always)]
+    pub fn ids(&self) -> &[DrawableId] {
+        &self.room[..self.count]
+    }
 }
 
 #[inline(always)]
@@ -54,11 +70,17 @@ impl Boxes {
                 Group { reaching, families: Vec::new(), visible: 0, stale: 0 }
             });
         }
-        let (families, bit) = (&mut self.groups[id.index() / 64].families, 1 << (id.index() % 64));
-        families.resize(families.len().max(sprite.index() + 1), 0);
-        families.iter_mut().for_each(|family| *family &= !bit);
-        families[sprite.index()] |= bit;
+        self.set_family(id, Some(sprite));
         self.set_visible(id, visible);
+    }
+
+    pub fn set_family(&mut self, id: DrawableId, sprite: Option<DrawableId>) {
+        let (families, bit) = (&mut self.groups[id.index() / 64].families, 1 << (id.index() % 64));
+        families.iter_mut().for_each(|family| *family &= !bit);
+        if let Some(sprite) = sprite {
+            families.resize(families.len().max(sprite.index() + 1), 0);
+            families[sprite.index()] |= bit;
+        }
     }
 
     pub fn set_visible(&mut self, id: DrawableId, visible: bool) {
@@ -68,50 +90,68 @@ impl Boxes {
 
     #[inline(always)]
     pub fn mark_stale(&mut self, id: DrawableId) {
-        self.groups[id.index() / 64].stale |= 1 << (id.index() % 64);
-        self.is_stale = true;
-    }
-
-    /// Has to come before [`Boxes::of`] and [`Boxes::meeting`].
-    #[inline(always)]
-    pub fn refresh(&mut self, box_of: impl Fn(DrawableId) -> Cells) {
-        if self.is_stale {
-            self.refresh_stale(box_of);
+        let (stale, bit) = (&mut self.groups[id.index() / 64].stale, 1 << (id.index() % 64));
+        if *stale & bit == 0 {
+            *stale |= bit;
+            self.stale.push(id);
         }
     }
 
-    #[inline(never)]
-    fn refresh_stale(&mut self, box_of: impl Fn(DrawableId) -> Cells) {
-        self.is_stale = false;
-        for (first, group) in (0..).step_by(64).zip(&mut self.groups) {
-            for bit in ones(std::mem::take(&mut group.stale)) {
-                let new = box_of(DrawableId::at(first + bit));
-                group.shift(1 << bit, std::mem::replace(&mut self.boxes[first + bit], new), new);
+    /// Brings the boxes up to date for a question of this drawable's, and gives its own.
+    #[inline(always)]
+    pub fn prepare(&mut self, asker: DrawableId, box_of: impl Fn(DrawableId) -> Cells) -> Cells {
+        if self.asker.is_none_or(|(last, _)| last != asker)
+            && let Some((last, indexed)) = self.asker.replace((asker, self.boxes[asker.index()]))
+        {
+            self.reindex(last, indexed);
+        }
+        while let Some(id) = self.stale.pop() {
+            self.groups[id.index() / 64].stale = 0;
+            let before = std::mem::replace(&mut self.boxes[id.index()], box_of(id));
+            if id != asker {
+                self.reindex(id, before);
             }
         }
+        self.boxes[asker.index()]
     }
 
     #[inline(always)]
-    pub fn of(&self, id: DrawableId) -> Cells {
-        self.boxes[id.index()]
+    fn reindex(&mut self, id: DrawableId, indexed: Cells) {
+        self.groups[id.index() / 64].shift(1 << (id.index() % 64), indexed, self.boxes[id.index()]);
     }
 
-    /// Calls `found` with each visible drawable whose box meets `cells`, and with where they meet.
-    /// With a `sprite`, it looks only at that and its clones.
+    /// Finds the visible drawables but the asker whose boxes meet `cells`: of all, or of one sprite's family.
+    /// Gives the least box around where they meet.
     #[inline(always)]
-    pub fn meeting(&self, cells: Cells, sprite: Option<DrawableId>, mut found: impl FnMut(DrawableId, Cells)) {
-        let limits = strips(cells.limits()).to_array();
+    pub fn meeting(&self, cells: Cells, asker: DrawableId, sprite: Option<DrawableId>, found: &mut Found) -> Cells {
+        if found.room.len() <= self.boxes.len() {
+            found.room.resize(self.boxes.len() + 1, asker);
+        }
+        let (limits, room, mut near) = (strips(cells.limits()).to_array(), &mut found.room[..], 0);
         for (number, group) in self.groups.iter().enumerate() {
             let family = sprite.map_or(u64::MAX, |sprite| group.families.get(sprite.index()).copied().unwrap_or(0));
+            let others = !(u64::from(number == asker.index() / 64) << (asker.index() % 64));
             let reaching = |side: usize| group.reaching[side][limits[side] as usize % STRIPS];
-            for bit in ones(group.visible & family & reaching(0) & reaching(1) & reaching(2) & reaching(3)) {
-                let id = DrawableId::at(number * 64 + bit);
-                let common = cells.intersection(self.of(id));
-                if !common.is_empty() {
-                    found(id, common);
+            let mut bits = group.visible & family & others & reaching(0) & reaching(1) & reaching(2) & reaching(3);
+            // How many there are cannot be guessed, so they are taken in twos, whether they are there or not.
+            loop {
+                for _ in 0..2 {
+                    room[near] = DrawableId::at(number * 64 + bits.trailing_zeros() as usize);
+                    (near, bits) = (near + usize::from(bits != 0), bits & bits.wrapping_sub(1));
+                }
+                if bits == 0 {
+                    break;
                 }
             }
         }
+        let (mut met, mut count) = (Cells::NONE, 0);
+        for at in 0..near {
+            let common = cells.intersection(self.boxes[room[at].index()]);
+            room[count] = room[at];
+            (met, count) = (met.union(common.or_none()), count + usize::from(!common.is_empty()));
+        }
+        found.count = count;
+        met
     }
 }
 
@@ -140,7 +180,8 @@ mod tests {
     use super::*;
 
     fn cells() -> impl Strategy<Value = Cells> {
-        (-400..400, -300..300, 0..200, 0..200).prop_map(|(left, bottom, width, height)| Cells::between([left, bottom], [left + width, bottom + height]))
+        (-400..400, -300..300, 0..200, 0..200)
+            .prop_map(|(left, bottom, width, height)| Cells::between([left, bottom], [left + width, bottom + height]))
     }
 
     proptest! {
@@ -148,18 +189,20 @@ mod tests {
 
         #[test]
         fn the_index_finds_what_a_look_at_every_box_finds(
-            changes in proptest::collection::vec((0..130_usize, cells(), any::<bool>(), cells()), 60),
+            changes in proptest::collection::vec((0..130_usize, cells(), any::<bool>(), 0..3_usize), 60),
         ) {
-            let (mut boxes, mut plain) = (Boxes::default(), [Cells::NONE; 130]);
-            for (index, cells, visible, asked) in changes {
-                boxes.add(DrawableId::at(index), DrawableId::BACKDROP, visible);
-                boxes.mark_stale(DrawableId::at(index));
-                boxes.refresh(|_| cells);
-                plain[index] = if visible { cells } else { Cells::NONE };
-                let mut found = Vec::new();
-                boxes.meeting(asked, None, |id, _| found.push(id.index()));
-                let expected: Vec<_> = (0..130).filter(|at| !plain[*at].intersection(asked).is_empty()).collect();
-                prop_assert_eq!(found, expected);
+            let (mut boxes, mut plain, mut found) = (Boxes::default(), [(Cells::NONE, false); 130], Found::default());
+            (0..130).for_each(|index| boxes.add(DrawableId::at(index), DrawableId::BACKDROP, false));
+            for (index, cells, visible, asker) in changes {
+                let (id, asker) = (DrawableId::at(index), DrawableId::at(if asker == 0 { index } else { index / 40 }));
+                plain[index] = (cells, visible);
+                boxes.set_visible(id, visible);
+                boxes.mark_stale(id);
+                let own = boxes.prepare(asker, |id| plain[id.index()].0);
+                boxes.meeting(own, asker, None, &mut found);
+                let meets = |id: &DrawableId| plain[id.index()].1 && !plain[id.index()].0.intersection(own).is_empty();
+                let expected: Vec<_> = (0..130).map(DrawableId::at).filter(|id| *id != asker).filter(meets).collect();
+                prop_assert_eq!((own, found.ids()), (plain[asker.index()].0, &expected[..]));
             }
         }
     }

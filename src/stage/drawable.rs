@@ -53,6 +53,8 @@ pub struct Drawable {
     /// These two follow from its stance and effects, and are kept since every question needs them.
     pub(super) reach: Reach,
     pub(super) is_distorted: bool,
+    /// A new number whenever its stance or its effects change.
+    pub(super) look: u64,
     /// Rounded to whole steps.
     pub(super) position: [f64; 2],
     pub(super) visible: bool,

@@ -16,15 +16,8 @@ use super::skin::Level;
 use super::texture::Texture;
 use crate::value::Rgb;
 
+/// A tile is 64 points wide, and this high.
 const TILE_ROWS: usize = 16;
-
-/// Where the answer may be yes among 64 points by [`TILE_ROWS`].
-#[derive(Clone, Copy, Default)]
-struct Tile {
-    columns: u64,
-    rows: u32,
-    is_known: bool,
-}
 
 /// Its tiles are worked out as they are first asked for, so a large costume costs only where it is met.
 pub struct Footprint {
@@ -34,9 +27,10 @@ pub struct Footprint {
     possible: Cells,
     /// Whether all of it is known, and `possible` is near enough for any question.
     is_small: bool,
-    /// Both go strip by strip, each 64 points wide, and in a strip from the bottom.
+    /// Strip by strip, each one tile wide, and in a strip from the bottom.
     rows: Vec<Bits>,
-    tiles: Vec<Tile>,
+    /// In the same order, for each tile that is known, the box of its points where the answer may be yes.
+    tiles: Vec<Option<Cells>>,
     tiles_up: usize,
     prober: Prober,
 }
@@ -60,7 +54,7 @@ impl Footprint {
         let farthest = 2.0 * (245.0 + reach[0].max(reach[1])) + 245.0;
         let prober = Prober::new(texture, pose.exact_lens(pose.offset), probe, tint, [farthest, spill])?;
         let tiles_up = cells.rows().div_ceil(TILE_ROWS);
-        let tiles = vec![Tile::default(); cells.columns().div_ceil(64) * tiles_up];
+        let tiles = vec![None; cells.columns().div_ceil(64) * tiles_up];
         let (rows, is_small) = (vec![Bits::default(); tiles.len() * TILE_ROWS], tiles.len() <= FEW_TILES);
         let mut footprint = Footprint { cells, possible: cells, is_small, rows, tiles, tiles_up, prober };
         if is_small {
@@ -76,47 +70,37 @@ impl Footprint {
         if self.is_small || area.is_empty() { area } else { self.search(texture, area) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn search<'a>(&mut self, texture: impl Fn() -> &'a Texture, area: Cells) -> Cells {
-        let corner = Shift::new([self.cells.left(), self.cells.bottom()]);
-        let area = corner.undo(area);
-        let [left, right, bottom, top] = [area.left(), area.right(), area.bottom(), area.top()].map(|side| side as usize);
+        let within = Shift::new([self.cells.left(), self.cells.bottom()]).undo(area);
+        let [left, right, bottom, top] =
+            [within.left(), within.right(), within.bottom(), within.top()].map(|side| side as usize);
         let mut found = Cells::NONE;
         for across in left / 64..right / 64 + 1 {
-            let start = across * 64;
-            let wanted = u64::MAX << left.saturating_sub(start) & u64::MAX >> (63 - (right - start).min(63));
             for up in bottom / TILE_ROWS..top / TILE_ROWS + 1 {
-                let mut tile = self.tiles[across * self.tiles_up + up];
-                if !tile.is_known {
-                    tile = self.work_out(texture(), across, up);
-                }
-                let (columns, foot) = (tile.columns & wanted, up * TILE_ROWS);
-                if columns == 0 {
-                    continue;
-                }
-                let rows = tile.rows & u32::MAX << bottom.saturating_sub(foot) & u32::MAX >> (31 - (top - foot).min(31));
-                if rows != 0 {
-                    let [left, right] = [columns.trailing_zeros(), columns.ilog2()].map(|at| start as i32 + at as i32);
-                    let [bottom, top] = [rows.trailing_zeros(), rows.ilog2()].map(|at| foot as i32 + at as i32);
-                    found = found.union(Cells::between([left, bottom], [right, top]));
-                }
+                let tile =
+                    self.tiles[across * self.tiles_up + up].unwrap_or_else(|| self.work_out(texture(), across, up));
+                found = found.union(tile.intersection(area).or_none());
             }
         }
-        corner.apply(found)
+        found
     }
 
     #[cold]
-    fn work_out(&mut self, texture: &Texture, across: usize, up: usize) -> Tile {
+    fn work_out(&mut self, texture: &Texture, across: usize, up: usize) -> Cells {
         let (left, bottom) = (self.cells.left() + across as i32 * 64, self.cells.bottom() + (up * TILE_ROWS) as i32);
-        let (count, top) = ((self.cells.right() - left + 1).min(64), self.cells.top().min(bottom + TILE_ROWS as i32 - 1));
-        let (place, mut tile) = (across * self.tiles_up + up, Tile { is_known: true, ..Tile::default() });
-        for (at, row) in self.prober.rows(texture, (left, count as u32), bottom..=top).enumerate() {
-            self.rows[place * TILE_ROWS + at] = row.bits;
-            tile.columns |= row.possible;
-            tile.rows |= u32::from(row.possible != 0) << at;
+        let (count, top) =
+            ((self.cells.right() - left + 1).min(64), self.cells.top().min(bottom + TILE_ROWS as i32 - 1));
+        let (place, mut possible) = (across * self.tiles_up + up, Cells::NONE);
+        let rows = self.prober.rows(texture, (left, count as u32), bottom..=top);
+        for ((row, y), bits) in rows.zip(bottom..).zip(&mut self.rows[place * TILE_ROWS..]) {
+            *bits = row.bits;
+            if let Some(last) = row.possible.checked_ilog2() {
+                let first = row.possible.trailing_zeros();
+                possible = possible.union(Cells::between([left + first as i32, y], [left + last as i32, y]));
+            }
         }
-        self.tiles[place] = tile;
-        tile
+        *self.tiles[place].insert(possible)
     }
 
     /// The rows from a point of it upwards, and that point's bit in each.
@@ -191,13 +175,9 @@ pub struct Footprints {
 impl Footprints {
     const MOST_BYTES: usize = 32 << 20;
 
-    /// Forgets all of them once they take too much memory. Ids from before are void.
     #[inline(always)]
-    pub fn trim(&mut self) {
-        if self.bytes > Self::MOST_BYTES {
-            std::hint::cold_path();
-            *self = Footprints::default();
-        }
+    pub fn is_full(&self) -> bool {
+        self.bytes > Self::MOST_BYTES
     }
 
     #[inline(always)]
@@ -216,7 +196,14 @@ impl Footprints {
     }
 
     #[cold]
-    fn add(&mut self, skin: (SkinId, Level), texture: &Texture, pose: &Pose, probe: Probe, tint: Tint) -> Option<FootprintId> {
+    fn add(
+        &mut self,
+        skin: (SkinId, Level),
+        texture: &Texture,
+        pose: &Pose,
+        probe: Probe,
+        tint: Tint,
+    ) -> Option<FootprintId> {
         self.bytes += size_of::<(Key, Footprint)>();
         let id = Footprint::new(texture, pose, probe, tint).map(|footprint| {
             self.bytes += size_of_val(&footprint.rows[..]) + size_of_val(&footprint.tiles[..]);

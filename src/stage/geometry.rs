@@ -117,6 +117,13 @@ impl Cells {
         self.0.simd_gt(self.limits()).any()
     }
 
+    /// Itself, or [`Cells::NONE`] if it is empty. That cannot be guessed, so this takes no branch.
+    #[inline(always)]
+    pub fn or_none(self) -> Cells {
+        let floor = if self.is_empty() { Cells::FAR } else { i16::MIN };
+        Cells(self.0.max(i16x8::splat(floor).min(Cells::NONE.0)))
+    }
+
     /// Whether it is more than a line.
     #[inline(always)]
     pub fn has_area(self) -> bool {

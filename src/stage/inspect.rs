@@ -15,7 +15,7 @@ impl Stage {
     pub fn contact_with_sprite(&mut self, id: DrawableId, other: DrawableId) -> Vec<Point> {
         let mut senses = Senses::default();
         let Some(area) = self.area_of_sprite(&mut senses, id, other) else { return Vec::new() };
-        let (own, others) = (self.sampler(id), self.samplers(senses.near.iter().copied()).0);
+        let (own, others) = (self.sampler(id), self.samplers(senses.near.ids().iter().copied()).0);
         area.points().filter(|point| own.covers(*point) && others.iter().any(|other| other.covers(*point))).collect()
     }
 
@@ -23,8 +23,9 @@ impl Stage {
     pub fn contact_with_color(&mut self, id: DrawableId, sought: Rgb, own: Option<Rgb>) -> Vec<Point> {
         let mut senses = Senses::default();
         let Some(area) = self.area_of_color(&mut senses, id, sought) else { return Vec::new() };
-        self.layers.sort(&mut senses.near, |id| *id, self.drawables.len());
-        let (asker, layers) = (self.sampler(id), self.samplers(senses.near.iter().copied()));
+        let mut near = senses.near.ids().to_vec();
+        self.layers.sort(&mut near, |id| *id, self.drawables.len());
+        let (asker, layers) = (self.sampler(id), self.samplers(near.into_iter()));
         let is_mine = |point| own.map_or(asker.covers(point), |own| is_own(asker.own_color(point), own));
         area.points().filter(|point| is_mine(*point) && self.color_of(&layers, *point).passes_for(sought)).collect()
     }

@@ -71,6 +71,8 @@ pub struct Stage {
     /// Visible drawables that may call for a higher level than their skin has.
     outgrown: Vec<DrawableId>,
     pen: Option<PenLayer>,
+    /// The last [`Drawable::look`] that was given out.
+    looks: u64,
     /// Counts the changes that sensing makes to what later sensing sees.
     history: u64,
 }
@@ -94,6 +96,7 @@ impl Stage {
             levels,
             outgrown: Vec::new(),
             pen: None,
+            looks: 0,
             history: 0,
         }
     }
@@ -111,6 +114,7 @@ impl Stage {
             is_svg: false,
             reach: Reach::One,
             is_distorted: false,
+            look: 0,
             position,
             visible,
             effects,
@@ -181,12 +185,17 @@ impl Stage {
         let inside = |axis: usize, side: f64| {
             (wished[axis] + pose.offset[axis]).abs() < side - MOST_INSET - 1.0 && position[axis].abs() < 1e6
         };
-        if inside(0, Bounds::STAGE.right) && inside(1, Bounds::STAGE.top) { wished } else { self.hold_back(id, wished) }
+        if inside(0, Bounds::STAGE.right) && inside(1, Bounds::STAGE.top) {
+            wished
+        } else {
+            self.hold_back(id, wished[0], wished[1]).into()
+        }
     }
 
+    /// Takes and gives single numbers, since an array would go by way of memory on the usual way too.
     #[inline(never)]
-    fn hold_back(&self, id: DrawableId, wished: [f64; 2]) -> [f64; 2] {
-        let Drawable { pose, position, .. } = self.drawable(id);
+    fn hold_back(&self, id: DrawableId, x: f64, y: f64) -> (f64, f64) {
+        let (Drawable { pose, position, .. }, wished) = (self.drawable(id), [x, y]);
         let bounds = pose.bounds(*position);
         let inset = floor((bounds.right - bounds.left).min(bounds.top - bounds.bottom) / 2.0).min(MOST_INSET);
         let along = |axis: usize, low: f64, high: f64, side: f64| {
@@ -199,30 +208,32 @@ impl Stage {
                 wished[axis]
             }
         };
-        [
+        (
             along(0, bounds.left, bounds.right, Bounds::STAGE.right),
             along(1, bounds.bottom, bounds.top, Bounds::STAGE.top),
-        ]
+        )
     }
 
     #[inline(always)]
     pub fn set_position(&mut self, id: DrawableId, position: [f64; 2]) {
-        let position = whole_steps(position);
-        let drawable = &mut self.drawables[id.index()];
-        if drawable.position != position {
-            drawable.position = position;
+        let (position, drawable) = (whole_steps(position), &mut self.drawables[id.index()]);
+        if std::mem::replace(&mut drawable.position, position) != position {
             self.changed(id);
         }
     }
 
-    #[inline(always)]
     pub fn set_stance(&mut self, id: DrawableId, stance: Stance) {
-        let drawable = &mut self.drawables[id.index()];
-        if drawable.stance != (Stance { direction: drawable.stance.direction, ..stance }) {
+        if self.drawable(id).stance != stance {
             self.take_stance(id, stance);
-        } else if drawable.stance.direction != stance.direction {
-            drawable.stance.direction = stance.direction;
-            drawable.pose.turn_to(stance.direction);
+        }
+    }
+
+    /// The same, where only the direction can differ.
+    #[inline(always)]
+    pub fn turn(&mut self, id: DrawableId, direction: f64) {
+        let drawable = &mut self.drawables[id.index()];
+        if std::mem::replace(&mut drawable.stance.direction, direction) != direction {
+            drawable.pose.turn_to(direction);
             self.posed(id);
         }
     }
@@ -248,6 +259,7 @@ impl Stage {
             *extent = hull.extent(&drawable.pose);
         }
         drawable.update_reach();
+        self.give_new_look(id);
         self.changed(id);
     }
 
@@ -270,6 +282,7 @@ impl Stage {
         if effect.distorts() {
             self.reshaped(id);
         }
+        self.give_new_look(id);
     }
 
     pub fn clear_effects(&mut self, id: DrawableId) {
@@ -281,11 +294,19 @@ impl Stage {
         let drawable = &mut self.drawables[id.index()];
         (drawable.hull, drawable.is_distorted) = (None, !drawable.effects.distortion.is_none());
         drawable.update_reach();
+        self.give_new_look(id);
         self.changed(id);
     }
 
     pub fn set_held(&mut self, id: DrawableId, held: bool) {
         self.drawables[id.index()].held = held;
+        self.boxes.set_family(id, (!held).then_some(self.drawable(id).original));
+    }
+
+    #[inline(always)]
+    fn give_new_look(&mut self, id: DrawableId) {
+        self.looks += 1;
+        self.drawables[id.index()].look = self.looks;
     }
 
     #[inline(always)]

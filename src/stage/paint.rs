@@ -166,21 +166,20 @@ const ONE: f64 = (1 << FRACTION) as f64;
 
 #[inline(always)]
 fn between_texels(texture: &Texture, at: [i64; 2]) -> Pixel {
-    let [x, y] = at.map(|along| (along - (1 << (FRACTION - 1))).max(0));
-    let neighbours = |along: i64, side: usize| [0, 1].map(|next| ((along >> FRACTION) as usize + next).min(side - 1));
-    let ([left, right], [upper, lower]) =
-        (neighbours(x, texture.width()), neighbours(y, texture.height()).map(|row| texture.row(row)));
-    let corners = [upper[left], upper[right], lower[left], lower[right]].map(u32::from_ne_bytes);
-    if corners.iter().all(|corner| *corner == corners[0]) {
-        return upper[left];
+    let (x, y) = (at[0] - (1 << (FRACTION - 1)), at[1] - (1 << (FRACTION - 1)));
+    let corners = texture.square((x >> FRACTION) as isize, (y >> FRACTION) as isize);
+    if corners[0] == corners[1] && corners[0] >> 32 == corners[0] & 0xffff_ffff {
+        return (corners[0] as u32).to_le_bytes();
     }
     // Each channel has 16 bits of a word, so that one product weighs all four.
     const CHANNELS: u64 = 0x00ff_00ff_00ff_00ff;
-    let [a, b, c, d] = corners.map(|corner| (u64::from(corner) | u64::from(corner) << 24) & CHANNELS);
+    let spread = |corner: u64| (corner | corner << 24) & CHANNELS;
+    let (a, b) = (spread(corners[0] & 0xffff_ffff), spread(corners[0] >> 32));
+    let (c, d) = (spread(corners[1] & 0xffff_ffff), spread(corners[1] >> 32));
     let mix = |first: u64, second: u64, along: i64| {
         let weight = (along >> (FRACTION - 8)) as u64 & 255;
         (first * (256 - weight) + second * weight + 0x0080_0080_0080_0080) >> 8 & CHANNELS
     };
     let mixed = mix(mix(a, b, x), mix(c, d, x), y);
-    ((mixed & 0x00ff_00ff | mixed >> 24 & 0xff00_ff00) as u32).to_ne_bytes()
+    ((mixed & 0x00ff_00ff | mixed >> 24 & 0xff00_ff00) as u32).to_le_bytes()
 }

@@ -39,7 +39,8 @@ static SEEN: LazyLock<[Vec<usize>; 2]> = LazyLock::new(|| {
     let texel = |along: f64, side: usize| floor(along * (side - 1) as f64) as usize;
     let columns =
         (Cells::STAGE.left()..=Cells::STAGE.right()).map(|x| texel(lens.apply_rounded([x.into(), 0.0])[0], WIDTH));
-    let rows = (Cells::STAGE.bottom()..=Cells::STAGE.top()).map(|y| texel(lens.apply_rounded([0.0, y.into()])[1], HEIGHT));
+    let rows =
+        (Cells::STAGE.bottom()..=Cells::STAGE.top()).map(|y| texel(lens.apply_rounded([0.0, y.into()])[1], HEIGHT));
     [columns.collect(), rows.collect()]
 });
 
@@ -107,13 +108,15 @@ impl Stage {
             [nib.color.0[0], nib.color.0[1], nib.color.0[2], 255].map(|level| f32::from(level) * nib.opacity as f32);
         let solid = (nib.opacity == 1.0).then(|| ink.map(|level| level as u8));
         let range = |low: f32, high: f32, side: usize| {
-            let within = f32x4::from_array([low, high + 1.0, 0.0, 0.0]).fast_max(f32x4::ZERO).fast_min((side as f32).into());
+            let within =
+                f32x4::from_array([low, high + 1.0, 0.0, 0.0]).fast_max(f32x4::ZERO).fast_min((side as f32).into());
             let [start, end, ..] = within.fast_trunc_int().to_array();
             start as usize..end as usize
         };
         // A row's pixels lie in the box of the whole line, and near to where the line crosses the row.
         let [left, right] = [from[0].min(to[0]) - reach, from[0].max(to[0]) + reach];
-        let (slope, spread) = if unit[1].abs() > 1e-3 { (unit[0] / unit[1], reach / unit[1].abs()) } else { (0.0, f32::MAX) };
+        let (slope, spread) =
+            if unit[1].abs() > 1e-3 { (unit[0] / unit[1], reach / unit[1].abs()) } else { (0.0, f32::MAX) };
         for row in range(from[1].min(to[1]) - reach, from[1].max(to[1]) + reach, HEIGHT) {
             let down = row as i32 as f32 - from[1];
             let crossing = from[0] + down * slope;

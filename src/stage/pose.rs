@@ -61,7 +61,7 @@ impl Pose {
         pose
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn turn_to(&mut self, direction: f64) {
         // The costume turns by half a turn more than the heading. That saves a sine, unless their last bits matter.
         const ERROR: f64 = 2e-14;
@@ -74,7 +74,8 @@ impl Pose {
         self.across = [(width * cos) as f32, (width * sin) as f32];
         self.down = [(height * -sin) as f32, (height * cos) as f32];
         self.offset = [cos * right + sin * below, sin * right - cos * below];
-        self.reach = [0, 1].map(|axis| 0.5 * f64::from(self.across[axis]).abs() + 0.5 * f64::from(self.down[axis]).abs());
+        self.reach =
+            [0, 1].map(|axis| 0.5 * f64::from(self.across[axis]).abs() + 0.5 * f64::from(self.down[axis]).abs());
     }
 
     #[inline]

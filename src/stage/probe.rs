@@ -175,6 +175,11 @@ impl Prober {
         for at in 0..count {
             let low = least.map(|along| (along >> 32) as i32);
             let high = [0, 1].map(|axis| (least[axis].wrapping_add(2 * self.slack[axis]) >> 32) as i32);
+            least = [least[0].wrapping_add(self.step[0]), least[1].wrapping_add(self.step[1])];
+            // Much of the box around a turned costume lies well outside it.
+            if [0, 1].into_iter().any(|axis| low[axis].wrapping_add(2) as u32 > self.last[axis] as u32 + 2) {
+                continue;
+            }
             let mut found = seen(low);
             let mut may_be_yes = found.may_be_yes();
             if low[0] != high[0] || low[1] != high[1] {
@@ -188,7 +193,6 @@ impl Prober {
             }
             found.record(&mut row.bits, at);
             row.possible |= u64::from(may_be_yes) << at;
-            least = [least[0].wrapping_add(self.step[0]), least[1].wrapping_add(self.step[1])];
         }
         row
     }

@@ -3,7 +3,7 @@
 //! Each is a test of boxes and then of [`Footprint`](super::footprint::Footprint)s, 64 points at a
 //! time. Points that the footprints leave in doubt go to the plain rule in [`sample`](super::sample).
 
-use super::boxes::ones;
+use super::boxes::{Found, ones};
 use super::drawable::{Drawable, DrawableId};
 use super::effects::Tint;
 use super::footprint::{FootprintId, Footprints};
@@ -21,8 +21,29 @@ use crate::value::number::nearest_int;
 pub struct Senses {
     footprints: Footprints,
     /// The drawables whose boxes meet the asker's.
-    pub(super) near: Vec<DrawableId>,
+    pub(super) near: Found,
     masks: Vec<Mask>,
+    /// For each drawable, the footprint that last showed a colour, and what for. A crowd is looked through again and again.
+    shown: Vec<Option<(Showing, Option<FootprintId>)>>,
+}
+
+/// A drawable's look, its skin's level, and the colour that is sought.
+#[derive(Clone, Copy, PartialEq)]
+struct Showing(u64, [u8; 4]);
+
+impl Senses {
+    /// Has to follow any change of stage that is no step of its run, after which a look may mean another.
+    pub fn forget_looks(&mut self) {
+        self.shown.clear();
+    }
+
+    #[inline(always)]
+    fn trim(&mut self) {
+        if self.footprints.is_full() {
+            std::hint::cold_path();
+            *self = Senses::default();
+        }
+    }
 }
 
 /// A drawable's footprint where it lies.
@@ -35,12 +56,17 @@ struct Mask {
 }
 
 impl Mask {
+    #[inline(always)]
+    fn new(id: DrawableId, drawable: &Drawable, footprint: Option<FootprintId>) -> Mask {
+        Mask { id, footprint, origin: Shift::new(drawable.position.map(nearest_int)) }
+    }
+
     /// A box around the points of `area` that may say yes. Only points of `area` may be asked for afterwards.
     #[inline(always)]
     fn narrow(&self, stage: &Stage, footprints: &mut Footprints, area: Cells) -> Cells {
         let Some(id) = self.footprint else { return area };
         let found = footprints.get_mut(id).narrow(|| stage.texture(stage.drawable(self.id)), self.origin.undo(area));
-        if found.is_empty() { Cells::NONE } else { self.origin.apply(found) }
+        self.origin.apply(found).or_none()
     }
 
     #[inline(always)]
@@ -87,7 +113,7 @@ impl Stage {
         let Some(area) = self.area_of_sprite(senses, id, other) else { return false };
         let Senses { footprints, near, .. } = senses;
         let mut own = None;
-        for &other in near.iter() {
+        for &other in near.ids() {
             let theirs = self.mask(footprints, other, Probe::Covers(self.drawable(other).reach));
             let area = theirs.narrow(self, footprints, area);
             if area.is_empty() {
@@ -137,7 +163,7 @@ impl Stage {
         if area.is_empty() || !self.drawable(id).visible {
             return None;
         }
-        self.prepare(id, &senses.near);
+        self.prepare(id, senses.near.ids());
         Some(area)
     }
 
@@ -145,13 +171,14 @@ impl Stage {
     pub fn touches_color(&mut self, senses: &mut Senses, id: DrawableId, sought: Rgb, own: Option<Rgb>) -> bool {
         let sought = as_sought(sought);
         let Some(area) = self.area_of_color(senses, id, sought) else { return false };
-        let Senses { footprints, near, masks, .. } = senses;
+        let Senses { footprints, near, masks, shown } = senses;
+        shown.resize(self.drawables.len(), None);
         let white = if sought == as_sought(Rgb::WHITE) { u64::MAX } else { 0 };
         // Most often nothing here has the colour at all, and then it does not matter what hides what.
         let mut sources = if white != 0 || self.pen.is_some() { area } else { Cells::NONE };
         masks.clear();
-        for &other in near.iter() {
-            let mask = self.mask(footprints, other, Probe::Shows(sought));
+        for &other in near.ids() {
+            let mask = self.shown_mask(footprints, &mut shown[other.index()], other, sought);
             sources = sources.union(mask.narrow(self, footprints, area));
             masks.push(mask);
         }
@@ -193,40 +220,26 @@ impl Stage {
         if area.is_empty() {
             return None;
         }
-        self.prepare(id, &senses.near);
+        self.prepare(id, senses.near.ids());
         Some(area)
     }
 
     /// Finds the visible drawables whose boxes meet the asker's: all, or one sprite and its clones unless they are held.
     /// Gives the asker's box on the stage, and the least box around where they meet.
     #[inline(always)]
-    fn gather(
-        &mut self,
-        senses: &mut Senses,
-        id: DrawableId,
-        sprite: Option<DrawableId>,
-    ) -> Option<(Cells, Cells)> {
+    fn gather(&mut self, senses: &mut Senses, id: DrawableId, sprite: Option<DrawableId>) -> Option<(Cells, Cells)> {
         let wanted = |drawable: &Drawable| sprite.is_none_or(|sprite| drawable.original == sprite && !drawable.held);
         let own = self.cells_on_stage(id)?;
         self.rasterise_visible(|other, drawable| other != id && wanted(drawable));
-        senses.footprints.trim();
-        senses.near.clear();
-        let mut met = Cells::NONE;
-        self.boxes.meeting(own, sprite, |other, common| {
-            if other != id && (sprite.is_none() || !self.drawable(other).held) {
-                senses.near.push(other);
-                met = met.union(common);
-            }
-        });
-        Some((own, met))
+        senses.trim();
+        Some((own, self.boxes.meeting(own, id, sprite, &mut senses.near)))
     }
 
     /// The part of a drawable's box that is on the stage, unless it is a mere line.
     #[inline(always)]
     pub(super) fn cells_on_stage(&mut self, id: DrawableId) -> Option<Cells> {
         self.rasterise_at_full_size(id);
-        self.boxes.refresh(|id| self.drawables[id.index()].cells());
-        Some(self.boxes.of(id).intersection(Cells::STAGE))
+        Some(self.boxes.prepare(id, |id| self.drawables[id.index()].cells()).intersection(Cells::STAGE))
             .filter(|cells| cells.has_area())
     }
 
@@ -255,7 +268,28 @@ impl Stage {
             true => None,
             false => footprints.find(skin, || self.texture(drawable), &drawable.pose, probe, tint),
         };
-        Mask { id, footprint, origin: Shift::new(drawable.position.map(nearest_int)) }
+        Mask::new(id, drawable, footprint)
+    }
+
+    #[inline(always)]
+    fn shown_mask(
+        &self,
+        footprints: &mut Footprints,
+        last: &mut Option<(Showing, Option<FootprintId>)>,
+        id: DrawableId,
+        sought @ Rgb([red, green, blue]): Rgb,
+    ) -> Mask {
+        let drawable = self.drawable(id);
+        let showing = Showing(drawable.look, [red, green, blue, self.levels[drawable.stance.skin.0 as usize].0]);
+        match *last {
+            Some((before, footprint)) if before == showing => Mask::new(id, drawable, footprint),
+            _ => {
+                std::hint::cold_path();
+                let mask = self.mask(footprints, id, Probe::Shows(sought));
+                *last = Some((showing, mask.footprint));
+                mask
+            }
+        }
     }
 
     #[inline]

@@ -59,6 +59,26 @@ impl Texture {
         }
     }
 
+    /// Two pixels from `x` in the row `y` and in the next, each pair as a word. Outside the texture, its edge goes on.
+    #[inline(always)]
+    pub fn square(&self, x: isize, y: isize) -> [u64; 2] {
+        let pair = |[left, right]: [Pixel; 2]| {
+            u64::from(u32::from_le_bytes(right)) << 32 | u64::from(u32::from_le_bytes(left))
+        };
+        if (x as usize) < self.width - 1
+            && let Some(&[upper, lower]) = self.rows.get(y as usize..).and_then(<[_]>::first_chunk)
+            && let Some(upper) = self.pixels[upper + x as usize..].first_chunk()
+            && let Some(lower) = self.pixels[lower + x as usize..].first_chunk()
+        {
+            return [pair(*upper), pair(*lower)];
+        }
+        std::hint::cold_path();
+        let within = |along: isize, side: usize| along.clamp(0, side as isize - 1) as usize;
+        let (left, right) = (within(x, self.width), within(x + 1, self.width));
+        let (upper, lower) = (self.row(within(y, self.height())), self.row(within(y + 1, self.height())));
+        [pair([upper[left], upper[right]]), pair([lower[left], lower[right]])]
+    }
+
     /// None if it is empty.
     pub fn to_pixmap(&self) -> Option<Pixmap> {
         let bytes = (0..self.height()).flat_map(|y| self.row(y).as_flattened()).copied().collect();

@@ -250,9 +250,7 @@ impl Phrase {
             _ if self.quoted => Value::from(self.text.as_str()),
             "<true>" => Value::Bool(true),
             "<false>" => Value::Bool(false),
-            _ if number.is_finite() && number::spell(number, |spelt| spelt == text) => {
-                Value::Number(number)
-            }
+            _ if number.is_finite() && number::spell(number, |spelt| spelt == text) => Value::Number(number),
             other => Value::from(if number.is_nan() { other } else { &text }),
         }
     }

@@ -148,14 +148,14 @@ impl Value {
         self.compare_mixed(other)
     }
 
-    #[inline]
+    #[inline(never)]
     fn compare_mixed(&self, other: &Value) -> Ordering {
         if let (Value::Short(a), Value::Short(b)) = (self, other)
             && let Some(order) = a.compare_as_words(*b)
         {
             return order;
         }
-        self.compare_any(other)
+        self.compare_first_letters(other).unwrap_or_else(|| self.compare_any(other))
     }
 
     #[inline(never)]

@@ -72,7 +72,7 @@ pub fn nearest(number: f64) -> f64 {
 /// The same, but of two the greater.
 #[inline(always)]
 pub fn nearest_or_above(number: f64) -> f64 {
-    nearest(number) + f64::from(number - nearest(number) == 0.5)
+    nearest(number) + if number - nearest(number) == 0.5 { 1.0 } else { 0.0 }
 }
 
 /// [`nearest`], for a number that fits.

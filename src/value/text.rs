@@ -145,6 +145,20 @@ impl Value {
         }
     }
 
+    /// The order of two texts, where one starts as no number does and their first letters decide it.
+    #[inline(always)]
+    pub(super) fn compare_first_letters(&self, other: &Value) -> Option<Ordering> {
+        let first = |value: &Value| match value {
+            Value::Short(short) => Some(short.0[0]),
+            Value::Long(units) => units.first().copied(),
+            _ => None,
+        };
+        let (a, b) = (first(self)?, first(other)?);
+        let is_no_number = |unit: u16| unit >= 0x40 && unit != u16::from(b'I');
+        let is_decided = a | b < 0x80 && (is_no_number(a) || is_no_number(b));
+        Some(lower_ascii(&a).cmp(&lower_ascii(&b))).filter(|order| is_decided && order.is_ne())
+    }
+
     /// The `letter () of ()` block, which drops a position's fraction.
     #[inline(always)]
     pub fn letter(&self, position: i64) -> Value {
@@ -166,7 +180,9 @@ impl Value {
     pub fn add_letter(&mut self, letter: &Value, end: End) -> bool {
         let (Some(units), Value::Short(letter)) = (self.own_units(), letter) else { return false };
         let most = if end == End::Back { crate::limits::TEXT_UNITS } else { 64 };
-        let (letter @ 1..=0xffff, true) = (letter.word(), units.len() < units.capacity().min(most)) else { return false };
+        let (letter @ 1..=0xffff, true) = (letter.word(), units.len() < units.capacity().min(most)) else {
+            return false;
+        };
         units.push(letter as u16);
         if end == End::Front {
             let last = units.len() - 1;
@@ -210,7 +226,8 @@ fn has_letter(units: &[u16], letter: u16) -> Option<bool> {
     let case = u16::from((letter | 0x20).wrapping_sub(0x61) < 26) << 5;
     let is_it = |unit: &u16| unit | case == letter | case;
     // In a short text, a wrong guess at where the letter is costs more than the rest of the search.
-    let found = if units.len() < 8 { units.iter().filter(|unit| is_it(unit)).count() > 0 } else { units.iter().any(is_it) };
+    let found =
+        if units.len() < 8 { units.iter().filter(|unit| is_it(unit)).count() > 0 } else { units.iter().any(is_it) };
     // Beyond ASCII, only the Kelvin sign and a dotted capital I lower to one of its letters.
     (!matches!((letter | case) as u8, b'k' | b'i') || found || is_ascii(units)).then_some(found)
 }

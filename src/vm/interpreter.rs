@@ -54,132 +54,137 @@ impl<'a> Cursor<'a> {
 impl Machine {
     /// Does one instruction. The cursor stands after it.
     #[inline(always)]
-    pub(super) fn interpret(&mut self, instruction: &Instruction, cursor: &mut Cursor<'_>, program: &Program) -> Result<(), Exit> {
+    pub(super) fn interpret(
+        &mut self,
+        instruction: &Instruction,
+        cursor: &mut Cursor<'_>,
+        program: &Program,
+    ) -> Result<(), Exit> {
         use Instruction as I;
         let state = &mut self.state;
-            match *instruction {
-                I::Set(result, from) => state.write(result, state.read(from).clone()),
-                I::Parameter(result, at) => {
-                    state.write(result, state.fiber.arguments[(state.fiber.first_argument + at) as usize].clone())
-                }
-                I::Add(result, a, b) => state.write_number(result, state.number(a) + state.number(b)),
-                I::Subtract(result, a, b) => state.write_number(result, state.number(a) - state.number(b)),
-                I::Multiply(result, a, b) => state.write_number(result, state.number(a) * state.number(b)),
-                I::Divide(result, a, b) => state.write_number(result, state.number(a) / state.number(b)),
-                I::Mod(result, a, b) => state.write_number(result, number::modulo(state.number(a), state.number(b))),
-                I::Math(function, result, a) => state.write_number(result, operators::math(function, state.number(a))),
-                I::Random(result, from, to) => state.random(result, from, to),
-                I::WasteDraw(from, to) => {
-                    let draws = u64::from(state.number(from) != state.number(to));
-                    state.chance.skip(draws);
-                    state.pass.wasted_draws += draws;
-                }
-                I::Compare(order, result, a, b) => {
-                    state.write(result, Value::Bool(state.read(a).compare(state.read(b)) == order))
-                }
-                I::And(result, a, b) => {
-                    state.write(result, Value::Bool(state.read(a).to_bool() && state.read(b).to_bool()))
-                }
-                I::Or(result, a, b) => {
-                    state.write(result, Value::Bool(state.read(a).to_bool() || state.read(b).to_bool()))
-                }
-                I::Not(result, a) => state.write(result, Value::Bool(!state.read(a).to_bool())),
-                I::Join(result, a, b) => {
-                    state.join(result, a, b).map_err(Exit::Fault)?;
-state.spend(0)?;
-                }
-                I::Letter(result, position, text) => state.write(result, state.read(text).letter(state.number(position) as i64)),
-                I::Length(result, text) => state.write_number(result, state.read(text).units().len() as f64),
-                I::Contains(result, text, part) => {
-                    state.write(result, Value::Bool(state.read(text).contains(state.read(part))));
-                    state.spend(state.read(text).bytes() / 8)?;
-                }
-
-                I::Item(result, list, position) => {
-                    let found = state.position(list, position, 0);
-                    state.write(
-                        result,
-                        if let Position::At(at) = found { state.list(list).items()[at].clone() } else { Value::EMPTY },
-                    );
-                }
-                I::ListLength(result, list) => state.write_number(result, state.list(list).items().len() as f64),
-                I::ReplaceItem(list, position, item) => {
-                    if let Position::At(at) = state.position(list, position, 0) {
-                        state.items_mut(list)[at] = state.read(item).clone();
-                    }
-                }
-                I::AddItem(list, item) => {
-                    let item = state.read(item).clone();
-                    list::add(state.items_mut(list), item);
-                    state.effort.spend(1);
-                }
-                I::List(list, op) => {
-                    state.list_op(list, op).map_err(Exit::Fault)?;
-state.spend(0)?;
-                }
-
-                I::Jump(to) => cursor.jump(to),
-                I::JumpIf(wanted, condition, to) => {
-                    if state.read(condition).to_bool() == wanted {
-                        cursor.jump(to);
-                    }
-                }
-                I::Branch(wanted, order, a, b, to) => {
-                    if (state.read(a).compare(state.read(b)) == order) == wanted {
-                        cursor.jump(to);
-                    }
-                }
-                I::Count(times) => state.fiber.counts.push(number::round(state.number(times))),
-                I::CountDown(exit) => {
-                    if state.count(|count| (count >= 1.0).then_some(count - 1.0)).is_none() {
-                        cursor.jump(exit);
-                    }
-                }
-                I::CountUp(variable, limit, exit) => {
-                    let limit = state.read(limit).to_number_or_nan();
-                    match state.count(|count| (count < limit).then_some(count + 1.0)) {
-                        Some(count) => state.write_number(variable, count),
-                        None => cursor.jump(exit),
-                    }
-                }
-                I::Loop(again) | I::Poll(again) => {
-                    cursor.jump(again);
-                    if state.gives_way(matches!(instruction, I::Poll(_))) {
-                        return Err(Exit::Yield);
-                    } else if state.turn.yield_points >= state.turn.next_offer {
-                        return Err(Exit::Hot);
-                    }
-                }
-                I::Call(site) => {
-                    if state.fiber.calls.len() >= limits::CALL_DEPTH {
-                        return Err(Exit::Fault(FaultKind::CallsTooDeep));
-                    }
-                    let (start, yields) = state.call(program, site);
-                    cursor.jump(start);
-                    if yields {
-                        return Err(Exit::Yield);
-                    } else if state.effort.spend(1) {
-                        return Err(Exit::Breath);
-                    } else if state.turn.yield_points >= state.turn.next_offer {
-                        return Err(Exit::Hot);
-                    }
-                }
-                I::Return | I::Leave => {
-                    let Some(site) = state.fiber.leave() else { return Err(Exit::End) };
-                    let site = &program.calls[site.0 as usize];
-                    cursor.jump(if matches!(instruction, I::Return) { site.after_return } else { site.after_leave });
-                }
-                I::Enter(block) if state.tally.passes(block) => {}
-                I::Sense(result, ref sense) => {
-                    self.sense(result, sense, program);
-                    self.state.spend(Effort::MACHINE_INSTRUCTION)?;
-                }
-                I::Motion(ref op) => {
-                    self.motion(op);
-                    self.state.spend(Effort::MACHINE_INSTRUCTION)?;
-                }
-                _ => return Err(Exit::Beyond),
+        match *instruction {
+            I::Set(result, from) => state.write(result, state.read(from).clone()),
+            I::Parameter(result, at) => {
+                state.write(result, state.fiber.arguments[(state.fiber.first_argument + at) as usize].clone())
             }
+            I::Add(result, a, b) => state.write_number(result, state.number(a) + state.number(b)),
+            I::Subtract(result, a, b) => state.write_number(result, state.number(a) - state.number(b)),
+            I::Multiply(result, a, b) => state.write_number(result, state.number(a) * state.number(b)),
+            I::Divide(result, a, b) => state.write_number(result, state.number(a) / state.number(b)),
+            I::Mod(result, a, b) => state.write_number(result, number::modulo(state.number(a), state.number(b))),
+            I::Math(function, result, a) => state.write_number(result, operators::math(function, state.number(a))),
+            I::Random(result, from, to) => state.random(result, from, to),
+            I::WasteDraw(from, to) => {
+                let draws = u64::from(state.number(from) != state.number(to));
+                state.chance.skip(draws);
+                state.pass.wasted_draws += draws;
+            }
+            I::Compare(order, result, a, b) => {
+                state.write(result, Value::Bool(state.read(a).compare(state.read(b)) == order))
+            }
+            I::And(result, a, b) => {
+                state.write(result, Value::Bool(state.read(a).to_bool() && state.read(b).to_bool()))
+            }
+            I::Or(result, a, b) => state.write(result, Value::Bool(state.read(a).to_bool() || state.read(b).to_bool())),
+            I::Not(result, a) => state.write(result, Value::Bool(!state.read(a).to_bool())),
+            I::Join(result, a, b) => {
+                state.join(result, a, b).map_err(Exit::Fault)?;
+                state.spend(0)?;
+            }
+            I::Letter(result, position, text) => {
+                state.write(result, state.read(text).letter(state.number(position) as i64))
+            }
+            I::Length(result, text) => state.write_number(result, state.read(text).units().len() as f64),
+            I::Contains(result, text, part) => {
+                state.write(result, Value::Bool(state.read(text).contains(state.read(part))));
+                state.spend(state.read(text).bytes() / 8)?;
+            }
+
+            I::Item(result, list, position) => {
+                let found = state.position(list, position, 0);
+                state.write(
+                    result,
+                    if let Position::At(at) = found { state.list(list).items()[at].clone() } else { Value::EMPTY },
+                );
+            }
+            I::ListLength(result, list) => state.write_number(result, state.list(list).items().len() as f64),
+            I::ReplaceItem(list, position, item) => {
+                if let Position::At(at) = state.position(list, position, 0) {
+                    state.items_mut(list)[at] = state.read(item).clone();
+                }
+            }
+            I::AddItem(list, item) => {
+                let item = state.read(item).clone();
+                list::add(state.items_mut(list), item);
+                state.effort.spend(1);
+            }
+            I::List(list, op) => {
+                state.list_op(list, op).map_err(Exit::Fault)?;
+                state.spend(0)?;
+            }
+
+            I::Jump(to) => cursor.jump(to),
+            I::JumpIf(wanted, condition, to) => {
+                if state.read(condition).to_bool() == wanted {
+                    cursor.jump(to);
+                }
+            }
+            I::Branch(wanted, order, a, b, to) => {
+                if (state.read(a).compare(state.read(b)) == order) == wanted {
+                    cursor.jump(to);
+                }
+            }
+            I::Count(times) => state.fiber.counts.push(number::round(state.number(times))),
+            I::CountDown(exit) => {
+                if state.count(|count| (count >= 1.0).then_some(count - 1.0)).is_none() {
+                    cursor.jump(exit);
+                }
+            }
+            I::CountUp(variable, limit, exit) => {
+                let limit = state.read(limit).to_number_or_nan();
+                match state.count(|count| (count < limit).then_some(count + 1.0)) {
+                    Some(count) => state.write_number(variable, count),
+                    None => cursor.jump(exit),
+                }
+            }
+            I::Loop(again) | I::Poll(again) => {
+                cursor.jump(again);
+                if state.gives_way(matches!(instruction, I::Poll(_))) {
+                    return Err(Exit::Yield);
+                } else if state.turn.yield_points >= state.turn.next_offer {
+                    return Err(Exit::Hot);
+                }
+            }
+            I::Call(site) => {
+                if state.fiber.calls.len() >= limits::CALL_DEPTH {
+                    return Err(Exit::Fault(FaultKind::CallsTooDeep));
+                }
+                let (start, yields) = state.call(program, site);
+                cursor.jump(start);
+                if yields {
+                    return Err(Exit::Yield);
+                } else if state.effort.spend(1) {
+                    return Err(Exit::Breath);
+                } else if state.turn.yield_points >= state.turn.next_offer {
+                    return Err(Exit::Hot);
+                }
+            }
+            I::Return | I::Leave => {
+                let Some(site) = state.fiber.leave() else { return Err(Exit::End) };
+                let site = &program.calls[site.0 as usize];
+                cursor.jump(if matches!(instruction, I::Return) { site.after_return } else { site.after_leave });
+            }
+            I::Enter(block) if state.tally.passes(block) => {}
+            I::Sense(result, ref sense) => {
+                self.sense(result, sense, program);
+                self.state.spend(Effort::MACHINE_INSTRUCTION)?;
+            }
+            I::Motion(ref op) => {
+                self.motion(op);
+                self.state.spend(Effort::MACHINE_INSTRUCTION)?;
+            }
+            _ => return Err(Exit::Beyond),
+        }
         Ok(())
     }
 }
@@ -192,7 +197,7 @@ impl State {
 
     #[inline(always)]
     pub(super) fn read(&self, register: Reg) -> &Value {
-        &self.memory[register.address(self.turn.variables)]
+        &self.memory[self.turn.variables.address(register)]
     }
 
     #[inline(always)]
@@ -202,7 +207,7 @@ impl State {
 
     #[inline(always)]
     pub(super) fn write(&mut self, register: Reg, value: Value) {
-        let place = &mut self.memory[register.address(self.turn.variables)];
+        let place = &mut self.memory[self.turn.variables.address(register)];
         if register.is_variable() && !self.pass.changed {
             std::hint::cold_path();
             self.pass.changed = !place.is_same(&value);
@@ -260,14 +265,14 @@ impl State {
         let fiber = &mut *self.fiber;
         fiber.enter(id);
         for argument in &site.arguments {
-            fiber.arguments.push(self.memory[argument.address(self.turn.variables)].clone());
+            fiber.arguments.push(self.memory[self.turn.variables.address(*argument)].clone());
         }
         fiber.warp |= procedure.warp;
         (procedure.start, yields)
     }
 
     fn random(&mut self, result: Reg, from: Reg, to: Reg) {
-        let [from, to] = [from, to].map(|end| &self.memory[end.address(self.turn.variables)]);
+        let [from, to] = [from, to].map(|end| &self.memory[self.turn.variables.address(end)]);
         let drawn = self.chance.between(from, to);
         self.pass.changed = true;
         self.write_number(result, drawn);
@@ -283,7 +288,7 @@ impl State {
     #[inline(always)]
     fn grow(&mut self, result: Reg, first: Reg, second: Reg) -> Result<bool, FaultKind> {
         let Some((end, other)) = growth(result, first, second) else { return Ok(false) };
-        let addresses = [result, other].map(|register| register.address(self.turn.variables));
+        let addresses = [result, other].map(|register| self.turn.variables.address(register));
         let Ok([grown, other]) = self.memory.get_disjoint_mut(addresses) else { return Ok(false) };
         if !grown.add_letter(other, end) {
             let (Some(units), other) = (grown.own_units(), other.units()) else { return Ok(false) };
@@ -310,13 +315,13 @@ impl State {
 
     #[inline(always)]
     fn list(&self, list: ListReg) -> &List {
-        &self.lists[list.0.address(self.turn.lists)]
+        &self.lists[self.turn.lists.address(list.0)]
     }
 
     #[inline(always)]
     pub(super) fn items_mut(&mut self, list: ListReg) -> &mut Vec<Value> {
         self.pass.changed = true;
-        let list = &mut self.lists[list.0.address(self.turn.lists)];
+        let list = &mut self.lists[self.turn.lists.address(list.0)];
         if let List::Shared(items) = list {
             self.effort.spend(items.len());
         }
@@ -327,7 +332,7 @@ impl State {
     #[inline(always)]
     fn position(&mut self, list: ListReg, position: Reg, extra: usize) -> Position {
         let places = self.list(list).items().len() + extra;
-        Position::of(&self.memory[position.address(self.turn.variables)], places, || {
+        Position::of(&self.memory[self.turn.variables.address(position)], places, || {
             self.pass.changed = true;
             self.chance.draw()
         })
@@ -335,8 +340,9 @@ impl State {
 
     #[inline(never)]
     fn list_op(&mut self, list: ListReg, op: ListOp) -> Result<(), FaultKind> {
-        let find =
-            |state: &Self, item| state.list(list).items().iter().position(|other| other.compare(state.read(item)).is_eq());
+        let find = |state: &Self, item| {
+            state.list(list).items().iter().position(|other| other.compare(state.read(item)).is_eq())
+        };
         self.effort.spend(
             self.list(list).items().len() / if matches!(op, ListOp::Delete(_) | ListOp::Insert(..)) { 256 } else { 2 },
         );

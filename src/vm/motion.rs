@@ -5,7 +5,7 @@ use super::operators::degrees;
 use super::target::{TargetId, original};
 use super::thread::{Activity, Glide};
 use crate::compile::{MotionOp, Who};
-use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
+use crate::project::{RotationStyle, STAGE_HEIGHT, STAGE_WIDTH};
 use crate::stage::{Bounds, heading};
 use crate::value::number::{round, wrap};
 
@@ -102,13 +102,20 @@ impl Machine {
     }
 
     fn point(&mut self, direction: f64) {
-        if direction.is_finite() && !self.me().is_stage() {
-            self.me_mut().direction = wrap(direction, -179.0, 180.0);
-            self.update_stance(self.state.turn.target);
+        let (id, me) = (self.state.turn.target, self.me_mut());
+        if !direction.is_finite() || me.is_stage() {
+            return;
+        }
+        let direction = wrap(direction, -179.0, 180.0);
+        me.direction = direction;
+        if me.rotation == RotationStyle::AllAround {
+            self.state.stage.turn(id, direction);
+            self.looks_changed(id);
+        } else {
+            self.update_stance(id);
         }
     }
 
-    #[inline(always)]
     pub(super) fn update_stance(&mut self, id: TargetId) {
         self.state.stage.set_stance(id, self.state.targets[id.index()].stance());
         self.looks_changed(id);

@@ -9,7 +9,7 @@ use super::interpreter::{Cursor, Exit};
 use super::target::TargetId;
 use super::thread::{Status, ThreadId, Until};
 use super::{Event, FRAMES_PER_SECOND, Fault, Machine, State, Tier};
-use crate::compile::{Instruction, Pc, Program, Resume};
+use crate::compile::{Instruction, Layout, Pc, Program, Resume};
 use crate::value::Value;
 
 /// These counts stand in for Scratch's limits of real time.
@@ -61,8 +61,8 @@ pub struct Turn {
     pub thread: Option<ThreadId>,
     pub target: TargetId,
     /// Where the target's own variables and lists start.
-    pub variables: u32,
-    pub lists: u32,
+    pub variables: Layout,
+    pub lists: Layout,
     pub yield_points: u32,
     /// The yield point at which the script is next offered to machine code.
     pub next_offer: u32,
@@ -235,8 +235,8 @@ impl Machine {
                 state.turn = Turn {
                     thread: Some(thread.id),
                     target: thread.target,
-                    variables: target.variables,
-                    lists: target.lists,
+                    variables: Layout::new(target.variables),
+                    lists: Layout::new(target.lists),
                     yield_points: 0,
                     next_offer: if self.tier == Tier::Eager { 1 } else { BETWEEN_OFFERS },
                     killed: false,
@@ -274,7 +274,8 @@ impl Machine {
     /// Works out a hat's condition or a monitor's value, between turns.
     pub(super) fn evaluate(&mut self, program: &Program, target: TargetId, start: Pc) -> Result<Value, Fault> {
         let of = &self.state.targets[target.index()];
-        let turn = Turn { target, variables: of.variables, lists: of.lists, ..Turn::default() };
+        let turn =
+            Turn { target, variables: Layout::new(of.variables), lists: Layout::new(of.lists), ..Turn::default() };
         let before =
             (std::mem::replace(&mut self.state.turn, turn), std::mem::replace(&mut self.state.fiber.pc, start));
         let outcome = self.execute(program);

@@ -5,8 +5,8 @@ use super::target::{Target, original};
 use crate::compile::{DatePart, Program, Property, Reading, Readout, Reg, Sense, Who};
 use crate::project::Art;
 use crate::stage::Bounds;
-use crate::value::{Rgb, Value};
 use crate::value::number::{floor, nearest, round};
+use crate::value::{Rgb, Value};
 
 const DAY_MS: f64 = 86_400_000.0;
 /// A run starts at midnight, UTC, on Wednesday 1 January 2025.
@@ -59,7 +59,9 @@ impl Machine {
                     (self.me().position, self.place_of(self.chosen(who)).filter(|_| !self.me().is_stage()));
                 place.map_or(10_000.0, |[to_x, to_y]| ((x - to_x) * (x - to_x) + (y - to_y) * (y - to_y)).sqrt()).into()
             }
-            Reading::KeyPulse(key) => (self.state.keyboard.is_down(self.chosen(key)) && self.state.frame % 2 == 1).into(),
+            Reading::KeyPulse(key) => {
+                (self.state.keyboard.is_down(self.chosen(key)) && self.state.frame % 2 == 1).into()
+            }
             Reading::KeySequence(keys) => {
                 self.state.keyboard.ends_with(&self.read(keys).to_string(), self.state.frame).into()
             }

@@ -92,6 +92,14 @@ fn remainders_are_exact_for_every_sign_and_size() {
 }
 
 #[test]
+fn an_argument_may_be_no_number_where_it_is_not_used() {
+    let text = "go\n\ndefine go // run without screen refresh\nrepeat 600\nnote (1) (2)\nnote (0) [word]\n\
+                note (1) ((0) / (0))\nend\n\ndefine note (wanted) (n)\nif <(wanted) = (1)> then\n\
+                if <(n) > (1)> then\nchange [count] by 1\nend\nset [last] to (n)\nend";
+    assert_eq!(variables_after(text, 1)["count"], 1200);
+}
+
+#[test]
 fn a_position_may_stop_being_a_small_whole_number() {
     let text = "@list xs = 5, 6, 7\n@list steps = 1, 1, 0.5, -0, 1, 2147483647, 1, 1e17, one, NaN, 2, true, 1\n@variable i = 0\n\
                 go\n\ndefine go // run without screen refresh\nset [n] to 0\nrepeat 13\nchange [n] by 1\n\

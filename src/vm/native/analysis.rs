@@ -182,13 +182,22 @@ impl Region {
         bodies.filter(move |body| body.iter().all(is_plain)).flatten().filter_map(Instruction::result)
     }
 
+    /// Each parameter that it reads, with the first instruction that does.
+    pub fn first_uses_of_parameters(&self, program: &Program) -> BTreeMap<u32, Pc> {
+        let used = |pc: &Pc| {
+            if let Instruction::Parameter(_, at) = program.code[pc.0 as usize] { Some((at, *pc)) } else { None }
+        };
+        self.depths.keys().rev().filter_map(used).collect()
+    }
+
     /// The registers whose sums and differences say where to look in a list or a text.
     pub fn positions(&self, program: &Program) -> BTreeSet<Reg> {
         use Instruction as I;
         let mut wanted = BTreeSet::new();
         // Each round finds those that a loop brings round from a later instruction.
         for instruction in (0..3).flat_map(|_| self.instructions(program).rev()) {
-            let take = |result: Reg| if result.is_variable() { wanted.contains(&result) } else { wanted.remove(&result) };
+            let take =
+                |result: Reg| if result.is_variable() { wanted.contains(&result) } else { wanted.remove(&result) };
             match (instruction.result().is_some_and(take), *instruction) {
                 (_, I::Item(_, _, from) | I::ReplaceItem(_, from, _) | I::Letter(_, from, _)) => wanted.extend([from]),
                 (true, I::Set(_, from)) => wanted.extend([from]),

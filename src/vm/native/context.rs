@@ -64,6 +64,8 @@ pub enum Guess {
     Plain(Pc),
     /// That a variable holds only small whole numbers.
     Whole(Reg),
+    /// That the parameter which an instruction reads is a number, even when that instruction is not reached.
+    Argument(Pc),
 }
 
 impl Guess {
@@ -73,6 +75,7 @@ impl Guess {
             None => 0,
             Some(Guess::Plain(pc)) => 1 << 32 | i64::from(pc.0),
             Some(Guess::Whole(variable)) => 2 << 32 | i64::from(variable.0),
+            Some(Guess::Argument(pc)) => 3 << 32 | i64::from(pc.0),
         }
     }
 
@@ -80,7 +83,8 @@ impl Guess {
         match word >> 32 {
             0 => None,
             1 => Some(Guess::Plain(Pc(word as u32))),
-            _ => Some(Guess::Whole(Reg(word as u32))),
+            2 => Some(Guess::Whole(Reg(word as u32))),
+            _ => Some(Guess::Argument(Pc(word as u32))),
         }
     }
 }
@@ -117,7 +121,7 @@ impl Context<'_> {
             if is_changed {
                 state.items_mut(list);
             }
-            views[place] = ListView::of(&mut state.lists[list.0.address(state.turn.lists)]);
+            views[place] = ListView::of(&mut state.lists[state.turn.lists.address(list.0)]);
         }
         state.pass.changed = true;
         // The yield point at which the script gives way is left to the interpreter.
@@ -125,7 +129,7 @@ impl Context<'_> {
         let (fiber, memory) = (&state.fiber, state.memory.as_mut_ptr());
         let (arguments, counts) =
             (fiber.arguments[fiber.first_argument as usize..].as_ptr(), fiber.counts[first_count(state)..].as_ptr());
-        let (own, machine) = (memory.wrapping_add(state.turn.variables as usize), &raw mut *machine);
+        let (own, machine) = (memory.wrapping_add(state.turn.variables.own_start()), &raw mut *machine);
         let mut context = Context {
             memory,
             own,
@@ -147,7 +151,7 @@ impl Context<'_> {
             &mut (*machine).state
         };
         for &(list, place, _) in &entry.lists {
-            views[place].settle(&mut state.lists[list.0.address(state.turn.lists)]);
+            views[place].settle(&mut state.lists[state.turn.lists.address(list.0)]);
         }
         let Stopped { stop, fuel: fuel_left, .. } = *context.stopped.first()?;
         state.turn.yield_points += (fuel - fuel_left) as u32;

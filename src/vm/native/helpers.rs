@@ -35,7 +35,7 @@ pub extern "C" fn core(context: &mut Context<'_>, pc: i64) -> i64 {
 pub extern "C" fn list(context: &mut Context<'_>, pc: i64, view: &mut ListView) -> i64 {
     let Some((list, _)) = super::analysis::list_of(&context.program.code[pc as usize]) else { return REFUSED };
     let state = &mut machine(context).state;
-    let address = list.0.address(state.turn.lists);
+    let address = state.turn.lists.address(list.0);
     view.settle(&mut state.lists[address]);
     let next = core(context, pc);
     *view = ListView::of(&mut machine(context).state.lists[address]);

@@ -35,7 +35,7 @@ impl Translator<'_> {
 
     pub fn seems_numeric(&self, list: ListReg) -> bool {
         let state = self.values.setting.state;
-        let first = state.lists[list.0.address(state.turn.lists)].items().first();
+        let first = state.lists[state.turn.lists.address(list.0)].items().first();
         first.is_none_or(|item| matches!(item, Value::Number(_) | Value::Numeral(_)))
     }
 
@@ -64,7 +64,8 @@ impl Translator<'_> {
         let index = code.ins().iadd_imm_s(position, -1);
         let is_within = code.ins().icmp(IntCC::UnsignedLessThan, index, len);
         self.values.guess(is_within);
-        self.item_at(list, index)
+        let (next, offset) = self.item_at(list, position);
+        (next, offset - VALUE_BYTES as i32)
     }
 
     /// When the list has to grow, the interpreter adds the item.

@@ -27,7 +27,7 @@ pub const CONTENT: i32 = 8;
 pub enum Known {
     /// A number or a numeral, which may be NaN. If it is `computed`, a NaN may have come of one that counts as 0.
     Number {
-        tag: Ssa,
+        tag: TagOf,
         number: Ssa,
         computed: bool,
         whole: Option<Whole>,
@@ -35,7 +35,18 @@ pub enum Known {
     Bool(Ssa),
 }
 
+/// Arithmetic needs no tag, so one that is sure to be a number's or a numeral's is read only when the value is copied.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TagOf {
+    Read(Ssa),
+    At(Ssa, i32),
+}
+
 impl Known {
+    pub fn plain(tag: TagOf, number: Ssa) -> Known {
+        Known::Number { tag, number, computed: false, whole: None }
+    }
+
     pub fn whole(self) -> Option<Whole> {
         if let Known::Number { whole, .. } = self { whole } else { None }
     }
@@ -65,14 +76,16 @@ pub struct Operands<'a> {
     variables: Facts,
     copies: BTreeMap<Reg, Kept>,
     pending: Vec<(Reg, Known)>,
+    /// Numbers that cannot be NaN, by where they come from.
+    pub no_nans: FxHashSet<Ssa>,
     /// Registers that have been given text since the last label.
     pub texts: FxHashSet<Reg>,
 }
 
 impl<'a> Operands<'a> {
     pub fn new(code: FunctionBuilder<'a>, setting: Setting<'a>, context: Ssa, exit: Block) -> Operands<'a> {
-        let (pc, safe, variables, copies, pending, texts) = Default::default();
-        Operands { code, setting, context, pc, safe, exit, variables, copies, pending, texts }
+        let (pc, safe, variables, copies, pending, no_nans, texts) = Default::default();
+        Operands { code, setting, context, pc, safe, exit, variables, copies, pending, no_nans, texts }
     }
 
     pub fn keep_copy(&mut self, register: Reg) {
@@ -84,7 +97,9 @@ impl<'a> Operands<'a> {
 
     /// Does nothing unless the variable seems to hold only whole numbers.
     pub fn keep_integer(&mut self, register: Reg) {
-        if self.now(register).and_then(Whole::of_value).is_some() && !self.setting.wrong.contains(&Guess::Whole(register)) {
+        if self.now(register).and_then(Whole::of_value).is_some()
+            && !self.setting.wrong.contains(&Guess::Whole(register))
+        {
             self.copies.insert(register, Kept::Integer(self.code.declare_var(I64)));
             self.refresh(register);
         }
@@ -231,22 +246,27 @@ impl<'a> Operands<'a> {
             Some(Value::Bool(flag)) => {
                 Some(Known::Bool(self.code.ins().iconst(cranelift_codegen::ir::types::I8, i64::from(*flag))))
             }
-            Some(constant @ (Value::Number(number) | Value::Numeral(number))) => Some(Known::Number {
-                tag: self.integer(if constant.is_text() { Tag::Numeral } else { Tag::Number } as i64),
-                number: self.code.ins().f64const(*number),
-                computed: false,
-                whole: Whole::of_value(constant).map(|whole| Whole::small(self.integer(whole))),
-            }),
+            Some(constant @ (Value::Number(number) | Value::Numeral(number))) => {
+                let tag = TagOf::Read(self.integer(if constant.is_text() { Tag::Numeral } else { Tag::Number } as i64));
+                let whole = Whole::of_value(constant).map(|whole| Whole::small(self.integer(whole)));
+                let float = self.code.ins().f64const(*number);
+                self.no_nans.extend((!number.is_nan()).then_some(float));
+                Some(Known::Number { tag, number: float, computed: false, whole })
+            }
             _ => (self.pending.iter().position(|(own, _)| *own == register).map(|at| self.pending.remove(at).1))
                 .or_else(|| self.variables.get(&register).copied()),
         }
     }
 
+    pub fn is_number(&mut self, tag: Ssa) -> Ssa {
+        self.code.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, tag, Tag::Numeral as i64)
+    }
+
     /// Guesses that a tag is a number's or a numeral's.
-    pub fn guess_number(&mut self, tag: Ssa, number: Ssa) -> Known {
-        let is_number = self.code.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, tag, Tag::Numeral as i64);
+    fn guess_number(&mut self, tag: Ssa, number: Ssa) -> Known {
+        let is_number = self.is_number(tag);
         self.guess(is_number);
-        Known::Number { tag, number, computed: false, whole: None }
+        Known::plain(TagOf::Read(tag), number)
     }
 
     /// The two halves of the value at a place.
@@ -268,8 +288,8 @@ impl<'a> Operands<'a> {
                     self.guess_number(tag, number)
                 }
                 Some(&Kept::Integer(copy)) => {
-                    let (tag, integer) = (self.load(I64, place), self.code.use_var(copy));
-                    self.guess_whole(register, tag, integer)
+                    let integer = self.code.use_var(copy);
+                    self.guess_whole(register, TagOf::At(place.0, place.1), integer)
                 }
                 None => self.load_number(place),
             };
@@ -295,8 +315,10 @@ impl<'a> Operands<'a> {
     }
 
     pub fn guess_no_nan(&mut self, first: Ssa, second: Ssa) {
-        let are_numbers = self.code.ins().fcmp(FloatCC::Ordered, first, second);
-        self.guess(are_numbers);
+        if !(self.no_nans.contains(&first) && self.no_nans.contains(&second)) {
+            let are_numbers = self.code.ins().fcmp(FloatCC::Ordered, first, second);
+            self.guess(are_numbers);
+        }
     }
 
     pub fn condition(&mut self, register: Reg) -> Ssa {
@@ -318,7 +340,7 @@ impl<'a> Operands<'a> {
     }
 
     pub fn computed(&mut self, number: Ssa) -> Known {
-        Known::Number { tag: self.integer(Tag::Number as i64), number, computed: true, whole: None }
+        Known::Number { tag: TagOf::Read(self.integer(Tag::Number as i64)), number, computed: true, whole: None }
     }
 
     /// The two halves of a value, once it is sure to be right.
@@ -328,7 +350,10 @@ impl<'a> Operands<'a> {
                 if computed {
                     self.guess_no_nan(number, number);
                 }
-                [tag, number]
+                match tag {
+                    TagOf::Read(tag) => [tag, number],
+                    TagOf::At(base, offset) => [self.load(I64, (base, offset)), number],
+                }
             }
             Known::Bool(flag) => {
                 let word = self.code.ins().uextend(I64, flag);
@@ -371,8 +396,8 @@ impl<'a> Operands<'a> {
             }
             (None, _) => {}
         }
-        if let Known::Number { computed, .. } = &mut known {
-            *computed = false;
+        if let Known::Number { tag, computed, .. } = &mut known {
+            (*tag, *computed) = (TagOf::Read(halves[0]), false);
         }
         self.variables.insert(register, known);
     }

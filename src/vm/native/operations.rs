@@ -101,7 +101,8 @@ impl Translator<'_> {
                 let [text, letter] = [result, other].map(|register| self.values.address(register));
                 let (end, pc) = (self.values.integer(end as i64), self.values.integer(self.values.pc.0));
                 let is_added = self.values.call(helpers::add_letter as _, &[text, letter, end], Some(I64));
-                let otherwise = |values: &mut Operands<'_>| values.call(helpers::core as _, &[values.context, pc], Some(I64));
+                let otherwise =
+                    |values: &mut Operands<'_>| values.call(helpers::core as _, &[values.context, pc], Some(I64));
                 let next = self.values.unless(is_added, pc, otherwise);
                 self.require_done(next);
                 self.values.written(result, true);
@@ -161,9 +162,11 @@ impl Translator<'_> {
         self.require_done(next);
         list_of(instruction).into_iter().for_each(|(list, _)| self.look_at(list));
         match *instruction {
-            I::Item(result, ..) | I::Set(result, _) | I::Letter(result, ..) | I::Join(result, ..) | I::List(_, ListOp::Text(result)) => {
-                self.values.written(result, true)
-            }
+            I::Item(result, ..)
+            | I::Set(result, _)
+            | I::Letter(result, ..)
+            | I::Join(result, ..)
+            | I::List(_, ListOp::Text(result)) => self.values.written(result, true),
             _ => instruction.result().into_iter().for_each(|result| self.values.written(result, false)),
         }
         next

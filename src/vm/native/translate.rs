@@ -18,7 +18,7 @@ use super::analysis::{Handling, Region};
 use super::context::{Context, Guess};
 use super::helpers;
 use super::lists::ViewCopy;
-use super::operands::{Facts, Known, Operands, VALUE_BYTES};
+use super::operands::{CONTENT, Facts, Known, Operands, TagOf, VALUE_BYTES};
 use crate::compile::{CallSite, Instruction, ListReg, Pc, Program, Reg};
 use crate::value::Tag;
 use crate::vm::State;
@@ -58,8 +58,8 @@ pub struct Translator<'a> {
     counts: Vec<Variable>,
     /// Its arguments, and room for its counts when it stops. In registers they would crowd out what its loops need.
     saved: StackSlot,
-    /// The parameters that have been found to be numbers since the last label.
-    checked: FxHashMap<u32, Known>,
+    /// The parameters that are found to be numbers, and not NaN, at the start.
+    checked: FxHashSet<u32>,
 }
 
 pub fn translate(module: &mut JITModule, function: &mut ir::Function, region: &Region, setting: Setting<'_>) {
@@ -117,7 +117,25 @@ impl Translator<'_> {
         self.region.positions(values.setting.program).into_iter().for_each(|variable| values.keep_integer(variable));
         self.region.tight_results(values.setting.program).for_each(|result| values.keep_copy(result));
         self.look_at_lists();
+        self.check_arguments();
         self.jump(self.region.start);
+    }
+
+    fn check_arguments(&mut self) {
+        let Setting { program, wrong, .. } = self.values.setting;
+        self.values.pc = self.region.start;
+        self.values.safe = self.here();
+        for (at, first_use) in self.region.first_uses_of_parameters(program) {
+            if !wrong.contains(&Guess::Argument(first_use)) {
+                let place = self.saved_place(at as usize);
+                let ([tag, number], guess) = (self.values.get(place), Some(Guess::Argument(first_use)));
+                let is_number = self.values.is_number(tag);
+                self.values.require(is_number, guess);
+                let is_no_nan = self.values.code.ins().fcmp(FloatCC::Ordered, number, number);
+                self.values.require(is_no_nan, guess);
+                self.checked.insert(at);
+            }
+        }
     }
 
     fn look_at_lists(&mut self) {
@@ -136,7 +154,6 @@ impl Translator<'_> {
                 let mut facts = self.arriving.remove(&pc).unwrap_or_default();
                 facts.retain(|variable, _| self.region.outlasts_loop(pc, *variable, self.values.setting.program));
                 self.values.assume(facts);
-                self.checked.clear();
             }
             self.values.pc = pc;
             if !self.values.has_pending() {
@@ -192,7 +209,8 @@ impl Translator<'_> {
     fn instruction(&mut self, pc: Pc) -> bool {
         use Instruction as I;
         let (program, depth) = (self.values.setting.program, self.region.depths[&pc]);
-        let (instruction, is_general) = (program.code[pc.0 as usize], self.values.setting.wrong.contains(&Guess::Plain(pc)));
+        let (instruction, is_general) =
+            (program.code[pc.0 as usize], self.values.setting.wrong.contains(&Guess::Plain(pc)));
         match (self.region.handling(pc, program), instruction) {
             (Handling::Machine, _) => _ = self.hand_over(helpers::command as _, &instruction),
             (_, I::Return | I::Leave) if !self.region.is_entry => {
@@ -296,8 +314,12 @@ impl Translator<'_> {
 
     fn parameter(&mut self, result: Reg, at: u32, is_general: bool) {
         let argument @ (saved, offset) = self.saved_place(at as usize);
-        if !is_general {
-            let known = *self.checked.entry(at).or_insert_with(|| self.values.load_number(argument));
+        if self.checked.contains(&at) {
+            let number = self.values.load(F64, (saved, offset + CONTENT));
+            self.values.no_nans.insert(number);
+            return self.values.write(result, Known::plain(TagOf::At(saved, offset), number));
+        } else if !is_general {
+            let known = self.values.load_number(argument);
             return self.values.write(result, known);
         }
         self.values.flush(self.here());
@@ -354,7 +376,6 @@ impl Translator<'_> {
         copies.into_iter().for_each(|copy| _ = self.values.call(helpers::clear as _, &[copy], None));
 
         self.values.all_written();
-        self.checked.clear();
         self.look_at_lists();
         self.values.code.def_var(self.fuel, results[0]);
         self.values.safe = self.here();

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value as Ssa};
 
 use super::context::Guess;
-use super::operands::{Known, Operands};
+use super::operands::{Known, Operands, TagOf};
 use crate::compile::Reg;
 use crate::value::number::SHIFT;
 use crate::value::{Tag, Value};
@@ -53,13 +53,13 @@ impl Operands<'_> {
         let back = self.code.ins().fcvt_from_sint(F64, integer);
         let [back, content] = [back, content].map(|number| self.code.ins().bitcast(I64, MemFlagsData::new(), number));
         let is_same = self.code.ins().icmp(IntCC::Equal, back, content);
-        let is_number = self.code.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, tag, Tag::Numeral as i64);
+        let is_number = self.is_number(tag);
         let is_whole = self.code.ins().band(is_same, is_number);
         self.code.ins().select(is_whole, integer, far)
     }
 
     /// Guesses that the integer which is kept for a variable is a small one.
-    pub fn guess_whole(&mut self, variable: Reg, tag: Ssa, integer: Ssa) -> Known {
+    pub fn guess_whole(&mut self, variable: Reg, tag: TagOf, integer: Ssa) -> Known {
         let low = self.code.ins().ireduce(I32, integer);
         let extended = self.code.ins().sextend(I64, low);
         let is_small = self.code.ins().icmp(IntCC::Equal, extended, integer);
@@ -68,14 +68,15 @@ impl Operands<'_> {
     }
 
     /// Cranelift drops the float where nothing needs it.
-    pub fn whole(&mut self, tag: Ssa, whole: Whole) -> Known {
+    pub fn whole(&mut self, tag: TagOf, whole: Whole) -> Known {
         let number = self.code.ins().fcvt_from_sint(F64, whole.integer);
+        self.no_nans.insert(number);
         Known::Number { tag, number, computed: false, whole: Some(whole) }
     }
 
     pub fn computed_whole(&mut self, whole: Whole) -> Known {
         let tag = self.integer(Tag::Number as i64);
-        self.whole(tag, whole)
+        self.whole(TagOf::Read(tag), whole)
     }
 
     /// Two registers for arithmetic, and their integers if both have them.
