@@ -28,10 +28,18 @@ const SMALL_WORD: u32 = 2;
 const MOST_COST: u32 = 4;
 const NEVER: u32 = 1000;
 /// Small words that turn a meaning round.
-const NEGATIONS: &str = "ne nem no non not nao nie nu ei ej nid ddim не ни ні δεν μη μην لا לא אל 안";
+static NEGATIONS: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| words("ne nem no non not nao nie nu ei ej nid ddim не ни ні δεν μη μην لا לא אל 안"));
 /// How "flag" starts in Scratch's languages. A lesson that cannot show the icon spells it out.
-const FLAGS: &str = "bandeir bander bandier baner bayra bender drapea fahne flag haki karog lipp steag stegul veliav vlag vlajk \
-                     zastav zaszl σημαι знам прапор флаг 旗 깃발 علم דגל";
+static FLAGS: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| {
+    words(
+        "bandeir bander bandier baner bayra bender drapea fahne flag haki karog lipp steag stegul veliav vlag vlajk \
+         zastav zaszl σημαι знам прапор флаг 旗 깃발 علم דגל",
+    )
+});
+
+fn words(text: &str) -> Vec<Vec<char>> {
+    text.split(' ').map(|word| word.nfd().collect()).collect()
+}
 
 /// A text's words, folded and without accents. Each Chinese or Japanese character is one.
 pub fn tokens(text: &str) -> Vec<Token> {
@@ -40,11 +48,13 @@ pub fn tokens(text: &str) -> Vec<Token> {
         tokens.extend((at > 0).then_some(Token::Slot));
         for word in piece.split_whitespace().map(fold) {
             let is_accent = |letter: &char| is_combining_mark(*letter) && *letter < '\u{370}';
-            let letters: Vec<char> = word
-                .chars()
-                .flat_map(|letter| if is_unspaced(letter) { vec![letter] } else { letter.nfd().collect() })
-                .filter(|letter| !is_accent(letter))
-                .collect();
+            let mut letters = Vec::new();
+            for letter in word.chars() {
+                match letter.is_ascii() || is_unspaced(letter) {
+                    true => letters.push(letter),
+                    false => letters.extend(letter.nfd().filter(|letter| !is_accent(letter))),
+                }
+            }
             tokens.extend(
                 letters.chunk_by(|a, b| !is_unspaced(*a) && !is_unspaced(*b)).map(|word| Token::Word(word.to_vec())),
             );
@@ -74,22 +84,24 @@ impl Token {
     fn is_small(&self) -> bool {
         let letters = self.letters();
         let is_axis = matches!(letters, ['x' | 'y' | 'х']);
-        if letters.len() <= 3 && NEGATIONS.split(' ').any(|word| word.nfd().eq(letters.iter().copied())) {
-            return false;
-        }
         self.is_hiragana()
             || (1..=3).contains(&letters.len())
                 && letters.iter().all(|it| it.is_alphabetic() && !is_unspaced(*it))
                 && !is_axis
+                && !NEGATIONS.iter().any(|word| word[0] == letters[0] && word == letters)
     }
 
     /// The same in every form of a word.
-    fn stem(&self) -> Option<Vec<char>> {
-        (*self != Token::Slot && !self.is_small()).then(|| self.letters().iter().take(2).copied().collect())
+    fn stem(&self) -> Option<Stem> {
+        (*self != Token::Slot && !self.is_small()).then(|| self.start())
+    }
+
+    fn start(&self) -> Stem {
+        [0, 1].map(|at| self.letters().get(at).copied())
     }
 
     fn names_the_flag(&self) -> bool {
-        FLAGS.split_whitespace().any(|flag| self.letters().starts_with(&flag.nfd().collect::<Vec<_>>()))
+        FLAGS.iter().any(|flag| self.letters().starts_with(flag))
     }
 
     fn cost_as(&self, official: &Token) -> u32 {
@@ -114,9 +126,11 @@ struct Wording {
     meaning: &'static str,
     text: &'static str,
     tokens: Vec<Token>,
+    stems: Vec<Stem>,
 }
 
-type PlacesByStem = FxHashMap<Vec<char>, Vec<usize>>;
+type Stem = [Option<char>; 2];
+type PlacesByStem = FxHashMap<Stem, Vec<usize>>;
 
 /// Every translated block.
 static WORDINGS: LazyLock<(Vec<Wording>, PlacesByStem)> = LazyLock::new(|| {
@@ -124,21 +138,25 @@ static WORDINGS: LazyLock<(Vec<Wording>, PlacesByStem)> = LazyLock::new(|| {
     let slotted = |text: &str| {
         ["%1", "%2", "%3"].iter().fold(text.to_owned(), |text, slot| text.replace(slot, SLOT.encode_utf8(&mut [0; 4])))
     };
-    let wordings: Vec<_> =
-        rows.map(|(meaning, text)| Wording { meaning, text, tokens: tokens(&slotted(text)) }).collect();
+    let wording = |(meaning, text)| {
+        let tokens = tokens(&slotted(text));
+        Wording { meaning, text, stems: tokens.iter().filter_map(Token::stem).collect(), tokens }
+    };
+    let wordings: Vec<_> = rows.map(wording).collect();
     let mut places = FxHashMap::<_, Vec<usize>>::default();
     for (at, wording) in wordings.iter().enumerate() {
-        wording.tokens.iter().filter_map(Token::stem).for_each(|stem| places.entry(stem).or_default().push(at));
+        wording.stems.iter().for_each(|stem| places.entry(*stem).or_default().push(at));
     }
     (wordings, places)
 });
 
 /// In English a slip stays an error, so a line that may be English is near to nothing.
 fn may_be_english(written: &[Token]) -> bool {
+    static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| Index::english().all().map(|(key, _)| key).collect());
     let key: String =
         written.iter().flat_map(|token| if *token == Token::Slot { &[SLOT] } else { token.letters() }).collect();
     key.is_ascii()
-        && Index::english().all().any(|(english, _)| {
+        && KEYS.iter().any(|&english| {
             let is_slip = || strsim::osa_distance(english, &key) <= (key.len() / 4).clamp(1, 4);
             english.ends_with(SLOT) && key.starts_with(english) || english.len().abs_diff(key.len()) <= 4 && is_slip()
         })
@@ -159,7 +177,11 @@ pub fn near(written: &[Token]) -> Vec<Near> {
         let spelling = (cost <= MOST_COST).then(|| Spelling::of(wording.meaning, wording.text)).flatten()?;
         (spelling.meaning != Meaning::Block(Opcode::Define)).then_some(Near { spelling, cost })
     };
-    sharing.into_iter().filter_map(|at| near(&wordings[*at])).collect()
+    let stems: Vec<_> = written.iter().map(Token::start).collect();
+    // Only kana and the spelt-out flag stand for words of another stem.
+    let is_free = written.iter().any(|token| token.is_hiragana() || token.names_the_flag());
+    let has_every_word = |wording: &&Wording| is_free || wording.stems.iter().all(|stem| stems.contains(stem));
+    sharing.into_iter().map(|at| &wordings[*at]).filter(has_every_word).filter_map(near).collect()
 }
 
 fn cost(written: &[Token], wording: &Wording) -> u32 {

@@ -31,6 +31,26 @@ struct Group {
     stale: u64,
 }
 
+/// The drawables that a question is about.
+#[derive(Clone, Copy)]
+pub enum Among {
+    All,
+    /// A sprite and its clones, unless they are held.
+    Family(DrawableId),
+    /// Just one of those.
+    Member { sprite: DrawableId, id: DrawableId },
+}
+
+impl Among {
+    #[inline(always)]
+    pub fn sprite(self) -> Option<DrawableId> {
+        match self {
+            Among::All => None,
+            Among::Family(sprite) | Among::Member { sprite, .. } => Some(sprite),
+        }
+    }
+}
+
 /// Some drawables, in a list that is filled without a branch for each.
 #[derive(Default)]
 pub struct Found {
@@ -120,19 +140,38 @@ impl Boxes {
         self.groups[id.index() / 64].shift(1 << (id.index() % 64), indexed, self.boxes[id.index()]);
     }
 
-    /// Finds the visible drawables but the asker whose boxes meet `cells`: of all, or of one sprite's family.
-    /// Gives the least box around where they meet.
+    /// Finds the visible drawables but the asker whose boxes meet `cells`. Gives the least box around where they meet.
     #[inline(always)]
-    pub fn meeting(&self, cells: Cells, asker: DrawableId, sprite: Option<DrawableId>, found: &mut Found) -> Cells {
+    pub fn meeting(&self, cells: Cells, asker: DrawableId, among: Among, found: &mut Found) -> Cells {
         if found.room.len() <= self.boxes.len() {
             found.room.resize(self.boxes.len() + 1, asker);
         }
-        let (limits, room, mut near) = (strips(cells.limits()).to_array(), &mut found.room[..], 0);
+        let room = &mut found.room[..];
+        let near = match among {
+            Among::Member { id, .. } => {
+                room[0] = id;
+                self.groups.get(id.index() / 64).map_or(0, |group| (group.members(among) >> (id.index() % 64)) as usize & 1)
+            }
+            _ => self.look_up(cells, asker, among, room),
+        };
+        let (mut met, mut count) = (Cells::NONE, 0);
+        for at in 0..near {
+            let common = cells.intersection(self.boxes[room[at].index()]);
+            room[count] = room[at];
+            (met, count) = (met.union(common.or_none()), count + usize::from(!common.is_empty()));
+        }
+        found.count = count;
+        met
+    }
+
+    /// Lists those whose boxes come within a strip of `cells`, and says how many they are.
+    #[inline(always)]
+    fn look_up(&self, cells: Cells, asker: DrawableId, among: Among, room: &mut [DrawableId]) -> usize {
+        let (limits, mut near) = (strips(cells.limits()).to_array(), 0);
         for (number, group) in self.groups.iter().enumerate() {
-            let family = sprite.map_or(u64::MAX, |sprite| group.families.get(sprite.index()).copied().unwrap_or(0));
             let others = !(u64::from(number == asker.index() / 64) << (asker.index() % 64));
             let reaching = |side: usize| group.reaching[side][limits[side] as usize % STRIPS];
-            let mut bits = group.visible & family & others & reaching(0) & reaching(1) & reaching(2) & reaching(3);
+            let mut bits = group.members(among) & others & reaching(0) & reaching(1) & reaching(2) & reaching(3);
             // How many there are cannot be guessed, so they are taken in twos, whether they are there or not.
             loop {
                 for _ in 0..2 {
@@ -144,18 +183,16 @@ impl Boxes {
                 }
             }
         }
-        let (mut met, mut count) = (Cells::NONE, 0);
-        for at in 0..near {
-            let common = cells.intersection(self.boxes[room[at].index()]);
-            room[count] = room[at];
-            (met, count) = (met.union(common.or_none()), count + usize::from(!common.is_empty()));
-        }
-        found.count = count;
-        met
+        near
     }
 }
 
 impl Group {
+    #[inline(always)]
+    fn members(&self, among: Among) -> u64 {
+        self.visible & among.sprite().map_or(u64::MAX, |sprite| self.families.get(sprite.index()).copied().unwrap_or(0))
+    }
+
     #[inline(always)]
     fn shift(&mut self, bit: u64, from: Cells, to: Cells) {
         let (from, to) = (strips(from.sides()), strips(to.sides()));
@@ -199,7 +236,7 @@ mod tests {
                 boxes.set_visible(id, visible);
                 boxes.mark_stale(id);
                 let own = boxes.prepare(asker, |id| plain[id.index()].0);
-                boxes.meeting(own, asker, None, &mut found);
+                boxes.meeting(own, asker, Among::All, &mut found);
                 let meets = |id: &DrawableId| plain[id.index()].1 && !plain[id.index()].0.intersection(own).is_empty();
                 let expected: Vec<_> = (0..130).map(DrawableId::at).filter(|id| *id != asker).filter(meets).collect();
                 prop_assert_eq!((own, found.ids()), (plain[asker.index()].0, &expected[..]));

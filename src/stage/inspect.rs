@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::boxes::Among;
 use super::drawable::DrawableId;
 use super::geometry::Cells;
 use super::sample::{as_sought, composite, is_own};
@@ -14,7 +15,7 @@ impl Stage {
     /// The points at which [`Stage::touches_sprite`] holds.
     pub fn contact_with_sprite(&mut self, id: DrawableId, other: DrawableId) -> Vec<Point> {
         let mut senses = Senses::default();
-        let Some(area) = self.area_of_sprite(&mut senses, id, other) else { return Vec::new() };
+        let Some(area) = self.area_of_sprite(&mut senses, id, Among::Family(other)) else { return Vec::new() };
         let (own, others) = (self.sampler(id), self.samplers(senses.near.ids().iter().copied()).0);
         area.points().filter(|point| own.covers(*point) && others.iter().any(|other| other.covers(*point))).collect()
     }

@@ -70,6 +70,8 @@ pub struct Stage {
     levels: Vec<Level>,
     /// Visible drawables that may call for a higher level than their skin has.
     outgrown: Vec<DrawableId>,
+    /// Whether the pixelate effect has ever been set. From then on, just being near a drawable can raise its level.
+    has_pixelated: bool,
     pen: Option<PenLayer>,
     /// The last [`Drawable::look`] that was given out.
     looks: u64,
@@ -95,6 +97,7 @@ impl Stage {
             boxes,
             levels,
             outgrown: Vec::new(),
+            has_pixelated: false,
             pen: None,
             looks: 0,
             history: 0,
@@ -279,6 +282,7 @@ impl Stage {
 
     pub fn set_effect(&mut self, id: DrawableId, effect: Effect, amount: f64) {
         self.drawables[id.index()].effects.set(effect, amount);
+        self.has_pixelated |= effect == Effect::Pixelate;
         if effect.distorts() {
             self.reshaped(id);
         }

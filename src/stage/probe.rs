@@ -3,7 +3,7 @@
 //! The position enters Scratch's rounding, so a point within that error of a texel's
 //! border is marked doubtful, and the plain rule decides it at the real position.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::effects::Tint;
 use super::pose::Lens;
@@ -162,6 +162,16 @@ impl Prober {
         }
     }
 
+    /// The points of a row that come within two texels of the texture. Much of the box around a turned costume does not.
+    fn near_texture(&self, start: [i64; 2], count: u32) -> Range<u32> {
+        let (mut first, mut end) = (0.0_f64, f64::from(count));
+        for axis in (0..2).filter(|axis| self.step[*axis] != 0) {
+            let sides = [-2, i64::from(self.last[axis]) + 3].map(|side| (side << 32).wrapping_sub(start[axis]) as f64 / self.step[axis] as f64);
+            (first, end) = (first.max(sides[0].min(sides[1])), end.min(sides[0].max(sides[1]) + 1.0));
+        }
+        first as u32..end as u32
+    }
+
     #[inline(always)]
     fn scan(
         &self,
@@ -171,15 +181,12 @@ impl Prober {
         answer: impl Fn([i32; 2]) -> Answer,
     ) -> Row {
         let seen = |texel| if inside(texel) { answer(texel) } else { Answer::Clear };
-        let (mut row, mut least) = (Row::default(), [0, 1].map(|axis| start[axis].wrapping_sub(self.slack[axis])));
-        for at in 0..count {
+        let (mut row, points) = (Row::default(), self.near_texture(start, count));
+        let mut least = [0, 1].map(|axis| start[axis].wrapping_add(self.step[axis].wrapping_mul(points.start.into()) - self.slack[axis]));
+        for at in points {
             let low = least.map(|along| (along >> 32) as i32);
             let high = [0, 1].map(|axis| (least[axis].wrapping_add(2 * self.slack[axis]) >> 32) as i32);
             least = [least[0].wrapping_add(self.step[0]), least[1].wrapping_add(self.step[1])];
-            // Much of the box around a turned costume lies well outside it.
-            if [0, 1].into_iter().any(|axis| low[axis].wrapping_add(2) as u32 > self.last[axis] as u32 + 2) {
-                continue;
-            }
             let mut found = seen(low);
             let mut may_be_yes = found.may_be_yes();
             if low[0] != high[0] || low[1] != high[1] {

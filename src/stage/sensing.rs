@@ -3,7 +3,7 @@
 //! Each is a test of boxes and then of [`Footprint`](super::footprint::Footprint)s, 64 points at a
 //! time. Points that the footprints leave in doubt go to the plain rule in [`sample`](super::sample).
 
-use super::boxes::{Found, ones};
+use super::boxes::{Among, Found, ones};
 use super::drawable::{Drawable, DrawableId};
 use super::effects::Tint;
 use super::footprint::{FootprintId, Footprints};
@@ -23,6 +23,8 @@ pub struct Senses {
     /// The drawables whose boxes meet the asker's.
     pub(super) near: Found,
     masks: Vec<Mask>,
+    /// For each drawable, the one that it last touched.
+    partners: Vec<Option<DrawableId>>,
     /// For each drawable, the footprint that last showed a colour, and what for. A crowd is looked through again and again.
     shown: Vec<Option<(Showing, Option<FootprintId>)>>,
 }
@@ -110,7 +112,25 @@ pub(super) fn points([x, y]: [i32; 2], bits: u64) -> impl Iterator<Item = [i32; 
 impl Stage {
     /// Whether a drawable touches the sprite `other` or one of its clones.
     pub fn touches_sprite(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
-        let Some(area) = self.area_of_sprite(senses, id, other) else { return false };
+        // A touch lasts some frames, so in a crowd the last partner is tried before any search.
+        let mut partner = senses.partners.get_mut(id.index()).and_then(Option::take).filter(|_| !self.has_pixelated);
+        loop {
+            let among = partner.map_or(Among::Family(other), |id| Among::Member { sprite: other, id });
+            match (self.first_touched(senses, id, among), partner.take()) {
+                (None, Some(_)) => {}
+                (Some(touched), _) if self.drawables.len() > 64 => {
+                    senses.partners.resize(self.drawables.len(), None);
+                    senses.partners[id.index()] = Some(touched);
+                    return true;
+                }
+                (touched, _) => return touched.is_some(),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn first_touched(&mut self, senses: &mut Senses, id: DrawableId, among: Among) -> Option<DrawableId> {
+        let area = self.area_of_sprite(senses, id, among)?;
         let Senses { footprints, near, .. } = senses;
         let mut own = None;
         for &other in near.ids() {
@@ -122,10 +142,10 @@ impl Stage {
             let own = *own.get_or_insert_with(|| self.mask(footprints, id, Probe::Covers(self.drawable(id).reach)));
             let area = own.narrow(self, footprints, area);
             if !area.is_empty() && self.overlap(footprints, [own, theirs], area) {
-                return true;
+                return Some(other);
             }
         }
-        false
+        None
     }
 
     /// Goes up the area in columns that lie within one word of each mask.
@@ -158,8 +178,8 @@ impl Stage {
 
     /// The points that Scratch would try for `touching`, with the drawables to try in `senses.near`.
     #[inline(always)]
-    pub(super) fn area_of_sprite(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> Option<Cells> {
-        let area = self.gather(senses, id, Some(other))?.1;
+    pub(super) fn area_of_sprite(&mut self, senses: &mut Senses, id: DrawableId, among: Among) -> Option<Cells> {
+        let area = self.gather(senses, id, among)?.1;
         if area.is_empty() || !self.drawable(id).visible {
             return None;
         }
@@ -171,7 +191,7 @@ impl Stage {
     pub fn touches_color(&mut self, senses: &mut Senses, id: DrawableId, sought: Rgb, own: Option<Rgb>) -> bool {
         let sought = as_sought(sought);
         let Some(area) = self.area_of_color(senses, id, sought) else { return false };
-        let Senses { footprints, near, masks, shown } = senses;
+        let Senses { footprints, near, masks, shown, .. } = senses;
         shown.resize(self.drawables.len(), None);
         let white = if sought == as_sought(Rgb::WHITE) { u64::MAX } else { 0 };
         // Most often nothing here has the colour at all, and then it does not matter what hides what.
@@ -214,7 +234,7 @@ impl Stage {
     /// The points that Scratch would try for a colour, with the drawables to try in `senses.near`.
     #[inline(always)]
     pub(super) fn area_of_color(&mut self, senses: &mut Senses, id: DrawableId, sought: Rgb) -> Option<Cells> {
-        let (own, met) = self.gather(senses, id, None)?;
+        let (own, met) = self.gather(senses, id, Among::All)?;
         // White is also what shows where there is nothing, and the pen layer meets every sprite.
         let area = if as_sought(sought) == as_sought(Rgb::WHITE) || self.pen.is_some() { own } else { met };
         if area.is_empty() {
@@ -224,15 +244,15 @@ impl Stage {
         Some(area)
     }
 
-    /// Finds the visible drawables whose boxes meet the asker's: all, or one sprite and its clones unless they are held.
+    /// Finds the visible drawables whose boxes meet the asker's.
     /// Gives the asker's box on the stage, and the least box around where they meet.
     #[inline(always)]
-    fn gather(&mut self, senses: &mut Senses, id: DrawableId, sprite: Option<DrawableId>) -> Option<(Cells, Cells)> {
-        let wanted = |drawable: &Drawable| sprite.is_none_or(|sprite| drawable.original == sprite && !drawable.held);
+    fn gather(&mut self, senses: &mut Senses, id: DrawableId, among: Among) -> Option<(Cells, Cells)> {
+        let wanted = |drawable: &Drawable| among.sprite().is_none_or(|sprite| drawable.original == sprite && !drawable.held);
         let own = self.cells_on_stage(id)?;
         self.rasterise_visible(|other, drawable| other != id && wanted(drawable));
         senses.trim();
-        Some((own, self.boxes.meeting(own, id, sprite, &mut senses.near)))
+        Some((own, self.boxes.meeting(own, id, among, &mut senses.near)))
     }
 
     /// The part of a drawable's box that is on the stage, unless it is a mere line.
@@ -247,8 +267,8 @@ impl Stage {
     #[inline(always)]
     fn prepare(&mut self, id: DrawableId, others: &[DrawableId]) {
         self.rasterise(id);
-        for &other in others {
-            if self.drawable(other).is_distorted && self.drawable(other).effects.distortion.pixelate != 0.0 {
+        for &other in if self.has_pixelated { others } else { &[] } {
+            if self.drawable(other).effects.distortion.pixelate != 0.0 {
                 self.rasterise_at_full_size(other);
             }
         }

@@ -117,14 +117,23 @@ fn a_grazing_touch_is_decided_at_the_real_position() {
     assert!(answers[0] >= 440 && answers[1] > 0, "{answers:?}");
 }
 
+/// In a crowd the last partner is tried first, though it may have moved, gone or been picked up.
 #[test]
-fn a_sprite_is_not_touched_while_it_is_hidden_or_held() {
+fn a_remembered_partner_changes_no_answer() {
     let (mut stage, mut senses) = (Stage::new(skins()), Senses::default());
-    let upright = Stance { skin: SkinId(5), direction: 90.0, size: 100.0, mirrored: false };
-    let [_, asker, other] = [(); 3].map(|()| stage.add(upright, [0.0; 2], true));
-    for (visible, held) in [(true, false), (false, false), (true, true), (true, false)] {
+    let turned = |direction| Stance { skin: SkinId(5), direction, size: 100.0, mirrored: false };
+    let [_, asker, other] = [(); 3].map(|()| stage.add(turned(90.0), [0.0; 2], true));
+    (0..70).for_each(|_| _ = stage.add(turned(90.0), [200.0, 0.0], true));
+    let mut answers = [0; 2];
+    for step in 0..600 {
+        let (visible, held) = (step % 11 != 0, step % 13 == 0);
+        stage.set_position(other, [f64::from(step % 40 - 20), 3.0]);
+        stage.turn(other, f64::from(step % 170));
         stage.set_visible(other, visible);
         stage.set_held(other, held);
-        assert_eq!(stage.touches_sprite(&mut senses, asker, other), visible && !held);
+        let touches = stage.touches_sprite(&mut senses, asker, other);
+        assert_eq!(touches, visible && !held && !stage.contact_with_sprite(asker, other).is_empty(), "at step {step}");
+        answers[usize::from(touches)] += 1;
     }
+    assert!(answers.iter().all(|count| *count > 100), "{answers:?}");
 }
