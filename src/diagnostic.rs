@@ -127,6 +127,11 @@ pub fn nearest<'a>(written: &str, names: impl IntoIterator<Item = &'a str>) -> O
     distances.filter(|(distance, _)| *distance <= allowed).min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
 }
 
+/// Whether it ends as a sentence does, and so is hardly a name. A question mark also ends the names of flags.
+pub fn is_sentence(text: &str) -> bool {
+    text.ends_with(['!', '.', '！', '。']) || text.ends_with(['?', '？', '؟']) && text.split(' ').count() > 2
+}
+
 /// The start of a piece of a user's text, short enough to quote in a message.
 pub fn excerpt(text: &str) -> String {
     match text.char_indices().nth(60) {

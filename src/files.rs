@@ -52,7 +52,19 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<String, FileError> {
         return Err(FileError::reading(path, format!("line {line} is not valid text; save the file as UTF-8")));
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if let Some(why) = overlong_line(&text) {
+        return Err(FileError::reading(path, why));
+    }
     Ok(if is_nfc(&text) { text } else { text.nfc().collect() })
+}
+
+/// Says which line is past the limit, if one is.
+pub fn overlong_line(text: &str) -> Option<String> {
+    let at = Some(text)
+        .filter(|text| text.len() > limits::LINE_BYTES)?
+        .split('\n')
+        .position(|line| line.len() > limits::LINE_BYTES)?;
+    Some(format!("line {} is longer than {} MB, which is the limit", at + 1, limits::LINE_BYTES >> 20))
 }
 
 pub fn read_text(path: &Path) -> Result<String, FileError> {
@@ -60,7 +72,12 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
 }
 
 /// The files that are named, and those that are `wanted` in and below the folders that are named, hidden ones aside.
-pub fn gather(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, FileError> {
+/// `kinds` says which those are, for a folder that has none.
+pub fn gather(
+    paths: &[PathBuf],
+    kinds: &str,
+    mut wanted: impl FnMut(&Path) -> bool,
+) -> Result<Vec<PathBuf>, FileError> {
     let mut found = Vec::new();
     for path in paths {
         let before = found.len();
@@ -81,7 +98,7 @@ pub fn gather(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Result<Vec<P
             found.extend(is_taken.then(|| entry.into_path()));
         }
         if found.len() == before {
-            return Err(FileError::reading(path, "the folder holds no file of a kind that this command takes"));
+            return Err(FileError::reading(path, format!("the folder holds no {kinds}")));
         }
     }
     Ok(found)

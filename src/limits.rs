@@ -2,6 +2,8 @@
 
 /// Bytes in a project, input or asset file, and in one unpacked entry of an `.sb3`.
 pub const FILE_BYTES: u64 = 256 << 20;
+/// Bytes in a line of a text file.
+pub const LINE_BYTES: usize = 32 << 20;
 /// Bytes in all the unpacked entries of an `.sb3`.
 pub const UNPACKED_BYTES: u64 = 1 << 30;
 /// Files in an `.sb3`.

@@ -229,6 +229,12 @@ pub fn is_project(path: &Path) -> bool {
     })
 }
 
+/// The same, or it has been given another ending, as `game.sb3.zip` has.
+pub fn may_be_project(path: &Path) -> bool {
+    let is_wrapped = path.extension().is_some_and(|last| ["zip", "txt"].iter().any(|it| last.eq_ignore_ascii_case(it)));
+    is_project(path) || is_wrapped && is_project(&path.with_extension(""))
+}
+
 /// Whether a file is to be read as one of Scratch's own, by its name or its first bytes.
 pub fn is_archive(path: &Path, bytes: &[u8]) -> bool {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();

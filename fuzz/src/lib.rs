@@ -4,8 +4,9 @@ use std::path::Path;
 
 use greenflag::compile::Purpose;
 use greenflag::load::{self, Loaded, Options, Wanted};
+use greenflag::picture::Painter;
 use greenflag::recording::Recording;
-use greenflag::vm::Machine;
+use greenflag::vm::{Machine, Progress};
 
 /// Reads and checks a file, words its findings, and gives it a short run if it is accepted.
 pub fn try_file(name: &str, bytes: &[u8]) {
@@ -27,7 +28,18 @@ pub fn try_file(name: &str, bytes: &[u8]) {
 
 pub fn play(loaded: &Loaded, input: &Recording) {
     let mut machine = Machine::new(loaded.playable.clone(), 1);
-    _ = (1..=4).try_for_each(|frame| machine.step(input.at(frame)));
+    // A frame may lawfully take a minute, so the run ends after a few breaths of work.
+    let mut breaths = 0..8;
+    for frame in 1..=4 {
+        let mut progress = machine.begin_frame(input.at(frame)).and_then(|()| machine.run_frame());
+        while progress == Ok(Progress::Breathing) && breaths.next().is_some() {
+            progress = machine.run_frame();
+        }
+        if progress != Ok(Progress::FrameOver) {
+            return;
+        }
+    }
+    Painter::default().picture(&mut machine, 0.1);
 }
 
 pub fn example(purpose: Purpose) -> Loaded {

@@ -28,7 +28,8 @@ const SMALL_WORD: u32 = 2;
 const MOST_COST: u32 = 4;
 const NEVER: u32 = 1000;
 /// Small words that turn a meaning round.
-static NEGATIONS: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| words("ne nem no non not nao nie nu ei ej nid ddim не ни ні δεν μη μην لا לא אל 안"));
+static NEGATIONS: LazyLock<Vec<Vec<char>>> =
+    LazyLock::new(|| words("ne nem no non not nao nie nu ei ej nid ddim не ни ні δεν μη μην لا לא אל 안"));
 /// How "flag" starts in Scratch's languages. A lesson that cannot show the icon spells it out.
 static FLAGS: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| {
     words(

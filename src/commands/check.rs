@@ -40,7 +40,9 @@ struct Report {
 
 impl Check {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
-        let paths = files::gather(&self.files, |path| load::is_project(path) || PageKind::of(path).is_some())?;
+        let paths = files::gather(&self.files, "project or lesson page", |path| {
+            load::is_project(path) || PageKind::of(path).is_some()
+        })?;
         let reports: Vec<Report> = paths.par_iter().map(|path| self.report(path)).collect();
         reports.iter().try_for_each(|report| print(&report.text))?;
         let [readings, warnings, errors] = [0, 1, 2].map(|at| reports.iter().map(|report| report.counts[at]).sum());

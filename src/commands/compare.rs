@@ -47,7 +47,7 @@ pub struct Compare {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Save the last frame of each as one picture
-    #[arg(long, value_name = "PNG")]
+    #[arg(long, value_name = "PNG", value_parser = super::png_path)]
     screenshot: Option<PathBuf>,
     /// Save the runs as one animation
     #[arg(long, value_name = "GIF")]

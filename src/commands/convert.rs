@@ -64,6 +64,10 @@ impl Convert {
             _ => return Err(FileError::writing(&self.to, "its name must end in .sb3 or .sb-text").into()),
         };
         tell(&format!("Wrote {}{beside}.\n", printable(&self.to.to_string_lossy())));
+        if syntax::has_chapters(loaded.source.own_text()) {
+            let variant = printable(self.opening.variant.as_deref().unwrap_or(syntax::MAIN));
+            tell(&format!("note: it holds the variant `{variant}`, and no other variant or test\n"));
+        }
         Ok(ExitCode::SUCCESS)
     }
 
@@ -71,6 +75,9 @@ impl Convert {
     fn write_text(&self, project: &Project) -> Result<String, Failure> {
         let folder = format!("{}-files", self.to.file_stem().unwrap_or_default().to_string_lossy());
         let printed = syntax::print(project, self.lang.unwrap_or_default(), &folder);
+        if let Some(why) = files::overlong_line(&printed.text) {
+            return Err(FileError::writing(&self.to, why).into());
+        }
         let mut contents = Vec::new();
         for (name, asset) in &printed.files {
             let (path, bytes) = (

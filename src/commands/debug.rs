@@ -9,8 +9,9 @@ use clap::Args;
 use super::{Conditions, Failure, Opening, mistake, tell, terminal};
 use crate::compile::Purpose;
 use crate::debugger::{Console, Course, Debugger, Moment};
-use crate::diagnostic::{Diagnostic, Span, excerpt};
-use crate::load::{self, Loaded, Wanted};
+use crate::diagnostic::{Diagnostic, Span, excerpt, printable};
+use crate::load::{self, Contents, Loaded, Wanted};
+use crate::syntax::{MAIN, Test};
 use crate::testing::Examiner;
 
 /// Step through a project, forwards and back, and ask why
@@ -27,7 +28,7 @@ pub struct Debug {
     /// Start after this frame
     #[arg(long, value_name = "N", default_value_t = 0)]
     frame: u64,
-    /// Run this test, and start where it fails or ends
+    /// Run the test whose name holds this, and start where it fails or ends
     #[arg(long, value_name = "NAME", conflicts_with_all = ["frame", "input"])]
     test: Option<String>,
     /// Take the test from this file instead of the project's
@@ -39,52 +40,86 @@ pub struct Debug {
     opening: Opening,
 }
 
+/// The run that the debugger opens on, the frame, and what its window says of that.
+struct Start {
+    course: Course,
+    frame: u64,
+    status: String,
+}
+
 impl Debug {
-    pub(super) fn run(self) -> Result<ExitCode, Failure> {
+    pub(super) fn run(mut self) -> Result<ExitCode, Failure> {
+        let picked = self.test.as_ref().map(|name| self.pick_test(name)).transpose()?;
+        if let (Some((_, test)), None, None) = (&picked, &self.opening.variant, &self.tests) {
+            let named = test.variants.as_ref().filter(|names| !names.iter().any(|name| name == MAIN));
+            self.opening.variant = named.and_then(|names| names.first().cloned());
+            self.opening
+                .variant
+                .as_ref()
+                .inspect(|name| tell(&format!("The test runs on the variant `{}`.\n", printable(name))));
+        }
         let loaded = self.opening.open(&self.file, Purpose::Stepping)?;
-        let (course, frame) = match &self.test {
-            Some(name) => self.course_of_test(name, &loaded)?,
-            None => (self.conditions.course()?, self.frame),
+        let start = match &picked {
+            Some((contents, test)) => self.start_of_test(contents, test, &loaded),
+            None => Start { course: self.conditions.course()?, frame: self.frame, status: String::new() },
         };
-        let mut debugger = Debugger::new(&loaded, course);
-        let halt = debugger.go_to(Moment::after(frame));
+        let mut debugger = Debugger::new(&loaded, start.course);
+        let halt = debugger.go_to(Moment::after(start.frame));
         debugger.describe_halt(&halt).inspect(|why| tell(&format!("{why}\n")));
-        let left = if self.terminal { Some(debugger) } else { self.show(debugger, &loaded)? };
+        let left = if self.terminal { Some(debugger) } else { self.show(debugger, &loaded, start.status)? };
         left.map_or(Ok(ExitCode::SUCCESS), |debugger| terminal::converse(Console::new(debugger)))
     }
 
-    /// What a test does to the project, and the frame that it gets to.
-    fn course_of_test(&self, name: &str, loaded: &Loaded) -> Result<(Course, u64), Failure> {
+    /// The test with this name, or else the one whose name holds it, and its file.
+    fn pick_test(&self, name: &str) -> Result<(Contents, Test), Failure> {
         let mut contents =
             load::read(self.tests.as_ref().unwrap_or(&self.file), &self.opening.allow, Wanted::Everything)?;
         contents.warnings()?;
-        let unknown = || {
-            let error = Diagnostic::error(Span::default(), format!("there is no test `{}`", excerpt(name)));
-            mistake(&contents.source, error.suggest(name, contents.tests.iter().map(|test| test.name.as_str())))
+        let tests = &contents.tests;
+        let holding: Vec<_> = (0..tests.len()).filter(|at| tests[*at].is_picked_by(name)).collect();
+        let Some(at) =
+            tests.iter().position(|test| test.name == name).or(holding.first().copied().filter(|_| holding.len() == 1))
+        else {
+            let names: Vec<_> = tests.iter().map(|test| format!("`{}`", excerpt(&test.name))).collect();
+            let count = if holding.is_empty() { "no" } else { "more than one" };
+            let error = Diagnostic::error(Span::default(), format!("there is {count} test `{}`", excerpt(name)));
+            return Err(mistake(
+                &contents.source,
+                if names.is_empty() { error } else { error.hint(format!("the tests are {}", names.join(", "))) },
+            ));
         };
-        let test = contents.tests.iter().find(|test| test.name == name).ok_or_else(unknown)?;
+        let test = contents.tests.swap_remove(at);
+        Ok((contents, test))
+    }
+
+    fn start_of_test(&self, contents: &Contents, test: &Test, loaded: &Loaded) -> Start {
+        const PASSES: &str = "The test passes.";
         let examiner =
             Examiner { aliases: &contents.aliases, patience: Duration::from_secs(60), takes_pictures: false };
         let trial = examiner.trial(test, &loaded.playable, self.conditions.seed);
-        trial.verdict.lines(&contents.source).iter().for_each(|line| tell(&format!("{line}\n")));
+        let lines = trial.verdict.lines(&contents.source).into_iter();
+        lines.chain(trial.verdict.is_pass().then(|| PASSES.to_owned())).for_each(|line| tell(&format!("{line}\n")));
         if trial.course.staging.last().is_some_and(|(frame, ..)| *frame > trial.machine.frame()) {
             tell("note: what the test has set since its last wait shows here once the next frame begins\n");
         }
-        Ok((trial.course, trial.machine.frame()))
+        let status = trial.verdict.brief(&contents.source).map_or(PASSES.to_owned(), |why| format!("The test: {why}."));
+        Start { course: trial.course, frame: trial.machine.frame(), status }
     }
 
     /// Gives the debugger back if there is no window for it.
     #[cfg(feature = "window")]
-    fn show(&self, debugger: Debugger, loaded: &Loaded) -> Result<Option<Debugger>, Failure> {
+    fn show(&self, debugger: Debugger, loaded: &Loaded, status: String) -> Result<Option<Debugger>, Failure> {
         use crate::window::{DebugWindow, Watch};
         let Some(display) = super::display("this runs in the terminal") else { return Ok(Some(debugger)) };
         let watch = Watch::new(&self.file, self.opening.options(), Purpose::Stepping, loaded, tell);
-        display.show(&loaded.source.name, &mut DebugWindow::new(debugger, Some(watch))).map_err(Failure::Other)?;
+        display
+            .show(&loaded.source.name, &mut DebugWindow::new(debugger, Some(watch)).saying(status))
+            .map_err(Failure::Other)?;
         Ok(None)
     }
 
     #[cfg(not(feature = "window"))]
-    fn show(&self, debugger: Debugger, _: &Loaded) -> Result<Option<Debugger>, Failure> {
+    fn show(&self, debugger: Debugger, _: &Loaded, _: String) -> Result<Option<Debugger>, Failure> {
         tell("note: this greenflag is built without a window, so this runs in the terminal\n");
         Ok(Some(debugger))
     }

@@ -36,8 +36,9 @@ pub struct Fmt {
 impl Fmt {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let mut status = 0;
-        for path in files::gather(&self.files, |path| path.extension().is_some_and(|extension| extension == "sb-text"))?
-        {
+        for path in files::gather(&self.files, ".sb-text file", |path| {
+            path.extension().is_some_and(|extension| extension == "sb-text")
+        })? {
             match self.format(&path) {
                 Ok(false) => {}
                 Ok(true) => {

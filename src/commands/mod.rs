@@ -1,6 +1,7 @@
 //! The command line. Each command has a file of its own; this one picks it, and turns its failure into an exit status.
 
 mod check;
+mod class;
 mod compare;
 mod convert;
 mod debug;
@@ -46,9 +47,7 @@ enum Command {
     Convert(convert::Convert),
     Parse(parse::Parse),
     /// Print a script that lets your shell complete greenflag's commands
-    #[command(
-        after_help = "Example:\n  greenflag completions bash > ~/.local/share/bash-completion/completions/greenflag"
-    )]
+    #[command(after_help = "Example, for ~/.bashrc:\n  source <(greenflag completions bash)")]
     Completions {
         shell: clap_complete::Shell,
     },
@@ -122,6 +121,14 @@ fn tell_failure(failure: &Failure) {
     match failure {
         Failure::Load(LoadError::Mistakes(source, diagnostics)) => tell(&source.render(diagnostics)),
         _ => tell_error(failure),
+    }
+}
+
+/// A screenshot's name, unless it promises another kind of picture.
+fn png_path(name: &str) -> Result<PathBuf, &'static str> {
+    match image::ImageFormat::from_path(name) {
+        Ok(format) if format != image::ImageFormat::Png => Err("a screenshot is a PNG, so end its name in .png"),
+        _ => Ok(name.into()),
     }
 }
 

@@ -8,8 +8,8 @@ use clap::Args;
 use super::{Failure, quoted, tell};
 use crate::diagnostic::{Source, printable};
 use crate::files::{self, FileError, NewFile};
-use crate::scaffold;
 use crate::syntax::PageKind;
+use crate::{load, scaffold};
 
 /// Start a project that runs at once, by itself or from a lesson's page
 #[derive(Args)]
@@ -31,6 +31,9 @@ impl New {
             return Err(FileError::writing(&self.name, "it exists; choose another name").into());
         }
         let text = match &self.from {
+            Some(path) if load::is_project(path) => {
+                return Err(FileError::reading(path, "it is a project, not a page; use `greenflag convert`").into());
+            }
             Some(path) => {
                 let kind = PageKind::of(path).unwrap_or(PageKind::Plain);
                 let page = Source::new(path.display().to_string(), kind.decode(files::read_text(path)?));
@@ -40,13 +43,11 @@ impl New {
         };
         NewFile::with(&self.name, text.as_bytes())?.finish()?;
         let name = self.name.to_string_lossy();
-        tell(&format!("Wrote {}. To play it: greenflag run {}\n", printable(&name), printable(&quoted(&name))));
-        if let Some(last) = text.lines().rev().find_map(|line| line.strip_prefix("@variant piece ")?.split(' ').next())
-        {
-            tell(&format!(
-                "That is each script's first version. For the lesson's end, add: --variant 'piece {last}'\n"
-            ));
-        }
+        let last = text.lines().rev().find_map(|line| line.strip_prefix("@variant piece ")?.split(' ').next());
+        let ending = last
+            .map(|last| format!(" --variant 'piece {last}'\nWithout --variant, each script is in its first version."));
+        let (name, argument) = (printable(&name), printable(&quoted(&name)));
+        tell(&format!("Wrote {name}. To play it: greenflag run {argument}{}\n", ending.unwrap_or_default()));
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -37,7 +37,7 @@ pub struct Run {
     #[arg(long)]
     trace_last: bool,
     /// Save the last frame as a picture
-    #[arg(long, value_name = "PNG")]
+    #[arg(long, value_name = "PNG", value_parser = super::png_path)]
     screenshot: Option<PathBuf>,
     /// Save the run as an animation
     #[arg(long, value_name = "GIF")]

@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use rayon::prelude::*;
 
+use super::class::Class;
 use super::{Failure, mistake, print, progress, protect, quoted, tell};
 use crate::compile::Purpose;
 use crate::diagnostic::{Diagnostic, Span, counted, excerpt, printable};
-use crate::files::{self, NewFile};
+use crate::files::NewFile;
 use crate::load::{self, Contents, Wanted};
 use crate::report::{self, Marks, Row};
 use crate::syntax::{self, MAIN};
@@ -63,10 +64,11 @@ impl Test {
         contents.look_over(&main);
         let warnings = contents.warnings()?;
         tell(&contents.source.render(&warnings));
-        let is_wanted = |test: &&syntax::Test| {
-            self.filter.as_ref().is_none_or(|filter| test.name.to_lowercase().contains(&filter.to_lowercase()))
-        };
-        let tests: Vec<_> = contents.tests.iter().filter(is_wanted).collect();
+        let tests: Vec<_> = contents
+            .tests
+            .iter()
+            .filter(|test| test.is_picked_by(self.filter.as_deref().unwrap_or_default()))
+            .collect();
         if tests.is_empty() {
             let why = self
                 .filter
@@ -74,12 +76,9 @@ impl Test {
                 .map_or("`@test`".to_owned(), |filter| format!("test whose name holds `{}`", excerpt(filter)));
             return Err(Failure::Other(format!("{} has no {why}", contents.source.name)));
         }
-        let mut projects =
-            files::gather(&self.project, |path| load::is_project(path) && !files::is_same_file(path, &self.file))?;
-        let mut seen = rustc_hash::FxHashSet::default();
-        projects.retain(|path| seen.insert(path.clone()));
+        let class = Class::gather(&self.project, &self.file, &contents.tests)?;
         let reports = [&self.junit, &self.csv, &self.html];
-        protect(contents.files.iter().chain(&projects), reports.into_iter().flatten())?;
+        protect(contents.files.iter().chain(&class.projects), reports.into_iter().flatten())?;
         // They are opened first, so that a bad path does not cost a whole marking.
         let [junit, csv, html] = reports.map(|path| path.as_deref().map(NewFile::create).transpose());
         let (junit, csv, html) = (junit?, csv?, html?);
@@ -91,7 +90,7 @@ impl Test {
         };
         let (marks, text) = match self.project.is_empty() {
             true => self.test_itself(&contents, &tests, &examiner, (&main, purpose))?,
-            false => self.mark(&contents, &tests, &examiner, &projects)?,
+            false => self.mark(&contents, &tests, &examiner, &class)?,
         };
         junit.map_or(Ok(()), |file| file.finish_with(report::junit(&marks).as_bytes()))?;
         csv.map_or(Ok(()), |file| file.finish_with(&marks.csv()))?;
@@ -166,6 +165,7 @@ impl Test {
             Marks {
                 source: &contents.source,
                 tests: names,
+                remark: None,
                 rows: vec![Row { project: contents.source.name.clone(), verdicts }],
             },
             text,
@@ -211,8 +211,9 @@ impl Test {
         contents: &'a Contents,
         tests: &[&syntax::Test],
         examiner: &Examiner<'_>,
-        projects: &[PathBuf],
+        class: &Class,
     ) -> Result<(Marks<'a>, String), Failure> {
+        let projects = &class.projects;
         let bar = progress(projects.len(), "projects");
         let mark = |path: &PathBuf| {
             let (verdicts, files) = examiner.mark(tests, path, &self.allow);
@@ -235,8 +236,16 @@ impl Test {
             }
         }
         text.extend((!failures.is_empty()).then(|| format!("\nfailures:\n{failures}")));
+        let used = files.iter().flatten().chain([&self.junit, &self.csv, &self.html].into_iter().flatten());
+        let remark = class.remark(used.chain(&contents.files));
+        text.extend(remark.iter().map(|remark| format!("\n{remark}\n")));
         Ok((
-            Marks { source: &contents.source, tests: tests.iter().map(|test| test.name.clone()).collect(), rows },
+            Marks {
+                remark,
+                source: &contents.source,
+                tests: tests.iter().map(|test| test.name.clone()).collect(),
+                rows,
+            },
             text,
         ))
     }

@@ -49,6 +49,11 @@ impl Difference {
         });
         let is_changed = |culprit: &Option<Culprit>| culprit.is_some_and(|culprit| culprit.is_changed);
         let first = candidates.next()?;
+        let start = contenders.map(|contender| Machine::new(contender.playable.clone(), course.seed));
+        let at_start = || mismatches(&start[0], &start[1]).filter(|_| frame == 1);
+        if at_start().take(MOST_TRIED).any(|mismatch| mismatch.describe([&start[0], &start[1]]) == first.what) {
+            return Some(Difference { culprits: [None; 2], ..first });
+        }
         if let Some(direct) =
             [first.clone()].into_iter().chain(candidates).find(|it| it.culprits.iter().any(is_changed))
         {
@@ -60,8 +65,7 @@ impl Difference {
             .collect();
         let [old, new] =
             deciders(&mut runs, frame, &changes, &subjects).or_else(|| fork(&mut runs, frame)).unwrap_or_default();
-        let start = contenders.map(|contender| Machine::new(contender.playable.clone(), course.seed));
-        let is_declared = frame == 1 && old.or(new).is_none() && mismatches(&start[0], &start[1]).next().is_some();
+        let is_declared = old.or(new).is_none() && at_start().next().is_some();
         let culprits = if is_declared { [None; 2] } else { [old.or(first.culprits[0]), new.or(first.culprits[1])] };
         Some(Difference { culprits, ..first })
     }

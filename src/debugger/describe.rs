@@ -2,12 +2,13 @@
 
 use super::breakpoints::{Breakpoint, Cause};
 use super::search::Miss;
-use super::subject::name_of;
+use super::subject::{Subject, name_of};
 use super::{Debugger, Halt};
+use crate::blocks::Opcode;
 use crate::diagnostic::{Span, counted, excerpt, printable};
 use crate::project::{Block, Input};
 use crate::value::Value;
-use crate::vm::{ThreadView, Waiting};
+use crate::vm::{Identity, ThreadView, Waiting};
 
 /// A reporter in the block that is about to run.
 pub struct InputValue {
@@ -48,10 +49,18 @@ impl Debugger {
             }
             Halt::Missed(Miss::Start) => "This is the start of the run.".to_owned(),
             Halt::Missed(Miss::Rest) => "Nothing is left to happen without input.".to_owned(),
-            Halt::Missed(Miss::Limit) => "It has run on and on without getting there, so it is paused.".to_owned(),
+            Halt::Missed(Miss::Limit) => "Nothing has stopped the run for a long time, so it is paused.".to_owned(),
             Halt::Missed(Miss::Interrupted) => "Paused.".to_owned(),
             Halt::Missed(Miss::Fault(fault)) => format!("The run cannot go on: {fault}."),
         })
+    }
+
+    /// A sprite's clones have their own variables and properties, which is easily forgotten.
+    pub fn describe_kin(&self, subject: &Subject) -> Option<String> {
+        let Identity { sprite, clone: 0 } = subject.owner else { return None };
+        let (name, mut makes_clones) = (name_of(subject.owner, self.project()), false);
+        self.project().targets[sprite.index()].visit(&mut |block| makes_clones |= block.opcode == Opcode::WhenCloned);
+        makes_clones.then(|| format!("Each clone of {name} has its own; `sprite` lists them, and chooses one."))
     }
 
     pub fn describe_breakpoint(&self, breakpoint: &Breakpoint) -> String {

@@ -99,7 +99,8 @@ impl Debugger {
         let last = match self.timeline.last_setting(subject) {
             Ok(setting) => setting,
             Err(Miss::Start) => {
-                return vec![Reason::plain(format!("{name} is {value}, as at the start: no block has set it."))];
+                let unset = format!("{name} is {value}, as at the start: no block has set it.");
+                return [unset].into_iter().chain(self.describe_kin(subject)).map(Reason::plain).collect();
             }
             Err(_) => {
                 return vec![Reason::plain(format!("{name} is {value}. The search for its cause was interrupted."))];

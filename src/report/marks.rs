@@ -12,6 +12,8 @@ pub struct Marks<'a> {
     pub source: &'a Source,
     pub tests: Vec<String>,
     pub rows: Vec<Row>,
+    /// Of the files that have no row.
+    pub remark: Option<String>,
 }
 
 pub struct Row {
@@ -49,7 +51,7 @@ impl Marks<'_> {
                 .tests
                 .iter()
                 .zip(&row.verdicts)
-                .filter_map(|(test, verdict)| Some((test, verdict.lines(self.source).into_iter().next()?)));
+                .filter_map(|(test, verdict)| Some((test, verdict.brief(self.source)?)));
             let mut reasons: Vec<_> = reasons.collect();
             reasons.dedup_by(|a, b| a.1 == b.1);
             let notes =
@@ -78,7 +80,10 @@ impl Marks<'_> {
     }
 
     pub fn page(&self) -> String {
-        render("marks.html", &json!({"title": self.source.name, "tests": self.tests, "rows": self.rows()}))
+        render(
+            "marks.html",
+            &json!({"title": self.source.name, "tests": self.tests, "rows": self.rows(), "remark": self.remark}),
+        )
     }
 }
 

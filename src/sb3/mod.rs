@@ -21,6 +21,8 @@ pub enum Error {
     OldFormat(&'static str),
     #[error("it is not a whole zip archive, as an .sb3 is ({0}); was it cut short on its way?")]
     NotZip(#[from] zip::result::ZipError),
+    #[error("it is empty")]
+    Empty,
     #[error("it holds a single sprite; add that to a project in Scratch, and save the project")]
     Sprite,
     #[error("it has no project.json")]

@@ -23,6 +23,8 @@ pub type Ids = FxHashMap<(Store, String), String>;
 pub fn read(bytes: Arc<[u8]>) -> Result<(Project, Vec<Diagnostic>), Error> {
     if bytes.starts_with(b"ScratchV0") {
         return Err(Error::OldFormat("Scratch 1.4"));
+    } else if bytes.is_empty() {
+        return Err(Error::Empty);
     }
     let mut archive = Archive::open(bytes)?;
     let missing = if archive.has("sprite.json") { Error::Sprite } else { Error::NoProject };

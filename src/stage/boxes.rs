@@ -38,7 +38,10 @@ pub enum Among {
     /// A sprite and its clones, unless they are held.
     Family(DrawableId),
     /// Just one of those.
-    Member { sprite: DrawableId, id: DrawableId },
+    Member {
+        sprite: DrawableId,
+        id: DrawableId,
+    },
 }
 
 impl Among {
@@ -150,7 +153,9 @@ impl Boxes {
         let near = match among {
             Among::Member { id, .. } => {
                 room[0] = id;
-                self.groups.get(id.index() / 64).map_or(0, |group| (group.members(among) >> (id.index() % 64)) as usize & 1)
+                self.groups
+                    .get(id.index() / 64)
+                    .map_or(0, |group| (group.members(among) >> (id.index() % 64)) as usize & 1)
             }
             _ => self.look_up(cells, asker, among, room),
         };

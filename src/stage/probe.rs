@@ -166,7 +166,8 @@ impl Prober {
     fn near_texture(&self, start: [i64; 2], count: u32) -> Range<u32> {
         let (mut first, mut end) = (0.0_f64, f64::from(count));
         for axis in (0..2).filter(|axis| self.step[*axis] != 0) {
-            let sides = [-2, i64::from(self.last[axis]) + 3].map(|side| (side << 32).wrapping_sub(start[axis]) as f64 / self.step[axis] as f64);
+            let sides = [-2, i64::from(self.last[axis]) + 3]
+                .map(|side| (side << 32).wrapping_sub(start[axis]) as f64 / self.step[axis] as f64);
             (first, end) = (first.max(sides[0].min(sides[1])), end.min(sides[0].max(sides[1]) + 1.0));
         }
         first as u32..end as u32
@@ -182,7 +183,8 @@ impl Prober {
     ) -> Row {
         let seen = |texel| if inside(texel) { answer(texel) } else { Answer::Clear };
         let (mut row, points) = (Row::default(), self.near_texture(start, count));
-        let mut least = [0, 1].map(|axis| start[axis].wrapping_add(self.step[axis].wrapping_mul(points.start.into()) - self.slack[axis]));
+        let mut least = [0, 1]
+            .map(|axis| start[axis].wrapping_add(self.step[axis].wrapping_mul(points.start.into()) - self.slack[axis]));
         for at in points {
             let low = least.map(|along| (along >> 32) as i32);
             let high = [0, 1].map(|axis| (least[axis].wrapping_add(2 * self.slack[axis]) >> 32) as i32);

@@ -248,7 +248,8 @@ impl Stage {
     /// Gives the asker's box on the stage, and the least box around where they meet.
     #[inline(always)]
     fn gather(&mut self, senses: &mut Senses, id: DrawableId, among: Among) -> Option<(Cells, Cells)> {
-        let wanted = |drawable: &Drawable| among.sprite().is_none_or(|sprite| drawable.original == sprite && !drawable.held);
+        let wanted =
+            |drawable: &Drawable| among.sprite().is_none_or(|sprite| drawable.original == sprite && !drawable.held);
         let own = self.cells_on_stage(id)?;
         self.rasterise_visible(|other, drawable| other != id && wanted(drawable));
         senses.trim();

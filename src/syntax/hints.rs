@@ -8,7 +8,7 @@ use super::matcher::{Match, Matcher, key_of};
 use super::scope::Scope;
 use crate::blocks::spelling::{Index, Meaning, Spelling};
 use crate::blocks::{Language, Languages, Opcode, SLOT, SlotKind, fold};
-use crate::diagnostic::{Code, Diagnostic, Span, excerpt, nearest};
+use crate::diagnostic::{Code, Diagnostic, Span, excerpt, is_sentence, nearest};
 use crate::project::Part;
 
 #[derive(Default)]
@@ -86,7 +86,7 @@ impl Hints {
                 .code(Code::UnsetVariable);
         if name.trim_start_matches(['-', '—', ',', '.']).starts_with(char::is_numeric) {
             return Some(warning.hint("a number stands alone in its brackets, like `(50)` or `(-0.5)`"));
-        } else if name.ends_with(['!', '.']) {
+        } else if is_sentence(name) {
             return Some(warning.hint("text stands in square brackets, like `[Hello!]`"));
         }
         if name.contains(['+', '*', '/']) || name.contains(" - ") {

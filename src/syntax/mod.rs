@@ -80,6 +80,12 @@ pub fn has_declarations(text: &str) -> bool {
     outline::read(text, &mut Vec::new()).iter().any(|entry| matches!(entry, outline::Entry::Declaration(_)))
 }
 
+/// Whether it has a `@variant` or a `@test`.
+pub fn has_chapters(text: &str) -> bool {
+    let keywords = [declaration::Keyword::Variant, declaration::Keyword::Test];
+    outline::read(text, &mut Vec::new()).iter().any(|entry| keywords.iter().any(|it| entry.declares(*it).is_some()))
+}
+
 /// As [`Document::scripts_as_written`], for a text that stands alone.
 pub fn scripts_as_written(text: &str) -> Vec<Script> {
     Document::new(&mut Source::new("", text), &NoFiles).scripts_as_written()

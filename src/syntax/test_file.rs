@@ -142,3 +142,10 @@ fn unfit(block: &Block) -> Option<Diagnostic> {
     };
     Some(Diagnostic::error(block.span, why))
 }
+
+impl Test {
+    /// Whether its name holds `part`, in any case.
+    pub fn is_picked_by(&self, part: &str) -> bool {
+        self.name.to_lowercase().contains(&part.to_lowercase())
+    }
+}

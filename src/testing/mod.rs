@@ -60,6 +60,17 @@ impl Verdict {
         }
     }
 
+    /// Why it is no pass, in one line: the gist, and the values that the condition was given.
+    pub fn brief(&self, source: &Source) -> Option<String> {
+        let gist = self.lines(source).into_iter().next()?;
+        let Verdict::Failed(failure) = self else { return Some(gist) };
+        let Some((condition, parts)) = failure.parts.split_first() else { return Some(gist) };
+        let values = parts.iter().filter(|part| !matches!(part.value.as_str(), "true" | "false"));
+        let values: String =
+            values.map(|part| format!("; {} is {}", source.quote(part.span), printable(&part.value))).collect();
+        Some(format!("expected {}, but {gist}{values}", source.quote(condition.span)))
+    }
+
     /// Why it is no pass, the gist first.
     pub fn lines(&self, source: &Source) -> Vec<String> {
         let failure = match self {

@@ -129,18 +129,14 @@ fn a_run_does_not_write_over_what_it_reads() {
 }
 
 #[test]
-fn a_runaway_project_is_stopped_at_a_limit() {
-    let desk = Desk::with(&[
-        ("calls.sb-text", "define a // run without screen refresh\na\n\nwhen flag clicked\na"),
-        ("text.sb-text", "set [t] to [ab]\nforever\nset [t] to (join (t) (t))"),
-        (
-            "memory.sb-text",
-            "set [t] to [ab]\nrepeat 20\nset [t] to (join (t) (t))\nend\nforever\nadd (join (t) [!]) to [all]",
-        ),
-    ]);
-    desk.run("run memory.sb-text --headless").refused_with("more than 512 MB");
-    desk.run("run calls.sb-text --headless").refused_with("more than 2000000 deep");
+fn a_runaway_project_is_stopped_at_the_block_at_fault() {
+    let desk = Desk::with(&[("text.sb-text", "set [t] to [ab]\nforever\nset [t] to (join (t) (t))")]);
     desk.run("run text.sb-text --headless").refused_with("text.sb-text:3:");
+}
+
+#[test]
+fn a_screenshot_is_not_misnamed() {
+    Desk::with(&[("a.sb-text", "show")]).run("run a.sb-text --screenshot a.jpg").refused_with("end its name in .png");
 }
 
 #[test]

@@ -232,9 +232,13 @@ fn extensions_that_need_a_device_are_named_once() {
 }
 
 #[test]
-fn an_archive_of_too_many_files_is_refused() {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-    (0..=greenflag::limits::ARCHIVE_ENTRIES).for_each(|number| archive.start_file(number.to_string(), stored).unwrap());
-    assert!(matches!(sb3::read(archive.finish().unwrap().into_inner().into()), Err(sb3::Error::TooManyFiles)));
+fn an_archive_has_the_lines_of_its_converted_text() {
+    let text = "@sprite Cat\n@variable score = 0\n@monitor score\n// Apart.\n\nwhen green flag clicked\nset x to (5)\n\n@variant b\n";
+    let desk = Desk::with(&[("a.sb-text", text), ("commands", "frame\nwhy x position")]);
+    assert!(desk.run("convert a.sb-text a.sb3").succeeded().err.contains("no other variant or test"));
+    assert!(!desk.run("convert a.sb3 b.sb-text").succeeded().err.contains("note"));
+    let line = desk.read("b.sb-text").lines().position(|line| line == "set x to (5)").unwrap() + 1;
+    let commands = std::fs::File::open(desk.path("commands")).unwrap();
+    let said = crate::support::Done::of(desk.command("debug a.sb3 --terminal").stdin(commands)).out;
+    assert!(said.contains(&format!("ran line {line},")), "{said}");
 }

@@ -9,6 +9,7 @@ mod docs;
 mod examples;
 mod generated;
 mod layers;
+mod limits;
 mod mistakes;
 mod notation;
 mod page;

@@ -161,6 +161,24 @@ fn a_new_project_runs_at_once() {
 }
 
 #[test]
+fn a_new_project_follows_a_pages_pictures_hints_and_sentences() {
+    let fence = |picture: &str, script: &str| format!("{picture}\n\n```blocks3\n{script}\n```\n\nText.\n\n");
+    let page = [
+        fence(
+            "![Kugel](images/ball_sprite.png)",
+            "when flag clicked\nrepeat (2)\nturn cw (1) degrees\nend\nbroadcast (hit v)",
+        ),
+        fence("![result](images/screenshot.png)", "repeat (2)\nturn cw (1) degrees\nend\n\ngo to (Big Cat v)"),
+        fence("![Katze](images/big-cat-sprite.png)", "when I receive [hit v]\nsay (Ouch!)\nthink (hm)"),
+    ];
+    let desk = Desk::with(&[("lesson.md", &page.concat())]);
+    desk.run("new a --from lesson.md").succeeded();
+    assert_eq!(desk.run("run a.sb-text --headless").succeeded().out, "Big Cat: Ouch!\nBig Cat: hm\n");
+    let text = desk.read("a.sb-text");
+    assert!(text.contains("@sprite ball\n") && text.matches("repeat (2)").count() == 2, "{text}");
+}
+
+#[test]
 fn fmt_keeps_comments_declarations_marks_and_what_the_project_does() {
     let loose = "// Top\n@sprite  Ball x=1 // here\nwhen flag clicked\n// above\nrepeat 2 // beside\n    set [v] to (v) * 2 + 1\n\n// apart\n\n\
                  @variant b\n- set [v] to (v) * 2 + 1\n+ move 2 steps // new\n@test t\nexpect (v) = 3 within 5 frames\n";

@@ -153,3 +153,29 @@ fn a_folder_is_marked_whatever_is_in_it() {
         rows.len() == 7 && page.contains("&lt;b&gt;Ship") && !page.contains("<b>") && page.contains("data:image/png")
     );
 }
+
+#[test]
+fn marking_accounts_for_every_file() {
+    let desk = Desk::with(&[
+        ("tests.sb-text", "@test scores\nexpect <(score) = (1)>"),
+        ("class/ada.sb-text.txt", &format!("@list words file=words.txt\n{GAME}")),
+        ("class/words.txt", "a"),
+        ("class/bo", "PK"),
+        ("class/cy.sb3", ""),
+    ]);
+    let done = desk.run("test tests.sb-text --project class --csv m.csv");
+    assert!(done.out.contains("Left out 1 file with no project's ending: class/bo."), "{}", done.out);
+    let csv = desk.read("m.csv");
+    assert!(csv.contains("expected <(score) = (1)>, but it does not hold after frame 1; (score) is 0"), "{csv}");
+    assert!(csv.contains("it cannot be opened: it is empty"), "{csv}");
+    desk.run("test tests.sb-text --project class score").refused_with("put `score` before --project");
+}
+
+#[test]
+fn the_debugger_opens_a_test_on_its_own_variant() {
+    let text = "set x to (1)\n@variant far\n- set x to (1)\n+ set x to (9)\n\
+                @test goes far variant=far\nexpect <(x position) = (9)>\n@test goes near\nexpect <(x position) = (1)>";
+    let desk = Desk::with(&[("a.sb-text", text)]);
+    assert!(desk.run("debug a.sb-text --terminal --test far").succeeded().err.ends_with("The test passes.\n"));
+    desk.run("debug a.sb-text --terminal --test goes").refused_with("the tests are `goes far`, `goes near`");
+}

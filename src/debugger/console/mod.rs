@@ -144,11 +144,12 @@ impl Console {
             ("message", name) => Cause::Message(self.debugger.message(name)?),
             _ => Cause::Block(self.block_at(what)?),
         };
+        let kin = if let Cause::Change(sentry) = &cause { self.debugger.describe_kin(&sentry.subject) } else { None };
         let number = self.debugger.breakpoints.add(cause);
         self.debugger
             .set_condition(number, condition.unwrap_or_default())
             .inspect_err(|_| _ = self.debugger.breakpoints.delete(number))?;
-        Ok(self.breakpoints().pop().into_iter().collect())
+        Ok(self.breakpoints().pop().into_iter().chain(kin).collect())
     }
 
     /// `12` is the first block from that line on, and `12:3` the third.

@@ -26,7 +26,11 @@ pub struct Printed {
 
 /// The files go in `folder`, which is a name beside the text.
 pub fn print(project: &Project, language: Language, folder: &str) -> Printed {
-    let mut printer = Printer { text: String::new(), files: AssetFiles::new(folder) };
+    print_with(project, language, Some(AssetFiles::new(folder)))
+}
+
+fn print_with(project: &Project, language: Language, files: Option<AssetFiles>) -> Printed {
+    let mut printer = Printer { text: String::new(), files };
     let file = scope(project, language);
     if language != Language::ENGLISH {
         printer.line(format_args!("@language {}\n", language.code()));
@@ -46,7 +50,7 @@ pub fn print(project: &Project, language: Language, folder: &str) -> Printed {
         printer.text.push('\n');
     }
     printer.text.pop();
-    Printed { text: printer.text, files: printer.files.into_files() }
+    Printed { text: printer.text, files: printer.files.map(AssetFiles::into_files).unwrap_or_default() }
 }
 
 fn scope(project: &Project, language: Language) -> FileScope {
@@ -62,20 +66,15 @@ pub fn print_stack(project: &Project, target: usize, blocks: &[Block], language:
     text
 }
 
-/// Only the scripts, and the names that they need. It reads no picture and no sound.
+/// The same lines, without the files and the lists' items. It reads no picture and no sound.
 pub fn listing(project: &Project, language: Language) -> String {
-    let mut bare = project.clone();
-    for target in &mut bare.targets {
-        (target.sounds, target.monitors, target.notes) = Default::default();
-        target.costumes.iter_mut().for_each(|costume| costume.art = Art::Drawing(Vec::new()));
-        target.lists.iter_mut().for_each(|list| list.items.clear());
-    }
-    print(&bare, language, "").text
+    print_with(project, language, None).text
 }
 
 struct Printer {
     text: String,
-    files: AssetFiles,
+    /// None for a listing.
+    files: Option<AssetFiles>,
 }
 
 /// A declaration's attributes, without those that have their default.
@@ -137,9 +136,10 @@ impl Printer {
             self.costume(target, costume, if is_stage { "backdrop" } else { "costume" });
         }
         for sound in &target.sounds {
-            let mut attributes =
-                Attributes::default().with("file", phrase(&self.files.path(&target.name, &sound.name, &sound.asset)));
-            if Length::of(&sound.asset).map(Length::milliseconds) != Ok(sound.length.milliseconds()) {
+            let mut attributes = self.file(target, &sound.name, &sound.asset);
+            if self.files.is_some()
+                && Length::of(&sound.asset).map(Length::milliseconds) != Ok(sound.length.milliseconds())
+            {
                 attributes = attributes.with("samples", sound.length.samples).with("rate", sound.length.rate);
             }
             self.declare("sound", &sound.name, attributes);
@@ -149,7 +149,7 @@ impl Printer {
             self.line(format_args!("@{keyword} {} = {}", phrase(&variable.name), value(&variable.value)));
         }
         for list in &target.lists {
-            let items: Vec<String> = list.items.iter().map(value).collect();
+            let items: Vec<String> = list.items.iter().take_while(|_| self.files.is_some()).map(value).collect();
             self.line(format_args!(
                 "@list {}{}{}",
                 phrase(&list.name),
@@ -159,14 +159,18 @@ impl Printer {
         }
     }
 
+    fn file(&mut self, target: &Target, name: &str, asset: &Asset) -> Attributes {
+        let path = self.files.as_mut().map(|files| phrase(&files.path(&target.name, name, asset)));
+        Attributes::default().maybe("file", path)
+    }
+
     fn costume(&mut self, target: &Target, costume: &Costume, keyword: &str) {
         let flags: Vec<String> =
             (0..8).filter(|flag| costume.flags.0 >> flag & 1 == 1).map(|flag| flag.to_string()).collect();
         let flagged = |attributes: Attributes| attributes.unless("flags", flags.join(",").as_str(), "");
         match &costume.art {
             Art::File { asset, center, resolution } => {
-                let path = phrase(&self.files.path(&target.name, &costume.name, asset));
-                let attributes = Attributes::default().with("file", path).maybe("center", center.map(point)).unless(
+                let attributes = self.file(target, &costume.name, asset).maybe("center", center.map(point)).unless(
                     "resolution",
                     *resolution,
                     1,

@@ -78,6 +78,11 @@ impl DebugWindow {
         }
     }
 
+    /// With a first line of status, which stays until the run moves.
+    pub fn saying(self, status: String) -> DebugWindow {
+        DebugWindow { status, ..self }
+    }
+
     fn set_playing(&mut self, playing: bool) {
         self.playing = playing;
         self.status.clear();
