@@ -11,23 +11,29 @@ use crate::diagnostic::printable;
 use crate::{limits, syntax};
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot {action} {}: {why}", printable(&path.to_string_lossy()))]
+#[error("cannot {} {}: {why}", if *action == Action::Read { "read" } else { "write" }, printable(&path.to_string_lossy()))]
 pub struct FileError {
-    pub action: &'static str,
-    pub path: PathBuf,
+    action: Action,
+    path: PathBuf,
     pub why: String,
+}
+
+#[derive(Debug, PartialEq)]
+enum Action {
+    Read,
+    Write,
 }
 
 impl FileError {
     pub fn reading(path: &Path, why: impl ToString) -> FileError {
-        FileError::new("read", path, &why.to_string())
+        FileError::new(Action::Read, path, &why.to_string())
     }
 
     pub fn writing(path: &Path, why: impl ToString) -> FileError {
-        FileError::new("write", path, &why.to_string())
+        FileError::new(Action::Write, path, &why.to_string())
     }
 
-    fn new(action: &'static str, path: &Path, why: &str) -> FileError {
+    fn new(action: Action, path: &Path, why: &str) -> FileError {
         FileError { action, path: path.to_owned(), why: printable(why.split(" (os error").next().unwrap_or(why)) }
     }
 }

@@ -153,3 +153,6 @@ impl Menu {
         self.items().iter().position(|(item, _)| matches(item))
     }
 }
+
+/// The stage, as an `.sb3` has it in a menu.
+pub const STAGE_ITEM: &str = "_stage_";

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 pub use fold::{SLOT, fold, fold_into};
 pub use language::{Language, Languages};
-pub use menu::Menu;
+pub use menu::{Menu, STAGE_ITEM};
 pub use table::Opcode;
 
 use crate::value::Rgb;

@@ -22,6 +22,13 @@ pub enum Meaning {
     Custom(usize),
 }
 
+/// Where words stand: on a line, or in a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Statement,
+    Reporter,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spelling {
     pub meaning: Meaning,
@@ -36,6 +43,10 @@ impl Spelling {
     /// The place in the block's row of the slot that is written at `position`.
     pub fn slot(&self, position: usize) -> usize {
         self.order.as_bytes().get(position).map_or(position, |digit| usize::from(digit - b'1'))
+    }
+
+    pub fn role(&self) -> Role {
+        if self.reports() { Role::Reporter } else { Role::Statement }
     }
 
     pub fn reports(&self) -> bool {

@@ -124,9 +124,3 @@ impl Debug {
         Ok(Some(debugger))
     }
 }
-
-impl Conditions {
-    pub(super) fn course(&self) -> Result<Course, Failure> {
-        Ok(Course::new(self.seed, self.recording()?))
-    }
-}

@@ -1,7 +1,5 @@
 //! `greenflag test`.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -10,9 +8,10 @@ use clap::Args;
 use rayon::prelude::*;
 
 use super::class::Class;
+use super::test_log::{FAILED, Log, OK, coverage};
 use super::{Failure, mistake, print, progress, protect, quoted, tell};
 use crate::compile::Purpose;
-use crate::diagnostic::{Diagnostic, Span, counted, excerpt, printable};
+use crate::diagnostic::{Diagnostic, Span, counted, excerpt};
 use crate::files::NewFile;
 use crate::load::{self, Contents, Wanted};
 use crate::report::{self, Marks, Row};
@@ -143,24 +142,14 @@ impl Test {
             MAIN => test.name.clone(),
             variant => format!("{} [{variant}]", test.name),
         };
-        let (names, mut text, mut failures): (Vec<_>, _, _) =
-            (cases.iter().map(name).collect(), format!("running {}\n", counted(cases.len(), "test")), String::new());
+        let (names, mut log): (Vec<_>, _) = (cases.iter().map(name).collect(), Log::default());
         for (((test, at), name), verdict) in cases.iter().zip(&names).zip(&verdicts) {
-            let known = if test.fails && verdict.is_pass() { " (fails, as is known)" } else { "" };
-            let _ = writeln!(text, "test {} ... {}{known}", printable(name), styled(verdict));
-            let variant = Some(&contents.variants[*at].name)
-                .filter(|name| *name != MAIN)
-                .map(|name| format!(" --variant {}", quoted(name)));
-            failures += &explain(
-                name,
-                test,
-                verdict,
-                contents,
-                &(self.opening(&contents.source.name) + &variant.unwrap_or_default()),
-            );
+            let variant = Some(&contents.variants[*at].name).filter(|name| *name != MAIN);
+            let variant = variant.map(|name| format!(" --variant {}", quoted(name))).unwrap_or_default();
+            log.add(name, test, verdict, &contents.source, &(self.opening(&contents.source.name) + &variant));
         }
-        text.extend((!failures.is_empty()).then(|| format!("\nfailures:\n{failures}")));
-        text.extend(self.coverage.then(|| coverage(contents, runs.into_iter().flatten())));
+        let mut text = format!("running {}\n{log}", counted(cases.len(), "test"));
+        text.extend(self.coverage.then(|| coverage(&contents.source, runs.into_iter().flatten())));
         Ok((
             Marks {
                 source: &contents.source,
@@ -223,19 +212,15 @@ impl Test {
             projects.par_iter().with_max_len(1).map(mark).inspect(|_| bar.inc(1)).unzip();
         bar.finish_and_clear();
         protect(files.iter().flatten(), [&self.junit, &self.csv, &self.html].into_iter().flatten())?;
-        let (mut text, mut failures) = (
-            format!("marking {} with {}\n", counted(rows.len(), "project"), counted(tests.len(), "test")),
-            String::new(),
-        );
+        let mut log = Log::default();
         for Row { project, verdicts } in &rows {
             let opening = format!("{} --tests {}", self.opening(project), quoted(&contents.source.name));
             for (test, verdict) in tests.iter().zip(verdicts) {
-                let name = format!("{project}: {}", test.name);
-                let _ = writeln!(text, "test {} ... {}", printable(&name), styled(verdict));
-                failures += &explain(&name, test, verdict, contents, &opening);
+                log.add(&format!("{project}: {}", test.name), test, verdict, &contents.source, &opening);
             }
         }
-        text.extend((!failures.is_empty()).then(|| format!("\nfailures:\n{failures}")));
+        let mut text =
+            format!("marking {} with {}\n{log}", counted(rows.len(), "project"), counted(tests.len(), "test"));
         let used = files.iter().flatten().chain([&self.junit, &self.csv, &self.html].into_iter().flatten());
         let remark = class.remark(used.chain(&contents.files));
         text.extend(remark.iter().map(|remark| format!("\n{remark}\n")));
@@ -249,46 +234,4 @@ impl Test {
             text,
         ))
     }
-}
-
-const OK: &str = "\x1b[32mok\x1b[0m";
-const FAILED: &str = "\x1b[31mFAILED\x1b[0m";
-
-fn styled(verdict: &Verdict) -> &'static str {
-    match verdict {
-        Verdict::Passed => OK,
-        Verdict::Failed(_) => FAILED,
-        Verdict::NotMarked(_) => "\x1b[33mnot marked\x1b[0m",
-    }
-}
-
-/// Nothing for a pass. `opening` is the arguments that give the debugger the project.
-fn explain(name: &str, test: &syntax::Test, verdict: &Verdict, contents: &Contents, opening: &str) -> String {
-    let mut lines = verdict.lines(&contents.source);
-    if let Verdict::Failed(failure) = verdict
-        && failure.frame > 0
-    {
-        lines.push(printable(&format!(
-            "To look into it: greenflag debug {opening} --test {} --seed {}",
-            quoted(&test.name),
-            failure.seed
-        )));
-    }
-    if lines.is_empty() { String::new() } else { format!("\n---- {} ----\n{}\n", printable(name), lines.join("\n")) }
-}
-
-fn coverage(contents: &Contents, runs: impl Iterator<Item = (Span, u64)>) -> String {
-    let mut totals = BTreeMap::<Span, u64>::new();
-    runs.for_each(|(span, count)| *totals.entry(span).or_default() += count);
-    let unrun: String = totals
-        .iter()
-        .filter(|(_, count)| **count == 0)
-        .map(|(span, _)| format!("  {}\n", contents.source.describe(*span)))
-        .collect();
-    let ran = totals.values().filter(|count| **count > 0).count();
-    format!(
-        "\ncoverage: the tests ran {ran} of {}{}\n{unrun}",
-        counted(totals.len(), "block"),
-        if unrun.is_empty() { "." } else { ". They never ran:" }
-    )
 }

@@ -2,10 +2,10 @@
 
 use super::Purpose;
 use super::choices::SpriteId;
-use super::control::Tail;
 use super::emitter::Emitter;
 use super::instruction::Instruction;
 use super::program::Program;
+use super::program::Resume;
 use crate::diagnostic::excerpt;
 use crate::project::{Block, Custom, Input, Store};
 
@@ -59,7 +59,7 @@ impl<'a> Aside<'a> {
     pub fn command(&self, block: &'a Block) -> Result<Program, UnknownName> {
         let mut emitter = self.emitter(Some(block))?;
         emitter.program.monitors.clone_from(&self.program.monitors);
-        emitter.command(block, Tail::End);
+        emitter.command(block, Resume::End);
         emitter.emit(Instruction::End);
         Ok(emitter.finish())
     }

@@ -7,8 +7,8 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::instruction::Reg;
-use crate::blocks::Menu;
+use super::register::Reg;
+use crate::blocks::{Menu, STAGE_ITEM};
 use crate::value::{Rgb, Value, number};
 
 /// The stage or a sprite, by its place among the project's targets.
@@ -67,7 +67,7 @@ pub enum Who {
 impl Choice for Who {
     fn of(value: &Value, names: &Names, _: SpriteId) -> Who {
         match value.to_string().as_str() {
-            "_stage_" => Who::Stage,
+            STAGE_ITEM => Who::Stage,
             "_myself_" => Who::Myself,
             "_mouse_" => Who::Mouse,
             "_edge_" => Who::Edge,
@@ -206,7 +206,7 @@ impl Key {
         named.or_else(|| name.parse().ok().map(Key::of_letter))
     }
 
-    pub fn of_letter(letter: char) -> Key {
+    fn of_letter(letter: char) -> Key {
         let mut capitals = letter.to_uppercase();
         match (capitals.next(), capitals.next()) {
             (Some(' '), _) => Key::Space,

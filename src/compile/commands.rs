@@ -1,16 +1,16 @@
 //! Compiles the commands that wrap nothing.
 
 use super::choices::{Arg, BackdropChoice, CostumeChoice};
-use super::control::Tail;
 use super::emitter::{Emitter, Place};
 use super::instruction::{Amount, ControlOp, Instruction, ListOp, LooksOp, MotionOp, MusicOp, PenOp, SoundOp, Then};
 use super::program::MonitorContent;
+use super::program::Resume;
 use super::reporters::has_effects;
 use crate::blocks::{Category, Menu, Opcode as O};
 use crate::project::{Block, BubbleKind, Effect, Input, RotationStyle, Store};
 
 impl<'a> Emitter<'a> {
-    pub fn command(&mut self, block: &'a Block, tail: Tail) {
+    pub fn command(&mut self, block: &'a Block, tail: Resume) {
         let instruction = match block.opcode.spec().category {
             _ if block.opcode.shape().reports() => None,
             Category::Motion => self.motion(block).map(Instruction::Motion),

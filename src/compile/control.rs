@@ -8,13 +8,10 @@ use super::reporters::{has_effects, order};
 use crate::blocks::Opcode;
 use crate::project::{Block, Input};
 
-/// What comes after a block.
-pub type Tail = Resume;
-
 impl<'a> Emitter<'a> {
     /// Compiles blocks that `nesting` others wrap.
-    pub fn stack(&mut self, blocks: &'a [Block], nesting: u32, tail: Tail) {
-        let next = if nesting == 0 { Tail::Outermost } else { Tail::Nested };
+    pub fn stack(&mut self, blocks: &'a [Block], nesting: u32, tail: Resume) {
+        let next = if nesting == 0 { Resume::Outermost } else { Resume::Nested };
         for (at, block) in blocks.iter().enumerate() {
             let outer = std::mem::replace(&mut self.span, block.span);
             self.statement(block, nesting, if at + 1 < blocks.len() { next } else { tail });
@@ -38,7 +35,7 @@ impl<'a> Emitter<'a> {
         start
     }
 
-    fn statement(&mut self, block: &'a Block, nesting: u32, tail: Tail) {
+    fn statement(&mut self, block: &'a Block, nesting: u32, tail: Resume) {
         let mut exit = Label::default();
         let (inputs, inner) = (&block.inputs, nesting + 1);
         if block.opcode == Opcode::ForEach {
@@ -86,7 +83,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn loop_body(&mut self, block: &'a Block, nesting: u32, again: Pc) {
-        self.stack(&block.bodies[0], nesting, Tail::Loop(again));
+        self.stack(&block.bodies[0], nesting, Resume::Loop(again));
         self.emit(Instruction::Loop(again));
     }
 
@@ -131,7 +128,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn call(&mut self, block: &'a Block, nesting: u32, tail: Tail) {
+    fn call(&mut self, block: &'a Block, nesting: u32, tail: Resume) {
         let Some(&procedure) = block.custom.as_ref().and_then(|custom| self.procedures.get(&custom.parts[..])) else {
             return self.discard_inputs(block);
         };
@@ -150,7 +147,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Notes what follows the code so far, for a script that is parked here.
-    pub fn note_resume(&mut self, tail: Tail) {
+    pub fn note_resume(&mut self, tail: Resume) {
         self.program.resumes.insert(self.here(), tail);
     }
 

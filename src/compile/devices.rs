@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use super::choices::{Arg, Key, KeyChoice};
 use super::emitter::{Emitter, Place};
-use super::instruction::{ControlOp, Instruction, Reading, Reg, Sense};
+use super::instruction::{ControlOp, Instruction, Reading, Sense};
+use super::register::Reg;
 use crate::blocks::{Category, Menu, Opcode as O, Shape};
 use crate::project::Block;
 use crate::value::Value;
@@ -37,13 +38,18 @@ impl<'a> Emitter<'a> {
                 self.emit(Instruction::Length(letters, values[0]));
                 ControlOp::Park(scaled(self, letters, 720.0, 720.0), 720 * 20)
             }
-            O::MicrobitDisplay | O::MicrobitClear => ControlOp::Park(self.constant(SEND_MS), u32::MAX),
-            O::WeDoMotorOn | O::WeDoMotorOff | O::WeDoSetPower | O::WeDoSetDirection | O::WeDoSetLight => {
-                ControlOp::Park(self.constant(SEND_MS), u32::MAX)
-            }
-            O::BoostMotorOn | O::BoostMotorOff | O::BoostSetSpeed | O::BoostSetDirection | O::BoostSetLight => {
-                ControlOp::Park(self.constant(SEND_MS), u32::MAX)
-            }
+            O::MicrobitDisplay
+            | O::MicrobitClear
+            | O::WeDoMotorOn
+            | O::WeDoMotorOff
+            | O::WeDoSetPower
+            | O::WeDoSetDirection
+            | O::WeDoSetLight
+            | O::BoostMotorOn
+            | O::BoostMotorOff
+            | O::BoostSetSpeed
+            | O::BoostSetDirection
+            | O::BoostSetLight => ControlOp::Park(self.constant(SEND_MS), u32::MAX),
             _ => return None,
         })
     }

@@ -4,10 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::Purpose;
 use super::choices::{Arg, Choice, SpriteId};
-use super::instruction::{Instruction, ListReg, Pc, Reg};
+use super::instruction::{Instruction, Pc};
 use super::program::Program;
+use super::register::{ListReg, Reg};
 use crate::diagnostic::Span;
-use crate::project::{Custom, Input, Part, Project};
+use crate::project::{Custom, Input, Part, Project, Store};
 use crate::value::Value;
 
 pub struct Emitter<'a> {
@@ -25,8 +26,9 @@ pub struct Emitter<'a> {
     pub span: Span,
     /// The obsolete `counter`.
     pub counter: Reg,
-    /// For the stage and for the sprite: its variables, then its lists.
-    stores: [[FxHashMap<&'a str, usize>; 2]; 2],
+    /// The places of the stage's variables and lists, and of the sprite's.
+    shared: FxHashMap<(Store, &'a str), usize>,
+    own: FxHashMap<(Store, &'a str), usize>,
     constants: FxHashMap<Constant, Reg>,
     pub temporaries_in_use: usize,
     /// Whether the script can be parked while the block's inputs are worked out.
@@ -56,7 +58,8 @@ impl<'a> Emitter<'a> {
     /// `program` holds the names and the memory so far, which starts at the address `first_address`.
     pub fn new(project: &'a Project, program: Program, first_address: usize, purpose: Purpose) -> Emitter<'a> {
         let counter = Reg::variable(project.targets[0].variables.len(), false);
-        let (sprite, script, definition, procedures, span, stores, constants, temporaries_in_use) = Default::default();
+        let (sprite, script, definition, procedures, span, shared, own, constants, temporaries_in_use) =
+            Default::default();
         Emitter {
             project,
             program,
@@ -68,7 +71,8 @@ impl<'a> Emitter<'a> {
             procedures,
             span,
             counter,
-            stores,
+            shared,
+            own,
             constants,
             temporaries_in_use,
             may_park: false,
@@ -82,10 +86,12 @@ impl<'a> Emitter<'a> {
     /// Goes on with another target. The stage must be entered first.
     pub fn enter(&mut self, sprite: SpriteId) {
         let target = &self.project.targets[sprite.index()];
-        let variables = target.variables.iter().map(|variable| variable.name.as_str()).zip(0..).collect();
-        let lists = target.lists.iter().map(|list| list.name.as_str()).zip(0..).collect();
-        self.stores[1] = Default::default();
-        self.stores[usize::from(sprite != SpriteId::STAGE)] = [variables, lists];
+        let variables = target.variables.iter().map(|variable| (Store::Variable, variable.name.as_str())).zip(0..);
+        let lists = target.lists.iter().map(|list| (Store::List, list.name.as_str())).zip(0..);
+        self.own = variables.chain(lists).collect();
+        if sprite == SpriteId::STAGE {
+            self.shared = std::mem::take(&mut self.own);
+        }
         self.sprite = sprite;
     }
 
@@ -152,19 +158,19 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn variable(&self, name: &Input) -> Reg {
-        self.stored(0, name)
+        self.stored(Store::Variable, name)
     }
 
     pub fn list(&self, name: &Input) -> ListReg {
-        ListReg(self.stored(1, name))
+        ListReg(self.stored(Store::List, name))
     }
 
-    fn stored(&self, store: usize, input: &Input) -> Reg {
+    fn stored(&self, store: Store, input: &Input) -> Reg {
         let name = input.name();
-        match self.stores[1][store].get(name.as_str()).filter(|_| !matches!(input, Input::StageName(_))) {
+        match self.own.get(&(store, name.as_str())).filter(|_| !matches!(input, Input::StageName(_))) {
             Some(index) => Reg::variable(*index, true),
             // A complete project declares every name that it uses.
-            None => Reg::variable(self.stores[0][store][name.as_str()], false),
+            None => Reg::variable(self.shared[&(store, name.as_str())], false),
         }
     }
 

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 
 use super::choices::{Choice, Key, KeyChoice, MessageId};
-use super::control::Tail;
 use super::emitter::{Emitter, Place};
-use super::instruction::{Instruction, Reading, Reg, Sense};
+use super::instruction::{Instruction, Reading, Sense};
+use super::program::Resume;
 use super::program::{Entry, Procedure, Receivers, Trigger};
+use super::register::Reg;
 use crate::blocks::Opcode;
 use crate::project::{Block, Target};
 
@@ -30,7 +31,7 @@ impl<'a> Emitter<'a> {
         for (number, custom, procedure) in definitions {
             (self.script, self.definition) = (number as u32, Some(custom));
             let (start, first_call) = (self.here(), self.program.calls.len());
-            self.stack(&target.scripts[number].blocks[1..], 0, Tail::End);
+            self.stack(&target.scripts[number].blocks[1..], 0, Resume::End);
             self.emit(Instruction::Return);
             self.program.procedures[procedure] =
                 Procedure { calls: first_call..self.program.calls.len(), start, warp: custom.warp };
@@ -40,7 +41,7 @@ impl<'a> Emitter<'a> {
             if let Some(hat) = script.hat().filter(|hat| hat.opcode != Opcode::Define) {
                 (self.script, self.span) = (number, hat.span);
                 self.file(hat);
-                self.stack(&script.blocks[1..], 0, Tail::End);
+                self.stack(&script.blocks[1..], 0, Resume::End);
                 self.emit(Instruction::End);
             }
         }

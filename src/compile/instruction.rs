@@ -5,76 +5,12 @@ use std::cmp::Ordering;
 use super::choices::{
     Arg, BackdropChoice, ColorChoice, CostumeChoice, KeyChoice, MessageId, PenPart, SoundId, SpriteId, Who,
 };
+use super::register::{ListReg, Reg};
 use crate::project::{BubbleKind, Effect, RotationStyle};
 
 /// A place in the code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pc(pub u32);
-
-/// A value in memory: a constant, a temporary, or a variable. A sprite's own
-/// variables are counted from where those of the running sprite or clone start.
-///
-/// All scripts share the temporaries, since none is alive where a script gives way; see [`ControlOp::Translate`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(transparent)]
-pub struct Reg(pub u32);
-
-impl Reg {
-    const OWN: u32 = 1 << 31;
-    const VARIABLE: u32 = 1 << 30;
-
-    pub fn scratch(index: usize) -> Reg {
-        Reg(index as u32)
-    }
-
-    pub fn variable(index: usize, own: bool) -> Reg {
-        Reg(index as u32 | Reg::VARIABLE | if own { Reg::OWN } else { 0 })
-    }
-
-    #[inline(always)]
-    pub fn address(self, own_start: u32) -> usize {
-        Layout::new(own_start).address(self)
-    }
-
-    pub fn is_own(self) -> bool {
-        self.0 & Reg::OWN != 0
-    }
-
-    #[inline(always)]
-    pub fn is_variable(self) -> bool {
-        self.0 & Reg::VARIABLE != 0
-    }
-}
-
-/// For each kind of register, what to add to its bits to get its address.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Layout([u32; 4]);
-
-impl Layout {
-    #[inline(always)]
-    pub fn new(own_start: u32) -> Layout {
-        Layout([0, Reg::VARIABLE.wrapping_neg(), 0, own_start.wrapping_sub(Reg::OWN | Reg::VARIABLE)])
-    }
-
-    #[inline(always)]
-    pub fn address(&self, register: Reg) -> usize {
-        register.0.wrapping_add(self.0[(register.0 / Reg::VARIABLE) as usize]) as usize
-    }
-
-    pub fn own_start(&self) -> usize {
-        self.address(Reg::variable(0, true))
-    }
-}
-
-impl Default for Layout {
-    fn default() -> Layout {
-        Layout::new(0)
-    }
-}
-
-/// A list, numbered like a variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ListReg(pub Reg);
 
 /// In each, the first register takes the result.
 #[derive(Clone, Copy, Debug)]
@@ -169,7 +105,22 @@ impl Instruction {
             | Sense(result, _) => Some(result),
             List(_, ListOp::Text(result) | ListOp::Find(result, _) | ListOp::Contains(result, _))
             | CountUp(result, ..) => Some(result),
-            _ => None,
+            WasteDraw(..)
+            | ReplaceItem(..)
+            | AddItem(..)
+            | List(_, ListOp::Clear | ListOp::Delete(_) | ListOp::Insert(..)) => None,
+            Jump(_) | JumpIf(..) | Branch(..) | Count(_) | CountDown(_) | Loop(_) | Poll(_) | Call(_) | Return
+            | Leave => None,
+            End
+            | Report(_)
+            | Await { .. }
+            | Enter(_)
+            | Motion(_)
+            | Looks(_)
+            | Sound(_)
+            | Control(_)
+            | Pen(_)
+            | Music(_) => None,
         }
     }
 }

@@ -12,6 +12,7 @@ mod emitter;
 mod hats;
 mod instruction;
 mod program;
+mod register;
 mod reporters;
 
 pub use aside::{Aside, UnknownName};
@@ -19,6 +20,7 @@ pub use choices::*;
 use emitter::{Emitter, Place};
 pub use instruction::*;
 pub use program::*;
+pub use register::{Layout, ListReg, Reg};
 pub use reporters::has_effects;
 
 use crate::blocks::Opcode;

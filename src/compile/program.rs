@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::choices::{KeyChoice, MessageId, Names, SpriteId};
-use super::instruction::{Instruction, ListReg, Pc, Property, Reg};
+use super::instruction::{Instruction, Pc, Property};
+use super::register::{ListReg, Reg};
 use crate::diagnostic::Span;
 use crate::project::{Block, Project};
 use crate::value::Value;

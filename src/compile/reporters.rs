@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use super::choices::SpriteId;
 use super::emitter::{Emitter, Place};
-use super::instruction::{DatePart, Function, Instruction, ListOp, Property, PropertyId, Reading, Reg, Sense};
+use super::instruction::{DatePart, Function, Instruction, ListOp, Property, PropertyId, Reading, Sense};
 use super::program::Readout;
+use super::register::Reg;
 use crate::blocks::{Menu, Opcode};
 use crate::project::{Block, Input};
 use crate::value::Value;

@@ -116,7 +116,7 @@ impl Subject {
             Opcode::Backdrop => Some(Subject { owner: Identity::default(), field: Field::Costume }),
             Opcode::PropertyOf => {
                 let (name, owner) = (reporter.inputs[0].name(), reporter.inputs[1].name());
-                let index = project.sprite_index(&owner).or((owner == "_stage_").then_some(0))?;
+                let index = project.owner_index(&owner)?;
                 let variable = project.targets[index].has(Store::Variable, &name);
                 let field = if variable { Field::Stored(Store::Variable, name) } else { Field::property(&name)? };
                 Some(Subject { owner: SpriteId(index as u32).into(), field })

@@ -21,7 +21,7 @@ impl Moment {
         Moment { frame, step: u64::MAX }
     }
 
-    pub fn is_between_frames(self) -> bool {
+    fn is_between_frames(self) -> bool {
         self.step == u64::MAX
     }
 

@@ -15,6 +15,7 @@ pub use looks::{BubbleKind, Effect, RotationStyle};
 pub use script::{Block, Custom, Input, Part, Script};
 pub use sound::{Length, Samples, Sound};
 
+use crate::blocks::STAGE_ITEM;
 use crate::blocks::{Menu, Opcode, SlotKind};
 use crate::value::Value;
 
@@ -130,6 +131,11 @@ impl Default for Project {
 impl Project {
     pub fn sprite_index(&self, name: &str) -> Option<usize> {
         self.targets.iter().skip(1).position(|target| target.name == name).map(|at| at + 1)
+    }
+
+    /// The same for an item of the menu of `() of ()`, which has the stage too.
+    pub fn owner_index(&self, item: &str) -> Option<usize> {
+        self.sprite_index(item).or((item == STAGE_ITEM).then_some(0))
     }
 
     /// The only sprite, or else the only one that has scripts.

@@ -101,6 +101,11 @@ impl Tint {
         *self == Tint::default()
     }
 
+    /// How far the colour effect turns a hue, between -1 and 1.
+    pub fn turns(&self) -> f64 {
+        if self.color.is_finite() { fraction(self.color / 200.0) } else { 0.0 }
+    }
+
     /// A pixel as sensing sees it.
     #[inline(always)]
     pub fn apply(&self, pixel: Pixel) -> Pixel {
@@ -117,7 +122,7 @@ impl Tint {
             let opacity = f64::from(alpha) / 255.0;
             color = color.map(|level| channel(f64::from(level) / opacity));
             if self.color != 0.0 {
-                color = turn_hue(color, fraction(self.color / 200.0));
+                color = turn_hue(color, self.turns());
             }
             color = color
                 .map(|level| channel(f64::from(channel(f64::from(level) + self.brightness / 100.0 * 255.0)) * opacity));

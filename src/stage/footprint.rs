@@ -43,7 +43,7 @@ impl Footprint {
         // A texture one texel wide is seen from any distance, as its scale of `width - 1` is zero.
         let shorter = texture.width().min(texture.height()) as f64 - 1.0;
         let spill = 1.0 + 2.0 / shorter;
-        let reach = pose.reach.map(|reach| reach * spill + 1.0);
+        let reach = pose.half_size.map(|reach| reach * spill + 1.0);
         let cells = Bounds::around(pose.offset, reach).cells();
         // So that no side of it leaves the range of `Cells`, from its corner or wherever it meets the stage.
         let near = [0, 1].iter().all(|axis| pose.offset[*axis].abs() + reach[*axis] < 14_000.0);

@@ -67,7 +67,10 @@ impl Cells {
     /// Sides are held within this.
     const FAR: i16 = 30_000;
     pub const NONE: Cells = Cells::of_sides([Cells::FAR; 4]);
-    pub const STAGE: Cells = Cells::of_sides([-240, -180, -240, -180]);
+    pub const STAGE: Cells = {
+        let (left, bottom) = (Bounds::STAGE.left as i16, Bounds::STAGE.bottom as i16);
+        Cells::of_sides([left, bottom, left, bottom])
+    };
 
     #[inline(always)]
     const fn of_sides([left, bottom, right, top]: [i16; 4]) -> Cells {
@@ -77,7 +80,7 @@ impl Cells {
     /// From its bottom left and top right points.
     #[inline(always)]
     pub fn between([left, bottom]: [i32; 2], [right, top]: [i32; 2]) -> Cells {
-        Cells::of_sides([left as i16, bottom as i16, -right as i16, -top as i16])
+        Cells::of_sides([left as i16, bottom as i16, (right as i16).wrapping_neg(), (top as i16).wrapping_neg()])
     }
 
     #[inline(always)]

@@ -8,17 +8,22 @@ mod bubble;
 mod drawable;
 mod drawing;
 mod effects;
+mod fence;
 mod fonts;
 mod footprint;
 mod geometry;
 mod hull;
 mod inspect;
 mod layers;
+mod levels;
+mod mask;
 mod paint;
 mod pen;
+mod point;
 mod pose;
 mod probe;
 mod quad;
+mod raster;
 mod sample;
 mod sensing;
 mod skin;
@@ -50,10 +55,7 @@ pub use skin::{Frame, Level, Skin};
 pub use texture::{Pixel, blend, premultiplied};
 
 use crate::project::Effect;
-use crate::value::number::{floor, nearest_or_above};
-
-/// How much of a sprite the fence keeps on the stage, at most.
-const MOST_INSET: f64 = 15.0;
+use crate::value::number::nearest_or_above;
 
 /// Every costume of a project, by [`SkinId`].
 pub type Skins = Arc<[Arc<Skin>]>;
@@ -180,43 +182,6 @@ impl Stage {
         self.history
     }
 
-    /// The nearest place to `wished` that leaves some of the costume's rectangle on the stage.
-    #[inline(always)]
-    pub fn fence(&self, id: DrawableId, wished: [f64; 2]) -> [f64; 2] {
-        let Drawable { pose, position, .. } = self.drawable(id);
-        // Nearly every move keeps the costume's middle well on the stage.
-        let inside = |axis: usize, side: f64| {
-            (wished[axis] + pose.offset[axis]).abs() < side - MOST_INSET - 1.0 && position[axis].abs() < 1e6
-        };
-        if inside(0, Bounds::STAGE.right) && inside(1, Bounds::STAGE.top) {
-            wished
-        } else {
-            self.hold_back(id, wished[0], wished[1]).into()
-        }
-    }
-
-    /// Takes and gives single numbers, since an array would go by way of memory on the usual way too.
-    #[inline(never)]
-    fn hold_back(&self, id: DrawableId, x: f64, y: f64) -> (f64, f64) {
-        let (Drawable { pose, position, .. }, wished) = (self.drawable(id), [x, y]);
-        let bounds = pose.bounds(*position);
-        let inset = floor((bounds.right - bounds.left).min(bounds.top - bounds.bottom) / 2.0).min(MOST_INSET);
-        let along = |axis: usize, low: f64, high: f64, side: f64| {
-            let (fence, shift) = (side - inset, wished[axis] - position[axis]);
-            if high + shift < -fence {
-                -floor(-(position[axis] - (fence + high)))
-            } else if low + shift > fence {
-                floor(position[axis] + (fence - low))
-            } else {
-                wished[axis]
-            }
-        };
-        (
-            along(0, bounds.left, bounds.right, Bounds::STAGE.right),
-            along(1, bounds.bottom, bounds.top, Bounds::STAGE.top),
-        )
-    }
-
     #[inline(always)]
     pub fn set_position(&mut self, id: DrawableId, position: [f64; 2]) {
         let (position, drawable) = (whole_steps(position), &mut self.drawables[id.index()]);
@@ -231,7 +196,7 @@ impl Stage {
         }
     }
 
-    /// The same, where only the direction can differ.
+    /// Like [`Stage::set_stance`], where only the direction can differ.
     #[inline(always)]
     pub fn turn(&mut self, id: DrawableId, direction: f64) {
         let drawable = &mut self.drawables[id.index()];
@@ -345,58 +310,5 @@ impl Stage {
             }
         }
         self.drawable(id).bounds()
-    }
-
-    #[inline]
-    fn note_level(&mut self, id: DrawableId) {
-        let drawable = &self.drawables[id.index()];
-        if drawable.visible
-            && drawable.level > self.levels[drawable.stance.skin.0 as usize]
-            && !self.outgrown.contains(&id)
-        {
-            self.outgrown.push(id);
-        }
-    }
-
-    /// Notes that Scratch would now have rasterised a drawable's costume for its size.
-    #[inline]
-    fn rasterise(&mut self, id: DrawableId) {
-        self.raise_level(id, self.drawable(id).level);
-    }
-
-    #[inline]
-    fn rasterise_at_full_size(&mut self, id: DrawableId) {
-        if self.drawable(id).is_svg {
-            self.raise_level(id, Level::FULL_SIZE);
-        }
-    }
-
-    #[inline]
-    fn raise_level(&mut self, id: DrawableId, level: Level) {
-        let reached = &mut self.levels[self.drawables[id.index()].stance.skin.0 as usize];
-        if level > *reached {
-            *reached = level;
-            self.history += 1;
-        }
-    }
-
-    /// Does the same for each visible drawable that `wanted` picks.
-    #[inline(always)]
-    fn rasterise_visible(&mut self, wanted: impl Fn(DrawableId, &Drawable) -> bool) {
-        for at in (0..self.outgrown.len()).rev() {
-            let id = self.outgrown[at];
-            if !self.drawable(id).visible {
-                self.outgrown.swap_remove(at);
-            } else if wanted(id, self.drawable(id)) {
-                self.rasterise(id);
-                self.outgrown.swap_remove(at);
-            }
-        }
-    }
-
-    /// Scratch draws the stage after every frame, whether or not anyone looks.
-    #[inline]
-    pub fn end_frame(&mut self) {
-        self.rasterise_visible(|_, _| true);
     }
 }

@@ -6,19 +6,23 @@ use wide::f32x4;
 
 use super::Stage;
 use super::drawable::DrawableId;
+use super::drawing::Edges;
 use super::geometry::Cells;
+use super::mask::points;
 use super::paint::Canvas;
 use super::pose::Pose;
 use super::probe::{Answer, Bits};
 use super::quad::{Quad, within_one};
-use super::sensing::points;
+use super::raster::draw;
+use super::sample::Reach;
 use super::skin::Frame;
 use super::texture::{Pixel, blend};
+use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
 use crate::value::Rgb;
 use crate::value::number::floor;
 
-pub(super) const WIDTH: usize = 480;
-pub(super) const HEIGHT: usize = 360;
+const WIDTH: usize = STAGE_WIDTH as usize;
+const HEIGHT: usize = STAGE_HEIGHT as usize;
 
 /// What a pen draws with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,9 +98,20 @@ impl Stage {
         self.pen = Some(layer);
     }
 
+    /// A stamp can be sensed, so it is made of the pixels that Scratch would use.
+    fn stamp_on(&self, id: DrawableId, cells: Cells, canvas: &mut Canvas<'_>) {
+        let drawable = self.drawable(id);
+        let skin = self.skin(drawable.stance.skin);
+        let edges = if drawable.reach == Reach::One { Edges::Hard } else { Edges::Smooth };
+        draw(drawable, skin.texture(drawable.level), skin.frame().size, edges, cells.into(), canvas);
+    }
+
     /// Draws a line with round ends. A pixel is covered by how far its middle lies inside, up to one step.
     pub fn pen_line(&mut self, nib: Nib, from: [f64; 2], to: [f64; 2]) {
         let pixels = self.pen_pixels();
+        if !from.iter().chain(&to).all(|along| (*along as f32).is_finite()) {
+            return;
+        }
         // Scratch quirk: sizes 1 and 3 are moved half a step, to fall on whole pixels (PenSkin.js).
         let nudge = if nib.size == 1.0 || nib.size == 3.0 { 0.5 } else { 0.0 };
         let [from, to] = [from, to].map(|[x, y]| [(x + nudge + 239.5) as f32, (179.5 - y - nudge) as f32]);

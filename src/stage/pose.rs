@@ -27,7 +27,7 @@ pub struct Pose {
     /// From the sprite's position to the costume's middle.
     pub offset: [f64; 2],
     /// Half the width and height of its upright box.
-    pub reach: [f64; 2],
+    pub half_size: [f64; 2],
     /// Before the turn: its width and height, and how far its centre lies to the right of its middle and below it.
     sides: [f64; 2],
     center: [f64; 2],
@@ -74,7 +74,7 @@ impl Pose {
         self.across = [(width * cos) as f32, (width * sin) as f32];
         self.down = [(height * -sin) as f32, (height * cos) as f32];
         self.offset = [cos * right + sin * below, sin * right - cos * below];
-        self.reach =
+        self.half_size =
             [0, 1].map(|axis| 0.5 * f64::from(self.across[axis]).abs() + 0.5 * f64::from(self.down[axis]).abs());
     }
 
@@ -85,7 +85,7 @@ impl Pose {
 
     #[inline]
     pub fn bounds(&self, position: [f64; 2]) -> Bounds {
-        Bounds::around(self.middle(position), self.reach)
+        Bounds::around(self.middle(position), self.half_size)
     }
 
     /// The stage vector from the costume's middle to a point given in halves of its sides.

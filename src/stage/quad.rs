@@ -37,7 +37,7 @@ pub struct Glaze {
 impl Glaze {
     pub fn of(tint: Tint) -> Option<Glaze> {
         (!tint.is_none()).then(|| Glaze {
-            turn: (tint.color != 0.0).then(|| (tint.color / 200.0 % 1.0 * 6.0) as f32),
+            turn: (tint.color != 0.0).then(|| (tint.turns() * 6.0) as f32),
             brightness: (tint.brightness / 100.0) as f32,
             opacity: (1.0 - tint.ghost / 100.0) as f32,
         })

@@ -1,20 +1,17 @@
-//! `touching`, `touching color` and `color is touching`, and what lies under the mouse.
+//! `touching`, `touching color` and `color is touching`.
 //!
 //! Each is a test of boxes and then of [`Footprint`](super::footprint::Footprint)s, 64 points at a
 //! time. Points that the footprints leave in doubt go to the plain rule in [`sample`](super::sample).
 
-use super::boxes::{Among, Found, ones};
+use super::Stage;
+use super::boxes::{Among, Found};
 use super::drawable::{Drawable, DrawableId};
-use super::effects::Tint;
-use super::footprint::{FootprintId, Footprints};
-use super::geometry::{Cells, Shift};
-use super::probe::{Bits, Probe};
-use super::sample::{Sampler, as_own, as_sought, composite, is_own};
-use super::texture::Texture;
-use super::{Layer, Stage};
-use crate::project::STAGE_HEIGHT;
+use super::footprint::Footprints;
+use super::geometry::Cells;
+use super::mask::{Mask, Shown, Sight, any_run, first_bits, points};
+use super::probe::Probe;
+use super::sample::{as_own, as_sought, is_own};
 use crate::value::Rgb;
-use crate::value::number::nearest_int;
 
 /// What sensing keeps between questions. It changes how fast an answer comes, never the answer.
 #[derive(Default)]
@@ -25,13 +22,9 @@ pub struct Senses {
     masks: Vec<Mask>,
     /// For each drawable, the one that it last touched.
     partners: Vec<Option<DrawableId>>,
-    /// For each drawable, the footprint that last showed a colour, and what for. A crowd is looked through again and again.
-    shown: Vec<Option<(Showing, Option<FootprintId>)>>,
+    /// For each drawable, since a crowd is looked through again and again.
+    shown: Vec<Option<Shown>>,
 }
-
-/// A drawable's look, its skin's level, and the colour that is sought.
-#[derive(Clone, Copy, PartialEq)]
-struct Showing(u64, [u8; 4]);
 
 impl Senses {
     /// Has to follow any change of stage that is no step of its run, after which a look may mean another.
@@ -46,67 +39,6 @@ impl Senses {
             *self = Senses::default();
         }
     }
-}
-
-/// A drawable's footprint where it lies.
-#[derive(Clone, Copy)]
-struct Mask {
-    id: DrawableId,
-    /// Without one, every point is doubtful.
-    footprint: Option<FootprintId>,
-    origin: Shift,
-}
-
-impl Mask {
-    #[inline(always)]
-    fn new(id: DrawableId, drawable: &Drawable, footprint: Option<FootprintId>) -> Mask {
-        Mask { id, footprint, origin: Shift::new(drawable.position.map(nearest_int)) }
-    }
-
-    /// A box around the points of `area` that may say yes. Only points of `area` may be asked for afterwards.
-    #[inline(always)]
-    fn narrow(&self, stage: &Stage, footprints: &mut Footprints, area: Cells) -> Cells {
-        let Some(id) = self.footprint else { return area };
-        let found = footprints.get_mut(id).narrow(|| stage.texture(stage.drawable(self.id)), self.origin.undo(area));
-        self.origin.apply(found).or_none()
-    }
-
-    #[inline(always)]
-    fn bits(&self, footprints: &Footprints, point: [i32; 2]) -> Bits {
-        self.footprint.map_or(Bits::DOUBTFUL, |id| footprints.get(id).bits(self.origin.undo_point(point)))
-    }
-
-    /// The rows from a point of its narrowed box upwards, and that point's bit in each.
-    #[inline(always)]
-    fn column<'a>(&self, footprints: &'a Footprints, point: [i32; 2]) -> (&'a [Bits], u32) {
-        static DOUBTFUL: [Bits; STAGE_HEIGHT as usize + 1] = [Bits::DOUBTFUL; _];
-        self.footprint.map_or((&DOUBTFUL, 0), |id| footprints.get(id).column(self.origin.undo_point(point)))
-    }
-}
-
-/// Calls `test` with the start and the number of each run of up to 64 points, until it says yes.
-#[inline(always)]
-fn any_run(cells: Cells, mut test: impl FnMut([i32; 2], i32) -> bool) -> bool {
-    let mut x = cells.left();
-    while x <= cells.right() {
-        let count = (cells.right() - x + 1).min(64);
-        if (cells.bottom()..cells.top() + 1).any(|y| test([x, y], count)) {
-            return true;
-        }
-        x += 64;
-    }
-    false
-}
-
-#[inline(always)]
-fn first_bits(count: i32) -> u64 {
-    u64::MAX >> (64 - count)
-}
-
-/// The points of a run whose bits are set.
-#[inline(always)]
-pub(super) fn points([x, y]: [i32; 2], bits: u64) -> impl Iterator<Item = [i32; 2]> {
-    ones(bits).map(move |at| [x + at as i32, y])
 }
 
 impl Stage {
@@ -148,34 +80,6 @@ impl Stage {
         None
     }
 
-    /// Goes up the area in columns that lie within one word of each mask.
-    #[inline(always)]
-    fn overlap(&self, footprints: &Footprints, masks: [Mask; 2], area: Cells) -> bool {
-        let mut x = area.left();
-        while x <= area.right() {
-            let (mine, my_shift) = masks[0].column(footprints, [x, area.bottom()]);
-            let (theirs, their_shift) = masks[1].column(footprints, [x, area.bottom()]);
-            let count = (area.right() - x + 1).min(64 - my_shift.max(their_shift) as i32);
-            for (up, (mine, theirs)) in mine[..area.rows()].iter().zip(theirs).enumerate() {
-                let both = mine.yes >> my_shift & theirs.yes >> their_shift & first_bits(count);
-                if both != 0
-                    && (both & mine.sure() >> my_shift & theirs.sure() >> their_shift != 0
-                        || self.both_cover([masks[0].id, masks[1].id], [x, area.bottom() + up as i32], both))
-                {
-                    return true;
-                }
-            }
-            x += count;
-        }
-        false
-    }
-
-    #[inline(never)]
-    fn both_cover(&self, ids: [DrawableId; 2], start: [i32; 2], doubtful: u64) -> bool {
-        let samplers = ids.map(|id| self.sampler(id));
-        points(start, doubtful).any(|point| samplers.iter().all(|sampler| sampler.covers(point)))
-    }
-
     /// The points that Scratch would try for `touching`, with the drawables to try in `senses.near`.
     #[inline(always)]
     pub(super) fn area_of_sprite(&mut self, senses: &mut Senses, id: DrawableId, among: Among) -> Option<Cells> {
@@ -183,7 +87,7 @@ impl Stage {
         if area.is_empty() || !self.drawable(id).visible {
             return None;
         }
-        self.prepare(id, senses.near.ids());
+        self.rasterise_to_sample(id, senses.near.ids());
         Some(area)
     }
 
@@ -240,7 +144,7 @@ impl Stage {
         if area.is_empty() {
             return None;
         }
-        self.prepare(id, senses.near.ids());
+        self.rasterise_to_sample(id, senses.near.ids());
         Some(area)
     }
 
@@ -262,145 +166,5 @@ impl Stage {
         self.rasterise_at_full_size(id);
         Some(self.boxes.prepare(id, |id| self.drawables[id.index()].cells()).intersection(Cells::STAGE))
             .filter(|cells| cells.has_area())
-    }
-
-    /// Notes the rasterising that Scratch does on its way to sampling these drawables.
-    #[inline(always)]
-    fn prepare(&mut self, id: DrawableId, others: &[DrawableId]) {
-        self.rasterise(id);
-        for &other in if self.has_pixelated { others } else { &[] } {
-            if self.drawable(other).effects.distortion.pixelate != 0.0 {
-                self.rasterise_at_full_size(other);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn mask(&self, footprints: &mut Footprints, id: DrawableId, probe: Probe) -> Mask {
-        let drawable = self.drawable(id);
-        let tint = match probe {
-            Probe::Covers(_) => Tint::default(),
-            Probe::Has(_) => Tint { ghost: 0.0, ..drawable.effects.tint },
-            Probe::Shows(_) => drawable.effects.tint,
-        };
-        let skin = (drawable.stance.skin, self.levels[drawable.stance.skin.0 as usize]);
-        // A distortion can magnify Scratch's rounding without bound, so no point of it is sure.
-        let footprint = match drawable.is_distorted {
-            true => None,
-            false => footprints.find(skin, || self.texture(drawable), &drawable.pose, probe, tint),
-        };
-        Mask::new(id, drawable, footprint)
-    }
-
-    #[inline(always)]
-    fn shown_mask(
-        &self,
-        footprints: &mut Footprints,
-        last: &mut Option<(Showing, Option<FootprintId>)>,
-        id: DrawableId,
-        sought @ Rgb([red, green, blue]): Rgb,
-    ) -> Mask {
-        let drawable = self.drawable(id);
-        let showing = Showing(drawable.look, [red, green, blue, self.levels[drawable.stance.skin.0 as usize].0]);
-        match *last {
-            Some((before, footprint)) if before == showing => Mask::new(id, drawable, footprint),
-            _ => {
-                std::hint::cold_path();
-                let mask = self.mask(footprints, id, Probe::Shows(sought));
-                *last = Some((showing, mask.footprint));
-                mask
-            }
-        }
-    }
-
-    #[inline]
-    fn texture(&self, drawable: &Drawable) -> &Texture {
-        self.skin(drawable.stance.skin).texture(self.levels[drawable.stance.skin.0 as usize])
-    }
-
-    pub(super) fn sampler(&self, id: DrawableId) -> Sampler<'_> {
-        let drawable = self.drawable(id);
-        let size = self.skin(drawable.stance.skin).frame().size;
-        Sampler {
-            texture: self.texture(drawable),
-            lens: drawable.pose.lens(drawable.position),
-            reach: drawable.reach,
-            effects: &drawable.effects,
-            size,
-        }
-    }
-
-    /// Samplers for drawables that are sorted front first: those of the sprites, and the backdrop's.
-    pub(super) fn samplers(
-        &self,
-        ids: impl Iterator<Item = DrawableId> + Clone,
-    ) -> (Vec<Sampler<'_>>, Option<Sampler<'_>>) {
-        let sprites = ids.clone().filter(|id| *id != DrawableId::BACKDROP).map(|id| self.sampler(id)).collect();
-        (sprites, ids.last().filter(|id| *id == DrawableId::BACKDROP).map(|id| self.sampler(id)))
-    }
-
-    pub(super) fn color_of(
-        &self,
-        (sprites, backdrop): &(Vec<Sampler<'_>>, Option<Sampler<'_>>),
-        point: [i32; 2],
-    ) -> Rgb {
-        let pen = self.pen.iter().map(|pen| pen.color(point));
-        composite(
-            sprites
-                .iter()
-                .map(|sprite| sprite.color(point))
-                .chain(pen)
-                .chain(backdrop.iter().map(|backdrop| backdrop.color(point))),
-        )
-    }
-
-    /// The colour that `touching color` would find at a point.
-    pub fn color_at(&self, point: [i32; 2]) -> Rgb {
-        let sprites =
-            self.layers().iter().rev().filter_map(|layer| if let Layer::Sprite(id) = layer { Some(*id) } else { None });
-        let ids: Vec<_> = sprites.filter(|id| self.drawable(*id).visible).chain([DrawableId::BACKDROP]).collect();
-        self.color_of(&self.samplers(ids.into_iter()), point)
-    }
-
-    /// Whether a drawable, shown or not, covers a point.
-    pub fn touches_point(&mut self, id: DrawableId, point: [i32; 2]) -> bool {
-        self.prepare(id, &[id]);
-        self.sampler(id).covers(point)
-    }
-
-    /// The sprite that a click at a point reaches. A bubble keeps it from those behind.
-    pub fn pick(&mut self, point: [i32; 2]) -> Option<DrawableId> {
-        let reachable = |drawable: &Drawable| {
-            drawable.visible && drawable.effects.tint.ghost < 100.0 && drawable.bounds().contains(point.map(f64::from))
-        };
-        self.rasterise_visible(|_, drawable| reachable(drawable));
-        let front = self.layers().iter().rev().find(|layer| match layer {
-            Layer::Sprite(id) => reachable(self.drawable(*id)) && self.sampler(*id).covers(point),
-            Layer::Bubble(id) => self.bubble_covers(*id, point),
-        });
-        if let Some(Layer::Sprite(id)) = front { Some(*id) } else { None }
-    }
-}
-
-/// A run of points, as layer after layer is looked at from the front.
-struct Sight {
-    /// The asker's points that no layer has covered yet.
-    open: u64,
-    found: u64,
-    doubtful: u64,
-}
-
-impl Sight {
-    #[inline(always)]
-    fn look_through<T>(&mut self, layers: &[T], mut bits_of: impl FnMut(&T, u64) -> Bits) {
-        for layer in layers {
-            if self.open == 0 {
-                return;
-            }
-            let bits = bits_of(layer, self.open);
-            self.found |= self.open & bits.sure();
-            self.doubtful |= self.open & bits.yes & bits.other;
-            self.open &= !(bits.yes | bits.other);
-        }
     }
 }

@@ -16,7 +16,7 @@ pub struct Svg {
 }
 
 impl Svg {
-    pub const BLANK: Svg = Svg {
+    const BLANK: Svg = Svg {
         tree: None,
         corner: [0.0; 2],
         size: [0.0; 2],

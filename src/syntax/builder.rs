@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::statements::{Reading, Statement};
 use super::written::{Written, css_color, css_color_names, is_numeric};
 use super::{choice, definition, escape, near, readings};
-use crate::blocks::spelling::{Index, Meaning, menu_item};
+use crate::blocks::spelling::{Index, Meaning, Role, menu_item};
 use crate::blocks::{Category, Languages, Menu, Opcode, SlotKind};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
 use crate::limits;
@@ -64,11 +64,11 @@ impl<'a> Builder<'a> {
                     [Item { kind: Kind::Round(_) | Kind::Angle(_), .. }] => self.input(SlotKind::Text, items),
                     _ => self.reporter(items, overrides, span),
                 };
-                if let Input::Block(block) = input { *block } else { self.unknown(items, span, false) }
+                if let Input::Block(block) = input { *block } else { self.unknown(items, span, Role::Statement) }
             }
             Reading::Unknown if overrides.unknown => self.foreign(items),
             Reading::Unknown if overrides.category == Some(Category::Custom) => self.undefined_call(items),
-            Reading::Unknown => self.unknown(items, span, false),
+            Reading::Unknown => self.unknown(items, span, Role::Statement),
         };
         Some(Step::Block(Block { span, ..block }))
     }
@@ -130,8 +130,8 @@ impl<'a> Builder<'a> {
     }
 
     /// Reports items that fit no block. What they hold is read all the same, for its own mistakes.
-    fn unknown(&mut self, items: &[Item], span: Span, reports: bool) -> Block {
-        self.diagnostics.push(self.hints.unknown(items, span, reports, self.scope));
+    fn unknown(&mut self, items: &[Item], span: Span, role: Role) -> Block {
+        self.diagnostics.push(self.hints.unknown(items, span, role, self.scope));
         let nested = items.chunks(1).filter(|item| matches!(item[0].kind, Kind::Round(_) | Kind::Angle(_)));
         let inputs: Vec<_> =
             std::iter::once("".into()).chain(nested.map(|item| self.input(SlotKind::Text, item))).collect();
@@ -384,8 +384,12 @@ impl<'a> Builder<'a> {
         named
             .then(|| self.named_reporter(&name, &group, span))
             .flatten()
-            .or_else(|| Some(Block { span, ..self.matched(&near::only_match(items, true, self.scope)?, items) }.into()))
-            .unwrap_or_else(|| self.unknown(items, span, true).into())
+            .or_else(|| {
+                Some(
+                    Block { span, ..self.matched(&near::only_match(items, Role::Reporter, self.scope)?, items) }.into(),
+                )
+            })
+            .unwrap_or_else(|| self.unknown(items, span, Role::Reporter).into())
     }
 
     fn expression(&mut self, items: &[Item]) -> Input {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::declaration::{Declaration, Keyword};
-use super::draft::{self, Draft};
+use super::draft::{self, Draft, VaryLine};
 use super::line::Line;
 use super::outline::{self, Entry};
 use super::pages::{self, PageKind, PagePiece};
@@ -187,7 +187,7 @@ impl<'a> Document<'a> {
         let overwritten =
             draft.redeclared.iter().filter_map(|(owner, name)| vary::overwritten(&draft.project, *owner, name));
         self.diagnostics.extend(overwritten);
-        let vary = |(declaration, target, group): &(Declaration, Option<usize>, Option<String>)| {
+        let vary = |VaryLine { declaration, target, group }: &VaryLine| {
             let scripts = |(target, group): (usize, &String)| {
                 let missing =
                     || Diagnostic::error(declaration.span, format!("there is no script `{}` to vary", excerpt(group)));

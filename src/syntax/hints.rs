@@ -6,7 +6,7 @@ use super::choice;
 use super::items::{Item, Kind, span_of, text_of};
 use super::matcher::{Match, Matcher, key_of};
 use super::scope::Scope;
-use crate::blocks::spelling::{Index, Meaning, Spelling};
+use crate::blocks::spelling::{Index, Meaning, Role, Spelling};
 use crate::blocks::{Language, Languages, Opcode, SLOT, SlotKind, fold};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt, is_sentence, nearest};
 use crate::project::Part;
@@ -27,7 +27,7 @@ impl Hints {
         Hints { keys: OnceCell::new(), searches: Cell::new(Self::MOST_SEARCHES + 1) }
     }
 
-    pub fn unknown(&self, items: &[Item], span: Span, reports: bool, scope: Scope<'_>) -> Diagnostic {
+    pub fn unknown(&self, items: &[Item], span: Span, role: Role, scope: Scope<'_>) -> Diagnostic {
         let error = Diagnostic::error(span, format!("no block reads `{}`", excerpt(text_of(items, scope.source))));
         let error = error.code(Code::UnknownBlock);
         if self.searches.replace(self.searches.get() + 1) > Self::MOST_SEARCHES || items.len() > 60 {
@@ -39,12 +39,14 @@ impl Hints {
         if let Some(stray) = items.iter().find(|item| matches!(item.text(scope.source), ")" | "]")) {
             return error.hint(format!("a `{}` here closes nothing", stray.text(scope.source)));
         }
-        let near = || self.near_wording(items, reports, scope);
+        let near = || self.near_wording(items, role, scope);
         // Where the words are a block's but for missing brackets, only a slip of one letter is likelier.
         let is_slip = |meant: &String| strsim::osa_distance(&fold(meant), &fold(text_of(items, scope.source))) <= 1;
-        match near().filter(is_slip).or_else(|| with_brackets(items, reports, scope)).or_else(near) {
+        match near().filter(is_slip).or_else(|| with_brackets(items, role, scope)).or_else(near) {
             Some(meant) => error.hint(format!("did you mean `{meant}`?")),
-            None if reports => error.hint("each block needs its own brackets, like `<(length of (word)) > (3)>`"),
+            None if role == Role::Reporter => {
+                error.hint("each block needs its own brackets, like `<(length of (word)) > (3)>`")
+            }
             None => error,
         }
     }
@@ -99,7 +101,7 @@ impl Hints {
     }
 
     /// The block whose wording is nearest, with the written slots in it.
-    fn near_wording(&self, items: &[Item], reports: bool, scope: Scope<'_>) -> Option<String> {
+    fn near_wording(&self, items: &[Item], role: Role, scope: Scope<'_>) -> Option<String> {
         let keys = self.keys.get_or_init(|| {
             let spoken = if scope.file.languages == Languages::NONE && !scope.source.is_ascii() {
                 Languages::ALL
@@ -113,9 +115,7 @@ impl Hints {
             scope.target.custom_keys().0.iter().map(|(key, number)| (key.as_str(), Spelling::custom(*number)));
         let candidates = || {
             let all = keys.iter().copied().chain(customs.clone());
-            all.filter(|(_, spelling)| {
-                spelling.reports() == reports && spelling.meaning != Meaning::Block(Opcode::Define)
-            })
+            all.filter(|(_, spelling)| spelling.role() == role && spelling.meaning != Meaning::Block(Opcode::Define))
         };
         let written = key_of(items, scope.source, Item::is_operand);
         let key = nearest(
@@ -162,10 +162,10 @@ fn foreign_operator(items: &[Item], source: &str) -> Option<&'static str> {
 }
 
 /// The block that the items would be if their bare words stood in brackets.
-fn with_brackets(items: &[Item], reports: bool, scope: Scope<'_>) -> Option<String> {
+fn with_brackets(items: &[Item], role: Role, scope: Scope<'_>) -> Option<String> {
     let matches = Matcher::new(scope.source, items).loose().whole(Index::english());
     let fitting =
-        matches.iter().filter(|found| found.spelling.reports() == reports && !choice::category(found).is_extension());
+        matches.iter().filter(|found| found.spelling.role() == role && !choice::category(found).is_extension());
     let found = fitting.min_by_key(|found| found.slots.iter().map(|slot| slot.items.len()).sum::<usize>())?;
     let Meaning::Block(opcode) = found.spelling.meaning else { return None };
     let mut slots = fillings(found, items, scope, excerpt);

@@ -7,9 +7,10 @@ use super::matcher::{Filling, Match};
 use super::scope::Scope;
 use crate::blocks::SLOT;
 use crate::blocks::near::{Near, near, tokens};
+use crate::blocks::spelling::Role;
 
 /// None unless one block fits its words and its slots, and every other fits them distinctly worse.
-pub fn only_match(items: &[Item], reports: bool, scope: Scope<'_>) -> Option<Match> {
+pub fn only_match(items: &[Item], role: Role, scope: Scope<'_>) -> Option<Match> {
     const LEAD: u32 = 2;
     if items.len() > 40 || !items.iter().all(|item| item.is_operand() || matches!(item.kind, Kind::Word)) {
         return None;
@@ -25,7 +26,7 @@ pub fn only_match(items: &[Item], reports: bool, scope: Scope<'_>) -> Option<Mat
         (cost, Match { spelling, slots: slots.clone(), start: 0, end: items.len(), is_near: true })
     };
     let fits = |(_, found): &(u32, Match)| {
-        found.spelling.reports() == reports
+        found.spelling.role() == role
             && choice::category(found).offline_name().is_none()
             && choice::suits_its_slots(found, items, scope)
     };

@@ -7,6 +7,7 @@ use super::matcher::{Match, Matcher};
 use super::scope::Scope;
 use super::{choice, definition, near};
 use crate::blocks::spelling::Index;
+use crate::blocks::spelling::Role;
 use crate::blocks::{Category, Languages};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::project::Custom;
@@ -41,7 +42,7 @@ impl Statement {
         let is_marked = self.overrides.unknown || self.overrides.category == Some(Category::Custom);
         if matches!(self.reading, Reading::Unknown) && !is_marked {
             let items = without_last(&self.items, |item| matches!(item.kind, Kind::Brace));
-            if let Some(found) = near::only_match(items, false, scope) {
+            if let Some(found) = near::only_match(items, Role::Statement, scope) {
                 self.items.truncate(found.end);
                 self.reading = Reading::Matches(vec![found]);
             }

@@ -1,6 +1,6 @@
 //! Finds what a test's names are called in one project: in any case, with any outer spaces, or by an alias.
 
-use crate::blocks::{Category, Menu, Opcode};
+use crate::blocks::{Category, Menu, Opcode, STAGE_ITEM};
 use crate::compile::SpriteId;
 use crate::diagnostic::excerpt;
 use crate::project::{Block, Input, Project, Store, Target};
@@ -78,7 +78,7 @@ impl Binder<'_> {
     fn target(&self, name: &str) -> Result<usize, String> {
         let found = self.find("sprite", name, self.project.targets[1..].iter().map(|sprite| sprite.name.as_str()));
         match found.map(|found| self.project.sprite_index(found).unwrap_or(0)) {
-            Err(_) if name == "_stage_" || plain(name) == "stage" => Ok(0),
+            Err(_) if name == STAGE_ITEM || plain(name) == "stage" => Ok(0),
             found => found,
         }
     }
@@ -174,7 +174,7 @@ impl Binder<'_> {
                 return self.find("message", name, messages.iter().map(String::as_str)).map(str::to_owned);
             }
             _ if menu.offers_sprites() => {
-                Some(self.target(name)?).filter(|at| *at > 0).map_or("_stage_", |at| &targets[at].name)
+                Some(self.target(name)?).filter(|at| *at > 0).map_or(STAGE_ITEM, |at| &targets[at].name)
             }
             _ => name,
         };

@@ -64,7 +64,7 @@ impl Runner<'_> {
 
     pub fn target_named(&mut self, input: &Input) -> Result<TargetId, Halt> {
         let name = self.value(input)?.to_string();
-        let index = self.machine.playable().project().sprite_index(&name).or((name == "_stage_").then_some(0));
+        let index = self.machine.playable().project().owner_index(&name);
         index.map(TargetId::at).ok_or_else(|| Halt::Broken(format!("there is no sprite `{name}`")))
     }
 

@@ -9,7 +9,7 @@ use crate::debugger::Course;
 use crate::diagnostic::{Span, counted, excerpt};
 use crate::limits;
 use crate::picture::{self, Painter};
-use crate::project::{Block, Input};
+use crate::project::{Block, Input, STAGE_HEIGHT, STAGE_WIDTH};
 use crate::recording::Recording;
 use crate::syntax::Test;
 use crate::value::Value;
@@ -234,7 +234,7 @@ impl<'a> Runner<'a> {
         kin.sort_by_key(|view| view.is_clone());
         let point = kin.iter().find_map(|view| {
             let (mut points, [x, y]) = (stage.points_of(view.id, None), view.position().map(|along| along as i64));
-            points.retain(|[across, up]| across.abs() < 240 && up.abs() < 180);
+            points.retain(|[across, up]| across.abs() < STAGE_WIDTH as i32 / 2 && up.abs() < STAGE_HEIGHT as i32 / 2);
             points.sort_by_key(|point| (i64::from(point[0]) - x).pow(2) + (i64::from(point[1]) - y).pow(2));
             points.into_iter().find(|point| stage.pick(*point).unwrap_or(TargetId::BACKDROP) == view.id)
         });

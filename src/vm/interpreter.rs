@@ -1,13 +1,13 @@
 //! The instructions that never wait: arithmetic, text, lists, jumps and calls, and the way in to sensing and motion.
 
 use super::effort::Effort;
-use super::list::{self, List, Position};
+use super::list::{self, Position};
 use super::scheduler::YIELD_POINTS_IN_A_TURN;
 use super::state::State;
 use super::{FaultKind, Machine, operators};
-use crate::compile::{CallId, CallSite, Instruction, ListOp, ListReg, Pc, Program, Reg};
+use crate::compile::{CallId, CallSite, Instruction, Pc, Program, Reg};
 use crate::limits;
-use crate::value::{End, Value, number};
+use crate::value::{Value, number};
 
 /// Why a script does not just go on with its next instruction.
 #[derive(Clone, Copy)]
@@ -183,7 +183,8 @@ impl Machine {
                 self.motion(op);
                 self.state.spend(Effort::MACHINE_INSTRUCTION)?;
             }
-            _ => return Err(Exit::Beyond),
+            I::End | I::Report(_) | I::Await { .. } | I::Enter(_) => return Err(Exit::Beyond),
+            I::Looks(_) | I::Sound(_) | I::Control(_) | I::Pen(_) | I::Music(_) => return Err(Exit::Beyond),
         }
         Ok(())
     }
@@ -216,7 +217,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn write_number(&mut self, register: Reg, number: f64) {
+    pub(super) fn write_number(&mut self, register: Reg, number: f64) {
         self.write(register, Value::Number(number));
     }
 
@@ -277,112 +278,4 @@ impl State {
         self.pass.changed = true;
         self.write_number(result, drawn);
     }
-
-    /// A text that is built letter by letter, at either end, grows where it is.
-    #[inline(always)]
-    fn join(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
-        if self.grow(result, first, second)? { Ok(()) } else { self.join_anew(result, first, second) }
-    }
-
-    /// Joins in place where the result is one of the parts, and says whether it could.
-    #[inline(always)]
-    fn grow(&mut self, result: Reg, first: Reg, second: Reg) -> Result<bool, FaultKind> {
-        let Some((end, other)) = growth(result, first, second) else { return Ok(false) };
-        let addresses = [result, other].map(|register| self.turn.variables.address(register));
-        let Ok([grown, other]) = self.memory.get_disjoint_mut(addresses) else { return Ok(false) };
-        if !grown.add_letter(other, end) {
-            let (Some(units), other) = (grown.own_units(), other.units()) else { return Ok(false) };
-            check_length(units.len() + other.len())?;
-            match end {
-                End::Back => units.extend_from_slice(&other),
-                End::Front => _ = units.splice(..0, other.iter().copied()),
-            }
-            self.effort.spend(if end == End::Back { other.len() } else { units.len() } / 8);
-        }
-        self.pass.changed |= result.is_variable();
-        Ok(true)
-    }
-
-    #[inline(never)]
-    fn join_anew(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
-        let (first, second) = (self.read(first).units(), self.read(second).units());
-        let length = first.len() + second.len();
-        check_length(length)?;
-        self.write(result, Value::joined(&first, &second));
-        self.effort.spend(length / 8);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn list(&self, list: ListReg) -> &List {
-        &self.lists[self.turn.lists.address(list.0)]
-    }
-
-    #[inline(always)]
-    pub(super) fn items_mut(&mut self, list: ListReg) -> &mut Vec<Value> {
-        self.pass.changed = true;
-        let list = &mut self.lists[self.turn.lists.address(list.0)];
-        if let List::Shared(items) = list {
-            self.effort.spend(items.len());
-        }
-        list.items_mut()
-    }
-
-    /// The place that a value names in a list, which has `extra` more places than items.
-    #[inline(always)]
-    fn position(&mut self, list: ListReg, position: Reg, extra: usize) -> Position {
-        let places = self.list(list).items().len() + extra;
-        Position::of(&self.memory[self.turn.variables.address(position)], places, || {
-            self.pass.changed = true;
-            self.chance.draw()
-        })
-    }
-
-    #[inline(never)]
-    fn list_op(&mut self, list: ListReg, op: ListOp) -> Result<(), FaultKind> {
-        let find = |state: &Self, item| {
-            state.list(list).items().iter().position(|other| other.compare(state.read(item)).is_eq())
-        };
-        self.effort.spend(
-            self.list(list).items().len() / if matches!(op, ListOp::Delete(_) | ListOp::Insert(..)) { 256 } else { 2 },
-        );
-        match op {
-            ListOp::Clear => self.items_mut(list).clear(),
-            ListOp::Delete(position) => match self.position(list, position, 0) {
-                Position::At(at) => _ = self.items_mut(list).remove(at),
-                Position::All => self.items_mut(list).clear(),
-                Position::Nowhere => {}
-            },
-            ListOp::Insert(position, item) => {
-                if let Position::At(at) = self.position(list, position, 1) {
-                    let item = self.read(item).clone();
-                    list::insert(self.items_mut(list), at, item);
-                }
-            }
-            ListOp::Text(result) => {
-                let length = self.list(list).items().iter().map(|item| item.units().len() + 1).sum();
-                check_length(length)?;
-                self.effort.spend(length / 8);
-                self.write(result, self.list(list).text());
-            }
-            ListOp::Find(result, item) => self.write_number(result, find(self, item).map_or(0.0, |at| at as f64 + 1.0)),
-            ListOp::Contains(result, item) => self.write(result, Value::Bool(find(self, item).is_some())),
-        }
-        Ok(())
-    }
-}
-
-/// For a `join` whose result is one of its parts: where that grows, and by which.
-#[inline(always)]
-pub fn growth(result: Reg, first: Reg, second: Reg) -> Option<(End, Reg)> {
-    match (result == first, result == second) {
-        (true, false) => Some((End::Back, second)),
-        (false, true) => Some((End::Front, first)),
-        _ => None,
-    }
-}
-
-#[inline(always)]
-fn check_length(units: usize) -> Result<(), FaultKind> {
-    if units <= limits::TEXT_UNITS { Ok(()) } else { Err(FaultKind::TextTooLong) }
 }

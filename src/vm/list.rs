@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use super::text::check_length;
+use super::{FaultKind, State};
+use crate::compile::{ListOp, ListReg, Reg};
 use crate::value::Value;
 
 /// Scratch's own limit.
@@ -75,7 +78,7 @@ pub fn add(items: &mut Vec<Value>, item: Value) {
 }
 
 /// In a full list this pushes the last item out.
-pub fn insert(items: &mut Vec<Value>, at: usize, item: Value) {
+fn insert(items: &mut Vec<Value>, at: usize, item: Value) {
     if at < MOST_ITEMS {
         items.insert(at, item);
         if items.len() > MOST_ITEMS {
@@ -106,5 +109,65 @@ impl Position {
         };
         let at = (number as i64).wrapping_sub(1) as usize;
         if at < places { Position::At(at) } else { Position::Nowhere }
+    }
+}
+
+impl State {
+    #[inline(always)]
+    pub(super) fn list(&self, list: ListReg) -> &List {
+        &self.lists[self.turn.lists.address(list.0)]
+    }
+
+    #[inline(always)]
+    pub(super) fn items_mut(&mut self, list: ListReg) -> &mut Vec<Value> {
+        self.pass.changed = true;
+        let list = &mut self.lists[self.turn.lists.address(list.0)];
+        if let List::Shared(items) = list {
+            self.effort.spend(items.len());
+        }
+        list.items_mut()
+    }
+
+    /// The place that a value names in a list, which has `extra` more places than items.
+    #[inline(always)]
+    pub(super) fn position(&mut self, list: ListReg, position: Reg, extra: usize) -> Position {
+        let places = self.list(list).items().len() + extra;
+        Position::of(&self.memory[self.turn.variables.address(position)], places, || {
+            self.pass.changed = true;
+            self.chance.draw()
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn list_op(&mut self, list: ListReg, op: ListOp) -> Result<(), FaultKind> {
+        let find = |state: &Self, item| {
+            state.list(list).items().iter().position(|other| other.compare(state.read(item)).is_eq())
+        };
+        self.effort.spend(
+            self.list(list).items().len() / if matches!(op, ListOp::Delete(_) | ListOp::Insert(..)) { 256 } else { 2 },
+        );
+        match op {
+            ListOp::Clear => self.items_mut(list).clear(),
+            ListOp::Delete(position) => match self.position(list, position, 0) {
+                Position::At(at) => _ = self.items_mut(list).remove(at),
+                Position::All => self.items_mut(list).clear(),
+                Position::Nowhere => {}
+            },
+            ListOp::Insert(position, item) => {
+                if let Position::At(at) = self.position(list, position, 1) {
+                    let item = self.read(item).clone();
+                    insert(self.items_mut(list), at, item);
+                }
+            }
+            ListOp::Text(result) => {
+                let length = self.list(list).items().iter().map(|item| item.units().len() + 1).sum();
+                check_length(length)?;
+                self.effort.spend(length / 8);
+                self.write(result, self.list(list).text());
+            }
+            ListOp::Find(result, item) => self.write_number(result, find(self, item).map_or(0.0, |at| at as f64 + 1.0)),
+            ListOp::Contains(result, item) => self.write(result, Value::Bool(find(self, item).is_some())),
+        }
+        Ok(())
     }
 }

@@ -6,6 +6,7 @@
 
 mod aside;
 mod chance;
+mod clones;
 mod control;
 mod effort;
 mod events;
@@ -25,6 +26,7 @@ mod sound;
 mod state;
 mod stepping;
 mod target;
+mod text;
 mod thread;
 mod view;
 

@@ -7,7 +7,7 @@ use crate::value::number::{floor, round, to_ten_places};
 
 /// Scratch converts in this order, which rounds otherwise than `f64::to_radians`.
 #[inline(always)]
-pub fn radians(degrees: f64) -> f64 {
+fn radians(degrees: f64) -> f64 {
     degrees * PI / 180.0
 }
 
@@ -16,7 +16,7 @@ pub fn degrees(radians: f64) -> f64 {
     radians * 180.0 / PI
 }
 
-#[inline(never)]
+#[inline(always)]
 pub fn math(function: Function, number: f64) -> f64 {
     match function {
         Function::Abs => number.abs(),

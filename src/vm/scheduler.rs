@@ -6,7 +6,7 @@
 
 use super::effort::Effort;
 use super::interpreter::{Cursor, Exit};
-use super::target::TargetId;
+use super::target::{Target, TargetId};
 use super::thread::{Status, ThreadId, Until};
 use super::{Event, FRAMES_PER_SECOND, Fault, Machine, State, Tier};
 use crate::compile::{Instruction, Layout, Pc, Program, Resume};
@@ -71,6 +71,18 @@ pub struct Turn {
     began_at: Pc,
     began_in_call: bool,
     was_resting: bool,
+}
+
+impl Turn {
+    #[inline(always)]
+    fn of(id: TargetId, target: &Target) -> Turn {
+        Turn {
+            target: id,
+            variables: Layout::new(target.variables),
+            lists: Layout::new(target.lists),
+            ..Turn::default()
+        }
+    }
 }
 
 /// What a script does after a block.
@@ -234,15 +246,11 @@ impl Machine {
                 pass.turns += 1;
                 state.turn = Turn {
                     thread: Some(thread.id),
-                    target: thread.target,
-                    variables: Layout::new(target.variables),
-                    lists: Layout::new(target.lists),
-                    yield_points: 0,
                     next_offer: if self.tier == Tier::Eager { 1 } else { BETWEEN_OFFERS },
-                    killed: false,
                     began_at: state.fiber.pc,
                     began_in_call: !state.fiber.calls.is_empty(),
                     was_resting,
+                    ..Turn::of(thread.target, target)
                 };
                 return true;
             }
@@ -273,9 +281,7 @@ impl Machine {
 
     /// Works out a hat's condition or a monitor's value, between turns.
     pub(super) fn evaluate(&mut self, program: &Program, target: TargetId, start: Pc) -> Result<Value, Fault> {
-        let of = &self.state.targets[target.index()];
-        let turn =
-            Turn { target, variables: Layout::new(of.variables), lists: Layout::new(of.lists), ..Turn::default() };
+        let turn = Turn::of(target, &self.state.targets[target.index()]);
         let before =
             (std::mem::replace(&mut self.state.turn, turn), std::mem::replace(&mut self.state.fiber.pc, start));
         let outcome = self.execute(program);

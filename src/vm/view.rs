@@ -64,10 +64,6 @@ impl<'a> TargetView<'a> {
         self.machine.stage().drawable(self.id).is_visible()
     }
 
-    pub fn is_draggable(&self) -> bool {
-        self.target.draggable
-    }
-
     /// Its bubble's text, which is empty if it has none.
     pub fn speech(&self) -> &'a Value {
         &self.machine.stage().drawable(self.id).bubble().text

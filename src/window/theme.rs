@@ -12,7 +12,7 @@ use crate::picture::Typesetter;
 use crate::stage::Fonts;
 
 pub const BACKGROUND: Color32 = Color32::from_rgb(0xe5, 0xf0, 0xff);
-pub const PANEL: Color32 = Color32::from_rgb(0xf9, 0xfb, 0xff);
+const PANEL: Color32 = Color32::from_rgb(0xf9, 0xfb, 0xff);
 pub const INK: Color32 = Color32::from_rgb(0x3b, 0x42, 0x59);
 pub const ACCENT: Color32 = Color32::from_rgb(0x85, 0x5c, 0xd6);
 pub const NOTE: Color32 = Color32::from_rgb(0xff, 0xf6, 0xd6);

@@ -5,6 +5,8 @@ use proptest::sample::select;
 
 pub fn config(cases: u32) -> ProptestConfig {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
+    // `PROPTEST_CASES` asks for a longer search.
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
     ProptestConfig { cases, failure_persistence: None, rng_seed, ..ProptestConfig::default() }
 }
 
@@ -101,6 +103,9 @@ fn stack(callable: bool) -> impl Strategy<Value = String> {
         "pen down",
         "next costume",
         "say A for (0.05) seconds",
+        "if <(a) = (0.5)> then\nstart sound A\nend",
+        "if <(b) = (7)> then\nset volume to A %\nend",
+        "missing A :: custom",
     ];
     forms.extend(callable.then_some(["f A", "f (3)", "g A", "create clone of [myself v]"]).into_iter().flatten());
     let command = (select(forms), value(), value()).prop_map(|(form, a, b)| filled(form, &[a, b]) + "\n");

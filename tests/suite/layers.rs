@@ -38,6 +38,7 @@ const LIBRARIES: &[(&str, &str)] = &[
     ("egui", "window"),
     ("maudio", "window"),
     ("clap", "commands"),
+    ("cranelift", "vm"),
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
@@ -71,11 +72,9 @@ fn each_module_uses_only_what_it_may() {
             }
         }
         for (library, owner) in LIBRARIES {
-            assert!(
-                module == *owner || !text.contains(&format!("use {library}::")),
-                "{} uses `{library}`",
-                path.display()
-            );
+            let paths = text.split(|letter: char| !letter.is_alphanumeric() && !"_:".contains(letter));
+            let mut crates = paths.filter_map(|path| path.split_once("::")?.0.split('_').next());
+            assert!(module == *owner || !crates.any(|name| name == *library), "{} uses `{library}`", path.display());
         }
     }
 }

@@ -107,3 +107,14 @@ fn a_position_may_stop_being_a_small_whole_number() {
                 add (letter ((i) + (1)) of [letters]) to [out]\nadd (i) to [out]\nset [i] to ((i) + (i))\nend\nend";
     assert_eq!(variables_after(text, 1)["i"], 8);
 }
+
+#[test]
+fn a_value_that_nothing_reads_leaves_no_trace() {
+    for unread in ["if <(i) = (0)> then\nwait ((i) + (1)) seconds\nend", "note ((pick random (1) to (9)) mod (3))"] {
+        let text = format!(
+            "go\n\ndefine go // run without screen refresh\nrepeat 20000\nchange [i] by 1\n{unread}\nadd (i) to [out]\n\
+             set [y] to (((i) * (2)) + (1))\nend\n\ndefine note (n)\nstop [this script v]"
+        );
+        assert_eq!(variables_after(&text, 1)["y"], 40_001);
+    }
+}

@@ -88,7 +88,7 @@ impl Drawing {
             }
         }
         let whole = Area { height: bottom - top, ..head };
-        if let Some(path) = outline::command(whole, &mouths, shape == Shape::Hat, block.is_cap()) {
+        if let Some(path) = outline::command(whole, &mouths, block) {
             let (fill, border) = row::colors(block);
             self.marks[slot] = (whole.inset(-DOME).with_right(whole.right()), Mark::Outline { path, fill, border });
         }

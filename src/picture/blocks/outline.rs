@@ -3,13 +3,15 @@
 use resvg::tiny_skia::{Path, PathBuilder};
 
 use super::{ARM, DOME};
+use crate::blocks::Shape;
 use crate::picture::Area;
+use crate::project::Block;
 
 pub const NOTCH_DEPTH: f64 = 4.5;
 const CORNER: f32 = 3.0;
 
 /// A block that is stacked. Each mouth is the top and the bottom of a stack that it wraps.
-pub fn command(area: Area, mouths: &[[f64; 2]], is_hat: bool, is_cap: bool) -> Option<Path> {
+pub fn command(area: Area, mouths: &[[f64; 2]], block: &Block) -> Option<Path> {
     let [left, top, right, bottom] = [area.x, area.y, area.right(), area.bottom()].map(|side| side as f32);
     let (mut path, inner) = (PathBuilder::new(), left + ARM as f32);
     // Goes to a corner from a little before it, and leaves in another direction.
@@ -26,7 +28,7 @@ pub fn command(area: Area, mouths: &[[f64; 2]], is_hat: bool, is_cap: bool) -> O
     };
     let [east, south, west, north] = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]];
     path.move_to(left, top + CORNER);
-    if is_hat {
+    if block.opcode.shape() == Shape::Hat {
         path.line_to(left, top);
         path.cubic_to(left + 18.0, top - DOME as f32 * 1.3, left + 50.0, top - DOME as f32 * 1.3, left + 68.0, top);
     } else {
@@ -43,7 +45,7 @@ pub fn command(area: Area, mouths: &[[f64; 2]], is_hat: bool, is_cap: bool) -> O
         turn(&mut path, [right, lower], east, south);
     }
     turn(&mut path, [right, bottom], south, west);
-    if !is_cap {
+    if !block.is_cap() {
         notch(&mut path, left, bottom, west);
     }
     turn(&mut path, [left, bottom], west, north);

@@ -29,7 +29,7 @@ pub struct Region {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Handling {
     /// It does it, or has the interpreter do it.
-    Core,
+    Translated,
     /// It has the machine do it. These never wait, and move no variable or list in memory.
     Machine,
     Stop,
@@ -98,22 +98,22 @@ impl Region {
     }
 
     pub fn handling(&self, pc: Pc, program: &Program) -> Handling {
-        use Instruction as I;
+        use {Handling::Translated, Instruction as I};
         match program.code[pc.0 as usize] {
             I::Motion(MotionOp::Glide(..) | MotionOp::GlideToXy(..))
             | I::Looks(LooksOp::SayFor(..) | LooksOp::Backdrop(..)) => Handling::Stop,
             I::Looks(_) | I::Pen(_) => Handling::Machine,
             I::Call(site) if self.is_yield_point(&program.calls[site.0 as usize], program).is_none() => Handling::Stop,
-            I::End
-            | I::Report(_)
-            | I::Await { .. }
-            | I::Enter(_)
-            | I::Poll(_)
-            | I::CountUp(..)
-            | I::Sound(_)
-            | I::Control(_)
-            | I::Music(_) => Handling::Stop,
-            _ => Handling::Core,
+            I::End | I::Report(_) | I::Await { .. } | I::Enter(_) | I::Poll(_) | I::CountUp(..) => Handling::Stop,
+            I::Sound(_) | I::Control(_) | I::Music(_) => Handling::Stop,
+            I::Set(..) | I::Parameter(..) | I::Add(..) | I::Subtract(..) | I::Multiply(..) | I::Divide(..) => {
+                Translated
+            }
+            I::Mod(..) | I::Math(..) | I::Random(..) | I::WasteDraw(..) | I::Compare(..) | I::And(..) => Translated,
+            I::Or(..) | I::Not(..) | I::Join(..) | I::Letter(..) | I::Length(..) | I::Contains(..) => Translated,
+            I::Item(..) | I::ListLength(..) | I::ReplaceItem(..) | I::AddItem(..) | I::List(..) => Translated,
+            I::Jump(_) | I::JumpIf(..) | I::Branch(..) | I::Count(_) | I::CountDown(_) | I::Loop(_) => Translated,
+            I::Call(_) | I::Return | I::Leave | I::Motion(_) | I::Sense(..) => Translated,
         }
     }
 
@@ -130,7 +130,7 @@ impl Region {
     fn instructions<'a>(&self, program: &'a Program) -> impl DoubleEndedIterator<Item = &'a Instruction> {
         self.depths
             .keys()
-            .filter(|pc| self.handling(**pc, program) == Handling::Core)
+            .filter(|pc| self.handling(**pc, program) == Handling::Translated)
             .map(|pc| &program.code[pc.0 as usize])
     }
 

@@ -1,6 +1,6 @@
 //! What machine code is handed when it starts, and how the interpreter takes over when it stops.
 
-use super::Entry;
+use super::{Entry, ListUse};
 use crate::compile::{Instruction, Pc, Program, Reg};
 use crate::limits;
 use crate::value::Value;
@@ -117,7 +117,7 @@ impl Context<'_> {
         if state.fiber.calls.len() + STACK_BYTES > limits::CALL_DEPTH {
             return None;
         }
-        for &(list, place, is_changed) in &entry.lists {
+        for &ListUse { list, place, is_changed } in &entry.lists {
             if is_changed {
                 state.items_mut(list);
             }
@@ -150,7 +150,7 @@ impl Context<'_> {
             (entry.function)(&raw mut context, fuel);
             &mut (*machine).state
         };
-        for &(list, place, _) in &entry.lists {
+        for &ListUse { list, place, .. } in &entry.lists {
             views[place].settle(&mut state.lists[state.turn.lists.address(list.0)]);
         }
         let Stopped { stop, fuel: fuel_left, .. } = *context.stopped.first()?;

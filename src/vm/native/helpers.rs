@@ -18,7 +18,7 @@ fn machine<'a>(context: &'a mut Context<'_>) -> &'a mut Machine {
 }
 
 /// Has the interpreter do one instruction, and gives the place of the next.
-pub extern "C" fn core(context: &mut Context<'_>, pc: i64) -> i64 {
+pub extern "C" fn interpret(context: &mut Context<'_>, pc: i64) -> i64 {
     let (program, machine) = (context.program, machine(context));
     if machine.state.effort.is_spent() {
         return REFUSED;
@@ -37,7 +37,7 @@ pub extern "C" fn list(context: &mut Context<'_>, pc: i64, view: &mut ListView) 
     let state = &mut machine(context).state;
     let address = state.turn.lists.address(list.0);
     view.settle(&mut state.lists[address]);
-    let next = core(context, pc);
+    let next = interpret(context, pc);
     *view = ListView::of(&mut machine(context).state.lists[address]);
     next
 }

@@ -17,7 +17,7 @@ use analysis::Region;
 use context::{Context, Guess, Stop};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{FuncId, Module};
+use cranelift_module::{FuncId, Module, ModuleError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scheduler::BETWEEN_OFFERS;
@@ -55,8 +55,16 @@ struct Code {
 
 struct Entry {
     function: context::Function,
-    /// The lists that it can reach: each with its place, and whether it is changed.
-    lists: Vec<(ListReg, usize, bool)>,
+    /// The lists that it can reach.
+    lists: Vec<ListUse>,
+}
+
+#[derive(Clone, Copy)]
+struct ListUse {
+    list: ListReg,
+    /// Among a [`Context`]'s.
+    place: usize,
+    is_changed: bool,
 }
 
 impl Drop for Code {
@@ -125,7 +133,10 @@ impl Code {
         for (id, region) in &new {
             let mut context = module.make_context();
             translate::translate(module, &mut context.func, region, setting);
-            module.define_function(*id, &mut context).ok()?;
+            let defined = module.define_function(*id, &mut context);
+            // Were the interpreter to stand in for faulty code, tests would compare it with itself.
+            debug_assert!(!matches!(defined, Err(ModuleError::Compilation(_))), "{defined:?}");
+            defined.ok()?;
         }
         module.finalize_definitions().ok()?;
         // SAFETY: `signature` gives a region that is entered from outside the signature of `Function`.
@@ -133,7 +144,10 @@ impl Code {
             unsafe { std::mem::transmute::<*const u8, context::Function>(module.get_finalized_function(new[0].0)) };
         Some(Some(Entry {
             function,
-            lists: lists.into_iter().map(|(list, is_changed)| (list, self.lists[&list], is_changed)).collect(),
+            lists: lists
+                .into_iter()
+                .map(|(list, is_changed)| ListUse { list, place: self.lists[&list], is_changed })
+                .collect(),
         }))
     }
 }

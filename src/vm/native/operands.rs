@@ -71,7 +71,7 @@ pub struct Operands<'a> {
     pub pc: Pc,
     /// Where the interpreter goes on if a guess fails, with the counts that are kept there in its upper half.
     pub safe: i64,
-    /// The block that stops the function. It takes `safe`, and the instruction that guessed wrong.
+    /// The block that stops the function. It takes `safe`, and the [`Guess`] that failed.
     pub exit: Block,
     variables: Facts,
     copies: BTreeMap<Reg, Kept>,
@@ -200,6 +200,11 @@ impl<'a> Operands<'a> {
 
     pub fn has_pending(&self) -> bool {
         !self.pending.is_empty()
+    }
+
+    /// Forgets the temporaries that nothing has read, as those are which a block that stops the function was to get.
+    pub fn end_block(&mut self) {
+        self.pending.clear();
     }
 
     pub fn facts(&self) -> &Facts {
@@ -376,6 +381,7 @@ impl<'a> Operands<'a> {
     pub fn write(&mut self, register: Reg, mut known: Known) {
         self.texts.remove(&register);
         if !register.is_variable() {
+            self.pending.retain(|(unread, _)| *unread != register);
             return self.pending.push((register, known));
         }
         let (halves, place) = (self.halves(known), self.place(register));

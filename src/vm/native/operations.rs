@@ -14,13 +14,13 @@ use super::translate::Translator;
 use super::wholes::Whole;
 use crate::compile::{Function, Instruction, ListOp, Reg};
 use crate::value::Value;
-use crate::vm::interpreter::growth;
+use crate::vm::text::growth;
 
 impl Translator<'_> {
-    pub fn operation(&mut self, instruction: Instruction, is_general: bool) {
+    pub fn operation(&mut self, instruction: Instruction) {
         use Instruction as I;
         let are_plain =
-            |operands: &[Reg]| !is_general && operands.iter().all(|operand| self.values.seems_plain(*operand));
+            |operands: &[Reg]| !self.is_general() && operands.iter().all(|operand| self.values.seems_plain(*operand));
         match instruction {
             I::Set(result, from) if are_plain(&[from]) => {
                 let known = self.values.read(from);
@@ -41,8 +41,8 @@ impl Translator<'_> {
                 let number = self.math(function, number);
                 self.write_number(result, number);
             }
-            I::Compare(order, result, a, b) if !(is_general && result.is_variable()) => {
-                let holds = self.compare(order, [a, b], is_general);
+            I::Compare(order, result, a, b) if !(self.is_general() && result.is_variable()) => {
+                let holds = self.compare(order, [a, b]);
                 self.values.write(result, Known::Bool(holds));
             }
             I::And(result, a, b) | I::Or(result, a, b) if are_plain(&[a, b]) => {
@@ -62,7 +62,7 @@ impl Translator<'_> {
                 let known = self.values.load_number(item);
                 self.values.write(result, known);
             }
-            I::ListLength(result, list) if !is_general => {
+            I::ListLength(result, list) if !self.is_general() => {
                 let len = self.length_of(list);
                 self.write_count(result, len);
             }
@@ -73,14 +73,15 @@ impl Translator<'_> {
                 self.values.put(halves, item);
             }
             I::AddItem(list, value) if are_plain(&[value]) => self.add_item(list, value),
-            _ => self.text_operation(instruction, is_general),
+            _ => self.text_operation(instruction),
         }
     }
 
     /// The commonest instructions on text have helpers that skip the interpreter's loop.
-    fn text_operation(&mut self, instruction: Instruction, is_general: bool) {
+    fn text_operation(&mut self, instruction: Instruction) {
         use Instruction as I;
         // What a helper gives has to stay in memory while no stop could work it out again.
+        let is_general = self.is_general();
         let may_write = |result: Reg| !is_general || !result.is_variable();
         match instruction {
             I::Set(result, from) if result != from => {
@@ -90,7 +91,7 @@ impl Translator<'_> {
                 self.values.written(result, true);
             }
             I::Letter(result, position, text) if result != text => {
-                let position = self.letter_position(position, is_general);
+                let position = self.letter_position(position);
                 self.values.flush(self.here());
                 let [place, text] = [result, text].map(|register| self.values.address(register));
                 self.values.call(helpers::letter as _, &[place, position, text], None);
@@ -102,7 +103,7 @@ impl Translator<'_> {
                 let (end, pc) = (self.values.integer(end as i64), self.values.integer(self.values.pc.0));
                 let is_added = self.values.call(helpers::add_letter as _, &[text, letter, end], Some(I64));
                 let otherwise =
-                    |values: &mut Operands<'_>| values.call(helpers::core as _, &[values.context, pc], Some(I64));
+                    |values: &mut Operands<'_>| values.call(helpers::interpret as _, &[values.context, pc], Some(I64));
                 let next = self.values.unless(is_added, pc, otherwise);
                 self.require_done(next);
                 self.values.written(result, true);
@@ -126,16 +127,16 @@ impl Translator<'_> {
             }
             _ => {
                 _ = self.hand_over(
-                    if list_of(&instruction).is_some() { helpers::list as _ } else { helpers::core as _ },
+                    if list_of(&instruction).is_some() { helpers::list as _ } else { helpers::interpret as _ },
                     &instruction,
                 )
             }
         }
     }
 
-    fn letter_position(&mut self, position: Reg, is_general: bool) -> Ssa {
-        if is_general || !self.values.seems_plain(position) {
-            let number = self.cast(position, is_general);
+    fn letter_position(&mut self, position: Reg) -> Ssa {
+        if self.is_general() || !self.values.seems_plain(position) {
+            let number = self.cast(position);
             return self.values.floor_as_integer(number);
         }
         let known = self.values.read(position);

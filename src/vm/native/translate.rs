@@ -154,12 +154,16 @@ impl Translator<'_> {
                 let mut facts = self.arriving.remove(&pc).unwrap_or_default();
                 facts.retain(|variable, _| self.region.outlasts_loop(pc, *variable, self.values.setting.program));
                 self.values.assume(facts);
+                self.values.end_block();
             }
             self.values.pc = pc;
             if !self.values.has_pending() {
                 self.values.safe = self.here();
             }
             falls_through = self.instruction(pc);
+            if self.values.setting.program.code[pc.0 as usize].result().is_none_or(Reg::is_variable) {
+                self.values.end_block();
+            }
         }
     }
 
@@ -179,6 +183,11 @@ impl Translator<'_> {
         values.call(helpers::stop as _, &[values.context, place, wrong, fuel, saved, arguments], None);
         let stopped = vec![values.integer(-1); values.code.func.signature.returns.len()];
         values.code.ins().return_(&stopped);
+    }
+
+    /// Whether the instruction being translated has met something other than numbers, and so guesses no more.
+    pub fn is_general(&self) -> bool {
+        self.values.setting.wrong.contains(&Guess::Plain(self.values.pc))
     }
 
     /// The instruction being translated, as [`Operands::safe`] has it.
@@ -209,8 +218,7 @@ impl Translator<'_> {
     fn instruction(&mut self, pc: Pc) -> bool {
         use Instruction as I;
         let (program, depth) = (self.values.setting.program, self.region.depths[&pc]);
-        let (instruction, is_general) =
-            (program.code[pc.0 as usize], self.values.setting.wrong.contains(&Guess::Plain(pc)));
+        let instruction = program.code[pc.0 as usize];
         match (self.region.handling(pc, program), instruction) {
             (Handling::Machine, _) => _ = self.hand_over(helpers::command as _, &instruction),
             (_, I::Return | I::Leave) if !self.region.is_entry => {
@@ -231,21 +239,21 @@ impl Translator<'_> {
                 self.jump(to);
                 return false;
             }
-            (_, I::JumpIf(wanted, condition, to)) if !is_general && self.values.seems_plain(condition) => {
+            (_, I::JumpIf(wanted, condition, to)) if !self.is_general() && self.values.seems_plain(condition) => {
                 let condition = self.values.condition(condition);
                 self.jump_if(condition, wanted, to);
             }
             (_, I::JumpIf(_, _, to)) => {
-                let next = self.hand_over(helpers::core as _, &instruction);
+                let next = self.hand_over(helpers::interpret as _, &instruction);
                 let is_taken = self.values.code.ins().icmp_imm_u(IntCC::Equal, next, i64::from(to.0));
                 self.jump_if(is_taken, true, to);
             }
             (_, I::Branch(wanted, order, a, b, to)) => {
-                let condition = self.compare(order, [a, b], is_general);
+                let condition = self.compare(order, [a, b]);
                 self.jump_if(condition, wanted, to);
             }
             (_, I::Count(times)) => {
-                let times = self.cast(times, is_general);
+                let times = self.cast(times);
                 let function = self.values.integer(crate::compile::Function::Round as i64);
                 let rounded = self.values.call(helpers::math as _, &[function, times], Some(F64));
                 let count = self.values.code.ins().fcvt_to_sint_sat(I64, rounded);
@@ -258,16 +266,16 @@ impl Translator<'_> {
                 let less = self.values.code.ins().iadd_imm_s(count, -1);
                 self.values.code.def_var(self.counts[depth - 1], less);
             }
-            (_, I::Call(site)) => self.call(&program.calls[site.0 as usize], is_general),
-            (_, I::Parameter(result, at)) => self.parameter(result, at, is_general),
-            _ => self.operation(instruction, is_general),
+            (_, I::Call(site)) => self.call(&program.calls[site.0 as usize]),
+            (_, I::Parameter(result, at)) => self.parameter(result, at),
+            _ => self.operation(instruction),
         }
         true
     }
 
     /// Whether two values are in an order.
-    pub fn compare(&mut self, order: Ordering, operands: [Reg; 2], is_general: bool) -> Ssa {
-        if is_general || !operands.iter().all(|operand| self.values.seems_plain(*operand)) {
+    pub fn compare(&mut self, order: Ordering, operands: [Reg; 2]) -> Ssa {
+        if self.is_general() || !operands.iter().all(|operand| self.values.seems_plain(*operand)) {
             self.values.flush(self.here());
             let addresses = operands.map(|operand| self.values.address(operand));
             let found = self.values.call(helpers::compare as _, &addresses, Some(I64));
@@ -293,8 +301,8 @@ impl Translator<'_> {
     }
 
     /// A register as a number that is not NaN, whatever it holds.
-    pub fn cast(&mut self, register: Reg, is_general: bool) -> Ssa {
-        if is_general || !self.values.seems_plain(register) {
+    pub fn cast(&mut self, register: Reg) -> Ssa {
+        if self.is_general() || !self.values.seems_plain(register) {
             self.values.flush(self.here());
             let address = self.values.address(register);
             return self.values.call(helpers::to_number as _, &[address], Some(F64));
@@ -312,13 +320,13 @@ impl Translator<'_> {
         self.values.code.def_var(self.fuel, less);
     }
 
-    fn parameter(&mut self, result: Reg, at: u32, is_general: bool) {
+    fn parameter(&mut self, result: Reg, at: u32) {
         let argument @ (saved, offset) = self.saved_place(at as usize);
         if self.checked.contains(&at) {
             let number = self.values.load(F64, (saved, offset + CONTENT));
             self.values.no_nans.insert(number);
             return self.values.write(result, Known::plain(TagOf::At(saved, offset), number));
-        } else if !is_general {
+        } else if !self.is_general() {
             let known = self.values.load_number(argument);
             return self.values.write(result, known);
         }
@@ -337,9 +345,9 @@ impl Translator<'_> {
         self.values.code.ins().stack_addr(I64, slot, 0)
     }
 
-    fn call(&mut self, site: &CallSite, is_general: bool) {
+    fn call(&mut self, site: &CallSite) {
         let (setting, mut arguments) = (self.values.setting, Vec::new());
-        let is_plain = !is_general && site.arguments.iter().all(|argument| self.values.seems_plain(*argument));
+        let is_plain = !self.is_general() && site.arguments.iter().all(|argument| self.values.seems_plain(*argument));
         if !is_plain {
             self.values.flush(self.here());
         }

@@ -40,7 +40,7 @@ impl Whole {
 
 impl Operands<'_> {
     /// The nearest integer to a number below 2^51. A larger one, or a NaN, lands far from 0.
-    pub fn integer_of(&mut self, number: Ssa) -> Ssa {
+    fn integer_of(&mut self, number: Ssa) -> Ssa {
         let shift = self.code.ins().f64const(SHIFT);
         let sum = self.code.ins().fadd(number, shift);
         let bits = self.code.ins().bitcast(I64, MemFlagsData::new(), sum);

@@ -1,6 +1,6 @@
 //! Applies a file's declarations: the project with everything but its scripts read.
 
-use std::path::Path;
+mod art;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,9 +10,7 @@ use super::outline::Entry;
 use super::{Files, shapes};
 use crate::blocks::{Language, Languages};
 use crate::diagnostic::{Diagnostic, Span, excerpt};
-use crate::project::{
-    Art, Asset, Costume, Format, Length, List, Project, RotationStyle, Sound, Store, Target, Variable,
-};
+use crate::project::{Art, List, Project, RotationStyle, Store, Target, Variable};
 use crate::value::{Rgb, Value, number};
 
 pub const ROTATIONS: [(&str, RotationStyle); 3] =
@@ -30,10 +28,17 @@ pub struct Draft {
     pub languages: Languages,
     /// How many variants lie between it and the main one, itself included.
     generation: usize,
-    /// Its own `@vary` lines, each with the target and the script group that were chosen there.
-    pub varies: Vec<(Declaration, Option<usize>, Option<String>)>,
+    /// Its own.
+    pub varies: Vec<VaryLine>,
     /// The inherited variables that it gives new values, with their targets.
     pub redeclared: Vec<(usize, Phrase)>,
+}
+
+/// A `@vary`, with the target and the script group that were chosen there.
+pub struct VaryLine {
+    pub declaration: Declaration,
+    pub target: Option<usize>,
+    pub group: Option<String>,
 }
 
 #[derive(Clone, Default)]
@@ -176,10 +181,7 @@ impl Drafter<'_> {
 
     fn declare(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
         use Keyword as K;
-        if !matches!(declaration.keyword, K::Rect | K::Circle | K::Ellipse | K::Line | K::Polygon | K::Text | K::Pixels)
-        {
-            self.canvas = Canvas::None;
-        }
+        let canvas = std::mem::replace(&mut self.canvas, Canvas::None);
         match declaration.keyword {
             K::Stage => self.stage(declaration),
             K::Sprite => self.sprite(declaration),
@@ -212,12 +214,15 @@ impl Drafter<'_> {
                     self.draft.languages | Language::from_code(&code.text).ok_or_else(unknown)?.into();
                 Ok(())
             }
-            K::Rect | K::Circle | K::Ellipse | K::Line | K::Polygon | K::Text | K::Pixels => self.shape(declaration),
+            K::Rect | K::Circle | K::Ellipse | K::Line | K::Polygon | K::Text | K::Pixels => {
+                self.canvas = canvas;
+                self.shape(declaration)
+            }
             K::Variant | K::Test | K::Alias => Ok(()),
             K::Vary if self.draft.generation > 0 => {
                 let group = self.section.and_then(|index| self.draft.sections[index].groups.last());
                 let group = group.map(|group| group.name.clone()).filter(|name| !name.is_empty());
-                self.draft.varies.push((declaration.clone(), self.section, group));
+                self.draft.varies.push(VaryLine { declaration: declaration.clone(), target: self.section, group });
                 Ok(())
             }
             K::Remove if self.draft.generation > 0 => self.remove(declaration),
@@ -322,7 +327,7 @@ impl Drafter<'_> {
                 let moved = |at: usize| (at != index).then(|| at - usize::from(at > index));
                 self.section = self.section.and_then(moved);
                 self.draft.redeclared.retain_mut(|(owner, _)| moved(*owner).map(|to| *owner = to).is_some());
-                self.draft.varies.iter_mut().for_each(|(_, target, _)| *target = target.and_then(moved));
+                self.draft.varies.iter_mut().for_each(|vary| vary.target = vary.target.and_then(moved));
                 self.own =
                     self.own.drain().filter_map(|(keyword, at, name)| Some((keyword, moved(at)?, name))).collect();
             }
@@ -368,83 +373,6 @@ impl Drafter<'_> {
         };
         let (name, owner) = (&declaration.name()?.text, self.owner(Store::List, declaration)?);
         self.put(|target| &mut target.lists, owner, List { name: name.clone(), items }, |old| old.name == *name);
-        Ok(())
-    }
-
-    fn asset(&self, path: &Phrase, sound: bool) -> Result<Asset, Diagnostic> {
-        let format =
-            Path::new(&path.text).extension().and_then(|extension| Format::from_extension(extension.to_str()?));
-        let kinds =
-            if sound { "a sound is a WAV or MP3 file" } else { "a picture is a PNG, JPEG, GIF, BMP or SVG file" };
-        let format =
-            format.filter(|format| format.is_sound() == sound).ok_or_else(|| Diagnostic::error(path.span, kinds))?;
-        Ok(Asset::new(format, self.files.bytes(&path.text).map_err(|why| Diagnostic::error(path.span, why))?))
-    }
-
-    fn costume(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let index = if declaration.keyword == Keyword::Backdrop {
-            0
-        } else {
-            self.sprite_or_default(declaration.span, |_| true)?
-        };
-        let name = declaration.name()?;
-        self.claim(Keyword::Costume, index, name)?;
-        // It takes its place even if it is faulty, so that blocks and maps which name it are not blamed too.
-        let blank = if index == 0 { Art::Scene(Vec::new()) } else { Art::Drawing(Vec::new()) };
-        let costume = Costume { span: declaration.span, ..Costume::new(&name.text, blank) };
-        let number = self.put(|target| &mut target.costumes, index, costume, |old| old.name == name.text);
-        self.draft.sections[index].tile_maps.retain(|(map, _)| *map != number);
-        if declaration.keyword == Keyword::Tilemap {
-            self.draft.sections[index].tile_maps.push((number, declaration.clone()));
-            return Ok(());
-        }
-        let file = declaration.get("file", |path| self.asset(path, false))?;
-        declaration.allow(if file.is_some() {
-            &["file", "center", "resolution", "flags"]
-        } else {
-            &["file", "flags"]
-        })?;
-        let costume = &mut self.draft.project.targets[index].costumes[number];
-        declaration.update("flags", &mut costume.flags, shapes::flags)?;
-        match file {
-            Some(asset) => {
-                let resolution =
-                    declaration.get("resolution", |resolution| resolution.one_of(&[("1", 1), ("2", 2)]))?.unwrap_or(1);
-                costume.art = Art::File { asset, center: declaration.get("center", Phrase::point)?, resolution };
-            }
-            None => self.canvas = Canvas::Of(index, number),
-        }
-        Ok(())
-    }
-
-    fn shape(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let drawn = shapes::shapes(declaration, self.source, &self.draft.colors)?;
-        let Canvas::Of(index, number) = self.canvas else {
-            let error = Diagnostic::error(
-                declaration.span,
-                "a shape belongs under a `@costume` or `@backdrop` that has no file",
-            );
-            return if std::mem::replace(&mut self.canvas, Canvas::Lost) == Canvas::Lost { Ok(()) } else { Err(error) };
-        };
-        if let Some(Costume { art: Art::Drawing(shapes) | Art::Scene(shapes), .. }) =
-            self.draft.project.targets[index].costumes.get_mut(number)
-        {
-            shapes.extend(drawn);
-        }
-        Ok(())
-    }
-
-    fn sound(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let (index, name) = (self.sprite_or_default(declaration.span, |_| true)?, declaration.name()?);
-        declaration.allow(&["file", "samples", "rate"])?;
-        let asset = declaration.need("file", |path| self.asset(path, true))?;
-        let length = match declaration.get("samples", Phrase::count)? {
-            Some(samples) => Length { samples: samples.into(), rate: declaration.need("rate", Phrase::positive)? },
-            None => Length::of(&asset)
-                .map_err(|why| Diagnostic::error(declaration.span, format!("this sound cannot be read: {why}")))?,
-        };
-        let sound = Sound { name: name.text.clone(), asset, length };
-        self.put(|target| &mut target.sounds, index, sound, |old| old.name == name.text);
         Ok(())
     }
 

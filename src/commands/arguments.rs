@@ -1,0 +1,83 @@
+//! The arguments that several commands share, and the checks on them.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Failure;
+use super::output::tell;
+use crate::compile::Purpose;
+use crate::debugger::Course;
+use crate::files::{self, FileError};
+use crate::load::{self, Loaded};
+use crate::recording::Recording;
+
+/// How to open a project.
+#[derive(Args)]
+pub struct Opening {
+    /// Take this variant of the project instead of `main`
+    #[arg(long, value_name = "NAME")]
+    pub variant: Option<String>,
+    /// Let the project read files in this folder, besides its own
+    #[arg(long, value_name = "FOLDER")]
+    pub allow: Vec<PathBuf>,
+}
+
+/// What a run depends on besides its project.
+#[derive(Args)]
+pub struct Conditions {
+    /// Take keys, mouse and answers from this file
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Start `pick random` from this number
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub seed: u64,
+}
+
+impl Opening {
+    pub fn options(&self) -> load::Options {
+        load::Options { variant: self.variant.clone(), allowed: self.allow.clone() }
+    }
+
+    /// Opens a project and shows its warnings.
+    pub fn open(&self, path: &Path, purpose: Purpose) -> Result<Loaded, Failure> {
+        let loaded = load::open(path, &self.options(), purpose)?;
+        if !loaded.warnings.is_empty() {
+            tell(&loaded.source.render(&loaded.warnings));
+        }
+        Ok(loaded)
+    }
+}
+
+impl Conditions {
+    pub fn course(&self) -> Result<Course, Failure> {
+        Ok(Course::new(self.seed, self.recording()?))
+    }
+
+    pub fn recording(&self) -> Result<Recording, Failure> {
+        Ok(self.input.as_deref().map(Recording::open).transpose()?.unwrap_or_default())
+    }
+}
+
+/// Refuses to write over a file that the command reads, or twice to one file.
+pub fn protect<'a>(
+    read: impl IntoIterator<Item = &'a PathBuf>,
+    written: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), Failure> {
+    let mut taken: Vec<&PathBuf> = read.into_iter().collect();
+    for path in written.into_iter().filter(|path| path.is_file() || !path.exists()) {
+        if taken.iter().any(|other| *other == path || files::is_same_file(other, path)) {
+            return Err(FileError::writing(path, "this command uses that file for something else").into());
+        }
+        taken.push(path);
+    }
+    Ok(())
+}
+
+/// A screenshot's name, unless it promises another kind of picture.
+pub fn png_path(name: &str) -> Result<PathBuf, &'static str> {
+    match image::ImageFormat::from_path(name) {
+        Ok(format) if format != image::ImageFormat::Png => Err("a screenshot is a PNG, so end its name in .png"),
+        _ => Ok(name.into()),
+    }
+}

@@ -1,0 +1,119 @@
+//! Mistakes in a project, with their place and a hint.
+
+mod source;
+mod wording;
+
+use std::ops::Range;
+
+pub use source::{Position, Source};
+pub use wording::{counted, excerpt, is_sentence, nearest, printable};
+
+/// Bytes of a source text. Blocks from an `.sb3` have the empty default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Span {
+        Span { start: start as u32, end: end as u32 }
+    }
+
+    pub fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// How something loosely written was understood.
+    Reading,
+    /// The project runs, though perhaps not as its author meant.
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn word(self) -> &'static str {
+        ["note", "warning", "error"][self as usize]
+    }
+}
+
+macro_rules! codes {
+    ($($name:ident $word:literal),*) => {
+        /// The kind of a finding. `docs/checking.md` explains each.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Code { $($name),* }
+
+        impl Code {
+            pub const WORDS: &[&str] = &[$($word),*];
+        }
+    };
+}
+
+codes! {
+    Syntax "syntax", UnknownBlock "unknown-block", Edit "edit", File "file", Reading "reading", NearMatch "near-match",
+    LooseBlocks "loose-blocks", Omission "omission", Offline "offline", MissingName "missing-name",
+    UnsentMessage "unsent-message", UnheardMessage "unheard-message", UnsetVariable "unset-variable",
+    TwoSpellings "two-spellings", AbsentColor "absent-color", SwappedColors "swapped-colors", NeverRuns "never-runs"
+}
+
+impl Code {
+    pub fn word(self) -> &'static str {
+        Code::WORDS[self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub code: Code,
+    pub span: Span,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Error, code: Code::Syntax, span, message: message.into(), hint: None }
+    }
+
+    pub fn warning(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(span, message) }
+    }
+
+    pub fn reading(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Reading, code: Code::Reading, ..Diagnostic::error(span, message) }
+    }
+
+    /// Puts findings in the order of the text, each once.
+    pub fn tidy(all: &mut Vec<Diagnostic>) {
+        all.sort_by(|a, b| (a.span.start, b.severity, &a.message).cmp(&(b.span.start, a.severity, &b.message)));
+        all.dedup();
+    }
+
+    pub fn code(self, code: Code) -> Diagnostic {
+        Diagnostic { code, ..self }
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Diagnostic {
+        Diagnostic { hint: Some(hint.into()), ..self }
+    }
+
+    /// Hints at the nearest of `names`, if one is near.
+    pub fn suggest<'a>(self, written: &str, names: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+        match nearest(written, names) {
+            Some(name) => self.hint(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
