@@ -123,8 +123,9 @@ impl Cells {
     /// Itself, or [`Cells::NONE`] if it is empty. That cannot be guessed, so this takes no branch.
     #[inline(always)]
     pub fn or_none(self) -> Cells {
-        let floor = if self.is_empty() { Cells::FAR } else { i16::MIN };
-        Cells(self.0.max(i16x8::splat(floor).min(Cells::NONE.0)))
+        let crossed = self.0.simd_gt(self.limits());
+        let [left, bottom, right, top, a, b, c, d] = crossed.to_array();
+        Cells((crossed | i16x8::from_array([bottom, left, top, right, a, b, c, d])).select(Cells::NONE.0, self.0))
     }
 
     /// Whether it is more than a line.

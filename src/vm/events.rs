@@ -52,9 +52,6 @@ impl Machine {
 
     /// Starts the scripts whose conditions have just come to hold. One that is running is not tested.
     pub(super) fn start_edge_hats(&mut self) -> Result<(), Fault> {
-        if self.program().edge_hats.is_empty() {
-            return Ok(());
-        }
         let program = std::sync::Arc::clone(&self.playable.program);
         for receivers in &program.edge_hats {
             for place in (0..self.state.hat_order.len()).rev() {

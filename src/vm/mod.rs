@@ -112,6 +112,8 @@ impl Playable {
 /// One run of a project.
 pub struct Machine {
     playable: Playable,
+    /// A second handle on its program, for a frame to hold. Making one each time takes two locked instructions.
+    spare_program: Option<Arc<Program>>,
     state: State,
     senses: Senses,
     outputs: Vec<Output>,
@@ -166,6 +168,7 @@ impl Machine {
         let state = State::new(&playable, seed);
         let mut machine = Machine {
             playable,
+            spare_program: None,
             state,
             senses: Senses::default(),
             outputs: Vec::new(),

@@ -132,7 +132,9 @@ impl Machine {
             self.state.threads.remove(|thread| thread.status == Status::Killed || !thread.listed);
             self.wake_threads();
         }
-        self.start_edge_hats()?;
+        if !self.program().edge_hats.is_empty() {
+            self.start_edge_hats()?;
+        }
         let state = &mut self.state;
         // A shown monitor has a thread of its own in Scratch, which ends in the first pass.
         state.pass =
@@ -175,10 +177,17 @@ impl Machine {
 
     /// Runs on in the frame.
     pub fn run_frame(&mut self) -> Result<Progress, Fault> {
-        let program = std::sync::Arc::clone(&self.playable.program);
+        let program = self.spare_program.take().unwrap_or_else(|| self.playable.program.clone());
+        let progress = self.run_passes(&program);
+        self.spare_program = Some(program);
+        progress
+    }
+
+    #[inline(always)]
+    fn run_passes(&mut self, program: &Program) -> Result<Progress, Fault> {
         while self.state.pass.open || self.open_pass() {
             while self.state.turn.thread.is_some() || self.begin_turn() {
-                match self.execute(&program)? {
+                match self.execute(program)? {
                     Outcome::Stopped(progress) => return Ok(progress),
                     Outcome::Status(status) => self.end_turn(status),
                     Outcome::Value(_) => self.end_turn(Status::Finished),
@@ -186,7 +195,9 @@ impl Machine {
             }
             self.close_pass();
         }
-        self.release_deleted_clones();
+        if !self.state.deleted.is_empty() {
+            self.release_deleted_clones();
+        }
         self.state.stage.end_frame();
         Ok(Progress::FrameOver)
     }
