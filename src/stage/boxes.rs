@@ -70,7 +70,7 @@ impl Found {
 
 #[inline(always)]
 fn strips(sides: i16x8) -> i16x8 {
-    sides.max(i16x8::splat(-256)).min(i16x8::splat(255)) + i16x8::splat(256) >> 3
+    (sides.max(i16x8::splat(-256)).min(i16x8::splat(255)) + i16x8::splat(256)) >> 3
 }
 
 /// The numbers of the bits that are set.

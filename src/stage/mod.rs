@@ -75,8 +75,8 @@ pub struct Stage {
     /// Whether the pixelate effect has ever been set. From then on, just being near a drawable can raise its level.
     has_pixelated: bool,
     pen: Option<PenLayer>,
-    /// The last [`Drawable::look`] that was given out.
-    looks: u64,
+    /// Counts the changes to drawables, and so gives out their [looks](Drawable::look).
+    changes: u64,
     /// Counts the changes that sensing makes to what later sensing sees.
     history: u64,
 }
@@ -101,7 +101,7 @@ impl Stage {
             outgrown: Vec::new(),
             has_pixelated: false,
             pen: None,
-            looks: 0,
+            changes: 0,
             history: 0,
         }
     }
@@ -269,17 +269,19 @@ impl Stage {
 
     pub fn set_held(&mut self, id: DrawableId, held: bool) {
         self.drawables[id.index()].held = held;
+        self.changes += 1;
         self.boxes.set_family(id, (!held).then_some(self.drawable(id).original));
     }
 
     #[inline(always)]
     fn give_new_look(&mut self, id: DrawableId) {
-        self.looks += 1;
-        self.drawables[id.index()].look = self.looks;
+        self.changes += 1;
+        self.drawables[id.index()].look = self.changes;
     }
 
     #[inline(always)]
     fn changed(&mut self, id: DrawableId) {
+        self.changes += 1;
         self.boxes.mark_stale(id);
         if self.drawable(id).bubble.is_shown() {
             self.follow_with_bubble(id);

@@ -24,12 +24,22 @@ pub struct Senses {
     partners: Vec<Option<DrawableId>>,
     /// For each drawable, since a crowd is looked through again and again.
     shown: Vec<Option<Shown>>,
+    /// The last answers of `touching`, by the sprite that was asked about. Scripts often ask again before anything moves.
+    answers: [Option<(Question, bool)>; 8],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Question {
+    asker: DrawableId,
+    sprite: DrawableId,
+    revision: u64,
 }
 
 impl Senses {
-    /// Has to follow any change of stage that is no step of its run, after which a look may mean another.
-    pub fn forget_looks(&mut self) {
+    /// Has to follow any change of stage that is no step of its run, after which a look or a revision may mean another.
+    pub fn forget(&mut self) {
         self.shown.clear();
+        self.answers = Default::default();
     }
 
     #[inline(always)]
@@ -43,7 +53,22 @@ impl Senses {
 
 impl Stage {
     /// Whether a drawable touches the sprite `other` or one of its clones.
+    #[inline(always)]
     pub fn touches_sprite(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
+        let question = |stage: &Stage| Question { asker: id, sprite: other, revision: stage.changes + stage.history };
+        let place = other.index() % senses.answers.len();
+        match senses.answers[place] {
+            Some((last, answer)) if last == question(self) => answer,
+            _ => {
+                let answer = self.search_for_touch(senses, id, other);
+                senses.answers[place] = Some((question(self), answer));
+                answer
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn search_for_touch(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
         // A touch lasts some frames, so in a crowd the last partner is tried before any search.
         let mut partner = senses.partners.get_mut(id.index()).and_then(Option::take).filter(|_| !self.has_pixelated);
         loop {

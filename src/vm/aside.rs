@@ -31,6 +31,7 @@ impl Machine {
         (self.state.chance, self.state.pass) = (chance, pass);
         if let Some(stage) = stage {
             self.state.stage = stage;
+            self.senses.forget();
         }
         Ok(value?)
     }

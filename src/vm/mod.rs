@@ -215,7 +215,7 @@ impl Machine {
     /// Goes back, or forward, to a snapshot of a run of the same [`Playable`].
     pub fn restore(&mut self, snapshot: &State) {
         self.state.clone_from(snapshot);
-        self.senses.forget_looks();
+        self.senses.forget();
         self.outputs.clear();
     }
 

@@ -273,3 +273,22 @@ fn commands_can_be_piped_to_an_sb3() {
     let is_marked = |line: &str| line.starts_with(" >") && line.ends_with("broadcast (bump v)");
     assert!(out.lines().any(is_marked) && out.ends_with("\n2\nWrote s.png.\n") && desk.path("s.png").exists(), "{out}");
 }
+
+/// Both futures make as many changes, so nothing that sensing remembers of the one may serve in the other.
+#[test]
+fn sensing_forgets_a_future_that_is_left() {
+    let text = "@sprite Wall x=100\n@costume a\n@rect width=20 height=20 fill=red\n\
+                when [a v] key pressed\nset [ghost v] effect to (0)\nset x to (0)\n\n\
+                when [b v] key pressed\nset [ghost v] effect to (100)\nset x to (1)\n\n\
+                when [c v] key pressed\nset [ghost v] effect to (0)\nset x to (90)\n\
+                @sprite Cat\nwhen [any v] key pressed\nwait (0) seconds\n\
+                set [seen] to (join <touching [Wall v]?> <touching color [red]?>)";
+    let mut machine = crate::support::machine(text);
+    let start = machine.snapshot();
+    for (key, seen) in [("a", "truetrue"), ("b", "truefalse"), ("c", "falsefalse")] {
+        let input = Recording::parse(&format!("1 key-down {key}")).unwrap();
+        machine.restore(&start);
+        (1..=3).for_each(|frame| machine.step(input.at(frame)).unwrap());
+        assert_eq!(crate::support::state(&machine)["targets"][0]["variables"]["seen"], seen, "{key}");
+    }
+}

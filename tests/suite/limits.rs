@@ -58,7 +58,11 @@ fn an_archives_files() {
         let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
         (1..count).for_each(|number| archive.start_file(number.to_string(), stored).unwrap());
         archive.start_file("project.json", stored).unwrap();
-        archive.write_all(br#"{"targets": [{"isStage": true, "name": "Stage", "costumes": [{"name": "a", "md5ext": "a.svg"}]}]}"#).unwrap();
+        archive
+            .write_all(
+                br#"{"targets": [{"isStage": true, "name": "Stage", "costumes": [{"name": "a", "md5ext": "a.svg"}]}]}"#,
+            )
+            .unwrap();
         desk.write("a.sb3", archive.finish().unwrap().into_inner());
         desk.run("run a.sb3 --headless")
     };

@@ -8,7 +8,10 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Signature, Type, Value as Ssa};
+use cranelift_codegen::ir::{
+    AbiParam, Block, InstBuilder, InstructionData, MemFlagsData, Signature, StackSlot, StackSlotData, StackSlotKind,
+    Type, Value as Ssa,
+};
 use cranelift_frontend::{FunctionBuilder, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -75,6 +78,9 @@ pub struct Operands<'a> {
     pub exit: Block,
     variables: Facts,
     copies: BTreeMap<Reg, Kept>,
+    pub fuel: Variable,
+    /// Where the fuel waits while a helper runs. Were it alive across any call, Cranelift would keep it in memory in loops.
+    parked_fuel: StackSlot,
     pending: Vec<(Reg, Known)>,
     /// Numbers that cannot be NaN, by where they come from.
     pub no_nans: FxHashSet<Ssa>,
@@ -82,10 +88,35 @@ pub struct Operands<'a> {
     pub texts: FxHashSet<Reg>,
 }
 
+pub fn slot(code: &mut FunctionBuilder<'_>, bytes: usize) -> StackSlot {
+    code.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, bytes as u32, 3))
+}
+
 impl<'a> Operands<'a> {
-    pub fn new(code: FunctionBuilder<'a>, setting: Setting<'a>, context: Ssa, exit: Block) -> Operands<'a> {
+    pub fn new(
+        mut code: FunctionBuilder<'a>,
+        setting: Setting<'a>,
+        [context, first_fuel]: [Ssa; 2],
+        exit: Block,
+    ) -> Operands<'a> {
+        let (fuel, parked_fuel) = (code.declare_var(I64), slot(&mut code, size_of::<i64>()));
+        code.def_var(fuel, first_fuel);
         let (pc, safe, variables, copies, pending, no_nans, texts) = Default::default();
-        Operands { code, setting, context, pc, safe, exit, variables, copies, pending, no_nans, texts }
+        Operands {
+            code,
+            setting,
+            context,
+            pc,
+            safe,
+            exit,
+            fuel,
+            parked_fuel,
+            variables,
+            copies,
+            pending,
+            no_nans,
+            texts,
+        }
     }
 
     pub fn keep_copy(&mut self, register: Reg) {
@@ -161,7 +192,11 @@ impl<'a> Operands<'a> {
         signature.returns.extend(result.map(AbiParam::new));
         let (signature, address) =
             (self.code.import_signature(signature), self.integer(helper.expose_provenance() as i64));
+        let (fuel, parked) = (self.code.use_var(self.fuel), (self.code.ins().stack_addr(I64, self.parked_fuel, 0), 0));
+        self.store(fuel, parked);
         let call = self.code.ins().call_indirect(signature, address, arguments);
+        let fuel = self.load(I64, parked);
+        self.code.def_var(self.fuel, fuel);
         self.code.inst_results(call).first().copied().unwrap_or(address)
     }
 
@@ -374,6 +409,11 @@ impl<'a> Operands<'a> {
     }
 
     pub fn put(&mut self, [tag, content]: [Ssa; 2], (base, offset): (Ssa, i32)) {
+        let flow = &self.code.func.dfg;
+        let content = match flow.value_def(content).inst().map(|made| flow.insts[made]) {
+            Some(InstructionData::UnaryIeee64 { imm, .. }) => self.integer(imm.bits() as i64),
+            _ => content,
+        };
         self.store(tag, (base, offset));
         self.store(content, (base, offset + CONTENT));
     }

@@ -5,9 +5,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{
-    self, AbiParam, Block, InstBuilder, Signature, StackSlot, StackSlotData, StackSlotKind, Value as Ssa,
-};
+use cranelift_codegen::ir::{self, AbiParam, Block, InstBuilder, Signature, StackSlot, Value as Ssa};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::JITModule;
@@ -18,9 +16,9 @@ use super::analysis::{Handling, Region};
 use super::context::{Context, Guess};
 use super::helpers;
 use super::lists::ViewCopy;
-use super::operands::{CONTENT, Facts, Known, Operands, TagOf, VALUE_BYTES};
+use super::operands::{CONTENT, Facts, Known, Operands, TagOf, VALUE_BYTES, slot};
 use crate::compile::{CallSite, Instruction, ListReg, Pc, Program, Reg};
-use crate::value::Tag;
+use crate::value::{Tag, Value};
 use crate::vm::State;
 
 #[derive(Clone, Copy)]
@@ -54,7 +52,6 @@ pub struct Translator<'a> {
     labels: FxHashMap<Pc, Block>,
     /// For each label still to come, what has held at every jump to it so far.
     arriving: FxHashMap<Pc, Facts>,
-    fuel: Variable,
     counts: Vec<Variable>,
     /// Its arguments, and room for its counts when it stops. In registers they would crowd out what its loops need.
     saved: StackSlot,
@@ -70,13 +67,12 @@ pub fn translate(module: &mut JITModule, function: &mut ir::Function, region: &R
     code.append_block_params_for_function_params(start);
     code.switch_to_block(start);
     let parameters = code.block_params(start).to_vec();
-    let (fuel, counts) = (code.declare_var(I64), (0..region.most_counts()).map(|_| code.declare_var(I64)).collect());
-    code.def_var(fuel, parameters[1]);
+    let counts = (0..region.most_counts()).map(|_| code.declare_var(I64)).collect();
     let labels = region.labels.iter().map(|pc| (*pc, code.create_block())).collect();
-    let size = (region.parameters + region.most_counts() + 1) as u32 * VALUE_BYTES as u32;
-    let saved = code.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, 3));
-    let (values, (views, arriving, checked)) = (Operands::new(code, setting, parameters[0], exit), Default::default());
-    let mut translator = Translator { values, views, module, region, labels, arriving, fuel, counts, saved, checked };
+    let saved = slot(&mut code, (region.parameters + region.most_counts() + 1) * size_of::<Value>());
+    let values = Operands::new(code, setting, [parameters[0], parameters[1]], exit);
+    let (views, arriving, checked) = Default::default();
+    let mut translator = Translator { values, views, module, region, labels, arriving, counts, saved, checked };
     translator.save_arguments(parameters[2..].as_chunks().0);
     translator.prologue();
     translator.body();
@@ -179,7 +175,7 @@ impl Translator<'_> {
             let halves = [values.integer(Tag::Number as i64), values.code.ins().fcvt_from_sint(F64, count)];
             values.put(halves, (saved, at * VALUE_BYTES as i32));
         }
-        let (fuel, arguments) = (values.code.use_var(self.fuel), values.integer(self.region.parameters as i64));
+        let (fuel, arguments) = (values.code.use_var(values.fuel), values.integer(self.region.parameters as i64));
         values.call(helpers::stop as _, &[values.context, place, wrong, fuel, saved, arguments], None);
         let stopped = vec![values.integer(-1); values.code.func.signature.returns.len()];
         values.code.ins().return_(&stopped);
@@ -223,7 +219,7 @@ impl Translator<'_> {
             (Handling::Machine, _) => _ = self.hand_over(helpers::command as _, &instruction),
             (_, I::Return | I::Leave) if !self.region.is_entry => {
                 let results =
-                    [self.values.code.use_var(self.fuel), self.values.integer(matches!(instruction, I::Leave))];
+                    [self.values.code.use_var(self.values.fuel), self.values.integer(matches!(instruction, I::Leave))];
                 let count = self.values.code.func.signature.returns.len();
                 self.values.code.ins().return_(&results[..count]);
                 return false;
@@ -314,10 +310,10 @@ impl Translator<'_> {
 
     /// Passes a yield point, or stops before the one at which the script gives way.
     fn spend_fuel(&mut self) {
-        let fuel = self.values.code.use_var(self.fuel);
+        let fuel = self.values.code.use_var(self.values.fuel);
         self.values.require(fuel, None);
         let less = self.values.code.ins().iadd_imm_s(fuel, -1);
-        self.values.code.def_var(self.fuel, less);
+        self.values.code.def_var(self.values.fuel, less);
     }
 
     fn parameter(&mut self, result: Reg, at: u32) {
@@ -337,11 +333,7 @@ impl Translator<'_> {
     }
 
     fn spare_value(&mut self) -> Ssa {
-        let slot = self.values.code.create_sized_stack_slot(StackSlotData::new(
-            StackSlotKind::ExplicitSlot,
-            VALUE_BYTES as u32,
-            3,
-        ));
+        let slot = slot(&mut self.values.code, size_of::<Value>());
         self.values.code.ins().stack_addr(I64, slot, 0)
     }
 
@@ -377,7 +369,7 @@ impl Translator<'_> {
         }
         let (callee, fuel) = (
             self.module.declare_func_in_func(setting.procedures[&site.procedure], self.values.code.func),
-            self.values.code.use_var(self.fuel),
+            self.values.code.use_var(self.values.fuel),
         );
         let call = self.values.code.ins().call(callee, &[&[self.values.context, fuel], &arguments[..]].concat());
         let results = self.values.code.inst_results(call).to_vec();
@@ -385,7 +377,7 @@ impl Translator<'_> {
 
         self.values.all_written();
         self.look_at_lists();
-        self.values.code.def_var(self.fuel, results[0]);
+        self.values.code.def_var(self.values.fuel, results[0]);
         self.values.safe = self.here();
         let goes_on = self.values.code.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, results[0], 0);
         self.values.require(goes_on, None);
