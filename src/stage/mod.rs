@@ -27,6 +27,7 @@ mod raster;
 mod sample;
 mod sensing;
 mod skin;
+mod stroke;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -45,13 +46,13 @@ pub use inspect::{Point, gap};
 pub use layers::Layer;
 use layers::Layers;
 pub use paint::Canvas;
-pub use pen::Nib;
 use pen::PenLayer;
 pub use pose::heading;
 use pose::{Pose, single};
 use sample::Reach;
 pub use sensing::Senses;
 pub use skin::{Frame, Level, Skin};
+pub use stroke::Nib;
 pub use texture::{Pixel, blend, premultiplied};
 
 use crate::project::Effect;

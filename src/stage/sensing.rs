@@ -163,6 +163,7 @@ impl Stage {
     /// The points that Scratch would try for a colour, with the drawables to try in `senses.near`.
     #[inline(always)]
     pub(super) fn area_of_color(&mut self, senses: &mut Senses, id: DrawableId, sought: Rgb) -> Option<Cells> {
+        self.settle_pen();
         let (own, met) = self.gather(senses, id, Among::All)?;
         // White is also what shows where there is nothing, and the pen layer meets every sprite.
         let area = if as_sought(sought) == as_sought(Rgb::WHITE) || self.pen.is_some() { own } else { met };

@@ -312,10 +312,14 @@ fn decode(asset: &Asset) -> Result<image::RgbaImage, String> {
 fn bitmap(image: &image::RgbaImage, doubled: bool) -> Texture {
     let copies = 1 + usize::from(doubled);
     let mut texture = Texture::new(image.width() as usize * copies);
-    let mut row: Vec<Pixel> = Vec::new();
+    let mut row = vec![Pixel::default(); texture.width()];
     for pixels in image.as_chunks::<4>().0.chunks(image.width().max(1) as usize) {
-        row.clear();
-        row.extend(pixels.iter().flat_map(|pixel| std::iter::repeat_n(premultiplied(*pixel), copies)));
+        match doubled {
+            true => {
+                row.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(two, pixel)| *two = [premultiplied(*pixel); 2])
+            }
+            false => row.iter_mut().zip(pixels).for_each(|(one, pixel)| *one = premultiplied(*pixel)),
+        }
         texture.push_rows(&row, copies);
     }
     texture

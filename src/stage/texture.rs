@@ -27,9 +27,12 @@ impl Texture {
 
     /// Adds whole rows, each `copies` times.
     pub fn push_rows(&mut self, pixels: &[Pixel], copies: usize) {
-        let starts = (self.pixels.len()..self.pixels.len() + pixels.len()).step_by(self.width.max(1));
-        self.rows.extend(starts.flat_map(|start| std::iter::repeat_n(start, copies)));
-        self.pixels.extend_from_slice(pixels);
+        for row in pixels.chunks(self.width.max(1)) {
+            if !self.pixels.ends_with(row) {
+                self.pixels.extend_from_slice(row);
+            }
+            self.rows.extend(std::iter::repeat_n(self.pixels.len() - self.width, copies));
+        }
     }
 
     /// All that it has, in no order.

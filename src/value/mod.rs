@@ -5,6 +5,7 @@
 
 mod color;
 pub mod number;
+mod short;
 mod text;
 
 use std::cmp::Ordering;
@@ -12,7 +13,8 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use color::{Hsv, Rgb};
-pub use text::{End, ShortText, Units};
+pub use short::ShortText;
+pub use text::{End, Units};
 
 /// What a variable holds or a reporter gives.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +63,7 @@ impl Value {
     fn parse_number(&self) -> f64 {
         match self {
             Value::Bool(flag) => f64::from(*flag),
+            Value::Short(short) if let Some(digit @ 0x30..=0x39) = short.only_unit() => f64::from(digit - 0x30),
             _ => number::parse(&self.units()),
         }
     }
@@ -130,7 +133,7 @@ impl Value {
     pub fn looks_whole(&self) -> bool {
         match self {
             Value::Number(number) | Value::Numeral(number) => {
-                number.is_nan() || (number.fract() == 0.0 && number.abs() < 1e21)
+                number.is_nan() || (number::floor(*number) == *number && number.abs() < 1e21)
             }
             Value::Bool(_) => true,
             _ => !self.units().contains(&u16::from(b'.')),
@@ -144,17 +147,16 @@ impl Value {
             && let Some(order) = a.partial_cmp(b)
         {
             return order;
+        } else if let (Value::Short(a), Value::Short(b)) = (self, other)
+            && let Some(order) = a.compare_as_words(*b)
+        {
+            return order;
         }
         self.compare_mixed(other)
     }
 
     #[inline(never)]
     fn compare_mixed(&self, other: &Value) -> Ordering {
-        if let (Value::Short(a), Value::Short(b)) = (self, other)
-            && let Some(order) = a.compare_as_words(*b)
-        {
-            return order;
-        }
         self.compare_first_letters(other).unwrap_or_else(|| self.compare_any(other))
     }
 
@@ -167,6 +169,22 @@ impl Value {
         numeric(self)
             .and_then(|a| a.partial_cmp(&numeric(other)?))
             .unwrap_or_else(|| text::compare_any_case(&self.units(), &other.units()))
+    }
+
+    /// The place of the first of `items` that equals this.
+    pub fn position_in(&self, items: &[Value]) -> Option<usize> {
+        let equals = |item: &Value| item.compare(self).is_eq();
+        match *self {
+            Value::Number(own) | Value::Numeral(own) if !own.is_nan() => items.iter().position(|item| match *item {
+                Value::Number(number) | Value::Numeral(number) => number == own,
+                _ => equals(item),
+            }),
+            Value::Short(own) => items.iter().position(|item| match *item {
+                Value::Short(short) if let Some(order) = short.compare_as_words(own) => order.is_eq(),
+                _ => equals(item),
+            }),
+            _ => items.iter().position(equals),
+        }
     }
 
     /// Whether no block could tell the two apart. May say no for equal long texts.
@@ -237,6 +255,26 @@ mod tests {
         assert_eq!(compare(f64::NAN, "nan"), Ordering::Equal);
         assert_eq!(compare(true, "1.0"), Ordering::Equal);
     }
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config { cases: 5000, failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn short_texts_behave_as_long_ones(texts in [TEXT, TEXT], position in -1..11_i64) {
+            let [a, b] = texts.each_ref().map(|text| Value::from(text.as_str()));
+            let [long_a, long_b] = texts.each_ref().map(|text| Value::Long(Arc::new(text.encode_utf16().collect())));
+            let order = long_a.compare_any(&long_b);
+            for (a, b) in [(&a, &b), (&a, &long_b), (&long_a, &b)] {
+                assert_eq!((a.compare(b), a.position_in(std::slice::from_ref(b)).is_some()), (order, order.is_eq()));
+                assert_eq!(a.contains(b), texts[0].to_lowercase().contains(&texts[1].to_lowercase()));
+            }
+            assert_eq!((a.to_string(), a.length(), a.letter(position)), (texts[0].clone(), long_a.length(), long_a.letter(position)));
+            assert_eq!(a.to_number().to_bits(), long_a.to_number().to_bits());
+            assert!(a.joined_short(&b).is_none_or(|joined| Value::Short(joined).to_string() == texts.concat()));
+        }
+    }
+
+    const TEXT: &str = "[aA1 ]{0,3}|[-+.0-9]{1,9}|[aAzZ@`,É中\\x00 1]{0,10}|-?Infinity|[,中\\x00\\t]";
 
     #[test]
     fn only_three_texts_are_false() {

@@ -4,11 +4,10 @@
 pub fn parse(units: &[u16]) -> f64 {
     let units = trim(units);
     let Some(&first) = units.first() else { return 0.0 };
-    if !matches!(u8::try_from(first), Ok(b'0'..=b'9' | b'+' | b'-' | b'.' | b'I')) {
+    if !may_start(first) {
         return f64::NAN;
-    }
-    if units.len() <= 15 && units.iter().all(|unit| (0x30..=0x39).contains(unit)) {
-        return units.iter().fold(0, |sum, unit| sum * 10 + u64::from(unit - 0x30)) as f64;
+    } else if let Some(number) = parse_simple(units) {
+        return number;
     }
     let text = String::from_utf16_lossy(units);
     let radix = match text.get(..2) {
@@ -24,6 +23,28 @@ pub fn parse(units: &[u16]) -> f64 {
         Some(sum) if !digits.is_empty() => u128::from_str_radix(digits, radix).map_or(sum, |whole| whole as f64),
         _ => f64::NAN,
     }
+}
+
+/// False only where a text that starts with this unit is no number.
+#[inline(always)]
+pub(super) fn may_start(unit: u16) -> bool {
+    const SPACES: u128 = 0b1_1111 << 9 | 1 << b' ';
+    const STARTS: u128 = SPACES | 0b11_1111_1111 << b'0' | 1 << b'+' | 1 << b'-' | 1 << b'.' | 1 << b'I';
+    unit >= 0x80 || STARTS >> unit & 1 == 1
+}
+
+/// Up to fifteen digits, and a power of ten as large, are exact. So their quotient is rounded once, as it should be.
+fn parse_simple(units: &[u16]) -> Option<f64> {
+    let (sign, units) = if let [0x2d, rest @ ..] = units { (-1.0, rest) } else { (1.0, units) };
+    let (mut digits, mut scale) = (0_i64, 0_i64);
+    for unit in Some(units).filter(|units| units.len() <= 15 && matches!(units.first(), Some(0x30..=0x39)))? {
+        match unit {
+            0x30..=0x39 => (digits, scale) = (digits * 10 + i64::from(unit - 0x30), scale * 10),
+            0x2e if scale == 0 => scale = 1,
+            _ => return None,
+        }
+    }
+    Some(sign * digits as f64 / scale.max(1) as f64)
 }
 
 fn parse_decimal(text: &str) -> f64 {
@@ -50,6 +71,7 @@ pub fn spell<T>(number: f64, read: impl FnOnce(&str) -> T) -> T {
     }
 }
 
+#[inline]
 pub(super) fn trim(units: &[u16]) -> &[u16] {
     let is_ink = |unit: &u16| !matches!(unit, 9..=13 | 0x20 | 0xa0 | 0x1680 | 0x2000..=0x200a | 0x2028 | 0x2029 | 0x202f | 0x205f | 0x3000 | 0xfeff);
     match (units.iter().position(is_ink), units.iter().rposition(is_ink)) {
@@ -157,7 +179,12 @@ mod tests {
         for (text, number) in cases {
             assert_eq!(read(text), number, "{text}");
         }
-        for text in ["inf", "-inf", "INFINITY", "+nan", "0x", "-0x1", "0x+1", "1,5", "1e", ".", "１"] {
+        for text in ["-0", "0.1", "-299.99", "7.", "0.0000000000003", "123456789012345", "1234567.8901234567"] {
+            assert_eq!(read(text).to_bits(), text.parse::<f64>().unwrap().to_bits(), "{text}");
+        }
+        for text in
+            ["1.2.3", "-", "中", "inf", "-inf", "INFINITY", "+nan", "0x", "-0x1", "0x+1", "1,5", "1e", ".", "１"]
+        {
             assert!(read(text).is_nan(), "{text}");
         }
     }

@@ -4,50 +4,10 @@ use std::cmp::Ordering;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Value, number};
+use super::{ShortText, Value, number};
 
-const SHORT: usize = 4;
 /// The longest spelling of a number, as in `-0.0000012345678901234567`.
 const SPELLING: usize = 25;
-
-/// Text that needs no allocation: up to four units that are not zero, and then zeros.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, align(8))]
-pub struct ShortText([u16; SHORT]);
-
-impl ShortText {
-    pub(super) const EMPTY: ShortText = ShortText([0; SHORT]);
-
-    /// Made as one word, since reading a word that was written in parts stalls the processor.
-    #[inline(always)]
-    fn of_word(word: u64) -> ShortText {
-        ShortText(std::array::from_fn(|at| (word >> (16 * at)) as u16))
-    }
-
-    #[inline(always)]
-    fn word(self) -> u64 {
-        self.0.iter().rev().fold(0, |word, unit| word << 16 | u64::from(*unit))
-    }
-
-    #[inline(always)]
-    fn units(&self) -> &[u16] {
-        &self.0[..SHORT - self.word().leading_zeros() as usize / 16]
-    }
-
-    /// The order of two ASCII texts of which one is plainly no number, all four units at once.
-    #[inline(always)]
-    pub(super) fn compare_as_words(self, other: ShortText) -> Option<Ordering> {
-        const EACH: u64 = 0x0001_0001_0001_0001;
-        // A number starts with no letter but the `I` of a longer word, and a lone space is blank.
-        let is_no_number = |word: u64| word & 0x40 != 0 || word == 0x20;
-        let key = |word: u64| {
-            let capitals = (word + (0x80 - 0x41) * EACH) & !(word + (0x80 - 0x5b) * EACH) & (0x80 * EACH);
-            (word | capitals >> 2).swap_bytes()
-        };
-        let (a, b) = (self.word(), other.word());
-        ((a | b) & (0xff80 * EACH) == 0 && (is_no_number(a) | is_no_number(b))).then(|| key(a).cmp(&key(b)))
-    }
-}
 
 /// One end of a text.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,13 +53,11 @@ impl Value {
 
     #[inline]
     pub fn joined(first: &[u16], second: &[u16]) -> Value {
-        let len = first.len() + second.len();
-        let units = || first.iter().chain(second);
-        if len <= SHORT && units().all(|unit| *unit != 0) {
-            return Value::Short(ShortText::of_word(units().rev().fold(0, |word, unit| word << 16 | u64::from(*unit))));
+        if let Some(short) = ShortText::of_parts(first, second) {
+            return Value::Short(short);
         }
         // Text that has just been joined is likely to grow again.
-        let mut long = Vec::with_capacity(len.max(12));
+        let mut long = Vec::with_capacity((first.len() + second.len()).max(20));
         long.extend_from_slice(first);
         long.extend_from_slice(second);
         Value::Long(Arc::new(long))
@@ -108,7 +66,11 @@ impl Value {
     #[inline(always)]
     pub fn units(&self) -> Units<'_> {
         match self {
-            Value::Short(short) => Units::Borrowed(short.units()),
+            Value::Short(short) => {
+                let mut units = [0; SPELLING];
+                units[..8].copy_from_slice(&short.units());
+                Units::Spelt(units, short.len())
+            }
             Value::Long(units) => Units::Borrowed(units),
             _ => self.spelt(),
         }
@@ -136,43 +98,53 @@ impl Value {
         }
     }
 
-    /// Becomes a copy of a value. A text that is emptied keeps a little memory, since it is about to be built again.
-    #[inline(always)]
-    pub fn assign(&mut self, value: &Value) {
-        match self.own_units() {
-            Some(units) if units.capacity() <= 64 && matches!(value, Value::Short(ShortText::EMPTY)) => units.clear(),
-            _ => *self = value.clone(),
-        }
-    }
-
-    /// The order of two texts, where one starts as no number does and their first letters decide it.
+    /// The order of two values, where one starts as no number does and their first letters decide it.
     #[inline(always)]
     pub(super) fn compare_first_letters(&self, other: &Value) -> Option<Ordering> {
         let first = |value: &Value| match value {
-            Value::Short(short) => Some(short.0[0]),
+            Value::Short(short) => Some(short.first()),
             Value::Long(units) => units.first().copied(),
             _ => None,
         };
-        let (a, b) = (first(self)?, first(other)?);
-        let is_no_number = |unit: u16| unit >= 0x40 && unit != u16::from(b'I');
-        let is_decided = a | b < 0x80 && (is_no_number(a) || is_no_number(b));
-        Some(lower_ascii(&a).cmp(&lower_ascii(&b))).filter(|order| is_decided && order.is_ne())
+        // Every digit, and the minus, comes before these.
+        let is_letter = |unit: u16| (0x40..0x80).contains(&unit) && !number::may_start(unit);
+        let is_finite = |value: &Value| matches!(value, Value::Number(it) | Value::Numeral(it) if it.is_finite());
+        match (first(self), first(other)) {
+            (Some(a), Some(b)) if a | b < 0x80 && !(number::may_start(a) && number::may_start(b)) => {
+                Some(lower_ascii(&a).cmp(&lower_ascii(&b))).filter(|order| order.is_ne())
+            }
+            (Some(a), None) if is_letter(a) && is_finite(other) => Some(Ordering::Greater),
+            (None, Some(b)) if is_letter(b) && is_finite(self) => Some(Ordering::Less),
+            _ => None,
+        }
+    }
+
+    /// The `length of ()` block.
+    #[inline(always)]
+    pub fn length(&self) -> usize {
+        if let Value::Short(short) = self { short.len() } else { self.units().len() }
     }
 
     /// The `letter () of ()` block, which drops a position's fraction.
     #[inline(always)]
-    pub fn letter(&self, position: i64) -> Value {
+    pub fn letter(&self, position: i64) -> ShortText {
         let index = position.wrapping_sub(1) as usize;
-        let unit = if let Value::Long(units) = self { units.get(index).copied() } else { self.unit_at(index) };
-        match unit {
-            Some(0) => Value::Long(zero_unit()),
-            _ => Value::Short(ShortText::of_word(unit.unwrap_or(0).into())),
+        match self {
+            Value::Short(short) => short.letter(index),
+            Value::Long(units) => letter_of(units, index),
+            _ => self.spelt_letter(index),
         }
     }
 
     #[inline(never)]
-    fn unit_at(&self, index: usize) -> Option<u16> {
-        self.units().get(index).copied()
+    fn spelt_letter(&self, index: usize) -> ShortText {
+        letter_of(&self.spelt(), index)
+    }
+
+    /// Two short texts joined, if that is one too.
+    #[inline(always)]
+    pub fn joined_short(&self, second: &Value) -> Option<ShortText> {
+        if let (Value::Short(first), Value::Short(second)) = (self, second) { first.join(*second) } else { None }
     }
 
     /// Joins a text of one letter to this one where that takes neither new memory nor much time, and says whether it did.
@@ -180,14 +152,12 @@ impl Value {
     pub fn add_letter(&mut self, letter: &Value, end: End) -> bool {
         let (Some(units), Value::Short(letter)) = (self.own_units(), letter) else { return false };
         let most = if end == End::Back { crate::limits::TEXT_UNITS } else { 64 };
-        let (letter @ 1..=0xffff, true) = (letter.word(), units.len() < units.capacity().min(most)) else {
-            return false;
-        };
-        units.push(letter as u16);
+        let (Some(letter), true) = (letter.only_unit(), units.len() < units.capacity().min(most)) else { return false };
+        units.push(letter);
         if end == End::Front {
             let last = units.len() - 1;
             units.copy_within(..last, 1);
-            units[0] = letter as u16;
+            units[0] = letter;
         }
         true
     }
@@ -195,13 +165,14 @@ impl Value {
     /// The `() contains ()?` block.
     #[inline(always)]
     pub fn contains(&self, part: &Value) -> bool {
-        if let (Value::Long(whole), Value::Short(part)) = (self, part)
-            && let letter @ 1..0x80 = part.word()
-            && let Some(found) = has_letter(whole, letter as u16)
-        {
-            return found;
-        }
-        self.contains_any(part)
+        let quickly = match (self, part) {
+            (Value::Short(whole), Value::Short(part)) => whole.contains(*part),
+            (Value::Long(whole), Value::Short(part)) if let Some(letter @ ..0x80) = part.only_unit() => {
+                has_letter(whole, letter)
+            }
+            _ => None,
+        };
+        quickly.unwrap_or_else(|| self.contains_any(part))
     }
 
     #[inline(never)]
@@ -224,18 +195,15 @@ impl Value {
 #[inline(always)]
 fn has_letter(units: &[u16], letter: u16) -> Option<bool> {
     let case = u16::from((letter | 0x20).wrapping_sub(0x61) < 26) << 5;
-    let is_it = |unit: &u16| unit | case == letter | case;
-    // In a short text, a wrong guess at where the letter is costs more than the rest of the search.
     let found =
-        if units.len() < 8 { units.iter().filter(|unit| is_it(unit)).count() > 0 } else { units.iter().any(is_it) };
+        units.chunks(32).any(|few| few.iter().fold(false, |found, unit| found | (unit | case == letter | case)));
     // Beyond ASCII, only the Kelvin sign and a dotted capital I lower to one of its letters.
     (!matches!((letter | case) as u8, b'k' | b'i') || found || is_ascii(units)).then_some(found)
 }
 
-/// The one letter that a [`ShortText`] cannot hold.
-#[cold]
-fn zero_unit() -> Arc<Vec<u16>> {
-    Arc::new(vec![0])
+#[inline(always)]
+fn letter_of(units: &[u16], index: usize) -> ShortText {
+    units.get(index).map_or(ShortText::EMPTY, |unit| ShortText::of_unit(*unit))
 }
 
 pub(super) fn equals(units: &[u16], ascii: &str) -> bool {

@@ -92,9 +92,9 @@ impl Machine {
                 state.spend(0)?;
             }
             I::Letter(result, position, text) => {
-                state.write(result, state.read(text).letter(state.number(position) as i64))
+                state.write(result, Value::Short(state.read(text).letter(state.number(position) as i64)))
             }
-            I::Length(result, text) => state.write_number(result, state.read(text).units().len() as f64),
+            I::Length(result, text) => state.write_number(result, state.read(text).length() as f64),
             I::Contains(result, text, part) => {
                 state.write(result, Value::Bool(state.read(text).contains(state.read(part))));
                 state.spend(state.read(text).bytes() / 8)?;

@@ -60,7 +60,7 @@ impl List {
 
     /// Scratch quirk: items are joined without spaces if each is text of one letter; a computed digit is not.
     pub fn text(&self) -> Value {
-        let spaced = !self.items().iter().all(|item| item.is_text() && item.units().len() == 1);
+        let spaced = !self.items().iter().all(|item| item.is_text() && item.length() == 1);
         let mut units = Vec::new();
         for (at, item) in self.items().iter().enumerate() {
             units.extend((spaced && at > 0).then_some(u16::from(b' ')));
@@ -140,9 +140,7 @@ impl State {
 
     #[inline(never)]
     pub(super) fn list_op(&mut self, list: ListReg, op: ListOp) -> Result<(), FaultKind> {
-        let find = |state: &Self, item| {
-            state.list(list).items().iter().position(|other| other.compare(state.read(item)).is_eq())
-        };
+        let find = |state: &Self, item| state.read(item).position_in(state.list(list).items());
         self.effort.spend(
             self.list(list).items().len() / if matches!(op, ListOp::Delete(_) | ListOp::Insert(..)) { 256 } else { 2 },
         );
@@ -160,7 +158,7 @@ impl State {
                 }
             }
             ListOp::Text(result) => {
-                let length = self.list(list).items().iter().map(|item| item.units().len() + 1).sum();
+                let length = self.list(list).items().iter().map(|item| item.length() + 1).sum();
                 check_length(length)?;
                 self.effort.spend(length / 8);
                 self.write(result, self.list(list).text());

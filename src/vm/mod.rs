@@ -209,6 +209,7 @@ impl Machine {
 
     pub fn snapshot(&mut self) -> State {
         self.state.lists.iter_mut().for_each(list::List::share);
+        self.state.stage.settle_pen();
         self.state.clone()
     }
 

@@ -9,6 +9,10 @@ impl State {
     /// A text that is built letter by letter, at either end, grows where it is.
     #[inline(always)]
     pub(super) fn join(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
+        if let Some(short) = self.read(first).joined_short(self.read(second)) {
+            self.write(result, Value::Short(short));
+            return Ok(());
+        }
         if self.grow(result, first, second)? { Ok(()) } else { self.join_anew(result, first, second) }
     }
 
@@ -19,7 +23,8 @@ impl State {
         let addresses = [result, other].map(|register| self.turn.variables.address(register));
         let Ok([grown, other]) = self.memory.get_disjoint_mut(addresses) else { return Ok(false) };
         if !grown.add_letter(other, end) {
-            let (Some(units), other) = (grown.own_units(), other.units()) else { return Ok(false) };
+            let Some(units) = grown.own_units() else { return Ok(false) };
+            let other = other.units();
             check_length(units.len() + other.len())?;
             match end {
                 End::Back => units.extend_from_slice(&other),

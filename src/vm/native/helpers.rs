@@ -4,7 +4,7 @@
 
 use super::context::{Context, Guess, ListView, Stop, Stopped};
 use crate::compile::{Function, Instruction, Pc};
-use crate::value::{End, Value, number};
+use crate::value::{End, ShortText, Value, number};
 use crate::vm::interpreter::{Cursor, Exit};
 use crate::vm::{Machine, operators};
 
@@ -52,12 +52,23 @@ pub extern "C" fn command(context: &mut Context<'_>, pc: i64) -> i64 {
     pc + 1
 }
 
-pub extern "C" fn add_letter(text: &mut Value, letter: &Value, end: End) -> i64 {
-    text.add_letter(letter, end).into()
+/// Says whether it could, as do the next two.
+pub extern "C" fn join(result: &mut Value, first: &Value, second: &Value) -> i64 {
+    first.joined_short(second).map(|short| *result = Value::Short(short)).is_some().into()
 }
 
-pub extern "C" fn letter(result: &mut Value, position: i64, text: &Value) {
-    *result = text.letter(position);
+pub extern "C" fn append(text: &mut Value, more: &Value) -> i64 {
+    (text.joined_short(more).map(|short| *text = Value::Short(short)).is_some() || text.add_letter(more, End::Back))
+        .into()
+}
+
+pub extern "C" fn prepend(text: &mut Value, more: &Value) -> i64 {
+    (more.joined_short(text).map(|short| *text = Value::Short(short)).is_some() || text.add_letter(more, End::Front))
+        .into()
+}
+
+pub extern "C" fn letter(text: &Value, position: i64) -> ShortText {
+    text.letter(position)
 }
 
 pub extern "C" fn to_number(value: &Value) -> f64 {
@@ -65,7 +76,7 @@ pub extern "C" fn to_number(value: &Value) -> f64 {
 }
 
 pub extern "C" fn length(text: &Value) -> usize {
-    text.units().len()
+    text.length()
 }
 
 pub extern "C" fn contains(effort: &mut i64, text: &Value, part: &Value) -> i64 {
@@ -89,7 +100,7 @@ pub extern "C" fn math(function: Function, number: f64) -> f64 {
 }
 
 pub extern "C" fn assign(place: &mut Value, value: &Value) {
-    place.assign(value);
+    *place = value.clone();
 }
 
 pub extern "C" fn clear(place: &mut Value) {

@@ -408,6 +408,27 @@ impl<'a> Operands<'a> {
         self.code.ins().icmp_imm_u(IntCC::NotEqual, tag, Tag::Long as i64)
     }
 
+    /// Frees what the value at a place owns, before it is written over or left.
+    pub fn release(&mut self, place @ (base, offset): (Ssa, i32)) {
+        let is_free = self.owns_nothing(place);
+        self.unless(is_free, self.context, |this| {
+            let address = this.code.ins().iadd_imm_s(base, i64::from(offset));
+            this.call(helpers::clear as _, &[address], None)
+        });
+    }
+
+    /// Makes the value at the first place a copy of that at the second.
+    pub fn copy(&mut self, places @ [to, from]: [(Ssa, i32); 2]) {
+        let [a, b] = places.map(|place| self.owns_nothing(place));
+        let (is_plain, halves) =
+            (self.code.ins().band(a, b), [0, CONTENT].map(|half| self.load(I64, (from.0, from.1 + half))));
+        self.unless(is_plain, self.context, |this| {
+            let addresses = places.map(|(base, offset)| this.code.ins().iadd_imm_s(base, i64::from(offset)));
+            this.call(helpers::assign as _, &addresses, None)
+        });
+        self.put(halves, to);
+    }
+
     pub fn put(&mut self, [tag, content]: [Ssa; 2], (base, offset): (Ssa, i32)) {
         let flow = &self.code.func.dfg;
         let content = match flow.value_def(content).inst().map(|made| flow.insts[made]) {
@@ -456,11 +477,7 @@ impl<'a> Operands<'a> {
             .collect();
         for (register, halves) in pending {
             let place = self.place(register);
-            let is_free = self.owns_nothing(place);
-            self.unless(is_free, self.context, |this| {
-                let address = this.address(register);
-                this.call(helpers::clear as _, &[address], None)
-            });
+            self.release(place);
             self.put(halves, place);
         }
         self.safe = safe;

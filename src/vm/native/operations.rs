@@ -13,7 +13,7 @@ use super::operands::{Known, Operands};
 use super::translate::Translator;
 use super::wholes::Whole;
 use crate::compile::{Function, Instruction, ListOp, Reg};
-use crate::value::Value;
+use crate::value::{End, Tag, Value};
 use crate::vm::text::growth;
 
 impl Translator<'_> {
@@ -86,25 +86,33 @@ impl Translator<'_> {
         match instruction {
             I::Set(result, from) if result != from => {
                 self.values.flush(self.here());
-                let addresses = [result, from].map(|register| self.values.address(register));
-                self.values.call(helpers::assign as _, &addresses, None);
+                let places = [result, from].map(|register| self.values.place(register));
+                self.values.copy(places);
                 self.values.written(result, true);
             }
-            I::Letter(result, position, text) if result != text => {
+            I::Letter(result, position, text) => {
                 let position = self.letter_position(position);
                 self.values.flush(self.here());
-                let [place, text] = [result, text].map(|register| self.values.address(register));
-                self.values.call(helpers::letter as _, &[place, position, text], None);
+                let (place, text) = (self.values.place(result), self.values.address(text));
+                let letter = self.values.call(helpers::letter as _, &[text, position], Some(I64));
+                let tag = self.values.integer(Tag::Short as i64);
+                self.values.release(place);
+                self.values.put([tag, letter], place);
                 self.values.written(result, true);
             }
-            I::Join(result, first, second) if let Some((end, other)) = growth(result, first, second) => {
+            I::Join(result, first, second) if result != first || result != second => {
                 self.values.flush(self.here());
-                let [text, letter] = [result, other].map(|register| self.values.address(register));
-                let (end, pc) = (self.values.integer(end as i64), self.values.integer(self.values.pc.0));
-                let is_added = self.values.call(helpers::add_letter as _, &[text, letter, end], Some(I64));
+                let (helper, registers): (*const (), _) = match growth(result, first, second) {
+                    Some((End::Back, more)) => (helpers::append as _, vec![result, more]),
+                    Some((End::Front, more)) => (helpers::prepend as _, vec![result, more]),
+                    None => (helpers::join as _, vec![result, first, second]),
+                };
+                let addresses: Vec<_> = registers.into_iter().map(|register| self.values.address(register)).collect();
+                let (is_done, pc) =
+                    (self.values.call(helper, &addresses, Some(I64)), self.values.integer(self.values.pc.0));
                 let otherwise =
                     |values: &mut Operands<'_>| values.call(helpers::interpret as _, &[values.context, pc], Some(I64));
-                let next = self.values.unless(is_added, pc, otherwise);
+                let next = self.values.unless(is_done, pc, otherwise);
                 self.require_done(next);
                 self.values.written(result, true);
             }

@@ -249,10 +249,7 @@ impl Translator<'_> {
                 self.jump_if(condition, wanted, to);
             }
             (_, I::Count(times)) => {
-                let times = self.cast(times);
-                let function = self.values.integer(crate::compile::Function::Round as i64);
-                let rounded = self.values.call(helpers::math as _, &[function, times], Some(F64));
-                let count = self.values.code.ins().fcvt_to_sint_sat(I64, rounded);
+                let count = self.count(times);
                 self.values.code.def_var(self.counts[depth], count);
             }
             (_, I::CountDown(to)) => {
@@ -308,6 +305,24 @@ impl Translator<'_> {
         number
     }
 
+    /// The rounds of a `repeat`.
+    fn count(&mut self, times: Reg) -> Ssa {
+        let (function, is_plain) =
+            (crate::compile::Function::Round, !self.is_general() && self.values.seems_plain(times));
+        let times = match is_plain.then(|| self.values.read(times)) {
+            Some(known) if let Some(whole) = known.whole() => return whole.integer,
+            Some(known) => {
+                let number = self.values.as_number(known);
+                self.values.guess_no_nan(number, number);
+                number
+            }
+            None => self.cast(times),
+        };
+        let function = self.values.integer(function as i64);
+        let rounded = self.values.call(helpers::math as _, &[function, times], Some(F64));
+        self.values.code.ins().fcvt_to_sint_sat(I64, rounded)
+    }
+
     /// Passes a yield point, or stops before the one at which the script gives way.
     fn spend_fuel(&mut self) {
         let fuel = self.values.code.use_var(self.values.fuel);
@@ -327,8 +342,8 @@ impl Translator<'_> {
             return self.values.write(result, known);
         }
         self.values.flush(self.here());
-        let addresses = [self.values.address(result), self.values.code.ins().iadd_imm_s(saved, i64::from(offset))];
-        self.values.call(helpers::assign as _, &addresses, None);
+        let place = self.values.place(result);
+        self.values.copy([place, argument]);
         self.values.written(result, true);
     }
 
@@ -361,9 +376,9 @@ impl Translator<'_> {
         let mut copies = Vec::new();
         for argument in site.arguments.iter().filter(|_| !is_plain) {
             let (copy, original, tag) =
-                (self.spare_value(), self.values.address(*argument), self.values.integer(Tag::Number as i64));
+                (self.spare_value(), self.values.place(*argument), self.values.integer(Tag::Number as i64));
             self.values.put([tag, tag], (copy, 0));
-            self.values.call(helpers::assign as _, &[copy, original], None);
+            self.values.copy([(copy, 0), original]);
             arguments.extend(self.values.get((copy, 0)));
             copies.push(copy);
         }
@@ -373,7 +388,7 @@ impl Translator<'_> {
         );
         let call = self.values.code.ins().call(callee, &[&[self.values.context, fuel], &arguments[..]].concat());
         let results = self.values.code.inst_results(call).to_vec();
-        copies.into_iter().for_each(|copy| _ = self.values.call(helpers::clear as _, &[copy], None));
+        copies.into_iter().for_each(|copy| self.values.release((copy, 0)));
 
         self.values.all_written();
         self.look_at_lists();
