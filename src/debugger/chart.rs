@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::timeline::Timeline;
 use crate::compile::SpriteId;
 use crate::project::Input;
-use crate::vm::{Identity, Machine};
+use crate::vm::{Identity, Machine, Progress};
 
 /// A reporter to plot.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,13 +22,21 @@ pub struct Chart {
     /// For each target, its position after each frame from 0.
     pub trails: Vec<Vec<[f32; 2]>>,
     branches_seen: usize,
+    is_in_a_frame: bool,
 }
 
 impl Chart {
     pub fn new(timeline: &Timeline, gauge: Option<Gauge>) -> Chart {
         let machine = Machine::new(timeline.machine.playable().clone(), timeline.course().seed);
         let trails = vec![Vec::new(); machine.playable().project().targets.len()];
-        let mut chart = Chart { machine, gauge, values: Vec::new(), trails, branches_seen: timeline.branches().len() };
+        let mut chart = Chart {
+            machine,
+            gauge,
+            values: Vec::new(),
+            trails,
+            branches_seen: timeline.branches().len(),
+            is_in_a_frame: false,
+        };
         chart.note();
         chart
     }
@@ -41,17 +49,22 @@ impl Chart {
         {
             let (frame, snapshot) = timeline.history().before(*branch);
             self.machine.restore(snapshot);
+            self.is_in_a_frame = false;
             self.values.truncate(frame as usize + 1);
             self.trails.iter_mut().for_each(|trail| trail.truncate(frame as usize + 1));
         }
         self.branches_seen = timeline.branches().len();
-        while self.machine.frame() < timeline.frontier() {
+        self.machine.pause_at(u64::MAX);
+        while self.is_in_a_frame || self.machine.frame() < timeline.frontier() {
             if start.elapsed() > budget {
                 return false;
             }
+            let begun = if self.is_in_a_frame { Ok(()) } else { timeline.course().begin(&mut self.machine) };
+            self.is_in_a_frame = begun.and_then(|()| self.machine.run_frame()) == Ok(Progress::Breathing);
             // A frame that reaches a limit is the timeline's last, and is plotted as far as it got.
-            let _ = timeline.course().step(&mut self.machine);
-            self.note();
+            if !self.is_in_a_frame {
+                self.note();
+            }
         }
         true
     }

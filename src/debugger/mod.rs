@@ -13,6 +13,8 @@ mod subject;
 mod timeline;
 mod why;
 
+use std::time::{Duration, Instant};
+
 pub use breakpoints::{Breakpoint, Breakpoints, Cause, Hit};
 pub use chart::{Chart, Gauge};
 pub use console::{COMMANDS, Console, Reply};
@@ -123,12 +125,20 @@ impl Debugger {
         found.unwrap_or_else(Halt::Missed)
     }
 
+    /// Makes a move forwards, which is interrupted if it takes longer than `patience`.
+    pub fn with_patience(&mut self, patience: Duration, go: impl FnOnce(&mut Debugger) -> Halt) -> Halt {
+        self.timeline.deadline = Some(Instant::now() + patience);
+        let halt = go(self);
+        self.timeline.deadline = None;
+        halt
+    }
+
     /// Goes to a moment, past any breakpoint.
     pub fn go_to(&mut self, moment: Moment) -> Halt {
         // Frame by frame where it is new, so that Ctrl-C is heard.
         let mut reached = self.timeline.seek(moment.min(Moment::after(self.timeline.frontier())));
         while reached.is_ok() && self.timeline.now() < moment {
-            if crate::interrupt::is_pending() {
+            if self.timeline.has_to_stop() {
                 return Halt::Missed(Miss::Interrupted);
             }
             reached = self.timeline.seek(moment.min(Moment::after(self.timeline.now().frames_done() + 1)));

@@ -45,7 +45,8 @@ impl Timeline {
             self.advance().map_err(Miss::Fault)?;
             if let Some(found) = lookout.look(self) {
                 return Ok(found);
-            } else if interrupt::is_pending() {
+            } else if self.machine.steps().is_multiple_of(64) && self.has_to_stop() || interrupt::is_pending() {
+                // The clock is dear to read after every block.
                 return Err(Miss::Interrupted);
             } else if self.is_over() {
                 return Err(Miss::Rest);

@@ -46,7 +46,7 @@ impl Course {
     }
 
     /// Starts a machine's next frame.
-    fn begin(&self, machine: &mut Machine) -> Result<(), Fault> {
+    pub(super) fn begin(&self, machine: &mut Machine) -> Result<(), Fault> {
         let frame = machine.frame() + 1;
         let first = self.staging.partition_point(|(other, ..)| *other < frame);
         for (_, who, block) in self.staging[first..].iter().take_while(|(other, ..)| *other == frame) {
@@ -78,6 +78,8 @@ pub struct Timeline {
     branches: Vec<u64>,
     /// When the work that a replay would have to do again was last added up.
     clock: Instant,
+    /// When going forwards has to stop, wherever it is.
+    pub(super) deadline: Option<Instant>,
 }
 
 impl Timeline {
@@ -92,6 +94,7 @@ impl Timeline {
             frontier: 0,
             branches: Vec::new(),
             clock: Instant::now(),
+            deadline: None,
         }
     }
 
@@ -156,6 +159,10 @@ impl Timeline {
         self.clock = Instant::now();
     }
 
+    pub(super) fn has_to_stop(&self) -> bool {
+        interrupt::is_pending() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     /// Goes on to the next moment.
     pub fn advance(&mut self) -> Result<(), Fault> {
         self.run_to_step(0)
@@ -171,7 +178,7 @@ impl Timeline {
         self.machine.pause_at(step);
         let mut progress = begun.and_then(|()| self.machine.run_frame());
         while progress == Ok(Progress::Breathing) {
-            if step == u64::MAX && interrupt::is_pending() {
+            if step == u64::MAX && self.has_to_stop() {
                 self.machine.pause_at(0);
             }
             progress = self.machine.run_frame();
@@ -185,6 +192,7 @@ impl Timeline {
             Err(fault) => {
                 let last = Moment { frame, step: self.machine.steps() };
                 let in_a_block = begun.is_ok() && !self.machine.playable().stops().is_empty();
+                self.deadline = None;
                 self.restore(frame - 1);
                 self.seek(if in_a_block && last.step > steps_before { last } else { before })?;
                 return Err(fault);
@@ -201,6 +209,14 @@ impl Timeline {
         self.resume();
     }
 
+    /// Seeks for no longer than `patience`, and says whether that was enough.
+    pub fn seek_for(&mut self, patience: Duration, moment: Moment) -> Result<bool, Fault> {
+        self.deadline = Some(Instant::now() + patience);
+        let sought = self.seek(moment);
+        self.deadline = None;
+        sought.map(|()| self.now == moment)
+    }
+
     pub fn seek(&mut self, moment: Moment) -> Result<(), Fault> {
         if moment < self.now || Moment::after(self.history.before(moment.frames_done()).0) > self.now {
             self.restore(moment.frames_done());
@@ -208,7 +224,7 @@ impl Timeline {
         self.resume();
         while self.now < moment {
             self.run_to_step(moment.step)?;
-            // Only Ctrl-C stops it in the middle of a frame that it is to finish.
+            // Only Ctrl-C or a deadline stops it in the middle of a frame that it is to finish.
             if moment.is_between_frames() && !self.now.is_between_frames() {
                 break;
             }

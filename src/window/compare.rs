@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::block_view::BlockView;
 use super::controls::Controls;
 use super::icons::Icon;
-use super::pace::Pace;
+use super::pace::{LONGEST_STEP, LONGEST_WITHOUT_REDRAW, Pace};
 use super::stage_view::{self, STAGE_SIZE, StageRect};
 use super::theme::{self, action};
 use super::{App, DebugWindow, Screen, time_view};
@@ -101,7 +101,10 @@ impl<'a> CompareWindow<'a> {
 
     /// Frames that are new are run one by one, and compared.
     fn go_to(&mut self, frame: u64) {
-        self.seek(frame.min(self.compared));
+        // A step may have taken the lanes past the last compared frame already.
+        if frame <= self.compared || self.frame < self.compared {
+            self.seek(frame.min(self.compared));
+        }
         while self.frame < frame {
             self.compared += 1;
             self.seek(self.compared);
@@ -118,7 +121,7 @@ impl<'a> CompareWindow<'a> {
         }
     }
 
-    fn step(&mut self) {
+    fn step(&mut self, patience: Duration) {
         self.controls.send_to(self.lanes.iter_mut().map(|lane| &mut lane.timeline));
         if self.lanes.iter().all(|lane| !lane.timeline.is_in_the_past()) {
             self.compared = self.frame;
@@ -126,7 +129,13 @@ impl<'a> CompareWindow<'a> {
                 .iter_mut()
                 .for_each(|lane| _ = lane.difference.take_if(|difference| difference.frame > self.frame));
         }
-        self.go_to(self.frame + 1);
+        let next = Moment::after(self.frame + 1);
+        let running = self.lanes.par_iter_mut().filter(|lane| lane.fault.is_none());
+        let outcomes = running.map(|lane| lane.timeline.seek_for(patience, next));
+        // `go_to` meets a fault again, and reports it.
+        if outcomes.filter(|outcome| *outcome == Ok(false)).count() == 0 {
+            self.go_to(self.frame + 1);
+        }
     }
 
     fn set_playing(&mut self, playing: bool) {
@@ -154,7 +163,7 @@ impl<'a> CompareWindow<'a> {
         }
         if action(ui, Icon::Frame, Forwards, "Next frame", (Modifiers::NONE, Key::F8)) {
             self.set_playing(false);
-            self.step();
+            self.step(LONGEST_STEP);
         }
         ui.separator();
         ui.checkbox(&mut self.view.trails, "Trails")
@@ -340,7 +349,7 @@ impl App for CompareWindow<'_> {
             theme::add_fonts_for(&texts, ui.ctx(), &mut self.typesetter);
         }
         for _ in 0..if self.playing { self.pace.frames_due(ui.ctx(), 1.0) } else { 0 } {
-            self.step();
+            self.step(LONGEST_WITHOUT_REDRAW);
         }
         let (before, room) = (self.frame, ui.available_size());
         Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui)));

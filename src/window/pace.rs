@@ -4,6 +4,11 @@ use std::time::Duration;
 
 use crate::vm::FRAMES_PER_SECOND;
 
+/// A frame can take a minute, and the window must answer meanwhile.
+pub const LONGEST_WITHOUT_REDRAW: Duration = Duration::from_millis(50);
+/// A step that the user asked for is left unfinished after this long.
+pub const LONGEST_STEP: Duration = Duration::from_secs(3);
+
 /// When the next frame is due, in the window's seconds. None while the run stands still.
 #[derive(Default)]
 pub struct Pace(Option<f64>);

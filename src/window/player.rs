@@ -1,6 +1,6 @@
 //! The window of `greenflag run`.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use egui::{
     CentralPanel, Color32, Context, Frame, Key, Modifiers, Panel, Response, Sense, Stroke, StrokeKind, Ui,
@@ -9,7 +9,7 @@ use egui::{
 
 use super::controls::Controls;
 use super::icons::Icon;
-use super::pace::Pace;
+use super::pace::{LONGEST_WITHOUT_REDRAW, Pace};
 use super::speaker::Speaker;
 use super::stage_view::{self, STAGE_SIZE, StageRect};
 use super::{App, Screen, Watch, theme};
@@ -112,15 +112,13 @@ impl Player {
     }
 
     fn advance(&mut self, context: &Context) {
-        /// The window answers at least this often, however long a frame takes.
-        const LONGEST_WAIT: Duration = Duration::from_millis(50);
         let start = Instant::now();
         for _ in 0..self.pace.frames_due(context, 1.0) {
             if self.mode != Mode::Playing || self.session.has_run_its_frames() {
                 return;
             }
             self.controls.take().into_iter().for_each(|event| self.session.send(event));
-            match self.session.step(|| start.elapsed() > LONGEST_WAIT) {
+            match self.session.step(|| start.elapsed() > LONGEST_WITHOUT_REDRAW) {
                 Ok(true) => self.speaker.follow(&self.session.machine),
                 Ok(false) => return context.request_repaint(),
                 Err(SessionError::File(error)) => self.failure = Some(error),

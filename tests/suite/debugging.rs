@@ -2,10 +2,11 @@
 
 use std::io::Write;
 use std::process::Stdio;
+use std::time::Duration;
 
 use greenflag::compile::Purpose;
 use greenflag::debugger::Direction::{Backwards, Forwards};
-use greenflag::debugger::{Console, Course, Debugger, Moment, Reply, Stride};
+use greenflag::debugger::{Console, Course, Debugger, Halt, Miss, Moment, Reply, Stride};
 use greenflag::load::Loaded;
 use greenflag::recording::Recording;
 use greenflag::vm::Machine;
@@ -74,6 +75,17 @@ proptest! {
     fn no_mix_of_steps_changes_a_generated_program(text in program(), moves in moves()) {
         ends_as_a_plain_run(&loaded(&text), &Recording::parse("3 key-down space\n9 key-up space").unwrap(), &moves)?;
     }
+}
+
+#[test]
+fn a_long_frame_can_be_left_and_taken_up_again() {
+    let loaded = loaded("count\n\ndefine count // run without screen refresh\nrepeat 5000\nchange [n] by 1");
+    let [mut hurried, mut patient] = [(); 2].map(|()| Debugger::new(&loaded, Course::default()));
+    let mut halts =
+        std::iter::repeat_with(|| hurried.with_patience(Duration::ZERO, |it| it.go_within(Stride::Continue, 1)));
+    assert!(halts.position(|halt| halt != Halt::Missed(Miss::Interrupted)).unwrap() > 10);
+    assert_eq!(patient.go_frames(1, Forwards), Halt::Arrived);
+    assert_eq!((hurried.timeline.now(), state(hurried.machine())), (Moment::after(1), state(patient.machine())));
 }
 
 /// The replies to commands that are parted by `; `.

@@ -11,7 +11,7 @@ use inspector::Inspector;
 use scripts::Scripts;
 
 use super::controls::Controls;
-use super::pace::Pace;
+use super::pace::{LONGEST_STEP, LONGEST_WITHOUT_REDRAW, Pace};
 use super::speaker::Speaker;
 use super::stage_view::{self, STAGE_SIZE, StageRect};
 use super::{App, Screen, Watch, theme, time_view};
@@ -93,10 +93,12 @@ impl DebugWindow {
     /// Pauses, makes a move, and says how it ended.
     fn travel(&mut self, direction: Direction, go: impl FnOnce(&mut Debugger) -> Halt) {
         self.set_playing(false);
-        if direction == Direction::Forwards {
+        let halt = if direction == Direction::Forwards {
             self.controls.send_to([&mut self.debugger.timeline]);
-        }
-        let halt = go(&mut self.debugger);
+            self.debugger.with_patience(LONGEST_STEP, go)
+        } else {
+            go(&mut self.debugger)
+        };
         self.status = self.debugger.describe_halt(&halt).unwrap_or_default();
     }
 
@@ -109,11 +111,14 @@ impl DebugWindow {
         for _ in 0..self.pace.frames_due(context, if blockwise { self.speed / BLOCKWISE } else { self.speed }) {
             self.controls.send_to([&mut self.debugger.timeline]);
             let frame = self.debugger.timeline.now().frames_done() + 1;
-            let halt = self.debugger.go_within(if blockwise { Stride::Block } else { Stride::Continue }, frame);
-            if matches!(halt, Halt::Hit(_) | Halt::Missed(Miss::Fault(_))) {
-                return self.travel(Direction::Backwards, |_| halt);
-            } else if self.speed == 1.0 {
-                self.speaker.follow(self.debugger.machine());
+            let stride = if blockwise { Stride::Block } else { Stride::Continue };
+            match self.debugger.with_patience(LONGEST_WITHOUT_REDRAW, |debugger| debugger.go_within(stride, frame)) {
+                halt @ (Halt::Hit(_) | Halt::Missed(Miss::Fault(_))) => {
+                    return self.travel(Direction::Backwards, |_| halt);
+                }
+                Halt::Missed(Miss::Interrupted) => return,
+                _ if self.speed == 1.0 => self.speaker.follow(self.debugger.machine()),
+                _ => {}
             }
         }
     }
