@@ -173,12 +173,15 @@ impl Timeline {
     fn run_to_step(&mut self, step: u64) -> Result<(), Fault> {
         let (before, steps_before) = (self.now, self.machine.steps());
         let begun = if before.is_between_frames() { self.course.begin(&mut self.machine) } else { Ok(()) };
-        let frame = self.machine.frame();
+        let (frame, has_stops) = (self.machine.frame(), !self.machine.playable().stops().is_empty());
         self.frontier = self.frontier.max(frame);
         self.machine.pause_at(step);
         let mut progress = begun.and_then(|()| self.machine.run_frame());
         while progress == Ok(Progress::Breathing) {
             if step == u64::MAX && self.has_to_stop() {
+                if !has_stops {
+                    break;
+                }
                 self.machine.pause_at(0);
             }
             progress = self.machine.run_frame();
@@ -191,10 +194,13 @@ impl Timeline {
             }
             Err(fault) => {
                 let last = Moment { frame, step: self.machine.steps() };
-                let in_a_block = begun.is_ok() && !self.machine.playable().stops().is_empty();
                 self.deadline = None;
                 self.restore(frame - 1);
-                self.seek(if in_a_block && last.step > steps_before { last } else { before })?;
+                self.seek(match has_stops {
+                    true if begun.is_ok() && last.step > steps_before => last,
+                    true => before,
+                    false => Moment::after(frame - 1),
+                })?;
                 return Err(fault);
             }
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use greenflag::compile::Purpose;
 use greenflag::debugger::Direction::{Backwards, Forwards};
-use greenflag::debugger::{Console, Course, Debugger, Halt, Miss, Moment, Reply, Stride};
+use greenflag::debugger::{Console, Course, Debugger, Halt, Miss, Moment, Reply, Stride, Timeline};
 use greenflag::load::Loaded;
 use greenflag::recording::Recording;
 use greenflag::vm::Machine;
@@ -86,6 +86,19 @@ fn a_long_frame_can_be_left_and_taken_up_again() {
     assert!(halts.position(|halt| halt != Halt::Missed(Miss::Interrupted)).unwrap() > 10);
     assert_eq!(patient.go_frames(1, Forwards), Halt::Arrived);
     assert_eq!((hurried.timeline.now(), state(hurried.machine())), (Moment::after(1), state(patient.machine())));
+}
+
+#[test]
+fn a_run_without_stops_that_is_left_in_a_frame_still_stands_before_its_fault() {
+    let playable = loaded("go\n\ndefine go // run without screen refresh\nturn right 1 degrees\ngo")
+        .playable
+        .recompiled(Purpose::Running);
+    let mut timeline = Timeline::new(playable, Course::default());
+    let outcomes: Vec<_> = std::iter::repeat_with(|| timeline.seek_for(Duration::ZERO, Moment::after(9)))
+        .take_while(Result::is_ok)
+        .collect();
+    assert!(outcomes.len() > 10 && !outcomes.contains(&Ok(true)));
+    assert_eq!(timeline.now(), Moment::after(timeline.frontier() - 1));
 }
 
 /// The replies to commands that are parted by `; `.
