@@ -22,21 +22,13 @@ pub struct Chart {
     /// For each target, its position after each frame from 0.
     pub trails: Vec<Vec<[f32; 2]>>,
     branches_seen: usize,
-    is_in_a_frame: bool,
 }
 
 impl Chart {
     pub fn new(timeline: &Timeline, gauge: Option<Gauge>) -> Chart {
         let machine = Machine::new(timeline.machine.playable().clone(), timeline.course().seed);
         let trails = vec![Vec::new(); machine.playable().project().targets.len()];
-        let mut chart = Chart {
-            machine,
-            gauge,
-            values: Vec::new(),
-            trails,
-            branches_seen: timeline.branches().len(),
-            is_in_a_frame: false,
-        };
+        let mut chart = Chart { machine, gauge, values: Vec::new(), trails, branches_seen: timeline.branches().len() };
         chart.note();
         chart
     }
@@ -49,20 +41,19 @@ impl Chart {
         {
             let (frame, snapshot) = timeline.history().before(*branch);
             self.machine.restore(snapshot);
-            self.is_in_a_frame = false;
             self.values.truncate(frame as usize + 1);
             self.trails.iter_mut().for_each(|trail| trail.truncate(frame as usize + 1));
         }
         self.branches_seen = timeline.branches().len();
         self.machine.pause_at(u64::MAX);
-        while self.is_in_a_frame || self.machine.frame() < timeline.frontier() {
+        while self.values.len() as u64 <= timeline.frontier() {
             if start.elapsed() > budget {
                 return false;
             }
-            let begun = if self.is_in_a_frame { Ok(()) } else { timeline.course().begin(&mut self.machine) };
-            self.is_in_a_frame = begun.and_then(|()| self.machine.run_frame()) == Ok(Progress::Breathing);
+            let is_in_a_frame = self.values.len() as u64 == self.machine.frame();
+            let begun = if is_in_a_frame { Ok(()) } else { timeline.course().begin(&mut self.machine) };
             // A frame that reaches a limit is the timeline's last, and is plotted as far as it got.
-            if !self.is_in_a_frame {
+            if begun.and_then(|()| self.machine.run_frame()) != Ok(Progress::Breathing) {
                 self.note();
             }
         }

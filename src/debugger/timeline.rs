@@ -215,7 +215,7 @@ impl Timeline {
         self.resume();
     }
 
-    /// Seeks for no longer than `patience`, and says whether that was enough.
+    /// Seeks for at most `patience`, and says whether that was enough.
     pub fn seek_for(&mut self, patience: Duration, moment: Moment) -> Result<bool, Fault> {
         self.deadline = Some(Instant::now() + patience);
         let sought = self.seek(moment);

@@ -175,12 +175,9 @@ impl Value {
     pub fn position_in(&self, items: &[Value]) -> Option<usize> {
         let equals = |item: &Value| item.compare(self).is_eq();
         match *self {
+            // A loop of their own searches numbers about twice as fast.
             Value::Number(own) | Value::Numeral(own) if !own.is_nan() => items.iter().position(|item| match *item {
                 Value::Number(number) | Value::Numeral(number) => number == own,
-                _ => equals(item),
-            }),
-            Value::Short(own) => items.iter().position(|item| match *item {
-                Value::Short(short) if let Some(order) = short.compare_as_words(own) => order.is_eq(),
                 _ => equals(item),
             }),
             _ => items.iter().position(equals),

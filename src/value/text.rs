@@ -11,7 +11,6 @@ const SPELLING: usize = 25;
 
 /// One end of a text.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(u8)]
 pub enum End {
     Front,
     Back,

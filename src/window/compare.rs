@@ -19,7 +19,7 @@ use crate::debugger::{Chart, Course, Debugger, Gauge, Moment, Timeline};
 use crate::diagnostic::printable;
 use crate::picture::{Painter, Typesetter, overlay};
 use crate::syntax::Setting;
-use crate::vm::Event;
+use crate::vm::{Event, Fault};
 
 pub struct CompareWindow<'a> {
     lanes: Vec<Lane<'a>>,
@@ -93,7 +93,7 @@ impl<'a> CompareWindow<'a> {
             if let Err(fault) =
                 lane.timeline.seek(Moment::after(if is_stuck { lane.timeline.frontier() - 1 } else { frame }))
             {
-                lane.fault = Some(format!("It ends in frame {}: {fault}.", lane.timeline.frontier()));
+                lane.end_with(fault);
             }
         });
         self.frame = frame;
@@ -131,8 +131,8 @@ impl<'a> CompareWindow<'a> {
         }
         let next = Moment::after(self.frame + 1);
         let running = self.lanes.par_iter_mut().filter(|lane| lane.fault.is_none());
-        let outcomes = running.map(|lane| lane.timeline.seek_for(patience, next));
-        // `go_to` meets a fault again, and reports it.
+        let outcomes =
+            running.map(|lane| lane.timeline.seek_for(patience, next).inspect_err(|fault| lane.end_with(*fault)));
         if outcomes.filter(|outcome| *outcome == Ok(false)).count() == 0 {
             self.go_to(self.frame + 1);
         }
@@ -281,6 +281,10 @@ impl<'a> CompareWindow<'a> {
 }
 
 impl Lane<'_> {
+    fn end_with(&mut self, fault: Fault) {
+        self.fault = Some(format!("It ends in frame {}: {fault}.", self.timeline.frontier()));
+    }
+
     /// Plots a reporter for the first variant's busiest sprite that can read it. Says whether there is one.
     fn plot(&mut self, text: &str, first: &Contender) -> bool {
         let project = self.contender.playable.project();
