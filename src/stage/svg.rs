@@ -107,8 +107,20 @@ fn repaired(text: &str) -> String {
             text = text.replacen("<svg", &format!("<svg {attribute}\"http://www.w3.org/{namespace}\""), 1);
         }
     }
+    let text = with_scratchs_baselines(&text);
     // CSS has a generic `serif`, and in Scratch so is its own font called.
     text.replace("font-family=\"Serif\"", "font-family=\"'Serif'\"")
+}
+
+/// Scratch ignores the attribute `dominant-baseline`, and a span does not take its text's `alignment-baseline`.
+fn with_scratchs_baselines(text: &str) -> String {
+    let text = text.replace(" dominant-baseline=", " data-dominant-baseline=");
+    let mut parts = text.split("<tspan");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |mended, span| {
+        let has_its_own = span.split('>').next().is_some_and(|tag| tag.contains("alignment-baseline"));
+        mended + if has_its_own { "<tspan" } else { r#"<tspan alignment-baseline="auto""# } + span
+    })
 }
 
 fn tree(document: &roxmltree::Document<'_>, fonts: Fonts) -> Result<Tree, String> {

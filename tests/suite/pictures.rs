@@ -55,6 +55,22 @@ fn an_svg_without_a_view_box_is_as_large_as_its_shapes() {
 }
 
 #[test]
+fn svg_text_hangs_below_its_line_only_where_it_does_in_scratch() {
+    let hangs = |text: &str| {
+        let text = text.replace("EDGE", r#"baseline="text-before-edge""#);
+        let machine = wearing(&format!(
+            r#"<svg viewBox="0 0 200 200"><text font-family="Sans Serif" font-size="50" x="80" y="100" {text}</text></svg>"#
+        ));
+        let is_inked = |y| (-20..20).any(|x| color(&machine, x, y) != "#ffffff");
+        assert_ne!(is_inked(20), is_inked(-35), "{text}");
+        is_inked(-35)
+    };
+    assert!(hangs("alignment-EDGE>H") && hangs("><tspan alignment-EDGE>H</tspan>"));
+    assert!(!hangs("alignment-EDGE><tspan>H</tspan>"));
+    assert!(!hangs("dominant-EDGE><tspan>H</tspan>") && !hangs("dominant-EDGE>H"));
+}
+
+#[test]
 fn a_blank_svg_shows_nothing() {
     assert_eq!(color(&wearing(r#"<svg width="0" height="0" viewBox="0 0 0 0"/>"#), 0, 0), "#ffffff");
 }
