@@ -12,6 +12,12 @@ pub const ARCHIVE_ENTRIES: usize = 100_000;
 pub const NESTING: usize = 1000;
 /// Pixels along a side of a costume, at resolution 2.
 pub const COSTUME_SIDE: u32 = 8192;
+/// Bytes in the layers, tiles and bitmaps that drawing one SVG holds at once.
+pub const SVG_BYTES: u64 = 384 << 20;
+/// The work of drawing one SVG at one size, in units of about a pixel painted.
+pub const SVG_EFFORT: u64 = 4_000_000_000;
+/// Segments and dashes in one stroked path of an SVG.
+pub const SVG_STROKE_SEGMENTS: usize = 100_000;
 /// Custom blocks that one script is inside at once.
 pub const CALL_DEPTH: usize = 2_000_000;
 /// UTF-16 units in one text.

@@ -32,6 +32,7 @@ mod svg;
 #[cfg(test)]
 mod tests;
 mod texture;
+mod vector;
 
 use std::sync::Arc;
 

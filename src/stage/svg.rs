@@ -4,6 +4,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, ImageHrefResolver, ImageRendering, Tree, roxmltree};
 
 use super::fonts::Fonts;
+use super::vector::{self, Undrawable};
 
 pub struct Svg {
     /// None for Scratch's blank costume, and for one with nothing in it.
@@ -76,17 +77,17 @@ impl Svg {
         })
     }
 
-    /// None where that is less than a pixel across.
+    /// None where that is less than a pixel across, or cannot be drawn.
     pub fn render(&self, scale: f64) -> Option<Pixmap> {
         let mut pixmap = Pixmap::new((self.size[0] * scale) as u32, (self.size[1] * scale) as u32)?;
-        self.draw(Transform::from_scale(scale as f32, scale as f32), &mut pixmap);
+        self.draw(Transform::from_scale(scale as f32, scale as f32), &mut pixmap).ok()?;
         Some(pixmap)
     }
 
-    pub fn draw(&self, transform: Transform, pixmap: &mut Pixmap) {
-        if let Some(tree) = &self.tree {
-            resvg::render(tree, transform.pre_concat(self.placement), &mut pixmap.as_mut());
-        }
+    /// The error says why the picture cannot be drawn, for a message that names the costume.
+    pub fn draw(&self, transform: Transform, pixmap: &mut Pixmap) -> Result<(), Undrawable> {
+        let Some(tree) = &self.tree else { return Ok(()) };
+        vector::draw(tree, transform.pre_concat(self.placement), pixmap)
     }
 
     pub fn tree(&self) -> Option<&Tree> {
