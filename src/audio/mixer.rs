@@ -1,7 +1,6 @@
 //! Adds up the sounds that are playing.
 
 use std::f64::consts::{FRAC_PI_4, SQRT_2};
-use std::sync::Arc;
 
 use crate::project::Samples;
 
@@ -26,16 +25,19 @@ pub struct Levels {
 pub struct Voice {
     /// The run's number for a sound. A note has none, and rings out by itself.
     serial: Option<u64>,
-    samples: Arc<Samples>,
+    samples: Samples,
     levels: Levels,
+    /// The two frames of the sound that the output is between, and how far it is past the first.
+    around: [[f32; 2]; 2],
     position: f64,
     /// Falls from 1 once the voice is stopped, since a sudden end clicks.
     fade: Option<f32>,
 }
 
 impl Voice {
-    pub fn new(serial: Option<u64>, samples: Arc<Samples>, levels: Levels) -> Voice {
-        Voice { serial, samples, levels, position: 0.0, fade: None }
+    pub fn new(serial: Option<u64>, samples: Samples, levels: Levels) -> Voice {
+        // It starts two frames early, so that the first two are fetched.
+        Voice { serial, samples, levels, around: [[0.0; 2]; 2], position: 2.0, fade: None }
     }
 
     /// Says whether there is more to come.
@@ -45,12 +47,17 @@ impl Voice {
         let gains = [left, right].map(|side| ((side * SQRT_2).min(1.0) * self.levels.volume) as f32);
         let step = self.samples.rate * self.levels.speed / f64::from(RATE);
         for frame in output {
-            let (Some([before, after, ..]), fade @ 0.0..) =
-                (self.samples.frames.get(self.position as usize..), self.fade.unwrap_or(1.0))
-            else {
+            let fade = self.fade.unwrap_or(1.0);
+            if fade < 0.0 {
                 return false;
-            };
-            let part = self.position.fract() as f32;
+            }
+            while self.position >= 1.0 {
+                let Some(next) = self.samples.frames.next() else { return false };
+                self.around = [self.around[1], next];
+                self.position -= 1.0;
+            }
+            let [before, after] = self.around;
+            let part = self.position as f32;
             for side in 0..2 {
                 frame[side] += (before[side] + (after[side] - before[side]) * part) * gains[side] * fade;
             }

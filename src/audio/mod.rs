@@ -7,9 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use mixer::{Levels, Voice};
 pub use mixer::{Mixer, RATE};
-use rustc_hash::FxHashMap;
 
-use crate::compile::{SoundId, SpriteId};
 use crate::project::Samples;
 use crate::vm::{Machine, Output, Play};
 
@@ -17,7 +15,6 @@ use crate::vm::{Machine, Output, Play};
 #[derive(Default)]
 pub struct Conductor {
     mixer: Arc<Mutex<Mixer>>,
-    decoded: FxHashMap<(SpriteId, SoundId), Arc<Samples>>,
     /// The serial of the last sound that was started.
     started: u64,
 }
@@ -38,18 +35,16 @@ impl Conductor {
         for play in machine.plays().iter().filter(|play| play.serial > self.started) {
             let sound = &machine.playable().project().targets[play.sprite.index()].sounds[play.sound.0 as usize];
             // A sound that cannot be decoded is silence of the declared length.
-            let samples = self
-                .decoded
-                .entry((play.sprite, play.sound))
-                .or_insert_with(|| Samples::decode(&sound.asset).unwrap_or_default().into());
-            voices.push(Voice::new(Some(play.serial), Arc::clone(samples), levels(play)));
+            if let Ok(samples) = Samples::decode(&sound.asset) {
+                voices.push(Voice::new(Some(play.serial), samples, levels(play)));
+            }
         }
         self.started = machine.plays().iter().map(|play| play.serial).fold(self.started, u64::max);
         for output in machine.outputs().iter().rev().take(Mixer::MOST_NOTES) {
             if let Output::Note(note) = output {
                 voices.push(Voice::new(
                     None,
-                    synth::render(note).into(),
+                    synth::render(note),
                     Levels { volume: note.volume / 100.0, pan: 0.0, speed: 1.0 },
                 ));
             }
@@ -66,6 +61,6 @@ impl Conductor {
     /// Silences everything, for a run that starts afresh.
     pub fn reset(&mut self) {
         *self.mixer.lock().unwrap_or_else(PoisonError::into_inner) = Mixer::default();
-        (self.decoded, self.started) = Default::default();
+        self.started = 0;
     }
 }

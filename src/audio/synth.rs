@@ -64,8 +64,6 @@ pub fn render(note: &Note) -> Samples {
 }
 
 fn sample(seconds: f32, mut level: impl FnMut(f32) -> f32) -> Samples {
-    Samples {
-        frames: (0..(seconds * RATE) as u32).map(|frame| [level(frame as f32 / RATE); 2]).collect(),
-        rate: RATE.into(),
-    }
+    let frames: Vec<_> = (0..(seconds * RATE) as u32).map(|frame| [level(frame as f32 / RATE); 2]).collect();
+    Samples { frames: Box::new(frames.into_iter()), rate: RATE.into() }
 }

@@ -8,6 +8,7 @@ mod costume;
 mod looks;
 mod script;
 mod sound;
+mod wav;
 
 pub use asset::{Asset, Format};
 pub use costume::{Art, Costume, Figure, Shape, TileFlags, TileMap};

@@ -1,13 +1,15 @@
-//! Sounds, their length, and their samples.
+//! Sounds, their length, and their samples. No sound is ever decoded whole, since half an hour would take 630 MB.
 
-use std::io::Cursor;
+use std::io::{self, Cursor, Read};
 
+use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
-use symphonia::core::formats::TrackType;
 use symphonia::core::formats::probe::Hint;
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 
 use super::Asset;
+use super::wav::Wav;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sound {
@@ -25,9 +27,14 @@ pub struct Length {
 }
 
 impl Length {
+    /// Adds up the lengths of the file's packets, without decoding them.
     pub fn of(asset: &Asset) -> Result<Length, String> {
-        let samples = Samples::decode(asset)?;
-        Ok(Length { samples: samples.frames.len() as f64, rate: samples.rate })
+        let mut decoder = Decoder::open(asset)?;
+        let mut samples = 0;
+        while let Ok(Some(packet)) = decoder.packets.next_packet() {
+            samples += packet.dur.get();
+        }
+        Ok(Length { samples: samples.min(decoder.most_frames as u64) as f64, rate: decoder.rate })
     }
 
     pub fn milliseconds(self) -> f64 {
@@ -35,38 +42,76 @@ impl Length {
     }
 }
 
-/// A decoded sound.
-#[derive(Clone, Debug, Default)]
+/// A sound's samples, which are made as they are asked for.
 pub struct Samples {
     /// Left and right.
-    pub frames: Vec<[f32; 2]>,
+    pub frames: Box<dyn Iterator<Item = [f32; 2]> + Send>,
     pub rate: f64,
 }
 
 impl Samples {
     pub fn decode(asset: &Asset) -> Result<Samples, String> {
-        let stream = MediaSourceStream::new(Box::new(Cursor::new(asset.bytes()?.to_vec())), Default::default());
+        let decoder = Decoder::open(asset)?;
+        let rate = decoder.rate;
+        let most_frames = decoder.most_frames;
+        Ok(Samples { frames: Box::new(decoder.flatten().take(most_frames)), rate })
+    }
+}
+
+/// Gives the frames of one packet at a time.
+struct Decoder {
+    packets: Box<dyn FormatReader>,
+    codec: Box<dyn AudioDecoder>,
+    rate: f64,
+    most_frames: usize,
+}
+
+impl Decoder {
+    fn open(asset: &Asset) -> Result<Decoder, String> {
+        let bytes = asset.bytes()?;
+        let as_it_is = || Wav { header: Vec::new(), data: 0..bytes.len(), padding: 0, samples: None };
+        let Wav { header, data, padding, samples } = Wav::find(bytes).unwrap_or_else(as_it_is);
+        let mut file = Cursor::new(Fetched(asset.clone()));
+        file.set_position(data.start as u64);
+        let source = Cursor::new(header).chain(file.take(data.len() as u64)).chain(io::repeat(0).take(padding as u64));
+        let stream = MediaSourceStream::new(Box::new(ReadOnlySource::new(source)), Default::default());
+
         let unreadable = |_: Error| "it is no WAV or MP3 of a known kind".to_owned();
-        let mut reader = symphonia::default::get_probe()
+        let packets = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
             .map_err(unreadable)?;
-        let track = reader
+        let track = packets
             .default_track(TrackType::Audio)
             .and_then(|track| track.codec_params.as_ref()?.audio())
             .ok_or("it holds no sound")?;
-        let mut samples =
-            Samples { frames: Vec::new(), rate: track.sample_rate.ok_or("it has no sample rate")?.into() };
-        let mut decoder =
+        let rate = track.sample_rate.filter(|rate| *rate > 0).ok_or("it has no sample rate")?.into();
+        let codec =
             symphonia::default::get_codecs().make_audio_decoder(track, &Default::default()).map_err(unreadable)?;
-        let mut interleaved: Vec<f32> = Vec::new();
-        // Like a browser, this plays what it can of a file that is cut short or has a bad frame.
-        while let Ok(Some(packet)) = reader.next_packet() {
-            let Ok(decoded) = decoder.decode(&packet) else { continue };
-            interleaved.resize(decoded.samples_interleaved(), 0.0);
-            decoded.copy_to_slice_interleaved(&mut interleaved);
-            let channels = decoded.spec().channels().count().max(1);
-            samples.frames.extend(interleaved.chunks_exact(channels).map(|frame| [frame[0], frame[1 % channels]]));
-        }
-        Ok(samples)
+        Ok(Decoder { packets, codec, rate, most_frames: samples.unwrap_or(usize::MAX) })
+    }
+}
+
+impl Iterator for Decoder {
+    type Item = Vec<[f32; 2]>;
+
+    /// Like a browser, this plays what it can of a file that is cut short or has a bad packet.
+    fn next(&mut self) -> Option<Vec<[f32; 2]>> {
+        let packet = self.packets.next_packet().ok()??;
+        let Ok(decoded) = self.codec.decode(&packet) else {
+            return Some(vec![[0.0; 2]; packet.dur.get() as usize]);
+        };
+        let mut interleaved = vec![0.0_f32; decoded.samples_interleaved()];
+        decoded.copy_to_slice_interleaved(&mut interleaved);
+        let channels = decoded.spec().channels().count().max(1);
+        Some(interleaved.chunks_exact(channels).map(|frame| [frame[0], frame[1 % channels]]).collect())
+    }
+}
+
+/// An asset whose bytes are known to be there, so that they can be read without a copy.
+struct Fetched(Asset);
+
+impl AsRef<[u8]> for Fetched {
+    fn as_ref(&self) -> &[u8] {
+        self.0.bytes().unwrap_or_default()
     }
 }

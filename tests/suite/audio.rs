@@ -2,6 +2,7 @@
 
 use greenflag::audio::{Conductor, RATE};
 use greenflag::compile::Purpose;
+use greenflag::project::{Asset, Format, Length, Samples};
 use greenflag::vm::Machine;
 
 use crate::support::{Desk, open};
@@ -13,7 +14,7 @@ fn wav(format: [u16; 8], extra: &[u8], data: &[u8]) -> Vec<u8> {
 }
 
 /// Half a second of a square wave of 400 Hz, at half of full loudness.
-fn tone() -> Vec<u8> {
+pub fn tone() -> Vec<u8> {
     let samples: Vec<u8> =
         (0..4000).flat_map(|at| if at / 10 % 2 == 0 { 16384_i16 } else { -16384 }.to_le_bytes()).collect();
     wav([1, 1, 8000, 0, 16000, 0, 2, 16], &[], &samples)
@@ -68,6 +69,46 @@ fn adpcm_is_decoded() {
         "start sound (s v)",
     ));
     assert_eq!((peaks, tenths), ([25, 25], 5));
+}
+
+/// How many samples scripts wait for, which must be as many as are played.
+#[track_caller]
+fn samples(format: Format, file: Vec<u8>) -> usize {
+    let asset = Asset::new(format, file);
+    let played = Samples::decode(&asset).unwrap().frames.count();
+    assert_eq!(Length::of(&asset).unwrap().samples, played as f64);
+    played
+}
+
+#[test]
+fn a_wav_with_wrong_sizes_is_as_long_as_in_scratch() {
+    let with = |riff: u32, data: u32| {
+        let mut file = tone();
+        file[4..8].copy_from_slice(&riff.to_le_bytes());
+        file[40..44].copy_from_slice(&data.to_le_bytes());
+        samples(Format::Wav, file)
+    };
+    for (riff, data) in
+        [(8036, 8000), (8028, 8000), (8044, 8000), (0, 8000), (8036, 12001), (8036, 0), (8036, u32::MAX)]
+    {
+        assert_eq!(with(riff, data), 4000, "{riff} and {data}");
+    }
+    assert_eq!(with(8036, 3999), 1999);
+}
+
+#[test]
+fn adpcm_has_its_short_last_block() {
+    let of = |bytes: usize| {
+        samples(Format::Wav, wav([0x11, 1, 8000, 0, 4055, 0, 256, 4], &[2, 0, 0xf9, 1], &vec![0; bytes]))
+    };
+    assert_eq!([of(2048), of(2048 + 100), of(2048 + 4), of(100)], [4033, 4226, 4034, 194]);
+}
+
+#[test]
+fn an_mp3_is_as_long_as_its_frames() {
+    // A silent frame of 1,152 samples.
+    let frame = [&[0xff, 0xfb, 0x90, 0][..], &[0; 413]].concat();
+    assert_eq!(samples(Format::Mp3, frame.repeat(40)), 40 * 1152);
 }
 
 #[test]
