@@ -5,7 +5,15 @@ pub const FILE_BYTES: u64 = 256 << 20;
 /// Bytes in a line of a text file.
 pub const LINE_BYTES: usize = 32 << 20;
 /// Bytes in all the unpacked entries of an `.sb3`.
-pub const UNPACKED_BYTES: u64 = 1 << 30;
+pub const UNPACKED_BYTES: u64 = 512 << 20;
+/// Bytes in the `project.json` of an `.sb3`.
+pub const JSON_BYTES: usize = 128 << 20;
+/// Values and keys in a `project.json`.
+pub const JSON_VALUES: usize = 24_000_000;
+/// Blocks in an `.sb3`.
+pub const ARCHIVE_BLOCKS: usize = 500_000;
+/// Bytes in the variables, lists and inputs of an `.sb3`, once it is read.
+pub const ARCHIVE_DATA_BYTES: usize = 384 << 20;
 /// Files in an `.sb3`.
 pub const ARCHIVE_ENTRIES: usize = 100_000;
 /// Blocks or brackets inside one another.

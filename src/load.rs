@@ -180,6 +180,7 @@ impl Contents {
     /// Adds what anyone who runs a variant should hear of.
     pub fn look_over(&mut self, playable: &Playable) {
         self.diagnostics.extend(check::offline_extensions(playable.project()));
+        self.diagnostics.extend(check::not_scratch(playable.project()));
         // An author wants to hear of a bad picture now. Scratch shows a stand-in for one in an .sb3, when it is first worn.
         if self.kind != Kind::Archive && !self.diagnostics.iter().any(Diagnostic::is_error) {
             self.diagnostics.extend(

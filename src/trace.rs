@@ -1,6 +1,9 @@
 //! Traces: one line of JSON for the state after each frame.
 
-use crate::value::{Value, number};
+use std::collections::BTreeMap;
+
+use crate::project::{Store, Target};
+use crate::value::{Value, halves, number};
 use crate::vm::{Machine, TargetView};
 
 /// Adds the line for the machine's state.
@@ -39,22 +42,41 @@ fn write_target(target: TargetView<'_>, out: &mut Vec<u8>) {
         field(",\"say\":", target.speech().clone(), out);
     }
     out.extend_from_slice(b",\"variables\":{");
-    write_joined(target.variables(), out, |(name, value), out| {
-        write_name(name, out);
-        out.push(b':');
-        write_value(value, out);
-    });
+    write_named(target.declared(), Store::Variable, target.variables(), out, write_value);
     out.extend_from_slice(b"},\"lists\":{");
-    write_joined(target.lists(), out, |(name, items), out| {
-        write_name(name, out);
-        out.extend_from_slice(b":[");
+    write_named(target.declared(), Store::List, target.lists(), out, |items, out| {
+        out.push(b'[');
         write_joined(items.iter(), out, write_value);
         out.push(b']');
     });
     out.extend_from_slice(b"}}");
 }
 
+/// Writes variables or lists under Scratch's names. Of two with one name, a trace from Scratch shows the last.
+fn write_named<'a, T>(
+    target: &'a Target,
+    store: Store,
+    entries: impl Iterator<Item = (&'a str, T)>,
+    out: &mut Vec<u8>,
+    write: impl Fn(T, &mut Vec<u8>),
+) {
+    let write_entry = |(name, content), out: &mut Vec<u8>| {
+        write_name(name, out);
+        out.push(b':');
+        write(content, out);
+    };
+    if target.namesakes.is_empty() {
+        return write_joined(entries, out, write_entry);
+    }
+    let last: BTreeMap<&str, T> =
+        entries.map(|(name, content)| (target.name_in_scratch(store, name), content)).collect();
+    write_joined(last.into_iter(), out, write_entry);
+}
+
 fn write_name(name: &str, out: &mut Vec<u8>) {
+    if halves::may_be_in(name) {
+        return write_value(&Value::from_name(name), out);
+    }
     // Writing to memory cannot fail.
     let _ = serde_json::to_writer(out, name);
 }

@@ -24,6 +24,7 @@ pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> 
             let found = super::all(&playable)
                 .into_iter()
                 .chain(super::offline_extensions(playable.project()))
+                .chain(super::not_scratch(playable.project()))
                 .chain(bad_costumes(&playable));
             // A lesson's early step leaves later blocks unused, so a variant answers only for its own.
             contents

@@ -2,6 +2,7 @@
 
 mod colors;
 mod file;
+mod foreign;
 mod messages;
 mod names;
 mod reach;
@@ -10,6 +11,7 @@ mod variables;
 use std::collections::BTreeMap;
 
 pub use file::{bad_costumes, examine};
+pub use foreign::not_scratch;
 pub use names::missing_names;
 pub use reach::dead_ends;
 

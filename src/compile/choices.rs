@@ -66,7 +66,7 @@ pub enum Who {
 
 impl Choice for Who {
     fn of(value: &Value, names: &Names, _: SpriteId) -> Who {
-        match value.to_string().as_str() {
+        match value.to_name().as_str() {
             STAGE_ITEM => Who::Stage,
             "_myself_" => Who::Myself,
             "_mouse_" => Who::Mouse,
@@ -79,7 +79,7 @@ impl Choice for Who {
 
 impl Choice for Option<MessageId> {
     fn of(value: &Value, names: &Names, _: SpriteId) -> Self {
-        names.messages.get(&value.to_string().to_uppercase()).copied()
+        names.messages.get(&value.to_name().to_uppercase()).copied()
     }
 }
 
@@ -98,7 +98,7 @@ impl CostumeChoice {
     fn named(value: &Value, costumes: &FxHashMap<String, u32>, words: &[(&str, CostumeChoice)]) -> CostumeChoice {
         let position = value.to_number_or_nan();
         if !matches!(value, Value::Number(_)) {
-            let name = value.to_string();
+            let name = value.to_name();
             let by_word = || words.iter().find(|(word, _)| *word == name).map(|(_, choice)| *choice);
             if let Some(choice) = costumes.get(&name).map(|index| CostumeChoice::Index(*index)).or_else(by_word) {
                 return choice;
@@ -138,7 +138,7 @@ impl Choice for BackdropChoice {
 impl Choice for Option<SoundId> {
     /// Scratch quirk: what is no sound's name counts by its leading digits, so `2nd` is sound 2.
     fn of(value: &Value, names: &Names, sprite: SpriteId) -> Self {
-        let (sounds, text) = (&names.sounds[sprite.index()], value.to_string());
+        let (sounds, text) = (&names.sounds[sprite.index()], value.to_name());
         let by_name = sounds.iter().position(|name| value.is_text() && *name == text);
         let index = by_name.or_else(|| {
             let text = text.trim_start();

@@ -16,6 +16,8 @@ pub use looks::{BubbleKind, Effect, RotationStyle};
 pub use script::{Block, Custom, Input, Part, Script};
 pub use sound::{Length, Samples, Sound};
 
+use rustc_hash::FxHashMap;
+
 use crate::blocks::STAGE_ITEM;
 use crate::blocks::{Menu, Opcode, SlotKind};
 use crate::value::Value;
@@ -50,6 +52,8 @@ pub struct Target {
     pub sounds: Vec<Sound>,
     pub variables: Vec<Variable>,
     pub lists: Vec<List>,
+    /// An `.sb3` can give two variables or lists one name. The later has another here, which leads to the one in Scratch.
+    pub namesakes: FxHashMap<(Store, String), String>,
     pub scripts: Vec<Script>,
     pub monitors: Vec<Monitor>,
     /// Comments that belong to no block.
@@ -236,6 +240,7 @@ impl Target {
             sounds: Vec::new(),
             variables: Vec::new(),
             lists: Vec::new(),
+            namesakes: FxHashMap::default(),
             scripts: Vec::new(),
             monitors: Vec::new(),
             notes: Vec::new(),
@@ -244,6 +249,14 @@ impl Target {
 
     pub fn has(&self, store: Store, name: &str) -> bool {
         self.names(store).any(|known| known == name)
+    }
+
+    /// What Scratch calls one of its variables or lists.
+    pub fn name_in_scratch<'a>(&'a self, store: Store, name: &'a str) -> &'a str {
+        if self.namesakes.is_empty() {
+            return name;
+        }
+        self.namesakes.get(&(store, name.to_owned())).map_or(name, String::as_str)
     }
 
     pub fn names(&self, store: Store) -> impl Iterator<Item = &str> {

@@ -51,7 +51,7 @@ pub enum Input {
 
 impl From<&str> for Input {
     fn from(text: &str) -> Self {
-        Input::Literal(text.into())
+        Input::Literal(Value::from_name(text))
     }
 }
 
@@ -65,7 +65,7 @@ impl Input {
     /// The text of a menu.
     pub fn name(&self) -> String {
         match self {
-            Input::Literal(value) => value.to_string(),
+            Input::Literal(value) => value.to_name(),
             Input::StageName(name) => name.clone(),
             Input::Empty | Input::Block(_) => String::new(),
         }

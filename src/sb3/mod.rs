@@ -1,13 +1,19 @@
 //! Reads and writes `.sb3` files. Nothing else knows of zip archives or of `project.json`.
 
 mod archive;
+mod budget;
+mod conform;
+mod json;
 mod layout;
+mod names;
 mod proccode;
 mod read;
 mod read_blocks;
+mod read_data;
 mod tiles;
 mod write;
 mod write_blocks;
+mod write_data;
 
 pub use read::read;
 pub use write::write;
@@ -25,8 +31,23 @@ pub enum Error {
     Empty,
     #[error("it holds a single sprite; add that to a project in Scratch, and save the project")]
     Sprite,
-    #[error("it has no project.json")]
+    #[error("it has no project.json, and no .sb3 inside it")]
     NoProject,
+    #[error("it holds {count} projects, such as `{first}` and `{second}`; unzip it, and open one")]
+    SeveralProjects { count: usize, first: String, second: String },
+    #[error("it has been zipped more than {0} times over; unzip it first")]
+    ZippedTooOften(usize),
+    #[error("its project.json is larger than {} MB, which is the limit", limits::JSON_BYTES >> 20)]
+    JsonTooLarge,
+    #[error("its project.json holds more than {} values, which is the limit", limits::JSON_VALUES)]
+    TooManyValues,
+    #[error(
+        "it has more than {} blocks, which is the limit; a block counts once for each link to it",
+        limits::ARCHIVE_BLOCKS
+    )]
+    TooManyBlocks,
+    #[error("its variables, lists and inputs take more than {} MB, which is the limit", limits::ARCHIVE_DATA_BYTES >> 20)]
+    TooMuchData,
     #[error("it unpacks to more than {} MB, or {} MB in one file, which are the limits", limits::UNPACKED_BYTES >> 20, limits::FILE_BYTES >> 20)]
     TooLarge,
     #[error("it holds more than {} files, which is the limit", limits::ARCHIVE_ENTRIES)]

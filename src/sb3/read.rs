@@ -2,95 +2,86 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value as Json;
-
 use super::Error;
 use super::archive::Archive;
-use super::read_blocks::BlockReader;
+use super::budget::Budget;
+use super::json::{self, Json};
+use super::names::Names;
+use super::read_blocks::{BlockReader, Context};
+use super::read_data::{Data, Register};
 use crate::blocks::Opcode;
-use crate::diagnostic::{Diagnostic, Span, excerpt};
+use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
 use crate::project::{
-    Art, Asset, Block, Costume, Format, Input, Length, List, Monitor, MonitorLook, Project, RotationStyle, Slider,
-    Sound, Store, Target, Variable,
+    Art, Asset, Block, Costume, Format, Input, Length, Monitor, MonitorLook, Project, RotationStyle, Slider, Sound,
+    Store, Target,
 };
-use crate::value::{Value, number};
+use crate::value::number;
 
-/// The names of a target's variables and lists, by their ids.
-pub type Ids = FxHashMap<(Store, String), String>;
-
-/// Gives the project, and a warning for each file that it lacks.
+/// Gives the project, and warnings on what is odd about its file.
 pub fn read(bytes: Arc<[u8]>) -> Result<(Project, Vec<Diagnostic>), Error> {
-    if bytes.starts_with(b"ScratchV0") {
-        return Err(Error::OldFormat("Scratch 1.4"));
-    } else if bytes.is_empty() {
-        return Err(Error::Empty);
-    }
     let mut archive = Archive::open(bytes)?;
-    let missing = if archive.has("sprite.json") { Error::Sprite } else { Error::NoProject };
-    let text = archive.read("project.json").ok_or(missing)?.map_err(Error::Asset)?;
-    // Scratch drops the backspaces that some projects have in their JSON.
-    let text = encoding_rs::UTF_8.decode(&text).0.replace('\u{8}', "");
-    let json: Json = serde_json::from_str(&text).map_err(|error| Error::Damaged(error.to_string()))?;
+    let text = json::prepare(archive.project()?);
+    let json = Json::parse(&text)?;
     if json.get("objName").is_some() {
         return Err(Error::OldFormat("Scratch 2"));
     }
-    let mut listed: Vec<(usize, &Json)> = items(&json["targets"]).enumerate().collect();
-    if listed.is_empty() || listed.iter().any(|(at, target)| (target["isStage"] == true) != (*at == 0)) {
+    let listed = json["targets"].items();
+    if listed.is_empty() || listed.iter().enumerate().any(|(at, target)| target["isStage"].is_true() != (at == 0)) {
         return Err(Error::Damaged("the first of its targets must be the stage, and no other".to_owned()));
     }
-    listed[1..].sort_by_key(|(_, target)| target["layerOrder"].as_i64());
+    // Of two sprites with one name, the first in the editor's list keeps it.
+    let mut names = vec!["Stage".to_owned()];
+    let mut taken = Names::default();
+    for sprite in &listed[1..] {
+        names.push(taken.take(name(sprite, "a sprite")?));
+    }
+    let mut places: Vec<usize> = (0..listed.len()).collect();
+    places[1..].sort_by_key(|place| listed[*place]["layerOrder"].as_f64().map(|layer| layer as i64));
+    let layered: Vec<&Json<'_>> = places.iter().map(|place| &listed[*place]).collect();
 
+    let stage = layered[0];
     let mut reader = Reader { archive, warnings: Vec::new() };
-    let mut project = Project {
-        targets: Vec::new(),
-        tempo: listed[0].1["tempo"].as_f64().filter(|tempo| *tempo > 0.0).unwrap_or(60.0),
+    let mut context = Context {
+        data: Data { variables: Register::new(Store::Variable, &layered), lists: Register::new(Store::List, &layered) },
+        messages: stage["broadcasts"].entries().iter().map(|(id, name)| (&**id, name)).collect(),
+        budget: Budget::default(),
     };
-    let (mut ids, mut names) = (Vec::new(), FxHashSet::default());
-    for (layer, (place, json)) in listed.iter().enumerate() {
-        let (mut target, own_ids) = reader.target(json)?;
-        target.name = if layer == 0 { "Stage".to_owned() } else { unused_name(&target.name, &mut names) };
-        target.listed = Some(*place).filter(|place| *place != layer);
+    let tempo = stage["tempo"].as_f64().filter(|tempo| *tempo > 0.0).unwrap_or(60.0);
+    let mut project = Project { targets: Vec::new(), tempo };
+    for (layer, place) in places.into_iter().enumerate() {
+        let mut target = reader.target(layered[layer], &names[place])?;
+        target.listed = (place != layer).then_some(place);
+        for store in [Store::Variable, Store::List] {
+            context.data.of(store).declare(layered[layer], &mut target, &mut context.budget)?;
+        }
         project.targets.push(target);
-        ids.push(own_ids);
     }
-    let messages =
-        entries(&listed[0].1["broadcasts"]).map(|(id, name)| (id.as_str(), scalar(name).to_string())).collect();
-    for (index, (_, json)) in listed.iter().enumerate() {
-        let scripts = BlockReader::new(json, &project, index, [&ids[0], &ids[index]], &messages).scripts()?;
-        (project.targets[index].scripts, project.targets[index].notes) = scripts;
-    }
-    for json in items(&json["monitors"]) {
-        if let Some((owner, monitor)) = monitor(json, &project, &ids) {
+    // Scratch keeps monitors of variables that are long gone, so they are read before blocks can make any.
+    for json in json["monitors"].items() {
+        if let Some((owner, monitor)) = monitor(json, &project, &mut context.data) {
+            context.budget.add_block(&monitor.reporter)?;
             project.targets[owner].monitors.push(monitor);
+        }
+    }
+    for (layer, target) in project.targets.iter_mut().enumerate() {
+        let read = BlockReader::read(layered[layer], layer, &mut context)?;
+        target.scripts = read.scripts;
+        target.notes = read.notes;
+        if read.shares_a_reporter {
+            reader.warnings.push(shared_reporter(&target.name));
         }
     }
     project.complete();
     Ok((project, reader.warnings))
 }
 
-pub fn items(json: &Json) -> impl Iterator<Item = &Json> {
-    json.as_array().into_iter().flatten()
-}
-
-pub fn entries(json: &Json) -> impl Iterator<Item = (&String, &Json)> {
-    json.as_object().into_iter().flatten()
-}
-
-pub fn scalar(json: &Json) -> Value {
-    match json {
-        Json::String(text) => text.as_str().into(),
-        Json::Bool(flag) => (*flag).into(),
-        Json::Null => Value::EMPTY,
-        _ => json.as_f64().map_or_else(|| json.to_string().as_str().into(), Value::Number),
-    }
-}
-
-/// Scratch tells two of one name apart by a number at the end.
-pub fn unused_name(name: &str, taken: &mut FxHashSet<String>) -> String {
-    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    let candidates = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
-    candidates.into_iter().find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
+/// Scratch hands a reporter's value only to the input that it came upon last, and the others keep what they had.
+fn shared_reporter(owner: &str) -> Diagnostic {
+    let message = format!(
+        "several inputs in `{}` share one reporter; here each gets its value, but in Scratch some can get an old one or none",
+        excerpt(owner)
+    );
+    Diagnostic::warning(Span::default(), message).code(Code::NotScratch)
 }
 
 struct Reader {
@@ -99,21 +90,23 @@ struct Reader {
 }
 
 impl Reader {
-    fn target(&mut self, json: &Json) -> Result<(Target, Ids), Error> {
-        let mut target = Target::new(name(json, "a sprite")?);
+    /// A target without its data and scripts.
+    fn target(&mut self, json: &Json<'_>, own_name: &str) -> Result<Target, Error> {
+        let mut target = Target::new(own_name);
         let number = |key: &str, default| json[key].as_f64().unwrap_or(default);
-        if json["isStage"] != true {
+        if !json["isStage"].is_true() {
             (target.x, target.y, target.size) = (number("x", 0.0), number("y", 0.0), number("size", 100.0));
             target.direction = number::wrap(number("direction", 90.0), -179.0, 180.0);
-            (target.visible, target.draggable) = (json["visible"] != false, json["draggable"] == true);
+            target.visible = json["visible"].as_bool().unwrap_or(true);
+            target.draggable = json["draggable"].is_true();
             target.rotation =
                 json["rotationStyle"].as_str().and_then(RotationStyle::from_item).unwrap_or(target.rotation);
         }
         target.volume = number("volume", 100.0);
 
-        let mut taken = FxHashSet::default();
-        for costume in items(&json["costumes"]) {
-            let name = unused_name(name(costume, "a costume")?, &mut taken);
+        let mut taken = Names::default();
+        for costume in json["costumes"].items() {
+            let name = taken.take(name(costume, "a costume")?);
             let center =
                 costume["rotationCenterX"].as_f64().zip(costume["rotationCenterY"].as_f64()).map(<[f64; 2]>::from);
             let asset = self.asset(costume, &target.name, Format::Png);
@@ -128,7 +121,7 @@ impl Reader {
             .ok_or_else(|| Error::Damaged(format!("`{}` has no costume", excerpt(&target.name))))?;
         target.costume = (number("currentCostume", 0.0) as usize).min(last);
 
-        for sound in items(&json["sounds"]) {
+        for sound in json["sounds"].items() {
             let asset = self.asset(sound, &target.name, Format::Wav);
             let positive = |key: &str| sound[key].as_f64().filter(|number| *number > 0.0);
             let declared =
@@ -137,39 +130,24 @@ impl Reader {
                 declared.or_else(|| Length::of(&asset).ok()).unwrap_or(Length { samples: 1.0, rate: 48_000.0 });
             target.sounds.push(Sound { name: name(sound, "a sound")?.to_owned(), asset, length });
         }
-
-        let mut ids = Ids::default();
-        for (store, key) in [(Store::Variable, "variables"), (Store::List, "lists")] {
-            let mut taken = FxHashSet::default();
-            for (id, data) in entries(&json[key]) {
-                let name = unused_name(&scalar(&data[0]).to_string(), &mut taken);
-                ids.insert((store, id.clone()), name.clone());
-                match store {
-                    Store::Variable => target.variables.push(Variable {
-                        name,
-                        value: scalar(&data[1]),
-                        cloud: data[2] == true && json["isStage"] == true,
-                    }),
-                    Store::List => target.lists.push(List { name, items: items(&data[1]).map(scalar).collect() }),
-                }
-            }
-        }
-        Ok((target, ids))
+        Ok(target)
     }
 
     /// Scratch opens a project that lacks a file, and so does this.
-    fn asset(&mut self, json: &Json, owner: &str, usual: Format) -> Asset {
+    fn asset(&mut self, json: &Json<'_>, owner: &str, usual: Format) -> Asset {
         let extension = json["dataFormat"].as_str().unwrap_or(usual.extension());
-        let file = json["md5ext"]
-            .as_str()
-            .map_or_else(|| format!("{}.{extension}", json["assetId"].as_str().unwrap_or_default()), str::to_owned);
+        // Scratch finds a costume's file by its id, and a sound's by `md5ext`. Each is tried for both.
+        let by_id = format!("{}.{extension}", json["assetId"].as_str().unwrap_or_default());
+        let by_md5 = json["md5ext"].as_str().unwrap_or(&by_id);
+        let [first, second] = if usual.is_sound() { [by_md5, &by_id] } else { [&by_id, by_md5] };
+        let file = if self.archive.has(first) { first } else { second };
         let format = Format::from_extension(file.rsplit('.').next().unwrap_or(extension))
             .filter(|format| format.is_sound() == usual.is_sound())
             .unwrap_or(usual);
-        self.archive.asset(&file, format).unwrap_or_else(|| {
+        self.archive.asset(file, format).unwrap_or_else(|| {
             let what = format!(
                 "the file of `{}` in `{}` is not in the archive",
-                excerpt(&scalar(&json["name"]).to_string()),
+                excerpt(&json["name"].to_name()),
                 excerpt(owner)
             );
             self.warnings.push(Diagnostic::warning(Span::default(), what));
@@ -178,24 +156,26 @@ impl Reader {
     }
 }
 
-fn name<'a>(json: &'a Json, of: &str) -> Result<&'a str, Error> {
-    json["name"].as_str().ok_or_else(|| {
-        Error::Damaged(format!("the name of {of} is {}, which is not text", excerpt(&json["name"].to_string())))
-    })
+fn name<'a>(json: &'a Json<'_>, of: &str) -> Result<&'a str, Error> {
+    match &json["name"] {
+        Json::Text(name) => Ok(name),
+        Json::Null => Err(Error::Damaged(format!("{of} has no name"))),
+        other => Err(Error::Damaged(format!("the name of {of} is {}, which is not text", excerpt(&other.to_name())))),
+    }
 }
 
-/// A monitor and the target that it belongs to. Scratch keeps some for variables that are long gone.
-fn monitor(json: &Json, project: &Project, ids: &[Ids]) -> Option<(usize, Monitor)> {
+/// A monitor and the target that it belongs to.
+fn monitor(json: &Json<'_>, project: &Project, data: &mut Data) -> Option<(usize, Monitor)> {
     let opcode = Opcode::from_id(json["opcode"].as_str()?)?;
     let mut owner = json["spriteName"]
         .as_str()
         .map_or(Some(0), |sprite| project.sprite_index(sprite).or((sprite == "Stage").then_some(0)))?;
     let mut reporter =
-        Block::new(opcode, opcode.spec().slots.iter().map(|slot| Input::Literal(scalar(&json["params"][slot.name]))));
+        Block::new(opcode, opcode.spec().slots.iter().map(|slot| Input::Literal(json["params"][slot.name].to_value())));
     if let Some((store, _)) = reporter.store() {
-        let key = (store, json["id"].as_str()?.to_owned());
-        owner = [owner, 0].into_iter().find(|owner| ids[*owner].contains_key(&key))?;
-        reporter.inputs[0] = ids[owner][&key].as_str().into();
+        let (declarer, name) = data.of(store).find(owner, json["id"].as_str()?)?;
+        owner = declarer;
+        reporter.inputs[0] = name.into();
     }
     let pair = |first: &str, second: &str| json[first].as_f64().zip(json[second].as_f64()).map(<[f64; 2]>::from);
     let look = match json["mode"].as_str() {
@@ -206,10 +186,10 @@ fn monitor(json: &Json, project: &Project, ids: &[Ids]) -> Option<(usize, Monito
     let slider = pair("sliderMin", "sliderMax").map_or(Slider::default(), |[min, max]| Slider {
         min,
         max,
-        whole: json["isDiscrete"] != false,
+        whole: json["isDiscrete"].as_bool().unwrap_or(true),
     });
     let size = pair("width", "height").filter(|size| opcode == Opcode::List && size.iter().all(|side| *side > 0.0));
     Monitor::can_show(&reporter).then(|| {
-        (owner, Monitor { reporter, look, corner: pair("x", "y"), size, slider, visible: json["visible"] == true })
+        (owner, Monitor { reporter, look, corner: pair("x", "y"), size, slider, visible: json["visible"].is_true() })
     })
 }

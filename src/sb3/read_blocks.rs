@@ -1,29 +1,46 @@
 //! Turns a target's table of linked blocks into scripts.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value as Json;
 
-use super::read::{Ids, entries, items, scalar, unused_name};
+use super::budget::Budget;
+use super::json::{self, Json};
+use super::read_data::Data;
 use super::{Error, proccode};
-use crate::blocks::{Menu, Opcode, Slot, SlotKind};
+use crate::blocks::{Category, Menu, Opcode, Slot, SlotKind};
 use crate::diagnostic::excerpt;
 use crate::limits;
-use crate::project::{Block, Custom, Input, Part, Project, Script, Store, Target};
+use crate::project::{Block, Custom, Input, Part, Script, Store};
 use crate::value::Value;
 
-pub struct BlockReader<'a> {
-    json: &'a Json,
-    project: &'a Project,
+/// What the blocks of all targets share.
+pub struct Context<'a> {
+    pub data: Data,
+    /// The names of messages, by their ids.
+    pub messages: FxHashMap<&'a str, &'a Json<'a>>,
+    pub budget: Budget,
+}
+
+pub struct ReadBlocks {
+    pub scripts: Vec<Script>,
+    /// The comments that belong to no block.
+    pub notes: Vec<String>,
+    pub shares_a_reporter: bool,
+}
+
+pub struct BlockReader<'a, 'c> {
+    context: &'c mut Context<'a>,
+    /// The target's layer.
     index: usize,
-    /// The stage's and the target's own.
-    ids: [&'a Ids; 2],
-    messages: &'a FxHashMap<&'a str, String>,
-    /// The stage's names that ids of nothing have been taken for.
-    dangling: Ids,
+    blocks: FxHashMap<&'a str, &'a Json<'a>>,
     prototypes: FxHashMap<&'a str, Prototype>,
+    /// The custom blocks' names that are taken.
+    customs: FxHashSet<Vec<Part>>,
     comments: FxHashMap<&'a str, String>,
-    /// A block that is reached twice is linked in a circle, or shared.
-    seen: FxHashSet<&'a str>,
+    /// The blocks that lead to the one being read. A link to one of them closes a circle.
+    path: FxHashSet<&'a str>,
+    /// The first link to each reporter.
+    reporters: FxHashMap<&'a str, &'a Json<'a>>,
+    shares_a_reporter: bool,
     depth: usize,
 }
 
@@ -31,68 +48,83 @@ struct Prototype {
     custom: Custom,
     /// For each parameter, its id and its default.
     arguments: Vec<(String, Value)>,
+    /// A block can be called without being defined.
+    is_defined: bool,
 }
 
-impl<'a> BlockReader<'a> {
-    pub fn new(
-        json: &'a Json,
-        project: &'a Project,
-        index: usize,
-        ids: [&'a Ids; 2],
-        messages: &'a FxHashMap<&'a str, String>,
-    ) -> Self {
-        let (dangling, prototypes, comments, seen) = Default::default();
-        BlockReader { json, project, index, ids, messages, dangling, prototypes, comments, seen, depth: 0 }
-    }
-
-    /// The scripts, and the comments that belong to no block.
-    pub fn scripts(mut self) -> Result<(Vec<Script>, Vec<String>), Error> {
+impl<'a, 'c> BlockReader<'a, 'c> {
+    pub fn read(target: &'a Json<'a>, index: usize, context: &'c mut Context<'a>) -> Result<ReadBlocks, Error> {
+        // This is the order in which scripts start.
+        let table = target["blocks"].table();
+        let mut reader = BlockReader {
+            context,
+            index,
+            blocks: table.iter().copied().collect(),
+            prototypes: FxHashMap::default(),
+            customs: FxHashSet::default(),
+            comments: FxHashMap::default(),
+            path: FxHashSet::default(),
+            reporters: FxHashMap::default(),
+            shares_a_reporter: false,
+            depth: 0,
+        };
         let mut notes = Vec::new();
-        for (_, comment) in entries(&self.json["comments"]) {
+        for (_, comment) in target["comments"].entries() {
             let text = comment["text"].as_str().unwrap_or_default().to_owned();
             match comment["blockId"].as_str() {
-                Some(id) if !self.comments.contains_key(id) => _ = self.comments.insert(id, text),
+                Some(id) if !reader.comments.contains_key(id) => _ = reader.comments.insert(id, text),
                 _ => notes.push(text),
             }
         }
-        // JavaScript lists an object's whole-number keys first, and that is the order in which scripts start.
-        let mut blocks: Vec<_> = entries(&self.json["blocks"]).collect();
-        blocks.sort_by_key(|(id, _)| {
-            id.parse::<u32>().ok().filter(|number| number.to_string() == **id).unwrap_or(u32::MAX)
-        });
-        let mut taken = FxHashSet::default();
-        for (_, block) in blocks.iter().filter(|(_, block)| block["opcode"] == "procedures_prototype") {
-            if let Some(proccode) = block["mutation"]["proccode"].as_str() {
-                self.prototypes.entry(proccode).or_insert_with(|| prototype(proccode, &block["mutation"], &mut taken));
+        for (_, block) in &table {
+            if block["opcode"].as_str() == Some("procedures_prototype")
+                && let Some(proccode) = block["mutation"]["proccode"].as_str()
+            {
+                let define = || prototype(proccode, &block["mutation"], &mut reader.customs);
+                reader.prototypes.entry(proccode).or_insert_with(define);
             }
         }
         let mut scripts = Vec::new();
-        for (id, block) in blocks {
+        for (id, block) in table {
             let blocks = match block {
-                Json::Array(_) => self.primitive(block).block().cloned().into_iter().collect(),
-                _ if block["topLevel"] == true && block["shadow"] != true => self.stack(Some(id))?,
+                Json::Array(_) => reader.primitive(block)?.block().cloned().into_iter().collect(),
+                _ if block["topLevel"].is_true() && !block["shadow"].is_true() => reader.stack(Some(id))?,
                 _ => Vec::new(),
             };
-            scripts.extend((!blocks.is_empty()).then_some(Script { blocks }));
+            if !blocks.is_empty() {
+                scripts.push(Script { blocks });
+            }
         }
-        let mut orphans: Vec<_> = self.comments.into_iter().collect();
+        let mut orphans: Vec<_> = reader.comments.into_iter().collect();
         orphans.sort();
         notes.extend(orphans.into_iter().map(|(_, text)| text));
-        Ok((scripts, notes))
+        Ok(ReadBlocks { scripts, notes, shares_a_reporter: reader.shares_a_reporter })
+    }
+
+    fn linked(&self, id: &str) -> &'a Json<'a> {
+        self.blocks.get(id).copied().unwrap_or(&Json::Null)
     }
 
     fn stack(&mut self, mut next: Option<&'a str>) -> Result<Vec<Block>, Error> {
         let mut blocks = Vec::new();
-        while let Some(id) = next.filter(|id| self.json["blocks"][id].is_object()) {
-            blocks.push(self.block(id)?);
-            next = self.json["blocks"][id]["next"].as_str();
+        let mut ids = Vec::new();
+        while let Some(id) = next
+            && let json @ Json::Object(_) = self.linked(id)
+        {
+            blocks.push(self.block(id, json)?);
+            ids.push(id);
+            next = json["next"].as_str();
+        }
+        for id in ids {
+            self.path.remove(id);
         }
         Ok(blocks)
     }
 
-    fn block(&mut self, id: &'a str) -> Result<Block, Error> {
-        if !self.seen.insert(id) {
-            return Err(Error::Damaged(format!("the block `{}` is linked to twice, or to itself", excerpt(id))));
+    /// Leaves the block on the path, for the caller to take off.
+    fn block(&mut self, id: &'a str, json: &'a Json<'a>) -> Result<Block, Error> {
+        if !self.path.insert(id) {
+            return Err(Error::Damaged(format!("the links of the block `{}` lead back to itself", excerpt(id))));
         }
         self.depth += 1;
         if self.depth > limits::NESTING {
@@ -101,12 +133,9 @@ impl<'a> BlockReader<'a> {
                 limits::NESTING
             )));
         }
-        let json = &self.json["blocks"][id];
         let opcode_id = json["opcode"].as_str().unwrap_or_default();
         let unknown = || Block::new(Opcode::Unknown, [opcode_id.into()]);
-        let mut block = match Opcode::from_id(opcode_id)
-            .filter(|opcode| opcode.spec().category != crate::blocks::Category::Testing)
-        {
+        let mut block = match Opcode::from_id(opcode_id).filter(|opcode| opcode.spec().category != Category::Testing) {
             Some(Opcode::Define) => self.definition(json).unwrap_or_else(unknown),
             Some(Opcode::Call) => self.call(json)?,
             Some(opcode) => Block::new(
@@ -119,45 +148,43 @@ impl<'a> BlockReader<'a> {
             *body = self.stack(json["inputs"][name][1].as_str())?;
         }
         // Scratch works inputs out in the order in which they were put in, which shows where both draw.
-        let reversed = entries(&json["inputs"]).next().is_some_and(|(name, _)| name == "OPERAND2");
+        let reversed = json["inputs"].entries().first().is_some_and(|(name, _)| name == "OPERAND2");
         if matches!(block.opcode, Opcode::And | Opcode::Or) && reversed && block.inputs.iter().all(Input::may_draw) {
             block.inputs.swap(0, 1);
         }
         block.comment = self.comments.remove(id);
+        self.context.budget.add_block(&block)?;
         self.depth -= 1;
         Ok(block)
     }
 
-    fn definition(&self, json: &Json) -> Option<Block> {
-        let mutation = &self.json["blocks"][json["inputs"]["custom_block"][1].as_str()?]["mutation"];
+    fn definition(&self, json: &Json<'_>) -> Option<Block> {
+        let mutation = &self.linked(json["inputs"]["custom_block"][1].as_str()?)["mutation"];
         let custom = Custom {
-            warp: mutation["warp"] == true || mutation["warp"] == "true",
-            ..self.prototypes.get(mutation["proccode"].as_str()?)?.custom.clone()
+            warp: mutation["warp"].is_true() || mutation["warp"].as_str() == Some("true"),
+            ..self.prototypes.get(mutation["proccode"].as_str()?).filter(|known| known.is_defined)?.custom.clone()
         };
         Some(Block { custom: Some(Box::new(custom)), ..Block::new(Opcode::Define, []) })
     }
 
-    fn call(&mut self, json: &'a Json) -> Result<Block, Error> {
+    fn call(&mut self, json: &'a Json<'a>) -> Result<Block, Error> {
         let proccode = json["mutation"]["proccode"].as_str().unwrap_or_default();
-        let (parts, arguments) = match self.prototypes.get(proccode) {
-            Some(defined) => (defined.custom.parts.clone(), defined.arguments.clone()),
-            None => {
-                let undefined = prototype(
-                    proccode,
-                    &json["mutation"],
-                    &mut self.prototypes.values().map(|known| known.custom.parts.clone()).collect(),
-                );
-                (undefined.custom.parts, undefined.arguments)
+        let undefined = || Prototype { is_defined: false, ..prototype(proccode, &json["mutation"], &mut self.customs) };
+        let called = self.prototypes.entry(proccode).or_insert_with(undefined);
+        let custom = Custom::call(called.custom.parts.clone());
+        let is_defined = called.is_defined;
+        // Calls of a block that is not defined need not agree on their inputs' ids.
+        let mut arguments = called.arguments.clone();
+        if !is_defined {
+            for ((id, _), own) in arguments.iter_mut().zip(listed(&json["mutation"]["argumentids"])) {
+                *id = own.to_name();
             }
-        };
-        let custom = Custom::call(parts);
+        }
         let mut inputs = Vec::new();
         for (part, (id, default)) in custom.slots().zip(arguments) {
-            inputs.push(match self.input(&json["inputs"][&id][1])? {
+            inputs.push(match self.input(&json["inputs"][id.as_str()][1])? {
                 Some(input) => input,
-                None if *part == Part::Condition
-                    && (default.is_word("false") || default.is_blank() && !self.prototypes.contains_key(proccode)) =>
-                {
+                None if *part == Part::Condition && (default.is_word("false") || default.is_blank() && !is_defined) => {
                     Input::Empty
                 }
                 None => Input::Literal(default),
@@ -166,7 +193,7 @@ impl<'a> BlockReader<'a> {
         Ok(Block { custom: Some(Box::new(custom)), ..Block::new(Opcode::Call, inputs) })
     }
 
-    fn slot(&mut self, json: &'a Json, slot: &Slot) -> Result<Input, Error> {
+    fn slot(&mut self, json: &'a Json<'a>, slot: &Slot) -> Result<Input, Error> {
         let given = self.input(&json["inputs"][slot.name][1])?;
         let input =
             given.or_else(|| json["fields"].get(slot.name).map(|field| self.field(slot.name, &field[0], &field[1])));
@@ -187,75 +214,60 @@ impl<'a> BlockReader<'a> {
     }
 
     /// None where the slot is empty.
-    fn input(&mut self, json: &'a Json) -> Result<Option<Input>, Error> {
-        let Some(id) = json.as_str() else { return Ok(json.is_array().then(|| self.primitive(json))) };
-        let block = &self.json["blocks"][id];
-        let mut fields = entries(&block["fields"]);
-        let is_known = block["opcode"].as_str().and_then(Opcode::from_id).is_some();
-        Ok(match (fields.next(), fields.next()) {
-            _ if block.is_array() => Some(self.primitive(block)),
-            _ if !block.is_object() => None,
-            // A menu, or a typed value, is a block of one field.
-            (Some((name, field)), None) if !is_known && entries(&block["inputs"]).next().is_none() => {
-                Some(self.field(name, &field[0], &field[1]))
-            }
-            _ => Some(self.block(id)?.into()),
-        })
+    fn input(&mut self, json: &'a Json<'a>) -> Result<Option<Input>, Error> {
+        let block = json.as_str().map_or(json, |id| self.linked(id));
+        if let Json::Array(_) = block {
+            return self.primitive(block).map(Some);
+        }
+        let (Some(id), Json::Object(_)) = (json.as_str(), block) else { return Ok(None) };
+        // A menu, or a typed value, is a block of one field.
+        if let [(name, field)] = block["fields"].entries()
+            && block["inputs"].entries().is_empty()
+            && block["opcode"].as_str().and_then(Opcode::from_id).is_none()
+        {
+            return Ok(Some(self.field(name, &field[0], &field[1])));
+        }
+        let first_link = *self.reporters.entry(id).or_insert(json);
+        self.shares_a_reporter |= !std::ptr::eq(first_link, json);
+        let reporter = self.block(id, block)?;
+        self.path.remove(id);
+        Ok(Some(reporter.into()))
     }
 
     /// The short form of a typed value, a message, a variable or a list.
-    fn primitive(&mut self, json: &Json) -> Input {
-        match json[0].as_u64() {
-            Some(11) => self.field("BROADCAST_OPTION", &json[1], &json[2]),
-            Some(12) => Block::new(Opcode::Variable, [self.field("VARIABLE", &json[1], &json[2])]).into(),
-            Some(13) => Block::new(Opcode::List, [self.field("LIST", &json[1], &json[2])]).into(),
-            _ => Input::Literal(scalar(&json[1])),
-        }
+    fn primitive(&mut self, json: &Json<'_>) -> Result<Input, Error> {
+        let reporter = match json[0].as_f64() {
+            Some(11.0) => return Ok(self.field("BROADCAST_OPTION", &json[1], &json[2])),
+            Some(12.0) => Block::new(Opcode::Variable, [self.field("VARIABLE", &json[1], &json[2])]),
+            Some(13.0) => Block::new(Opcode::List, [self.field("LIST", &json[1], &json[2])]),
+            _ => return Ok(Input::Literal(json[1].to_value())),
+        };
+        self.context.budget.add_block(&reporter)?;
+        Ok(reporter.into())
     }
 
-    fn field(&mut self, field: &str, value: &Json, id: &Json) -> Input {
+    fn field(&mut self, field: &str, value: &Json<'_>, id: &Json<'_>) -> Input {
         match field {
-            "VARIABLE" => self.stored(Store::Variable, value, id),
-            "LIST" => self.stored(Store::List, value, id),
-            "BROADCAST_OPTION" if let Some(name) = id.as_str().and_then(|id| self.messages.get(id)) => {
-                name.as_str().into()
+            "VARIABLE" => self.context.data.of(Store::Variable).input(self.index, value, id),
+            "LIST" => self.context.data.of(Store::List).input(self.index, value, id),
+            "BROADCAST_OPTION" if let Some(name) = id.as_str().and_then(|id| self.context.messages.get(id)) => {
+                name.to_name().as_str().into()
             }
-            _ => Input::Literal(scalar(value)),
-        }
-    }
-
-    /// Scratch goes by the id, then by the name among the stage's, and else makes one there.
-    fn stored(&mut self, store: Store, name: &Json, id: &Json) -> Input {
-        let (targets, name) = (&self.project.targets, scalar(name).to_string());
-        let key = (store, id.as_str().map_or_else(|| id.to_string(), str::to_owned));
-        if let Some(own) = self.ids[1].get(&key) {
-            return own.as_str().into();
-        }
-        let name = self.ids[0].get(&key).unwrap_or_else(|| {
-            self.dangling.entry(key).or_insert_with(|| {
-                let names = |target: &'a Target| target.names(store).map(str::to_owned);
-                if targets[0].has(store, &name) {
-                    name
-                } else {
-                    unused_name(&name, &mut targets.iter().flat_map(names).collect())
-                }
-            })
-        });
-        if self.index > 0 && targets[self.index].has(store, name) {
-            Input::StageName(name.clone())
-        } else {
-            name.as_str().into()
+            _ => Input::Literal(value.to_value()),
         }
     }
 }
 
+/// The items of a list that a mutation holds as JSON in a text.
+fn listed(json: &Json<'_>) -> Vec<Value> {
+    let text = json::with_stand_ins(json.as_str().unwrap_or_default().to_owned());
+    let list = Json::parse(&text).unwrap_or_default();
+    list.items().iter().map(Json::to_value).collect()
+}
+
 /// Two proccodes that differ only in spacing, or in `%n` for `%s`, are told apart by a number.
-fn prototype(proccode: &str, mutation: &Json, taken: &mut FxHashSet<Vec<Part>>) -> Prototype {
-    let list = |key: &str| -> Vec<Value> {
-        let json: Json = mutation[key].as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
-        items(&json).map(scalar).collect()
-    };
-    let (ids, names, defaults) = (list("argumentids"), list("argumentnames"), list("argumentdefaults"));
+fn prototype(proccode: &str, mutation: &Json<'_>, taken: &mut FxHashSet<Vec<Part>>) -> Prototype {
+    let [ids, names, defaults] = ["argumentids", "argumentnames", "argumentdefaults"].map(|key| listed(&mutation[key]));
     let mut parts = proccode::parse(proccode);
     let slots = Custom::call(parts.clone()).slots().count();
     parts.extend(std::iter::repeat_n(Part::Slot, ids.len().saturating_sub(slots)));
@@ -268,11 +280,12 @@ fn prototype(proccode: &str, mutation: &Json, taken: &mut FxHashSet<Vec<Part>>) 
         .find(|parts| taken.insert(parts.clone()))
         .unwrap_or_default();
 
-    let text = |values: &[Value], at: usize| values.get(at).map(Value::to_string).unwrap_or_default();
+    let text = |values: &[Value], at: usize| values.get(at).map(Value::to_name).unwrap_or_default();
     let each = 0..slots.max(ids.len());
     let custom = Custom { parts, parameters: each.clone().map(|at| text(&names, at)).collect(), warp: false };
     Prototype {
         custom,
+        is_defined: true,
         arguments: each.map(|at| (text(&ids, at), defaults.get(at).cloned().unwrap_or(Value::EMPTY))).collect(),
     }
 }

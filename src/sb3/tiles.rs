@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::read::unused_name;
+use super::names::Names;
 use crate::blocks::Opcode;
 use crate::project::{Art, Block, Input, List, Project, Store};
 use crate::value::Value;
@@ -55,10 +55,9 @@ impl Table {
                 ("flags", 8, tiles.flat_map(|flags| (0..8).map(move |flag| u32::from(flags >> flag & 1))).collect())
             }
         };
-        let mut taken =
-            project.targets.iter().flat_map(|target| target.names(Store::List)).map(str::to_owned).collect();
+        let mut names: Names = project.targets.iter().flat_map(|target| target.names(Store::List)).collect();
         let mut add = |name: String, items: Vec<f64>| {
-            let name = unused_name(&name, &mut taken);
+            let name = names.take(&name);
             project.targets[0]
                 .lists
                 .push(List { name: name.clone(), items: items.into_iter().map(Value::Number).collect() });

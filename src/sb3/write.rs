@@ -1,17 +1,19 @@
 //! Writes a project as an `.sb3` that Scratch's editor opens.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{Cursor, Write};
+use std::io::{self, BufWriter, Cursor, Write};
 
 use md5::{Digest, Md5};
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
+use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 
-use super::write_blocks::BlockWriter;
+use super::conform::conform;
+use super::write_blocks::{BlockWriter, Messages, WrittenBlocks};
+use super::write_data::{DataIds, scalar, spelt, write_data};
 use super::{Error, tiles};
 use crate::blocks::Opcode;
-use crate::project::{Art, Asset, Monitor, MonitorLook, Project, Store, Target};
-use crate::value::Value;
+use crate::project::{Art, Asset, Input, Monitor, MonitorLook, Project, Target};
 
 /// `pictures` has each costume in turn as a file with its centre given. The same project always gives the same bytes.
 pub fn write(mut project: Project, pictures: impl Iterator<Item = Art>) -> Result<Vec<u8>, Error> {
@@ -19,18 +21,65 @@ pub fn write(mut project: Project, pictures: impl Iterator<Item = Art>) -> Resul
     for (costume, art) in project.targets.iter_mut().flat_map(|target| &mut target.costumes).zip(pictures) {
         costume.art = art;
     }
-    let (mut files, mut messages) = (Files::new(), Map::new());
+    conform(&mut project);
+    let ids = DataIds::of(&project);
+    let mut files = Files::new();
+    let mut messages = Messages::new();
     let mut targets = Vec::new();
-    for (index, target) in project.targets.iter().enumerate() {
-        let mut json = target_json(&project, index, &mut files)?;
-        let written = BlockWriter::write(&project, index, &mut messages);
-        (json["blocks"], json["comments"]) = (written.blocks.into(), written.comments.into());
-        targets.push((if index == 0 { 0 } else { target.listed.unwrap_or(index).max(1) }, json));
+    for index in 0..project.targets.len() {
+        let settings = target_json(&project, index, &mut files)?;
+        targets.push(WrittenTarget {
+            index,
+            settings,
+            blocks: BlockWriter::write(&project, index, &ids, &mut messages),
+        });
     }
-    targets.sort_by_key(|(place, _)| *place);
-    targets[0].1["broadcasts"] =
+    targets[1..].sort_by_key(|target| project.targets[target.index].listed.unwrap_or(target.index).max(1));
+    targets[0].settings["broadcasts"] =
         messages.values().map(|message| (message[1].as_str().unwrap_or_default(), message[0].clone())).collect();
 
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let packed = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Deflated);
+    zip.start_file("project.json", packed)?;
+    write_json(&project, &targets, &ids, BufWriter::new(&mut zip)).map_err(ZipError::Io)?;
+    for (name, bytes) in files {
+        // Only text and plain samples are worth packing.
+        let is_plain = name.ends_with(".svg") || name.ends_with(".wav");
+        let options = if is_plain { packed } else { packed.compression_method(zip::CompressionMethod::Stored) };
+        zip.start_file(name, options)?;
+        zip.write_all(bytes).map_err(ZipError::Io)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+struct WrittenTarget {
+    index: usize,
+    /// All but its data and its blocks.
+    settings: Json,
+    blocks: WrittenBlocks,
+}
+
+/// Writes `project.json` in pieces, since a tree of all of it takes fifteen times the memory of its text.
+fn write_json(project: &Project, targets: &[WrittenTarget], ids: &DataIds<'_>, mut out: impl Write) -> io::Result<()> {
+    out.write_all(b"{\"targets\":[")?;
+    for (at, target) in targets.iter().enumerate() {
+        write!(out, "{}{{{},", if at == 0 { "" } else { "," }, entries(&target.settings))?;
+        write_data(&project.targets[target.index], target.index, &mut out)?;
+        write!(out, ",\"blocks\":{{{}}}", target.blocks.blocks.join(","))?;
+        write!(out, ",\"comments\":{{{}}}}}", target.blocks.comments.join(","))?;
+    }
+    write!(out, "],{}}}", entries(&project_json(project, ids)))?;
+    out.flush()
+}
+
+/// An object without its braces.
+fn entries(object: &Json) -> String {
+    let text = spelt(object);
+    text[1..text.len() - 1].to_owned()
+}
+
+/// All but the targets.
+fn project_json(project: &Project, ids: &DataIds<'_>) -> Json {
     let mut extensions = BTreeSet::new();
     for target in &project.targets {
         target.visit(&mut |block| {
@@ -46,60 +95,23 @@ pub fn write(mut project: Project, pictures: impl Iterator<Item = Art>) -> Resul
         .iter()
         .enumerate()
         .flat_map(|(index, target)| target.monitors.iter().map(move |monitor| (index, monitor)));
-    let json = json!({
-        "targets": targets.into_iter().map(|(_, json)| json).collect::<Json>(),
-        "monitors": monitors.enumerate().map(|(place, (index, monitor))| monitor_json(&project, index, monitor, place)).collect::<Json>(),
+    json!({
+        "monitors": monitors.enumerate().map(|(place, (index, monitor))| monitor_json(project, ids, index, monitor, place)).collect::<Json>(),
         "extensions": extensions,
         "meta": {"semver": "3.0.0", "vm": "0.2.0", "agent": concat!("greenflag ", env!("CARGO_PKG_VERSION"))},
-    });
-
-    let (mut zip, text) = (zip::ZipWriter::new(Cursor::new(Vec::new())), json.to_string());
-    for (name, bytes) in
-        [("project.json", text.as_bytes())].into_iter().chain(files.iter().map(|(name, bytes)| (name.as_str(), *bytes)))
-    {
-        // Only text and plain samples are worth packing.
-        let packed = [".json", ".svg", ".wav"].iter().any(|extension| name.ends_with(extension));
-        let method = if packed { zip::CompressionMethod::Deflated } else { zip::CompressionMethod::Stored };
-        zip.start_file(name, SimpleFileOptions::default().compression_method(method))?;
-        zip.write_all(bytes).map_err(zip::result::ZipError::Io)?;
-    }
-    Ok(zip.finish()?.into_inner())
+    })
 }
 
 type Files<'a> = BTreeMap<String, &'a [u8]>;
 
-pub fn scalar(value: &Value) -> Json {
-    match *value {
-        Value::Bool(flag) => flag.into(),
-        Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
-        Value::Number(number) if number.is_finite() => number.into(),
-        _ => value.to_string().into(),
-    }
-}
-
+/// JSON has no infinity, and the schema takes no text in a number's place.
 fn number(number: f64) -> Json {
-    scalar(&number.into())
-}
-
-pub fn data_id(project: &Project, owner: usize, store: Store, name: &str) -> String {
-    let place = project.targets[owner].names(store).position(|known| known == name).unwrap_or_default();
-    format!("{}{owner}-{place}", if store == Store::Variable { 'v' } else { 'l' })
+    let finite = if number.is_nan() { 0.0 } else { number.clamp(f64::MIN, f64::MAX) };
+    scalar(&finite.into())
 }
 
 fn target_json<'a>(project: &'a Project, index: usize, files: &mut Files<'a>) -> Result<Json, Error> {
     let target: &Target = &project.targets[index];
-    let variables = target.variables.iter().map(|variable| {
-        let data = [variable.name.as_str().into(), scalar(&variable.value)]
-            .into_iter()
-            .chain(variable.cloud.then_some(true.into()));
-        (data_id(project, index, Store::Variable, &variable.name), data.collect::<Json>())
-    });
-    let lists = target.lists.iter().map(|list| {
-        (
-            data_id(project, index, Store::List, &list.name),
-            json!([list.name, list.items.iter().map(scalar).collect::<Json>()]),
-        )
-    });
     let mut costumes = Vec::new();
     for costume in &target.costumes {
         let Art::File { asset, center: Some([x, y]), resolution } = &costume.art else {
@@ -118,7 +130,7 @@ fn target_json<'a>(project: &'a Project, index: usize, files: &mut Files<'a>) ->
         ));
     }
     let common = json!({
-        "isStage": index == 0, "name": target.name, "variables": variables.collect::<Json>(), "lists": lists.collect::<Json>(), "broadcasts": {},
+        "isStage": index == 0, "name": target.name, "broadcasts": {},
         "currentCostume": target.costume, "costumes": costumes, "sounds": sounds, "volume": number(target.volume), "layerOrder": index,
     });
     let own = if index == 0 {
@@ -147,13 +159,13 @@ fn asset_json<'a>(name: &str, asset: &'a Asset, files: &mut Files<'a>) -> Result
     Ok(json!({"name": name, "assetId": id, "dataFormat": asset.format.extension(), "md5ext": file}))
 }
 
-fn monitor_json(project: &Project, index: usize, monitor: &Monitor, place: usize) -> Json {
+fn monitor_json(project: &Project, ids: &DataIds<'_>, index: usize, monitor: &Monitor, place: usize) -> Json {
     let (reporter, spec) = (&monitor.reporter, monitor.reporter.opcode.spec());
-    let stored = reporter.store().map(|(store, name)| (store, name.name()));
-    let owner =
-        stored.as_ref().map_or(index, |(store, name)| if project.targets[index].has(*store, name) { index } else { 0 });
+    let stored = reporter.store().map(|(store, name)| ids.reference(index, store, name));
+    let owner = stored.as_ref().map_or(index, |stored| stored.owner);
+    let item = |input: &Input| stored.as_ref().map_or_else(|| input.name(), |stored| stored.name.clone());
     let id = match &stored {
-        Some((store, name)) => data_id(project, owner, *store, name),
+        Some(stored) => stored.id.clone(),
         None if reporter.opcode == Opcode::Tempo => spec.id.to_owned(),
         None => reporter.inputs.iter().fold(spec.id.split_once('_').unwrap_or_default().1.to_owned(), |id, item| {
             format!("{id}_{}", item.name().to_lowercase())
@@ -169,7 +181,7 @@ fn monitor_json(project: &Project, index: usize, monitor: &Monitor, place: usize
         (monitor.corner.unwrap_or([5.0, 5.0 + 27.0 * (place % 13) as f64]), monitor.size.unwrap_or_default());
     json!({
         "id": id, "mode": mode, "opcode": spec.id,
-        "params": spec.slots.iter().zip(&reporter.inputs).map(|(slot, input)| (slot.name, input.name())).collect::<Json>(),
+        "params": spec.slots.iter().zip(&reporter.inputs).map(|(slot, input)| (slot.name, item(input))).collect::<Json>(),
         "spriteName": (owner > 0).then(|| &project.targets[owner].name),
         "value": if reporter.opcode == Opcode::List { json!([]) } else { json!(0) },
         "width": number(width), "height": number(height), "x": number(x), "y": number(y), "visible": monitor.visible,

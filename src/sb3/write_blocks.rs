@@ -3,26 +3,48 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 
-use super::write::{data_id, scalar};
+use super::conform::comment_pieces;
+use super::write_data::{DataIds, scalar, spelt};
 use super::{layout, proccode};
 use crate::blocks::{Menu, Opcode, Slot, SlotKind};
 use crate::project::{Block, Custom, Input, Part, Project, Store};
+use crate::value::Value;
+
+/// The project's messages by their names in capitals, each with its name and id.
+pub type Messages = Map<String, Json>;
+
+/// The entries of a target's two tables, each as `"id":{...}`. Text takes far less memory than a tree.
+#[derive(Default)]
+pub struct WrittenBlocks {
+    pub blocks: Vec<String>,
+    pub comments: Vec<String>,
+}
 
 pub struct BlockWriter<'a> {
-    project: &'a Project,
     index: usize,
-    /// The project's messages by their names in capitals, each with its id and name.
-    messages: &'a mut Map<String, Json>,
+    ids: &'a DataIds<'a>,
+    messages: &'a mut Messages,
     warps: FxHashMap<&'a [Part], bool>,
-    pub blocks: Map<String, Json>,
-    pub comments: Map<String, Json>,
+    written: WrittenBlocks,
     /// How far down the block being written is, and where the comments' column is and ends.
     y: f64,
     comment_corner: [f64; 2],
 }
 
+/// A block that has its place in the table, and is still being filled in.
+struct Entry {
+    place: usize,
+    id: String,
+    json: Json,
+}
+
 impl<'a> BlockWriter<'a> {
-    pub fn write(project: &'a Project, index: usize, messages: &'a mut Map<String, Json>) -> BlockWriter<'a> {
+    pub fn write(
+        project: &'a Project,
+        index: usize,
+        ids: &'a DataIds<'a>,
+        messages: &'a mut Messages,
+    ) -> WrittenBlocks {
         let target = &project.targets[index];
         let warps = target
             .scripts
@@ -33,12 +55,11 @@ impl<'a> BlockWriter<'a> {
             .collect();
         let widest = target.scripts.iter().map(|script| layout::stack_width(&script.blocks)).fold(0.0, f64::max);
         let mut writer = BlockWriter {
-            project,
             index,
+            ids,
             messages,
             warps,
-            blocks: Map::new(),
-            comments: Map::new(),
+            written: WrittenBlocks::default(),
             y: 0.0,
             comment_corner: [widest + layout::GAP, 0.0],
         };
@@ -47,67 +68,86 @@ impl<'a> BlockWriter<'a> {
         }
         for script in &target.scripts {
             let top = writer.y;
-            if let Some(first) = writer.stack(&script.blocks, None) {
-                let first = &mut writer.blocks[&first];
-                (first["topLevel"], first["x"], first["y"]) = (true.into(), 0.into(), top.into());
-            }
+            writer.stack(&script.blocks, None);
             writer.y = writer.y.max(top + layout::stack_height(&script.blocks)) + layout::GAP;
         }
-        writer
+        writer.written
+    }
+
+    /// The id that the next block will get.
+    fn next_id(&self) -> String {
+        format!("b{}-{}", self.index, self.written.blocks.len())
     }
 
     /// Takes the block's place in the table, since scripts start in that order.
-    fn add(&mut self, opcode: &str, parent: Option<&str>, shadow: bool) -> String {
-        let id = format!("b{}-{}", self.index, self.blocks.len());
-        self.blocks.insert(id.clone(), json!({"opcode": opcode, "next": null, "parent": parent, "inputs": {}, "fields": {}, "shadow": shadow, "topLevel": false}));
-        id
+    fn begin(&mut self, opcode: &str, parent: Option<&str>, shadow: bool) -> Entry {
+        let json = json!({"opcode": opcode, "next": null, "parent": parent, "inputs": {}, "fields": {}, "shadow": shadow, "topLevel": false});
+        let entry = Entry { place: self.written.blocks.len(), id: self.next_id(), json };
+        self.written.blocks.push(String::new());
+        entry
     }
 
-    fn comment(&mut self, text: &str, block: Option<&str>) -> String {
+    /// Gives the block's id.
+    fn finish(&mut self, entry: Entry) -> String {
+        self.written.blocks[entry.place] = format!("\"{}\":{}", entry.id, spelt(&entry.json));
+        entry.id
+    }
+
+    /// Gives the comment's id. What does not fit in one comment goes into others below it, which belong to no block.
+    fn comment(&mut self, text: &str, mut block: Option<&str>) -> String {
         const WIDTH: f64 = 320.0;
-        let id = format!("c{}-{}", self.index, self.comments.len());
-        let lines: usize = text.lines().map(|line| line.len() / 32 + 1).sum();
-        let ([x, free], height) = (self.comment_corner, 72.0 + 22.0 * lines as f64);
-        let y = free.max(self.y);
-        self.comment_corner[1] = y + height + 16.0;
-        self.comments.insert(id.clone(), json!({"blockId": block, "x": x, "y": y, "width": WIDTH, "height": height, "minimized": false, "text": text}));
-        id
+        let index = self.index;
+        let id = |place: usize| format!("c{index}-{place}");
+        let first = self.written.comments.len();
+        for piece in comment_pieces(text) {
+            let lines: usize = piece.lines().map(|line| line.len() / 32 + 1).sum();
+            let height = 72.0 + 22.0 * lines as f64;
+            let [x, free] = self.comment_corner;
+            let y = free.max(self.y);
+            self.comment_corner[1] = y + height + 16.0;
+            let json = json!({"blockId": block.take(), "x": x, "y": y, "width": WIDTH, "height": height, "minimized": false, "text": piece});
+            self.written.comments.push(format!("\"{}\":{}", id(self.written.comments.len()), spelt(&json)));
+        }
+        id(first)
     }
 
-    fn stack(&mut self, blocks: &[Block], parent: Option<&str>) -> Option<String> {
-        let (mut first, mut previous) = (None, parent.map(str::to_owned));
+    /// A stack without a parent is a script.
+    fn stack(&mut self, blocks: &[Block], parent: Option<&str>) {
+        let mut previous = parent.map(str::to_owned);
         for (at, block) in blocks.iter().enumerate() {
             let top = self.y;
+            let is_last = at + 1 == blocks.len();
             // The editor cannot hang a block under a cap, but it can under an `if` around one.
-            let guarded = (block.is_cap() && at + 1 < blocks.len()).then(|| Block {
+            let guarded = (block.is_cap() && !is_last).then(|| Block {
                 bodies: vec![vec![block.clone()]],
                 ..Block::new(Opcode::If, [Block::new(Opcode::Not, [Input::Empty]).into()])
             });
             let block = guarded.as_ref().unwrap_or(block);
-            let id = self.block(block, previous.as_deref());
+            let mut entry = self.block(block, previous.as_deref());
             self.y = self.y.max(top + layout::height(block));
-            match previous.replace(id.clone()).filter(|_| at > 0) {
-                Some(previous) => self.blocks[&previous]["next"] = id.into(),
-                None => first = Some(id),
+            if previous.is_none() {
+                entry.json["topLevel"] = true.into();
+                entry.json["x"] = 0.into();
+                entry.json["y"] = top.into();
             }
+            if !is_last {
+                entry.json["next"] = self.next_id().into();
+            }
+            previous = Some(self.finish(entry));
         }
-        first
     }
 
-    fn block(&mut self, block: &Block, parent: Option<&str>) -> String {
+    fn block(&mut self, block: &Block, parent: Option<&str>) -> Entry {
         let spec = block.opcode.spec();
-        let id = self.add(
-            &if block.opcode == Opcode::Unknown { block.inputs[0].name() } else { spec.id.to_owned() },
-            parent,
-            false,
-        );
+        let opcode = if block.opcode == Opcode::Unknown { block.inputs[0].name() } else { spec.id.to_owned() };
+        let mut entry = self.begin(&opcode, parent, false);
         if let Some(text) = &block.comment {
-            self.blocks[&id]["comment"] = self.comment(text, Some(&id)).into();
+            entry.json["comment"] = self.comment(text, Some(&entry.id)).into();
         }
         match (block.opcode, block.custom.as_deref()) {
             (Opcode::Unknown, _) => {}
             (Opcode::Define, Some(custom)) => {
-                self.blocks[&id]["inputs"]["custom_block"] = json!([1, self.prototype(custom, &id)])
+                entry.json["inputs"]["custom_block"] = json!([1, self.prototype(custom, &entry.id)])
             }
             (_, Some(custom)) => {
                 for (at, (part, input)) in custom.slots().zip(&block.inputs).enumerate() {
@@ -116,23 +156,24 @@ impl<'a> BlockWriter<'a> {
                     } else {
                         SlotKind::Text
                     };
-                    self.input(&id, &argument_id(at), kind, input);
+                    self.input(&mut entry, &argument_id(at), kind, input);
                 }
-                self.blocks[&id]["mutation"] = self.mutation(custom);
+                entry.json["mutation"] = self.mutation(custom);
             }
-            _ => spec.slots.iter().zip(&block.inputs).for_each(|(slot, input)| self.slot(&id, slot, input)),
+            _ => spec.slots.iter().zip(&block.inputs).for_each(|(slot, input)| self.slot(&mut entry, slot, input)),
         }
         if block.opcode == Opcode::Stop {
-            self.blocks[&id]["mutation"] =
+            entry.json["mutation"] =
                 json!({"tagName": "mutation", "children": [], "hasnext": (!block.is_cap()).to_string()});
         }
         self.y += if block.bodies.is_empty() { 0.0 } else { layout::line_height(block) };
         for (body, name) in block.bodies.iter().zip(["SUBSTACK", "SUBSTACK2"]) {
-            if let Some(first) = self.stack(body, Some(&id)) {
-                self.blocks[&id]["inputs"][name] = json!([2, first]);
+            if !body.is_empty() {
+                entry.json["inputs"][name] = json!([2, self.next_id()]);
+                self.stack(body, Some(&entry.id));
             }
         }
-        id
+        entry
     }
 
     fn mutation(&self, custom: &Custom) -> Json {
@@ -142,50 +183,61 @@ impl<'a> BlockWriter<'a> {
     }
 
     fn prototype(&mut self, custom: &Custom, definition: &str) -> String {
-        let id = self.add("procedures_prototype", Some(definition), true);
+        let mut entry = self.begin("procedures_prototype", Some(definition), true);
         for (at, (part, name)) in custom.slots().zip(&custom.parameters).enumerate() {
             let opcode = if *part == Part::Condition { Opcode::BooleanParameter } else { Opcode::Parameter };
-            let parameter = self.add(opcode.spec().id, Some(&id), true);
-            self.blocks[&parameter]["fields"]["VALUE"] = json!([name, null]);
-            self.blocks[&id]["inputs"][argument_id(at)] = json!([1, parameter]);
+            let mut parameter = self.begin(opcode.spec().id, Some(&entry.id), true);
+            parameter.json["fields"]["VALUE"] = json!([name, null]);
+            entry.json["inputs"][argument_id(at)] = json!([1, self.finish(parameter)]);
         }
         let defaults: Vec<&str> =
             custom.slots().map(|part| if *part == Part::Condition { "false" } else { "" }).collect();
         let mut mutation = self.mutation(custom);
         (mutation["argumentnames"], mutation["argumentdefaults"]) =
             (json!(custom.parameters).to_string().into(), json!(defaults).to_string().into());
-        self.blocks[&id]["mutation"] = mutation;
-        id
+        entry.json["mutation"] = mutation;
+        self.finish(entry)
     }
 
-    fn slot(&mut self, id: &str, slot: &Slot, input: &Input) {
-        let SlotKind::Field(menu) = slot.kind else { return self.input(id, slot.name, slot.kind, input) };
-        self.blocks[id]["fields"][slot.name] = match Store::of_menu(menu) {
-            Some(store) => json!([input.name(), self.stored_id(store, input)]),
+    fn slot(&mut self, entry: &mut Entry, slot: &Slot, input: &Input) {
+        let SlotKind::Field(menu) = slot.kind else { return self.input(entry, slot.name, slot.kind, input) };
+        entry.json["fields"][slot.name] = match Store::of_menu(menu) {
+            Some(store) => {
+                let stored = self.ids.reference(self.index, store, input);
+                json!([stored.name, stored.id])
+            }
             None if menu == Menu::Message => self.message(&input.name()),
             None => json!([input.name(), null]),
         };
     }
 
-    fn input(&mut self, id: &str, name: &str, kind: SlotKind, input: &Input) {
-        let typed = if let Input::Literal(value) = input { Some(scalar(value)) } else { None };
-        let inner = input.block().map(|block| match block.store() {
-            Some((store, name)) if block.opcode == store.reporter() && block.comment.is_none() => {
-                json!([if store == Store::Variable { 12 } else { 13 }, name.name(), self.stored_id(store, name)])
-            }
-            _ => self.block(block, Some(id)).into(),
-        });
-        self.blocks[id]["inputs"][name] = match (inner, kind) {
+    fn input(&mut self, entry: &mut Entry, name: &str, kind: SlotKind, input: &Input) {
+        let typed = if let Input::Literal(value) = input { Some(value) } else { None };
+        let inner = input.block().map(|block| self.reporter(block, &entry.id));
+        entry.json["inputs"][name] = match (inner, kind) {
             (None, SlotKind::Condition) => return,
             (Some(inner), SlotKind::Condition) => json!([2, inner]),
-            (None, _) => json!([1, self.shadow(id, name, kind, typed)]),
-            (Some(inner), _) => json!([3, inner, self.shadow(id, name, kind, None)]),
+            (None, _) => json!([1, self.shadow(&entry.id, name, kind, typed)]),
+            (Some(inner), _) => json!([3, inner, self.shadow(&entry.id, name, kind, None)]),
         };
     }
 
+    /// The short form of a variable or list, or else the id of a block.
+    fn reporter(&mut self, block: &Block, parent: &str) -> Json {
+        if let Some((store, name)) = block.store()
+            && block.opcode == store.reporter()
+            && block.comment.is_none()
+        {
+            let stored = self.ids.reference(self.index, store, name);
+            return json!([if store == Store::Variable { 12 } else { 13 }, stored.name, stored.id]);
+        }
+        let entry = self.block(block, Some(parent));
+        self.finish(entry).into()
+    }
+
     /// What is typed in a slot, or what lies there under a reporter.
-    fn shadow(&mut self, parent: &str, name: &str, kind: SlotKind, typed: Option<Json>) -> Json {
-        let typed = typed.map(|json| if json.is_boolean() { json.to_string().into() } else { json });
+    fn shadow(&mut self, parent: &str, name: &str, kind: SlotKind, value: Option<&Value>) -> Json {
+        let typed = value.map(scalar).map(|json| if json.is_boolean() { json.to_string().into() } else { json });
         let is_hex = typed.as_ref().is_none_or(|json| {
             json.as_str().is_some_and(|text| text.len() == 7 && crate::value::Rgb::from_hex(text).is_some())
         });
@@ -195,25 +247,18 @@ impl<'a> BlockWriter<'a> {
             SlotKind::Angle => json!([8, typed.unwrap_or_else(|| "90".into())]),
             SlotKind::Choice(Menu::Position, _) => json!([7, typed.unwrap_or_else(|| "1".into())]),
             SlotKind::Choice(Menu::Message, _) => {
-                let message = self.message(
-                    &typed.as_ref().map_or_else(|| "message1".to_owned(), |name| super::read::scalar(name).to_string()),
-                );
+                let message = self.message(&value.map_or_else(|| "message1".to_owned(), Value::to_name));
                 json!([11, message[0], message[1]])
             }
             SlotKind::Choice(menu, opcode) => {
-                let id = self.add(opcode, Some(parent), true);
+                let mut entry = self.begin(opcode, Some(parent), true);
                 let field = opcode.split_once("_menu_").map_or(name, |(_, menu)| menu);
-                self.blocks[&id]["fields"][field] =
+                entry.json["fields"][field] =
                     json!([typed.unwrap_or_else(|| menu.items().first().map_or("", |(item, _)| item).into()), null]);
-                id.into()
+                self.finish(entry).into()
             }
             _ => json!([10, typed.unwrap_or_else(|| "".into())]),
         }
-    }
-
-    fn stored_id(&self, store: Store, input: &Input) -> String {
-        let own = !matches!(input, Input::StageName(_)) && self.project.targets[self.index].has(store, &input.name());
-        data_id(self.project, if own { self.index } else { 0 }, store, &input.name())
     }
 
     /// Its name and id.

@@ -177,8 +177,8 @@ impl Phrase {
             .find(|inner| inner.as_rule() == Rule::quoted)
             .and_then(|quoted| quoted.into_inner().next())
         {
-            Some(inside) => Phrase { text: escape::text(inside.as_str()).to_string(), quoted: true, span },
-            None => Phrase { text: raw.split_whitespace().collect::<Vec<_>>().join(" "), quoted: false, span },
+            Some(inside) => Phrase { text: escape::text(inside.as_str()).to_name(), quoted: true, span },
+            None => Phrase { text: escape::bare(raw), quoted: false, span },
         }
     }
 
@@ -247,11 +247,11 @@ impl Phrase {
         let text = self.text.replace('−', "-");
         let number = Value::from(text.as_str()).to_number_or_nan();
         match self.text.as_str() {
-            _ if self.quoted => Value::from(self.text.as_str()),
+            _ if self.quoted => Value::from_name(&self.text),
             "<true>" => Value::Bool(true),
             "<false>" => Value::Bool(false),
             _ if number.is_finite() && number::spell(number, |spelt| spelt == text) => Value::Number(number),
-            other => Value::from(if number.is_nan() { other } else { &text }),
+            other => Value::from_name(if number.is_nan() { other } else { &text }),
         }
     }
 }

@@ -2,16 +2,24 @@
 
 use unicode_normalization::is_nfc;
 
-use crate::value::Value;
+use crate::value::{Value, halves};
 
 /// Text as typed: `\]` is `]`, and `\u{a}` is the character with that number.
 pub fn text(raw: &str) -> Value {
-    if raw.contains('\\') { Value::from(unescape(raw, false).as_str()) } else { Value::from(raw) }
+    if raw.contains('\\') { Value::from_name(&unescape(raw, false)) } else { Value::from(raw) }
 }
 
 /// A name as typed: like text, but spacing that is not escaped does not count.
 pub fn name(raw: &str) -> String {
-    unescape(raw, true)
+    let name = unescape(raw, true);
+    // Two escaped halves may make a whole.
+    if halves::may_be_in(&name) { Value::from_name(&name).to_name() } else { name }
+}
+
+/// A declaration's words without quotes, which have no escapes.
+pub fn bare(raw: &str) -> String {
+    let words = raw.split_whitespace().collect::<Vec<_>>().join(" ");
+    if halves::may_be_in(&words) { halves::name_of(words.encode_utf16()) } else { words }
 }
 
 /// What follows a `//`.
@@ -35,21 +43,26 @@ fn unescape(raw: &str, tidy: bool) -> String {
             plain.push(' ');
         }
         if letter != '\\' {
-            plain.push(letter);
+            halves::push_letter(&mut plain, letter);
         } else if let Some((numbered, rest)) = numbered(letters.as_str()) {
-            plain.push(numbered);
+            match char::from_u32(numbered) {
+                Some(letter) => halves::push_letter(&mut plain, letter),
+                None => halves::push_half(&mut plain, numbered as u16),
+            }
             letters = rest.chars();
         } else {
-            plain.push(letters.next().unwrap_or('\\'));
+            halves::push_letter(&mut plain, letters.next().unwrap_or('\\'));
         }
     }
     plain
 }
 
-fn numbered(after_backslash: &str) -> Option<(char, &str)> {
+/// The number of a character or of half an emoji, and the text after its escape.
+fn numbered(after_backslash: &str) -> Option<(u32, &str)> {
     let digits = after_backslash.strip_prefix("u{")?;
     let end = digits.bytes().take(7).position(|byte| byte == b'}')?;
-    Some((char::from_u32(u32::from_str_radix(&digits[..end], 16).ok()?)?, &digits[end + 1..]))
+    let number = u32::from_str_radix(&digits[..end], 16).ok()?;
+    (number <= char::MAX.into()).then_some((number, &digits[end + 1..]))
 }
 
 /// Marks that pages and word processors slip in unseen.
@@ -70,7 +83,9 @@ pub fn spell_text(plain: &str, special: &str) -> String {
     let composed = is_nfc(plain);
     let mut raw = String::with_capacity(plain.len());
     for letter in plain.chars() {
-        if letter.is_control()
+        if let Some(surrogate) = halves::half(letter) {
+            raw.push_str(&format!("\\u{{{surrogate:x}}}"));
+        } else if letter.is_control()
             || is_invisible(letter)
             || matches!(letter, '\u{2028}' | '\u{2029}')
             || !(composed || letter.is_ascii())

@@ -4,6 +4,7 @@
 //! units and numbers are read and spelt by JavaScript's rules.
 
 mod color;
+pub mod halves;
 pub mod number;
 mod short;
 mod text;

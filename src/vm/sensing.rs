@@ -99,11 +99,10 @@ impl Machine {
             Property::Y => target.position[1].into(),
             Property::Direction => target.direction.into(),
             Property::CostumeNumber => f64::from(target.costume + 1).into(),
-            Property::CostumeName => self.program().project.targets[target.sprite.index()].costumes
-                [target.costume as usize]
-                .name
-                .as_str()
-                .into(),
+            Property::CostumeName => {
+                let costumes = &self.program().project.targets[target.sprite.index()].costumes;
+                Value::from_name(&costumes[target.costume as usize].name)
+            }
             Property::Size => target.size.into(),
             Property::Volume => target.mix.volume.into(),
         }

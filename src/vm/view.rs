@@ -27,6 +27,11 @@ impl<'a> TargetView<'a> {
         self.target.sprite
     }
 
+    /// The sprite as the project has it.
+    pub fn declared(&self) -> &'a project::Target {
+        self.declared
+    }
+
     pub fn identity(&self) -> Identity {
         Identity { sprite: self.target.sprite, clone: self.target.serial }
     }

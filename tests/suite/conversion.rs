@@ -13,7 +13,7 @@ use serde_json::{Value as Json, json};
 use crate::support::{Desk, open, project, run};
 
 /// Every block that has a wording, with each item of its first menu.
-fn every_block() -> Project {
+pub fn every_block() -> Project {
     let mut sprite = Target::new("Sprite1");
     for &opcode in Opcode::ALL
         .iter()
@@ -60,7 +60,7 @@ fn every_block_reads_back_in_every_language() {
     }
 }
 
-fn exported(project: Project) -> Vec<u8> {
+pub fn exported(project: Project) -> Vec<u8> {
     greenflag::export::as_sb3(&Playable::new(project, Purpose::Running)).unwrap()
 }
 
@@ -71,7 +71,7 @@ fn every_block_of_scratchs_survives_an_sb3() {
     assert_eq!(sb3::read(exported(original.clone()).into()).unwrap().0.targets[1].scripts, original.targets[1].scripts);
 }
 
-const ODD: &str = r#"@stage backdrop=night tempo=90
+pub const ODD: &str = r#"@stage backdrop=night tempo=90
 @backdrop day
 @backdrop night
 @variable "a, \"b\" = c" = "007"
@@ -145,7 +145,7 @@ fn tile_blocks_become_lists_that_give_the_same_answers() {
     assert_eq!(log(sb3::read(exported(project(text)).into()).unwrap().0), direct);
 }
 
-fn project_json(bytes: Vec<u8>) -> Json {
+pub fn project_json(bytes: Vec<u8>) -> Json {
     let mut text = String::new();
     zip::ZipArchive::new(Cursor::new(bytes))
         .unwrap()

@@ -1,5 +1,6 @@
 //! The integration tests, as one program so that they are linked once.
 
+mod archives;
 mod audio;
 mod cases;
 mod command_line;
@@ -7,6 +8,7 @@ mod conversion;
 mod debugging;
 mod docs;
 mod examples;
+mod exports;
 mod generated;
 mod layers;
 mod limits;

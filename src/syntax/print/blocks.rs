@@ -197,7 +197,7 @@ impl<'a> BlockPrinter<'a> {
             }
             Input::Literal(value) => value,
         };
-        let text = value.to_string();
+        let text = value.to_name();
         let is_number = number::parse_plain(&text).is_some()
             || text.split_once('.').is_some_and(|(_, rest)| rest.starts_with(|next: char| next.is_ascii_digit()))
                 && text.parse::<f64>().is_ok();
@@ -265,7 +265,7 @@ fn same_line(read: &Block, meant: &Block) -> bool {
     let same_input = |pair: (&Input, &Input)| match pair {
         (Input::Block(read), Input::Block(meant)) => same_line(read, meant),
         (Input::Empty, Input::Literal(Value::Bool(false))) => true,
-        (Input::Literal(read), Input::Literal(meant)) => read.to_string() == meant.to_string(),
+        (Input::Literal(read), Input::Literal(meant)) => read.to_name() == meant.to_name(),
         (read, meant) => read == meant,
     };
     (read.opcode == meant.opcode || (read.opcode, meant.opcode) == (Opcode::If, Opcode::IfElse))

@@ -272,12 +272,12 @@ pub fn phrase(text: &str) -> String {
 }
 
 fn value(value: &Value) -> String {
-    let text = value.to_string();
+    let text = value.to_name();
     let bare = || Phrase { text: text.clone(), quoted: false, span: Span::default() }.value();
     match value {
         Value::Bool(_) => format!("<{text}>"),
         Value::Number(_) => text,
-        _ if is_bare(&text) && bare().is_text() && bare().to_string() == text => text,
+        _ if is_bare(&text) && bare().is_text() && bare().to_name() == text => text,
         _ => quoted(&text),
     }
 }
