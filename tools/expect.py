@@ -13,7 +13,7 @@ from pathlib import Path
 from engines import EXPECTED, Engines, first_difference
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", type=Path, nargs="+", metavar="CASE")
     parser.add_argument("--frames", type=int, help="default: as many as the case has now")
@@ -37,7 +37,7 @@ def main():
     return 1 if any(run.error for run in runs.values()) else 0
 
 
-def recorded_frames(case):
+def recorded_frames(case: Path) -> int:
     trace = case / EXPECTED
     return trace.read_bytes().count(b"\n") if trace.exists() else 0
 

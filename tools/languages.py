@@ -10,9 +10,14 @@ import re
 import subprocess
 import tarfile
 import tempfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import opencc
+
+# A meaning, if one is known, and its wording.
+Row = tuple[str | None, str]
 
 ROOT = Path(__file__).resolve().parent.parent
 L10N, ALIASES, SCRATCH2 = "scratch-l10n@3.18.357", "scratchblocks@3.6.4", "scratchblocks@3.1.2"
@@ -40,30 +45,30 @@ RENAMED = {
 }
 
 
-def fetch(package, folder):
+def fetch(package: str, folder: Path) -> Path:
     done = subprocess.run(["npm", "pack", "--silent", package], cwd=folder, check=True, capture_output=True, text=True)
     with tarfile.open(folder / done.stdout.strip()) as archive:
         archive.extractall(folder / package, filter="data")
     return folder / package / "package"
 
 
-def load(path):
+def load(path: Path) -> dict[str, Any]:
     return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
 
 
-def plain(text):
+def plain(text: str) -> str:
     return re.sub(r"[^a-z0-9#^@]", "", re.sub(r"%\d", "@", text).lower())
 
 
-def numbered(text, names):
+def numbered(text: str, names: list[str]) -> str:
     """Turns an extension's `[NAME]` slots into `%1`."""
     return re.sub(r"\[(\w+)\]", lambda slot: f"%{names.index(slot[1]) + 1}" if slot[1] in names else slot[0], text)
 
 
 class Tables:
-    def __init__(self, english):
+    def __init__(self, english: dict[str, str]) -> None:
         source = (ROOT / "src/blocks/table.rs").read_text()
-        self.blocks = dict(re.findall(r'^ +\w+ "(\w+)" \w+ "(.*?)"', source, re.M))
+        self.blocks: dict[str, str] = dict(re.findall(r'^ +\w+ "(\w+)" \w+ "(.*?)"', source, re.MULTILINE))
         self.items = set(re.findall(r'"([^"]+)"', (ROOT / "src/blocks/menu.rs").read_text()))
         self.english = english
         self.by_wording = {plain(text): opcode for opcode, text in reversed(self.blocks.items())}
@@ -72,7 +77,7 @@ class Tables:
             if not meaning.startswith("="):
                 self.by_wording.setdefault(plain(text), meaning)
 
-    def meaning(self, message):
+    def meaning(self, message: str) -> str | None:
         if message in RENAMED:
             return RENAMED[message]
         if "." not in message:
@@ -81,7 +86,7 @@ class Tables:
         extension, text = message.split(".")[0], plain(re.sub(r"\[\w+\]", "%1", self.english.get(message, "")))
         return next((op for op, own in self.blocks.items() if op.startswith(extension + "_") and plain(own) == text), None)
 
-    def official(self, messages):
+    def official(self, messages: dict[str, str]) -> Iterator[Row]:
         for message, english in self.english.items():
             text = messages.get(message, english)
             if meaning := self.meaning(message):
@@ -92,14 +97,15 @@ class Tables:
             elif english in self.items and not message.startswith(("boost", "wedo2", "CATEGORY")):
                 yield "=" + english, text
 
-    def older(self, locale):
+    def older(self, locale: dict[str, Any]) -> Iterator[Row]:
         """Scratch 2's wording, whose slots come in the English order."""
         for english, text in locale.get("commands", {}).items():
             slot = r"%[a-z](?:\.[a-zA-Z]+)?"
             meaning = self.by_wording.get(plain(re.sub(slot, "%1", english)))
             if meaning and plain(re.sub(slot, "", english)):
-                numbers = iter(range(1 + ("=" in meaning), 9))
-                yield meaning, re.sub(slot, lambda _: f"%{next(numbers)}", text)
+                first, *others = re.split(slot, text)
+                numbers = enumerate(others, start=1 + ("=" in meaning))
+                yield meaning, first + "".join(f"%{number}{words}" for number, words in numbers)
         for english, text in locale.get("dropdowns", {}).items():
             if english in self.items:
                 yield "=" + english, text
@@ -108,7 +114,7 @@ class Tables:
         for text, english in locale.get("aliases", {}).items():
             yield self.by_wording.get(plain(english.replace("%n", "%1"))), text.replace("%n", "%1")
 
-    def fills_slots(self, meaning, text):
+    def fills_slots(self, meaning: str, text: str) -> bool:
         """Some translations lose a slot, or the word `define`. Signs such as `/` read left to right in every language."""
         if meaning.startswith("="):
             return bool(text)
@@ -119,23 +125,23 @@ class Tables:
         return bool(text) and sorted(re.findall(r"%\d", text)) == sorted(slots)[bool(implied):]
 
 
-def add_unclaimed(rows, more):
+def add_unclaimed(rows: list[Row], more: Iterable[Row]) -> None:
     """A wording that now means another block or item is left to that one."""
-    def key(meaning, text):
+    def key(meaning: str | None, text: str) -> tuple[bool, str]:
         return (meaning or "").startswith("="), re.sub(r"(?<=%)\d|[\s?？:：,.]", "", text.lower())
 
     claimed = {key(*row) for row in rows}
     rows += [row for row in more if key(*row) not in claimed]
 
 
-def main():
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         l10n, aliases, scratch2 = (fetch(package, Path(folder)) for package in (L10N, ALIASES, SCRATCH2))
         source = (scratch2 / "src/translations-all.js").read_text(encoding="utf-8")
         older = json.loads(source[source.index("{"):source.rindex("}") + 1])
         older = {code.lower().replace("_", "-"): locale for code, locale in older.items()}
 
-        def messages(package, code):
+        def messages(package: Path, code: str) -> dict[str, str]:
             return load(package / f"editor/blocks/{code}.json") | load(package / f"editor/extensions/{code}.json")
 
         tables = Tables(messages(l10n, "en"))
@@ -155,11 +161,11 @@ def main():
                      for converter in map(opencc.OpenCC, ways) for meaning, text in languages[source]]
         for code, rows in languages.items():
             add_unclaimed(rows, ((meaning, text) for to, meaning, text in converted if to == code))
-            rows = [(meaning, " ".join(text.split())) for meaning, text in rows if meaning]
+            known = [(meaning, " ".join(text.split())) for meaning, text in rows if meaning]
             # Lessons leave out the brackets of a wording such as `%1 ( %2 )` as often as they keep them.
-            rows += [(meaning, re.sub(r"[()]", "", text)) for meaning, text in rows if not meaning.startswith("=")]
-            kept = {}
-            for meaning, text in rows:
+            known += [(meaning, re.sub(r"[()]", "", text)) for meaning, text in known if not meaning.startswith("=")]
+            kept: dict[tuple[str, str], str] = {}
+            for meaning, text in known:
                 if tables.fills_slots(meaning, text) and text not in (meaning[1:], tables.blocks.get(meaning)):
                     # An older wording that differs only in the order of its slots would make both ambiguous.
                     kept.setdefault((meaning, re.sub(r"(?<=%)\d|\s", "", text.lower())), f"{meaning}\t{text}\n")

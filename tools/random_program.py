@@ -16,7 +16,7 @@ FRAMES = 20
 # File name and milliseconds.
 SOUNDS = {"short.wav": 70, "long.wav": 250}
 
-WORDS = {
+WORD_LISTS = {
     "odd": "|| |0|-0|1|-1|2|3|0.5|-0.5|2.5|-2.5|1.0|007|.5|5.|+3| 4 |1e3|1E-2|1e21|1e-7|1e400|1e|0x1F|0b11|0o17|-0x1|"
     "NaN|Infinity|-Infinity|infinity|true|false|TRUE|False|apple|Apple|APPLE|b|Z|é|É|ß|İ|1,5|1 2|1_0|12px|last|all|"
     "random|any|90|180|270|-90|360|45|255|0.1|0.30000000000000004|123456789012345678|9007199254740993|4294967296",
@@ -55,7 +55,7 @@ WORDS = {
     "reply": "yes|42|0x10|Two words|1e2",
     "index": "(1)|(2)|(3)|(0)|(1.9)|(last v)|(random v)|(all v)|{value}",
 }
-WORDS = {name: words.split("|") for name, words in WORDS.items()}
+WORDS = {name: words.split("|") for name, words in WORD_LISTS.items()}
 
 REPORTERS = [
     "({value} + {value})", "({value} - {value})", "({value} * {value})", "({value} / {value})",
@@ -89,7 +89,7 @@ TOUCHES = [
 ]
 
 
-def fuelled(command):
+def fuelled(command: str) -> str:
     return f"if <(fuel) > (0)> then\n  change [fuel v] by (-1)\n  {command}\nend"
 
 
@@ -189,18 +189,18 @@ class Program:
     input: str
 
 
-def generate(seed):
+def generate(seed: int) -> Program:
     """The program of this seed. It needs the files of `assets` beside it."""
     generator = Generator(seed)
     return Program(generator.project(), generator.input())
 
 
-def assets():
+def assets() -> dict[str, bytes]:
     """The contents of the files that programs refer to, by name."""
     return {name: silence(milliseconds) for name, milliseconds in SOUNDS.items()}
 
 
-def silence(milliseconds):
+def silence(milliseconds: int) -> bytes:
     data = io.BytesIO()
     with wave.open(data, "wb") as sound:
         sound.setparams((1, 1, 8000, 0, "NONE", ""))
@@ -208,12 +208,12 @@ def silence(milliseconds):
     return data.getvalue()
 
 
-def indent(text):
+def indent(text: str) -> str:
     return "\n".join(f"  {line}" for line in text.split("\n"))
 
 
 class Generator:
-    def __init__(self, seed):
+    def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.themes = self.random.sample(THEMES, self.random.randint(2, 5))
         self.sprites = ["Ant", "Bee", "Cat"][: self.random.randint(2, 3)]
@@ -224,31 +224,31 @@ class Generator:
         self.value_depth = 0
         self.marks = 0
 
-    def fill(self, *templates):
+    def fill(self, *templates: str) -> str:
         """One of the templates, with its holes filled."""
         return re.sub(r"\{(\w+)\}", lambda hole: self.hole(hole[1]), self.random.choice(templates))
 
-    def hole(self, name):
+    def hole(self, name: str) -> str:
         return self.fill(*WORDS[name]) if name in WORDS else getattr(self, name)()
 
-    def chance(self, probability):
+    def chance(self, probability: float) -> bool:
         return self.random.random() < probability
 
-    def themed(self, for_all, for_sprites):
+    def themed(self, for_all: dict[str, list[str]], for_sprites: dict[str, list[str]]) -> list[str]:
         """The templates of one of the program's themes that fit the current target. There may be none."""
         theme = self.random.choice(self.themes)
         return for_all.get(theme, []) + ([] if self.on_stage else for_sprites.get(theme, []))
 
     # Declarations and scripts
 
-    def project(self):
+    def project(self) -> str:
         parts = [f"// Themes: {', '.join(self.themes)}", self.stage(), *self.scripts(self.random.randint(0, 2))]
         self.on_stage = False
         for name in self.sprites:
             parts += [self.sprite_declaration(name), *self.scripts(self.random.randint(2, 3))]
         return "\n\n".join(parts) + "\n"
 
-    def stage(self):
+    def stage(self) -> str:
         lines = ["@stage"]
         for name in [*WORDS["backdrop"], "dusk"]:
             lines += [f"@backdrop {name}", self.fill("  @rect x={place} y={near} width=60 height=90 fill={ink}")]
@@ -256,37 +256,37 @@ class Generator:
         lines += ["@list log", "@list p = 1, two, 3.0, TWO", "@list q", *self.sounds()]
         return "\n".join(lines)
 
-    def sprite_declaration(self, name):
+    def sprite_declaration(self, name: str) -> str:
         pose = self.fill("x={near} y={near} direction={angle} rotation={rotation}", "x={near} y={near}")
         lines = [f"@sprite {name} {pose}" + (" visible=false" if self.chance(0.15) else "")]
         for costume in WORDS["costume"]:
             lines += [f"@costume {costume}", *(indent(self.fill(*SHAPES)) for _ in range(self.random.randint(1, 2)))]
         return "\n".join([*lines, "@variable own = 0", "@list kept", *self.sounds()])
 
-    def sounds(self):
+    def sounds(self) -> list[str]:
         return [f"@sound {file.removesuffix('.wav')} file={file}" for file in SOUNDS if "sound" in self.themes]
 
-    def scripts(self, count):
+    def scripts(self, count: int) -> list[str]:
         scripts = [self.script(first=number == 0) for number in range(count)]
         if scripts and "calls" in self.themes:
             scripts += [self.definition("work"), self.definition("play")]
         return scripts
 
-    def script(self, first):
+    def script(self, first: bool) -> str:
         hats = [] if first else self.themed(HATS, SPRITE_HATS) + self.themed(HATS, SPRITE_HATS)
         lines = [self.fill("when green flag clicked", *hats), self.commands(2, 6)]
         if self.chance(0.25):
             lines += ["forever", self.body(), self.fill("  wait ({secs}) seconds"), "end"]
         return "\n".join(lines)
 
-    def definition(self, name):
+    def definition(self, name: str) -> str:
         option = " // run without screen refresh" if self.has_warp and self.chance(0.6) else ""
         self.in_definition = True
         commands = self.commands(1, 4)
         self.in_definition = False
         return f"define {name} (n) <flag>{option}\n{commands}"
 
-    def input(self):
+    def input(self) -> str:
         events = []
         for _ in range(self.random.randint(2, 12 if "input" in self.themes else 4)):
             events += self.fill(
@@ -300,28 +300,28 @@ class Generator:
 
     # Commands
 
-    def commands(self, least, most):
+    def commands(self, least: int, most: int) -> str:
         return "\n".join(self.command() for _ in range(self.random.randint(least, most)))
 
-    def command(self):
+    def command(self) -> str:
         if self.chance(0.2):
             return self.mark()
         if self.chance(0.1):
             return self.fill("{loop}", "{branch}", "{pause}")
         return self.fill(*self.themed(COMMANDS, SPRITE_COMMANDS) or ["{mark}"])
 
-    def mark(self):
+    def mark(self) -> str:
         """Shows in the trace when the script came by."""
         self.marks += 1
         return f"add [at{self.marks}] to [log v]"
 
-    def body(self):
+    def body(self) -> str:
         self.block_depth += 1
         commands = self.commands(1, 3) if self.block_depth < 3 else self.mark()
         self.block_depth -= 1
         return indent(commands)
 
-    def loop(self):
+    def loop(self) -> str:
         loops = ["repeat ({small})", "repeat (3)", "repeat (pick random (1) to (3))", "for each [i v] in ({small})"]
         # Without screen refresh, a loop that waits for the world would run a million rounds.
         if self.in_definition or self.chance(0.8):
@@ -329,17 +329,17 @@ class Generator:
         head = self.fill("repeat until {plain_condition}", "while {plain_condition}")
         return head + self.fill("\n{body}\n  wait (0) seconds\nend")
 
-    def branch(self):
+    def branch(self) -> str:
         return self.fill(
             "if {condition} then\n{body}\nend", "if {condition} then\n{body}\nelse\n{body}\nend",
             "if {plain_condition} then\n{body}\nend", "all at once\n{body}\nend",
         )
 
-    def may_spin(self):
+    def may_spin(self) -> bool:
         """Whether to use a block that polls. Without screen refresh it polls a million times a frame, so seldom."""
         return not self.in_definition or not self.has_warp or self.chance(0.04)
 
-    def pause(self):
+    def pause(self) -> str:
         # Digits are translated without a request. Real Scratch limits the rate of requests.
         parked = ["set volume to ({percent}) %", "wait (0) seconds", "add (translate [7] to (de v)) to [log v]"]
         if not self.on_stage:
@@ -351,12 +351,12 @@ class Generator:
             "wait until <(timer) > ({secs})>" if self.in_definition else "wait until {plain_condition}", *parked,
         )
 
-    def glide(self):
+    def glide(self) -> str:
         if not self.may_spin():
             return self.fill("glide (0) secs to ({goal} v)")
         return self.fill("glide ({secs}) secs to ({goal} v)", "glide ({secs}) secs to x: ({place}) y: {number}")
 
-    def beat(self):
+    def beat(self) -> str:
         if not self.may_spin():
             return self.mark()
         return self.fill(
@@ -364,80 +364,80 @@ class Generator:
             "play drum {number} for ({beats}) beats",
         )
 
-    def awaited_event(self):
+    def awaited_event(self) -> str:
         if self.may_spin() and self.chance(0.8):
             return self.fill(fuelled("broadcast ({message} v) and wait"))
         # Real Scratch throws a TypeError if this block starts a script, so no hat listens for this backdrop.
         return "switch backdrop to (dusk v) and wait"
 
-    def stop(self):
+    def stop(self) -> str:
         others = "other scripts in stage" if self.on_stage else "other scripts in sprite"
         if self.chance(0.4):
             return f"stop [{others} v]"
         option = "all" if self.chance(0.25) else "this script"
         return self.fill(f"if {{plain_condition}} then\n  stop [{option} v]\nend")
 
-    def call(self):
+    def call(self) -> str:
         call = self.fill("work ({small}) {condition}", "work {value} <>", "play ({variable}) {plain_condition}")
         return fuelled(call) if self.in_definition else call
 
-    def sweep(self):
+    def sweep(self) -> str:
         """Senses along a line, so that the answer changes at some edge."""
         step = self.fill("change x by (3)", "change y by (-2.5)", "turn right (17) degrees", "move (4) steps")
         return self.fill(f"repeat (6)\n  {step}\n  add {{touch}} to [log v]\n  add {{touch}} to [log v]\nend")
 
-    def blot(self):
+    def blot(self) -> str:
         stroke = self.fill("set pen size to ({nib})\npen down\nchange x by ({step})\npen up")
         return stroke + self.fill("\nadd <touching color [{color}]?> to [log v]\nerase all")
 
     # Values
 
-    def value(self):
+    def value(self) -> str:
         if self.value_depth < 2 and self.chance(0.35):
             return self.formula()
         parameters = ["(n)", "(n)", "<flag>"] if self.in_definition else []
         return self.fill("[{odd}]", "[{odd}]", "[{odd}]", "({small})", "({variable})", "{reading}", *parameters)
 
-    def nested(self, templates):
+    def nested(self, templates: list[str]) -> str:
         self.value_depth += 1
         text = self.fill(*templates)
         self.value_depth -= 1
         return text
 
-    def formula(self):
+    def formula(self) -> str:
         return self.nested(REPORTERS)
 
-    def condition(self):
+    def condition(self) -> str:
         return self.nested(CONDITIONS) if self.value_depth < 3 else self.plain_condition()
 
-    def plain_condition(self):
+    def plain_condition(self) -> str:
         return self.fill(*PLAIN_CONDITIONS, *(["<flag>"] if self.in_definition else []))
 
-    def number(self):
+    def number(self) -> str:
         return self.value() if self.chance(0.3) else self.fill("({step})", "({amount})")
 
-    def index_value(self):
+    def index_value(self) -> str:
         return self.value() if self.chance(0.3) else self.fill("({small})")
 
-    def costume_value(self):
+    def costume_value(self) -> str:
         return self.fill("(join [{costume_text}] [])", "(({small}) + (0))", "{formula}")
 
-    def reading(self):
+    def reading(self) -> str:
         return self.fill(*READINGS, *([] if self.on_stage else SPRITE_READINGS))
 
-    def touch(self):
+    def touch(self) -> str:
         return self.fill(*TOUCHES)
 
-    def sprite(self):
+    def sprite(self) -> str:
         return self.fill(*self.sprites)
 
-    def goal(self):
+    def goal(self) -> str:
         return self.fill("{sprite}", "mouse-pointer", "random position")
 
-    def side(self):
+    def side(self) -> str:
         return str(self.random.randint(3, 40))
 
-    def click_hat(self):
+    def click_hat(self) -> str:
         return "when stage clicked" if self.on_stage else "when this sprite clicked"
 
 
