@@ -24,6 +24,7 @@ pub mod diagnostic;
 mod embed;
 pub mod export;
 pub mod files;
+pub mod font_advice;
 pub mod interrupt;
 pub mod limits;
 pub mod load;

@@ -9,8 +9,20 @@ use crate::files;
 use crate::load::LoadError;
 use crate::vm::Event;
 
-const EVENTS: [&str; 10] =
-    ["key-down", "key-up", "mouse-move", "mouse-down", "mouse-up", "drag", "slider", "answer", "green-flag", "stop"];
+const EVENTS: [&str; 12] = [
+    "key-down",
+    "key-up",
+    "mouse-move",
+    "mouse-down",
+    "mouse-up",
+    "wheel-up",
+    "wheel-down",
+    "drag",
+    "slider",
+    "answer",
+    "green-flag",
+    "stop",
+];
 
 /// Events in the order in which they apply, each just before its frame.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -92,7 +104,7 @@ fn parse_line(line: &str, span: Span) -> Result<(u64, Event), Diagnostic> {
     let key = || {
         let unknown = || {
             error(format!("there is no key `{}`", excerpt(rest)))
-                .hint("a key is a letter, a digit, `space`, `enter` or like `left arrow`")
+                .hint("a key is one character, `space`, `enter` or like `left arrow`")
         };
         Key::from_name(rest)
             .or_else(|| Key::from_name(&rest.split_whitespace().collect::<Vec<_>>().join(" ")))
@@ -113,6 +125,8 @@ fn parse_line(line: &str, span: Span) -> Result<(u64, Event), Diagnostic> {
         "mouse-move" => Event::MouseMove([number(first, "an x and a y")?, number(others, "an x and a y")?]),
         "mouse-down" => bare(Event::MouseDown)?,
         "mouse-up" => bare(Event::MouseUp)?,
+        "wheel-up" => bare(Event::WheelUp)?,
+        "wheel-down" => bare(Event::WheelDown)?,
         "drag" => bare(Event::Drag)?,
         "slider" => Event::Slider(number(first, "a number and a monitor's label")?, others.to_owned()),
         "answer" => Event::Answer(rest.to_owned()),
@@ -137,6 +151,8 @@ impl fmt::Display for Recording {
                 Event::MouseMove([x, y]) => write!(out, "mouse-move {x} {y}"),
                 Event::MouseDown => out.write_str("mouse-down"),
                 Event::MouseUp => out.write_str("mouse-up"),
+                Event::WheelUp => out.write_str("wheel-up"),
+                Event::WheelDown => out.write_str("wheel-down"),
                 Event::Drag => out.write_str("drag"),
                 Event::Slider(value, label) => write!(out, "slider {value} {label}"),
                 Event::Answer(text) => write!(out, "answer {text}"),
@@ -156,7 +172,8 @@ mod tests {
     #[test]
     fn every_event_is_written_as_it_is_read() {
         let text = "1 key-down right arrow\n1 key-up #\n2 mouse-move -0.25 180\n2 mouse-down\n3 drag\n3 mouse-up\n\
-                    4 slider 2.5 Ball: top speed\n5 answer Ada  Lovelace\n6 green-flag\n7 stop\n";
+                    4 slider 2.5 Ball: top speed\n5 answer Ada  Lovelace\n6 green-flag\n7 stop\n\
+                    8 wheel-up\n8 wheel-down\n9 key-down ф\n9 key-up ß\n";
         assert_eq!(Recording::parse(text).unwrap().to_string(), text);
     }
 

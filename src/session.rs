@@ -162,26 +162,36 @@ impl Session {
         }
     }
 
-    /// Writes what is left, and puts the files in their places.
+    /// Writes what is left, and puts the files in their places. One that fails does not cost the others.
     pub fn finish(&mut self) -> Result<(), FileError> {
-        if let Some(mut file) = self.record_input.take() {
-            let (frames, seed) = (self.machine.frame(), self.plan.seed);
-            self.input.cut_after(frames);
-            write!(file, "# Replay with --frames {frames} --seed {seed}\n{}", self.input)
-                .map_err(|error| file.error(error))?;
-            file.finish()?;
-        }
+        // The input comes first, since the rest can be made again from it.
+        let outcomes = [self.finish_input(), self.finish_trace(), self.finish_screenshot(), self.finish_gif()];
+        let flushed = self.standard_output.flush().map_err(output_error);
+        outcomes.into_iter().chain([flushed]).collect()
+    }
+
+    fn finish_input(&mut self) -> Result<(), FileError> {
+        let Some(file) = self.record_input.take() else { return Ok(()) };
+        let frames = self.machine.frame();
+        self.input.cut_after(frames);
+        let text = format!("# Replay with --frames {frames} --seed {}\n{}", self.plan.seed, self.input);
+        file.finish_with(text.as_bytes())
+    }
+
+    fn finish_trace(&mut self) -> Result<(), FileError> {
         if matches!(self.plan.trace, Some((_, Traced::LastFrame))) {
             self.write_trace()?;
         }
-        self.trace.take().map_or(Ok(()), NewFile::finish)?;
-        if let Some(file) = self.screenshot.take() {
-            let png = picture::png(&self.painter.picture(&mut self.machine, 1.0));
-            file.finish_with(&png)?;
-        }
-        if let Some((gif, path)) = self.gif.take().zip(self.plan.gif.as_ref()) {
-            gif.finish().map_err(|error| FileError::writing(path, error))?.finish()?;
-        }
-        self.standard_output.flush().map_err(output_error)
+        self.trace.take().map_or(Ok(()), NewFile::finish)
+    }
+
+    fn finish_screenshot(&mut self) -> Result<(), FileError> {
+        let Some(file) = self.screenshot.take() else { return Ok(()) };
+        file.finish_with(&picture::png(&self.painter.picture(&mut self.machine, 1.0)))
+    }
+
+    fn finish_gif(&mut self) -> Result<(), FileError> {
+        let Some((gif, path)) = self.gif.take().zip(self.plan.gif.as_ref()) else { return Ok(()) };
+        gif.finish().map_err(|error| FileError::writing(path, error))?.finish()
     }
 }

@@ -77,6 +77,7 @@ pub fn main() -> ExitCode {
         Command::Convert(convert) => convert.run(),
         Command::Parse(parse) => parse.run(),
     };
+    tell(&crate::font_advice::take_notes());
     done.unwrap_or_else(|failure| {
         tell_failure(&failure);
         ExitCode::from(2)

@@ -95,9 +95,8 @@ impl Run {
             Err(why) => return Ok(Some(why)),
         };
         let watch = Watch::new(&self.file, self.opening.options(), Purpose::Running, loaded, tell);
-        let mut player = Player::new(Session::start(loaded.playable.clone(), plan.clone())?, watch);
-        display.show(&loaded.source.name, &mut player).map_err(Failure::Other)?;
-        player.finish()?;
+        let player = Player::new(Session::start(loaded.playable.clone(), plan.clone())?, watch);
+        display.play(&loaded.source.name, player).map_err(Failure::Other)?;
         Ok(None)
     }
 
@@ -139,5 +138,5 @@ fn headless(loaded: &Loaded, plan: Plan) -> Result<ExitCode, Failure> {
     };
     session.finish()?;
     tell(&summary(&session.machine, ending));
-    Ok(if ending == Ending::Interrupted { ExitCode::from(130) } else { ExitCode::SUCCESS })
+    Ok(if ending == Ending::Interrupted { ExitCode::from(interrupt::exit_status()) } else { ExitCode::SUCCESS })
 }

@@ -13,7 +13,7 @@ use crate::debugger::{COMMANDS, Console, Reply};
 use crate::interrupt;
 
 pub fn converse(mut console: Console) -> Result<ExitCode, Failure> {
-    interrupt::catch();
+    interrupt::catch_ctrl_c();
     let unreadable = |error: &dyn std::error::Error| Failure::Other(format!("cannot read a command: {error}"));
     if !io::stdin().is_terminal() {
         for line in io::stdin().lock().lines() {

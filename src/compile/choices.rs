@@ -219,7 +219,11 @@ impl Key {
 impl fmt::Display for Key {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Key::Letter(letter) => write!(formatter, "{}", letter.to_ascii_lowercase()),
+            Key::Letter(capital) => {
+                // A few small letters are another key, such as `ß` beside `ẞ`.
+                let small = capital.to_lowercase().find(|small| Key::of_letter(*small) == *self);
+                write!(formatter, "{}", small.unwrap_or(*capital))
+            }
             _ => formatter.write_str(Key::NAMED.iter().find(|(key, _)| key == self).map_or("", |(_, name)| name)),
         }
     }

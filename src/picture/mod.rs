@@ -13,7 +13,7 @@ pub use monitor::{Control, ControlKind};
 pub use resvg::tiny_skia::Pixmap;
 use rustc_hash::FxHashMap;
 pub use sheet::{Area, Color, Sheet};
-pub use text::{Font, Typesetter};
+pub use text::{Font, Typesetter, take_missing_letters};
 
 use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
 use crate::stage::Canvas;

@@ -158,6 +158,8 @@ pub fn paint_question(question: &str, typed: &str, sheet: &mut Sheet<'_>) -> Con
     sheet.write(prompt, [field.x + 2.0, area.y + 10.0], INK, area);
     sheet.panel(field, 16.0, WHITE, [0x85, 0x5c, 0xd6, 255]);
 
+    // Only the end of a long answer is in view, and setting all of a pasted one would take many frames.
+    let typed = &typed[typed.floor_char_boundary(typed.len().saturating_sub(1000))..];
     let (text, room) = (sheet.set(typed, TYPED, None), Area { x: field.x + 12.0, width: field.width - 46.0, ..field });
     let (width, top) = (text.width(), field.y + (field.height - TYPED.line) / 2.0);
     let left = room.x + (room.width - width - 2.0).min(0.0);

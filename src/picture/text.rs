@@ -1,8 +1,29 @@
 //! Sets text in any script, right-to-left included.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use cosmic_text::{Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCache, Wrap, fontdb};
 
 use crate::stage::Fonts;
+
+/// The machine's fonts are the same for every typesetter, and so are the letters that they lack.
+static MISSING_LETTERS: Mutex<BTreeSet<char>> = Mutex::new(BTreeSet::new());
+
+/// The letters that have been set since the last call, although no font has them.
+pub fn take_missing_letters() -> BTreeSet<char> {
+    std::mem::take(&mut MISSING_LETTERS.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+fn note_missing_letters(buffer: &Buffer) {
+    for line in buffer.layout_runs() {
+        // A font's first glyph is the box that stands for what it lacks.
+        for glyph in line.glyphs.iter().filter(|glyph| glyph.glyph_id == 0) {
+            let letter = line.text.get(glyph.start..).and_then(|rest| rest.chars().next());
+            MISSING_LETTERS.lock().unwrap_or_else(PoisonError::into_inner).extend(letter);
+        }
+    }
+}
 
 /// A size and a distance between lines, in steps.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +78,9 @@ impl Typesetter {
         let text = text.replace(|letter: char| letter.is_control() && (letter != '\n' || room.is_none()), " ");
         buffer.set_text(&text, &Attrs::new().family(Family::SansSerif), Shaping::Advanced, Some(Align::Left));
         buffer.shape_until_scroll(system, false);
+        if fonts == Fonts::WithSystem {
+            note_missing_letters(&buffer);
+        }
         let (width, lines) =
             buffer.layout_runs().fold((0.0_f32, 0), |(width, lines), run| (width.max(run.line_w), lines + 1));
         Text { buffer, fonts, scale, width, lines }
@@ -65,8 +89,7 @@ impl Typesetter {
     /// The files of the machine's fonts that this text needs, each with its face's number.
     pub fn system_faces(&mut self, text: &str) -> Vec<(String, Vec<u8>, u32)> {
         let set = self.set(text, Font { size: 10.0, line: 10.0 }, None, 1.0);
-        let ids: std::collections::BTreeSet<_> =
-            set.buffer.layout_runs().flat_map(|run| run.glyphs).map(|glyph| glyph.font_id).collect();
+        let ids: BTreeSet<_> = set.buffer.layout_runs().flat_map(|run| run.glyphs).map(|glyph| glyph.font_id).collect();
         let database = self.fonts(set.fonts).0.db();
         let face = |id| {
             database.with_face_data(id, |bytes, index| {

@@ -18,6 +18,9 @@ pub enum Event {
     MouseMove([f64; 2]),
     MouseDown,
     MouseUp,
+    /// The mouse wheel turns away from the user.
+    WheelUp,
+    WheelDown,
     /// Picks up the draggable sprite under the mouse, until the button is released.
     Drag,
     /// Sets the variable of the monitor with this label.
@@ -131,6 +134,11 @@ impl Machine {
                 }
             }
             Event::MouseDown | Event::MouseUp => self.press(*event == Event::MouseDown),
+            Event::WheelUp | Event::WheelDown => {
+                // Scratch quirk: the wheel starts an arrow's hats, but not those of `any`, and presses no key.
+                let arrow = if *event == Event::WheelUp { Key::Up } else { Key::Down };
+                self.start_hats(Trigger::Key(KeyChoice::Key(arrow)), None, |_| {});
+            }
             Event::Drag => self.pick_up(),
             Event::Slider(value, ref label) => {
                 let monitor = self.playable.program.monitors.iter().find(|monitor| monitor.label == *label);

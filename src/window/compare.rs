@@ -344,14 +344,6 @@ impl App for CompareWindow<'_> {
             self.debugging.take_if(|_| is_done).inspect(|_| ui.ctx().request_repaint());
             return;
         }
-        if self.is_plotted.is_none() {
-            let texts: String = self
-                .lanes
-                .iter()
-                .flat_map(|lane| [lane.contender.name.as_str(), &lane.contender.source.text])
-                .collect();
-            theme::add_fonts_for(&texts, ui.ctx(), &mut self.typesetter);
-        }
         for _ in 0..if self.playing { self.pace.frames_due(ui.ctx(), 1.0) } else { 0 } {
             self.step(LONGEST_WITHOUT_REDRAW);
         }

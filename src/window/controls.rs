@@ -1,8 +1,10 @@
 //! Turns the window's keys and mouse into a run's events.
 
-use egui::{Context, Event as Input, ImeEvent, Key as Physical, PointerButton, Pos2, Response};
+use egui::{Context, Event as Input, ImeEvent, PointerButton, Pos2, Response};
 use unicode_normalization::UnicodeNormalization;
+use winit::keyboard::PhysicalKey;
 
+use super::keys::Stroke;
 use super::stage_view::StageRect;
 use crate::compile::Key;
 use crate::debugger::Timeline;
@@ -12,7 +14,7 @@ use crate::vm::{Event, Machine};
 #[derive(Default)]
 pub struct Controls {
     /// The keys that are down, each with what it meant when it went down, which Shift may have changed since.
-    keys: Vec<(Physical, Key)>,
+    keys: Vec<(PhysicalKey, Key)>,
     /// Every key that has been down.
     used: Vec<Key>,
     mouse: [f64; 2],
@@ -53,10 +55,13 @@ impl Controls {
     }
 
     pub fn push(&mut self, event: Event) {
-        // A frame sees only where the mouse or a slider has got to.
+        // A frame sees only where the mouse or a slider has got to, and starts the wheel's hats once.
         if matches!(
             (self.events.last(), &event),
-            (Some(Event::MouseMove(_)), Event::MouseMove(_)) | (Some(Event::Slider(..)), Event::Slider(..))
+            (Some(Event::MouseMove(_)), Event::MouseMove(_))
+                | (Some(Event::Slider(..)), Event::Slider(..))
+                | (Some(Event::WheelUp), Event::WheelUp)
+                | (Some(Event::WheelDown), Event::WheelDown)
         ) {
             self.events.pop();
         }
@@ -76,11 +81,12 @@ impl Controls {
         let before = (painter.typed.clone(), painter.scrolled.clone());
         let asking = machine.question().is_some();
         let typing_elsewhere = context.egui_wants_keyboard_input();
+        let takes_keys = running && !asking && !typing_elsewhere;
+        for stroke in Stroke::take_all(context) {
+            self.strike(stroke, takes_keys);
+        }
         for input in context.input(|input| input.events.clone()) {
             match input {
-                Input::Key { key, physical_key, pressed: false, .. } => {
-                    self.release(|held| held == physical_key.unwrap_or(key))
-                }
                 Input::WindowFocused(false) => self.release(|_| true),
                 Input::PointerButton { button: PointerButton::Primary, pressed: false, .. } => {
                     if matches!(std::mem::take(&mut self.grip), Grip::Pressed(_) | Grip::Dragging) {
@@ -92,14 +98,23 @@ impl Controls {
                 Input::PointerButton { pos, button: PointerButton::Primary, .. } if view.contains_pointer() => {
                     self.press(stage, pos, painter)
                 }
+                // Over a list the wheel scrolls that, and with Ctrl it belongs to the window.
+                Input::MouseWheel { delta, modifiers, .. } if delta.y != 0.0 && !modifiers.command => {
+                    if view.contains_pointer() && hovered_list(stage, context, painter).is_none() {
+                        self.push(if delta.y > 0.0 { Event::WheelUp } else { Event::WheelDown });
+                    }
+                }
                 _ if typing_elsewhere => {}
                 Input::Text(text) | Input::Ime(ImeEvent::Commit(text)) if asking => {
                     painter.typed.extend(text.chars().filter(|letter| !letter.is_control()))
                 }
-                Input::Key { key: Physical::Backspace, .. } if asking => _ = painter.typed.pop(),
-                Input::Key { key: Physical::Enter, repeat: false, .. } if asking => self.answer(painter),
-                Input::Key { key, physical_key, modifiers, .. } if !asking && !modifiers.command && !modifiers.alt => {
-                    self.hold(physical_key.unwrap_or(key), key)
+                Input::Paste(text) if asking => {
+                    // As in a browser's box, the lines become one.
+                    painter.typed += &text.trim_end_matches('\n').replace(char::is_control, " ");
+                }
+                Input::Key { key: egui::Key::Backspace, pressed: true, .. } if asking => _ = painter.typed.pop(),
+                Input::Key { key: egui::Key::Enter, pressed: true, repeat: false, .. } if asking => {
+                    self.answer(painter)
                 }
                 _ => {}
             }
@@ -116,25 +131,36 @@ impl Controls {
         before != (painter.typed.clone(), painter.scrolled.clone())
     }
 
-    fn hold(&mut self, physical: Physical, logical: Physical) {
-        let key = match logical {
-            Physical::ArrowUp => Some(Key::Up),
-            Physical::ArrowDown => Some(Key::Down),
-            Physical::ArrowLeft => Some(Key::Left),
-            Physical::ArrowRight => Some(Key::Right),
-            Physical::Minus => Some(Key::Letter('-')),
-            Physical::Quote => Some(Key::Letter('\'')),
-            other => Key::from_name(other.symbol_or_name()),
-        };
-        let repeated = self.keys.iter().find(|(held, _)| *held == physical).map(|(_, key)| *key);
-        if let Some(key) = repeated.or(key) {
-            self.keys.extend(repeated.is_none().then_some((physical, key)));
-            self.used.extend((!self.used.contains(&key)).then_some(key));
-            self.push(Event::KeyDown(key));
+    fn strike(&mut self, stroke: Stroke, takes_keys: bool) {
+        match stroke {
+            Stroke::Up(place) => self.release(|held| held == place),
+            Stroke::Down(place, key) => {
+                // If the key still counts as held, its release went to another program.
+                self.release(|held| held == place);
+                if let Some(key) = key.filter(|_| takes_keys) {
+                    self.hold(place, key);
+                }
+            }
+            Stroke::Repeat(..) if !takes_keys => {}
+            Stroke::Repeat(place, key) => {
+                if let Some((_, held)) = self.keys.iter().find(|(held, _)| *held == place) {
+                    self.push(Event::KeyDown(*held));
+                } else if let Some(key) = key {
+                    self.hold(place, key);
+                }
+            }
         }
     }
 
-    fn release(&mut self, which: impl Fn(Physical) -> bool) {
+    fn hold(&mut self, place: PhysicalKey, key: Key) {
+        self.keys.push((place, key));
+        if !self.used.contains(&key) {
+            self.used.push(key);
+        }
+        self.push(Event::KeyDown(key));
+    }
+
+    fn release(&mut self, which: impl Fn(PhysicalKey) -> bool) {
         self.events.extend(self.keys.extract_if(.., |(held, _)| which(*held)).map(|(_, key)| Event::KeyUp(key)));
     }
 
@@ -184,16 +210,19 @@ impl Controls {
 
     fn scroll(&mut self, stage: StageRect, context: &Context, painter: &mut Painter) {
         const POINTS_TO_A_ROW: f32 = 20.0;
-        let (pointer, turn) = context.input(|input| (input.pointer.hover_pos(), input.smooth_scroll_delta.y));
-        let Some(Control { kind: ControlKind::List(label, last), .. }) =
-            pointer.and_then(|pointer| control_at(stage, pointer, painter)).cloned()
-        else {
-            return;
-        };
-        self.wheel -= turn / POINTS_TO_A_ROW;
+        let Some((label, last)) = hovered_list(stage, context, painter) else { return };
+        self.wheel -= context.input(|input| input.smooth_scroll_delta.y) / POINTS_TO_A_ROW;
         let top = painter.scrolled.entry(label).or_default();
         *top = top.saturating_add_signed(self.wheel as isize).min(last);
         self.wheel = self.wheel.fract();
+    }
+}
+
+/// The label of the list under the pointer, and the last row that it can scroll to.
+fn hovered_list(stage: StageRect, context: &Context, painter: &Painter) -> Option<(String, usize)> {
+    match &control_at(stage, context.pointer_hover_pos()?, painter)?.kind {
+        ControlKind::List(label, last) => Some((label.clone(), *last)),
+        _ => None,
     }
 }
 

@@ -4,9 +4,13 @@ mod block_view;
 mod compare;
 mod controls;
 mod debug;
+mod gpu;
 mod icons;
+mod keys;
+mod lettering;
 mod pace;
 mod player;
+mod rescue;
 mod shell;
 mod speaker;
 mod stage_view;
@@ -17,8 +21,10 @@ mod watch;
 pub use compare::CompareWindow;
 pub use debug::DebugWindow;
 use egui::{TextureId, Ui};
+pub use keys::Stroke;
 pub use player::Player;
 pub use shell::Display;
+pub use theme::apply as apply_theme;
 pub use watch::Watch;
 
 use crate::stage::Canvas;
@@ -29,6 +35,16 @@ pub trait App {
     fn size(&self) -> [f32; 2];
 
     fn ui(&mut self, ui: &mut Ui, screen: &mut dyn Screen);
+
+    /// Saves its work. It is called as the window closes, since the program may end without another chance.
+    fn close(&mut self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// Writes to standard error. If that is closed, nobody is listening.
+fn tell(text: &str) {
+    let _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
 }
 
 /// The pixels that a window's stage is painted in.

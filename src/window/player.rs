@@ -46,11 +46,6 @@ impl Player {
         Player { session, watch, mode: Mode::Playing, pace, controls, speaker, painted, pointer, failure }
     }
 
-    /// Writes the run's files.
-    pub fn finish(mut self) -> Result<(), FileError> {
-        self.failure.map_or_else(|| self.session.finish(), Err)
-    }
-
     fn set_mode(&mut self, mode: Mode) {
         self.mode = mode;
         self.speaker.conductor.set_paused(mode != Mode::Playing);
@@ -58,7 +53,7 @@ impl Player {
     }
 
     fn reload(&mut self, context: &Context) {
-        let Some(loaded) = self.watch.poll(context, &mut self.session.painter.typesetter) else { return };
+        let Some(loaded) = self.watch.poll(context) else { return };
         match Session::start(loaded.playable, self.session.plan().clone()) {
             Ok(session) => self.session = session,
             Err(error) => self.failure = Some(error),
@@ -121,9 +116,9 @@ impl Player {
             match self.session.step(|| start.elapsed() > LONGEST_WITHOUT_REDRAW) {
                 Ok(true) => self.speaker.follow(&self.session.machine),
                 Ok(false) => return context.request_repaint(),
-                Err(SessionError::File(error)) => self.failure = Some(error),
+                Err(SessionError::File(error)) => _ = self.failure.get_or_insert(error),
                 Err(SessionError::Fault(fault)) => {
-                    self.watch.report_fault(fault, context, &mut self.session.painter.typesetter);
+                    self.watch.report_fault(fault);
                     self.set_mode(Mode::Faulted);
                 }
             }
@@ -170,5 +165,10 @@ impl App for Player {
         {
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }
+    }
+
+    fn close(&mut self) -> Result<(), String> {
+        let finished = self.session.finish();
+        self.failure.take().map_or(finished, Err).map_err(|error| error.to_string())
     }
 }

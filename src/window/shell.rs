@@ -5,18 +5,20 @@ use std::time::{Duration, Instant};
 
 use egui::{TextureId, ViewportCommand, ViewportId};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
-use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
+use pixels::wgpu;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
-use super::{App, Screen, theme};
-use crate::interrupt;
+use super::gpu::Gpu;
+use super::rescue::Rescued;
+use super::{App, Player, Screen, Stroke, tell, theme};
 use crate::stage::Canvas;
+use crate::{font_advice, interrupt};
 
-/// How often an idle window looks whether Ctrl-C was pressed or another thread wants it redrawn.
+/// How often an idle window looks whether it has been asked to end, or another thread wants it redrawn.
 const IDLE: Duration = Duration::from_millis(100);
 /// Input waits for a redraw that is due within this anyway.
 const SOON: Duration = Duration::from_millis(34);
@@ -37,6 +39,11 @@ impl Display {
         EventLoop::new().map(Display).map_err(|_| "there is no display".to_owned())
     }
 
+    /// Shows a player, and saves its run's files however the window is closed.
+    pub fn play(self, name: &str, player: Player) -> Result<(), String> {
+        self.show(name, &mut Rescued::new(player))
+    }
+
     /// Returns when the window is closed.
     pub fn show(self, name: &str, app: &mut dyn App) -> Result<(), String> {
         interrupt::catch();
@@ -46,8 +53,8 @@ impl Display {
             open: None,
             failure: None,
         };
-        self.0.run_app(&mut shell).map_err(|error| error.to_string())?;
-        shell.failure.map_or(Ok(()), Err)
+        let ran = self.0.run_app(&mut shell).map_err(|_| "the display has gone away".to_owned());
+        shell.failure.map_or(ran, Err)
     }
 }
 
@@ -66,7 +73,7 @@ struct Open {
 }
 
 struct Surface {
-    pixels: Pixels<'static>,
+    gpu: Gpu,
     renderer: Renderer,
     texture: TextureId,
     size: [usize; 2],
@@ -83,16 +90,13 @@ impl ApplicationHandler for Shell<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         let response = open.input.on_window_event(&open.window, &event);
+        open.note_key(&event);
         let done = match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => Ok(true),
             WindowEvent::RedrawRequested => open.redraw(self.app),
             WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => {
                 open.window.request_redraw();
-                open.surface
-                    .pixels
-                    .resize_surface(size.width, size.height)
-                    .map(|()| false)
-                    .map_err(|error| error.to_string())
+                open.surface.gpu.resize_surface(size.into()).map(|()| false).map_err(|error| error.to_string())
             }
             _ => {
                 if response.repaint && open.redraw_at().is_none_or(|at| at > Instant::now() + SOON) {
@@ -119,7 +123,15 @@ impl ApplicationHandler for Shell<'_> {
             .set_control_flow(ControlFlow::WaitUntil(due.filter(|at| *at > now).unwrap_or(now + IDLE).min(now + IDLE)));
     }
 
-    fn exiting(&mut self, _: &ActiveEventLoop) {
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        if let Err(why) = self.app.close() {
+            if event_loop.exiting() {
+                self.failure = Some(why);
+            } else {
+                // We did not ask to leave, so this is macOS's Cmd+Q, after which the loop does not return.
+                tell(&format!("error: {why}\n"));
+            }
+        }
         // The surface must go while the display is still there.
         self.open = None;
     }
@@ -142,25 +154,10 @@ impl Open {
             Window::default_attributes().with_title(title).with_inner_size(LogicalSize::new(width, height));
         let window = event_loop.create_window(attributes.with_min_inner_size(LogicalSize::new(360, 300)));
         let window = Arc::new(window.map_err(|error| format!("cannot open a window: {error}"))?);
-        let size = window.inner_size();
-        let surface = SurfaceTexture::new(size.width.max(1), size.height.max(1), Arc::clone(&window));
-        // egui blends in gamma space, and the window keeps its own time.
-        let built = PixelsBuilder::new(1, 1, surface)
-            .texture_format(wgpu::TextureFormat::Rgba8Unorm)
-            .enable_vsync(false)
-            .build();
-        let advice = "on Linux it needs Vulkan (the packages libvulkan1 and mesa-vulkan-drivers); --headless does not";
-        let pixels = built.map_err(|error| format!("cannot draw in a window ({error}); {advice}"))?;
-        let mut renderer = Renderer::new(
-            pixels.device(),
-            pixels.surface_texture_format(),
-            RendererOptions { dithering: false, ..Default::default() },
-        );
-        let texture = renderer.register_native_texture(
-            pixels.device(),
-            &pixels.texture().create_view(&Default::default()),
-            wgpu::FilterMode::Linear,
-        );
+        let gpu = Gpu::new(event_loop, &window)?;
+        let options = RendererOptions { dithering: false, ..Default::default() };
+        let mut renderer = Renderer::new(gpu.device(), gpu.surface_format(), options);
+        let texture = renderer.register_native_texture(gpu.device(), &gpu.frame_view(), wgpu::FilterMode::Linear);
 
         let (context, redraw_at) = (egui::Context::default(), Arc::new(std::sync::Mutex::new(Some(Instant::now()))));
         let asked = Arc::clone(&redraw_at);
@@ -170,7 +167,7 @@ impl Open {
             }
         });
         theme::apply(&context);
-        let most_texels = pixels.device().limits().max_texture_dimension_2d as usize;
+        let most_texels = gpu.device().limits().max_texture_dimension_2d as usize;
         let input = egui_winit::State::new(
             context,
             ViewportId::ROOT,
@@ -179,7 +176,16 @@ impl Open {
             None,
             Some(most_texels),
         );
-        Ok(Open { window, input, surface: Surface { pixels, renderer, texture, size: [1; 2] }, redraw_at })
+        Ok(Open { window, input, surface: Surface { gpu, renderer, texture, size: [1; 2] }, redraw_at })
+    }
+
+    fn note_key(&self, event: &WindowEvent) {
+        let WindowEvent::KeyboardInput { event, is_synthetic, .. } = event else { return };
+        // winit makes up presses for the keys that are down when the window gets the focus.
+        let is_elsewhere = *is_synthetic || self.input.egui_input().modifiers.command;
+        if !event.state.is_pressed() || !is_elsewhere {
+            Stroke::of(event).send(self.input.egui_ctx());
+        }
     }
 
     fn redraw_at(&self) -> Option<Instant> {
@@ -193,6 +199,7 @@ impl Open {
         // egui would wake early by the time that it expects a redraw to take.
         let input = egui::RawInput { predicted_dt: 0.0, ..self.input.take_egui_input(&self.window) };
         let output = context.run_ui(input, |ui| app.ui(ui, &mut self.surface));
+        tell(&font_advice::take_notes());
         self.input.handle_platform_output(&self.window, output.platform_output);
         let size = self.window.inner_size();
         let screen =
@@ -217,12 +224,12 @@ impl Surface {
         textures: &egui::TexturesDelta,
         screen: &ScreenDescriptor,
     ) -> Result<(), String> {
-        let Surface { pixels, renderer, .. } = self;
+        let Surface { gpu, renderer, .. } = self;
         for (id, change) in &textures.set {
-            renderer.update_texture(pixels.device(), pixels.queue(), *id, change);
+            renderer.update_texture(gpu.device(), gpu.queue(), *id, change);
         }
-        let rendered = pixels.render_with(|encoder, view, context| {
-            renderer.update_buffers(&context.device, &context.queue, encoder, shapes, screen);
+        let rendered = gpu.present(|encoder, view| {
+            renderer.update_buffers(gpu.device(), gpu.queue(), encoder, shapes, screen);
             let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::WHITE), store: wgpu::StoreOp::Store };
             let attachment = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
             let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -230,7 +237,6 @@ impl Surface {
                 ..Default::default()
             });
             renderer.render(&mut pass.forget_lifetime(), shapes, screen);
-            Ok(())
         });
         textures.free.iter().for_each(|id| renderer.free_texture(id));
         rendered.map_err(|error| format!("cannot draw in the window: {error}"))
@@ -240,11 +246,11 @@ impl Surface {
 impl Screen for Surface {
     fn resize(&mut self, size: [usize; 2]) -> bool {
         // A size that the device refuses leaves the old pixels, which are then stretched.
-        let resized = size != self.size && self.pixels.resize_buffer(size[0] as u32, size[1] as u32).is_ok();
+        let resized = size != self.size && self.gpu.resize_frame(size.map(|side| side as u32));
         if resized {
-            let view = self.pixels.texture().create_view(&Default::default());
+            let view = self.gpu.frame_view();
             self.renderer.update_egui_texture_from_wgpu_texture(
-                self.pixels.device(),
+                self.gpu.device(),
                 &view,
                 wgpu::FilterMode::Linear,
                 self.texture,
@@ -255,7 +261,7 @@ impl Screen for Surface {
     }
 
     fn canvas(&mut self) -> Canvas<'_> {
-        Canvas { pixels: self.pixels.frame_mut().as_chunks_mut().0, width: self.size[0], height: self.size[1] }
+        Canvas { pixels: self.gpu.frame_mut().as_chunks_mut().0, width: self.size[0], height: self.size[1] }
     }
 
     fn texture(&self) -> TextureId {

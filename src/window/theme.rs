@@ -7,8 +7,8 @@ use egui::{
 };
 
 use super::icons::Icon;
+use super::lettering::Lettering;
 use crate::debugger::Direction;
-use crate::picture::Typesetter;
 use crate::stage::Fonts;
 
 pub const BACKGROUND: Color32 = Color32::from_rgb(0xe5, 0xf0, 0xff);
@@ -20,6 +20,7 @@ pub const BREAKPOINT: Color32 = Color32::from_rgb(0xe5, 0x39, 0x35);
 pub const ERROR: Color32 = Color32::from_rgb(0xb3, 0x26, 0x1e);
 
 pub fn apply(context: &Context) {
+    context.add_plugin(Lettering::default());
     context.set_theme(egui::Theme::Light);
     let family = InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Highest };
     context.add_font(FontInsert::new("sans", FontData::from_static(Fonts::sans_serif()), vec![family]));
@@ -33,20 +34,6 @@ pub fn apply(context: &Context) {
         style.visuals.slider_trailing_fill = true;
         style.interaction.selectable_labels = false;
     });
-}
-
-/// Lets the window's own labels show this text. egui knows none of the machine's fonts by itself.
-pub fn add_fonts_for(text: &str, context: &Context, typesetter: &mut Typesetter) {
-    let foreign: std::collections::BTreeSet<char> =
-        text.chars().filter(|letter| Fonts::to_show(letter.encode_utf8(&mut [0; 4])) == Fonts::WithSystem).collect();
-    if foreign.is_empty() {
-        return;
-    }
-    for (name, bytes, index) in typesetter.system_faces(&foreign.into_iter().take(2000).collect::<String>()) {
-        let families = [FontFamily::Proportional, FontFamily::Monospace]
-            .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
-        context.add_font(FontInsert::new(&name, FontData { index, ..FontData::from_owned(bytes) }, families.into()));
-    }
 }
 
 pub fn bar() -> Frame {

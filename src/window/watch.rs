@@ -13,7 +13,6 @@ use crate::compile::Purpose;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::files::folder_of;
 use crate::load::{self, LoadError, Loaded, Options};
-use crate::picture::Typesetter;
 use crate::vm::Fault;
 
 /// An editor saves in several steps, so reloading waits until this long after the last.
@@ -72,7 +71,7 @@ impl Watch {
     }
 
     /// The new version, if the project has been saved and is good.
-    pub fn poll(&mut self, context: &Context, typesetter: &mut Typesetter) -> Option<Loaded> {
+    pub fn poll(&mut self, context: &Context) -> Option<Loaded> {
         let now = context.input(|input| input.time);
         let (_, changes) = self.watcher.get_or_insert_with(|| Watch::start(&self.files, context));
         let is_named = |name: &OsString| {
@@ -97,23 +96,17 @@ impl Watch {
             Err(LoadError::Mistakes(source, diagnostics)) => source.render(&diagnostics),
             Err(error) => format!("error: {error}\n"),
         };
-        self.report(
-            "The saved file has a mistake. The last good version keeps running.",
-            &message,
-            context,
-            typesetter,
-        );
+        self.report("The saved file has a mistake. The last good version keeps running.", &message);
         None
     }
 
-    pub fn report_fault(&mut self, fault: Fault, context: &Context, typesetter: &mut Typesetter) {
+    pub fn report_fault(&mut self, fault: Fault) {
         let message = self.source.render(&[Diagnostic::error(fault.span, fault.to_string())]);
-        self.report("The run cannot go on. Mend the file and save it.", &message, context, typesetter);
+        self.report("The run cannot go on. Mend the file and save it.", &message);
     }
 
-    fn report(&mut self, heading: &'static str, message: &str, context: &Context, typesetter: &mut Typesetter) {
+    fn report(&mut self, heading: &'static str, message: &str) {
         (self.tell)(message);
-        theme::add_fonts_for(message, context, typesetter);
         self.trouble = Some((heading, anstream::adapter::strip_str(message.trim_end()).to_string()));
     }
 

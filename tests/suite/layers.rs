@@ -16,7 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["stage"],
     &["vm"],
     &["files", "load", "check", "recording", "trace", "picture", "audio", "session", "scaffold", "export"],
-    &["debugger"],
+    &["debugger", "font_advice"],
     &["compare", "testing", "embed"],
     &["report"],
     &["window"],

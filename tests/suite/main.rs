@@ -10,7 +10,9 @@ mod docs;
 mod examples;
 mod exports;
 mod generated;
+mod keys;
 mod layers;
+mod lettering;
 mod limits;
 mod mistakes;
 mod notation;
@@ -19,6 +21,8 @@ mod pages;
 #[cfg(feature = "window")]
 mod panels;
 mod pictures;
+#[cfg(unix)]
+mod signals;
 mod support;
 mod testing;
 mod tiers;

@@ -9,7 +9,8 @@ use greenflag::compare::Contender;
 use greenflag::debugger::{Course, Debugger};
 use greenflag::load::{self, Wanted};
 use greenflag::recording::Recording;
-use greenflag::window::{App, CompareWindow, DebugWindow, OffScreen};
+use greenflag::window::{App, CompareWindow, DebugWindow, OffScreen, Stroke};
+use winit::keyboard::KeyCode;
 
 use crate::support::{Desk, loaded};
 
@@ -82,7 +83,7 @@ fn a_typed_watch_follows_the_run_and_live_keys_reach_it() {
     window.run_steps(2);
     click(&mut window, "Next frame");
     window.get_by_label("-100");
-    window.key_press(Key::Space);
+    Stroke::Down(KeyCode::Space.into(), Some(greenflag::compile::Key::Space)).send(&window.ctx);
     window.run_steps(2);
     click(&mut window, "Next frame");
     window.get_by_label("900");

@@ -41,7 +41,6 @@ pub struct DebugWindow {
     speaker: Speaker,
     /// What the screen shows.
     painted: Option<(Moment, Identity, Overlays, usize)>,
-    has_fonts: bool,
 }
 
 const BLOCKWISE: f64 = 0.1;
@@ -56,7 +55,7 @@ struct Overlays {
 impl DebugWindow {
     pub fn new(debugger: Debugger, watch: Option<Watch>) -> DebugWindow {
         let (playing, overlays, status, plot_error, scripts, inspector) = Default::default();
-        let (painter, controls, pace, speaker, painted, has_fonts) = Default::default();
+        let (painter, controls, pace, speaker, painted) = Default::default();
         DebugWindow {
             chart: Chart::new(&debugger.timeline, None),
             debugger,
@@ -74,7 +73,6 @@ impl DebugWindow {
             pace,
             speaker,
             painted,
-            has_fonts,
         }
     }
 
@@ -125,8 +123,7 @@ impl DebugWindow {
 
     /// A saved file starts afresh, and is taken to the same frame with the same input.
     fn reload(&mut self, context: &Context) {
-        let Some(loaded) = self.watch.as_mut().and_then(|watch| watch.poll(context, &mut self.painter.typesetter))
-        else {
+        let Some(loaded) = self.watch.as_mut().and_then(|watch| watch.poll(context)) else {
             return;
         };
         let (frame, course) = (self.debugger.timeline.now().frames_done(), self.debugger.timeline.course().clone());
@@ -209,9 +206,6 @@ impl App for DebugWindow {
 
     fn ui(&mut self, ui: &mut Ui, screen: &mut dyn Screen) {
         self.reload(ui.ctx());
-        if !std::mem::replace(&mut self.has_fonts, true) {
-            theme::add_fonts_for(&self.debugger.source.text, ui.ctx(), &mut self.painter.typesetter);
-        }
         if self.playing {
             self.play(ui.ctx());
         }
