@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Source};
 use crate::load::{self, LoadError, Options};
 use crate::syntax::{Dialect, Document, NoFiles, Setting};
 use crate::value::Value;
-use crate::vm::{AsideError, Event, Fault, Machine, Playable, State, TargetId};
+use crate::vm::{Event, Fault, Machine, Playable, SnippetError, State, TargetId};
 
 /// A running project.
 ///
@@ -42,7 +42,7 @@ pub enum Error {
     #[error(transparent)]
     Fault(#[from] Fault),
     #[error(transparent)]
-    Aside(#[from] AsideError),
+    Snippet(#[from] SnippetError),
     #[error("{}", .0.message)]
     Reporter(Diagnostic),
     #[error("there is no sprite `{0}`")]

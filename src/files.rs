@@ -1,12 +1,14 @@
 //! Reading and writing users' files: as text however it was saved, and never half written.
 
 mod new_file;
+mod outputs;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use new_file::{NewFile, WholeFile};
+pub use outputs::{Output, protect};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::diagnostic::printable;
@@ -41,7 +43,11 @@ impl FileError {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
-    let (file, mut bytes) = (File::open(path).map_err(|error| FileError::reading(path, error))?, Vec::new());
+    let file = File::open(path).map_err(|error| match path.is_symlink() && !path.exists() {
+        true => FileError::reading(path, "it is a link to something that is not there"),
+        false => FileError::reading(path, error),
+    })?;
+    let mut bytes = Vec::new();
     let too_large =
         || FileError::reading(path, format!("it is larger than {} MB, which is the limit", limits::FILE_BYTES >> 20));
     match file.metadata().map_or(0, |metadata| metadata.len()) {
@@ -89,15 +95,8 @@ pub fn gather(
     let mut found = Vec::new();
     for path in paths {
         let before = found.len();
-        let is_shown =
-            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
         for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
-            let entry = entry.map_err(|error| {
-                FileError::reading(
-                    error.path().unwrap_or(path),
-                    error.io_error().map_or(error.to_string(), ToString::to_string),
-                )
-            })?;
+            let entry = entry.map_err(|error| walking_error(path, &error))?;
             let is_taken = if entry.depth() == 0 {
                 !entry.path().is_dir()
             } else {
@@ -110,6 +109,19 @@ pub fn gather(
         }
     }
     Ok(found)
+}
+
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// What is named is taken even if it is hidden.
+pub fn is_shown(entry: &walkdir::DirEntry) -> bool {
+    entry.depth() == 0 || !is_hidden(entry.path())
+}
+
+pub fn walking_error(start: &Path, error: &walkdir::Error) -> FileError {
+    FileError::reading(error.path().unwrap_or(start), error.io_error().map_or(error.to_string(), ToString::to_string))
 }
 
 /// The folder that a path lies in, which for a bare name is the current one.
@@ -130,14 +142,19 @@ pub struct Folder<'a> {
 }
 
 impl Folder<'_> {
-    fn find(&self, name: &str) -> Result<PathBuf, FileError> {
+    /// Adds a file to those that have been asked for, and gives its path.
+    pub fn note(&self, name: &str) -> PathBuf {
         let name = name.replace('\\', "/");
+        let as_written = self.own.join(&name);
         // macOS stores names with their accents apart.
-        let path = [self.own.join(&name), self.own.join(name.nfd().collect::<String>())]
-            .into_iter()
-            .find(|path| path.exists())
-            .unwrap_or(self.own.join(&name));
+        let decomposed = self.own.join(name.nfd().collect::<String>());
+        let path = if !as_written.exists() && decomposed.exists() { decomposed } else { as_written };
         self.asked.borrow_mut().push(path.clone());
+        path
+    }
+
+    fn find(&self, name: &str) -> Result<PathBuf, FileError> {
+        let path = self.note(name);
         let real = path.canonicalize().map_err(|error| FileError::reading(Path::new(&name), error))?;
         let mut folders =
             self.allowed.iter().map(PathBuf::as_path).chain([self.own]).filter_map(|folder| folder.canonicalize().ok());

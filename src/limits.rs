@@ -40,12 +40,17 @@ pub const THREADS: usize = 200_000;
 pub const SHAPE_STEPS: f64 = 100_000.0;
 /// Bytes in the variables, lists and call stacks of one run.
 pub const RUN_BYTES: usize = 512 << 20;
-/// The work of one frame, in units of about a call.
+/// The work of one frame, in the units of `Machine::work`.
 pub const FRAME_EFFORT: u64 = 2_000_000_000;
 /// Variants in one window, picture or page.
 pub const SHOWN_VARIANTS: usize = 36;
 /// Frames in a comparison's page.
 pub const PAGE_FRAMES: u64 = 9000;
+/// The work of one run of a test, unless it asks for more.
+pub const TEST_WORK: u64 = 4_000_000_000;
+/// Bytes of memory for all the runs that `test` has going at once, and for one that it runs alone.
+pub const TESTING_BYTES: usize = 1536 << 20;
+pub const LONE_TESTING_BYTES: usize = 2048 << 20;
 /// Frames in one run of a test.
 pub const TEST_FRAMES: u64 = 108_000;
 /// The stack of each thread, which holds blocks as deep as [`NESTING`] many times over.

@@ -25,7 +25,7 @@ pub struct Loaded {
     pub playable: Playable,
     pub dialect: Dialect,
     pub warnings: Vec<Diagnostic>,
-    /// The project's file and those that it names.
+    /// The project's file, and then those that any of its variants names.
     pub files: Vec<PathBuf>,
 }
 
@@ -66,25 +66,8 @@ pub enum LoadError {
 
 /// Opens one variant and compiles it.
 pub fn open(path: &Path, options: &Options, purpose: Purpose) -> Result<Loaded, LoadError> {
-    let name = [options.variant.clone().unwrap_or_else(|| MAIN.to_owned())];
-    let mut contents = read(path, &options.allowed, Wanted::Variants(&name))?;
-    if purpose == Purpose::Stepping {
-        contents.add_listing();
-    }
-    if let [first, _, ..] = &contents.variants[..] {
-        let why = format!(
-            "`{}` is {} variants; name one, like `{}`",
-            excerpt(&name[0]),
-            contents.variants.len(),
-            excerpt(&first.name)
-        );
-        return Err(FileError::reading(path, why).into());
-    }
-    let Variant { project, dialect, .. } = contents.variants.remove(0);
-    let playable = Playable::new(project, purpose);
-    contents.look_over(&playable);
-    let warnings = contents.warnings()?;
-    Ok(Loaded { source: contents.source, playable, dialect, warnings, files: contents.files })
+    let name = options.variant.as_deref().unwrap_or(MAIN);
+    read(path, &options.allowed, Wanted::Variants(&[name.to_owned()]))?.into_loaded(name, purpose)
 }
 
 pub fn read(path: &Path, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Contents, FileError> {
@@ -156,12 +139,32 @@ pub fn read_bytes(path: &Path, bytes: Vec<u8>, allowed: &[PathBuf], wanted: Want
     }
     let (tests, aliases) =
         if matches!(wanted, Wanted::Everything) { document.tests(&variants[0]) } else { Default::default() };
+    for name in document.named_files() {
+        folder.note(&name);
+    }
     let diagnostics = document.finish();
     let kind = page.map_or(Kind::Text, Kind::Page);
     Ok(Contents { kind, source, variants, tests, aliases, diagnostics, files: folder.asked.into_inner() })
 }
 
 impl Contents {
+    /// Compiles the variant that has been read under this name.
+    pub fn into_loaded(mut self, name: &str, purpose: Purpose) -> Result<Loaded, LoadError> {
+        if purpose == Purpose::Stepping {
+            self.add_listing();
+        }
+        if let [first, _, ..] = &self.variants[..] {
+            let (count, first) = (self.variants.len(), excerpt(&first.name));
+            let why = format!("`{}` is {count} variants; name one, like `{first}`", excerpt(name));
+            return Err(FileError::reading(&self.files[0], why).into());
+        }
+        let Variant { project, dialect, .. } = self.variants.remove(0);
+        let playable = Playable::new(project, purpose);
+        self.look_over(&playable);
+        let warnings = self.warnings()?;
+        Ok(Loaded { source: self.source, playable, dialect, warnings, files: self.files })
+    }
+
     /// Gives an `.sb3` the text that it would be converted to, so that its blocks have lines.
     pub fn add_listing(&mut self) {
         if self.kind != Kind::Archive {
@@ -230,10 +233,10 @@ pub fn is_project(path: &Path) -> bool {
     })
 }
 
-/// The same, or it has been given another ending, as `game.sb3.zip` has.
+/// The same, or it has been zipped, or Notepad has put `.txt` after its name.
 pub fn may_be_project(path: &Path) -> bool {
-    let is_wrapped = path.extension().is_some_and(|last| ["zip", "txt"].iter().any(|it| last.eq_ignore_ascii_case(it)));
-    is_project(path) || is_wrapped && is_project(&path.with_extension(""))
+    let ends_in = |ending: &str| path.extension().is_some_and(|last| last.eq_ignore_ascii_case(ending));
+    is_project(path) || ends_in("zip") || ends_in("txt") && is_project(&path.with_extension(""))
 }
 
 /// Whether a file is to be read as one of Scratch's own, by its name or its first bytes.

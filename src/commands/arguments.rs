@@ -8,7 +8,6 @@ use super::Failure;
 use super::output::tell;
 use crate::compile::Purpose;
 use crate::debugger::Course;
-use crate::files::{self, FileError};
 use crate::load::{self, Loaded};
 use crate::recording::Recording;
 
@@ -56,28 +55,5 @@ impl Conditions {
 
     pub fn recording(&self) -> Result<Recording, Failure> {
         Ok(self.input.as_deref().map(Recording::open).transpose()?.unwrap_or_default())
-    }
-}
-
-/// Refuses to write over a file that the command reads, or twice to one file.
-pub fn protect<'a>(
-    read: impl IntoIterator<Item = &'a PathBuf>,
-    written: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<(), Failure> {
-    let mut taken: Vec<&PathBuf> = read.into_iter().collect();
-    for path in written.into_iter().filter(|path| path.is_file() || !path.exists()) {
-        if taken.iter().any(|other| *other == path || files::is_same_file(other, path)) {
-            return Err(FileError::writing(path, "this command uses that file for something else").into());
-        }
-        taken.push(path);
-    }
-    Ok(())
-}
-
-/// A screenshot's name, unless it promises another kind of picture.
-pub fn png_path(name: &str) -> Result<PathBuf, &'static str> {
-    match image::ImageFormat::from_path(name) {
-        Ok(format) if format != image::ImageFormat::Png => Err("a screenshot is a PNG, so end its name in .png"),
-        _ => Ok(name.into()),
     }
 }

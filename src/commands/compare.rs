@@ -8,11 +8,11 @@ use clap::Args;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{Conditions, Failure, print, progress, protect, table, tell};
+use super::{Conditions, Failure, print, progress, table, tell};
 use crate::compare::{self, Contender, Grid, Outcome, Panel};
 use crate::debugger::Course;
 use crate::diagnostic::{counted, excerpt};
-use crate::files::{FileError, NewFile};
+use crate::files::{FileError, NewFile, Output, protect};
 use crate::load::{self, Wanted};
 use crate::picture::{self, GifWriter, Painter, Typesetter};
 use crate::syntax::{self, MAIN, Vary};
@@ -47,7 +47,7 @@ pub struct Compare {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Save the last frame of each as one picture
-    #[arg(long, value_name = "PNG", value_parser = super::png_path)]
+    #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
     /// Save the runs as one animation
     #[arg(long, value_name = "GIF")]
@@ -61,13 +61,19 @@ pub struct Compare {
 
 impl Compare {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
+        let written = [
+            (Output::Report, self.html.as_deref()),
+            (Output::Screenshot, self.screenshot.as_deref()),
+            (Output::Animation, self.record.as_deref()),
+        ];
+        // An option that has swallowed one of two projects is the cause, and not that only one is left to compare.
+        protect([], written)?;
         let ((contenders, files), course) = (self.contenders()?, self.conditions.course()?);
-        let written: Vec<_> = [&self.html, &self.screenshot, &self.record].into_iter().flatten().collect();
-        protect(files.iter().chain(&self.conditions.input), written.iter().copied())?;
+        protect(files.iter().chain(&self.conditions.input), written)?;
         let is_showable = contenders.len() <= limits::SHOWN_VARIANTS;
         let too_many =
             format!("{} variants are too many to show, the limit being {}", contenders.len(), limits::SHOWN_VARIANTS);
-        match (written.is_empty(), is_showable) {
+        match (written.iter().all(|(_, path)| path.is_none()), is_showable) {
             (false, false) => return Err(Failure::Other(too_many)),
             (true, _) if self.headless || self.json => {}
             (true, false) => tell(&format!("note: {too_many}, so this runs headless\n")),

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::{Failure, Opening, protect, tell};
+use super::{Failure, Opening, tell};
 use crate::blocks::Language;
 use crate::compile::Purpose;
 use crate::diagnostic::{counted, printable};
-use crate::files::{self, FileError, NewFile};
+use crate::files::{self, FileError, NewFile, Output, protect};
 use crate::project::Project;
 use crate::{export, syntax};
 
@@ -45,7 +45,7 @@ pub fn language(code: &str) -> Result<Language, String> {
 impl Convert {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let loaded = self.opening.open(&self.from, Purpose::Running)?;
-        protect(&loaded.files, [&self.to])?;
+        protect(&loaded.files, [(Output::Converted, Some(self.to.as_path()))])?;
         if self.to.exists() && !self.force {
             return Err(exists(&self.to));
         }
@@ -60,7 +60,7 @@ impl Convert {
                 NewFile::with(&self.to, &bytes)?.finish()?;
                 String::new()
             }
-            Some("sb-text") => self.write_text(&export::with_stand_ins(&loaded.playable))?,
+            Some("sb-text") => self.write_text(&export::with_stand_ins(&loaded.playable), &loaded.files)?,
             _ => return Err(FileError::writing(&self.to, "its name must end in .sb3 or .sb-text").into()),
         };
         tell(&format!("Wrote {}{beside}.\n", printable(&self.to.to_string_lossy())));
@@ -72,7 +72,7 @@ impl Convert {
     }
 
     /// Nothing takes its place until every file has been written in full.
-    fn write_text(&self, project: &Project) -> Result<String, Failure> {
+    fn write_text(&self, project: &Project, read: &[PathBuf]) -> Result<String, Failure> {
         let folder = format!("{}-files", self.to.file_stem().unwrap_or_default().to_string_lossy());
         let printed = syntax::print(project, self.lang.unwrap_or_default(), &folder);
         if let Some(why) = files::overlong_line(&printed.text) {
@@ -90,6 +90,7 @@ impl Convert {
                 _ => contents.push((path, bytes)),
             }
         }
+        protect(read, contents.iter().map(|(path, _)| (Output::Converted, Some(path.as_path()))))?;
         let text = NewFile::with(&self.to, printed.text.as_bytes())?;
         if let Some(folder) = contents.first().map(|(path, _)| files::folder_of(path)) {
             fs::create_dir_all(folder).map_err(|error| FileError::writing(folder, error))?;

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::Args;
 
@@ -94,8 +93,7 @@ impl Debug {
 
     fn start_of_test(&self, contents: &Contents, test: &Test, loaded: &Loaded) -> Start {
         const PASSES: &str = "The test passes.";
-        let examiner =
-            Examiner { aliases: &contents.aliases, patience: Duration::from_secs(60), takes_pictures: false };
+        let examiner = Examiner { aliases: &contents.aliases, takes_pictures: false };
         let trial = examiner.trial(test, &loaded.playable, self.conditions.seed);
         let lines = trial.verdict.lines(&contents.source).into_iter();
         lines.chain(trial.verdict.is_pass().then(|| PASSES.to_owned())).for_each(|line| tell(&format!("{line}\n")));

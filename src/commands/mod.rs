@@ -2,26 +2,26 @@
 
 mod arguments;
 mod check;
-mod class;
 mod compare;
 mod convert;
 mod debug;
 mod fmt;
 mod new;
 mod output;
+mod panics;
 mod parse;
 mod run;
+mod shell;
 mod summary;
 mod table;
 mod terminal;
 mod test;
-mod test_log;
 
 use std::process::ExitCode;
 
-use arguments::{Conditions, Opening, png_path, protect};
+use arguments::{Conditions, Opening};
 use clap::{CommandFactory, Parser, Subcommand};
-use output::{print, progress, quoted, tell, tell_error, tell_failure};
+use output::{print, progress, tell, tell_error, tell_failure};
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::files::FileError;
@@ -51,6 +51,8 @@ enum Command {
     Completions {
         shell: clap_complete::Shell,
     },
+    #[command(name = test::worker::COMMAND, hide = true)]
+    TestWorker,
 }
 
 /// Why a command could not do its job.
@@ -65,7 +67,16 @@ enum Failure {
 }
 
 pub fn main() -> ExitCode {
-    let done = match CommandLine::parse().command {
+    let done = panics::as_failure(|| obey(CommandLine::parse().command));
+    tell(&crate::font_advice::take_notes());
+    done.unwrap_or_else(|failure| {
+        tell_failure(&failure);
+        ExitCode::from(2)
+    })
+}
+
+fn obey(command: Command) -> Result<ExitCode, Failure> {
+    match command {
         Command::Run(run) => run.run(),
         Command::Debug(debug) => debug.run(),
         Command::Compare(compare) => on_all_cores(|| compare.run()),
@@ -76,12 +87,8 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => completions(shell),
         Command::Convert(convert) => convert.run(),
         Command::Parse(parse) => parse.run(),
-    };
-    tell(&crate::font_advice::take_notes());
-    done.unwrap_or_else(|failure| {
-        tell_failure(&failure);
-        ExitCode::from(2)
-    })
+        Command::TestWorker => test::worker::serve(),
+    }
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<ExitCode, Failure> {

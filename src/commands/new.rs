@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::{Failure, quoted, tell};
+use super::shell::CommandLine;
+use super::{Failure, tell};
 use crate::diagnostic::{Source, printable};
 use crate::files::{self, FileError, NewFile};
 use crate::syntax::PageKind;
@@ -42,12 +43,15 @@ impl New {
             None => scaffold::STARTER.to_owned(),
         };
         NewFile::with(&self.name, text.as_bytes())?.finish()?;
-        let name = self.name.to_string_lossy();
-        let last = text.lines().rev().find_map(|line| line.strip_prefix("@variant piece ")?.split(' ').next());
-        let ending = last
-            .map(|last| format!(" --variant 'piece {last}'\nWithout --variant, each script is in its first version."));
-        let (name, argument) = (printable(&name), printable(&quoted(&name)));
-        tell(&format!("Wrote {name}. To play it: greenflag run {argument}{}\n", ending.unwrap_or_default()));
+        let name = printable(&self.name.to_string_lossy());
+        let run = CommandLine::new("run").file(&self.name);
+        match text.lines().rev().find_map(|line| line.strip_prefix("@variant piece ")?.split(' ').next()) {
+            Some(last) => tell(&format!(
+                "Wrote {name}. To play it: {}\nWithout --variant, each script is in its first version.\n",
+                run.option("variant", &format!("piece {last}"))
+            )),
+            None => tell(&format!("Wrote {name}. To play it: {run}\n")),
+        }
         Ok(ExitCode::SUCCESS)
     }
 }

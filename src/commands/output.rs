@@ -21,11 +21,6 @@ pub fn tell_failure(failure: &Failure) {
     }
 }
 
-/// An argument as a shell wants it.
-pub fn quoted(text: &str) -> String {
-    shlex::try_quote(text).map(String::from).unwrap_or_default()
-}
-
 pub fn tell_error(error: &dyn std::error::Error) {
     tell(&format!("\x1b[1;91merror\x1b[0m: {}\n", printable(&error.to_string())));
 }

@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::summary::{Ending, summary};
-use super::{Conditions, Failure, Opening, mistake, protect, tell};
+use super::{Conditions, Failure, Opening, mistake, tell};
 use crate::compile::Purpose;
 use crate::diagnostic::Diagnostic;
+use crate::files::{Output, protect};
 use crate::interrupt;
 use crate::load::Loaded;
 use crate::session::{Destination, Plan, Session, SessionError, Traced};
@@ -37,13 +38,13 @@ pub struct Run {
     #[arg(long)]
     trace_last: bool,
     /// Save the last frame as a picture
-    #[arg(long, value_name = "PNG", value_parser = super::png_path)]
+    #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
     /// Save the run as an animation
     #[arg(long, value_name = "GIF")]
     record: Option<PathBuf>,
     /// Save what you do in the window, for --input to replay
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "headless")]
     record_input: Option<PathBuf>,
     #[command(flatten)]
     opening: Opening,
@@ -68,9 +69,14 @@ impl Run {
 
     fn plan(&self, loaded: &Loaded) -> Result<Plan, Failure> {
         let trace_file = self.trace.clone().filter(|path| path.as_os_str() != "-");
-        let written = [&trace_file, &self.screenshot, &self.record, &self.record_input];
-        protect(loaded.files.iter().chain(&self.conditions.input), written.into_iter().flatten())?;
-        if written.iter().any(|path| path.is_some()) {
+        let written = [
+            (Output::Trace, trace_file.as_deref()),
+            (Output::Screenshot, self.screenshot.as_deref()),
+            (Output::Animation, self.record.as_deref()),
+            (Output::Recording, self.record_input.as_deref()),
+        ];
+        protect(loaded.files.iter().chain(&self.conditions.input), written)?;
+        if written.iter().any(|(_, path)| path.is_some()) {
             interrupt::catch();
         }
         let traced = if self.trace_last { Traced::LastFrame } else { Traced::EveryFrame };

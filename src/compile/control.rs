@@ -1,7 +1,7 @@
 //! Compiles stacks, the blocks that wrap them, conditions and calls.
 
 use super::Purpose;
-use super::emitter::{Emitter, Label};
+use super::emitter::{Emitter, Label, Unit};
 use super::instruction::{BlockId, CallId, Instruction, Pc};
 use super::program::{CallSite, Resume, Stop};
 use super::reporters::{has_effects, order};
@@ -31,13 +31,29 @@ impl<'a> Emitter<'a> {
             self.program.stops.push(Stop { sprite: self.sprite, script: self.script, block: block.first_line() });
             self.enter_last_stop();
         }
-        self.may_park = block.inputs.iter().any(|input| input.holds(|inner| inner.opcode == Opcode::Translate));
+        let translates = block.inputs.iter().any(|input| input.holds(|inner| inner.opcode == Opcode::Translate));
+        self.may_park = translates && self.unit == Unit::Project;
         start
+    }
+
+    /// Counting each block as it runs would slow the tightest loops, so they are counted here, a stretch at a time.
+    fn count_as_work(&mut self, block: &Block) {
+        const LONG_STRETCH: usize = 48;
+        const BLOCKS_IN_A_UNIT: usize = 4;
+        self.uncounted_blocks += 1;
+        for input in block.inputs.iter().filter_map(Input::block) {
+            input.visit(&mut |_| self.uncounted_blocks += 1);
+        }
+        if self.uncounted_blocks >= LONG_STRETCH {
+            let units = std::mem::take(&mut self.uncounted_blocks) / BLOCKS_IN_A_UNIT;
+            self.emit(Instruction::Work(units as u32));
+        }
     }
 
     fn statement(&mut self, block: &'a Block, nesting: u32, tail: Resume) {
         let mut exit = Label::default();
         let (inputs, inner) = (&block.inputs, nesting + 1);
+        self.count_as_work(block);
         if block.opcode == Opcode::ForEach {
             let zero = self.constant(0.0);
             self.emit(Instruction::Count(zero));
@@ -47,12 +63,15 @@ impl<'a> Emitter<'a> {
             Opcode::If | Opcode::IfElse => {
                 let mut otherwise = Label::default();
                 self.jump_if(&inputs[0], false, &mut otherwise);
+                let before = self.uncounted_blocks;
                 self.stack(&block.bodies[0], inner, tail);
+                let after_first = std::mem::replace(&mut self.uncounted_blocks, before);
                 if block.opcode == Opcode::IfElse {
                     self.emit_jump(&mut exit, Instruction::Jump);
                 }
                 self.bind(otherwise);
                 self.stack(block.bodies.get(1).map_or(&[], Vec::as_slice), inner, tail);
+                self.uncounted_blocks = self.uncounted_blocks.max(after_first);
             }
             Opcode::AllAtOnce => self.stack(&block.bodies[0], inner, tail),
             Opcode::Forever => self.loop_body(block, inner, start),
@@ -77,14 +96,21 @@ impl<'a> Emitter<'a> {
                 self.emit(if inputs[0].may_draw() { Instruction::Loop(start) } else { Instruction::Poll(start) });
             }
             Opcode::Call => self.call(block, nesting, tail),
+            _ if self.unit == Unit::Test => self.test_command(block, tail),
             _ => self.command(block, tail),
         }
         self.bind(exit);
     }
 
     fn loop_body(&mut self, block: &'a Block, nesting: u32, again: Pc) {
-        self.stack(&block.bodies[0], nesting, Resume::Loop(again));
-        self.emit(Instruction::Loop(again));
+        let before = std::mem::take(&mut self.uncounted_blocks);
+        if self.unit == Unit::Test {
+            self.test_loop_body(block, nesting, again);
+        } else {
+            self.stack(&block.bodies[0], nesting, Resume::Loop(again));
+            self.emit(Instruction::Loop(again));
+        }
+        self.uncounted_blocks = before;
     }
 
     /// The place for a block to go on at after it has given way.

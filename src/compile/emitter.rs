@@ -1,5 +1,7 @@
 //! The compiler's bookkeeping: code, labels, registers and the names in scope.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
 use super::Purpose;
@@ -7,6 +9,7 @@ use super::choices::{Arg, Choice, SpriteId};
 use super::instruction::{Instruction, Pc};
 use super::program::Program;
 use super::register::{ListReg, Reg};
+use super::snippet::UnknownName;
 use crate::diagnostic::Span;
 use crate::project::{Custom, Input, Part, Project, Store};
 use crate::value::Value;
@@ -15,7 +18,7 @@ pub struct Emitter<'a> {
     pub project: &'a Project,
     pub program: Program,
     pub purpose: Purpose,
-    first_address: usize,
+    pub unit: Unit,
     pub sprite: SpriteId,
     pub script: u32,
     /// The custom block being compiled.
@@ -29,10 +32,25 @@ pub struct Emitter<'a> {
     /// The places of the stage's variables and lists, and of the sprite's.
     shared: FxHashMap<(Store, &'a str), usize>,
     own: FxHashMap<(Store, &'a str), usize>,
+    /// A test's own variables.
+    locals: FxHashMap<&'a str, Reg>,
+    /// The first name that a snippet uses and the project lacks. A project itself declares all that it uses.
+    pub unknown_name: OnceCell<UnknownName>,
     constants: FxHashMap<Constant, Reg>,
+    /// The blocks on the way here, since the last instruction that counts as work.
+    pub uncounted_blocks: usize,
     pub temporaries_in_use: usize,
     /// Whether the script can be parked while the block's inputs are worked out.
     pub may_park: bool,
+}
+
+/// What is being compiled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    Project,
+    /// One block that runs beside the project.
+    Snippet,
+    Test,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -55,26 +73,26 @@ pub enum Place {
 pub struct Label(Vec<usize>);
 
 impl<'a> Emitter<'a> {
-    /// `program` holds the names and the memory so far, which starts at the address `first_address`.
-    pub fn new(project: &'a Project, program: Program, first_address: usize, purpose: Purpose) -> Emitter<'a> {
-        let counter = Reg::variable(project.targets[0].variables.len(), false);
-        let (sprite, script, definition, procedures, span, shared, own, constants, temporaries_in_use) =
-            Default::default();
+    /// `program` holds the names and the memory so far.
+    pub fn new(project: &'a Project, program: Program, unit: Unit, purpose: Purpose) -> Emitter<'a> {
         Emitter {
             project,
             program,
             purpose,
-            first_address,
-            sprite,
-            script,
-            definition,
-            procedures,
-            span,
-            counter,
-            shared,
-            own,
-            constants,
-            temporaries_in_use,
+            unit,
+            sprite: SpriteId::STAGE,
+            script: 0,
+            definition: None,
+            procedures: FxHashMap::default(),
+            span: Span::default(),
+            counter: Reg::variable(project.targets[0].variables.len(), false),
+            shared: FxHashMap::default(),
+            own: FxHashMap::default(),
+            locals: FxHashMap::default(),
+            unknown_name: OnceCell::new(),
+            constants: FxHashMap::default(),
+            uncounted_blocks: 0,
+            temporaries_in_use: 0,
             may_park: false,
         }
     }
@@ -123,7 +141,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Code that works out one value, apart from any script.
-    pub fn snippet(&mut self, value: impl FnOnce(&mut Self) -> Reg) -> Pc {
+    pub fn expression(&mut self, value: impl FnOnce(&mut Self) -> Reg) -> Pc {
         let start = self.here();
         (self.temporaries_in_use, self.may_park) = (0, false);
         let result = value(self);
@@ -138,10 +156,28 @@ impl<'a> Emitter<'a> {
             Value::Bool(flag) => Constant::Bool(flag),
             _ => Constant::Text(value.units().to_vec()),
         };
-        *self.constants.entry(key).or_insert_with(|| {
-            self.program.memory.push(value);
-            Reg::scratch(self.first_address + self.program.memory.len() - 1)
-        })
+        if let Some(register) = self.constants.get(&key) {
+            return *register;
+        }
+        let register = self.allocate(value);
+        self.constants.insert(key, register);
+        register
+    }
+
+    /// A new place in the program's memory, which starts with this value.
+    fn allocate(&mut self, value: Value) -> Reg {
+        let index = self.program.memory.len();
+        self.program.memory.push(value);
+        if self.unit == Unit::Project { Reg::scratch(index) } else { Reg::of_snippet(index) }
+    }
+
+    pub fn declare_local(&mut self, name: &'a str, value: Value) {
+        let register = self.allocate(value);
+        self.locals.entry(name).or_insert(register);
+    }
+
+    pub fn local(&self, name: &str) -> Option<Reg> {
+        self.locals.get(name).copied()
     }
 
     /// The register for a result. A temporary stays in use until `temporaries_in_use` is set back.
@@ -150,8 +186,8 @@ impl<'a> Emitter<'a> {
             return register;
         }
         if self.temporaries_in_use == self.program.temporaries.len() {
-            self.program.temporaries.push(Reg::scratch(self.first_address + self.program.memory.len()));
-            self.program.memory.push(Value::ZERO);
+            let temporary = self.allocate(Value::ZERO);
+            self.program.temporaries.push(temporary);
         }
         self.temporaries_in_use += 1;
         self.program.temporaries[self.temporaries_in_use - 1]
@@ -167,11 +203,20 @@ impl<'a> Emitter<'a> {
 
     fn stored(&self, store: Store, input: &Input) -> Reg {
         let name = input.name();
-        match self.own.get(&(store, name.as_str())).filter(|_| !matches!(input, Input::StageName(_))) {
-            Some(index) => Reg::variable(*index, true),
-            // A complete project declares every name that it uses.
-            None => Reg::variable(self.shared[&(store, name.as_str())], false),
+        let key = (store, name.as_str());
+        if let Some(local) = self.local(&name).filter(|_| store == Store::Variable) {
+            return local;
         }
+        if let Some(index) = self.own.get(&key).filter(|_| !matches!(input, Input::StageName(_))) {
+            return Reg::variable(*index, true);
+        }
+        if let Some(index) = self.shared.get(&key) {
+            return Reg::variable(*index, false);
+        }
+        assert!(self.unit != Unit::Project, "a complete project declares every name that it uses");
+        self.unknown_name.get_or_init(|| UnknownName(store, name));
+        // The code is thrown away, so any register will do.
+        self.counter
     }
 
     /// A menu's input: looked up now if it is typed or chosen.

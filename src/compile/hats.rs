@@ -31,6 +31,7 @@ impl<'a> Emitter<'a> {
         for (number, custom, procedure) in definitions {
             (self.script, self.definition) = (number as u32, Some(custom));
             let (start, first_call) = (self.here(), self.program.calls.len());
+            self.uncounted_blocks = 0;
             self.stack(&target.scripts[number].blocks[1..], 0, Resume::End);
             self.emit(Instruction::Return);
             self.program.procedures[procedure] =
@@ -41,6 +42,7 @@ impl<'a> Emitter<'a> {
             if let Some(hat) = script.hat().filter(|hat| hat.opcode != Opcode::Define) {
                 (self.script, self.span) = (number, hat.span);
                 self.file(hat);
+                self.uncounted_blocks = 0;
                 self.stack(&script.blocks[1..], 0, Resume::End);
                 self.emit(Instruction::End);
             }
@@ -77,7 +79,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn file_edge_hat(&mut self, hat: &'a Block, item: &str) {
-        let condition = self.snippet(|emitter| match hat.opcode {
+        let condition = self.expression(|emitter| match hat.opcode {
             Opcode::WhenTouching => {
                 let touching = Sense::Touching(emitter.choice(&hat.inputs[0]));
                 emitter.sense(touching, Place::Anywhere)

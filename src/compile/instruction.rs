@@ -61,6 +61,8 @@ pub enum Instruction {
     Return,
     /// `stop this script`.
     Leave,
+    /// Counts so many units of work for a long stretch of blocks. The short ones go with their loop's round or their call.
+    Work(u32),
 
     Motion(MotionOp),
     Sense(Reg, Sense),
@@ -82,6 +84,14 @@ pub enum Instruction {
     Control(ControlOp),
     Pen(PenOp),
     Music(MusicOp),
+    /// Hands over to whoever runs a test.
+    Request(RequestId),
+    /// Counts the clones of a sprite for which the code at `condition` reports true.
+    CountClones {
+        result: Reg,
+        who: Arg<Who>,
+        condition: Pc,
+    },
 }
 
 impl Instruction {
@@ -104,7 +114,8 @@ impl Instruction {
             | Compare(_, result, ..)
             | Sense(result, _) => Some(result),
             List(_, ListOp::Text(result) | ListOp::Find(result, _) | ListOp::Contains(result, _))
-            | CountUp(result, ..) => Some(result),
+            | CountUp(result, ..)
+            | CountClones { result, .. } => Some(result),
             WasteDraw(..)
             | ReplaceItem(..)
             | AddItem(..)
@@ -115,6 +126,8 @@ impl Instruction {
             | Report(_)
             | Await { .. }
             | Enter(_)
+            | Work(_)
+            | Request(_)
             | Motion(_)
             | Looks(_)
             | Sound(_)
@@ -127,6 +140,9 @@ impl Instruction {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CallId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RequestId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlockId(pub u32);
@@ -288,6 +304,10 @@ pub enum Reading {
     /// Makey Makey's hat fires again and again while its key is down.
     KeyPulse(Arg<KeyChoice>),
     KeySequence(Reg),
+    /// This and the next two are for tests.
+    Speech(Arg<Who>),
+    Clones(Arg<Who>),
+    TimesSent(Arg<Option<MessageId>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,6 @@
 //! Every name becomes an index here, and each instruction keeps the span of its
 //! block. It knows nothing of text or files.
 
-mod aside;
 mod choices;
 mod commands;
 mod control;
@@ -14,14 +13,15 @@ mod instruction;
 mod program;
 mod register;
 mod reporters;
+mod snippet;
+mod testing;
 
-pub use aside::{Aside, UnknownName};
 pub use choices::*;
-use emitter::{Emitter, Place};
+use emitter::{Emitter, Place, Unit};
 pub use instruction::*;
 pub use program::*;
 pub use register::{Layout, ListReg, Reg};
-pub use reporters::has_effects;
+pub use snippet::{SnippetScope, UnknownName};
 
 use crate::blocks::Opcode;
 use crate::project::{Block, Monitor, Project, Store, Target};
@@ -38,7 +38,7 @@ pub fn compile(project: Project, purpose: Purpose) -> Program {
     // The obsolete `counter` follows the stage's variables.
     let memory = project.targets[0].variables.iter().map(|variable| variable.value.clone()).chain([Value::ZERO]);
     let program = Program { memory: memory.collect(), names: names(&project).into(), ..Program::default() };
-    let mut emitter = Emitter::new(&project, program, 0, purpose);
+    let mut emitter = Emitter::new(&project, program, Unit::Project, purpose);
     for (target, sprite) in project.targets.iter().zip((0..).map(SpriteId)) {
         emitter.enter(sprite);
         for (index, monitor) in target.monitors.iter().enumerate() {
@@ -83,7 +83,7 @@ impl<'a> Emitter<'a> {
             Some((Store::List, name)) if reporter.opcode == Opcode::List => {
                 (MonitorContent::List(self.list(name)), target.has(Store::List, &name.name()))
             }
-            _ => (MonitorContent::Reporter(self.snippet(|emitter| emitter.report(reporter, Place::Anywhere))), true),
+            _ => (MonitorContent::Reporter(self.expression(|emitter| emitter.report(reporter, Place::Anywhere))), true),
         };
         let owner = if own && self.sprite != SpriteId::STAGE { format!("{}: ", target.name) } else { String::new() };
         self.program.monitors.push(MonitorCode {

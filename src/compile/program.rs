@@ -34,6 +34,10 @@ pub struct Program {
     pub monitors: Vec<MonitorCode>,
     /// In a program compiled for stepping, the places where it can stop, by [`BlockId`](super::BlockId).
     pub stops: Vec<Stop>,
+    /// In a test, what it hands over, by [`RequestId`](super::RequestId).
+    pub requests: Vec<Request>,
+    /// Whether it asks what touches what, which can change what later sensing sees.
+    pub senses_touch: bool,
 }
 
 impl Program {
@@ -144,6 +148,17 @@ pub enum MonitorContent {
     Variable(Reg),
     List(ListReg),
     Reporter(Pc),
+}
+
+/// What a test's script hands over to whoever runs it.
+#[derive(Clone, Debug)]
+pub enum Request {
+    /// With the registers of the inputs that are reporters, by slot.
+    Command { block: Block, computed: Vec<(usize, Reg)> },
+    /// `counters` are the test's own variables in the loop's condition.
+    RoundStarts { counters: Vec<Reg> },
+    /// A loop `is_counted` if the number of its rounds is given, as a `repeat`'s is.
+    RoundEnds { counters: Vec<Reg>, is_counted: bool },
 }
 
 /// A block before which a run can stop.

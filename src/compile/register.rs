@@ -1,7 +1,8 @@
 //! How instructions name values and lists, and where those lie in memory.
 
 /// A value in memory: a constant, a temporary, or a variable. A sprite's own
-/// variables are counted from where those of the running sprite or clone start.
+/// variables are counted from where those of the running sprite or clone start,
+/// and a snippet's registers from wherever its memory has been put for this run of it.
 ///
 /// All scripts share the temporaries, since none is alive where a script gives way, except at
 /// [`ControlOp::Translate`], which takes them along.
@@ -12,9 +13,15 @@ pub struct Reg(pub u32);
 impl Reg {
     const OWN: u32 = 1 << 31;
     const VARIABLE: u32 = 1 << 30;
+    /// The one pattern of those two bits that a project has no use for.
+    const SNIPPET: u32 = Reg::OWN;
 
     pub fn scratch(index: usize) -> Reg {
         Reg(index as u32)
+    }
+
+    pub fn of_snippet(index: usize) -> Reg {
+        Reg(index as u32 | Reg::SNIPPET)
     }
 
     pub fn variable(index: usize, own: bool) -> Reg {
@@ -27,7 +34,7 @@ impl Reg {
     }
 
     pub fn is_own(self) -> bool {
-        self.0 & Reg::OWN != 0
+        self.0 & Reg::OWN != 0 && self.is_variable()
     }
 
     #[inline(always)]
@@ -44,6 +51,16 @@ impl Layout {
     #[inline(always)]
     pub fn new(own_start: u32) -> Layout {
         Layout([0, Reg::VARIABLE.wrapping_neg(), 0, own_start.wrapping_sub(Reg::OWN | Reg::VARIABLE)])
+    }
+
+    /// The same, with a snippet's memory at this address.
+    pub fn with_snippet_at(mut self, start: usize) -> Layout {
+        self.0[(Reg::SNIPPET / Reg::VARIABLE) as usize] = (start as u32).wrapping_sub(Reg::SNIPPET);
+        self
+    }
+
+    pub fn snippet_start(&self) -> usize {
+        self.address(Reg::of_snippet(0))
     }
 
     #[inline(always)]

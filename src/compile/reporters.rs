@@ -67,6 +67,8 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn sense(&mut self, sense: Sense, place: Place) -> Reg {
+        self.program.senses_touch |=
+            matches!(sense, Sense::Touching(_) | Sense::TouchingColor(_) | Sense::ColorTouching(..));
         let result = self.destination(place);
         self.emit(Instruction::Sense(result, sense));
         result
@@ -133,6 +135,8 @@ impl<'a> Emitter<'a> {
                 }
             }
             O::List | O::Item | O::ItemNumber | O::ListLength | O::ListContains => self.list_reporter(block, place),
+
+            O::ClonesWhere => self.clones_where(block, place),
 
             O::Loudness => self.constant(-1.0),
             O::Loud | O::Online => self.constant(false),
@@ -219,6 +223,9 @@ impl<'a> Emitter<'a> {
             O::TileHasFlag => {
                 Reading::TileFlag(sprite(self, &inputs[1])?, self.number(&inputs[0]), self.number(&inputs[2]))
             }
+            O::SpeechOf => Reading::Speech(self.choice(&inputs[0])),
+            O::ClonesOf => Reading::Clones(self.choice(&inputs[0])),
+            O::TimesSent => Reading::TimesSent(self.choice(&inputs[0])),
             _ => return None,
         })
     }

@@ -9,7 +9,7 @@ pub use source::{Position, Source};
 pub use wording::{counted, excerpt, is_sentence, nearest, printable};
 
 /// Bytes of a source text. Blocks from an `.sb3` have the empty default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Span {
     pub start: u32,
     pub end: u32,

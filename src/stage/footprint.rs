@@ -37,7 +37,7 @@ pub struct Footprint {
 
 impl Footprint {
     /// None where the plain rule must decide every point.
-    fn new(texture: &Texture, pose: &Pose, probe: Probe, tint: Tint) -> Option<Footprint> {
+    fn new(texture: &Texture, pose: &Pose, probe: Probe, tint: Tint, work: &mut usize) -> Option<Footprint> {
         const MOST_POINTS: usize = 8 << 20;
         const FEW_TILES: usize = 3;
         // A texture one texel wide is seen from any distance, as its scale of `width - 1` is zero.
@@ -56,30 +56,31 @@ impl Footprint {
         let tiles_up = cells.rows().div_ceil(TILE_ROWS);
         let tiles = vec![None; cells.columns().div_ceil(64) * tiles_up];
         let (rows, is_small) = (vec![Bits::default(); tiles.len() * TILE_ROWS], tiles.len() <= FEW_TILES);
+        *work += rows.len();
         let mut footprint = Footprint { cells, possible: cells, is_small, rows, tiles, tiles_up, prober };
         if is_small {
-            footprint.possible = footprint.search(|| texture, cells);
+            footprint.possible = footprint.search(|| texture, cells, work);
         }
         Some(footprint)
     }
 
     /// A box around the points of `area` where the answer may be yes. All of `area` is known afterwards.
     #[inline(always)]
-    pub fn narrow<'a>(&mut self, texture: impl Fn() -> &'a Texture, area: Cells) -> Cells {
+    fn narrow<'a>(&mut self, texture: impl Fn() -> &'a Texture, area: Cells, work: &mut usize) -> Cells {
         let area = area.intersection(self.possible);
-        if self.is_small || area.is_empty() { area } else { self.search(texture, area) }
+        if self.is_small || area.is_empty() { area } else { self.search(texture, area, work) }
     }
 
     #[inline(always)]
-    fn search<'a>(&mut self, texture: impl Fn() -> &'a Texture, area: Cells) -> Cells {
+    fn search<'a>(&mut self, texture: impl Fn() -> &'a Texture, area: Cells, work: &mut usize) -> Cells {
         let within = Shift::new([self.cells.left(), self.cells.bottom()]).undo(area);
         let [left, right, bottom, top] =
             [within.left(), within.right(), within.bottom(), within.top()].map(|side| side as usize);
         let mut found = Cells::NONE;
         for across in left / 64..right / 64 + 1 {
             for up in bottom / TILE_ROWS..top / TILE_ROWS + 1 {
-                let tile =
-                    self.tiles[across * self.tiles_up + up].unwrap_or_else(|| self.work_out(texture(), across, up));
+                let tile = self.tiles[across * self.tiles_up + up]
+                    .unwrap_or_else(|| self.work_out(texture(), across, up, work));
                 found = found.union(tile.intersection(area).or_none());
             }
         }
@@ -87,10 +88,11 @@ impl Footprint {
     }
 
     #[cold]
-    fn work_out(&mut self, texture: &Texture, across: usize, up: usize) -> Cells {
+    fn work_out(&mut self, texture: &Texture, across: usize, up: usize, work: &mut usize) -> Cells {
         let (left, bottom) = (self.cells.left() + across as i32 * 64, self.cells.bottom() + (up * TILE_ROWS) as i32);
         let (count, top) =
             ((self.cells.right() - left + 1).min(64), self.cells.top().min(bottom + TILE_ROWS as i32 - 1));
+        *work += (count * (top - bottom + 1)) as usize;
         let (place, mut possible) = (across * self.tiles_up + up, Cells::NONE);
         let rows = self.prober.rows(texture, (left, count as u32), bottom..=top);
         for ((row, y), bits) in rows.zip(bottom..).zip(&mut self.rows[place * TILE_ROWS..]) {
@@ -170,6 +172,8 @@ pub struct Footprints {
     ids: FxHashMap<Key, Option<FootprintId>>,
     made: Vec<Footprint>,
     bytes: usize,
+    /// The work of sensing since it was last taken, in units of a few nanoseconds.
+    pub work: usize,
 }
 
 impl Footprints {
@@ -205,7 +209,7 @@ impl Footprints {
         tint: Tint,
     ) -> Option<FootprintId> {
         self.bytes += size_of::<(Key, Footprint)>();
-        let id = Footprint::new(texture, pose, probe, tint).map(|footprint| {
+        let id = Footprint::new(texture, pose, probe, tint, &mut self.work).map(|footprint| {
             self.bytes += size_of_val(&footprint.rows[..]) + size_of_val(&footprint.tiles[..]);
             self.made.push(footprint);
             FootprintId(self.made.len() as u32 - 1)
@@ -219,8 +223,9 @@ impl Footprints {
         &self.made[id.0 as usize]
     }
 
+    /// See [`Footprint::narrow`].
     #[inline(always)]
-    pub fn get_mut(&mut self, id: FootprintId) -> &mut Footprint {
-        &mut self.made[id.0 as usize]
+    pub fn narrow<'a>(&mut self, id: FootprintId, texture: impl Fn() -> &'a Texture, area: Cells) -> Cells {
+        self.made[id.0 as usize].narrow(texture, area, &mut self.work)
     }
 }

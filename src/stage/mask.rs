@@ -10,6 +10,9 @@ use crate::project::STAGE_HEIGHT;
 use crate::value::Rgb;
 use crate::value::number::nearest_int;
 
+/// The units of work that it takes to look at one point of one drawable by the plain rule.
+pub const WORK_OF_A_SAMPLE: usize = 8;
+
 /// A drawable's footprint where it lies.
 #[derive(Clone, Copy)]
 pub struct Mask {
@@ -29,7 +32,7 @@ impl Mask {
     #[inline(always)]
     pub fn narrow(&self, stage: &Stage, footprints: &mut Footprints, area: Cells) -> Cells {
         let Some(id) = self.footprint else { return area };
-        let found = footprints.get_mut(id).narrow(|| stage.texture(stage.drawable(self.id)), self.origin.undo(area));
+        let found = footprints.narrow(id, || stage.texture(stage.drawable(self.id)), self.origin.undo(area));
         self.origin.apply(found).or_none()
     }
 
@@ -123,17 +126,18 @@ impl Stage {
 
     /// Goes up the area in columns that lie within one word of each mask.
     #[inline(always)]
-    pub(super) fn overlap(&self, footprints: &Footprints, masks: [Mask; 2], area: Cells) -> bool {
+    pub(super) fn overlap(&self, footprints: &Footprints, masks: [Mask; 2], area: Cells, work: &mut usize) -> bool {
         let mut x = area.left();
         while x <= area.right() {
             let (mine, my_shift) = masks[0].column(footprints, [x, area.bottom()]);
             let (theirs, their_shift) = masks[1].column(footprints, [x, area.bottom()]);
             let count = (area.right() - x + 1).min(64 - my_shift.max(their_shift) as i32);
+            *work += area.rows() / 4;
             for (up, (mine, theirs)) in mine[..area.rows()].iter().zip(theirs).enumerate() {
                 let both = mine.yes >> my_shift & theirs.yes >> their_shift & first_bits(count);
                 if both != 0
                     && (both & mine.sure() >> my_shift & theirs.sure() >> their_shift != 0
-                        || self.both_cover([masks[0].id, masks[1].id], [x, area.bottom() + up as i32], both))
+                        || self.both_cover([masks[0].id, masks[1].id], [x, area.bottom() + up as i32], both, work))
                 {
                     return true;
                 }
@@ -144,7 +148,8 @@ impl Stage {
     }
 
     #[inline(never)]
-    fn both_cover(&self, ids: [DrawableId; 2], start: [i32; 2], doubtful: u64) -> bool {
+    fn both_cover(&self, ids: [DrawableId; 2], start: [i32; 2], doubtful: u64, work: &mut usize) -> bool {
+        *work += WORK_OF_A_SAMPLE * 2 * doubtful.count_ones() as usize;
         let samplers = ids.map(|id| self.sampler(id));
         points(start, doubtful).any(|point| samplers.iter().all(|sampler| sampler.covers(point)))
     }

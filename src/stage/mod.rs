@@ -81,6 +81,8 @@ pub struct Stage {
     changes: u64,
     /// Counts the changes that sensing makes to what later sensing sees.
     history: u64,
+    /// The work of pen marks and outlines since it was last taken, in units of a few nanoseconds.
+    work: usize,
 }
 
 /// Where the renderer puts a sprite.
@@ -105,6 +107,7 @@ impl Stage {
             pen: None,
             changes: 0,
             history: 0,
+            work: 0,
         }
     }
 
@@ -178,6 +181,11 @@ impl Stage {
 
     pub fn shift_layer(&mut self, id: DrawableId, layers: f64) {
         self.layers.shift(id, layers);
+    }
+
+    #[inline(always)]
+    pub fn take_work(&mut self) -> usize {
+        std::mem::take(&mut self.work)
     }
 
     pub fn history(&self) -> u64 {
@@ -298,6 +306,11 @@ impl Stage {
             self.rasterise(id);
             if distortion.pixelate != 0.0 {
                 self.rasterise_at_full_size(id);
+            }
+            if !distortion.is_none() {
+                // Such an outline is traced anew each time, at worst through every point of the costume.
+                let [width, height] = self.skin(skin_id).frame().size;
+                self.work += (width * height) as usize;
             }
             let (skin, level) = (self.skin(skin_id), self.levels[skin_id.0 as usize]);
             let hull = if distortion.is_none() {

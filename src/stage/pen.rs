@@ -22,6 +22,12 @@ use crate::value::number::floor;
 const WIDTH: usize = STAGE_WIDTH as usize;
 const HEIGHT: usize = STAGE_HEIGHT as usize;
 
+// A mark's work is counted when it is made, so that the count does not depend on whether anyone looks.
+const WORK_OF_A_MARK: usize = 16;
+const WORK_OF_ERASING: usize = 256;
+const STAMPED_PIXELS_IN_A_UNIT: usize = 2;
+const STROKED_PIXELS_IN_A_UNIT: usize = 4;
+
 /// Marks are drawn only when something looks, since most are erased unseen where there is no window.
 #[derive(Clone, Default)]
 pub struct PenLayer {
@@ -130,6 +136,11 @@ impl Stage {
         self.pen.iter_mut().for_each(PenLayer::settle);
     }
 
+    /// Takes over the layer of a copy of this stage that has only been sensed, so that its marks are not drawn twice.
+    pub fn take_drawn_pen_of(&mut self, copy: &mut Stage) {
+        self.pen = copy.pen.take();
+    }
+
     /// The memory of a settled layer, unless it is shared with another stage's.
     pub fn pen_bytes_beyond(&self, other: &Stage) -> usize {
         let [own, theirs] = [self, other].map(|stage| stage.pen.as_ref().and_then(|pen| pen.drawn.as_ref()));
@@ -137,6 +148,7 @@ impl Stage {
     }
 
     pub fn erase_pen(&mut self) {
+        self.work += WORK_OF_ERASING;
         let pen = self.pen.get_or_insert_default();
         (pen.drawn, pen.whole) = Default::default();
         pen.waiting.clear();
@@ -146,12 +158,16 @@ impl Stage {
         self.pen.get_or_insert_default();
         let Some(cells) = self.cells_on_stage(id) else { return };
         self.rasterise(id);
+        self.work += WORK_OF_A_MARK + cells.columns() * cells.rows() / STAMPED_PIXELS_IN_A_UNIT;
         let drawable = self.drawable(id).clone();
         let skin = Arc::clone(&self.skins[drawable.stance.skin.0 as usize]);
         self.pen.get_or_insert_default().add(Mark::Stamp(Box::new((drawable, skin, cells))));
     }
 
     pub fn pen_line(&mut self, nib: Nib, from: [f64; 2], to: [f64; 2]) {
+        let length = (to[0] - from[0]).abs().min(STAGE_WIDTH) + (to[1] - from[1]).abs().min(STAGE_HEIGHT);
+        let pixels = ((length + nib.size) * (nib.size + 4.0)) as usize;
+        self.work += WORK_OF_A_MARK + pixels.min(WIDTH * HEIGHT) / STROKED_PIXELS_IN_A_UNIT;
         self.pen.get_or_insert_default().add(Mark::Line(Stroke { nib, from, to }));
     }
 

@@ -8,7 +8,7 @@ use super::boxes::{Among, Found};
 use super::drawable::{Drawable, DrawableId};
 use super::footprint::Footprints;
 use super::geometry::Cells;
-use super::mask::{Mask, Shown, Sight, any_run, first_bits, points};
+use super::mask::{Mask, Shown, Sight, WORK_OF_A_SAMPLE, any_run, first_bits, points};
 use super::probe::Probe;
 use super::sample::{as_own, as_sought, is_own};
 use crate::value::Rgb;
@@ -40,6 +40,12 @@ impl Senses {
     pub fn forget(&mut self) {
         self.shown.clear();
         self.answers = Default::default();
+    }
+
+    /// The work that sensing has done since this was last called.
+    #[inline(always)]
+    pub fn take_work(&mut self) -> usize {
+        std::mem::take(&mut self.footprints.work)
     }
 
     #[inline(always)]
@@ -98,7 +104,10 @@ impl Stage {
             }
             let own = *own.get_or_insert_with(|| self.mask(footprints, id, Probe::Covers(self.drawable(id).reach)));
             let area = own.narrow(self, footprints, area);
-            if !area.is_empty() && self.overlap(footprints, [own, theirs], area) {
+            let mut work = 0;
+            let overlaps = !area.is_empty() && self.overlap(footprints, [own, theirs], area, &mut work);
+            footprints.work += work;
+            if overlaps {
                 return Some(other);
             }
         }
@@ -143,21 +152,29 @@ impl Stage {
         self.layers.sort(masks, |mask| mask.id, self.drawables.len());
         let (sprites, backdrop) = masks.split_at(masks.partition_point(|mask| mask.id != DrawableId::BACKDROP));
         let mut plain = None;
-        any_run(area, |start, count| {
+        let mut work = 0;
+        let touches = any_run(area, |start, count| {
             let mine = asker.bits(footprints, start);
             let mut sight = Sight { open: mine.yes & first_bits(count), found: 0, doubtful: 0 };
             sight.look_through(sprites, |mask, _| mask.bits(footprints, start));
-            sight.look_through(self.pen.as_slice(), |pen, open| pen.bits(start, open, sought));
+            work += 1 + masks.len();
+            sight.look_through(self.pen.as_slice(), |pen, open| {
+                work += open.count_ones() as usize;
+                pen.bits(start, open, sought)
+            });
             sight.look_through(backdrop, |mask, _| mask.bits(footprints, start));
             sight.found |= sight.open & white;
             sight.found & mine.sure() != 0
                 || points(start, sight.found | sight.doubtful).any(|point| {
+                    work += WORK_OF_A_SAMPLE * (1 + masks.len());
                     let (asker, layers) = plain
                         .get_or_insert_with(|| (self.sampler(id), self.samplers(masks.iter().map(|mask| mask.id))));
                     let mine = own.map_or_else(|| asker.covers(point), |own| is_own(asker.own_color(point), own));
                     mine && as_sought(self.color_of(layers, point)) == sought
                 })
-        })
+        });
+        footprints.work += work;
+        touches
     }
 
     /// The points that Scratch would try for a colour, with the drawables to try in `senses.near`.
@@ -183,7 +200,9 @@ impl Stage {
         let own = self.cells_on_stage(id)?;
         self.rasterise_visible(|other, drawable| other != id && wanted(drawable));
         senses.trim();
-        Some((own, self.boxes.meeting(own, id, among, &mut senses.near)))
+        let met = self.boxes.meeting(own, id, among, &mut senses.near);
+        senses.footprints.work += 2 * senses.near.ids().len();
+        Some((own, met))
     }
 
     /// The part of a drawable's box that is on the stage, unless it is a mere line.

@@ -152,6 +152,19 @@ impl<'a> Document<'a> {
         Some(vec![self.read_variants(family).into_iter().find(|variant| variant.name == name)?])
     }
 
+    /// The files that any variant names, whether or not it has been read.
+    pub fn named_files(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for entry in self.chapters.iter().flat_map(|chapter| &chapter.entries) {
+            if let Entry::Declaration(declaration) = entry
+                && let Ok(Some(file)) = declaration.get("file", |file| file.copy())
+            {
+                names.push(file.text);
+            }
+        }
+        names
+    }
+
     pub fn main(&mut self) -> Variant {
         self.read_variants(0).swap_remove(0)
     }

@@ -23,6 +23,8 @@ pub struct Test {
     pub seeds: std::ops::Range<u64>,
     /// It records a known bug, and passes only while an expectation fails.
     pub fails: bool,
+    /// How many times the usual limit on its work each run may take.
+    pub work: f64,
     pub variables: Vec<(String, Value)>,
     pub blocks: Vec<Block>,
 }
@@ -74,7 +76,7 @@ fn read(
     source: &str,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Test, Diagnostic> {
-    heading.allow(&["sprite", "variant", "seed", "seeds", "fails"])?;
+    heading.allow(&["sprite", "variant", "seed", "seeds", "fails", "work"])?;
     let variants = heading.get("variant", Phrase::copy)?.map_or(MAIN.to_owned(), |names| names.text);
     let seed = u64::from(heading.get("seed", Phrase::count)?.unwrap_or(1));
     let own = entries.iter().filter_map(|entry| entry.declares(Keyword::Variable));
@@ -87,6 +89,7 @@ fn read(
         variants: (variants != "all").then(|| variants.split(',').map(|name| name.trim().to_owned()).collect()),
         seeds: seed..seed + u64::from(heading.get("seeds", Phrase::count)?.unwrap_or(1).clamp(1, 100_000)),
         fails: heading.get("fails", Phrase::flag)?.unwrap_or(false),
+        work: heading.get("work", Phrase::positive)?.unwrap_or(1.0),
         variables: own.collect::<Result<_, Diagnostic>>()?,
         blocks: Vec::new(),
     };

@@ -1,31 +1,31 @@
 //! Holds a project to the promises that `@test` scripts state.
 
 mod binding;
-mod reporters;
+mod click;
+mod expectation;
+mod keyboard;
 mod runner;
-
-use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use binding::Bound;
 use runner::Runner;
+use serde::{Deserialize, Serialize};
 
-use crate::compile::Purpose;
 use crate::debugger::Course;
 use crate::diagnostic::{Source, Span, printable};
-use crate::load::{self, LoadError, Options};
+use crate::load::LoadError;
+use crate::picture::{self, Painter};
 use crate::syntax::Test;
 use crate::vm::{Machine, Playable};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verdict {
     Passed,
     Failed(Box<Failure>),
-    /// The project lacks something that the test names.
+    /// The project lacks something that the test names, or the run could not be taken to its end on this machine.
     NotMarked(String),
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     pub message: String,
     pub frame: u64,
@@ -39,7 +39,7 @@ pub struct Failure {
 }
 
 /// What one reporter of a condition gave.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
     /// How many reporters it is in.
     pub depth: usize,
@@ -48,6 +48,18 @@ pub struct Reading {
 }
 
 impl Verdict {
+    /// A project that cannot be opened fails every test.
+    pub fn unopened(error: &LoadError) -> Verdict {
+        let why = match error {
+            LoadError::File(error) => error.why.clone(),
+            LoadError::Mistakes(source, found) => {
+                let first = found.iter().find(|found| found.is_error()).unwrap_or(&found[0]);
+                format!("line {}: {}", source.line(first.span), first.message)
+            }
+        };
+        Verdict::Failed(Failure { message: format!("it cannot be opened: {why}"), ..Failure::default() }.into())
+    }
+
     pub fn is_pass(&self) -> bool {
         *self == Verdict::Passed
     }
@@ -91,8 +103,6 @@ impl Verdict {
 /// What all the tests of a file share.
 pub struct Examiner<'a> {
     pub aliases: &'a [Vec<String>],
-    /// The real time that one run may take.
-    pub patience: Duration,
     pub takes_pictures: bool,
 }
 
@@ -108,7 +118,7 @@ pub struct Trial {
 impl Examiner<'_> {
     pub fn trial(&self, test: &Test, playable: &Playable, seed: u64) -> Trial {
         match Bound::new(test, playable.project(), self.aliases) {
-            Ok(bound) => Runner::new(test, bound.sprite, playable, seed, self).run(&bound.blocks),
+            Ok(bound) => Runner::new(test, bound.sprite, playable, seed).run(&bound.blocks),
             Err(why) => Trial {
                 verdict: Verdict::NotMarked(why),
                 machine: Machine::new(playable.clone(), seed),
@@ -119,36 +129,26 @@ impl Examiner<'_> {
 
     /// The verdict on the first of its seeds that does not pass. `seen` is shown each run at its end.
     pub fn judge(&self, test: &Test, playable: &Playable, mut seen: impl FnMut(&Machine)) -> Verdict {
-        let mut verdicts = test.seeds.clone().map(|seed| {
-            let trial = self.trial(test, playable, seed);
-            seen(&trial.machine);
-            trial.verdict
-        });
-        match verdicts.find(|verdict| !verdict.is_pass()).unwrap_or(Verdict::Passed) {
-            Verdict::Failed(failure) if test.fails && failure.is_unmet_expectation() => Verdict::Passed,
-            Verdict::Passed if test.fails => {
-                let message = "every expectation holds, so the known bug is gone: take away `fails=true`".to_owned();
-                Verdict::Failed(
-                    Failure { message, seed: test.seeds.start, span: Some(test.span), ..Failure::default() }.into(),
-                )
+        for seed in test.seeds.clone() {
+            let Trial { verdict, mut machine, .. } = self.trial(test, playable, seed);
+            seen(&machine);
+            match verdict {
+                Verdict::Passed => {}
+                Verdict::Failed(failure) if test.fails && failure.is_unmet_expectation() => return Verdict::Passed,
+                Verdict::Failed(mut failure) => {
+                    if self.takes_pictures {
+                        failure.picture = Some(picture::png(&Painter::default().picture(&mut machine, 0.5)));
+                    }
+                    return Verdict::Failed(failure);
+                }
+                Verdict::NotMarked(_) => return verdict,
             }
-            verdict => verdict,
         }
-    }
-
-    /// A verdict on a project file for each test. One that cannot be opened fails them all. Also gives the files that it is made of.
-    pub fn mark(&self, tests: &[&Test], path: &Path, allowed: &[PathBuf]) -> (Vec<Verdict>, Vec<PathBuf>) {
-        let message = match load::open(path, &Options { variant: None, allowed: allowed.to_vec() }, Purpose::Running) {
-            Ok(loaded) => {
-                return (tests.iter().map(|test| self.judge(test, &loaded.playable, |_| {})).collect(), loaded.files);
-            }
-            Err(LoadError::File(error)) => format!("it cannot be opened: {}", error.why),
-            Err(LoadError::Mistakes(source, found)) => {
-                let first = found.iter().find(|found| found.is_error()).unwrap_or(&found[0]);
-                format!("it cannot be opened: line {}: {}", source.line(first.span), first.message)
-            }
-        };
-        (vec![Verdict::Failed(Failure { message, ..Failure::default() }.into()); tests.len()], Vec::new())
+        if !test.fails {
+            return Verdict::Passed;
+        }
+        let message = "every expectation holds, so the known bug is gone: take away `fails=true`".to_owned();
+        Verdict::Failed(Failure { message, seed: test.seeds.start, span: Some(test.span), ..Failure::default() }.into())
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Machine;
 use super::sound::Mix;
 use super::target::{ScriptState, Target, TargetId, original};
-use crate::compile::Trigger;
+use crate::compile::{Trigger, Who};
 
 /// Scratch's own limit, for all sprites together.
 const MOST_CLONES: usize = 300;
@@ -20,6 +20,10 @@ impl Machine {
             state.vacant[parent.sprite.index()].pop().unwrap_or([state.memory.len() as u32, state.lists.len() as u32]);
         copy_stretch(&mut state.memory, parent.variables, variables, declared.variables.len());
         state.lists[parent.lists as usize..][..declared.lists.len()].iter_mut().for_each(super::list::List::share);
+        let items: usize =
+            state.lists[parent.lists as usize..][..declared.lists.len()].iter().map(|list| list.items().len()).sum();
+        // Its lists are copied only if it changes them.
+        state.effort.spend(state.hat_order.len() + declared.variables.len() + items / 16);
         copy_stretch(&mut state.lists, parent.lists, lists, declared.lists.len());
 
         // Scratch quirk: pen, sound effects and instrument come from the sprite itself, even where a clone is the parent.
@@ -46,6 +50,13 @@ impl Machine {
         self.insert_in_hat_order(id, behind as f64);
         self.start_hats(Trigger::Clone, Some(id), |_| {});
         self.looks_changed(id);
+    }
+
+    pub(super) fn clones_of(&self, who: Who) -> impl Iterator<Item = TargetId> {
+        self.state.hat_order.iter().copied().filter(move |id| {
+            let sprite = self.state.targets[id.index()].sprite;
+            who == Who::Sprite(sprite) && *id != original(sprite)
+        })
     }
 
     pub(super) fn delete_clone(&mut self, id: TargetId) {

@@ -35,7 +35,7 @@ impl Machine {
             }
             ControlOp::Broadcast(message, then) => {
                 if let Some(message) = self.chosen(message) {
-                    self.state.sent[message.0 as usize] += 1;
+                    self.state.sent.add(message.0);
                     self.start_and(Trigger::Message(message), then);
                 }
             }

@@ -31,8 +31,10 @@ impl Machine {
     pub(super) fn start_hats(&mut self, trigger: Trigger, only: Option<TargetId>, mut started: impl FnMut(ThreadId)) {
         let Some(receivers) = self.playable.program.receivers.get(&trigger) else { return };
         let state = &mut self.state;
+        let targets = only.as_ref().map_or(&state.hat_order[..], std::slice::from_ref);
         state.pass.changed = true;
-        for &id in only.as_ref().map_or(&state.hat_order[..], std::slice::from_ref).iter().rev() {
+        state.effort.spend(targets.len());
+        for &id in targets.iter().rev() {
             let target = &mut state.targets[id.index()];
             for entry in &receivers[target.sprite.index()] {
                 if let Some(thread) = start(&mut state.threads, (id, target), entry, trigger.restarts()) {

@@ -1,7 +1,7 @@
 //! The instructions that never wait: arithmetic, text, lists, jumps and calls, and the way in to sensing and motion.
 
 use super::effort::Effort;
-use super::list::{self, Position};
+use super::list::Position;
 use super::scheduler::YIELD_POINTS_IN_A_TURN;
 use super::state::State;
 use super::{FaultKind, Machine, operators};
@@ -96,8 +96,9 @@ impl Machine {
             }
             I::Length(result, text) => state.write_number(result, state.read(text).length() as f64),
             I::Contains(result, text, part) => {
+                let work = state.read(text).bytes() / 8;
                 state.write(result, Value::Bool(state.read(text).contains(state.read(part))));
-                state.spend(state.read(text).bytes() / 8)?;
+                state.spend(work)?;
             }
 
             I::Item(result, list, position) => {
@@ -113,11 +114,7 @@ impl Machine {
                     state.items_mut(list)[at] = state.read(item).clone();
                 }
             }
-            I::AddItem(list, item) => {
-                let item = state.read(item).clone();
-                list::add(state.items_mut(list), item);
-                state.effort.spend(1);
-            }
+            I::AddItem(list, item) => state.add_item(list, state.read(item).clone()),
             I::List(list, op) => {
                 state.list_op(list, op).map_err(Exit::Fault)?;
                 state.spend(0)?;
@@ -163,7 +160,7 @@ impl Machine {
                 cursor.jump(start);
                 if yields {
                     return Err(Exit::Yield);
-                } else if state.effort.spend(1) {
+                } else if state.effort.is_spent() {
                     return Err(Exit::Breath);
                 } else if state.turn.yield_points >= state.turn.next_offer {
                     return Err(Exit::Hot);
@@ -174,16 +171,20 @@ impl Machine {
                 let site = &program.calls[site.0 as usize];
                 cursor.jump(if matches!(instruction, I::Return) { site.after_return } else { site.after_leave });
             }
+            I::Work(units) => state.spend(units as usize)?,
             I::Enter(block) if state.tally.passes(block) => {}
             I::Sense(result, ref sense) => {
                 self.sense(result, sense, program);
-                self.state.spend(Effort::MACHINE_INSTRUCTION)?;
+                let work = self.senses.take_work() + self.state.stage.take_work();
+                self.state.spend(Effort::COMMAND + work)?;
             }
             I::Motion(ref op) => {
                 self.motion(op);
-                self.state.spend(Effort::MACHINE_INSTRUCTION)?;
+                let work = self.state.stage.take_work();
+                self.state.spend(Effort::COMMAND + work)?;
             }
             I::End | I::Report(_) | I::Await { .. } | I::Enter(_) => return Err(Exit::Beyond),
+            I::Request(_) | I::CountClones { .. } => return Err(Exit::Beyond),
             I::Looks(_) | I::Sound(_) | I::Control(_) | I::Pen(_) | I::Music(_) => return Err(Exit::Beyond),
         }
         Ok(())
@@ -227,6 +228,7 @@ impl State {
         if !self.fiber.warp {
             return true;
         }
+        self.effort.spend(Effort::YIELD_POINT);
         self.turn.yield_points += 1;
         let exhausted = idle || self.turn.yield_points >= YIELD_POINTS_IN_A_TURN;
         if exhausted {
@@ -261,7 +263,11 @@ impl State {
                 break;
             }
         }
-        let yields = recursive && (self.fiber.warp || !procedure.warp) && self.gives_way(false);
+        let is_yield_point = recursive && (self.fiber.warp || !procedure.warp);
+        let yields = is_yield_point && self.gives_way(false);
+        if !is_yield_point {
+            self.effort.spend(Effort::CALL);
+        }
 
         let fiber = &mut *self.fiber;
         fiber.enter(id);

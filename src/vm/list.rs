@@ -70,13 +70,6 @@ impl List {
     }
 }
 
-#[inline(always)]
-pub fn add(items: &mut Vec<Value>, item: Value) {
-    if items.len() < MOST_ITEMS {
-        items.push(item);
-    }
-}
-
 /// In a full list this pushes the last item out.
 fn insert(items: &mut Vec<Value>, at: usize, item: Value) {
     if at < MOST_ITEMS {
@@ -123,9 +116,22 @@ impl State {
         self.pass.changed = true;
         let list = &mut self.lists[self.turn.lists.address(list.0)];
         if let List::Shared(items) = list {
-            self.effort.spend(items.len());
+            self.effort.note_allocation(items.len());
         }
         list.items_mut()
+    }
+
+    #[inline(always)]
+    pub(super) fn add_item(&mut self, list: ListReg, item: Value) {
+        let items = self.items_mut(list);
+        let count = items.len();
+        if count < MOST_ITEMS {
+            let is_full = count == items.capacity();
+            items.push(item);
+            if is_full {
+                self.effort.note_allocation(count);
+            }
+        }
     }
 
     /// The place that a value names in a list, which has `extra` more places than items.

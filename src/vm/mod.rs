@@ -4,10 +4,10 @@
 //! the frame number, and input and the seed are handed in, so a run is a pure
 //! function of the three and a clone of its [`State`] is a snapshot.
 
-mod aside;
 mod chance;
 mod clones;
 mod control;
+mod counts;
 mod effort;
 mod events;
 mod input;
@@ -22,6 +22,7 @@ mod operators;
 mod pen;
 mod scheduler;
 mod sensing;
+mod snippet;
 mod sound;
 mod state;
 mod stepping;
@@ -32,11 +33,11 @@ mod view;
 
 use std::sync::Arc;
 
-pub use aside::AsideError;
 pub use chance::Chance;
 pub use input::Event;
 pub use music::{Note, Voice};
 pub use scheduler::Progress;
+pub use snippet::{Pause, Prepared, SnippetError, TestScript};
 pub use sound::Play;
 pub use state::State;
 pub use stepping::{Place, ThreadView, Waiting};
@@ -158,7 +159,7 @@ pub enum FaultKind {
     TooManyThreads,
     #[error("variables, lists and calls take more than {} MB, which is the limit", limits::RUN_BYTES >> 20)]
     TooMuchMemory,
-    #[error("the frame goes on and on without a loop's end or a wait, past the limit on its work")]
+    #[error("the frame goes on and on, past the limit on its work")]
     EndlessFrame,
 }
 
@@ -187,6 +188,11 @@ impl Machine {
     /// How many frames have run.
     pub fn frame(&self) -> u64 {
         self.state.frame
+    }
+
+    /// The work that the run has taken so far, in units of a few nanoseconds. It is the same on every machine.
+    pub fn work(&self) -> u64 {
+        self.state.effort.total()
     }
 
     /// Applies the events, then runs one frame.

@@ -9,7 +9,7 @@ use super::interpreter::{Cursor, Exit};
 use super::target::{Target, TargetId};
 use super::thread::{Status, ThreadId, Until};
 use super::{Event, FRAMES_PER_SECOND, Fault, Machine, State, Tier};
-use crate::compile::{Instruction, Layout, Pc, Program, Resume};
+use crate::compile::{Instruction, Layout, Pc, Program, RequestId, Resume, Who};
 use crate::value::Value;
 
 /// These counts stand in for Scratch's limits of real time.
@@ -41,6 +41,8 @@ pub struct Pass {
     /// Whether the pass changed anything but the wasted draws. If not, every later pass would do the same.
     pub changed: bool,
     pub wasted_draws: u64,
+    /// Whether a resting thread has had a turn. It has none in later passes, so this one is no measure of them.
+    had_resting: bool,
     history: u64,
 }
 
@@ -75,7 +77,7 @@ pub struct Turn {
 
 impl Turn {
     #[inline(always)]
-    fn of(id: TargetId, target: &Target) -> Turn {
+    pub fn of(id: TargetId, target: &Target) -> Turn {
         Turn {
             target: id,
             variables: Layout::new(target.variables),
@@ -108,10 +110,17 @@ pub enum Progress {
     Breathing,
 }
 
-enum Outcome {
+pub enum Outcome {
     Status(Status),
     Stopped(Progress),
     Value(Value),
+    Request(RequestId),
+}
+
+impl Outcome {
+    pub fn into_value(self) -> Value {
+        if let Outcome::Value(value) = self { value } else { Value::EMPTY }
+    }
 }
 
 impl Machine {
@@ -122,6 +131,8 @@ impl Machine {
         self.state.now = (self.state.frame * 1000 / FRAMES_PER_SECOND) as f64;
         self.state.pass = Pass::default();
         self.state.effort.begin_frame();
+        // What a test has sent since the last frame belongs to no pass.
+        self.state.sent.end_pass(0);
         self.end_due_bubbles();
         self.end_due_sounds();
         self.give_early_answers();
@@ -190,7 +201,7 @@ impl Machine {
                 match self.execute(program)? {
                     Outcome::Stopped(progress) => return Ok(progress),
                     Outcome::Status(status) => self.end_turn(status),
-                    Outcome::Value(_) => self.end_turn(Status::Finished),
+                    Outcome::Value(_) | Outcome::Request(_) => self.end_turn(Status::Finished),
                 }
             }
             self.close_pass();
@@ -232,14 +243,14 @@ impl Machine {
             state.threads.remove(|thread| thread.status.is_over() || !thread.listed);
         }
         let goes_on = pass.active && !pass.redraw && !pass.exhausted;
-        // Resting threads have a turn in the first pass only, so it is no measure of the others.
-        let typical = pass.number > 1 || pass.wasted_draws == 0;
-        if goes_on && typical && !pass.changed && pass.history == state.stage.history() {
-            let passes_left =
-                TURNS_IN_A_FRAME.saturating_sub(pass.turns).div_ceil((pass.turns - pass.turns_before).max(1));
-            state.chance.skip(passes_left * pass.wasted_draws);
+        let mut skipped = 0;
+        if goes_on && !pass.had_resting && !pass.changed && pass.history == state.stage.history() {
+            skipped = TURNS_IN_A_FRAME.saturating_sub(pass.turns).div_ceil((pass.turns - pass.turns_before).max(1));
+            state.chance.skip(skipped * pass.wasted_draws);
             pass.turns = TURNS_IN_A_FRAME;
         }
+        state.sent.end_pass(skipped);
+        state.tally.runs.end_pass(skipped);
     }
 
     /// Finds the next thread that can run in this pass.
@@ -255,6 +266,8 @@ impl Machine {
                 std::mem::swap(&mut thread.fiber, &mut state.fiber);
                 thread.status = Status::Running;
                 pass.turns += 1;
+                pass.had_resting |= was_resting;
+                state.effort.spend(Effort::COMMAND);
                 state.turn = Turn {
                     thread: Some(thread.id),
                     next_offer: if self.tier == Tier::Eager { 1 } else { BETWEEN_OFFERS },
@@ -290,14 +303,31 @@ impl Machine {
         pass.cursor += usize::from(status != Status::Killed);
     }
 
-    /// Works out a hat's condition or a monitor's value, between turns.
+    /// Works out a condition or a monitor's value for a target, outside any turn of its own.
     pub(super) fn evaluate(&mut self, program: &Program, target: TargetId, start: Pc) -> Result<Value, Fault> {
-        let turn = Turn::of(target, &self.state.targets[target.index()]);
-        let before =
-            (std::mem::replace(&mut self.state.turn, turn), std::mem::replace(&mut self.state.fiber.pc, start));
-        let outcome = self.execute(program);
-        (self.state.turn, self.state.fiber.pc) = before;
-        Ok(if let Outcome::Value(value) = outcome? { value } else { Value::EMPTY })
+        let mut turn = Turn::of(target, &self.state.targets[target.index()]);
+        turn.variables = turn.variables.with_snippet_at(self.state.turn.variables.snippet_start());
+        let turn = std::mem::replace(&mut self.state.turn, turn);
+        let pc = std::mem::replace(&mut self.state.fiber.pc, start);
+        self.state.effort.spend(Effort::COMMAND);
+        let outcome = self.execute_snippet(program);
+        self.state.turn = turn;
+        self.state.fiber.pc = pc;
+        Ok(outcome?.into_value())
+    }
+
+    fn count_clones(&mut self, program: &Program, who: Who, condition: Pc) -> Result<f64, Fault> {
+        let mut count = 0.0;
+        for clone in self.clones_of(who).collect::<Vec<_>>() {
+            count += f64::from(self.evaluate(program, clone, condition)?.to_bool());
+        }
+        Ok(count)
+    }
+
+    /// One copy of the interpreter for all that runs outside a turn.
+    #[inline(never)]
+    pub(super) fn execute_snippet(&mut self, program: &Program) -> Result<Outcome, Fault> {
+        self.execute(program)
     }
 
     /// Runs the fiber until it gives way.
@@ -308,7 +338,7 @@ impl Machine {
                 kind,
                 span: program.spans[(state.fiber.pc.0 as usize).saturating_sub(1)],
             };
-            if self.state.effort.spend(Effort::MACHINE_INSTRUCTION) {
+            if self.state.effort.is_spent() {
                 self.state.breathe().map_err(|kind| fault(&self.state, kind))?;
                 if self.state.turn.thread.is_some() {
                     return Ok(Outcome::Stopped(Progress::Breathing));
@@ -329,6 +359,12 @@ impl Machine {
                 Instruction::Enter(_) => return Ok(Outcome::Stopped(Progress::Paused)),
                 Instruction::Report(result) => return Ok(Outcome::Value(self.read(result).clone())),
                 Instruction::End => return Ok(Outcome::Status(Status::Finished)),
+                Instruction::Request(request) => return Ok(Outcome::Request(request)),
+                Instruction::CountClones { result, who, condition } => {
+                    let count = self.count_clones(program, self.chosen(who), condition)?;
+                    self.state.write_number(result, count);
+                    Flow::Next
+                }
                 _ => self.obey(instruction),
             };
             if self.state.turn.killed {
@@ -366,7 +402,7 @@ impl Machine {
 
     /// Does an instruction that the interpreter leaves.
     pub(super) fn obey(&mut self, instruction: &Instruction) -> Flow {
-        match *instruction {
+        let flow = match *instruction {
             Instruction::Await { again, idle } => self.await_activity(again, idle),
             Instruction::Looks(ref op) => self.looks(op),
             Instruction::Sound(ref op) => self.sound(op),
@@ -374,7 +410,9 @@ impl Machine {
             Instruction::Pen(ref op) => self.pen(op),
             Instruction::Music(ref op) => self.music(op),
             _ => Flow::Next,
-        }
+        };
+        self.state.effort.spend(Effort::COMMAND + self.state.stage.take_work());
+        flow
     }
 
     /// Lets machine code go on with a script, if there is any, and settles when to ask again.

@@ -65,6 +65,15 @@ impl Machine {
             Reading::KeySequence(keys) => {
                 self.state.keyboard.ends_with(&self.read(keys).to_string(), self.state.frame).into()
             }
+            Reading::Speech(who) => match self.chosen(who) {
+                Who::Sprite(sprite) => self.target(original(sprite)).speech().clone(),
+                _ => Value::EMPTY,
+            },
+            Reading::Clones(who) => (self.clones_of(self.chosen(who)).count() as f64).into(),
+            Reading::TimesSent(message) => {
+                let times = self.chosen(message).map_or(0, |message| self.state.sent.totals()[message.0 as usize]);
+                (times as f64).into()
+            }
             Reading::MouseX => self.state.mouse.position()[0].into(),
             Reading::MouseY => self.state.mouse.position()[1].into(),
             Reading::MouseDown => self.state.mouse.down.into(),

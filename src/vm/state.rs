@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::Playable;
 use super::chance::Chance;
 use super::control::Ration;
+use super::counts::Counts;
 use super::effort::Effort;
 use super::input::{Keyboard, Mouse, Question};
 use super::list::List;
@@ -66,7 +67,7 @@ pub struct State {
 
     pub(super) clones_made: u64,
     /// How often each message has been sent.
-    pub(super) sent: Vec<u64>,
+    pub(super) sent: Counts,
     pub(super) tally: Tally,
     pub(super) effort: Effort,
 }
@@ -109,7 +110,7 @@ impl State {
             translation_ration: Ration::default(),
             clones_made: 0,
             effort: Effort::default(),
-            sent: vec![0; program.names.messages.len()],
+            sent: Counts::new(program.names.messages.len()),
             tally: Tally::new(program.stops.len()),
         };
         for (declared, sprite) in project.targets.iter().zip((0..).map(SpriteId)) {
@@ -148,7 +149,7 @@ impl State {
             + lists.map(|(_, list)| bytes(list.items())).sum::<usize>()
             + self.targets.len() * TARGET
             + threads.sum::<usize>()
-            + size_of_val(&self.tally.runs[..])
+            + self.tally.runs.bytes()
             + self.stage.pen_bytes_beyond(&earlier.stage)
     }
 }

@@ -1,6 +1,7 @@
 //! Where a run that is compiled for stepping stands, and how it got there.
 
 use super::Machine;
+use super::counts::Counts;
 use super::target::{Identity, TargetId};
 use super::thread::{Activity, Fiber, Status, Thread, ThreadId, Until};
 use crate::blocks::Opcode;
@@ -10,20 +11,20 @@ use crate::diagnostic::Span;
 /// Counts the blocks that a run comes to.
 #[derive(Clone, Debug)]
 pub struct Tally {
-    pub runs: Vec<u64>,
+    pub runs: Counts,
     steps: u64,
     pause_at: u64,
 }
 
 impl Tally {
     pub fn new(blocks: usize) -> Tally {
-        Tally { runs: vec![0; blocks], steps: 0, pause_at: 0 }
+        Tally { runs: Counts::new(blocks), steps: 0, pause_at: 0 }
     }
 
     /// Counts a block, and says whether the run goes straight on into it.
     #[inline(always)]
     pub fn passes(&mut self, block: BlockId) -> bool {
-        self.runs[block.0 as usize] += 1;
+        self.runs.add(block.0);
         self.steps += 1;
         self.steps < self.pause_at
     }
@@ -80,7 +81,7 @@ impl Machine {
 
     /// How often each block has run, by [`BlockId`]. The one that is about to run is not counted.
     pub fn block_runs(&self) -> Vec<u64> {
-        let mut runs = self.state.tally.runs.clone();
+        let mut runs = self.state.tally.runs.totals().to_vec();
         if let Some(place) = self.place() {
             runs[place.block.0 as usize] -= 1;
         }

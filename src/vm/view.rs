@@ -116,11 +116,6 @@ impl Machine {
         }
     }
 
-    /// How often a message has been broadcast.
-    pub fn times_sent(&self, message: &str) -> u64 {
-        self.program().names.messages.get(&message.to_uppercase()).map_or(0, |id| self.state.sent[id.0 as usize])
-    }
-
     pub fn keys_down(&self) -> &[Key] {
         &self.state.keyboard.down
     }

@@ -136,7 +136,7 @@ fn a_runaway_project_is_stopped_at_the_block_at_fault() {
 
 #[test]
 fn a_screenshot_is_not_misnamed() {
-    Desk::with(&[("a.sb-text", "show")]).run("run a.sb-text --screenshot a.jpg").refused_with("end its name in .png");
+    Desk::with(&[("a.sb-text", "show")]).run("run a.sb-text --screenshot a.jpg").refused_with("ends in .png");
 }
 
 #[test]

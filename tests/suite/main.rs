@@ -14,8 +14,10 @@ mod keys;
 mod layers;
 mod lettering;
 mod limits;
+mod marking;
 mod mistakes;
 mod notation;
+mod outputs;
 mod page;
 mod pages;
 #[cfg(feature = "window")]

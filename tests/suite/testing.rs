@@ -1,7 +1,5 @@
 //! `@test`, and marking other projects with it.
 
-use std::time::Duration;
-
 use greenflag::compile::Purpose;
 use greenflag::load::{self, Wanted};
 use greenflag::recording::Recording;
@@ -50,7 +48,7 @@ fn a_test_that_sends_and_reads_changes_nothing() {
     let desk = Desk::with(&[("a.sb-text", &format!("{GAME}{test}"))]);
     let contents = load::read(&desk.path("a.sb-text"), &[], Wanted::Everything).unwrap();
     let playable = Playable::new(contents.variants[0].project.clone(), Purpose::Running);
-    let examiner = Examiner { aliases: &[], patience: Duration::from_secs(600), takes_pictures: false };
+    let examiner = Examiner { aliases: &[], takes_pictures: false };
     let trial = examiner.trial(&contents.tests[0], &playable, 1);
     let presses =
         (4..21).step_by(2).map(|frame| format!("{frame} key-down right arrow\n{} key-up right arrow\n", frame + 1));
@@ -118,7 +116,7 @@ fn a_test_that_cannot_fail_or_end_fails() {
 
 #[test]
 fn a_folder_is_marked_whatever_is_in_it() {
-    let tests = "@alias boat = Boot\n@test =moves sprite=boat\npress [right arrow v]\nexpect <<(x position) > (0)> and <(Score) = (0)>>\n";
+    let tests = "@alias boat = Boot\n@test =moves sprite=boat work=0.02\npress [right arrow v]\nexpect <<(x position) > (0)> and <(Score) = (0)>>\n";
     let doubling = "@sprite boat\n@variable score\nset [t] to [abcdefgh]\nrepeat 21\n  set [t] to (join (t) (t))\nforever\n  add (join (t) [x]) to [l]\n";
     let endless = "@sprite boat\n@variable score\ngo\n\ndefine go // run without screen refresh\nforever\n  add (item # of [x] in [l]) to [l]\n";
     let desk = Desk::with(&[
@@ -131,7 +129,7 @@ fn a_folder_is_marked_whatever_is_in_it() {
         ("class/greedy.sb-text", doubling),
     ]);
     let done = crate::support::Done::of(
-        desk.command("test ../tests.sb-text --project . --csv ../m.csv --html ../m.html --timeout 8")
+        desk.command("test ../tests.sb-text --project . --csv ../m.csv --html ../m.html")
             .current_dir(desk.path("class")),
     );
     assert_eq!(done.status, 1);
@@ -178,4 +176,62 @@ fn the_debugger_opens_a_test_on_its_own_variant() {
     let desk = Desk::with(&[("a.sb-text", text)]);
     assert!(desk.run("debug a.sb-text --terminal --test far").succeeded().err.ends_with("The test passes.\n"));
     desk.run("debug a.sb-text --terminal --test goes").refused_with("the tests are `goes far`, `goes near`");
+}
+
+#[track_caller]
+fn passes(text: &str) {
+    let done = Desk::with(&[("a.sb-text", text)]).run("test a.sb-text");
+    assert_eq!(done.status, 0, "{}{}", done.out, done.err);
+}
+
+#[test]
+fn a_held_key_repeats_after_half_a_second_and_only_the_last_one_does() {
+    passes(
+        "when [a v] key pressed\nchange [as v] by 1\n\nwhen [b v] key pressed\nchange [bs v] by 1\n\
+         @test a short press does not repeat\nhold [a v] for 15 frames\nwait 30 frames\nexpect <(as) = (1)>\n\
+         @test a long one does\nhold [a v] for 25 frames\nwait 30 frames\nexpect <(as) = (11)>\n\
+         @test the second key takes over\nhold [a v]\nwait 20 frames\nhold [b v] for 20 frames\nwait 30 frames\n\
+         expect <<(as) = (6)> and <(bs) = (6)>>\nexpect <key [a v] pressed?>",
+    );
+}
+
+#[test]
+fn blocks_mean_in_a_test_what_they_mean_in_a_project() {
+    for blocks in [
+        "repeat (2.4)\nchange [n v] by 1\nend",
+        "repeat (2.5)\nchange [n v] by 1\nend",
+        "repeat [-3]\nchange [n v] by 1\nend",
+        "for each [i v] in (4)\nchange [n v] by (i)\nend",
+        "all at once\nchange [n v] by 1\nend",
+        "set [n v] to [a]\nchange [n v] by [0x10]",
+        "wait (0) seconds\nset [n v] to (timer)",
+        "wait (0.034) seconds\nwait (0.1) seconds\nset [n v] to (timer)",
+    ] {
+        // The project starts in frame 1, so the test lets that frame pass too.
+        let own = blocks.replace("[n v]", "[own v]").replace("[i v]", "[j v]").replace("(i)", "(j)");
+        passes(&format!(
+            "@variable n = 0\nwhen green flag clicked\n{blocks}\n\
+             @test alike\n@variable own = 0\n@variable j = 0\nwait 1 frames\n{own}\nwait 30 frames\nexpect <(own) = (n)>"
+        ));
+    }
+}
+
+#[test]
+fn a_clone_that_a_test_makes_has_its_own_variables() {
+    passes(
+        "@sprite Cat\n@variable lives = 9\nwhen I start as a clone\nchange [lives v] by (pick random 1 to 1)\n\
+         @test clones\n@variable wanted = 10\nrepeat 3\ncreate clone of [myself v]\nend\nwait 1 frames\n\
+         expect <(clones of [Cat v] where <(lives) = (wanted)>) = (3)>\nexpect <(lives) = (9)>",
+    );
+}
+
+#[test]
+fn skipped_passes_are_counted() {
+    // The two scripts share a frame's 10,000 turns, whether or not the second one lets the passes be skipped.
+    for other in ["set [n v] to (0)", "change [n v] by (1)"] {
+        passes(&format!(
+            "when green flag clicked\nforever\nbroadcast [ping v]\nend\n\nwhen green flag clicked\nforever\n{other}\nend\n\
+             @test counts\nbroadcast [ping v]\nwait 3 frames\nexpect <(times [ping v] was sent) = (15001)>"
+        ));
+    }
 }

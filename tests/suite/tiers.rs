@@ -20,7 +20,7 @@ fn agree(playable: &Playable, input: &Recording, frames: u64) -> serde_json::Val
         let outcomes = machines.each_mut().map(|machine| {
             // A snapshot shares the lists, which machine code must not then write to.
             let (snapshot, before) = (machine.snapshot(), state(machine));
-            let outcome = (machine.step(input.at(frame)), state(machine));
+            let outcome = (machine.step(input.at(frame)), state(machine), machine.work());
             let after = machine.snapshot();
             machine.restore(&snapshot);
             assert_eq!(state(machine), before);

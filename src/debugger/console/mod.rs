@@ -11,7 +11,7 @@ use vocabulary::Verb;
 use super::{Cause, Debugger, Halt, Moment, Reason, Refusal, Sentry, Stride, name_of};
 use crate::compile::{BlockId, Key};
 use crate::diagnostic::{Diagnostic, Span, excerpt, printable};
-use crate::files::{self, NewFile};
+use crate::files::{NewFile, Output, protect};
 use crate::interrupt;
 use crate::picture::{self, Painter, overlay};
 use crate::vm::Event;
@@ -246,11 +246,8 @@ impl Console {
     }
 
     fn screenshot(&mut self, path: &Path) -> Result<Vec<String>, Refusal> {
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            return Err(Refusal("a screenshot's name ends in .png".to_owned()));
-        } else if self.debugger.files.iter().any(|file| files::is_same_file(file, path)) {
-            return Err(Refusal("that picture is part of the project".to_owned()));
-        }
+        protect(&self.debugger.files, [(Output::Screenshot, Some(path))])
+            .map_err(|error| Refusal(error.to_string()))?;
         let mut pixmap = self.painter.picture(&mut self.debugger.timeline.machine, 1.0);
         for reason in self.reasons.1.iter().filter(|_| self.reasons.0 == self.debugger.timeline.now()) {
             overlay::contact(&mut picture::canvas(&mut pixmap), &reason.points);

@@ -105,7 +105,7 @@ impl Region {
             I::Looks(_) | I::Pen(_) => Handling::Machine,
             I::Call(site) if self.is_yield_point(&program.calls[site.0 as usize], program).is_none() => Handling::Stop,
             I::End | I::Report(_) | I::Await { .. } | I::Enter(_) | I::Poll(_) | I::CountUp(..) => Handling::Stop,
-            I::Sound(_) | I::Control(_) | I::Music(_) => Handling::Stop,
+            I::Sound(_) | I::Control(_) | I::Music(_) | I::Request(_) | I::CountClones { .. } => Handling::Stop,
             I::Set(..) | I::Parameter(..) | I::Add(..) | I::Subtract(..) | I::Multiply(..) | I::Divide(..) => {
                 Translated
             }
@@ -113,7 +113,7 @@ impl Region {
             I::Or(..) | I::Not(..) | I::Join(..) | I::Letter(..) | I::Length(..) | I::Contains(..) => Translated,
             I::Item(..) | I::ListLength(..) | I::ReplaceItem(..) | I::AddItem(..) | I::List(..) => Translated,
             I::Jump(_) | I::JumpIf(..) | I::Branch(..) | I::Count(_) | I::CountDown(_) | I::Loop(_) => Translated,
-            I::Call(_) | I::Return | I::Leave | I::Motion(_) | I::Sense(..) => Translated,
+            I::Call(_) | I::Return | I::Leave | I::Work(_) | I::Motion(_) | I::Sense(..) => Translated,
         }
     }
 

@@ -4,6 +4,7 @@ use super::{Entry, ListUse};
 use crate::compile::{Instruction, Pc, Program, Reg};
 use crate::limits;
 use crate::value::Value;
+use crate::vm::effort::Effort;
 use crate::vm::list::{List, MOST_ITEMS};
 use crate::vm::scheduler::YIELD_POINTS_IN_A_TURN;
 use crate::vm::{Machine, State};
@@ -155,6 +156,7 @@ impl Context<'_> {
         }
         let Stopped { stop, fuel: fuel_left, .. } = *context.stopped.first()?;
         state.turn.yield_points += (fuel - fuel_left) as u32;
+        state.effort.spend((fuel - fuel_left) as usize * Effort::YIELD_POINT);
         rebuild_calls(state, program, context.stopped);
         Some(stop)
     }

@@ -45,7 +45,7 @@ pub extern "C" fn list(context: &mut Context<'_>, pc: i64, view: &mut ListView) 
 /// Has the machine do an instruction that never waits.
 pub extern "C" fn command(context: &mut Context<'_>, pc: i64) -> i64 {
     let (program, machine) = (context.program, machine(context));
-    if machine.state.effort.spend(crate::vm::effort::Effort::MACHINE_INSTRUCTION) {
+    if machine.state.effort.is_spent() {
         return REFUSED;
     }
     machine.obey(&program.code[pc as usize]);

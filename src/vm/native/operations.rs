@@ -132,6 +132,8 @@ impl Translator<'_> {
                 self.require_done(found);
                 let found = self.values.code.ins().ireduce(I8, found);
                 self.values.write(result, Known::Bool(found));
+                // The helper has counted its work, so a later stop must not go back to before it.
+                self.values.flush(self.here() + 1);
             }
             _ => {
                 _ = self.hand_over(

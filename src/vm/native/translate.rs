@@ -20,6 +20,7 @@ use super::operands::{CONTENT, Facts, Known, Operands, TagOf, VALUE_BYTES, slot}
 use crate::compile::{CallSite, Instruction, ListReg, Pc, Program, Reg};
 use crate::value::{Tag, Value};
 use crate::vm::State;
+use crate::vm::effort::Effort;
 
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
@@ -259,6 +260,7 @@ impl Translator<'_> {
                 let less = self.values.code.ins().iadd_imm_s(count, -1);
                 self.values.code.def_var(self.counts[depth - 1], less);
             }
+            (_, I::Work(units)) => self.spend_effort(units as usize),
             (_, I::Call(site)) => self.call(&program.calls[site.0 as usize]),
             (_, I::Parameter(result, at)) => self.parameter(result, at),
             _ => self.operation(instruction),
@@ -369,7 +371,7 @@ impl Translator<'_> {
         if self.region.is_yield_point(site, setting.program) == Some(true) {
             self.spend_fuel()
         } else {
-            self.spend_effort()
+            self.spend_effort(Effort::CALL)
         }
 
         // The caller keeps a copy of each text for as long as the call lasts.
@@ -402,12 +404,13 @@ impl Translator<'_> {
         }
     }
 
-    fn spend_effort(&mut self) {
+    /// Counts work, or stops before it if a breath is due.
+    fn spend_effort(&mut self, units: usize) {
         let effort = (self.values.field(offset_of!(Context, effort)), 0);
         let left = self.values.load(I64, effort);
-        let less = self.values.code.ins().iadd_imm_s(left, -1);
-        self.values.store(less, effort);
-        let has_some = self.values.code.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, less, 0);
+        let has_some = self.values.code.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, left, 0);
         self.values.require(has_some, None);
+        let less = self.values.code.ins().iadd_imm_s(left, -(units as i64));
+        self.values.store(less, effort);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
-use super::quoted;
+use crate::commands::shell::CommandLine;
 use crate::diagnostic::{Source, Span, counted, printable};
 use crate::syntax::Test;
 use crate::testing::Verdict;
@@ -20,8 +20,8 @@ pub struct Log {
 }
 
 impl Log {
-    /// `opening` is the arguments that give the debugger the project.
-    pub fn add(&mut self, name: &str, test: &Test, verdict: &Verdict, source: &Source, opening: &str) {
+    /// `debug` is the command that opens the project in the debugger.
+    pub fn add(&mut self, name: &str, test: &Test, verdict: &Verdict, source: &Source, debug: &CommandLine) {
         let (name, mut reasons) = (printable(name), verdict.lines(source));
         let _ = match verdict {
             Verdict::Passed if test.fails => writeln!(self.lines, "test {name} ... {OK} (fails, as is known)"),
@@ -32,8 +32,8 @@ impl Log {
         if let Verdict::Failed(failure) = verdict
             && failure.frame > 0
         {
-            let command = format!("greenflag debug {opening} --test {} --seed {}", quoted(&test.name), failure.seed);
-            reasons.push(format!("To look into it: {}", printable(&command)));
+            let command = debug.clone().option("test", &test.name).option("seed", &failure.seed.to_string());
+            reasons.push(format!("To look into it: {command}"));
         }
         if !reasons.is_empty() {
             let _ = write!(self.failures, "\n---- {name} ----\n{}\n", reasons.join("\n"));

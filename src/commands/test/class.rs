@@ -1,0 +1,82 @@
+//! The projects that `greenflag test --project` marks, and what else lies among them.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+use walkdir::WalkDir;
+
+use crate::commands::Failure;
+use crate::diagnostic::{counted, printable};
+use crate::files::{self, FileError};
+use crate::load;
+use crate::syntax::Test;
+
+pub struct Class {
+    pub projects: Vec<PathBuf>,
+    others: Vec<PathBuf>,
+}
+
+impl Class {
+    /// `own` is the file of the `tests`, which is no pupil's.
+    pub fn gather(paths: &[PathBuf], own: &Path, tests: &[Test]) -> Result<Class, Failure> {
+        let is_filter =
+            |path: &&PathBuf| !path.exists() && tests.iter().any(|test| test.is_picked_by(&path.to_string_lossy()));
+        if let Some(filter) = paths.iter().skip(1).find(is_filter) {
+            let filter = filter.display();
+            return Err(Failure::Other(format!(
+                "there is no file {filter}; to pick tests, put `{filter}` before --project"
+            )));
+        }
+        let mut class = Class { projects: Vec::new(), others: Vec::new() };
+        for path in paths {
+            class.add(path, own)?;
+        }
+        let mut seen = FxHashSet::default();
+        class.projects.retain(|path| seen.insert(path.clone()));
+        Ok(class)
+    }
+
+    /// Whatever cannot be looked into may be a pupil's work, and so gets a row that says why: a broken link, a link that
+    /// leads round in a circle, or a folder that is not to be read.
+    fn add(&mut self, named: &Path, own: &Path) -> Result<(), FileError> {
+        let before = self.projects.len();
+        for entry in
+            WalkDir::new(named).follow_links(true).sort_by_file_name().into_iter().filter_entry(files::is_shown)
+        {
+            match entry {
+                Err(error) if error.depth() == 0 && named.symlink_metadata().is_err() => {
+                    return Err(files::walking_error(named, &error));
+                }
+                Err(error) => {
+                    let path = error.path().unwrap_or(named);
+                    self.projects.extend((!files::is_hidden(path)).then(|| path.to_owned()));
+                }
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if entry.depth() == 0 => self.projects.push(entry.into_path()),
+                Ok(entry) if files::is_same_file(entry.path(), own) => {}
+                Ok(entry) if entry.file_type().is_file() && load::may_be_project(entry.path()) => {
+                    self.projects.push(entry.into_path());
+                }
+                Ok(entry) => self.others.push(entry.into_path()),
+            }
+        }
+        self.projects[before..].sort();
+        if self.projects.len() == before {
+            return Err(FileError::reading(named, "the folder holds no .sb3 or .sb-text file"));
+        }
+        Ok(())
+    }
+
+    /// Names the files that were neither marked nor `used`, since one may be a pupil's work under an odd name.
+    pub fn remark<'a>(&'a self, used: impl Iterator<Item = &'a PathBuf>) -> Option<String> {
+        const MOST_NAMED: usize = 20;
+        let used: FxHashSet<_> = used.chain(&self.projects).filter_map(|path| path.canonicalize().ok()).collect();
+        let left: Vec<_> =
+            self.others.iter().filter(|path| !path.canonicalize().is_ok_and(|path| used.contains(&path))).collect();
+        let names: Vec<_> = left.iter().take(MOST_NAMED).map(|path| printable(&path.to_string_lossy())).collect();
+        let more = if left.len() > MOST_NAMED { " and more" } else { "" };
+        (!left.is_empty()).then(|| {
+            format!("Left out {} with no project's ending: {}{more}.", counted(left.len(), "file"), names.join(", "))
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! The keys that a test presses and holds.
+
+use super::runner::{Halt, Runner, frames, given};
+use crate::blocks::Opcode;
+use crate::compile::Key;
+use crate::diagnostic::excerpt;
+use crate::project::Block;
+use crate::vm::{Event, FRAMES_PER_SECOND};
+
+/// A keyboard repeats the key that was pressed last, for as long as that is held: after half a second, and from then
+/// on 30 times a second. Scratch starts a key's hats for each repeat, and many a sprite walks by that alone.
+#[derive(Default)]
+pub struct KeyRepeat {
+    /// With the frame of its first repeat.
+    held: Option<(Key, u64)>,
+}
+
+impl KeyRepeat {
+    const DELAY: u64 = FRAMES_PER_SECOND / 2;
+
+    /// The key that repeats before a frame, given the frame's other events. It has to be asked for every frame.
+    pub fn repeated_in(&mut self, frame: u64, events: &[Event]) -> Option<Key> {
+        for event in events {
+            let held = self.held.map(|(key, _)| key);
+            match *event {
+                Event::KeyDown(key) if held != Some(key) => self.held = Some((key, frame + KeyRepeat::DELAY)),
+                Event::KeyUp(key) if held == Some(key) => self.held = None,
+                _ => {}
+            }
+        }
+        let (key, first_repeat) = self.held?;
+        (frame >= first_repeat && !events.contains(&Event::KeyDown(key))).then_some(key)
+    }
+}
+
+impl Runner<'_> {
+    /// `press`, `hold`, `hold for` and `release`.
+    pub fn use_key(&mut self, block: &Block) -> Result<(), Halt> {
+        let name = block.inputs[0].name();
+        let Some(key) = Key::from_name(&name) else {
+            return Err(Halt::Broken(format!("there is no key `{}` to press", excerpt(&name))));
+        };
+        if block.opcode == Opcode::Release {
+            self.send(Event::KeyUp(key), 0);
+            return Ok(());
+        }
+        self.send(Event::KeyDown(key), 0);
+        if block.opcode == Opcode::Press {
+            self.send(Event::KeyUp(key), 1);
+        } else if block.opcode == Opcode::HoldFor {
+            self.wait(frames(&given(&block.inputs[1])))?;
+            self.send(Event::KeyUp(key), 0);
+        }
+        Ok(())
+    }
+}
