@@ -82,6 +82,8 @@ impl Controls {
         let asking = machine.question().is_some();
         let typing_elsewhere = context.egui_wants_keyboard_input();
         let takes_keys = running && !asking && !typing_elsewhere;
+        // Over a list the wheel scrolls that instead.
+        let takes_wheel = view.contains_pointer() && hovered_list(stage, context, painter).is_none();
         for stroke in Stroke::take_all(context) {
             self.strike(stroke, takes_keys);
         }
@@ -98,11 +100,8 @@ impl Controls {
                 Input::PointerButton { pos, button: PointerButton::Primary, .. } if view.contains_pointer() => {
                     self.press(stage, pos, painter)
                 }
-                // Over a list the wheel scrolls that, and with Ctrl it belongs to the window.
-                Input::MouseWheel { delta, modifiers, .. } if delta.y != 0.0 && !modifiers.command => {
-                    if view.contains_pointer() && hovered_list(stage, context, painter).is_none() {
-                        self.push(if delta.y > 0.0 { Event::WheelUp } else { Event::WheelDown });
-                    }
+                Input::MouseWheel { delta, modifiers, .. } if takes_wheel && delta.y != 0.0 && !modifiers.command => {
+                    self.push(if delta.y > 0.0 { Event::WheelUp } else { Event::WheelDown });
                 }
                 _ if typing_elsewhere => {}
                 Input::Text(text) | Input::Ime(ImeEvent::Commit(text)) if asking => {
