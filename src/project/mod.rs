@@ -16,7 +16,7 @@ pub use looks::{BubbleKind, Effect, RotationStyle};
 pub use script::{Block, Custom, Input, Part, Script};
 pub use sound::{Length, Samples, Sound};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::blocks::STAGE_ITEM;
 use crate::blocks::{Menu, Opcode, SlotKind};
@@ -172,6 +172,12 @@ impl Project {
     /// Makes the model complete: declares for all sprites the names that scripts
     /// use undeclared, dresses bare targets, and gives `show variable` a monitor to show.
     pub fn complete(&mut self) {
+        let mut declared = FxHashSet::default();
+        for (index, target) in self.targets.iter().enumerate() {
+            for store in [Store::Variable, Store::List] {
+                declared.extend(target.names(store).map(|name| (index, store, name.to_owned())));
+            }
+        }
         for index in 0..self.targets.len() {
             if self.targets[index].costumes.is_empty() {
                 self.targets[index].costumes.push(if index == 0 {
@@ -181,7 +187,7 @@ impl Project {
                 });
             }
             let mut uses = Vec::new();
-            let mut seen = rustc_hash::FxHashSet::default();
+            let mut seen = FxHashSet::default();
             self.targets[index].visit(&mut |block| {
                 let Some((store, input)) = block.store() else { return };
                 let monitored = matches!(block.opcode, Opcode::ShowVariable | Opcode::ShowList);
@@ -191,8 +197,13 @@ impl Project {
                 }
             });
             for (store, name, on_stage, monitored) in uses {
-                let owner = if !on_stage && self.targets[index].has(store, &name) { index } else { 0 };
-                self.targets[owner].declare(store, &name, monitored);
+                let owner = if !on_stage && declared.contains(&(index, store, name.clone())) { index } else { 0 };
+                if declared.insert((owner, store, name.clone())) {
+                    self.targets[owner].declare(store, &name);
+                }
+                if monitored {
+                    self.targets[owner].add_monitor(store, &name);
+                }
             }
         }
     }
@@ -265,18 +276,21 @@ impl Target {
         variables.chain(self.lists.iter().filter(move |_| store == Store::List).map(|list| list.name.as_str()))
     }
 
-    fn declare(&mut self, store: Store, name: &str, monitored: bool) {
+    fn declare(&mut self, store: Store, name: &str) {
         match store {
-            _ if self.has(store, name) => {}
             Store::Variable => {
                 self.variables.push(Variable { name: name.to_owned(), value: Value::ZERO, cloud: false })
             }
             Store::List => self.lists.push(List { name: name.to_owned(), items: Vec::new() }),
         }
+    }
+
+    /// Adds a hidden monitor of a variable or list, unless it has one.
+    fn add_monitor(&mut self, store: Store, name: &str) {
         let shows_it = |monitor: &Monitor| {
             monitor.reporter.store().is_some_and(|(kind, input)| kind == store && input.name() == name)
         };
-        if monitored && !self.monitors.iter().any(shows_it) {
+        if !self.monitors.iter().any(shows_it) {
             self.monitors.push(Monitor::hidden(Block::new(store.reporter(), [name.into()])));
         }
     }

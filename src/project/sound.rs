@@ -27,14 +27,15 @@ pub struct Length {
 }
 
 impl Length {
-    /// Adds up the lengths of the file's packets, without decoding them.
+    /// Goes by where the file's last packet ends, without decoding any.
     pub fn of(asset: &Asset) -> Result<Length, String> {
         let mut decoder = Decoder::open(asset)?;
         let mut samples = 0;
         while let Ok(Some(packet)) = decoder.packets.next_packet() {
-            samples += packet.dur.get();
+            // The silence that an MP3's encoder puts before the sound lies before time 0.
+            samples = packet.pts.get().saturating_add_unsigned(packet.dur.get()).max(0) as u64;
         }
-        Ok(Length { samples: samples.min(decoder.most_frames as u64) as f64, rate: decoder.rate })
+        Ok(Length { samples: samples.min(decoder.most_frames) as f64, rate: decoder.rate })
     }
 
     pub fn milliseconds(self) -> f64 {
@@ -53,7 +54,7 @@ impl Samples {
     pub fn decode(asset: &Asset) -> Result<Samples, String> {
         let decoder = Decoder::open(asset)?;
         let rate = decoder.rate;
-        let most_frames = decoder.most_frames;
+        let most_frames = usize::try_from(decoder.most_frames).unwrap_or(usize::MAX);
         Ok(Samples { frames: Box::new(decoder.flatten().take(most_frames)), rate })
     }
 }
@@ -63,7 +64,8 @@ struct Decoder {
     packets: Box<dyn FormatReader>,
     codec: Box<dyn AudioDecoder>,
     rate: f64,
-    most_frames: usize,
+    /// What lies past these only fills up the last packet.
+    most_frames: u64,
 }
 
 impl Decoder {
@@ -80,14 +82,13 @@ impl Decoder {
         let packets = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
             .map_err(unreadable)?;
-        let track = packets
-            .default_track(TrackType::Audio)
-            .and_then(|track| track.codec_params.as_ref()?.audio())
-            .ok_or("it holds no sound")?;
+        let track = packets.default_track(TrackType::Audio).ok_or("it holds no sound")?;
+        let most_frames = samples.map(|samples| samples as u64).or(track.num_frames).unwrap_or(u64::MAX);
+        let track = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or("it holds no sound")?;
         let rate = track.sample_rate.filter(|rate| *rate > 0).ok_or("it has no sample rate")?.into();
         let codec =
             symphonia::default::get_codecs().make_audio_decoder(track, &Default::default()).map_err(unreadable)?;
-        Ok(Decoder { packets, codec, rate, most_frames: samples.unwrap_or(usize::MAX) })
+        Ok(Decoder { packets, codec, rate, most_frames })
     }
 }
 

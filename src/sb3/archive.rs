@@ -44,6 +44,8 @@ impl Archive {
                 return Err(Error::OldFormat("Scratch 1.4"));
             } else if bytes.is_empty() {
                 return Err(Error::Empty);
+            } else if bytes.starts_with(b"{\"") {
+                return Err(Error::BareJson);
             }
             let mut zip = ZipArchive::new(Cursor::new(bytes))?;
             let mut entries = list(&mut zip)?;

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Names;
 use crate::blocks::{Menu, Opcode, STAGE_ITEM};
-use crate::project::{Length, Project, Store};
+use crate::project::{Length, Project, Sound, Store};
 
 /// Scratch's website keeps a cloud variable only if its name starts with this and a space.
 const CLOUD_MARK: char = '☁';
@@ -22,21 +22,20 @@ pub fn conform(project: &mut Project) {
         if target.name == STAGE_ITEM {
             target.name = sprites.take(STAGE_ITEM);
         }
-        tell_apart(target.costumes.iter_mut().map(|costume| &mut costume.name).collect());
-        tell_apart(target.sounds.iter_mut().map(|sound| &mut sound.name).collect());
+        tell_apart(&mut target.sounds);
         for sound in &mut target.sounds {
             sound.length = in_whole_numbers(sound.length);
         }
     }
 }
 
-/// The schema allows no costume or sound twice.
-fn tell_apart(names: Vec<&mut String>) {
-    let mut all: Names = names.iter().map(|name| name.as_str()).collect();
+/// The schema allows no sound twice. A block that gives the name plays the first.
+fn tell_apart(sounds: &mut [Sound]) {
+    let mut all: Names = sounds.iter().map(|sound| sound.name.as_str()).collect();
     let mut seen = FxHashSet::default();
-    for name in names {
-        if !seen.insert(name.clone()) {
-            *name = all.take(name);
+    for sound in sounds {
+        if !seen.insert(sound.name.clone()) {
+            sound.name = all.take(&sound.name);
         }
     }
 }

@@ -27,6 +27,8 @@ pub enum Error {
     OldFormat(&'static str),
     #[error("it is not a whole zip archive, as an .sb3 is ({0}); was it cut short on its way?")]
     NotZip(#[from] zip::result::ZipError),
+    #[error("it is a bare project.json, without its costumes and sounds; open it in Scratch, and save it from there")]
+    BareJson,
     #[error("it is empty")]
     Empty,
     #[error("it holds a single sprite; add that to a project in Scratch, and save the project")]

@@ -256,6 +256,7 @@ fn a_zip_without_one_project_is_refused_with_the_cause() {
     let project = sb3(&project_json(json!({}), json!({})));
     run(zip_of(&[("one.sb3", &project), ("b/two.sb3", &project)]))
         .refused_with("2 projects, such as `one.sb3` and `b/two.sb3`");
+    run(project_json(json!({}), json!({})).into_bytes()).refused_with("a bare project.json");
     run(zip_of(&[("essay.txt", b"")])).refused_with("no project.json, and no .sb3");
     run(zip_of(&[("game.sb", b"ScratchV02")])).refused_with("Scratch 1.4");
     let wrapped = |times: usize| (0..times).fold(project.clone(), |inner, _| zip_of(&[("a.sb3", &inner)]));

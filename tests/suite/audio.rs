@@ -105,10 +105,16 @@ fn adpcm_has_its_short_last_block() {
 }
 
 #[test]
-fn an_mp3_is_as_long_as_its_frames() {
+fn an_mp3_is_as_long_as_its_frames_without_the_encoders_silence() {
     // A silent frame of 1,152 samples.
     let frame = [&[0xff, 0xfb, 0x90, 0][..], &[0; 413]].concat();
     assert_eq!(samples(Format::Mp3, frame.repeat(40)), 40 * 1152);
+
+    // A frame in which the encoder says that 40 follow, with 576 samples of its own before the sound and 1,000 after it.
+    let counts = [0, 0, 0, 1, 0, 0, 0, 40];
+    let mut info = [&frame[..36], b"Info", &counts, b"Lavf", &[0; 17], &[0x24, 0x03, 0xe8]].concat();
+    info.resize(frame.len(), 0);
+    assert_eq!(samples(Format::Mp3, [info, frame.repeat(40)].concat()), 40 * 1152 - 1576);
 }
 
 #[test]

@@ -149,13 +149,14 @@ impl Printer {
             self.line(format_args!("@{keyword} {} = {}", phrase(&variable.name), value(&variable.value)));
         }
         for list in &target.lists {
-            let items: Vec<String> = list.items.iter().take_while(|_| self.files.is_some()).map(value).collect();
-            self.line(format_args!(
-                "@list {}{}{}",
-                phrase(&list.name),
-                if items.is_empty() { "" } else { " = " },
-                items.join(", ")
-            ));
+            let _ = write!(self.text, "@list {}", phrase(&list.name));
+            if self.files.is_some() {
+                for (at, item) in list.items.iter().enumerate() {
+                    self.text.push_str(if at == 0 { " = " } else { ", " });
+                    self.text.push_str(&value(item));
+                }
+            }
+            self.text.push('\n');
         }
     }
 
