@@ -14,7 +14,7 @@ pub fn with_stand_ins(playable: &Playable) -> Project {
     let mut project = playable.project().clone();
     let costumes = project.targets.iter_mut().flat_map(|target| &mut target.costumes);
     for (costume, skin) in costumes.zip(playable.skins().iter()).filter(|(_, skin)| skin.fault().is_some()) {
-        costume.art = skin.to_file();
+        costume.art = skin.to_pixels();
     }
     project
 }

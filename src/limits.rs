@@ -26,6 +26,18 @@ pub const SVG_BYTES: u64 = 384 << 20;
 pub const SVG_EFFORT: u64 = 4_000_000_000;
 /// Segments and dashes in one stroked path of an SVG.
 pub const SVG_STROKE_SEGMENTS: usize = 100_000;
+/// Bytes in an SVG's file.
+pub const SVG_FILE_BYTES: usize = 32 << 20;
+/// Elements in an SVG.
+pub const SVG_ELEMENTS: usize = 250_000;
+/// An SVG's elements inside one another, also by way of references.
+pub const SVG_NESTING: usize = 256;
+/// About the bytes that an SVG takes with its references spelt out.
+pub const SVG_EXPANDED_BYTES: usize = 192 << 20;
+/// Bytes in the costumes' pixels that stay for good, in all runs together.
+pub const RESIDENT_BYTES: usize = 128 << 20;
+/// Bytes in the further pixels and parsed SVGs that were used last. The largest costume fits, with room for others.
+pub const SHELF_BYTES: usize = 320 << 20;
 /// Custom blocks that one script is inside at once.
 pub const CALL_DEPTH: usize = 2_000_000;
 /// UTF-16 units in one text.

@@ -6,6 +6,7 @@ use super::live_blocks;
 use crate::blocks::{Category, Opcode};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
 use crate::project::{Block, Input, Project};
+use crate::stage::palette;
 use crate::syntax::color_name;
 use crate::value::Rgb;
 use crate::vm::Playable;
@@ -73,7 +74,7 @@ impl Palettes<'_> {
             matches!(block.opcode, Opcode::SetEffect | Opcode::ChangeEffect)
                 && ["COLOR", "BRIGHTNESS"].contains(&block.inputs[0].name().to_uppercase().as_str())
         };
-        let colors = || self.playable.skins_of(target).iter().flat_map(|skin| skin.colors()).collect();
+        let colors = || palette(self.playable.skins_of(target).iter().map(|skin| &**skin));
         self.own[target].get_or_init(|| (!self.blocks[target].iter().any(tints)).then(colors)).as_deref()
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::compile::Purpose;
-use crate::diagnostic::{Code, Diagnostic, excerpt};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::files::FileError;
 use crate::load::{self, Contents, Kind, Wanted};
 use crate::vm::Playable;
@@ -21,11 +21,12 @@ pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> 
         let (mut kin, mut inherited) = (None, rustc_hash::FxHashSet::default());
         for variant in std::mem::take(&mut contents.variants).into_iter() {
             let playable = Playable::beside(kin.as_ref(), variant.project, Purpose::Running);
+            playable.skins().iter().for_each(|skin| skin.try_out());
             let found = super::all(&playable)
                 .into_iter()
                 .chain(super::offline_extensions(playable.project()))
                 .chain(super::not_scratch(playable.project()))
-                .chain(bad_costumes(&playable));
+                .chain(super::bad_costumes(&playable));
             // A lesson's early step leaves later blocks unused, so a variant answers only for its own.
             contents
                 .diagnostics
@@ -43,12 +44,4 @@ pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> 
         later.span == first.span && later.code == first.code && later.code == Code::UnsetVariable
     });
     Ok(contents)
-}
-
-pub fn bad_costumes(playable: &Playable) -> impl Iterator<Item = Diagnostic> {
-    let costumes = playable.project().targets.iter().flat_map(|target| &target.costumes);
-    costumes.zip(playable.skins().iter()).filter_map(|(costume, skin)| {
-        let message = format!("`{}` cannot be shown: {}", excerpt(&costume.name), skin.fault()?);
-        Some(Diagnostic::error(costume.span, message).code(Code::File))
-    })
 }

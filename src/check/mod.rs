@@ -1,6 +1,7 @@
 //! Finds what makes a valid project do less than its author meant.
 
 mod colors;
+mod costumes;
 mod file;
 mod foreign;
 mod messages;
@@ -10,7 +11,8 @@ mod variables;
 
 use std::collections::BTreeMap;
 
-pub use file::{bad_costumes, examine};
+pub use costumes::{bad_costumes, stand_ins_shown};
+pub use file::examine;
 pub use foreign::not_scratch;
 pub use names::missing_names;
 pub use reach::dead_ends;

@@ -60,7 +60,11 @@ impl Convert {
                 NewFile::with(&self.to, &bytes)?.finish()?;
                 String::new()
             }
-            Some("sb-text") => self.write_text(&export::with_stand_ins(&loaded.playable), &loaded.files)?,
+            Some("sb-text") => {
+                let beside = self.write_text(&export::with_stand_ins(&loaded.playable), &loaded.files)?;
+                super::name_stand_ins(&loaded);
+                beside
+            }
             _ => return Err(FileError::writing(&self.to, "its name must end in .sb3 or .sb-text").into()),
         };
         tell(&format!("Wrote {}{beside}.\n", printable(&self.to.to_string_lossy())));

@@ -112,3 +112,11 @@ fn on_all_cores(command: impl FnOnce() -> Result<ExitCode, Failure>) -> Result<E
 fn mistake(source: &Source, diagnostic: Diagnostic) -> Failure {
     LoadError::Mistakes(source.clone().into(), vec![diagnostic]).into()
 }
+
+/// Warns of each picture that has been used and could not be shown.
+fn name_stand_ins(loaded: &crate::load::Loaded) {
+    let warnings = crate::check::stand_ins_shown(&loaded.playable);
+    if !warnings.is_empty() {
+        tell(&loaded.source.render(&warnings));
+    }
+}

@@ -53,9 +53,15 @@ pub struct Run {
 impl Run {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let loaded = self.opening.open(&self.file, Purpose::Running)?;
-        let plan = self.plan(&loaded)?;
+        let outcome = self.run_loaded(&loaded);
+        super::name_stand_ins(&loaded);
+        outcome
+    }
+
+    fn run_loaded(&self, loaded: &Loaded) -> Result<ExitCode, Failure> {
+        let plan = self.plan(loaded)?;
         if !self.headless {
-            match self.play(&loaded, &plan)? {
+            match self.play(loaded, &plan)? {
                 None => return Ok(ExitCode::SUCCESS),
                 // A recording of no play at all must not replace a real one.
                 Some(why) if plan.record_input.is_some() => {
@@ -64,7 +70,7 @@ impl Run {
                 Some(why) => tell(&format!("note: {why}, so this runs headless\n")),
             }
         }
-        headless(&loaded, plan)
+        headless(loaded, plan)
     }
 
     fn plan(&self, loaded: &Loaded) -> Result<Plan, Failure> {

@@ -9,6 +9,8 @@ type Bytes = Result<Vec<u8>, String>;
 #[derive(Clone)]
 pub struct Asset {
     pub format: Format,
+    /// Whether it only takes the place of a file that an archive lacks.
+    pub is_missing: bool,
     bytes: Arc<LazyLock<Bytes, Box<dyn FnOnce() -> Bytes + Send>>>,
 }
 
@@ -19,13 +21,15 @@ pub enum Format {
     Jpeg,
     Gif,
     Bmp,
+    WebP,
     Wav,
     Mp3,
 }
 
 impl Format {
     pub fn from_extension(extension: &str) -> Option<Format> {
-        let all = [Format::Svg, Format::Png, Format::Jpeg, Format::Gif, Format::Bmp, Format::Wav, Format::Mp3];
+        use Format::{Bmp, Gif, Jpeg, Mp3, Png, Svg, Wav, WebP};
+        let all = [Svg, Png, Jpeg, Gif, Bmp, WebP, Wav, Mp3];
         let extension = extension.to_ascii_lowercase().replace("jpeg", "jpg");
         all.into_iter().find(|format| format.extension() == extension)
     }
@@ -37,6 +41,7 @@ impl Format {
             Format::Jpeg => "jpg",
             Format::Gif => "gif",
             Format::Bmp => "bmp",
+            Format::WebP => "webp",
             Format::Wav => "wav",
             Format::Mp3 => "mp3",
         }
@@ -52,8 +57,12 @@ impl Asset {
         Asset::lazy(format, || Ok(bytes))
     }
 
+    pub fn missing(format: Format) -> Asset {
+        Asset { is_missing: true, ..Asset::new(format, Vec::new()) }
+    }
+
     pub fn lazy(format: Format, fetch: impl FnOnce() -> Bytes + Send + 'static) -> Asset {
-        Asset { format, bytes: Arc::new(LazyLock::new(Box::new(fetch))) }
+        Asset { format, is_missing: false, bytes: Arc::new(LazyLock::new(Box::new(fetch))) }
     }
 
     /// The content, or why it cannot be had.

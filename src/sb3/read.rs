@@ -151,7 +151,7 @@ impl Reader {
                 excerpt(owner)
             );
             self.warnings.push(Diagnostic::warning(Span::default(), what));
-            Asset::new(format, Vec::new())
+            Asset::missing(format)
         })
     }
 }

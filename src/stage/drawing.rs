@@ -152,7 +152,8 @@ fn letters(text: &str, size: f64, fonts: Fonts) -> Option<Path> {
         r#"font-family="Sans Serif" font-size="{size}" text-anchor="middle" y="{}" xml:space="preserve""#,
         size * 0.36
     );
-    let svg = Svg::parse(&format!(r#"<svg viewBox="0 0 1 1"><text {style}>{escaped}</text></svg>"#), fonts).ok()?;
+    let svg =
+        Svg::parse_whole(&format!(r#"<svg viewBox="0 0 1 1"><text {style}>{escaped}</text></svg>"#), fonts).ok()?;
     let Node::Text(text) = svg.tree()?.root().children().first()? else { return None };
     let mut outline = PathBuilder::new();
     for node in text.flattened().children() {

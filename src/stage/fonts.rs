@@ -8,12 +8,15 @@ use resvg::usvg::FontdbResolver;
 use resvg::usvg::fontdb::{Database, Source, Weight};
 
 /// By the names that Scratch's paint editor gives them.
-static BUNDLED: [(&str, &[u8]); 5] = [
+static BUNDLED: [(&str, &[u8]); 7] = [
     ("Sans Serif", include_bytes!("../../fonts/NotoSans-Medium.ttf")),
     ("Serif", include_bytes!("../../fonts/SourceSerifPro-Regular.otf")),
     ("Handwriting", include_bytes!("../../fonts/handlee-regular.ttf")),
     ("Marker", include_bytes!("../../fonts/Knewave.ttf")),
     ("Curly", include_bytes!("../../fonts/Griffy-Regular.ttf")),
+    // Noto Sans, with each letter fitted to the room that it takes in Scratch's own font (`tools/fonts.py`).
+    ("Pixel", include_bytes!("../../fonts/StandInPixel.ttf")),
+    ("Scratch", include_bytes!("../../fonts/StandInScratch.ttf")),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
+use super::cache::Held;
 use super::drawable::SkinId;
 use super::effects::Tint;
 use super::geometry::{Bounds, Cells, Shift};
@@ -59,20 +60,20 @@ impl Footprint {
         *work += rows.len();
         let mut footprint = Footprint { cells, possible: cells, is_small, rows, tiles, tiles_up, prober };
         if is_small {
-            footprint.possible = footprint.search(|| texture, cells, work);
+            footprint.possible = footprint.search(|| Held::Resident(texture), cells, work);
         }
         Some(footprint)
     }
 
     /// A box around the points of `area` where the answer may be yes. All of `area` is known afterwards.
     #[inline(always)]
-    fn narrow<'a>(&mut self, texture: impl Fn() -> &'a Texture, area: Cells, work: &mut usize) -> Cells {
+    fn narrow<'a>(&mut self, texture: impl Fn() -> Held<'a, Texture>, area: Cells, work: &mut usize) -> Cells {
         let area = area.intersection(self.possible);
         if self.is_small || area.is_empty() { area } else { self.search(texture, area, work) }
     }
 
     #[inline(always)]
-    fn search<'a>(&mut self, texture: impl Fn() -> &'a Texture, area: Cells, work: &mut usize) -> Cells {
+    fn search<'a>(&mut self, texture: impl Fn() -> Held<'a, Texture>, area: Cells, work: &mut usize) -> Cells {
         let within = Shift::new([self.cells.left(), self.cells.bottom()]).undo(area);
         let [left, right, bottom, top] =
             [within.left(), within.right(), within.bottom(), within.top()].map(|side| side as usize);
@@ -80,7 +81,7 @@ impl Footprint {
         for across in left / 64..right / 64 + 1 {
             for up in bottom / TILE_ROWS..top / TILE_ROWS + 1 {
                 let tile = self.tiles[across * self.tiles_up + up]
-                    .unwrap_or_else(|| self.work_out(texture(), across, up, work));
+                    .unwrap_or_else(|| self.work_out(&texture(), across, up, work));
                 found = found.union(tile.intersection(area).or_none());
             }
         }
@@ -188,14 +189,14 @@ impl Footprints {
     pub fn find<'a>(
         &mut self,
         skin: (SkinId, Level),
-        texture: impl Fn() -> &'a Texture,
+        texture: impl Fn() -> Held<'a, Texture>,
         pose: &Pose,
         probe: Probe,
         tint: Tint,
     ) -> Option<FootprintId> {
         match self.ids.get(&Key::new(skin, pose, probe, tint)) {
             Some(id) => *id,
-            None => self.add(skin, texture(), pose, probe, tint),
+            None => self.add(skin, &texture(), pose, probe, tint),
         }
     }
 
@@ -225,7 +226,7 @@ impl Footprints {
 
     /// See [`Footprint::narrow`].
     #[inline(always)]
-    pub fn narrow<'a>(&mut self, id: FootprintId, texture: impl Fn() -> &'a Texture, area: Cells) -> Cells {
+    pub fn narrow<'a>(&mut self, id: FootprintId, texture: impl Fn() -> Held<'a, Texture>, area: Cells) -> Cells {
         self.made[id.0 as usize].narrow(texture, area, &mut self.work)
     }
 }

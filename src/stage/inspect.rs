@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::boxes::Among;
 use super::drawable::DrawableId;
 use super::geometry::Cells;
-use super::sample::{as_sought, composite, is_own};
+use super::sample::{as_sought, is_own};
 use super::{Layer, Senses, Stage};
 use crate::value::Rgb;
 
@@ -16,8 +16,13 @@ impl Stage {
     pub fn contact_with_sprite(&mut self, id: DrawableId, other: DrawableId) -> Vec<Point> {
         let mut senses = Senses::default();
         let Some(area) = self.area_of_sprite(&mut senses, id, Among::Family(other)) else { return Vec::new() };
-        let (own, others) = (self.sampler(id), self.samplers(senses.near.ids().iter().copied()).0);
-        area.points().filter(|point| own.covers(*point) && others.iter().any(|other| other.covers(*point))).collect()
+        let mut covered = FxHashSet::default();
+        for other in senses.near.ids() {
+            let other = self.sampler(*other);
+            covered.extend(area.points().filter(|point| other.covers(*point)));
+        }
+        let own = self.sampler(id);
+        area.points().filter(|point| covered.contains(point) && own.covers(*point)).collect()
     }
 
     /// The points at which [`Stage::touches_color`] holds.
@@ -26,9 +31,9 @@ impl Stage {
         let Some(area) = self.area_of_color(&mut senses, id, sought) else { return Vec::new() };
         let mut near = senses.near.ids().to_vec();
         self.layers.sort(&mut near, |id| *id, self.drawables.len());
-        let (asker, layers) = (self.sampler(id), self.samplers(near.into_iter()));
+        let (asker, layers) = (self.sampler(id), self.pile(near.into_iter()));
         let is_mine = |point| own.map_or(asker.covers(point), |own| is_own(asker.own_color(point), own));
-        area.points().filter(|point| is_mine(*point) && self.color_of(&layers, *point).passes_for(sought)).collect()
+        area.points().filter(|point| is_mine(*point) && layers.color(*point).passes_for(sought)).collect()
     }
 
     /// The points of the stage that a drawable covers, shown or not. With a colour, only its pixels of that colour.
@@ -49,17 +54,11 @@ impl Stage {
     /// Each point of the stage with the colour that a drawable would find there.
     pub fn colors_around(&self, id: DrawableId) -> Vec<(Point, Rgb)> {
         let sprites = self.layers().iter().rev().filter_map(|layer| match *layer {
-            Layer::Sprite(other) if other != id && self.drawable(other).visible => {
-                Some((self.drawable(other).cells(), self.sampler(other)))
-            }
+            Layer::Sprite(other) if other != id && self.drawable(other).visible => Some(other),
             _ => None,
         });
-        let (sprites, backdrop): (Vec<_>, _) = (sprites.collect(), self.sampler(DrawableId::BACKDROP));
-        let color = |point: Point| {
-            let here = sprites.iter().filter(|(cells, _)| cells.contains(point)).map(|(_, sprite)| sprite.color(point));
-            composite(here.chain(self.pen.iter().map(|pen| pen.color(point))).chain([backdrop.color(point)]))
-        };
-        Cells::STAGE.points().map(|point| (point, color(point))).collect()
+        let pile = self.pile(sprites.chain([DrawableId::BACKDROP]));
+        Cells::STAGE.points().map(|point| (point, pile.color_within_boxes(point))).collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The scale at which each costume has been rasterised so far, which is the one that sensing sees.
 
+use super::cache::Held;
 use super::texture::Texture;
 use super::{Drawable, DrawableId, Level, Stage};
 
@@ -70,7 +71,7 @@ impl Stage {
 
     /// The pixels that sensing sees.
     #[inline]
-    pub(super) fn texture(&self, drawable: &Drawable) -> &Texture {
+    pub(super) fn texture(&self, drawable: &Drawable) -> Held<'_, Texture> {
         self.skin(drawable.stance.skin).texture(self.levels[drawable.stance.skin.0 as usize])
     }
 }

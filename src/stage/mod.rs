@@ -3,8 +3,11 @@
 //! A [`Stage`] is plain data and knows nothing of scripts. Sensing never paints
 //! it, and painting never changes it.
 
+mod bitmap;
 mod boxes;
 mod bubble;
+mod cache;
+mod color_space;
 mod drawable;
 mod drawing;
 mod effects;
@@ -18,7 +21,9 @@ mod layers;
 mod levels;
 mod mask;
 mod paint;
+mod palette;
 mod pen;
+mod pile;
 mod point;
 mod pose;
 mod probe;
@@ -27,6 +32,7 @@ mod raster;
 mod sample;
 mod sensing;
 mod skin;
+mod source;
 mod stroke;
 mod svg;
 #[cfg(test)]
@@ -47,6 +53,7 @@ pub use inspect::{Point, gap};
 pub use layers::Layer;
 use layers::Layers;
 pub use paint::Canvas;
+pub use palette::palette;
 use pen::PenLayer;
 pub use pose::heading;
 use pose::{Pose, single};
@@ -316,7 +323,7 @@ impl Stage {
             let hull = if distortion.is_none() {
                 skin.hull(level)
             } else {
-                Hull::trace(skin.texture(level), skin.frame().size, &distortion)
+                Hull::trace(&skin.texture(level), skin.frame().size, &distortion)
             };
             if let Some(hull) = hull {
                 let drawable = &mut self.drawables[id.index()];

@@ -39,6 +39,6 @@ impl Stage {
         let drawable = self.drawable(id);
         let skin = self.skin(drawable.stance.skin);
         let (texture, edges) = skin.picture(canvas.scale() * drawable.percent() / 100.0);
-        draw(drawable, texture, skin.frame().size, edges, Bounds::STAGE, canvas);
+        draw(drawable, &texture, skin.frame().size, edges, Bounds::STAGE, canvas);
     }
 }

@@ -55,7 +55,7 @@ impl Mark {
             Mark::Stamp(stamp) => {
                 let (drawable, skin, cells) = &**stamp;
                 let edges = if drawable.reach == Reach::One { Edges::Hard } else { Edges::Smooth };
-                draw(drawable, skin.texture(drawable.level), skin.frame().size, edges, (*cells).into(), canvas);
+                draw(drawable, &skin.texture(drawable.level), skin.frame().size, edges, (*cells).into(), canvas);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! What lies at one point of the stage, by the plain rule.
 
-use super::sample::{Sampler, composite};
+use super::sample::Sampler;
 use super::{Drawable, DrawableId, Layer, Stage};
 use crate::value::Rgb;
 
@@ -17,36 +17,12 @@ impl Stage {
         }
     }
 
-    /// Samplers for drawables that are sorted front first: those of the sprites, and the backdrop's.
-    pub(super) fn samplers(
-        &self,
-        ids: impl Iterator<Item = DrawableId> + Clone,
-    ) -> (Vec<Sampler<'_>>, Option<Sampler<'_>>) {
-        let sprites = ids.clone().filter(|id| *id != DrawableId::BACKDROP).map(|id| self.sampler(id)).collect();
-        (sprites, ids.last().filter(|id| *id == DrawableId::BACKDROP).map(|id| self.sampler(id)))
-    }
-
-    pub(super) fn color_of(
-        &self,
-        (sprites, backdrop): &(Vec<Sampler<'_>>, Option<Sampler<'_>>),
-        point: [i32; 2],
-    ) -> Rgb {
-        let pen = self.pen.iter().map(|pen| pen.color(point));
-        composite(
-            sprites
-                .iter()
-                .map(|sprite| sprite.color(point))
-                .chain(pen)
-                .chain(backdrop.iter().map(|backdrop| backdrop.color(point))),
-        )
-    }
-
     /// The colour that `touching color` would find at a point.
     pub fn color_at(&self, point: [i32; 2]) -> Rgb {
         let sprites =
             self.layers().iter().rev().filter_map(|layer| if let Layer::Sprite(id) = layer { Some(*id) } else { None });
         let ids: Vec<_> = sprites.filter(|id| self.drawable(*id).visible).chain([DrawableId::BACKDROP]).collect();
-        self.color_of(&self.samplers(ids.into_iter()), point)
+        self.pile(ids.into_iter()).color(point)
     }
 
     /// Whether a drawable, shown or not, covers a point.

@@ -2,6 +2,7 @@
 //!
 //! Everything faster in [`sensing`](super::sensing) must agree with this.
 
+use super::cache::Held;
 use super::effects::{Effects, Tint, channel};
 use super::pose::Lens;
 use super::texture::{Pixel, Texture};
@@ -17,9 +18,8 @@ pub enum Reach {
 }
 
 /// A costume where it lies.
-#[derive(Clone, Copy)]
 pub struct Sampler<'a> {
-    pub texture: &'a Texture,
+    pub texture: Held<'a, Texture>,
     pub lens: Lens,
     pub reach: Reach,
     pub effects: &'a Effects,
@@ -36,7 +36,7 @@ impl Sampler<'_> {
 
     #[inline]
     pub fn covers(&self, point: [i32; 2]) -> bool {
-        covers(self.texture, self.locate(point), self.reach)
+        covers(&self.texture, self.locate(point), self.reach)
     }
 
     /// Its colour as others see it.
@@ -55,7 +55,7 @@ impl Sampler<'_> {
         if located.iter().any(|along| *along < 0.0 || *along > 1.0) {
             return [0; 4];
         }
-        let [x, y] = texel(self.texture, located);
+        let [x, y] = texel(&self.texture, located);
         let pixel = self.texture.at(x, y);
         tint.apply(pixel)
     }

@@ -167,10 +167,10 @@ impl Stage {
             sight.found & mine.sure() != 0
                 || points(start, sight.found | sight.doubtful).any(|point| {
                     work += WORK_OF_A_SAMPLE * (1 + masks.len());
-                    let (asker, layers) = plain
-                        .get_or_insert_with(|| (self.sampler(id), self.samplers(masks.iter().map(|mask| mask.id))));
+                    let (asker, layers) =
+                        plain.get_or_insert_with(|| (self.sampler(id), self.pile(masks.iter().map(|mask| mask.id))));
                     let mine = own.map_or_else(|| asker.covers(point), |own| is_own(asker.own_color(point), own));
-                    mine && as_sought(self.color_of(layers, point)) == sought
+                    mine && as_sought(layers.color(point)) == sought
                 })
         });
         footprints.work += work;

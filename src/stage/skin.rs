@@ -1,20 +1,20 @@
 //! A costume ready for the stage: measured when first worn, and rasterised when first sensed or shown.
 
-use std::io::Cursor;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use image::ImageReader;
 use resvg::tiny_skia::{Pixmap, PixmapPaint, Transform};
 
-use super::drawing::{Drawing, Edges};
+use super::bitmap::Bitmap;
+use super::cache::{Held, Slot, lock};
+use super::drawing::Edges;
 use super::fonts::Fonts;
 use super::hull::Hull;
 use super::pose::single;
+use super::source::{Source, guarded, stand_in};
 use super::svg::Svg;
-use super::texture::{Pixel, Texture, premultiplied};
+use super::texture::Texture;
 use crate::limits;
-use crate::project::{Art, Asset, Costume, Figure, Format, STAGE_HEIGHT, STAGE_WIDTH, Shape, TileMap};
-use crate::value::Rgb;
+use crate::project::{Art, Asset, Costume, Format, STAGE_HEIGHT, STAGE_WIDTH, TileMap};
 
 /// A costume's size and centre, in steps from its top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,7 +26,7 @@ pub struct Frame {
 impl Frame {
     pub const STAGE: Frame = Frame::centered([STAGE_WIDTH, STAGE_HEIGHT]);
 
-    const fn centered(size: [f64; 2]) -> Frame {
+    pub(super) const fn centered(size: [f64; 2]) -> Frame {
         Frame { size, center: [size[0] / 2.0, size[1] / 2.0] }
     }
 
@@ -52,7 +52,7 @@ impl Level {
     }
 }
 
-type ByLevel<T> = Box<[OnceLock<T>; Level::COUNT]>;
+type ByLevel<T> = Box<[T; Level::COUNT]>;
 
 pub struct Skin {
     art: Art,
@@ -64,22 +64,13 @@ pub struct Skin {
 struct Loaded {
     source: Source,
     frame: Frame,
-    /// Why a stand-in is shown instead.
-    fault: Option<String>,
-    textures: ByLevel<Texture>,
-    hulls: ByLevel<Option<Arc<Hull>>>,
-    pictures: ByLevel<Texture>,
-}
-
-enum Source {
-    Bitmap {
-        asset: Asset,
-        doubled: bool,
-    },
-    /// With its text, where showing it takes the machine's fonts.
-    Svg(Box<Svg>, Option<String>),
-    Drawing(Drawing),
-    Tiles(TileMap),
+    /// Why a stand-in is shown instead. It is set when that is first found.
+    fault: OnceLock<String>,
+    /// Set once its pixels have been made, or have failed.
+    was_drawn: OnceLock<()>,
+    textures: ByLevel<Slot<Texture>>,
+    hulls: ByLevel<OnceLock<Option<Arc<Hull>>>>,
+    pictures: ByLevel<Slot<Texture>>,
 }
 
 impl Skin {
@@ -98,16 +89,14 @@ impl Skin {
     #[inline]
     fn loaded(&self) -> &Loaded {
         self.loaded.get_or_init(|| {
-            let (source, frame, fault) = match load(&self.art) {
-                Ok((source, frame)) => (source, frame, None),
-                Err((fault, stand_in)) => {
-                    let drawing = Drawing::cropped(&stand_in);
-                    let frame = drawing.frame;
-                    (Source::Drawing(drawing), frame, Some(fault))
-                }
-            };
+            let fault = OnceLock::new();
+            let (source, frame) = guarded(|| Source::load(&self.art)).unwrap_or_else(|why| {
+                _ = fault.set(why);
+                Source::drawn(stand_in())
+            });
             let frame = Frame { center: frame.center.map(single), ..frame };
-            Loaded { source, frame, fault, textures: Box::default(), hulls: Box::default(), pictures: Box::default() }
+            let (was_drawn, textures, hulls, pictures) = Default::default();
+            Loaded { source, frame, fault, was_drawn, textures, hulls, pictures }
         })
     }
 
@@ -120,21 +109,23 @@ impl Skin {
         matches!(self.loaded().source, Source::Svg(..))
     }
 
-    /// The colours of its pixels at full size, each once: as they are, and as they show over white.
-    pub fn colors(&self) -> Vec<Rgb> {
-        let mut pixels = self.texture(self.level_for(100.0)).pixels().to_vec();
-        pixels.dedup();
-        pixels.sort_unstable();
-        pixels.dedup();
-        let shown = pixels.into_iter().filter(|pixel| pixel[3] > 0);
-        shown.flat_map(|pixel| [Rgb([pixel[0], pixel[1], pixel[2]]), super::sample::composite([pixel])]).collect()
+    /// What has been found wrong with it so far. This reads nothing.
+    pub fn known_fault(&self) -> Option<&str> {
+        self.loaded.get()?.fault.get().map(String::as_str)
     }
 
-    /// What is wrong with it, if anything. This reads all of a picture file.
-    pub fn fault(&self) -> Option<String> {
-        match &self.loaded().source {
-            Source::Bitmap { asset, .. } if self.texture(Level::default()).height() == 0 => decode(asset).err(),
-            _ => self.loaded().fault.clone(),
+    /// What is wrong with it, if anything. This reads all of a picture file, and does not draw an SVG.
+    pub fn fault(&self) -> Option<&str> {
+        if matches!(self.loaded().source, Source::Bitmap { .. }) {
+            self.try_out();
+        }
+        self.known_fault()
+    }
+
+    /// Makes the pixels of a picture file once, so that a failure is known.
+    pub fn try_out(&self) {
+        if matches!(self.art, Art::File { .. }) && self.loaded().was_drawn.get().is_none() {
+            self.texture(self.level_for(100.0));
         }
     }
 
@@ -151,74 +142,96 @@ impl Skin {
 
     /// The pixels that sensing sees.
     #[inline]
-    pub fn texture(&self, level: Level) -> &Texture {
-        let loaded = self.loaded();
-        loaded.textures[usize::from(level.0)].get_or_init(|| match &loaded.source {
-            Source::Bitmap { asset, doubled } => {
-                decode(asset).map(|image| bitmap(&image, *doubled)).unwrap_or_default()
+    pub fn texture(&self, level: Level) -> Held<'_, Texture> {
+        self.loaded().textures[usize::from(level.0)].get_or_make(|| self.draw_for_sensing(level))
+    }
+
+    fn draw_for_sensing(&self, level: Level) -> Texture {
+        match &self.loaded().source {
+            Source::Bitmap { asset, resolution } => {
+                self.attempt(2.0, || Bitmap::open(asset.bytes()?)?.into_texture(*resolution))
             }
-            Source::Svg(svg, _) => svg.render(level.scale()).as_ref().map(Texture::of_pixmap).unwrap_or_default(),
-            Source::Drawing(drawing) => drawing.render(2.0, Edges::Hard),
+            Source::Svg(file) => self.attempt(level.scale(), || rasterised(&file.parsed(), level)),
+            Source::Drawing(drawing) => self.attempt(2.0, || Ok(drawing.render(2.0, Edges::Hard))),
             Source::Tiles(map) => self.tiled(map, 2.0, Edges::Hard),
-        })
+        }
+    }
+
+    /// Makes pixels at a scale. If that fails it notes why, and the stand-in fills the costume's frame.
+    fn attempt(&self, scale: f64, draw: impl FnOnce() -> Result<Texture, String>) -> Texture {
+        // A large texture takes twice its memory while it is made, so runs take turns at that.
+        static TURN: Mutex<()> = Mutex::new(());
+        const LARGE_PIXELS: u32 = 2048 * 2048;
+        let loaded = self.loaded();
+        let [width, height] = loaded.frame.pixels(scale);
+        let _turn = (width.saturating_mul(height) > LARGE_PIXELS).then(|| lock(&TURN));
+        let mut texture = guarded(draw).unwrap_or_else(|why| {
+            _ = loaded.fault.set(why);
+            stand_in().render(2.0, Edges::Hard)
+        });
+        _ = loaded.was_drawn.set(());
+        texture.shrink_to_fit();
+        texture
     }
 
     /// The hull of its undistorted pixels, if it has any.
     pub fn hull(&self, level: Level) -> Option<Arc<Hull>> {
-        let trace = || Hull::trace(self.texture(level), self.frame().size, &Default::default());
+        let trace = || Hull::trace(&self.texture(level), self.frame().size, &Default::default());
         self.loaded().hulls[usize::from(level.0)].get_or_init(trace).clone()
     }
 
     /// The pixels to show at this many screen pixels to a step of the costume, and whether to smooth them.
-    pub fn picture(&self, scale: f64) -> (&Texture, Edges) {
+    pub fn picture(&self, scale: f64) -> (Held<'_, Texture>, Edges) {
         let loaded = self.loaded();
         let level = Level::at_least(scale.min(self.sharpest(4096.0)));
-        let draw = || match &loaded.source {
-            Source::Svg(_, text) => {
-                let shown = text.as_ref().and_then(|text| Svg::parse(text, Fonts::WithSystem).ok());
-                shown.and_then(|svg| svg.render(level.scale())).as_ref().map(Texture::of_pixmap).unwrap_or_default()
+        let slot = &loaded.pictures[usize::from(level.0)];
+        let scale = level.scale().max(2.0);
+        let picture = match &loaded.source {
+            Source::Bitmap { .. } => return (self.texture(Level::default()), Edges::Hard),
+            Source::Svg(file) if file.fonts == Fonts::Bundled => self.texture(level),
+            Source::Svg(file) => {
+                slot.get_or_make(|| self.attempt(level.scale(), || rasterised(&file.parse(file.fonts)?, level)))
             }
-            Source::Drawing(drawing) => drawing.render(level.scale().max(2.0), Edges::Smooth),
-            Source::Tiles(map) => self.tiled(map, level.scale().max(2.0), Edges::Smooth),
-            Source::Bitmap { .. } => Texture::default(),
+            Source::Drawing(drawing) => {
+                slot.get_or_make(|| self.attempt(scale, || Ok(drawing.render(scale, Edges::Smooth))))
+            }
+            Source::Tiles(map) => slot.get_or_make(|| self.tiled(map, scale, Edges::Smooth)),
         };
-        match &loaded.source {
-            Source::Bitmap { .. } => (self.texture(Level::default()), Edges::Hard),
-            Source::Svg(_, None) => (self.texture(level), Edges::Smooth),
-            _ => (loaded.pictures[usize::from(level.0)].get_or_init(draw), Edges::Smooth),
-        }
+        (picture, Edges::Smooth)
     }
 
     /// The same costume as a file that Scratch reads, with its centre spelt out.
     pub fn to_file(&self) -> Art {
+        let Art::File { asset, center, resolution } = &self.art else { return self.to_pixels() };
         let Loaded { source, frame, .. } = self.loaded();
-        match (&self.art, source) {
-            (Art::File { asset, center: None, .. }, Source::Svg(svg, _)) => Art::File {
-                asset: asset.clone(),
-                center: Some([0, 1].map(|axis| svg.corner[axis] + frame.center[axis])),
-                resolution: 1,
-            },
-            (Art::File { asset, center, resolution }, Source::Svg(..) | Source::Bitmap { .. })
-                if !matches!(asset.format, Format::Gif | Format::Bmp) =>
-            {
-                let middle = frame.center.map(|along| along * f64::from(*resolution));
-                Art::File { asset: asset.clone(), center: center.or(Some(middle)), resolution: *resolution }
-            }
-            _ => {
-                let blank = || {
-                    Asset::new(
-                        Format::Svg,
-                        br#"<svg xmlns="http://www.w3.org/2000/svg" width="0" height="0" viewBox="0 0 0 0"/>"#.to_vec(),
-                    )
-                };
-                let png = self.texture(Level::default()).to_pixmap().and_then(|pixmap| pixmap.encode_png().ok());
-                Art::File {
-                    asset: png.map_or_else(blank, |png| Asset::new(Format::Png, png)),
-                    center: Some(frame.center.map(|along| along * 2.0)),
-                    resolution: 2,
-                }
-            }
+        let middle = match source {
+            Source::Svg(file) => [0, 1].map(|axis| file.corner[axis] + frame.center[axis]),
+            _ => frame.center.map(|along| along * f64::from(*resolution)),
+        };
+        let is_readable = matches!(source, Source::Svg(_) | Source::Bitmap { .. });
+        let has_content = asset.bytes().is_ok_and(|bytes| !bytes.is_empty());
+        // A file that we cannot read is kept as it is, since Scratch or a drawing program may still open it.
+        if matches!(asset.format, Format::Svg | Format::Png | Format::Jpeg) && (is_readable || has_content) {
+            let resolution = if asset.format == Format::Svg { 1 } else { *resolution };
+            return Art::File { asset: asset.clone(), center: center.or(Some(middle)), resolution };
         }
+        self.to_pixels()
+    }
+
+    /// A PNG of what a costume other than an SVG shows, or of the stand-in for any.
+    pub fn to_pixels(&self) -> Art {
+        const BLANK: &[u8] = br#"<svg xmlns="http://www.w3.org/2000/svg" width="0" height="0" viewBox="0 0 0 0"/>"#;
+        let (pixmap, frame) = if self.fault().is_some() {
+            let stand_in = stand_in();
+            (stand_in.render(2.0, Edges::Hard).to_pixmap(), stand_in.frame)
+        } else {
+            (self.texture(Level::default()).to_pixmap(), self.frame())
+        };
+        let asset = match pixmap.and_then(|pixmap| pixmap.encode_png().ok()) {
+            Some(png) => Asset::new(Format::Png, png),
+            None => Asset::new(Format::Svg, BLANK.to_vec()),
+        };
+        Art::File { asset, center: Some(frame.center.map(|along| along * 2.0)), resolution: 2 }
     }
 
     /// Each tile has its centre at the middle of its cell.
@@ -226,6 +239,7 @@ impl Skin {
         let [width, height] = self.frame().pixels(scale);
         let Some(mut pixmap) = Pixmap::new(width, height) else { return Texture::default() };
         let mut drawn: Vec<Option<Option<Pixmap>>> = vec![None; self.tiles.len()];
+        let mut drawn_bytes = 0;
         for (cell, index) in
             map.cells.iter().enumerate().filter_map(|(cell, number)| Some((cell, (*number as usize).checked_sub(1)?)))
         {
@@ -233,7 +247,12 @@ impl Skin {
             let texture = || {
                 if edges == Edges::Hard { tile.texture(tile.level_for(scale * 100.0)) } else { tile.picture(scale).0 }
             };
-            let Some(picture) = drawn[index].get_or_insert_with(|| texture().to_pixmap()) else { continue };
+            if drawn_bytes > limits::RESIDENT_BYTES {
+                drawn.fill(None);
+                drawn_bytes = 0;
+            }
+            let copy = || texture().to_pixmap().inspect(|copy| drawn_bytes += copy.data().len());
+            let Some(picture) = drawn[index].get_or_insert_with(copy) else { continue };
             let Frame { size, center } = tile.frame();
             let [x, y] = [(cell % map.columns, center[0]), (cell / map.columns, center[1])]
                 .map(|(at, center)| ((at as f64 + 0.5) * map.size - center) * scale);
@@ -245,82 +264,7 @@ impl Skin {
     }
 }
 
-/// Fails with the reason and the shapes to show instead.
-fn load(art: &Art) -> Result<(Source, Frame), (String, Vec<Shape>)> {
-    let drawn = |drawing: Drawing| {
-        let frame = drawing.frame;
-        (Source::Drawing(drawing), frame)
-    };
-    let unreadable = |why: String| (why, question_mark());
-    let (source, frame) = match art {
-        Art::Drawing(shapes) => drawn(Drawing::cropped(shapes)),
-        Art::Scene(shapes) => drawn(Drawing::scene(shapes)),
-        Art::Tiles(map) => (
-            Source::Tiles(map.clone()),
-            Frame::centered([map.columns, map.rows()].map(|cells| cells as f64 * map.size)),
-        ),
-        Art::File { asset, center, .. } if asset.format == Format::Svg => {
-            let text = String::from_utf8_lossy(asset.bytes().map_err(unreadable)?);
-            // Scratch shows nothing for an SVG that is cut short, and its stand-in for one that never was one.
-            let svg = Svg::parse(&text, Fonts::Bundled)
-                .map_err(|why| if text.contains("<svg") { (why, Vec::new()) } else { unreadable(why) })?;
-            let frame = center.map_or(Frame::centered(svg.size), |center| Frame {
-                size: svg.size,
-                center: [0, 1].map(|axis| center[axis] - svg.corner[axis]),
-            });
-            let needs_system = text.contains("<text") && Fonts::to_show(&text) == Fonts::WithSystem;
-            let frame = if svg.size == [0.0; 2] { Frame::default() } else { frame };
-            (Source::Svg(svg.into(), needs_system.then(|| text.into_owned())), frame)
-        }
-        Art::File { asset, center, resolution } => {
-            let (width, height) = reader(asset)
-                .and_then(|reader| reader.into_dimensions().map_err(|error| error.to_string()))
-                .map_err(unreadable)?;
-            let steps = |pixels: [f64; 2]| pixels.map(|side| side / f64::from(*resolution));
-            let size = steps([width.into(), height.into()]);
-            (
-                Source::Bitmap { asset: asset.clone(), doubled: *resolution == 1 },
-                center.map_or(Frame::centered(size), |center| Frame { size, center: steps(center) }),
-            )
-        }
-    };
-    let most = limits::COSTUME_SIDE / 2;
-    if frame.size.iter().all(|side| *side <= most.into()) {
-        Ok((source, frame))
-    } else {
-        Err(unreadable(format!("it is more than {most} steps across, which is the limit")))
-    }
-}
-
-fn question_mark() -> Vec<Shape> {
-    let square = Shape { figure: Figure::Rect { middle: [0.0; 2], size: [128.0; 2] }, fill: [204, 204, 204, 255] };
-    vec![
-        square,
-        Shape { figure: Figure::Text { middle: [0.0; 2], size: 110.0, text: "?".to_owned() }, fill: [0, 0, 0, 255] },
-    ]
-}
-
-fn reader(asset: &Asset) -> Result<ImageReader<Cursor<&[u8]>>, String> {
-    ImageReader::new(Cursor::new(asset.bytes()?)).with_guessed_format().map_err(|error| error.to_string())
-}
-
-fn decode(asset: &Asset) -> Result<image::RgbaImage, String> {
-    Ok(reader(asset)?.decode().map_err(|error| error.to_string())?.into_rgba8())
-}
-
-/// Scratch brings every bitmap to resolution 2, which changes the texel that a point falls in.
-fn bitmap(image: &image::RgbaImage, doubled: bool) -> Texture {
-    let copies = 1 + usize::from(doubled);
-    let mut texture = Texture::new(image.width() as usize * copies);
-    let mut row = vec![Pixel::default(); texture.width()];
-    for pixels in image.as_chunks::<4>().0.chunks(image.width().max(1) as usize) {
-        match doubled {
-            true => {
-                row.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(two, pixel)| *two = [premultiplied(*pixel); 2])
-            }
-            false => row.iter_mut().zip(pixels).for_each(|(one, pixel)| *one = premultiplied(*pixel)),
-        }
-        texture.push_rows(&row, copies);
-    }
-    texture
+fn rasterised(svg: &Svg, level: Level) -> Result<Texture, String> {
+    let pixmap = svg.render(level.scale()).map_err(|why| why.to_string())?;
+    Ok(pixmap.as_ref().map(Texture::of_pixmap).unwrap_or_default())
 }

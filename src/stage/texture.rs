@@ -2,6 +2,8 @@
 
 use resvg::tiny_skia::{IntSize, Pixmap};
 
+use super::cache::Weighed;
+
 /// Red, green, blue and alpha, the colours multiplied by the alpha.
 pub type Pixel = [u8; 4];
 
@@ -12,6 +14,12 @@ pub struct Texture {
     /// Where each row starts in `pixels`.
     rows: Vec<usize>,
     pixels: Vec<Pixel>,
+}
+
+impl Weighed for Texture {
+    fn bytes(&self) -> usize {
+        self.pixels.capacity() * size_of::<Pixel>() + self.rows.capacity() * size_of::<usize>()
+    }
 }
 
 impl Texture {
@@ -33,6 +41,10 @@ impl Texture {
             }
             self.rows.extend(std::iter::repeat_n(self.pixels.len() - self.width, copies));
         }
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.pixels.shrink_to_fit();
     }
 
     /// All that it has, in no order.

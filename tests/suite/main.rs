@@ -2,6 +2,7 @@
 
 mod archives;
 mod audio;
+mod bitmap_files;
 mod cases;
 mod command_line;
 mod conversion;
@@ -26,6 +27,7 @@ mod pictures;
 #[cfg(unix)]
 mod signals;
 mod support;
+mod svg_files;
 mod testing;
 mod tiers;
 mod variants;

@@ -21,7 +21,7 @@ impl Drafter<'_> {
         let kinds = if kind == Medium::Sound {
             "a sound is a WAV or MP3 file"
         } else {
-            "a picture is a PNG, JPEG, GIF, BMP or SVG file"
+            "a picture is a PNG, JPEG, GIF, BMP, WebP or SVG file"
         };
         let format = format
             .filter(|format| format.is_sound() == (kind == Medium::Sound))

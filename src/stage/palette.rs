@@ -1,0 +1,38 @@
+//! The colours that some costumes have.
+
+use rustc_hash::FxHashSet;
+
+use super::sample::composite;
+use super::skin::Skin;
+use crate::value::Rgb;
+
+/// Past this many, as in a photograph, a colour is kept only if sensing can tell it from all before it.
+const MOST_EXACT: usize = 4096;
+
+/// The colours of their pixels at full size, each once: as they are, and as they show over white.
+pub fn palette<'a>(skins: impl IntoIterator<Item = &'a Skin>) -> Vec<Rgb> {
+    let mut colors = Vec::new();
+    let mut exact = FxHashSet::default();
+    // Sensing goes by 6 bits of each level at most.
+    let mut is_sensed = vec![false; 1 << 18];
+    let mut add = |color: Rgb| {
+        let [red, green, blue] = color.0.map(|level| usize::from(level >> 2));
+        let was_sensed = std::mem::replace(&mut is_sensed[red << 12 | green << 6 | blue], true);
+        if exact.len() < MOST_EXACT && exact.insert(color) || !was_sensed {
+            colors.push(color);
+        }
+    };
+    for skin in skins {
+        let mut last = [0; 4];
+        for &pixel in skin.texture(skin.level_for(100.0)).pixels() {
+            let [red, green, blue, alpha] = pixel;
+            if alpha > 0 && std::mem::replace(&mut last, pixel) != pixel {
+                add(Rgb([red, green, blue]));
+                if alpha < 255 {
+                    add(composite([pixel]));
+                }
+            }
+        }
+    }
+    colors
+}
