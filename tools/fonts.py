@@ -19,6 +19,9 @@ from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 
 FONTS = Path(__file__).parent.parent / "fonts"
 MODELS = {"StandInPixel": "Grand9K-Pixel.ttf", "StandInScratch": "Scratch.ttf"}
+MOST_STRETCH = 1.2
+# These are added where the real font lacks them, since one missing letter would put its whole line in another font.
+LATIN = {*range(0x20, 0x180), *range(0x2010, 0x2027), ord("€")}
 
 Box = tuple[float, float, float, float]
 
@@ -32,32 +35,40 @@ def box_of(font: TTFont, name: str) -> Box | None:
     return box
 
 
-def fitting(own: Box, wanted: Box) -> Transform:
-    across = (wanted[2] - wanted[0]) / (own[2] - own[0])
+def fitting(own: Box, wanted: Box, scale: float) -> Transform:
+    """Fills the box, but leaves a thin letter in its middle: there the real font's width is that of its serifs."""
+    across = min((wanted[2] - wanted[0]) / (own[2] - own[0]), MOST_STRETCH * scale)
     up = (wanted[3] - wanted[1]) / (own[3] - own[1])
-    return Transform().translate(wanted[0], wanted[1]).scale(across, up).translate(-own[0], -own[1])
+    placed = Transform().translate((wanted[0] + wanted[2]) / 2, wanted[1])
+    return placed.scale(across, up).translate(-(own[0] + own[2]) / 2, -own[1])
 
 
 def make(name: str, model: TTFont, noto: TTFont) -> None:
-    noto_letters = noto.getBestCmap()
+    model_letters = model.getBestCmap()
+    scale = model["head"].unitsPerEm / noto["head"].unitsPerEm
     glyphs = {".notdef": TTGlyphPen(None).glyph()}
     metrics = {".notdef": (model["hmtx"][model.getGlyphOrder()[0]][0], 0)}
     letters = {}
-    for code, model_glyph in sorted(model.getBestCmap().items()):
-        if code not in noto_letters:
+    for code, noto_glyph in sorted(noto.getBestCmap().items()):
+        if code in model_letters:
+            advance = model["hmtx"][model_letters[code]][0]
+            own = box_of(noto, noto_glyph)
+            wanted = box_of(model, model_letters[code])
+            transform = fitting(own, wanted, scale) if own and wanted else None
+        elif code in LATIN:
+            advance = round(noto["hmtx"][noto_glyph][0] * scale)
+            transform = Transform().scale(scale)
+        else:
             continue
         pen = TTGlyphPen(None)
-        own = box_of(noto, noto_letters[code])
-        wanted = box_of(model, model_glyph)
-        if own and wanted:
+        if transform is not None:
             outline = DecomposingRecordingPen(noto.getGlyphSet())
-            noto.getGlyphSet()[noto_letters[code]].draw(outline)
-            outline.replay(TransformPen(pen, fitting(own, wanted)))
+            noto.getGlyphSet()[noto_glyph].draw(outline)
+            outline.replay(TransformPen(pen, transform))
         glyph_name = f"uni{code:04X}"
         letters[code] = glyph_name
         glyphs[glyph_name] = pen.glyph()
-        left = min((x for x, _ in glyphs[glyph_name].coordinates), default=0)
-        metrics[glyph_name] = (model["hmtx"][model_glyph][0], left)
+        metrics[glyph_name] = (advance, min((x for x, _ in glyphs[glyph_name].coordinates), default=0))
 
     ascent = model["hhea"].ascent
     descent = model["hhea"].descent
