@@ -7,15 +7,19 @@ use resvg::tiny_skia::{
 use resvg::usvg::{self, BaseGradient, ColorInterpolation, Opacity, SpreadMethod};
 
 use super::budget::{Drawn, Room, Work, area};
+use super::coverage::Ink;
 use super::painter::Painter;
 use super::shape::pixmap_rect;
+use crate::stage::texture::blend;
 
 /// A pattern's tile has at most this many pixels along a side, and is stretched if it should have more.
 const TILE_SIDE: f32 = 4096.0;
 
 pub enum Brush {
     Color(Color),
-    /// The colours of a gradient or a pattern, with the place of their top left pixel.
+    /// White, for the shapes of a clip path.
+    Stencil,
+    /// The colours of a gradient, a pattern or a bitmap, with the place of their top left pixel.
     Picture(Pixmap, [usize; 2]),
 }
 
@@ -50,12 +54,22 @@ impl Brush {
                 })
             }
         };
-        let Some(mut shader) = shader else { return Ok(None) };
+        shader.map(|shader| Brush::shaded(shader, transform, region, room, work)).transpose()
+    }
+
+    /// A brush with the colours that one of the library's shaders gives the pixels of `region`.
+    pub fn shaded(
+        mut shader: Shader<'_>,
+        transform: Transform,
+        region: IntRect,
+        room: &mut Room,
+        work: &mut Work,
+    ) -> Drawn<Brush> {
         shader.transform(transform.post_translate(-region.x() as f32, -region.y() as f32));
         let mut picture = room.layer(region.size(), work)?;
         let paint = tiny_skia::Paint { shader, blend_mode: BlendMode::Source, anti_alias: false, ..Default::default() };
         picture.fill_rect(pixmap_rect(&picture).to_rect(), &paint, Transform::identity(), None);
-        Ok(Some(Brush::Picture(picture, [region.x() as usize, region.y() as usize])))
+        Ok(Brush::Picture(picture, [region.x() as usize, region.y() as usize]))
     }
 
     /// Paints the pixels from a column on in a row, each as much as its level says.
@@ -63,6 +77,7 @@ impl Brush {
         let start = y * pixmap.width() as usize + x;
         let pixels = &mut pixmap.data_mut().as_chunks_mut().0[start..][..levels.len()];
         match self {
+            Brush::Stencil => Brush::Color(Color::WHITE).paint_row([x, y], levels, pixmap),
             Brush::Color(color) => {
                 let color = color.premultiply().to_color_u8();
                 let color = [color.red(), color.green(), color.blue(), color.alpha()];
@@ -81,22 +96,32 @@ impl Brush {
                 let start = (y - top) * picture.width() as usize + x - left;
                 let colors = &picture.data().as_chunks().0[start..];
                 for ((pixel, &level), &color) in pixels.iter_mut().zip(levels).zip(colors) {
-                    lay(color, level, pixel);
+                    if level != 0 {
+                        blend(color.map(|part| ((u16::from(part) * u16::from(level) + 127) / 255) as u8), pixel);
+                    }
                 }
             }
         }
     }
 
-    /// The same as the library's paint, for a path that `to_path` leads to from the pixels.
-    pub fn for_library(&self, to_path: Transform) -> tiny_skia::Paint<'_> {
-        let shader = match self {
-            Brush::Color(color) => Shader::SolidColor(*color),
-            Brush::Picture(picture, [left, top]) => {
-                let place = to_path.pre_translate(*left as f32, *top as f32);
-                Pattern::new(picture.as_ref(), SpreadMode::Pad, FilterQuality::Nearest, 1.0, place)
-            }
-        };
-        tiny_skia::Paint { shader, ..Default::default() }
+    pub fn ink(&self) -> Ink {
+        match self {
+            Brush::Color(color) if color.is_opaque() && *color != Color::BLACK => Ink::OpaqueColor,
+            Brush::Stencil => Ink::Stencil,
+            _ => Ink::Other,
+        }
+    }
+}
+
+/// Lays a layer on a pixmap that it lies within.
+pub fn lay_layer(layer: &Pixmap, region: IntRect, opacity: Opacity, pixmap: &mut Pixmap) {
+    let width = pixmap.width() as usize;
+    let rows = pixmap.data_mut().as_chunks_mut().0.chunks_mut(width).skip(region.y() as usize);
+    let level = opacity.to_u8();
+    for (row, colors) in rows.zip(layer.data().as_chunks().0.chunks(layer.width() as usize)) {
+        for (pixel, &color) in row[region.x() as usize..].iter_mut().zip(colors) {
+            lay(color, level, pixel);
+        }
     }
 }
 

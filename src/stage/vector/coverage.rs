@@ -24,6 +24,16 @@ pub enum Share {
     Summed,
 }
 
+/// What a shape is painted with, as far as that changes how Chromium rounds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ink {
+    /// An opaque colour other than black.
+    OpaqueColor,
+    /// The shape is a clip path.
+    Stencil,
+    Other,
+}
+
 pub struct Coverage<'a> {
     bounds: IntRect,
     sink: Sink<'a>,
@@ -32,15 +42,14 @@ pub struct Coverage<'a> {
     alone: Vec<u8>,
     summed: Vec<u8>,
     touched: Range<usize>,
-    /// A sum below this counts as nothing, and one as near to 255 counts as 255.
-    faintest_sum: u8,
+    /// None for a small shape, whose levels are used as they are.
+    ink: Option<Ink>,
     /// Pixels handled since this was last reset.
     pub work: u64,
 }
 
 impl<'a> Coverage<'a> {
-    /// Chromium drops the faintest coverage along the edges of a large shape, and keeps it for a small one.
-    pub fn new(bounds: IntRect, is_small: bool, sink: Sink<'a>) -> Coverage<'a> {
+    pub fn new(bounds: IntRect, ink: Option<Ink>, sink: Sink<'a>) -> Coverage<'a> {
         let width = bounds.width() as usize;
         Coverage {
             bounds,
@@ -49,9 +58,13 @@ impl<'a> Coverage<'a> {
             alone: vec![0; width],
             summed: vec![0; width],
             touched: 0..0,
-            faintest_sum: if is_small { 0 } else { 8 },
+            ink,
             work: 0,
         }
+    }
+
+    pub fn is_stencil(&self) -> bool {
+        self.ink == Some(Ink::Stencil)
     }
 
     /// Hands on the row that it has gathered.
@@ -59,7 +72,8 @@ impl<'a> Coverage<'a> {
         let touched = std::mem::take(&mut self.touched);
         let levels = &mut self.alone[touched.clone()];
         let sums = &mut self.summed[touched.clone()];
-        let faintest = self.faintest_sum;
+        // Chromium takes a sum that is nearly nothing, or nearly all, for just that.
+        let faintest = if self.ink.is_some() { 8 } else { 0 };
         for (level, &sum) in levels.iter_mut().zip(&*sums) {
             let sum = if sum > 255 - faintest { 255 } else { sum };
             *level = level.saturating_add(if sum < faintest { 0 } else { sum });
@@ -143,6 +157,11 @@ impl<'a> Coverage<'a> {
             let pixels = ramp.pixels();
             if pixels.end - pixels.start == ONE {
                 self.add(pixels, share, |_| of_one_pixel((ramp.twice_middle() - 2 * inner).abs()));
+            } else if pixels.end - pixels.start == 2 * ONE
+                && share == Share::Alone
+                && self.ink == Some(Ink::OpaqueColor)
+            {
+                self.add(pixels, share, |x| as_one_of_a_pair(full - ramp.cuts(x)));
             } else {
                 self.add(pixels, share, |x| full.saturating_sub(ramp.cuts(x)));
             }
@@ -166,7 +185,7 @@ impl<'a> Coverage<'a> {
             self.add(columns.clone(), Share::Alone, |x| {
                 let outer_area = outer_height * overlap(outer[0], outer[2], x >> 16);
                 let hole_area = hole_height * overlap(hole[0], hole[2], x >> 16);
-                ((outer_area - hole_area) >> 8).clamp(0, 255) as u8
+                (((outer_area - hole_area) >> 8) - i64::from(hole_area > 0)).clamp(0, 255) as u8
             });
         }
     }
@@ -175,6 +194,11 @@ impl<'a> Coverage<'a> {
 /// The level of a share of a pixel.
 pub fn level_of(share: Fixed) -> u8 {
     ((255 * share + ONE / 2) >> 16) as u8
+}
+
+/// Chromium paints two pixels at once in an opaque colour with a rounding of its own, which leaves the level 1 clear.
+pub fn as_one_of_a_pair(level: u8) -> u8 {
+    level.saturating_sub(u8::from(level < 128))
 }
 
 fn scaled(level: u8, full: u8) -> u8 {

@@ -21,6 +21,29 @@ impl Curve {
         Curve { points, count: through.len() }
     }
 
+    pub fn line(from: [f64; 2], to: [f64; 2]) -> Curve {
+        Curve { points: [from, to, to, to], count: 2 }
+    }
+
+    pub fn cubic(points: [[f64; 2]; 4]) -> Curve {
+        Curve { points, count: 4 }
+    }
+
+    pub fn reversed(mut self) -> Curve {
+        self.points[..self.count].reverse();
+        self
+    }
+
+    /// With its start moved back along its tangent. If it is a single point, `sideways` gives the direction along x.
+    pub fn lengthened(mut self, length: f64, sideways: f64) -> Curve {
+        let start = self.points[0];
+        let apart = self.points().iter().position(|&point| point != start);
+        let [x, y] = apart.map_or([sideways, 0.0], |at| [X, Y].map(|axis| start[axis] - self.points[at][axis]));
+        let share = length / (x * x + y * y).sqrt();
+        self.points[..apart.unwrap_or(1)].fill([start[X] + x * share, start[Y] + y * share]);
+        self
+    }
+
     pub fn points(&self) -> &[[f64; 2]] {
         &self.points[..self.count]
     }
@@ -34,7 +57,7 @@ impl Curve {
     }
 
     /// The parts before and after `t`, by de Casteljau's method.
-    fn split(&self, t: f64) -> (Curve, Curve) {
+    pub fn split(&self, t: f64) -> (Curve, Curve) {
         let mut before = *self;
         let mut after = *self;
         for round in 1..self.count {
@@ -82,7 +105,7 @@ impl Curve {
     }
 
     /// The parts of a monotonic curve that are below and above a value along an axis. Both keep its direction.
-    fn cut(&self, axis: usize, value: f64) -> (Option<Curve>, Option<Curve>) {
+    pub fn cut(&self, axis: usize, value: f64) -> (Option<Curve>, Option<Curve>) {
         if self.start(axis).max(self.end(axis)) <= value {
             return (Some(*self), None);
         }
@@ -135,7 +158,7 @@ impl Curve {
     }
 
     fn upright(&self, x: f64) -> Curve {
-        Curve { points: [[x, self.start(Y)], [x, self.end(Y)], [0.0; 2], [0.0; 2]], count: 2 }
+        Curve::line([x, self.start(Y)], [x, self.end(Y)])
     }
 }
 

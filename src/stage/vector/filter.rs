@@ -21,7 +21,7 @@ pub fn apply(filter: &Filter, transform: Transform, painter: &mut Painter<'_>) -
     let pixels = plan.buffer_size().max(area(size));
     // A primitive may keep a few buffers of its own while it works.
     let mut room = painter.room;
-    room.reserve(pixels.saturating_mul(4 * (plan.buffer_count() as u64 + 4)))?;
+    room.reserve(pixels.saturating_mul(4 * (plan.buffer_count() as u64 + 2)))?;
     for node in filter.nodes() {
         let per_pixel = work_per_pixel(&node.primitive) + 8 * node.inputs.len() as u64;
         painter.work.spend(pixels.saturating_mul(per_pixel))?;

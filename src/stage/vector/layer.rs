@@ -3,7 +3,7 @@
 use resvg::tiny_skia::{BlendMode, FilterQuality, IntRect, Pixmap, PixmapPaint, Transform};
 use resvg::usvg::{self, ClipPath, ColorInterpolation, Group, MaskType, Node};
 
-use super::brush::light_of;
+use super::brush::{Brush, lay_layer, light_of};
 use super::budget::{Drawn, area};
 use super::filter;
 use super::outline::pixels_of;
@@ -39,6 +39,10 @@ impl Painter<'_> {
         }
         if let Some(mask) = group.mask() {
             painter.mask(mask, to_layer)?;
+        }
+        if group.blend_mode() == usvg::BlendMode::Normal && group.filters().is_empty() {
+            lay_layer(&layer, region, group.opacity(), self.pixmap);
+            return Ok(());
         }
         let quality = if turn.is_identity() { FilterQuality::Nearest } else { FilterQuality::Bilinear };
         let paint = PixmapPaint { opacity: group.opacity().get(), blend_mode: blend_mode(group.blend_mode()), quality };
@@ -111,7 +115,7 @@ impl Painter<'_> {
     fn mask(&mut self, mask: &usvg::Mask, transform: Transform) -> Drawn {
         let picture = self.apart(|painter| {
             painter.children(mask.root(), transform)?;
-            let window = painter.apart(|window| window.fill_rect(mask.rect().to_rect(), transform))?;
+            let window = painter.apart(|window| window.fill_rect(mask.rect().to_rect(), transform, &Brush::Stencil))?;
             painter.keep(&window, |pixel| pixel[3]);
             mask.mask().map_or(Ok(()), |outer| painter.mask(outer, transform))
         })?;

@@ -5,7 +5,7 @@
 //!
 //! [`painter`] walks the tree. [`shape`] makes an [`outline`] of each fill and stroke, which is cut into [`curve`]s and
 //! then [`edge`]s. A [`sweep`] down those gives the [`coverage`] of each row, and a [`brush`] paints it. The libraries
-//! stroke, dash, draw hairlines and bitmaps, work out gradients and apply filters.
+//! stroke, dash, sample bitmaps, work out gradients and apply filters.
 
 mod brush;
 mod budget;
@@ -13,7 +13,9 @@ mod convex;
 mod coverage;
 mod curve;
 mod edge;
+mod embedded;
 mod filter;
+mod hairline;
 mod layer;
 mod outline;
 mod painter;
@@ -27,6 +29,7 @@ use budget::{Room, Work};
 use painter::Painter;
 use resvg::tiny_skia::{Pixmap, Size, Transform};
 use resvg::usvg::Tree;
+pub use shape::SHAPE_ID;
 
 /// After an error the pixmap holds part of the picture.
 pub fn draw(tree: &Tree, transform: Transform, pixmap: &mut Pixmap) -> Result<(), Undrawable> {
@@ -41,6 +44,7 @@ pub fn draw(tree: &Tree, transform: Transform, pixmap: &mut Pixmap) -> Result<()
 fn as_laid_out(size: Size) -> Transform {
     let sides = [size.width(), size.height()];
     let shares = sides.map(|side| (side * 64.0).floor().max(1.0) / 64.0 / side);
+    // One of these is exactly 1, so a stroke of one pixel stays a hairline.
     let [across, down] = shares.map(|share| shares[0].min(shares[1]) / share);
     Transform::from_row(across, 0.0, 0.0, down, sides[0] * (1.0 - across) / 2.0, sides[1] * (1.0 - down) / 2.0)
 }

@@ -4,7 +4,7 @@ use resvg::tiny_skia::{FillRule, IntRect, Path, PathSegment, Point, Rect, Transf
 
 use super::budget::{Drawn, Room, Work};
 use super::convex;
-use super::coverage::{Coverage, Sink};
+use super::coverage::{Coverage, Ink, Sink};
 use super::curve::{BeyondRight, Curve, Y};
 use super::edge::{Edge, Fixed, ONE, push_joined};
 use super::sweep::{Crossings, Limits, Sweep};
@@ -28,12 +28,14 @@ pub enum Segment {
     /// A quadratic whose control point has this weight. With the cosine of half its angle, it is part of an ellipse.
     Conic([Point; 2], f32),
     Cubic([Point; 3]),
+    /// A line back to the contour's start. A fill closes a contour that has none.
+    Close([Point; 1]),
 }
 
 impl Segment {
     pub fn points(&self) -> &[Point] {
         match self {
-            Segment::Move(points) | Segment::Line(points) => points,
+            Segment::Move(points) | Segment::Line(points) | Segment::Close(points) => points,
             Segment::Quadratic(points) | Segment::Conic(points, _) => points,
             Segment::Cubic(points) => points,
         }
@@ -41,7 +43,7 @@ impl Segment {
 
     fn points_mut(&mut self) -> &mut [Point] {
         match self {
-            Segment::Move(points) | Segment::Line(points) => points,
+            Segment::Move(points) | Segment::Line(points) | Segment::Close(points) => points,
             Segment::Quadratic(points) | Segment::Conic(points, _) => points,
             Segment::Cubic(points) => points,
         }
@@ -54,12 +56,16 @@ impl Segment {
 
 impl Outline {
     pub fn of_path(path: &Path) -> Outline {
-        let segments = path.segments().filter_map(|segment| match segment {
-            PathSegment::MoveTo(to) => Some(Segment::Move([to])),
-            PathSegment::LineTo(to) => Some(Segment::Line([to])),
-            PathSegment::QuadTo(control, to) => Some(Segment::Quadratic([control, to])),
-            PathSegment::CubicTo(first, second, to) => Some(Segment::Cubic([first, second, to])),
-            PathSegment::Close => None,
+        let mut start = Point::zero();
+        let segments = path.segments().map(|segment| match segment {
+            PathSegment::MoveTo(to) => {
+                start = to;
+                Segment::Move([to])
+            }
+            PathSegment::LineTo(to) => Segment::Line([to]),
+            PathSegment::QuadTo(control, to) => Segment::Quadratic([control, to]),
+            PathSegment::CubicTo(first, second, to) => Segment::Cubic([first, second, to]),
+            PathSegment::Close => Segment::Close([start]),
         });
         Outline { segments: segments.collect() }
     }
@@ -81,19 +87,21 @@ impl Outline {
     }
 
     /// Hands `sink` the coverage of its pixels inside `clip`.
-    pub fn cover(&self, rule: FillRule, clip: IntRect, room: Room, work: &mut Work, sink: Sink<'_>) -> Drawn {
+    pub fn cover(&self, rule: FillRule, ink: Ink, clip: IntRect, room: Room, work: &mut Work, sink: Sink<'_>) -> Drawn {
         let Some(bounds) = self.bounds() else { return Ok(()) };
         let Some(whole) = pixels_of(bounds) else { return Ok(()) };
         let Some(shown) = whole.intersect(&clip) else { return Ok(()) };
-        let is_small =
-            whole.width() <= 32 && u64::from(whole.width().next_multiple_of(4)) * u64::from(whole.height()) <= 1024;
-        let mut coverage = Coverage::new(shown, is_small, sink);
+        let row_bytes = u64::from(whole.width().next_multiple_of(4));
+        let is_small = ink != Ink::Stencil && row_bytes <= 32 && row_bytes * u64::from(whole.height()) <= 1024;
+        // Chromium paints pixels in pairs only where no side of the clip is in the way.
+        let ink = if ink == Ink::OpaqueColor && shown.width() < whole.width() { Ink::Other } else { ink };
+        let mut coverage = Coverage::new(shown, (!is_small).then_some(ink), sink);
         if is_small && shown.width() >= 3 && self.is_upright_rectangle() {
             coverage.add_frame(bounds, None);
         } else {
             let is_convex = self.is_convex();
             let beyond = if is_convex { BeyondRight::Kept } else { BeyondRight::Dropped };
-            let edges = self.edges((shown != whole).then_some(clip), beyond, room, work)?;
+            let edges = self.edges((shown != whole || ink == Ink::Stencil).then_some(clip), beyond, room, work)?;
             let sides = if is_small { shown } else { clip };
             let [left, right, bottom] =
                 [sides.left(), sides.right(), shown.bottom()].map(|side| Fixed::from(side) * ONE);
@@ -101,7 +109,8 @@ impl Outline {
             if is_convex {
                 convex::cover(edges, limits, &mut coverage);
             } else {
-                let has_many_points = self.points().count() > 2 * shown.height() as usize;
+                let closings = self.segments.iter().filter(|segment| matches!(segment, Segment::Close(_))).count();
+                let has_many_points = self.points().count() - closings > 2 * shown.height() as usize;
                 let crossings = if has_many_points { Crossings::Ignored } else { Crossings::Watched };
                 Sweep::new(edges, rule, limits, crossings, work).cover(&mut coverage)?;
             }
@@ -113,7 +122,7 @@ impl Outline {
     /// Its edges, in the order in which they begin.
     fn edges(&self, clip: Option<IntRect>, beyond: BeyondRight, mut room: Room, work: &mut Work) -> Drawn<Vec<Edge>> {
         let mut edges = Vec::new();
-        self.each_curve(&mut |curve| {
+        let mut add = |curve: Curve| {
             let mut pieces = 0;
             let mut take = |piece: Curve| {
                 pieces += 1;
@@ -127,35 +136,17 @@ impl Outline {
             }
             room.reserve(pieces * EDGE_BYTES)?;
             work.spend((pieces + 1) * EDGE_WORK)
-        })?;
+        };
+        for contour in self.contours() {
+            each_curve(contour, &mut add)?;
+            add(Curve::new(&[contour[contour.len() - 1].end(), contour[0].end()]))?;
+        }
         edges.sort_by_key(|edge| (edge.piece.top, edge.x, edge.piece.slope));
         Ok(edges)
     }
 
-    fn contours(&self) -> impl Iterator<Item = &[Segment]> {
+    pub fn contours(&self) -> impl Iterator<Item = &[Segment]> {
         self.segments.chunk_by(|_, next| !matches!(next, Segment::Move(_))).filter(|contour| contour.len() > 1)
-    }
-
-    fn each_curve(&self, take: &mut dyn FnMut(Curve) -> Drawn) -> Drawn {
-        for contour in self.contours() {
-            let start = contour[0].end();
-            let mut from = start;
-            for segment in contour {
-                match *segment {
-                    Segment::Move(_) => {}
-                    Segment::Line([to]) => take(Curve::new(&[from, to]))?,
-                    Segment::Quadratic([control, to]) => take(Curve::new(&[from, control, to]))?,
-                    Segment::Cubic([first, second, to]) => take(Curve::new(&[from, first, second, to]))?,
-                    Segment::Conic([control, to], weight) => {
-                        let points = [from, control, to];
-                        each_quadratic(points, weight, conic_halvings(points, weight), take)?;
-                    }
-                }
-                from = segment.end();
-            }
-            take(Curve::new(&[from, start]))?;
-        }
-        Ok(())
     }
 
     /// The steps from each point to the next, control points too, if it has just one contour.
@@ -197,6 +188,24 @@ impl Outline {
         }
         turns != [true; 2] && reversals <= 2 && sign_changes.iter().all(|&changes| changes <= 2)
     }
+}
+
+/// Hands over the lines and curves of a contour, with quadratics in place of its conics.
+pub fn each_curve(contour: &[Segment], take: &mut dyn FnMut(Curve) -> Drawn) -> Drawn {
+    for pair in contour.windows(2) {
+        let from = pair[0].end();
+        match pair[1] {
+            Segment::Move(_) => {}
+            Segment::Line([to]) | Segment::Close([to]) => take(Curve::new(&[from, to]))?,
+            Segment::Quadratic([control, to]) => take(Curve::new(&[from, control, to]))?,
+            Segment::Cubic([first, second, to]) => take(Curve::new(&[from, first, second, to]))?,
+            Segment::Conic([control, to], weight) => {
+                let points = [from, control, to];
+                each_quadratic(points, weight, conic_halvings(points, weight), take)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The pixels that a box reaches into, as far as they can be counted. None if there are none.

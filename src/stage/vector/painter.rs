@@ -1,12 +1,12 @@
 //! Walks a picture's tree and paints each node.
 
-use resvg::tiny_skia::{Color, FillRule, IntRect, PathBuilder, Pixmap, Rect, Transform};
-use resvg::usvg::{self, Group, ImageKind, LineJoin, Node, PaintOrder};
+use resvg::tiny_skia::{FillRule, IntRect, PathBuilder, Pixmap, Rect, Transform};
+use resvg::usvg::{self, Group, LineJoin, Node, Opacity, PaintOrder};
 
 use super::brush::Brush;
-use super::budget::{Drawn, Room, Work, area};
+use super::budget::{Drawn, Room, Work};
 use super::outline::{Outline, pixels_of};
-use super::shape::{Shape, pixmap_rect};
+use super::shape::{Shape, paint_frame, pixmap_rect};
 
 /// The work of looking at a node, even if nothing of it is seen.
 const NODE_WORK: u64 = 500;
@@ -26,8 +26,8 @@ impl Painter<'_> {
             match node {
                 Node::Group(group) => inner.group(group, transform)?,
                 Node::Text(text) => inner.group(text.flattened(), transform)?,
-                Node::Path(path) if path.is_visible() => inner.path(path, transform)?,
-                Node::Image(image) if image.is_visible() => inner.image(node, image, transform)?,
+                Node::Path(path) if path.is_visible() => inner.path(path, Opacity::ONE, transform)?,
+                Node::Image(image) if image.is_visible() => inner.image(image, transform)?,
                 Node::Path(_) | Node::Image(_) => {}
             }
         }
@@ -36,11 +36,21 @@ impl Painter<'_> {
 
     fn group(&mut self, group: &Group, transform: Transform) -> Drawn {
         let transform = transform.pre_concat(group.transform());
+        let is_plain = group.clip_path().is_none() && group.mask().is_none() && group.filters().is_empty();
+        // A single fill or stroke needs no layer to be seen through, and Chromium gives it none.
+        if let [Node::Path(path)] = group.children()
+            && path.is_visible()
+            && path.fill().is_some() != path.stroke().is_some()
+            && is_plain
+            && group.blend_mode() == usvg::BlendMode::Normal
+        {
+            return self.path(path, group.opacity(), transform);
+        }
         if group.should_isolate() { self.layered(group, transform) } else { self.children(group, transform) }
     }
 
     #[inline(never)]
-    fn path(&mut self, path: &usvg::Path, transform: Transform) -> Drawn {
+    fn path(&mut self, path: &usvg::Path, opacity: Opacity, transform: Transform) -> Drawn {
         let shown = self.shown(reach(path), transform);
         let Some(region) = shown else { return Ok(()) };
         let strokes_first = path.paint_order() == PaintOrder::StrokeAndFill;
@@ -48,13 +58,13 @@ impl Painter<'_> {
             let mut room = self.room;
             if let Some(stroke) = path.stroke().filter(|_| is_stroke)
                 && let Some(brush) =
-                    Brush::new((stroke.paint(), stroke.opacity()), transform, region, &mut room, self.work)?
+                    Brush::new((stroke.paint(), stroke.opacity() * opacity), transform, region, &mut room, self.work)?
             {
                 Shape { path, transform, room }.stroke(stroke, &brush, self.pixmap, self.work)?;
             }
             if let Some(fill) = path.fill().filter(|_| !is_stroke)
                 && let Some(brush) =
-                    Brush::new((fill.paint(), fill.opacity()), transform, region, &mut room, self.work)?
+                    Brush::new((fill.paint(), fill.opacity() * opacity), transform, region, &mut room, self.work)?
             {
                 Shape { path, transform, room }.fill(fill.rule(), &brush, self.pixmap, self.work)?;
             }
@@ -66,39 +76,17 @@ impl Painter<'_> {
     pub fn stencil(&mut self, path: &usvg::Path, transform: Transform) -> Drawn {
         let Some(fill) = path.fill().filter(|_| path.is_visible()) else { return Ok(()) };
         self.work.spend(NODE_WORK)?;
-        Shape { path, transform, room: self.room }.fill(
-            fill.rule(),
-            &Brush::Color(Color::WHITE),
-            self.pixmap,
-            self.work,
-        )
+        Shape { path, transform, room: self.room }.fill(fill.rule(), &Brush::Stencil, self.pixmap, self.work)
     }
 
-    /// Fills a mask's rectangle.
-    pub fn fill_rect(&mut self, rect: Rect, transform: Transform) -> Drawn {
+    pub fn fill_rect(&mut self, rect: Rect, transform: Transform, brush: &Brush) -> Drawn {
+        if !transform.has_skew() {
+            return paint_frame(rect, None, transform, brush, self.pixmap, self.work);
+        }
         let outline = Outline::of_path(&PathBuilder::from_rect(rect)).transformed(transform);
-        let brush = Brush::Color(Color::WHITE);
         let clip = pixmap_rect(self.pixmap);
         let mut sink = |at, levels: &[u8]| brush.paint_row(at, levels, self.pixmap);
-        outline.cover(FillRule::Winding, clip, self.room, self.work, &mut sink)
-    }
-
-    #[inline(never)]
-    fn image(&mut self, node: &Node, image: &usvg::Image, transform: Transform) -> Drawn {
-        if let ImageKind::SVG(tree) = image.kind() {
-            return self.children(tree.root(), transform);
-        }
-        let Some(shown) = self.shown(image.size().to_rect(0.0, 0.0), transform) else { return Ok(()) };
-        // Decoding holds the pixels twice over.
-        let pixels = area(image.size().to_int_size());
-        let mut room = self.room;
-        room.reserve(pixels.saturating_mul(8))?;
-        self.work.spend(16 * (pixels + area(shown.size())))?;
-        // The library draws a single node from the corner of its box, which is undone here.
-        if let Some(corner) = node.abs_layer_bounding_box() {
-            resvg::render_node(node, transform.pre_translate(corner.x(), corner.y()), &mut self.pixmap.as_mut());
-        }
-        Ok(())
+        outline.cover(FillRule::Winding, brush.ink(), clip, self.room, self.work, &mut sink)
     }
 
     /// The pixels that something within these bounds can touch.

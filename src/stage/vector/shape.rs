@@ -5,12 +5,15 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use resvg::tiny_skia::{self, FillRule, LineJoin, Path, PathSegment, PathStroker, Pixmap, Point, Rect, Transform};
+use resvg::tiny_skia::{
+    self, FillRule, LineJoin, Mask, Path, PathSegment, PathStroker, Pixmap, Point, Rect, Transform,
+};
 use resvg::usvg;
 
 use super::brush::Brush;
 use super::budget::{Drawn, Room, Undrawable, Work, area};
 use super::coverage::Coverage;
+use super::hairline::{self, Hairline};
 use super::outline::{Outline, Segment, between, pixels_of};
 use crate::limits;
 
@@ -31,7 +34,10 @@ impl Shape<'_> {
         let data = self.path.data();
         let rule = if rule == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::Winding };
         if let Some(rect) = self.rectangle() {
-            return self.paint_frame(rect, None, brush, pixmap, work);
+            return paint_frame(rect, None, self.transform, brush, pixmap, work);
+        }
+        if !self.is_smooth() {
+            return self.paint_crisp(data, rule, brush, pixmap, work);
         }
         let outline = ellipse(data).unwrap_or_else(|| Outline::of_path(data));
         self.paint(outline, rule, brush, pixmap, work)
@@ -43,7 +49,7 @@ impl Shape<'_> {
         let has_square_corners = pen.line_join == LineJoin::Miter && pen.miter_limit >= std::f32::consts::SQRT_2;
         if let Some(rect) = self.rectangle().filter(|_| has_square_corners && pen.dash.is_none()) {
             let Some(outer) = rect.outset(radius, radius) else { return Ok(()) };
-            return self.paint_frame(outer, rect.inset(radius, radius), brush, pixmap, work);
+            return paint_frame(outer, rect.inset(radius, radius), self.transform, brush, pixmap, work);
         }
         let precision = self.precision(pen.width);
         let dashes = dash_count(self.path.data(), stroke);
@@ -59,13 +65,22 @@ impl Shape<'_> {
             Some(None) => return Ok(()),
             None => self.path.data(),
         };
-        if self.is_hairline(pen.width) {
-            return self.paint_hairline(path, &pen, brush, pixmap, work);
+        if let Some(strength) = hairline::strength(pen.width, self.transform).filter(|_| self.is_smooth()) {
+            let outline = ellipse(path).unwrap_or_else(|| Outline::of_path(path)).transformed(self.transform);
+            if outline.bounds().is_none() {
+                return Ok(());
+            }
+            let clip = pixmap_rect(pixmap);
+            let sink = &mut |at, levels: &[u8]| brush.paint_row(at, levels, pixmap);
+            return Hairline { strength, ink: brush.ink(), cap: pen.line_cap, clip, work, sink }.draw(&outline);
         }
         let Some(stroked) = path.stroke(&pen, precision) else { return Ok(()) };
         work.spend(stroked.len() as u64 * STROKE_WORK / 8)?;
         let mut room = self.room;
-        room.reserve(stroked.len() as u64 * 64)?;
+        room.reserve(stroked.len() as u64 * 128)?;
+        if !self.is_smooth() {
+            return self.paint_crisp(&stroked, FillRule::Winding, brush, pixmap, work);
+        }
         let outline = with_arcs(Outline::of_path(&stroked), radius);
         self.paint(outline, FillRule::Winding, brush, pixmap, work)
     }
@@ -78,13 +93,21 @@ impl Shape<'_> {
         let clip = pixmap_rect(pixmap);
         let outline = outline.transformed(self.transform);
         work.spend(outline.segments.len() as u64 * 16)?;
-        if self.is_smooth() {
-            return outline.cover(rule, clip, self.room, work, &mut |at, levels| brush.paint_row(at, levels, pixmap));
+        outline.cover(rule, brush.ink(), clip, self.room, work, &mut |at, levels| brush.paint_row(at, levels, pixmap))
+    }
+
+    /// Without anti-aliasing the library covers the same pixels as Chromium.
+    fn paint_crisp(&self, path: &Path, rule: FillRule, brush: &Brush, pixmap: &mut Pixmap, work: &mut Work) -> Drawn {
+        let whole = path.bounds().transform(self.transform).and_then(pixels_of);
+        let Some(shown) = whole.and_then(|whole| whole.intersect(&pixmap_rect(pixmap))) else { return Ok(()) };
+        let segments = path.len() as u64;
+        work.spend(2 * area(shown.size()) + segments * (segments + 16 * u64::from(shown.height())))?;
+        let Some(mut mask) = Mask::new(shown.width(), shown.height()) else { return Ok(()) };
+        mask.fill_path(path, rule, false, self.transform.post_translate(-shown.x() as f32, -shown.y() as f32));
+        for (y, levels) in (shown.y() as usize..).zip(mask.data().chunks(shown.width() as usize)) {
+            brush.paint_row([shown.x() as usize, y], levels, pixmap);
         }
-        outline.cover(rule, clip, self.room, work, &mut |at, levels| {
-            let crisp: Vec<u8> = levels.iter().map(|&level| if level < 128 { 0 } else { 255 }).collect();
-            brush.paint_row(at, &crisp, pixmap);
-        })
+        Ok(())
     }
 
     /// The rectangle that it is, if it came from a `<rect>` and stays upright.
@@ -97,26 +120,6 @@ impl Shape<'_> {
         (is_rect && self.is_smooth() && !self.transform.has_skew()).then_some(rect)
     }
 
-    fn paint_frame(
-        &self,
-        outer: Rect,
-        hole: Option<Rect>,
-        brush: &Brush,
-        pixmap: &mut Pixmap,
-        work: &mut Work,
-    ) -> Drawn {
-        let Some(outer) = outer.transform(self.transform) else { return Ok(()) };
-        let Some(shown) = pixels_of(outer).and_then(|whole| whole.intersect(&pixmap_rect(pixmap))) else {
-            return Ok(());
-        };
-        work.spend(2 * area(shown.size()))?;
-        let mut sink = |at, levels: &[u8]| brush.paint_row(at, levels, pixmap);
-        let mut coverage = Coverage::new(shown, false, &mut sink);
-        coverage.add_frame(outer, hole.and_then(|hole| hole.transform(self.transform)));
-        coverage.flush();
-        Ok(())
-    }
-
     /// How finely the stroker works, in steps to a unit. It would halve a vast curve without end, in search of a
     /// precision that its numbers do not have.
     fn precision(&self, width: f32) -> f32 {
@@ -125,30 +128,27 @@ impl Shape<'_> {
         let reach = sides.into_iter().map(f32::abs).fold(0.0, f32::max) + width;
         PathStroker::compute_resolution_scale(&self.transform).min(32768.0 / reach)
     }
+}
 
-    /// A stroke of a pixel or less is drawn as a line one pixel wide, and fainter to make up for it.
-    fn is_hairline(&self, width: f32) -> bool {
-        let Transform { sx, kx, ky, sy, .. } = self.transform;
-        let rough_length = |[x, y]: [f32; 2]| x.max(y) + x.min(y) / 2.0;
-        let widths = [[sx, ky], [kx, sy]].map(|axis| rough_length(axis.map(|part| (part * width).abs())));
-        self.is_smooth() && widths.iter().all(|&width| width <= 1.0)
-    }
-
-    fn paint_hairline(
-        &self,
-        path: &Path,
-        pen: &tiny_skia::Stroke,
-        brush: &Brush,
-        pixmap: &mut Pixmap,
-        work: &mut Work,
-    ) -> Drawn {
-        let Some(to_path) = self.transform.invert() else { return Ok(()) };
-        let longest = path.len() as u64 * 3 * u64::from(pixmap.width() + pixmap.height());
-        let pixels = (length_at_most(path) * PathStroker::compute_resolution_scale(&self.transform)) as u64;
-        work.spend(64 * pixels.min(longest))?;
-        pixmap.stroke_path(path, &brush.for_library(to_path), pen, self.transform, None);
-        Ok(())
-    }
+/// Paints a rectangle that stays upright, less a hole in it.
+pub fn paint_frame(
+    outer: Rect,
+    hole: Option<Rect>,
+    transform: Transform,
+    brush: &Brush,
+    pixmap: &mut Pixmap,
+    work: &mut Work,
+) -> Drawn {
+    let Some(outer) = outer.transform(transform) else { return Ok(()) };
+    let Some(shown) = pixels_of(outer).and_then(|whole| whole.intersect(&pixmap_rect(pixmap))) else {
+        return Ok(());
+    };
+    work.spend(2 * area(shown.size()))?;
+    let mut sink = |at, levels: &[u8]| brush.paint_row(at, levels, pixmap);
+    let mut coverage = Coverage::new(shown, None, &mut sink);
+    coverage.add_frame(outer, hole.and_then(|hole| hole.transform(transform)));
+    coverage.flush();
+    Ok(())
 }
 
 pub fn pixmap_rect(pixmap: &Pixmap) -> tiny_skia::IntRect {
@@ -208,6 +208,7 @@ fn ellipse(path: &Path) -> Option<Outline> {
         segments.push(Segment::Conic([corner, to], FRAC_1_SQRT_2));
         from = to;
     }
+    segments.push(Segment::Close([from]));
     Some(Outline { segments })
 }
 

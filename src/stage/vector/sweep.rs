@@ -73,7 +73,8 @@ impl<'a> Sweep<'a> {
     fn cover_band(&mut self, height: Fixed, coverage: &mut Coverage<'_>) -> Drawn {
         let Limits { left: left_limit, right: right_limit, .. } = self.limits;
         let full = level_of(height);
-        let share = |is_crowded: bool| if height == ONE && !is_crowded { Share::Alone } else { Share::Summed };
+        let can_be_alone = height == ONE && !coverage.is_stencil();
+        let share = |is_crowded: bool| if can_be_alone && !is_crowded { Share::Alone } else { Share::Summed };
         self.y += height;
         self.next_stop = Fixed::MAX;
         let mut winding = 0;
