@@ -42,7 +42,7 @@ pub struct Coverage<'a> {
     alone: Vec<u8>,
     summed: Vec<u8>,
     touched: Range<usize>,
-    /// None for a small shape, whose levels are used as they are.
+    /// None where Chromium uses the levels as they are: for a `<rect>`, and for most small shapes.
     ink: Option<Ink>,
     /// Pixels handled since this was last reset.
     pub work: u64,
@@ -182,7 +182,7 @@ impl<'a> Coverage<'a> {
             self.go_to(row << 16);
             let outer_height = overlap(outer[1], outer[3], row);
             let hole_height = overlap(hole[1], hole[3], row);
-            self.add(columns.clone(), Share::Alone, |x| {
+            self.add(columns.clone(), Share::Summed, |x| {
                 let outer_area = outer_height * overlap(outer[0], outer[2], x >> 16);
                 let hole_area = hole_height * overlap(hole[0], hole[2], x >> 16);
                 (((outer_area - hole_area) >> 8) - i64::from(hole_area > 0)).clamp(0, 255) as u8

@@ -1,6 +1,6 @@
 //! Draws a bitmap that an SVG embeds, as a rectangle that is painted with it.
 
-use resvg::tiny_skia::{FilterQuality, IntSize, Pattern, Pixmap, SpreadMode, Transform};
+use resvg::tiny_skia::{FilterQuality, IntSize, Pattern, Pixmap, Point, Rect, SpreadMode, Transform};
 use resvg::usvg::{Image, ImageKind, ImageRendering};
 
 use super::brush::Brush;
@@ -19,6 +19,7 @@ impl Painter<'_> {
             ImageKind::JPEG(bytes) | ImageKind::PNG(bytes) | ImageKind::GIF(bytes) | ImageKind::WEBP(bytes) => bytes,
         };
         let Some(rect) = image.size().to_rect(0.0, 0.0) else { return Ok(()) };
+        let transform = on_whole_pixels(rect, transform).unwrap_or(transform);
         let Some(region) = self.shown(Some(rect), transform) else { return Ok(()) };
         // Decoding holds the pixels twice over.
         let pixels = area(image.size().to_int_size());
@@ -34,10 +35,25 @@ impl Painter<'_> {
             ImageRendering::Smooth => FilterQuality::Bilinear,
             ImageRendering::OptimizeQuality | ImageRendering::HighQuality => FilterQuality::Bicubic,
         };
-        let shader = Pattern::new(bitmap.as_ref(), SpreadMode::Pad, quality, 1.0, Transform::identity());
+        // A pixel that is halfway between two of the bitmap's takes the first.
+        let nudge = Transform::from_translate(1.0 / 1024.0, 1.0 / 1024.0);
+        let shader = Pattern::new(bitmap.as_ref(), SpreadMode::Pad, quality, 1.0, nudge);
         let brush = Brush::shaded(shader, transform, region, &mut room, self.work)?;
         self.fill_rect(rect, transform, &brush)
     }
+}
+
+/// A bitmap whose corners are within a 32nd of a pixel of being copied as it is, is copied as it is.
+fn on_whole_pixels(rect: Rect, transform: Transform) -> Option<Transform> {
+    let whole = Transform::from_translate(transform.tx.round(), transform.ty.round());
+    let is_near = |corner: Point| {
+        let [mut exact, mut rounded] = [corner; 2];
+        transform.map_point(&mut exact);
+        whole.map_point(&mut rounded);
+        (exact.x - rounded.x).abs().max((exact.y - rounded.y).abs()) < 1.0 / 32.0
+    };
+    (!transform.has_skew() && is_near(Point::zero()) && is_near(Point::from_xy(rect.width(), rect.height())))
+        .then_some(whole)
 }
 
 fn decode(bytes: &[u8]) -> Option<Pixmap> {

@@ -21,6 +21,8 @@ mod outline;
 mod painter;
 mod shape;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -95,8 +95,9 @@ impl Outline {
         let is_small = ink != Ink::Stencil && row_bytes <= 32 && row_bytes * u64::from(whole.height()) <= 1024;
         // Chromium paints pixels in pairs only where no side of the clip is in the way.
         let ink = if ink == Ink::OpaqueColor && shown.width() < whole.width() { Ink::Other } else { ink };
-        let mut coverage = Coverage::new(shown, (!is_small).then_some(ink), sink);
-        if is_small && shown.width() >= 3 && self.is_upright_rectangle() {
+        let is_small_box = is_small && shown.width() >= 3 && self.is_upright_rectangle();
+        let mut coverage = Coverage::new(shown, (!is_small || is_small_box).then_some(ink), sink);
+        if is_small_box {
             coverage.add_frame(bounds, None);
         } else {
             let is_convex = self.is_convex();

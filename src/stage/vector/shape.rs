@@ -1,7 +1,7 @@
 //! Fills and strokes one path.
 //!
 //! The parser turns every shape into a path, and the library's stroker turns every arc into quadratics. Chromium draws
-//! rectangles, ellipses and arcs in ways of their own, so they are recognised here by their points.
+//! rectangles, ellipses and arcs in ways of their own, so they are recognised here and put back.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -17,6 +17,8 @@ use super::hairline::{self, Hairline};
 use super::outline::{Outline, Segment, between, pixels_of};
 use crate::limits;
 
+/// The id to give a `<rect>`, `<circle>` or `<ellipse>`, which tells it from a `<path>` through the same points.
+pub const SHAPE_ID: &str = "basic-shape";
 /// The work of stroking one segment.
 const STROKE_WORK: u64 = 4000;
 /// A path with more dashes than this is drawn without any, as in Chromium.
@@ -39,8 +41,7 @@ impl Shape<'_> {
         if !self.is_smooth() {
             return self.paint_crisp(data, rule, brush, pixmap, work);
         }
-        let outline = ellipse(data).unwrap_or_else(|| Outline::of_path(data));
-        self.paint(outline, rule, brush, pixmap, work)
+        self.paint(self.outline(data), rule, brush, pixmap, work)
     }
 
     pub fn stroke(&self, stroke: &usvg::Stroke, brush: &Brush, pixmap: &mut Pixmap, work: &mut Work) -> Drawn {
@@ -66,7 +67,7 @@ impl Shape<'_> {
             None => self.path.data(),
         };
         if let Some(strength) = hairline::strength(pen.width, self.transform).filter(|_| self.is_smooth()) {
-            let outline = ellipse(path).unwrap_or_else(|| Outline::of_path(path)).transformed(self.transform);
+            let outline = self.outline(path).transformed(self.transform);
             if outline.bounds().is_none() {
                 return Ok(());
             }
@@ -85,6 +86,15 @@ impl Shape<'_> {
         self.paint(outline, FillRule::Winding, brush, pixmap, work)
     }
 
+    fn outline(&self, path: &Path) -> Outline {
+        if self.path.id() == SHAPE_ID
+            && let Some(ellipse) = ellipse(path)
+        {
+            return ellipse;
+        }
+        Outline::of_path(path)
+    }
+
     fn is_smooth(&self) -> bool {
         self.path.rendering_mode().use_shape_antialiasing()
     }
@@ -96,7 +106,7 @@ impl Shape<'_> {
         outline.cover(rule, brush.ink(), clip, self.room, work, &mut |at, levels| brush.paint_row(at, levels, pixmap))
     }
 
-    /// Without anti-aliasing the library covers the same pixels as Chromium.
+    /// A shape without anti-aliasing is left to the library.
     fn paint_crisp(&self, path: &Path, rule: FillRule, brush: &Brush, pixmap: &mut Pixmap, work: &mut Work) -> Drawn {
         let whole = path.bounds().transform(self.transform).and_then(pixels_of);
         let Some(shown) = whole.and_then(|whole| whole.intersect(&pixmap_rect(pixmap))) else { return Ok(()) };
@@ -112,12 +122,9 @@ impl Shape<'_> {
 
     /// The rectangle that it is, if it came from a `<rect>` and stays upright.
     fn rectangle(&self) -> Option<Rect> {
-        let data = self.path.data();
-        let rect = data.bounds();
-        let [left, top, right, bottom] = [rect.left(), rect.top(), rect.right(), rect.bottom()];
-        let corners = [(left, top), (right, top), (right, bottom), (left, bottom)].map(Point::from);
-        let is_rect = data.len() == 5 && data.points() == corners && data.segments().last() == Some(PathSegment::Close);
-        (is_rect && self.is_smooth() && !self.transform.has_skew()).then_some(rect)
+        // Of the basic shapes, only a rectangle with square corners has four points.
+        let is_rect = self.path.id() == SHAPE_ID && self.path.data().points().len() == 4;
+        (is_rect && self.is_smooth() && !self.transform.has_skew()).then(|| self.path.data().bounds())
     }
 
     /// How finely the stroker works, in steps to a unit. It would halve a vast curve without end, in search of a
