@@ -72,6 +72,12 @@ fn a_vast_stroke_leaves_the_fill_drawn() {
 }
 
 #[test]
+fn a_panic_in_the_stroker_is_an_error() {
+    let body = r#"<path d="M67 14298L60 23Q8e7 -9e28 2e34 0" stroke="red" stroke-width="98"/>"#;
+    assert_eq!(drawn(body, 200).err(), Some(Undrawable::LibraryFailed));
+}
+
+#[test]
 fn a_vast_filter_region_is_cut_to_the_picture() {
     let filter = r#"<filter id="f" x="-1e4" y="-1e4" width="1e5" height="1e5"><feOffset dx="1"/></filter>"#;
     assert_eq!(color_at(&format!(r#"{filter}<g filter="url(#f)">{SQUARE}</g>"#), 50, 50), [255, 0, 0, 255]);
