@@ -12,6 +12,7 @@ use super::{markup, weight};
 use crate::limits;
 use crate::stage::bitmap::Bitmap;
 use crate::stage::fonts::Fonts;
+use crate::stage::vector::SHAPE_ID;
 
 /// SVGs inside one another, below the costume itself.
 const MOST_EMBEDDINGS: usize = 4;
@@ -41,6 +42,7 @@ impl Converter {
 
     fn tree_within(&self, mut root: Element, embeddings: usize) -> Result<Option<Tree>, String> {
         suit_resvg(&mut root);
+        mark_basic_shapes(&mut root);
         let xml = root.to_xml();
         drop(root);
         // The place that an error names is in our text and not in the user's, so it is left out.
@@ -102,6 +104,18 @@ impl Converter {
         }
         Ok(self.tree_within(root, embeddings + 1)?.map(ImageKind::SVG))
     }
+}
+
+/// resvg makes paths of rectangles and ellipses, whose edges a browser draws in another way than a path's.
+fn mark_basic_shapes(root: &mut Element) {
+    let mut ids_are_used = false;
+    root.visit(&mut |element| ids_are_used |= matches!(element.name, "style" | "use" | "feImage" | "textPath"));
+    root.visit(&mut |element| {
+        let is_basic = matches!(element.name, "rect" | "circle" | "ellipse");
+        if is_basic && !(ids_are_used && element.get("id").is_some()) {
+            element.set("id", SHAPE_ID);
+        }
+    });
 }
 
 /// Spells out what resvg would take in another way than a browser.
