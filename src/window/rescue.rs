@@ -24,6 +24,11 @@ impl Rescued {
     pub fn new(player: Player) -> Rescued {
         let report_panic = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
+            // winit unwraps the X server's replies, and a connection that has broken is no bug of ours.
+            let is_in_winit = panic.location().is_some_and(|place| place.file().contains("winit"));
+            if is_in_winit && panic.payload_as_str().is_some_and(|message| message.contains("IoError")) {
+                end_without_display();
+            }
             report_panic(panic);
             save_or_tell();
         }));
@@ -68,14 +73,18 @@ fn save_or_tell() {
     }
 }
 
+fn end_without_display() -> ! {
+    save_or_tell();
+    tell("error: the display has gone away\n");
+    std::process::exit(2)
+}
+
 #[cfg(target_os = "linux")]
 fn save_when_x_goes() {
     use x11_dl::xlib::{Display, Xlib};
 
     extern "C" fn handle(_: *mut Display) -> std::ffi::c_int {
-        save_or_tell();
-        tell("error: the display has gone away\n");
-        std::process::exit(2)
+        end_without_display()
     }
     if let Ok(xlib) = Xlib::open() {
         // SAFETY: the handler makes no call to Xlib and does not return, as Xlib demands.
