@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use crate::compile::Purpose;
-use crate::diagnostic::{Diagnostic, Source};
-use crate::load::{self, LoadError, Options};
-use crate::syntax::{Dialect, Document, NoFiles, Setting};
+use crate::diagnostic::Diagnostic;
+use crate::load::{self, LoadError, Loaded, Options};
+use crate::stack;
+use crate::syntax::{Dialect, Setting};
 use crate::value::Value;
-use crate::vm::{Event, Fault, Machine, Playable, SnippetError, State, TargetId};
+use crate::vm::{Event, Fault, Machine, SnippetError, State, TargetId};
 
 /// A running project.
 ///
@@ -23,7 +24,7 @@ use crate::vm::{Event, Fault, Machine, Playable, SnippetError, State, TargetId};
 /// run.step(30)?;
 /// assert_eq!(run.value("Sprite1", "(x position) * 2")?.to_number(), 20.0);
 ///
-/// run.restore(&start);
+/// run.restore(&start)?;
 /// assert_eq!(run.machine().frame(), 0);
 /// assert_eq!(run.value("Sprite1", "x position")?.to_number(), 0.0);
 /// # Ok::<(), greenflag::Error>(())
@@ -47,28 +48,24 @@ pub enum Error {
     Reporter(Diagnostic),
     #[error("there is no sprite `{0}`")]
     NoSprite(String),
+    #[error("the snapshot is of another run")]
+    ForeignSnapshot,
 }
 
 impl Run {
     /// Opens a `.sb-text` or an `.sb3`, and clicks its green flag.
     pub fn open(path: impl AsRef<Path>, options: &Options, seed: u64) -> Result<Run, Error> {
-        let loaded = load::open(path.as_ref(), options, Purpose::Running)?;
-        Ok(Run { machine: Machine::new(loaded.playable, seed), dialect: loaded.dialect, events: Vec::new() })
+        Run::start(|| load::open(path.as_ref(), options, Purpose::Running), seed)
     }
 
-    /// The same, for a project that names no files.
+    /// The same, for the text of a project that names no files.
     pub fn from_text(text: &str, seed: u64) -> Result<Run, Error> {
-        let mut source = Source::new("the text", text);
-        let mut document = Document::new(&mut source, &NoFiles);
-        let (main, found) = (document.main(), document.finish());
-        if found.iter().any(Diagnostic::is_error) {
-            return Err(LoadError::Mistakes(source.into(), found).into());
-        }
-        Ok(Run {
-            machine: Machine::new(Playable::new(main.project, Purpose::Running), seed),
-            dialect: main.dialect,
-            events: Vec::new(),
-        })
+        Run::start(|| load::open_text(text, Purpose::Running), seed)
+    }
+
+    fn start(load: impl FnOnce() -> Result<Loaded, LoadError>, seed: u64) -> Result<Run, Error> {
+        let loaded = stack::with_room(load)?;
+        Ok(Run { machine: Machine::new(loaded.playable, seed), dialect: loaded.dialect, events: Vec::new() })
     }
 
     /// The event happens just before the next frame.
@@ -82,6 +79,10 @@ impl Run {
 
     /// Works out a reporter, written in scratchblocks, for a sprite or for `Stage`. The run cannot tell.
     pub fn value(&mut self, sprite: &str, reporter: &str) -> Result<Value, Error> {
+        stack::with_room(|| self.work_out(sprite, reporter))
+    }
+
+    fn work_out(&mut self, sprite: &str, reporter: &str) -> Result<Value, Error> {
         let project = self.machine.playable().project();
         let target = project
             .sprite_index(sprite)
@@ -100,9 +101,13 @@ impl Run {
         self.machine.snapshot()
     }
 
-    /// Goes back to a snapshot of this run, and forgets the events that were waiting.
-    pub fn restore(&mut self, snapshot: &State) {
+    /// Goes back to a snapshot of this run, and forgets the events that were waiting. Another run's is refused.
+    pub fn restore(&mut self, snapshot: &State) -> Result<(), Error> {
+        if !self.machine.can_restore(snapshot) {
+            return Err(Error::ForeignSnapshot);
+        }
         self.machine.restore(snapshot);
         self.events.clear();
+        Ok(())
     }
 }

@@ -35,6 +35,7 @@ pub mod report;
 pub mod sb3;
 pub mod scaffold;
 pub mod session;
+mod stack;
 pub mod stage;
 pub mod syntax;
 pub mod testing;

@@ -65,8 +65,8 @@ pub const TESTING_BYTES: usize = 1536 << 20;
 pub const LONE_TESTING_BYTES: usize = 2048 << 20;
 /// Frames in one run of a test.
 pub const TEST_FRAMES: u64 = 108_000;
-/// The stack of each thread, which holds blocks as deep as [`NESTING`] many times over.
-pub const STACK_BYTES: usize = 64 << 20;
+/// The stack that holds blocks as deep as [`NESTING`]. It is less than a main thread has on Linux and macOS.
+pub const STACK_BYTES: usize = 7 << 20;
 /// Blocks in all the variants that `@vary` makes of one.
 pub const VARIED_BLOCKS: usize = 2_000_000;
 /// Motion, looks, variable and broadcast blocks that one run of a test does.

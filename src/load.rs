@@ -7,7 +7,7 @@ use crate::compile::Purpose;
 use crate::diagnostic::{Code, Diagnostic, Severity, Source, excerpt, nearest};
 use crate::files::{self, FileError, Folder};
 use crate::project::Block;
-use crate::syntax::{Dialect, Document, MAIN, PageKind, Test, Variant};
+use crate::syntax::{Dialect, Document, Files, MAIN, NoFiles, PageKind, Test, Variant};
 use crate::vm::Playable;
 use crate::{check, sb3, syntax};
 
@@ -70,6 +70,12 @@ pub fn open(path: &Path, options: &Options, purpose: Purpose) -> Result<Loaded, 
     read(path, &options.allowed, Wanted::Variants(&[name.to_owned()]))?.into_loaded(name, purpose)
 }
 
+/// As [`open`], for the main variant of a text that names no files.
+pub fn open_text(text: &str, purpose: Purpose) -> Result<Loaded, LoadError> {
+    let wanted = Wanted::Variants(&[MAIN.to_owned()]);
+    read_text(Path::new("the text"), text.as_bytes(), &NoFiles, wanted)?.into_loaded(MAIN, purpose)
+}
+
 pub fn read(path: &Path, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Contents, FileError> {
     read_bytes(path, files::read(path)?, allowed, wanted)
 }
@@ -87,24 +93,11 @@ pub fn formatted(path: &Path, contents: &Contents, allowed: &[PathBuf], language
 
 /// As [`read`], for what would be a file's bytes.
 pub fn read_bytes(path: &Path, bytes: Vec<u8>, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Contents, FileError> {
-    let mut source = Source::new(path.display().to_string(), "");
-    let folder = Folder { own: files::folder_of(path), allowed, asked: vec![path.to_owned()].into() };
-    let no_variant = |name: &str, known: &[&str]| {
-        let near = nearest(name, known.iter().copied()).map(|near| format!("did you mean `{near}`?"));
-        FileError::reading(
-            path,
-            format!(
-                "it has no variant `{}`; {}",
-                excerpt(name),
-                near.unwrap_or_else(|| format!("it has: {}", known.join(", ")))
-            ),
-        )
-    };
     if is_archive(path, &bytes) {
         if let Wanted::Variants(names) = wanted
             && let Some(name) = names.iter().find(|name| *name != MAIN)
         {
-            return Err(no_variant(name, &[MAIN]));
+            return Err(no_variant(path, name, &[MAIN]));
         }
         let (project, diagnostics) = sb3::read(bytes.into()).map_err(|error| FileError::reading(path, error))?;
         let variants =
@@ -112,7 +105,7 @@ pub fn read_bytes(path: &Path, bytes: Vec<u8>, allowed: &[PathBuf], wanted: Want
         let (tests, aliases) = Default::default();
         return Ok(Contents {
             kind: Kind::Archive,
-            source,
+            source: Source::new(path.display().to_string(), ""),
             variants,
             tests,
             aliases,
@@ -120,14 +113,29 @@ pub fn read_bytes(path: &Path, bytes: Vec<u8>, allowed: &[PathBuf], wanted: Want
             files: vec![path.to_owned()],
         });
     }
-    source.text = files::decode(path, &bytes)?;
+    let folder = Folder { own: files::folder_of(path), allowed, asked: vec![path.to_owned()].into() };
+    let contents = read_text(path, &bytes, &folder, wanted)?;
+    Ok(Contents { files: folder.asked.into_inner(), ..contents })
+}
+
+fn no_variant(path: &Path, name: &str, known: &[&str]) -> FileError {
+    let advice = match nearest(name, known.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("it has: {}", known.join(", ")),
+    };
+    FileError::reading(path, format!("it has no variant `{}`; {advice}", excerpt(name)))
+}
+
+/// Reads a project's text or a page. The caller knows which files it has asked for.
+fn read_text(path: &Path, bytes: &[u8], folder: &dyn Files, wanted: Wanted<'_>) -> Result<Contents, FileError> {
+    let mut source = Source::new(path.display().to_string(), files::decode(path, bytes)?);
     let page = page_kind(path, &source.text);
     let mut document = match page {
         Some(kind) => {
             source.text = kind.decode(source.text);
-            Document::of_page(&source, kind, &folder)
+            Document::of_page(&source, kind, folder)
         }
-        None => Document::new(&mut source, &folder),
+        None => Document::new(&mut source, folder),
     };
     let names = match wanted {
         Wanted::Variants(names) => names.to_vec(),
@@ -135,7 +143,7 @@ pub fn read_bytes(path: &Path, bytes: Vec<u8>, allowed: &[PathBuf], wanted: Want
     };
     let mut variants = Vec::new();
     for name in names {
-        variants.extend(document.variants(&name).ok_or_else(|| no_variant(&name, &document.variant_names()))?);
+        variants.extend(document.variants(&name).ok_or_else(|| no_variant(path, &name, &document.variant_names()))?);
     }
     let (tests, aliases) =
         if matches!(wanted, Wanted::Everything) { document.tests(&variants[0]) } else { Default::default() };
@@ -144,7 +152,7 @@ pub fn read_bytes(path: &Path, bytes: Vec<u8>, allowed: &[PathBuf], wanted: Want
     }
     let diagnostics = document.finish();
     let kind = page.map_or(Kind::Text, Kind::Page);
-    Ok(Contents { kind, source, variants, tests, aliases, diagnostics, files: folder.asked.into_inner() })
+    Ok(Contents { kind, source, variants, tests, aliases, diagnostics, files: Vec::new() })
 }
 
 impl Contents {

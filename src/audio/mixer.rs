@@ -3,6 +3,7 @@
 use std::f64::consts::{FRAC_PI_4, SQRT_2};
 
 use crate::project::Samples;
+use crate::value::maths;
 
 /// Frames of output a second.
 pub const RATE: u32 = 48_000;
@@ -43,7 +44,7 @@ impl Voice {
     /// Says whether there is more to come.
     fn add_to(&mut self, output: &mut [[f32; 2]]) -> bool {
         const FADE_FRAMES: f32 = RATE as f32 / 40.0;
-        let (right, left) = ((self.levels.pan + 1.0) * FRAC_PI_4).sin_cos();
+        let (right, left) = maths::sin_cos((self.levels.pan + 1.0) * FRAC_PI_4);
         let gains = [left, right].map(|side| ((side * SQRT_2).min(1.0) * self.levels.volume) as f32);
         let step = self.samples.rate * self.levels.speed / f64::from(RATE);
         for frame in output {

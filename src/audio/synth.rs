@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use crate::project::Samples;
+use crate::value::maths::single::{exp, exp2, sin};
 use crate::vm::{Note, Voice};
 
 const RATE: f32 = 22_050.0;
@@ -37,16 +38,16 @@ pub fn render(note: &Note) -> Samples {
         Voice::Instrument(instrument, pitch) => {
             const RELEASE: f32 = 0.12;
             let (harmonics, swell, decay) = INSTRUMENTS[usize::from(instrument) % INSTRUMENTS.len()];
-            let (hertz, held) = (440.0 * ((pitch as f32 - 69.0) / 12.0).exp2(), (note.seconds as f32).min(LONGEST));
+            let (hertz, held) = (440.0 * exp2((pitch as f32 - 69.0) / 12.0), (note.seconds as f32).min(LONGEST));
             sample(held + RELEASE, |time| {
                 let audible =
                     harmonics.iter().zip(1_u8..).filter(|(_, number)| hertz * f32::from(*number) < RATE / 2.0);
                 let wave: f32 = audible
-                    .map(|(strength, number)| strength * (TAU * (hertz * time).fract() * f32::from(number)).sin())
+                    .map(|(strength, number)| strength * sin(TAU * (hertz * time).fract() * f32::from(number)))
                     .sum();
                 0.18 * wave
                     * (time / swell).min(1.0)
-                    * (-time / decay).exp()
+                    * exp(-time / decay)
                     * ((held + RELEASE - time) / RELEASE).min(1.0)
             })
         }
@@ -56,8 +57,8 @@ pub fn render(note: &Note) -> Samples {
             sample(6.0 * decay, |time| {
                 state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
                 // A struck skin starts a little sharp.
-                let tone = (TAU * hertz * (time + 0.01 * (1.0 - (-time / 0.02).exp()))).sin();
-                0.5 * (noisy * (state as i32 as f32 / i32::MAX as f32) + (1.0 - noisy) * tone) * (-time / decay).exp()
+                let tone = sin(TAU * hertz * (time + 0.01 * (1.0 - exp(-time / 0.02))));
+                0.5 * (noisy * (state as i32 as f32 / i32::MAX as f32) + (1.0 - noisy) * tone) * exp(-time / decay)
             })
         }
     }

@@ -67,7 +67,7 @@ enum Failure {
 }
 
 pub fn main() -> ExitCode {
-    let done = panics::as_failure(|| obey(CommandLine::parse().command));
+    let done = panics::as_failure(|| crate::stack::with_room(|| obey(CommandLine::parse().command)));
     tell(&crate::font_advice::take_notes());
     done.unwrap_or_else(|failure| {
         tell_failure(&failure);
@@ -105,7 +105,7 @@ fn display(instead: &str) -> Option<crate::window::Display> {
 }
 
 fn on_all_cores(command: impl FnOnce() -> Result<ExitCode, Failure>) -> Result<ExitCode, Failure> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(crate::limits::STACK_BYTES).build_global();
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(crate::stack::THREAD_BYTES).build_global();
     pool.map_err(|error| Failure::Other(format!("cannot start threads: {error}"))).and_then(|()| command())
 }
 

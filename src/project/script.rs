@@ -1,8 +1,11 @@
 //! Scripts and their blocks.
 
+use std::fmt;
+
 use super::Store;
 use crate::blocks::{Opcode, Shape};
 use crate::diagnostic::Span;
+use crate::stack;
 use crate::value::Value;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,7 +20,20 @@ impl Script {
     }
 }
 
-#[derive(Clone, Debug)]
+/// Block by block, since dropping them inside one another would take stack for each level.
+impl Drop for Script {
+    fn drop(&mut self) {
+        while let Some(block) = self.blocks.pop() {
+            self.blocks.extend(block.bodies.into_iter().flatten());
+            for input in block.inputs {
+                if let Input::Block(inner) = input {
+                    self.blocks.push(*inner);
+                }
+            }
+        }
+    }
+}
+
 pub struct Block {
     pub opcode: Opcode,
     /// One for each slot of the opcode's row, or of the custom block.
@@ -30,11 +46,41 @@ pub struct Block {
     pub span: Span,
 }
 
+impl Clone for Block {
+    fn clone(&self) -> Block {
+        stack::deeper(|| Block {
+            opcode: self.opcode,
+            inputs: self.inputs.clone(),
+            bodies: self.bodies.clone(),
+            custom: self.custom.clone(),
+            comment: self.comment.clone(),
+            span: self.span,
+        })
+    }
+}
+
+impl fmt::Debug for Block {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        stack::deeper(|| {
+            formatter
+                .debug_struct("Block")
+                .field("opcode", &self.opcode)
+                .field("inputs", &self.inputs)
+                .field("bodies", &self.bodies)
+                .field("custom", &self.custom)
+                .field("comment", &self.comment)
+                .field("span", &self.span)
+                .finish()
+        })
+    }
+}
+
 /// Blocks are equal when they do the same, wherever they stand and whatever their comments say.
 impl PartialEq for Block {
     fn eq(&self, other: &Block) -> bool {
-        (self.opcode, &self.inputs, &self.bodies, &self.custom)
-            == (other.opcode, &other.inputs, &other.bodies, &other.custom)
+        self.opcode == other.opcode
+            && self.custom == other.custom
+            && stack::deeper(|| self.inputs == other.inputs && self.bodies == other.bodies)
     }
 }
 
@@ -126,7 +172,7 @@ impl Block {
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Block)) {
         visitor(self);
         for block in self.inputs.iter().filter_map(Input::block).chain(self.bodies.iter().flatten()) {
-            block.visit(visitor);
+            stack::deeper(|| block.visit(visitor));
         }
     }
 
@@ -134,11 +180,11 @@ impl Block {
     pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Block)) {
         for input in &mut self.inputs {
             if let Input::Block(block) = input {
-                block.visit_mut(visitor);
+                stack::deeper(|| block.visit_mut(visitor));
             }
         }
         for block in self.bodies.iter_mut().flatten() {
-            block.visit_mut(visitor);
+            stack::deeper(|| block.visit_mut(visitor));
         }
         visitor(self);
     }

@@ -6,6 +6,7 @@ use super::pose::single;
 use super::texture::Pixel;
 use crate::project::Effect;
 use crate::value::Hsv;
+use crate::value::maths;
 use crate::value::number::{floor, nearest, round};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -76,13 +77,13 @@ impl Distortion {
         if self.whirl != 0.0 {
             let [x, y] = point.map(|along| along - 0.5);
             let nearness = (1.0 - (x * x + y * y).sqrt() / 0.5).max(0.0);
-            let (sin, cos) = (-self.whirl * PI / 180.0 * nearness * nearness).sin_cos();
+            let (sin, cos) = maths::sin_cos(-self.whirl * PI / 180.0 * nearness * nearness);
             point = [single(cos * x + sin * y + 0.5), single(cos * y - sin * x + 0.5)];
         }
         if self.fisheye != 0.0 {
             let [x, y] = point.map(|along| (along - 0.5) / 0.5);
             let distance = (x * x + y * y).sqrt();
-            let bent = distance.min(1.0).powf(((self.fisheye + 100.0) / 100.0).max(0.0)) * distance.max(1.0);
+            let bent = maths::pow(distance.min(1.0), ((self.fisheye + 100.0) / 100.0).max(0.0)) * distance.max(1.0);
             point = [x, y].map(|along| single(0.5 + bent * (along / distance) * 0.5));
         }
         point

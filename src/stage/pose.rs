@@ -9,6 +9,7 @@ use std::f64::consts::PI;
 
 use super::geometry::Bounds;
 use super::skin::Frame;
+use crate::value::maths;
 use crate::value::number::nearest_int;
 
 /// Rounds to a 32-bit float.
@@ -44,7 +45,7 @@ pub fn heading(direction: f64) -> (f64, f64) {
     KNOWN.with(|known| match known[place % PLACES].get() {
         (last, found) if last == direction && found != (0.0, 0.0) => found,
         _ => {
-            let found = ((90.0 - direction) * PI / 180.0).sin_cos();
+            let found = maths::sin_cos((90.0 - direction) * PI / 180.0);
             known[place % PLACES].set((direction, found));
             found
         }
@@ -68,7 +69,7 @@ impl Pose {
         let (heading, is_clear) = (heading(direction), |term: f64| single(term - ERROR) == single(term + ERROR));
         let (sin, cos) = match direction.abs() <= 360.0 && is_clear(heading.0) && is_clear(heading.1) {
             true => (-heading.0, -heading.1),
-            false => ((270.0 - direction) * PI / 180.0).sin_cos(),
+            false => maths::sin_cos((270.0 - direction) * PI / 180.0),
         };
         let (sin, cos, [width, height], [right, below]) = (single(sin), single(cos), self.sides, self.center);
         self.across = [(width * cos) as f32, (width * sin) as f32];

@@ -15,6 +15,7 @@ use super::svg::Svg;
 use super::texture::Texture;
 use crate::limits;
 use crate::project::{Art, Asset, Costume, Format, STAGE_HEIGHT, STAGE_WIDTH, TileMap};
+use crate::value::maths;
 
 /// A costume's size and centre, in steps from its top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,11 +45,11 @@ impl Level {
     pub const FULL_SIZE: Level = Level(8);
 
     fn at_least(scale: f64) -> Level {
-        Level((scale.log2().ceil() + f64::from(Self::FULL_SIZE.0)).clamp(0.0, (Self::COUNT - 1) as f64) as u8)
+        Level((maths::log2(scale).ceil() + f64::from(Self::FULL_SIZE.0)).clamp(0.0, (Self::COUNT - 1) as f64) as u8)
     }
 
     fn scale(self) -> f64 {
-        2f64.powi(i32::from(self.0) - i32::from(Self::FULL_SIZE.0))
+        f64::from(1_u32 << self.0) / f64::from(1_u32 << Self::FULL_SIZE.0)
     }
 }
 
@@ -137,7 +138,7 @@ impl Skin {
     /// The greatest power of two, from 1, that keeps its sides within `pixels`.
     fn sharpest(&self, pixels: f64) -> f64 {
         let [width, height] = self.frame().size;
-        (pixels / width.max(height).ceil()).log2().floor().max(0.0).exp2()
+        maths::exp2(maths::log2(pixels / width.max(height).ceil()).floor().max(0.0))
     }
 
     /// The pixels that sensing sees.

@@ -5,6 +5,7 @@ use wide::f32x4;
 use super::paint::Canvas;
 use super::quad::{Quad, within_one};
 use crate::value::Rgb;
+use crate::value::maths;
 
 /// What a pen draws with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +36,7 @@ impl Stroke {
             [(x + nudge + (width - 1) as f64 / 2.0) as f32, ((height - 1) as f64 / 2.0 - y - nudge) as f32]
         });
         let along = [to[0] - from[0], to[1] - from[1]];
-        let length = along[0].hypot(along[1]);
+        let length = maths::single::hypot(along[0], along[1]);
         let unit = if length < 1e-3 { [1.0, 0.0] } else { along.map(|part| part / length) };
         let reach = (nib.size as f32 + 1.0) / 2.0;
         let ink =

@@ -11,9 +11,9 @@ use super::{choice, definition, escape, near, readings};
 use crate::blocks::spelling::{Index, Meaning, Role, menu_item};
 use crate::blocks::{Category, Languages, Menu, Opcode, SlotKind};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
-use crate::limits;
 use crate::project::{Block, Custom, Input, Part, Store};
 use crate::value::Rgb;
+use crate::{limits, stack};
 
 /// A statement as the nesting of a script sees it.
 #[derive(Clone, Debug, PartialEq)]
@@ -139,6 +139,10 @@ impl<'a> Builder<'a> {
     }
 
     pub fn input(&mut self, kind: SlotKind, items: &[Item]) -> Input {
+        stack::deeper(|| self.read_input(kind, items))
+    }
+
+    fn read_input(&mut self, kind: SlotKind, items: &[Item]) -> Input {
         let (span, written) = (span_of(items), Written::of(items, self.scope));
         self.diagnostics.extend(readings::of_slot(kind, items, &written, self.scope.source));
         match (kind, written) {
@@ -407,6 +411,10 @@ impl<'a> Builder<'a> {
 
     /// Reads from `at` for as long as the operators bind at least as tightly as `loosest`.
     fn operation(&mut self, items: &[Item], at: &mut usize, loosest: Precedence) -> Input {
+        stack::deeper(|| self.read_operation(items, at, loosest))
+    }
+
+    fn read_operation(&mut self, items: &[Item], at: &mut usize, loosest: Precedence) -> Input {
         let (source, start) = (self.scope.source, *at);
         let block = |opcode, inputs: Vec<Input>, end: usize| {
             Input::from(Block { span: span_of(&items[start..end]), ..Block::new(opcode, inputs) })

@@ -6,6 +6,7 @@ use super::expression::{self, Precedence};
 use super::items::{Item, Kind};
 use crate::blocks::spelling::{Index, Spelling};
 use crate::blocks::{SLOT, fold_into};
+use crate::stack;
 
 #[derive(Clone, Debug)]
 pub struct Match {
@@ -168,7 +169,7 @@ impl<'a> Matcher<'a> {
         let runs = (1..=words).map(|len| (at + len, Precedence::Operand));
         for (end, loosest) in expression::extents(items, at, source).chain(runs) {
             self.slots.push(Filling { items: at..end, loosest });
-            self.extend(after, end);
+            stack::deeper(|| self.extend(after, end));
             self.slots.pop();
         }
     }

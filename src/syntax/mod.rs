@@ -71,7 +71,7 @@ impl Files for NoFiles {
 pub fn read(text: &str, files: &dyn Files) -> (Project, Vec<Diagnostic>) {
     let mut source = Source::new("", text);
     let mut document = Document::new(&mut source, files);
-    let project = document.main().project;
+    let project = crate::stack::with_room(|| document.main().project);
     (project, document.finish().into_iter().filter(|found| found.severity > Severity::Reading).collect())
 }
 

@@ -111,8 +111,10 @@ fn read(
         .collect();
     let (mut targets, mut found) = ([TargetLines { scope, groups: vec![read_lines(source, &lines)] }], Vec::new());
     let groups = scripts::read(source, &mut file, &mut targets, &mut found).into_iter().flatten();
-    test.blocks =
-        groups.flat_map(|group| nesting::scripts(group.pieces, diagnostics)).flat_map(|script| script.blocks).collect();
+    test.blocks = groups
+        .flat_map(|group| nesting::scripts(group.pieces, diagnostics))
+        .flat_map(|mut script| std::mem::take(&mut script.blocks))
+        .collect();
     // The names that it uses are those of whatever project it is run on.
     diagnostics.extend(found.into_iter().filter(|found| found.code != crate::diagnostic::Code::UnsetVariable));
     test.blocks.iter().for_each(|block| block.visit(&mut |inner| diagnostics.extend(unfit(inner))));

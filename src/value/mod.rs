@@ -5,15 +5,17 @@
 
 mod color;
 pub mod halves;
+mod long;
+pub mod maths;
 pub mod number;
 mod short;
 mod text;
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::sync::Arc;
 
 pub use color::{Hsv, Rgb};
+pub use long::LongText;
 pub use short::ShortText;
 pub use text::{End, Units};
 
@@ -27,7 +29,7 @@ pub enum Value {
     Numeral(f64) = Tag::Numeral as u64,
     Bool(bool) = Tag::Bool as u64,
     Short(ShortText) = Tag::Short as u64,
-    Long(Arc<Vec<u16>>) = Tag::Long as u64,
+    Long(LongText) = Tag::Long as u64,
 }
 
 /// The first word of a [`Value`], which machine code reads.
@@ -84,8 +86,7 @@ impl Value {
 
     /// Its part of the memory that it shares.
     pub fn share_of_bytes(&self) -> usize {
-        size_of::<Value>()
-            + if let Value::Long(units) = self { 2 * units.capacity() / Arc::strong_count(units) } else { 0 }
+        size_of::<Value>() + if let Value::Long(units) = self { units.share_of_bytes() } else { 0 }
     }
 
     /// The memory that it takes, shared or not.
@@ -192,7 +193,7 @@ impl Value {
             (Value::Number(a), Value::Number(b)) | (Value::Numeral(a), Value::Numeral(b)) => a.to_bits() == b.to_bits(),
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Short(a), Value::Short(b)) => a == b,
-            (Value::Long(a), Value::Long(b)) => Arc::ptr_eq(a, b),
+            (Value::Long(a), Value::Long(b)) => a.is_same(b),
             _ => false,
         }
     }
@@ -260,7 +261,7 @@ mod tests {
         #[test]
         fn short_texts_behave_as_long_ones(texts in [TEXT, TEXT], position in -1..11_i64) {
             let [a, b] = texts.each_ref().map(|text| Value::from(text.as_str()));
-            let [long_a, long_b] = texts.each_ref().map(|text| Value::Long(Arc::new(text.encode_utf16().collect())));
+            let [long_a, long_b] = texts.each_ref().map(|text| Value::Long(LongText::new(text.encode_utf16().collect())));
             let order = long_a.compare_any(&long_b);
             for (a, b) in [(&a, &b), (&a, &long_b), (&long_a, &b)] {
                 assert_eq!((a.compare(b), a.position_in(std::slice::from_ref(b)).is_some()), (order, order.is_eq()));

@@ -213,6 +213,6 @@ mod tests {
     #[test]
     fn remainder_takes_the_sign_of_the_divisor() {
         assert_eq!([modulo(7.0, 3.0), modulo(-7.0, 3.0), modulo(7.0, -3.0), modulo(7.5, 2.0)], [1.0, 2.0, -2.0, 1.5]);
-        assert_eq!(modulo(2f64.powi(63), 10.0), 8.0);
+        assert_eq!(modulo((1_u64 << 63) as f64, 10.0), 8.0);
     }
 }

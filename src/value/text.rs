@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 use std::ops::Deref;
-use std::sync::Arc;
 
-use super::{ShortText, Value, number};
+use super::{LongText, ShortText, Value, number};
 
 /// The longest spelling of a number, as in `-0.0000012345678901234567`.
 const SPELLING: usize = 25;
@@ -59,7 +58,7 @@ impl Value {
         let mut long = Vec::with_capacity((first.len() + second.len()).max(20));
         long.extend_from_slice(first);
         long.extend_from_slice(second);
-        Value::Long(Arc::new(long))
+        Value::Long(LongText::new(long))
     }
 
     #[inline(always)]
@@ -87,12 +86,7 @@ impl Value {
     #[inline(always)]
     pub fn own_units(&mut self) -> Option<&mut Vec<u16>> {
         match self {
-            // SAFETY: no `Weak` of a text is ever made, so with a count of one this `&mut` is the only way to it, and the
-            // fence orders this after another thread's last use. `Arc::get_mut` would take a lock, at thrice the cost.
-            Value::Long(units) if Arc::strong_count(units) == 1 => unsafe {
-                std::sync::atomic::fence(std::sync::atomic::Ordering::Acquire);
-                Some(&mut *Arc::as_ptr(units).cast_mut())
-            },
+            Value::Long(text) => text.unshared(),
             _ => None,
         }
     }

@@ -47,10 +47,10 @@ pub use view::{MonitorValue, MonitorView, TargetView};
 
 use crate::compile::{Amount, Arg, Choice, Program, Purpose, Reg, SpriteId, Stop, compile};
 use crate::diagnostic::Span;
-use crate::limits;
 use crate::project::Project;
 use crate::stage::{Senses, Skin, SkinId, Skins};
 use crate::value::Value;
+use crate::{limits, stack};
 
 pub const FRAMES_PER_SECOND: u64 = 30;
 
@@ -83,7 +83,7 @@ impl Playable {
             });
             skins.extend(shared.unwrap_or_else(|| Skin::of_costumes(&target.costumes)));
         }
-        Playable { program: Arc::new(compile(project, purpose)), skins: skins.into(), first_skins: first_skins.into() }
+        Playable { program: compiled(project, purpose), skins: skins.into(), first_skins: first_skins.into() }
     }
 
     pub fn project(&self) -> &Project {
@@ -101,13 +101,17 @@ impl Playable {
 
     /// The same project, compiled for another purpose.
     pub fn recompiled(&self, purpose: Purpose) -> Playable {
-        Playable { program: Arc::new(compile(self.project().clone(), purpose)), ..self.clone() }
+        Playable { program: compiled(self.project().clone(), purpose), ..self.clone() }
     }
 
     /// The skins of the project's costumes, target by target.
     pub fn skins(&self) -> &Skins {
         &self.skins
     }
+}
+
+fn compiled(project: Project, purpose: Purpose) -> Arc<Program> {
+    Arc::new(stack::with_room(|| compile(project, purpose)))
 }
 
 /// One run of a project.
@@ -219,8 +223,18 @@ impl Machine {
         self.state.clone()
     }
 
-    /// Goes back, or forward, to a snapshot of a run of the same [`Playable`].
+    /// Whether a snapshot is of a run of this [`Playable`], or of a clone of it.
+    pub fn can_restore(&self, snapshot: &State) -> bool {
+        Arc::ptr_eq(&self.playable.program, &snapshot.program)
+    }
+
+    /// Goes back, or forward, to a snapshot.
+    ///
+    /// # Panics
+    ///
+    /// Unless it [can restore](Machine::can_restore) it. Machine code relies on a state being laid out for its program.
     pub fn restore(&mut self, snapshot: &State) {
+        assert!(self.can_restore(snapshot), "the snapshot is of another project");
         self.state.clone_from(snapshot);
         self.senses.forget();
         self.outputs.clear();

@@ -7,6 +7,7 @@ use super::thread::{Activity, Glide};
 use crate::compile::{MotionOp, Who};
 use crate::project::{RotationStyle, STAGE_HEIGHT, STAGE_WIDTH};
 use crate::stage::{Bounds, heading};
+use crate::value::maths;
 use crate::value::number::{round, wrap};
 
 impl Machine {
@@ -55,7 +56,7 @@ impl Machine {
             self.state.pass.changed = true;
             self.point(round(drawn * 360.0) - 180.0);
         } else if let Some([to_x, to_y]) = self.place_of(who) {
-            self.point(90.0 - degrees((to_y - y).atan2(to_x - x)));
+            self.point(90.0 - degrees(maths::atan2(to_y - y, to_x - x)));
         }
     }
 
@@ -149,7 +150,7 @@ impl Machine {
         } else {
             return;
         }
-        self.point(degrees(down.atan2(right)) + 90.0);
+        self.point(degrees(maths::atan2(down, right)) + 90.0);
 
         let (bounds, [x, y]) = (self.state.stage.hull_bounds(id), self.me().position);
         let across = (stage.left - bounds.left).max(0.0) + (stage.right - bounds.right).min(0.0);

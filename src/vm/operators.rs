@@ -3,6 +3,7 @@
 use std::f64::consts::{LN_10, PI};
 
 use crate::compile::Function;
+use crate::value::maths;
 use crate::value::number::{floor, nearest, nearest_int, round, to_ten_places};
 
 /// Scratch converts in this order, which rounds otherwise than `f64::to_radians`.
@@ -24,20 +25,20 @@ pub fn math(function: Function, number: f64) -> f64 {
         Function::Ceiling => -floor(-number),
         Function::Round => round(number),
         Function::Sqrt => number.sqrt(),
-        Function::Sin => quick_sine(number, 0).unwrap_or_else(|| to_ten_places(radians(number).sin())),
-        Function::Cos => quick_sine(number, 1).unwrap_or_else(|| to_ten_places(radians(number).cos())),
+        Function::Sin => quick_sine(number, 0).unwrap_or_else(|| to_ten_places(maths::sin(radians(number)))),
+        Function::Cos => quick_sine(number, 1).unwrap_or_else(|| to_ten_places(maths::cos(radians(number)))),
         Function::Tan => match number % 360.0 {
             90.0 | -270.0 => f64::INFINITY,
             270.0 | -90.0 => f64::NEG_INFINITY,
-            angle => to_ten_places(radians(angle).tan()),
+            angle => to_ten_places(maths::tan(radians(angle))),
         },
-        Function::Asin => degrees(number.asin()),
-        Function::Acos => degrees(number.acos()),
-        Function::Atan => degrees(number.atan()),
-        Function::Ln => number.ln(),
-        Function::Log => number.ln() / LN_10,
-        Function::Exp => number.exp(),
-        Function::Exp10 => 10_f64.powf(number),
+        Function::Asin => degrees(maths::asin(number)),
+        Function::Acos => degrees(maths::acos(number)),
+        Function::Atan => degrees(maths::atan(number)),
+        Function::Ln => maths::ln(number),
+        Function::Log => maths::ln(number) / LN_10,
+        Function::Exp => maths::exp(number),
+        Function::Exp10 => maths::exp10(number),
     }
 }
 
@@ -77,7 +78,7 @@ mod tests {
         for angle in
             wholes.chain((-500_000..500_000).map(|step| f64::from(step) * 0.043_217)).chain([-0.0, 1e-9, 1e300])
         {
-            let plain = [radians(angle).sin(), radians(angle).cos()].map(|it| to_ten_places(it).to_bits());
+            let plain = [maths::sin(radians(angle)), maths::cos(radians(angle))].map(|it| to_ten_places(it).to_bits());
             assert_eq!([Function::Sin, Function::Cos].map(|it| math(it, angle).to_bits()), plain, "{angle}");
         }
     }

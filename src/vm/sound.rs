@@ -5,6 +5,7 @@ use super::scheduler::Flow;
 use super::target::TargetId;
 use super::thread::Until;
 use crate::compile::{SoundId, SoundOp, SpriteId, Then};
+use crate::value::maths;
 
 /// A target's volume and sound effects.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +24,7 @@ impl Default for Mix {
 
 impl Mix {
     pub fn speed(self) -> f64 {
-        (self.pitch / 120.0).exp2()
+        maths::exp2(self.pitch / 120.0)
     }
 }
 

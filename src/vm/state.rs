@@ -1,6 +1,7 @@
 //! Everything that a run has to remember, as plain data.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::Playable;
 use super::chance::Chance;
@@ -14,12 +15,14 @@ use super::sound::Play;
 use super::stepping::Tally;
 use super::target::{Target, TargetId};
 use super::thread::{Fiber, Threads};
-use crate::compile::SpriteId;
+use crate::compile::{Program, SpriteId};
 use crate::stage::Stage;
 use crate::value::Value;
 
 #[derive(Clone)]
 pub struct State {
+    /// The program that it is laid out for.
+    pub(super) program: Arc<Program>,
     pub(super) frame: u64,
     /// The clock, in milliseconds.
     pub(super) now: f64,
@@ -76,6 +79,7 @@ impl State {
     pub(super) fn new(playable: &Playable, seed: u64) -> State {
         let (program, project) = (&playable.program, playable.project());
         let mut state = State {
+            program: Arc::clone(program),
             frame: 0,
             now: 0.0,
             timer_now: 0.0,

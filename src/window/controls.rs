@@ -9,6 +9,7 @@ use super::stage_view::StageRect;
 use crate::compile::Key;
 use crate::debugger::Timeline;
 use crate::picture::{Area, Control, ControlKind, Painter};
+use crate::value::maths;
 use crate::vm::{Event, Machine};
 
 #[derive(Default)]
@@ -176,7 +177,7 @@ impl Controls {
                     label.clone(),
                 ));
             }
-            Grip::Pressed(from) if (place[0] - from[0]).hypot(place[1] - from[1]) > DRAG_STEPS => {
+            Grip::Pressed(from) if maths::hypot(place[0] - from[0], place[1] - from[1]) > DRAG_STEPS => {
                 self.grip = Grip::Dragging;
                 self.push(Event::Drag);
             }

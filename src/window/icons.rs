@@ -4,6 +4,7 @@ use egui::{Color32, Painter, Pos2, Shape, Stroke, pos2};
 
 use super::theme::INK;
 use crate::debugger::Direction;
+use crate::value::maths;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Icon {
@@ -33,7 +34,10 @@ impl Icon {
         let dot = |place: [f32; 2]| _ = painter.circle_filled(at(&place), 2.5, INK);
         let arc = |from: u16, to: u16, down: f32| {
             let angles = (from..=to).step_by(15).map(|degrees| f32::from(degrees).to_radians());
-            line(&angles.map(|angle| [7.0 * angle.cos(), 7.0 * angle.sin() + down]).collect::<Vec<_>>(), INK);
+            line(
+                &angles.map(maths::single::sin_cos).map(|(sin, cos)| [7.0 * cos, 7.0 * sin + down]).collect::<Vec<_>>(),
+                INK,
+            );
             polygon(&[[3.0, down - 2.0], [11.0, down - 2.0], [7.0, down + 3.5]], INK);
         };
         match self {

@@ -7,7 +7,7 @@ use crate::support::root;
 
 /// A module may use those in its own row and in the rows above it.
 const LAYERS: &[&[&str]] = &[
-    &["limits", "value", "diagnostic", "interrupt"],
+    &["limits", "stack", "value", "diagnostic", "interrupt"],
     &["blocks"],
     &["project"],
     &["syntax"],

@@ -207,15 +207,7 @@ fn nesting_is_read_up_to_its_limit_and_refused_past_it() {
         let text = format!("wait until {}{}", "<not ".repeat(depth), ">".repeat(depth)).replace("not >", ">");
         greenflag::syntax::read(&text, &greenflag::syntax::NoFiles).1
     };
-    // A test's thread has a quarter of the stack that the program has.
-    let [within, past] = std::thread::scope(|scope| {
-        std::thread::Builder::new()
-            .stack_size(8 << 20)
-            .spawn_scoped(scope, || [1000, 1001].map(read))
-            .unwrap()
-            .join()
-            .unwrap()
-    });
+    let [within, past] = [1000, 1001].map(read);
     assert_eq!(within, []);
     assert!(past[0].message.contains("1000 deep"), "{past:?}");
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
 use crate::diagnostic::Span;
 use crate::project::{Block, Custom, Input, Part, Script, Target};
+use crate::stack;
 use crate::syntax::builder::{Builder, Step};
 use crate::syntax::definition::{self, WARP_COMMENT};
 use crate::syntax::hints::{Hints, filled};
@@ -98,7 +99,7 @@ impl<'a> BlockPrinter<'a> {
             }
             text.push('\n');
             for (at, body) in block.bodies.iter().enumerate() {
-                self.stack(body, definition, depth + 1, text);
+                stack::deeper(|| self.stack(body, definition, depth + 1, text));
                 text.extend([
                     &indent,
                     self.closer(if at + 1 < block.bodies.len() { &Step::Else } else { &Step::End }),
@@ -188,7 +189,7 @@ impl<'a> BlockPrinter<'a> {
         let value = match input {
             Input::Empty | Input::Literal(Value::Bool(false)) => return "<>".to_owned(),
             Input::StageName(name) => return format!("({} :: stage)", escape::spell_name(name, BRACKETS)),
-            Input::Block(block) if block.opcode.shape().reports() => return self.block(block, style),
+            Input::Block(block) if block.opcode.shape().reports() => return stack::deeper(|| self.block(block, style)),
             Input::Block(block) => {
                 return format!(
                     "({} :: unknown)",
@@ -263,7 +264,7 @@ pub fn comment_lines(comment: &str, indent: &str, text: &mut String) {
 fn same_line(read: &Block, meant: &Block) -> bool {
     let named = |block: &Block| block.custom.as_ref().map(|custom| (custom.parts.clone(), custom.parameters.clone()));
     let same_input = |pair: (&Input, &Input)| match pair {
-        (Input::Block(read), Input::Block(meant)) => same_line(read, meant),
+        (Input::Block(read), Input::Block(meant)) => stack::deeper(|| same_line(read, meant)),
         (Input::Empty, Input::Literal(Value::Bool(false))) => true,
         (Input::Literal(read), Input::Literal(meant)) => read.to_name() == meant.to_name(),
         (read, meant) => read == meant,

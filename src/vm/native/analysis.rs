@@ -35,6 +35,15 @@ pub enum Handling {
     Stop,
 }
 
+/// Whether all the calls of a custom block pass as many arguments, as its one function needs.
+pub fn calls_agree(program: &Program) -> bool {
+    let mut counts = FxHashMap::default();
+    program.calls.iter().all(|site| {
+        let count = site.arguments.len();
+        *counts.entry(site.procedure).or_insert(count) == count
+    })
+}
+
 impl Region {
     pub fn entered_at(start: Pc, program: &Program, state: &State) -> Region {
         let (fiber, call) = (&state.fiber, state.fiber.calls.last());
@@ -134,7 +143,7 @@ impl Region {
             .map(|pc| &program.code[pc.0 as usize])
     }
 
-    /// The custom blocks that it calls, however indirectly. None if they are too much to compile.
+    /// The custom blocks that it calls, however indirectly. None if they are too much to compile, or unfit for it.
     pub fn callees(&self, program: &Program) -> Option<FxHashMap<u32, Region>> {
         let sites = |region: &Region| {
             let calls = region
@@ -142,7 +151,8 @@ impl Region {
                 .filter_map(|instruction| if let Instruction::Call(site) = instruction { Some(site) } else { None });
             calls.map(|site| &program.calls[site.0 as usize]).collect::<Vec<_>>()
         };
-        let (mut callees, mut waiting, mut size) = (FxHashMap::default(), sites(self), self.depths.len());
+        let (mut callees, mut waiting, mut size) =
+            (FxHashMap::default(), sites(self), self.depths.len() + self.parameters);
         while let Some(CallSite { procedure, arguments, .. }) = waiting.pop().filter(|_| size <= MOST_INSTRUCTIONS) {
             callees.entry(*procedure).or_insert_with(|| {
                 let region = Region::new(
@@ -153,11 +163,20 @@ impl Region {
                     program,
                 );
                 waiting.extend(sites(&region));
-                size += region.depths.len();
+                size += region.depths.len() + region.parameters;
                 region
             });
         }
-        (size <= MOST_INSTRUCTIONS).then_some(callees)
+        let is_sound = callees.values().chain([self]).all(|region| region.has_its_parameters(program));
+        (size <= MOST_INSTRUCTIONS && is_sound).then_some(callees)
+    }
+
+    /// A project that a caller of the library has put together can read a parameter that no call passes.
+    fn has_its_parameters(&self, program: &Program) -> bool {
+        self.instructions(program).all(|instruction| match instruction {
+            Instruction::Parameter(_, at) => (*at as usize) < self.parameters,
+            _ => true,
+        })
     }
 
     /// Each list that it uses, and whether it changes it.

@@ -14,6 +14,8 @@ pub type Function = unsafe extern "C" fn(*mut Context<'_>, i64);
 
 /// Machine code calls no deeper than this. Beyond it, its calls are moved to the script's own stack.
 const STACK_BYTES: usize = 128 << 10;
+/// The stack that is kept free below machine code, for what it has the interpreter do.
+const HELPER_BYTES: usize = 256 << 10;
 
 /// Machine code reads the public fields, by their offsets.
 #[repr(C)]
@@ -112,10 +114,15 @@ impl ListView {
 }
 
 impl Context<'_> {
-    /// None if the script is too near the limit on calls for any machine code.
+    /// None if the script is too near the limit on calls or the end of the thread's stack, or does not fit the code.
     pub(super) fn run(machine: &mut Machine, program: &Program, entry: &Entry, views: &mut [ListView]) -> Option<Stop> {
         let state = &mut machine.state;
-        if state.fiber.calls.len() + STACK_BYTES > limits::CALL_DEPTH {
+        if state.fiber.calls.len() + STACK_BYTES > limits::CALL_DEPTH || !fits(state, program, entry) {
+            return None;
+        }
+        // The guard comes before a call, so the last function to be called lies wholly below it.
+        let needed = STACK_BYTES + 2 * entry.largest_frame + HELPER_BYTES;
+        if stacker::remaining_stack().is_some_and(|left| left < needed) {
             return None;
         }
         for &ListUse { list, place, is_changed } in &entry.lists {
@@ -160,6 +167,17 @@ impl Context<'_> {
         rebuild_calls(state, program, context.stopped);
         Some(stop)
     }
+}
+
+/// Whether the state holds all that the code reads unchecked. It may not where a caller goes on after a fault, or begins
+/// a frame in the middle of another.
+fn fits(state: &State, program: &Program, entry: &Entry) -> bool {
+    let sprite = state.targets[state.turn.target.index()].sprite;
+    let own_end = state.turn.variables.own_start() + program.project.targets[sprite.index()].variables.len();
+    let fiber = &state.fiber;
+    own_end.max(program.memory.len()) <= state.memory.len()
+        && fiber.arguments.len() == fiber.first_argument as usize + entry.arguments
+        && fiber.counts.len() == first_count(state) + entry.counts
 }
 
 fn first_count(state: &State) -> usize {

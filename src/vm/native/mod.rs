@@ -23,6 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scheduler::BETWEEN_OFFERS;
 use super::{Machine, State, Tier};
 use crate::compile::{ListReg, Pc, Program};
+use crate::stack;
 
 /// Compiling takes about as long as the interpreter does for this many yield points.
 const HOT: u32 = 8192;
@@ -37,7 +38,7 @@ pub struct Native {
     failures: u32,
     remakes: u32,
     code: Option<Code>,
-    /// This machine allows no new code.
+    /// This machine, or this program, allows no new code.
     is_barred: bool,
 }
 
@@ -51,12 +52,19 @@ struct Code {
     /// The place of each list among a [`Context`]'s.
     lists: FxHashMap<ListReg, usize>,
     spare_views: Vec<context::ListView>,
+    /// The bytes of stack that its largest function takes.
+    largest_frame: usize,
 }
 
 struct Entry {
     function: context::Function,
     /// The lists that it can reach.
     lists: Vec<ListUse>,
+    /// How many arguments and loops' counts it reads from the script's own stack.
+    arguments: usize,
+    counts: usize,
+    /// The bytes of stack that any one of the functions that it can reach takes at most.
+    largest_frame: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -77,10 +85,21 @@ impl Drop for Code {
 }
 
 impl Code {
-    fn new() -> Option<Code> {
+    fn new(program: &Program) -> Option<Code> {
+        if !analysis::calls_agree(program) {
+            return None;
+        }
         let mut flags = settings::builder();
         let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
-        for (name, value) in [("opt_level", "speed"), ("enable_verifier", verifies), ("unwind_info", "false")] {
+        let settings = [
+            ("opt_level", "speed"),
+            ("enable_verifier", verifies),
+            ("unwind_info", "false"),
+            // A large frame touches each of its pages in turn. Windows grows a stack only so, and no guard is leapt over.
+            ("enable_probestack", "true"),
+            ("probestack_strategy", "inline"),
+        ];
+        for (name, value) in settings {
             flags.set(name, value).ok()?;
         }
         let isa = cranelift_native::builder()
@@ -90,7 +109,7 @@ impl Code {
             .filter(|isa| isa.pointer_bits() == 64)?;
         let module = JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()));
         let (procedures, entries, lists, spare_views) = Default::default();
-        Some(Code { module: Some(module), procedures, entries, lists, spare_views })
+        Some(Code { module: Some(module), procedures, entries, lists, spare_views, largest_frame: 0 })
     }
 
     /// The outer none is a failure to make any code here.
@@ -137,6 +156,8 @@ impl Code {
             // Were the interpreter to stand in for faulty code, tests would compare it with itself.
             debug_assert!(!matches!(defined, Err(ModuleError::Compilation(_))), "{defined:?}");
             defined.ok()?;
+            let frame = context.compiled_code()?.buffer.frame_layout()?.frame_to_fp_offset;
+            self.largest_frame = self.largest_frame.max(frame as usize);
         }
         module.finalize_definitions().ok()?;
         // SAFETY: `signature` gives a region that is entered from outside the signature of `Function`.
@@ -144,6 +165,9 @@ impl Code {
             unsafe { std::mem::transmute::<*const u8, context::Function>(module.get_finalized_function(new[0].0)) };
         Some(Some(Entry {
             function,
+            arguments: entry.parameters,
+            counts: entry.depths[&start],
+            largest_frame: self.largest_frame,
             lists: lists
                 .into_iter()
                 .map(|(list, is_changed)| ListUse { list, place: self.lists[&list], is_changed })
@@ -155,6 +179,10 @@ impl Code {
 impl Machine {
     /// Offers the running script, which stands at a yield point, to machine code. Says whether that got far.
     pub(super) fn run_natively(&mut self, program: &Program) -> bool {
+        // Code is kept by its place in the program, which says nothing about a block that is run beside the project.
+        if !std::ptr::eq(program, self.program()) {
+            return false;
+        }
         let (native, start) = (&mut self.native, self.state.fiber.pc);
         if native.code.as_ref().is_none_or(|code| !code.entries.contains_key(&start)) {
             let heat = native.heat.entry(start).or_default();
@@ -162,8 +190,8 @@ impl Machine {
             if native.is_barred || *heat < HOT && self.tier != Tier::Eager {
                 return false;
             }
-            native.code = native.code.take().or_else(Code::new).and_then(|mut code| {
-                let entry = code.compile(start, program, &self.state, &native.wrong)?;
+            native.code = native.code.take().or_else(|| Code::new(program)).and_then(|mut code| {
+                let entry = stack::with_room(|| code.compile(start, program, &self.state, &native.wrong))?;
                 code.entries.insert(start, entry);
                 Some(code)
             });

@@ -1,0 +1,78 @@
+//! What a caller of the library can hand it.
+
+use greenflag::compile::Purpose;
+use greenflag::load::{LoadError, Options};
+use greenflag::vm::{Machine, Playable, TargetId, Tier};
+use greenflag::{Error, Run, limits};
+
+use crate::support::{Desk, machine, project, state};
+
+#[test]
+fn another_projects_snapshot_is_refused_and_the_run_goes_on() {
+    let mut run = Run::from_text("forever\nchange x by 1", 1).unwrap();
+    let foreign = Run::from_text("say [hi]", 1).unwrap().snapshot();
+    run.step(2).unwrap();
+    assert!(matches!(run.restore(&foreign), Err(Error::ForeignSnapshot)));
+    run.step(1).unwrap();
+    assert_eq!(run.value("Sprite1", "x position").unwrap().to_number(), 3.0);
+}
+
+#[test]
+#[should_panic(expected = "another project")]
+fn a_machine_takes_no_snapshot_of_another_project() {
+    machine("show").restore(&machine("hide").snapshot());
+}
+
+#[test]
+fn machines_of_one_playable_share_their_snapshots() {
+    let mut first = machine("forever\nchange x by 1");
+    let mut second = Machine::new(first.playable().clone(), 1);
+    first.step([]).unwrap();
+    second.restore(&first.snapshot());
+    assert_eq!(state(&second), state(&first));
+}
+
+#[test]
+fn a_text_is_read_as_its_file_is() {
+    let text = "\u{feff}@variable cafe\u{301} = 4\r\nwhen flag clicked\rchange [caf\u{e9} v] by (1)\r\n";
+    let desk = Desk::with(&[("a.sb-text", text)]);
+    for mut run in
+        [Run::from_text(text, 1).unwrap(), Run::open(desk.path("a.sb-text"), &Options::default(), 1).unwrap()]
+    {
+        run.step(1).unwrap();
+        assert_eq!(run.value("Sprite1", "caf\u{e9}").unwrap().to_number(), 5.0);
+    }
+}
+
+#[test]
+fn a_text_is_held_to_a_files_limits_and_reads_no_files() {
+    let long = Run::from_text(&" ".repeat(limits::LINE_BYTES + 1), 1).err().unwrap();
+    assert!(long.to_string().contains("line 1 is longer than"), "{long}");
+    let reading = Run::from_text("@list lines file=Cargo.toml", 1);
+    assert!(matches!(reading, Err(Error::Load(LoadError::Mistakes(..)))));
+}
+
+#[test]
+fn a_block_run_beside_the_project_does_not_get_its_machine_code() {
+    let mut machine =
+        machine("@variable n\ncount\n\ndefine count // run without screen refresh\nrepeat 9\nchange [n] by 1");
+    machine.tier = Tier::Eager;
+    machine.step([]).unwrap();
+    let beside = project("all at once\nrepeat 5\nchange [n] by 100");
+    machine.perform(&beside.targets[1].scripts[0].blocks[1], TargetId::at(1)).unwrap();
+    let (_, count) = machine.target(TargetId::at(0)).variables().next().unwrap();
+    assert_eq!(count.to_number(), 509.0);
+}
+
+#[test]
+fn calls_that_pass_different_numbers_of_arguments_are_left_to_the_interpreter() {
+    let text = "@variable n\ngo\n\ndefine go // run without screen refresh\nrepeat 9\nraise (1)\nraise (2)\nend\n\n\
+                define raise (by)\nchange [n] by (by)";
+    let mut project = project(text);
+    project.targets[1].scripts[1].blocks[1].bodies[0][0].inputs.push("7".into());
+    let mut machine = Machine::new(Playable::new(project, Purpose::Running), 1);
+    machine.tier = Tier::Eager;
+    machine.step([]).unwrap();
+    let (_, count) = machine.target(TargetId::at(0)).variables().next().unwrap();
+    assert_eq!(count.to_number(), 27.0);
+}
