@@ -4,6 +4,24 @@
 pub const FILE_BYTES: u64 = 256 << 20;
 /// Bytes in a line of a text file.
 pub const LINE_BYTES: usize = 32 << 20;
+/// Bytes in a project's text, with the pages that it takes scripts from.
+pub const TEXT_BYTES: usize = 64 << 20;
+/// Bytes in a page that is not HTML. Markdown's parser takes many times that.
+pub const PAGE_BYTES: usize = 16 << 20;
+/// Lines in a project's text or a page.
+pub const LINES: usize = 1_000_000;
+/// Words, numbers and brackets in one line of a script, and attributes in a declaration.
+pub const LINE_WORDS: usize = 100_000;
+/// Words, slots, attributes, list items and grid cells in a project's text.
+pub const WORDS: usize = 4_000_000;
+/// Blocks in a project's text.
+pub const BLOCKS: usize = 1_000_000;
+/// Shapes in a project's text. Each run of one colour in a row of `@pixels` is one.
+pub const SHAPES: usize = 1_000_000;
+/// Sprites in a project's text.
+pub const SPRITES: usize = 10_000;
+/// Bytes in all the pictures, sounds and lists that a project's text names.
+pub const NAMED_BYTES: usize = 512 << 20;
 /// Bytes in all the unpacked entries of an `.sb3`.
 pub const UNPACKED_BYTES: u64 = 512 << 20;
 /// Bytes in the `project.json` of an `.sb3`.
@@ -67,7 +85,7 @@ pub const LONE_TESTING_BYTES: usize = 2048 << 20;
 pub const TEST_FRAMES: u64 = 108_000;
 /// The stack that holds blocks as deep as [`NESTING`]. It is less than a main thread has on Linux and macOS.
 pub const STACK_BYTES: usize = 7 << 20;
-/// Blocks in all the variants that `@vary` makes of one.
+/// Blocks in all the variants that are read at once.
 pub const VARIED_BLOCKS: usize = 2_000_000;
 /// Motion, looks, variable and broadcast blocks that one run of a test does.
 pub const TEST_SCENE_BLOCKS: usize = 200_000;

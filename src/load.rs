@@ -73,7 +73,8 @@ pub fn open(path: &Path, options: &Options, purpose: Purpose) -> Result<Loaded, 
 /// As [`open`], for the main variant of a text that names no files.
 pub fn open_text(text: &str, purpose: Purpose) -> Result<Loaded, LoadError> {
     let wanted = Wanted::Variants(&[MAIN.to_owned()]);
-    read_text(Path::new("the text"), text.as_bytes(), &NoFiles, wanted)?.into_loaded(MAIN, purpose)
+    let (contents, _) = read_text(Path::new("the text"), text.as_bytes(), &NoFiles, wanted)?;
+    contents.into_loaded(MAIN, purpose)
 }
 
 pub fn read(path: &Path, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Contents, FileError> {
@@ -114,7 +115,10 @@ pub fn read_bytes(path: &Path, bytes: Vec<u8>, allowed: &[PathBuf], wanted: Want
         });
     }
     let folder = Folder { own: files::folder_of(path), allowed, asked: vec![path.to_owned()].into() };
-    let contents = read_text(path, &bytes, &folder, wanted)?;
+    let (contents, named) = read_text(path, &bytes, &folder, wanted)?;
+    for name in named {
+        folder.note(&name);
+    }
     Ok(Contents { files: folder.asked.into_inner(), ..contents })
 }
 
@@ -126,10 +130,15 @@ fn no_variant(path: &Path, name: &str, known: &[&str]) -> FileError {
     FileError::reading(path, format!("it has no variant `{}`; {advice}", excerpt(name)))
 }
 
-/// Reads a project's text or a page. The caller knows which files it has asked for.
-fn read_text(path: &Path, bytes: &[u8], folder: &dyn Files, wanted: Wanted<'_>) -> Result<Contents, FileError> {
+/// Reads a project's text or a page. It comes with the names of the files that any of its variants reads.
+fn read_text(
+    path: &Path,
+    bytes: &[u8],
+    folder: &dyn Files,
+    wanted: Wanted<'_>,
+) -> Result<(Contents, Vec<String>), FileError> {
     let mut source = Source::new(path.display().to_string(), files::decode(path, bytes)?);
-    let page = page_kind(path, &source.text);
+    let page = kind_within_limits(path, &source.text)?;
     let mut document = match page {
         Some(kind) => {
             source.text = kind.decode(source.text);
@@ -147,12 +156,10 @@ fn read_text(path: &Path, bytes: &[u8], folder: &dyn Files, wanted: Wanted<'_>) 
     }
     let (tests, aliases) =
         if matches!(wanted, Wanted::Everything) { document.tests(&variants[0]) } else { Default::default() };
-    for name in document.named_files() {
-        folder.note(&name);
-    }
+    let named = document.named_files();
     let diagnostics = document.finish();
     let kind = page.map_or(Kind::Text, Kind::Page);
-    Ok(Contents { kind, source, variants, tests, aliases, diagnostics, files: Vec::new() })
+    Ok((Contents { kind, source, variants, tests, aliases, diagnostics, files: Vec::new() }, named))
 }
 
 impl Contents {
@@ -226,6 +233,14 @@ fn copy_spans(blocks: &mut [Block], listed: &[Block]) {
         }
         block.bodies.iter_mut().zip(&listed.bodies).for_each(|(body, listed)| copy_spans(body, listed));
     }
+}
+
+/// As [`page_kind`], for a text that is not too large to read.
+pub fn kind_within_limits(path: &Path, text: &str) -> Result<Option<PageKind>, FileError> {
+    let check = |page| syntax::too_large(text, page).map_or(Ok(page), |why| Err(FileError::reading(path, why)));
+    // Telling a page from a project reads it, so the wider limit comes first.
+    check(None)?;
+    check(page_kind(path, text))
 }
 
 /// None for a project, as which Notepad saves one with `.txt` after its name.

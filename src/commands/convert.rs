@@ -79,7 +79,7 @@ impl Convert {
     fn write_text(&self, project: &Project, read: &[PathBuf]) -> Result<String, Failure> {
         let folder = format!("{}-files", self.to.file_stem().unwrap_or_default().to_string_lossy());
         let printed = syntax::print(project, self.lang.unwrap_or_default(), &folder);
-        if let Some(why) = files::overlong_line(&printed.text) {
+        if let Some(why) = files::overlong_line(&printed.text).or_else(|| syntax::too_large(&printed.text, None)) {
             return Err(FileError::writing(&self.to, why).into());
         }
         let mut contents = Vec::new();

@@ -94,14 +94,11 @@ impl Fmt {
 }
 
 fn is_same(old: &Contents, new: &Contents) -> bool {
-    let behaviour = |contents: &Contents| {
+    fn behaviour(contents: &Contents) -> impl PartialEq {
         let targets = contents.variants.iter().flat_map(|variant| &variant.project.targets);
-        let scripts: Vec<_> = targets
-            .map(|target| {
-                (target.scripts.clone(), target.variables.clone(), target.lists.clone(), target.monitors.clone())
-            })
-            .collect();
-        (scripts, contents.tests.iter().map(|test| test.blocks.clone()).collect::<Vec<_>>())
-    };
+        let scripts: Vec<_> =
+            targets.map(|target| (&target.scripts, &target.variables, &target.lists, &target.monitors)).collect();
+        (scripts, contents.tests.iter().map(|test| &test.blocks).collect::<Vec<_>>())
+    }
     behaviour(old) == behaviour(new)
 }

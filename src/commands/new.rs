@@ -37,7 +37,11 @@ impl New {
             }
             Some(path) => {
                 let kind = PageKind::of(path).unwrap_or(PageKind::Plain);
-                let page = Source::new(path.display().to_string(), kind.decode(files::read_text(path)?));
+                let text = files::read_text(path)?;
+                if let Some(why) = crate::syntax::too_large(&text, Some(kind)) {
+                    return Err(FileError::reading(path, why).into());
+                }
+                let page = Source::new(path.display().to_string(), kind.decode(text));
                 scaffold::from_page(&page, kind).ok_or_else(|| FileError::reading(path, "it has no scripts"))?
             }
             None => scaffold::STARTER.to_owned(),

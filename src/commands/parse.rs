@@ -46,7 +46,7 @@ fn scripts(path: &Path) -> Result<Vec<Script>, FileError> {
     let bytes = files::read(path)?;
     if !load::is_archive(path, &bytes) {
         let text = files::decode(path, &bytes)?;
-        return Ok(match load::page_kind(path, &text) {
+        return Ok(match load::kind_within_limits(path, &text)? {
             Some(kind) => Document::of_page(&Source::new("", kind.decode(text)), kind, &NoFiles).scripts_as_written(),
             None => syntax::scripts_as_written(&text),
         });

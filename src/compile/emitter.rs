@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Purpose;
 use super::choices::{Arg, Choice, SpriteId};
-use super::instruction::{Instruction, Pc};
+use super::instruction::{Instruction, Pc, PropertyId};
 use super::program::Program;
 use super::register::{ListReg, Reg};
 use super::snippet::UnknownName;
@@ -39,6 +39,8 @@ pub struct Emitter<'a> {
     constants: FxHashMap<Constant, Reg>,
     /// The blocks on the way here, since the last instruction that counts as work.
     pub uncounted_blocks: usize,
+    /// The names that `() of ()` asks for.
+    pub properties: FxHashMap<String, PropertyId>,
     pub temporaries_in_use: usize,
     /// Whether the script can be parked while the block's inputs are worked out.
     pub may_park: bool,
@@ -93,6 +95,7 @@ impl<'a> Emitter<'a> {
             constants: FxHashMap::default(),
             uncounted_blocks: 0,
             temporaries_in_use: 0,
+            properties: FxHashMap::default(),
             may_park: false,
         }
     }

@@ -72,9 +72,9 @@ impl<'a> Emitter<'a> {
             }
             _ => return self.file_edge_hat(hat, &item),
         };
-        let (entry, nobody) = (Entry { script: self.script, start: self.here(), ..Entry::default() }, self.nobody());
+        let entry = Entry { script: self.script, start: self.here(), ..Entry::default() };
         for trigger in triggers {
-            self.program.receivers.entry(trigger).or_insert_with(|| nobody.clone())[self.sprite.index()].push(entry);
+            self.program.receivers.entry(trigger).or_default().add(self.sprite, entry);
         }
     }
 
@@ -99,9 +99,9 @@ impl<'a> Emitter<'a> {
             .iter()
             .position(|opcode| *opcode == hat.opcode)
             .unwrap_or(EDGE_KINDS - 1);
-        let (entry, nobody) = (Entry { script: self.script, start: self.here(), condition }, self.nobody());
-        self.program.edge_hats.resize(EDGE_KINDS, nobody);
-        self.program.edge_hats[kind][self.sprite.index()].push(entry);
+        let entry = Entry { script: self.script, start: self.here(), condition };
+        self.program.edge_hats.resize(EDGE_KINDS, Receivers::default());
+        self.program.edge_hats[kind].add(self.sprite, entry);
     }
 
     /// Compares two values as numbers, whatever they hold.
@@ -110,9 +110,5 @@ impl<'a> Emitter<'a> {
         self.emit(Instruction::Add(result, right, zero));
         self.emit(Instruction::Compare(order, result, left, result));
         result
-    }
-
-    fn nobody(&self) -> Receivers {
-        vec![Vec::new(); self.project.targets.len()]
     }
 }

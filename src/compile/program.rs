@@ -29,7 +29,7 @@ pub struct Program {
     pub edge_hats: Vec<Receivers>,
     /// Where a script that was parked goes on, by where it stands.
     pub resumes: FxHashMap<Pc, Resume>,
-    /// For each `() of ()`, what it reads of each target.
+    /// For each name that a `() of ()` asks for, what it reads of each target.
     pub properties: Vec<Vec<Readout>>,
     pub monitors: Vec<MonitorCode>,
     /// In a program compiled for stepping, the places where it can stop, by [`BlockId`](super::BlockId).
@@ -75,8 +75,24 @@ impl Trigger {
     }
 }
 
-/// For each target, its scripts that one trigger starts.
-pub type Receivers = Vec<Vec<Entry>>;
+/// The scripts that one trigger starts, for each target that has any, in the targets' order.
+#[derive(Clone, Default)]
+pub struct Receivers(Vec<(SpriteId, Vec<Entry>)>);
+
+impl Receivers {
+    /// Targets are compiled in order, so a script is the last target's or a later one's.
+    pub fn add(&mut self, sprite: SpriteId, entry: Entry) {
+        match self.0.last_mut() {
+            Some((last, entries)) if *last == sprite => entries.push(entry),
+            _ => self.0.push((sprite, vec![entry])),
+        }
+    }
+
+    #[inline]
+    pub fn of(&self, sprite: SpriteId) -> &[Entry] {
+        self.0.binary_search_by_key(&sprite.0, |(owner, _)| owner.0).map_or(&[], |at| &self.0[at].1)
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Entry {

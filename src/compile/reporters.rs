@@ -231,6 +231,9 @@ impl<'a> Emitter<'a> {
     }
 
     fn property(&mut self, name: &str) -> PropertyId {
+        if let Some(known) = self.properties.get(name) {
+            return *known;
+        }
         let readouts = self.project.targets.iter().zip((0..).map(SpriteId)).map(|(target, sprite)| {
             let property = match (name, sprite == SpriteId::STAGE) {
                 ("volume", _) => Property::Volume,
@@ -251,6 +254,8 @@ impl<'a> Emitter<'a> {
             Readout::Property(property)
         });
         self.program.properties.push(readouts.collect());
-        PropertyId(self.program.properties.len() as u32 - 1)
+        let id = PropertyId(self.program.properties.len() as u32 - 1);
+        self.properties.insert(name.to_owned(), id);
+        id
     }
 }

@@ -172,11 +172,15 @@ impl Project {
     /// Makes the model complete: declares for all sprites the names that scripts
     /// use undeclared, dresses bare targets, and gives `show variable` a monitor to show.
     pub fn complete(&mut self) {
+        // Each by its target, its kind and its name.
         let mut declared = FxHashSet::default();
-        for (index, target) in self.targets.iter().enumerate() {
+        let mut shown = FxHashSet::default();
+        for (owner, target) in self.targets.iter().enumerate() {
             for store in [Store::Variable, Store::List] {
-                declared.extend(target.names(store).map(|name| (index, store, name.to_owned())));
+                declared.extend(target.names(store).map(|name| (owner, store, name.to_owned())));
             }
+            let stores = target.monitors.iter().filter_map(|monitor| monitor.reporter.store());
+            shown.extend(stores.map(|(store, input)| (owner, store, input.name())));
         }
         for index in 0..self.targets.len() {
             if self.targets[index].costumes.is_empty() {
@@ -201,8 +205,9 @@ impl Project {
                 if declared.insert((owner, store, name.clone())) {
                     self.targets[owner].declare(store, &name);
                 }
-                if monitored {
-                    self.targets[owner].add_monitor(store, &name);
+                if monitored && shown.insert((owner, store, name.clone())) {
+                    let reporter = Block::new(store.reporter(), [name.as_str().into()]);
+                    self.targets[owner].monitors.push(Monitor::hidden(reporter));
                 }
             }
         }
@@ -282,16 +287,6 @@ impl Target {
                 self.variables.push(Variable { name: name.to_owned(), value: Value::ZERO, cloud: false })
             }
             Store::List => self.lists.push(List { name: name.to_owned(), items: Vec::new() }),
-        }
-    }
-
-    /// Adds a hidden monitor of a variable or list, unless it has one.
-    fn add_monitor(&mut self, store: Store, name: &str) {
-        let shows_it = |monitor: &Monitor| {
-            monitor.reporter.store().is_some_and(|(kind, input)| kind == store && input.name() == name)
-        };
-        if !self.monitors.iter().any(shows_it) {
-            self.monitors.push(Monitor::hidden(Block::new(store.reporter(), [name.into()])));
         }
     }
 

@@ -170,7 +170,7 @@ impl<'a> BlockWriter<'a> {
         for (body, name) in block.bodies.iter().zip(["SUBSTACK", "SUBSTACK2"]) {
             if !body.is_empty() {
                 entry.json["inputs"][name] = json!([2, self.next_id()]);
-                self.stack(body, Some(&entry.id));
+                crate::stack::deeper(|| self.stack(body, Some(&entry.id)));
             }
         }
         entry
@@ -231,7 +231,7 @@ impl<'a> BlockWriter<'a> {
             let stored = self.ids.reference(self.index, store, name);
             return json!([if store == Store::Variable { 12 } else { 13 }, stored.name, stored.id]);
         }
-        let entry = self.block(block, Some(parent));
+        let entry = crate::stack::deeper(|| self.block(block, Some(parent)));
         self.finish(entry).into()
     }
 

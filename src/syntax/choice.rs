@@ -105,7 +105,7 @@ fn penalty(found: &Match, items: &[Item], scope: Scope<'_>) -> Option<Penalty> {
         }
         let written = Written::of(&items[filling.items.clone()], scope);
         // `([cos v] of [word])` is a function of a text, unless a sprite has that name.
-        let is_stranger = matches!(&written, Written::Text(name) if !scope.file.sprites.contains(*name));
+        let is_stranger = matches!(&written, Written::Text(name) if !scope.file.sprites.contains(name));
         total += slot_penalty(kind, &written, scope)? + if opcode == Opcode::PropertyOf && is_stranger { 3 } else { 0 };
     }
     // Japanese `stop` is its menu alone, and others are nearly so: only the item tells them from a slip.

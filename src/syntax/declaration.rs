@@ -3,7 +3,9 @@
 use pest::Parser;
 use pest::iterators::Pair;
 use pest_derive::Parser;
+use rustc_hash::FxHashSet;
 
+use super::size::{self, Tally};
 use super::{escape, written};
 use crate::diagnostic::{Diagnostic, Span, excerpt};
 use crate::limits;
@@ -64,15 +66,13 @@ pub fn starts_declaration(line: &str) -> bool {
 }
 
 impl Declaration {
-    pub fn read(source: &str, span: Span) -> Result<Declaration, Diagnostic> {
+    pub fn read(source: &str, span: Span, tally: &mut Tally) -> Result<Declaration, Diagnostic> {
         let line = &source[span.range()];
         let offset = span.start as usize;
         let span = Span::new(offset + line.len() - line.trim_start().len(), offset + line.trim_end().len());
-        let unreadable = |_| {
-            let error = Diagnostic::error(span, "this declaration cannot be read");
-            error.hint("it takes a name and then attributes, like `@sprite Coin x=0 y=150`")
-        };
-        let mut parts = Grammar::parse(Rule::declaration, line).map_err(unreadable)?.flat_map(Pair::into_inner);
+        let head = parse(Rule::declaration, line).ok_or_else(|| unreadable(span))?;
+        let rest = Span::new(offset + head.as_span().end(), offset + line.len());
+        let mut parts = head.into_inner();
         let word = parts
             .next()
             .map(|pair| Phrase::of(pair, offset))
@@ -84,29 +84,75 @@ impl Declaration {
         };
         let mut declaration =
             Declaration { keyword: *keyword, span, name: None, attributes: Vec::new(), values: None, rows: Vec::new() };
+        let mut has_values = false;
         for part in parts {
             match part.as_rule() {
                 Rule::name | Rule::store_name => declaration.name = Some(Phrase::of(part, offset)),
-                Rule::values => {
-                    let each: Vec<_> = part.clone().into_inner().map(|value| Phrase::of(value, offset)).collect();
-                    let whole = if let [only] = &each[..] { only.clone() } else { Phrase::of(part, offset) };
-                    declaration.values = Some((whole, each));
-                }
-                Rule::attribute => {
-                    let mut sides = part.into_inner().map(|side| Phrase::of(side, offset));
-                    let Some(key) = sides.next() else { continue };
-                    let value = sides
-                        .next()
-                        .ok_or_else(|| Diagnostic::error(key.span, format!("`{}=` needs a value", key.text)))?;
-                    if declaration.attributes.iter().any(|(earlier, _)| earlier.text == key.text) {
-                        return Err(Diagnostic::error(key.span, format!("`{}` is given twice", key.text)));
-                    }
-                    declaration.attributes.push((key, value));
-                }
+                Rule::attribute => declaration.add_attribute(part, offset)?,
+                Rule::before_values => has_values = true,
                 _ => {}
             }
         }
+        if has_values {
+            declaration.read_values(source, rest, tally)?;
+        } else {
+            declaration.read_attributes(source, rest)?;
+            tally.add_items(declaration.attributes.len(), span)?;
+        }
         Ok(declaration)
+    }
+
+    fn read_values(&mut self, source: &str, mut rest: Span, tally: &mut Tally) -> Result<(), Diagnostic> {
+        let start = rest.start;
+        let mut each = Vec::new();
+        let mut goes_on = true;
+        while goes_on {
+            let offset = rest.start as usize;
+            let next = parse(Rule::next_value, &source[rest.range()]).ok_or_else(|| unreadable(self.span))?;
+            rest.start += next.as_str().len() as u32;
+            goes_on = false;
+            for part in next.into_inner() {
+                if part.as_rule() == Rule::separator {
+                    goes_on = true;
+                } else {
+                    tally.add_items(1, self.span)?;
+                    each.push(Phrase::of(part, offset));
+                }
+            }
+        }
+        each.shrink_to_fit();
+        let span = Span { start, end: rest.start };
+        let whole = if let [only] = &each[..] { only.clone() } else { Phrase::bare(&source[span.range()], span) };
+        self.values = Some((whole, each));
+        Ok(())
+    }
+
+    fn read_attributes(&mut self, source: &str, mut rest: Span) -> Result<(), Diagnostic> {
+        while rest.start < rest.end {
+            let offset = rest.start as usize;
+            let next = parse(Rule::next_attribute, &source[rest.range()]).ok_or_else(|| unreadable(self.span))?;
+            rest.start += next.as_str().len() as u32;
+            if let Some(attribute) = next.into_inner().find(|part| part.as_rule() == Rule::attribute) {
+                self.add_attribute(attribute, offset)?;
+            }
+        }
+        let mut seen = FxHashSet::default();
+        match self.attributes.iter().find(|(key, _)| !seen.insert(&key.text)) {
+            Some((key, _)) => Err(Diagnostic::error(key.span, format!("`{}` is given twice", excerpt(&key.text)))),
+            None => Ok(()),
+        }
+    }
+
+    fn add_attribute(&mut self, attribute: Pair<'_, Rule>, offset: usize) -> Result<(), Diagnostic> {
+        if self.attributes.len() == limits::LINE_WORDS {
+            return Err(size::crowded_line(self.span));
+        }
+        let mut sides = attribute.into_inner().map(|side| Phrase::of(side, offset));
+        let Some(key) = sides.next() else { return Ok(()) };
+        let missing = || Diagnostic::error(key.span, format!("`{}=` needs a value", excerpt(&key.text)));
+        let value = sides.next().ok_or_else(missing)?;
+        self.attributes.push((key, value));
+        Ok(())
     }
 
     pub fn name(&self) -> Result<&Phrase, Diagnostic> {
@@ -168,6 +214,16 @@ impl Declaration {
     }
 }
 
+/// What a rule matches at the start of a text.
+fn parse(rule: Rule, text: &str) -> Option<Pair<'_, Rule>> {
+    Grammar::parse(rule, text).ok()?.next()
+}
+
+fn unreadable(span: Span) -> Diagnostic {
+    let error = Diagnostic::error(span, "this declaration cannot be read");
+    error.hint("it takes a name and then attributes, like `@sprite Coin x=0 y=150`")
+}
+
 impl Phrase {
     fn of(pair: Pair<'_, Rule>, offset: usize) -> Phrase {
         let span = Span::new(offset + pair.as_span().start(), offset + pair.as_span().end());
@@ -178,8 +234,12 @@ impl Phrase {
             .and_then(|quoted| quoted.into_inner().next())
         {
             Some(inside) => Phrase { text: escape::text(inside.as_str()).to_name(), quoted: true, span },
-            None => Phrase { text: escape::bare(raw), quoted: false, span },
+            None => Phrase::bare(raw, span),
         }
+    }
+
+    fn bare(raw: &str, span: Span) -> Phrase {
+        Phrase { text: escape::bare(raw), quoted: false, span }
     }
 
     fn is_not(&self, what: &str) -> Diagnostic {

@@ -4,13 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::declaration::{Declaration, Keyword};
 use super::draft::{self, Draft, VaryLine};
-use super::line::Line;
+use super::lineage::{self, Lineage, Scripts};
 use super::outline::{self, Entry};
 use super::pages::{self, PageKind, PagePiece};
-use super::scope::{FileScope, Scope, TargetScope};
-use super::scripts::{self, GroupPieces, TargetLines};
+use super::scope::FileScope;
+use super::scripts::GroupPieces;
+use super::size::{self, Tally};
 use super::vary::{self, Reach, Vary};
-use super::{Files, Test, groups, hints, monitors, nesting, test_file};
+use super::{Files, Test, hints, nesting, test_file};
 use crate::blocks::{Language, Languages};
 use crate::diagnostic::{Diagnostic, Source, Span, excerpt};
 use crate::project::{Project, Script};
@@ -47,6 +48,13 @@ pub struct Document<'a> {
     files: &'a dyn Files,
     /// The main one, and then one for each `@variant` and `@test`.
     pub(super) chapters: Vec<Chapter>,
+    /// The first chapter of each variant's name.
+    places: FxHashMap<String, usize>,
+    lineage: Lineage,
+    /// What all its declarations hold.
+    pub(super) tally: Tally,
+    /// The size of the variants that it has given out, in blocks.
+    given: usize,
     pub(super) aliases: Vec<Declaration>,
     /// If it is a page.
     pub(super) pieces: Vec<PagePiece>,
@@ -78,9 +86,10 @@ impl<'a> Document<'a> {
     /// The lesson pages that it takes scripts from are added to the source.
     pub fn new(source: &'a mut Source, files: &'a dyn Files) -> Document<'a> {
         let mut diagnostics = Vec::new();
-        let entries = outline::read(&source.text, &mut diagnostics);
+        let mut tally = Tally::default();
+        let entries = outline::read(&source.text, &mut tally, &mut diagnostics);
         let entries = pages::include(entries, source, files, &mut diagnostics);
-        Document::of_entries(&source.text, files, entries, diagnostics)
+        Document { tally, ..Document::of_entries(&source.text, files, entries, diagnostics) }
     }
 
     /// A lesson page, as a project whose one sprite has all of its scripts.
@@ -97,14 +106,24 @@ impl<'a> Document<'a> {
         diagnostics: Vec<Diagnostic>,
     ) -> Document<'a> {
         let chapters = vec![Chapter { heading: None, entries: Vec::new() }];
-        let mut document = Document { source, files, chapters, aliases: Vec::new(), pieces: Vec::new(), diagnostics };
+        let mut document = Document {
+            source,
+            files,
+            chapters,
+            places: [(MAIN.to_owned(), 0)].into_iter().collect(),
+            lineage: Lineage::default(),
+            tally: Tally::default(),
+            given: 0,
+            aliases: Vec::new(),
+            pieces: Vec::new(),
+            diagnostics,
+        };
+        document.lineage.add(None);
         for entry in entries {
             match entry {
-                Entry::Declaration(alias) if alias.keyword == Keyword::Alias => document.aliases.push(alias),
+                Entry::Declaration(alias) if alias.keyword == Keyword::Alias => document.aliases.push(*alias),
                 Entry::Declaration(heading) if matches!(heading.keyword, Keyword::Variant | Keyword::Test) => {
-                    let checked = document.check_heading(&heading);
-                    document.diagnostics.extend(checked.err());
-                    document.chapters.push(Chapter { heading: Some(heading), entries: Vec::new() });
+                    document.begin_chapter(*heading);
                 }
                 entry => {
                     let last = document.chapters.len() - 1;
@@ -115,6 +134,19 @@ impl<'a> Document<'a> {
             }
         }
         document
+    }
+
+    fn begin_chapter(&mut self, heading: Declaration) {
+        let checked = self.check_heading(&heading);
+        self.diagnostics.extend(checked.err());
+        let named = heading.get("from", |parent| parent.copy()).ok().flatten();
+        let parent = named.and_then(|parent| self.chapter(&parent.text)).unwrap_or(0);
+        self.lineage.add((heading.keyword == Keyword::Variant).then_some(parent));
+        let chapter = Chapter { heading: Some(heading), entries: Vec::new() };
+        if let Some(name) = chapter.variant_name() {
+            self.places.entry(name.to_owned()).or_insert(self.chapters.len());
+        }
+        self.chapters.push(chapter);
     }
 
     fn check_heading(&self, heading: &Declaration) -> Result<(), Diagnostic> {
@@ -135,7 +167,7 @@ impl<'a> Document<'a> {
     }
 
     fn chapter(&self, name: &str) -> Option<usize> {
-        self.chapters.iter().position(|chapter| chapter.variant_name() == Some(name))
+        self.places.get(name).copied()
     }
 
     /// As they are declared, so that one with `@vary` is listed once.
@@ -144,12 +176,21 @@ impl<'a> Document<'a> {
     }
 
     /// Those that a name stands for: one, or with `@vary` one for each value. None if there is no such name.
+    /// Once the variants that have been asked for are past the limit, which is an error, it gives no more.
     pub fn variants(&mut self, name: &str) -> Option<Vec<Variant>> {
-        if let Some(at) = self.chapter(name) {
-            return Some(self.read_variants(at));
+        let family = || name.match_indices(": ").find_map(|(end, _)| self.chapter(&name[..end]));
+        let at = self.chapter(name).or_else(family)?;
+        if size::check_variants(self.given, Span::default()).is_err() {
+            return Some(Vec::new());
         }
-        let family = name.match_indices(": ").find_map(|(end, _)| self.chapter(&name[..end]))?;
-        Some(vec![self.read_variants(family).into_iter().find(|variant| variant.name == name)?])
+        let mut variants = self.read_variants(at);
+        if self.chapter(name).is_none() {
+            variants = vec![variants.into_iter().find(|variant| variant.name == name)?];
+        }
+        self.given += variants.iter().map(|variant| size::in_blocks(&variant.project)).sum::<usize>();
+        let span = self.chapters[at].heading.as_ref().map_or(Span::default(), |heading| heading.span);
+        self.diagnostics.extend(size::check_variants(self.given, span).err());
+        Some(variants)
     }
 
     /// The files that any variant names, whether or not it has been read.
@@ -179,26 +220,46 @@ impl<'a> Document<'a> {
         hints::javascript(self.source, &self.diagnostics).map_or(self.diagnostics, |error| vec![error])
     }
 
-    fn draft(&mut self, at: usize) -> Draft {
-        let parent = self.chapters[at].heading.as_ref().map(|heading| {
-            let named = heading.get("from", |parent| parent.copy()).ok().flatten();
-            named.and_then(|parent| self.chapter(&parent.text)).filter(|parent| *parent < at).unwrap_or(0)
-        });
-        let inherited = parent.map(|parent| self.draft(parent));
-        draft::read(self.source, &self.chapters[at].entries, inherited, self.files, &mut self.diagnostics)
+    /// A chapter's draft and its scripts, with all that it inherits.
+    fn read_chapter(&mut self, at: usize) -> (Draft, Scripts) {
+        let (inherited, path) = self.lineage.path_to(at);
+        let (mut draft, mut scripts) = match inherited {
+            Some((draft, scripts)) => (draft, Some(scripts)),
+            None => (Draft::blank(self.tally), None),
+        };
+        for chapter in path {
+            let start = if chapter == 0 { draft } else { draft.inherited() };
+            let entries = self.chapters[chapter].entries.iter();
+            draft = draft::read(self.source, entries, start, self.files, &mut self.diagnostics);
+            if draft.has_removed {
+                scripts = None;
+            }
+        }
+        let scripts = Scripts::read(self.source, &mut draft, scripts, &mut self.diagnostics);
+        (draft, scripts)
     }
 
     fn read_variants(&mut self, at: usize) -> Vec<Variant> {
-        let mut draft = self.draft(at);
-        let (pieces, file) = self.read_blocks(&mut draft, false);
-        let dialect = Dialect { languages: file.languages, colors: file.colors, language: file.main_language };
+        let (mut draft, scripts) = self.read_chapter(at);
+        let mut project = draft.project.clone();
+        scripts.add_monitors(self.source, &draft.sections, &mut project, &mut self.diagnostics);
+        let file = &scripts.reader.file;
+        let dialect = Dialect { languages: file.languages, colors: file.colors.clone(), language: file.main_language };
+        let varies = std::mem::take(&mut draft.varies);
+        let redeclared = std::mem::take(&mut draft.redeclared);
+        let assemblies = if self.lineage.has_unread_children(at) {
+            let assemblies = scripts.assemblies.clone();
+            self.lineage.keep(at, draft, scripts);
+            assemblies
+        } else {
+            scripts.assemblies
+        };
         let mut named_groups = Vec::new();
-        for ((target, section), pieces) in draft.project.targets.iter_mut().zip(&draft.sections).zip(pieces) {
-            named_groups.push(groups::assemble(target, &section.groups, pieces, self.source, &mut self.diagnostics));
+        for (target, assembly) in project.targets.iter_mut().zip(assemblies) {
+            named_groups.push(assembly.finish(target, &mut self.diagnostics));
         }
-        draft.project.complete();
-        let overwritten =
-            draft.redeclared.iter().filter_map(|(owner, name)| vary::overwritten(&draft.project, *owner, name));
+        project.complete();
+        let overwritten = redeclared.iter().filter_map(|(owner, name)| vary::overwritten(&project, *owner, name));
         self.diagnostics.extend(overwritten);
         let vary = |VaryLine { declaration, target, group }: &VaryLine| {
             let scripts = |(target, group): (usize, &String)| {
@@ -211,10 +272,13 @@ impl<'a> Document<'a> {
                 Reach { target: *target, scripts: target.zip(group.as_ref()).map(scripts).transpose()? },
             )
         };
-        let varies: Result<Vec<_>, _> = draft.varies.iter().map(vary).collect();
-        self.diagnostics.extend(varies.iter().flatten().filter_map(|vary| vary.doubt(&draft.project)));
+        let varies: Result<Vec<_>, _> = varies.iter().map(vary).collect();
+        self.diagnostics.extend(varies.iter().flatten().filter_map(|vary| vary.doubt(&project)));
         let name = self.chapters[at].variant_name().unwrap_or_default().to_owned();
-        let variant = Variant { name, project: draft.project, dialect, varied: Vec::new() };
+        let variant = Variant { name, project, dialect, varied: Vec::new() };
+        if varies.as_ref().is_ok_and(Vec::is_empty) {
+            return vec![variant];
+        }
         match varies.and_then(|varies| vary::grid(&variant, &varies, self.source)) {
             Ok(variants) => variants,
             Err(error) => {
@@ -235,45 +299,11 @@ impl<'a> Document<'a> {
 
     /// The whole file as one project, with its variants' and its tests' lines where they stand.
     pub(super) fn read_as_written(&mut self) -> (Draft, Vec<Vec<GroupPieces>>, FileScope) {
-        let entries: Vec<_> = self.chapters.iter().flat_map(|chapter| chapter.entries.iter().cloned()).collect();
-        let mut draft = draft::read(self.source, &entries, None, self.files, &mut self.diagnostics);
-        let (groups, file) =
-            self.read_blocks(&mut draft, self.chapters.iter().any(|chapter| chapter.variant_name().is_none()));
-        (draft, groups, file)
+        let entries = self.chapters.iter().flat_map(|chapter| &chapter.entries);
+        let mut draft = draft::read(self.source, entries, Draft::blank(self.tally), self.files, &mut self.diagnostics);
+        let testing = self.chapters.iter().any(|chapter| chapter.variant_name().is_none());
+        let declared = FileScope { testing, ..lineage::declared_scope(&draft) };
+        let (reader, groups) = lineage::read_afresh(self.source, &mut draft, declared, &mut self.diagnostics);
+        (draft, groups, reader.file)
     }
-
-    /// Reads a draft's monitors into it, and its lines as pieces.
-    fn read_blocks(&mut self, draft: &mut Draft, testing: bool) -> (Vec<Vec<GroupPieces>>, FileScope) {
-        let (source, diagnostics) = (self.source, &mut self.diagnostics);
-        let mut file = FileScope {
-            colors: draft.colors.clone(),
-            languages: draft.languages,
-            testing,
-            ..FileScope::of(&draft.project.targets)
-        };
-        let mut targets: Vec<_> = (draft.project.targets.iter().zip(&draft.sections))
-            .map(|(target, section)| TargetLines {
-                scope: TargetScope::of(target),
-                groups: section.groups.iter().map(|group| read_lines(source, &group.lines)).collect(),
-            })
-            .collect();
-        let groups = scripts::read(source, &mut file, &mut targets, diagnostics);
-        for ((target, section), lines) in draft.project.targets.iter_mut().zip(&draft.sections).zip(&targets) {
-            let scope = Scope { source, file: &file, target: &lines.scope, definition: None };
-            for declaration in &section.monitors {
-                match monitors::read(declaration, scope, diagnostics) {
-                    Ok(monitor) => {
-                        target.monitors.retain(|earlier| earlier.reporter != monitor.reporter);
-                        target.monitors.push(monitor);
-                    }
-                    Err(error) => diagnostics.push(error),
-                }
-            }
-        }
-        (groups, file)
-    }
-}
-
-pub(super) fn read_lines(source: &str, lines: &[(Span, super::line::Gap)]) -> Vec<Line> {
-    lines.iter().map(|(span, gap)| Line::read(source, *span, *gap)).collect()
 }

@@ -18,7 +18,13 @@ pub fn name(raw: &str) -> String {
 
 /// A declaration's words without quotes, which have no escapes.
 pub fn bare(raw: &str) -> String {
-    let words = raw.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut words = String::with_capacity(raw.len());
+    for word in raw.split_whitespace() {
+        if !words.is_empty() {
+            words.push(' ');
+        }
+        words.push_str(word);
+    }
     if halves::may_be_in(&words) { halves::name_of(words.encode_utf16()) } else { words }
 }
 

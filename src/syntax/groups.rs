@@ -12,35 +12,46 @@ use crate::blocks::Opcode;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::project::{Block, Script, Target};
 
-struct Assembled<'a> {
-    group: &'a Group,
+/// A target's scripts, from the groups that have been read so far.
+#[derive(Clone, Default)]
+pub struct Assembly {
+    /// How many groups those are.
+    pub groups_read: usize,
+    groups: Vec<Assembled>,
+    notes: Vec<String>,
+}
+
+#[derive(Clone)]
+struct Assembled {
+    name: String,
+    idle: bool,
+    generation: usize,
     scripts: Vec<Script>,
 }
 
-/// Gives the target its scripts and notes. Says which of its scripts each named group has.
-pub fn assemble(
-    target: &mut Target,
-    groups: &[Group],
-    pieces: Vec<GroupPieces>,
-    source: &str,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> FxHashMap<String, Range<usize>> {
-    let mut all: Vec<Assembled<'_>> = Vec::new();
-    for (group, GroupPieces { mut pieces, notes }) in groups.iter().zip(pieces) {
-        target.notes.extend(notes.into_iter().map(|(_, note)| note));
-        let is_inherited = |old: &Assembled<'_>| old.group.generation < group.generation;
-        let is_namesake = |old: &Assembled<'_>| is_inherited(old) && old.group.name == group.name;
-        let first_namesake = all.iter().position(is_namesake);
+impl Assembled {
+    fn new(group: &Group, scripts: Vec<Script>) -> Assembled {
+        Assembled { name: group.name.clone(), idle: group.idle, generation: group.generation, scripts }
+    }
+}
+
+impl Assembly {
+    pub fn add(&mut self, group: &Group, read: GroupPieces, source: &str, diagnostics: &mut Vec<Diagnostic>) {
+        let GroupPieces { mut pieces, notes, findings } = read;
+        self.groups_read += 1;
+        self.notes.extend(notes.into_iter().map(|(_, note)| note));
         if pieces.is_empty() && group.role == Role::Usual {
-            continue;
+            return;
         }
-        let has_base = first_namesake.is_some() || group.name.is_empty() && all.iter().any(is_inherited);
+        let all = &mut self.groups;
+        let is_inherited = |old: &Assembled| old.generation < group.generation;
+        let is_namesake = |old: &Assembled| is_inherited(old) && old.name == group.name;
+        // The main variant inherits nothing, and may have too many groups to search for each.
+        let searched = if group.generation == 0 { &[] } else { &all[..] };
+        let first_namesake = searched.iter().position(is_namesake);
+        let has_base = first_namesake.is_some() || group.name.is_empty() && searched.iter().any(is_inherited);
         if let Some(edit) = Edit::of(&pieces).filter(|_| has_base && group.role == Role::Usual) {
-            let lines = group.lines[0].0.to(group.lines[group.lines.len() - 1].0).range();
-            let gaps = diagnostics
-                .iter_mut()
-                .filter(|found| found.code == Code::Omission && lines.contains(&(found.span.start as usize)));
-            for gap in gaps {
+            for gap in diagnostics[findings].iter_mut().filter(|found| found.code == Code::Omission) {
                 let error = Diagnostic::error(gap.span, "with blocks left out, it is not clear where this edit goes");
                 *gap = error
                     .hint("take out the `...` and what is above it, and quote the block right before the change")
@@ -49,24 +60,35 @@ pub fn assemble(
             // Lines that name no group may edit any.
             let edited = all.iter_mut().filter(|old| is_namesake(old) || group.name.is_empty() && is_inherited(old));
             let added = edit.apply(edited.flat_map(|old| &mut old.scripts).collect(), source, diagnostics);
-            let at = first_namesake.map_or(all.len(), |at| at + 1);
-            all.insert(at, Assembled { group, scripts: added });
-            continue;
+            match first_namesake {
+                Some(_) if added.is_empty() => {}
+                Some(at) => all.insert(at + 1, Assembled::new(group, added)),
+                None => all.push(Assembled::new(group, added)),
+            }
+            return;
         }
         nesting::drop_removed(&mut pieces);
-        all.retain(|old| !is_namesake(old));
-        all.insert(
-            first_namesake.unwrap_or(all.len()),
-            Assembled { group, scripts: nesting::scripts(pieces, diagnostics) },
-        );
+        let assembled = Assembled::new(group, nesting::scripts(pieces, diagnostics));
+        match first_namesake {
+            Some(at) => {
+                all.retain(|old| !is_namesake(old));
+                all.insert(at, assembled);
+            }
+            None => all.push(assembled),
+        }
     }
-    let mut ranges = FxHashMap::<String, Range<usize>>::default();
-    for Assembled { group, scripts } in all {
-        let start = target.scripts.len();
-        target.scripts.extend(scripts.into_iter().flat_map(|script| started(script, group.idle, diagnostics)));
-        ranges.entry(group.name.clone()).or_insert(start..start).end = target.scripts.len();
+
+    /// Gives the target its scripts and notes. Says which of its scripts each named group has.
+    pub fn finish(self, target: &mut Target, diagnostics: &mut Vec<Diagnostic>) -> FxHashMap<String, Range<usize>> {
+        target.notes = self.notes;
+        let mut ranges = FxHashMap::<String, Range<usize>>::default();
+        for Assembled { name, idle, scripts, .. } in self.groups {
+            let start = target.scripts.len();
+            target.scripts.extend(scripts.into_iter().flat_map(|script| started(script, idle, diagnostics)));
+            ranges.entry(name).or_insert(start..start).end = target.scripts.len();
+        }
+        ranges
     }
-    ranges
 }
 
 /// A script with no hat starts with the green flag. In an idle group none starts, so a hat lies apart from its blocks.

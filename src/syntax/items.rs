@@ -3,7 +3,7 @@
 use pest::Parser;
 use pest_derive::Parser;
 
-use super::angles;
+use super::{angles, size};
 use crate::blocks::{Category, Opcode};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
@@ -103,6 +103,9 @@ pub struct Stretch {
 
 /// Reads the part of a line at `span`. Brackets left open close at its end.
 pub fn read(source: &str, span: Span) -> Result<Stretch, Diagnostic> {
+    if is_crowded(&source[span.range()]) {
+        return Err(size::crowded_line(span));
+    }
     let offset = span.start as usize;
     let place = |found: pest::Span<'_>| Span::new(offset + found.start(), offset + found.end());
     let mut parsed = Grammar::parse(Rule::line, &source[span.range()])
@@ -155,6 +158,32 @@ pub fn read(source: &str, span: Span) -> Result<Stretch, Diagnostic> {
         return Err(too_deep(span));
     }
     Ok(Stretch { items, comment })
+}
+
+/// Whether a line has more tokens before its comment than the limit allows.
+fn is_crowded(mut line: &str) -> bool {
+    if line.len() <= limits::LINE_WORDS {
+        return false;
+    }
+    for _ in 0..=limits::LINE_WORDS {
+        let token = Grammar::parse(Rule::next_token, line).ok().and_then(|mut next| next.next()?.into_inner().next());
+        match token {
+            Some(token) if !matches!(token.as_rule(), Rule::comment | Rule::EOI) => {
+                line = &line[token.as_span().end()..]
+            }
+            _ => return false,
+        }
+    }
+    true
+}
+
+/// How many items there are, with those in brackets.
+pub fn count(items: &[Item]) -> usize {
+    let inside = |item: &Item| match &item.kind {
+        Kind::Round(group) | Kind::Angle(group) => count(&group.items),
+        _ => 0,
+    };
+    items.len() + items.iter().map(inside).sum::<usize>()
 }
 
 /// The round brackets that are open.

@@ -7,6 +7,7 @@
 
 mod angles;
 mod builder;
+mod census;
 mod choice;
 mod declaration;
 mod definition;
@@ -20,6 +21,7 @@ mod groups;
 mod hints;
 mod items;
 mod line;
+mod lineage;
 mod matcher;
 mod monitors;
 mod near;
@@ -32,6 +34,7 @@ mod reporter;
 mod scope;
 mod scripts;
 mod shapes;
+mod size;
 mod statements;
 mod test_file;
 mod vary;
@@ -41,6 +44,7 @@ pub use document::{Dialect, Document, MAIN, Variant};
 pub use pages::{PageKind, PagePiece, pieces};
 pub use print::{Printed, listing, phrase, print, print_stack, quoted};
 pub use reporter::Setting;
+pub use size::too_large;
 pub use test_file::Test;
 pub use vary::{Vary, grid};
 pub use written::color_name;
@@ -77,13 +81,17 @@ pub fn read(text: &str, files: &dyn Files) -> (Project, Vec<Diagnostic>) {
 
 /// Whether any line is a declaration, which no lesson's page has.
 pub fn has_declarations(text: &str) -> bool {
-    outline::read(text, &mut Vec::new()).iter().any(|entry| matches!(entry, outline::Entry::Declaration(_)))
+    outline::read(text, &mut size::Tally::default(), &mut Vec::new())
+        .iter()
+        .any(|entry| matches!(entry, outline::Entry::Declaration(_)))
 }
 
 /// Whether it has a `@variant` or a `@test`.
 pub fn has_chapters(text: &str) -> bool {
     let keywords = [declaration::Keyword::Variant, declaration::Keyword::Test];
-    outline::read(text, &mut Vec::new()).iter().any(|entry| keywords.iter().any(|it| entry.declares(*it).is_some()))
+    outline::read(text, &mut size::Tally::default(), &mut Vec::new())
+        .iter()
+        .any(|entry| keywords.iter().any(|it| entry.declares(*it).is_some()))
 }
 
 /// As [`Document::scripts_as_written`], for a text that stands alone.

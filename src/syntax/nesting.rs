@@ -278,7 +278,8 @@ impl Nest<'_> {
     /// Closes the innermost open block. A stray `end` closes nothing.
     fn close(&mut self) {
         if let Some(Open { mut block, before, .. }) = self.open.pop() {
-            let body = std::mem::replace(&mut self.stack, before);
+            let mut body = std::mem::replace(&mut self.stack, before);
+            body.shrink_to_fit();
             block.bodies.pop();
             block.bodies.push(body);
             self.stack.push(block);
@@ -291,6 +292,7 @@ impl Nest<'_> {
         }
         (self.unsure, self.overwrites) = (false, false);
         if !self.stack.is_empty() {
+            self.stack.shrink_to_fit();
             self.scripts.push(Script { blocks: std::mem::take(&mut self.stack) });
         }
     }

@@ -2,11 +2,12 @@
 
 use super::declaration::{Declaration, Keyword, starts_declaration};
 use super::line::Gap;
+use super::size::Tally;
 use crate::diagnostic::{Diagnostic, Span};
 
 #[derive(Clone, Debug)]
 pub enum Entry {
-    Declaration(Declaration),
+    Declaration(Box<Declaration>),
     /// A line of scratchblocks, or a comment.
     Line(Span, Gap),
 }
@@ -14,14 +15,15 @@ pub enum Entry {
 impl Entry {
     pub fn declares(&self, keyword: Keyword) -> Option<&Declaration> {
         if let Entry::Declaration(declaration) = self {
-            Some(declaration).filter(|it| it.keyword == keyword)
+            Some(&**declaration).filter(|it| it.keyword == keyword)
         } else {
             None
         }
     }
 }
 
-pub fn read(source: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Entry> {
+/// It stops where the declarations pass a limit.
+pub fn read(source: &str, tally: &mut Tally, diagnostics: &mut Vec<Diagnostic>) -> Vec<Entry> {
     let mut entries = Vec::new();
     let mut gap = Gap::None;
     // The entry that takes `|` rows. After a faulty declaration they are dropped without more ado.
@@ -35,14 +37,17 @@ pub fn read(source: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Entry> {
             gap = gap.max(Gap::Blank);
         } else if starts_declaration(line) {
             gap = Gap::Declaration;
-            grid = match Declaration::read(source, span) {
+            grid = match Declaration::read(source, span, tally) {
                 Ok(declaration) => {
                     let takes_rows = matches!(declaration.keyword, Keyword::Pixels | Keyword::Tilemap);
-                    entries.push(Entry::Declaration(declaration));
+                    entries.push(Entry::Declaration(Box::new(declaration)));
                     takes_rows.then_some(Some(entries.len() - 1))
                 }
                 Err(error) => {
                     diagnostics.push(error);
+                    if tally.is_past_a_limit() {
+                        break;
+                    }
                     Some(None)
                 }
             };

@@ -11,8 +11,9 @@ use super::line::{Gap, Line};
 use super::outline::Entry;
 use super::scope::{FileScope, Scope, TargetScope};
 use super::statements::{self, Reading};
-use super::{Files, scripts_as_written};
+use super::{Files, scripts_as_written, too_large};
 use crate::diagnostic::{Code, Diagnostic, Source, Span, counted, excerpt};
+use crate::limits;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/page.pest"]
@@ -230,8 +231,12 @@ pub(super) fn include(
             };
             if !pages.contains_key(&path.text) {
                 let kind = PageKind::of(Path::new(&path.text)).unwrap_or(PageKind::Plain);
-                let text = kind
-                    .decode(files.text(&path.text).map_err(|why| Diagnostic::error(path.span, why).code(Code::File))?);
+                let error = |why: String| Diagnostic::error(path.span, why).code(Code::File);
+                let text = files.text(&path.text).map_err(error)?;
+                if let Some(why) = too_large(&text, Some(kind)) {
+                    return Err(error(format!("cannot read {}: {why}", excerpt(&path.text))));
+                }
+                let text = kind.decode(text);
                 let name = Path::new(&source.name).with_file_name(&path.text).display().to_string();
                 pages.insert(path.text.clone(), (source.include(name, &text) as u32, pieces(&text, kind), text));
             }
@@ -242,7 +247,16 @@ pub(super) fn include(
         };
         let lines =
             entry.declares(Keyword::Script).map(&mut picked).transpose().map_err(|error| diagnostics.push(error));
-        all.extend([entry].into_iter().chain(lines.ok().flatten().unwrap_or_default()));
+        let lines: Vec<Entry> = lines.ok().flatten().unwrap_or_default();
+        let is_past_a_limit = all.len() + lines.len() > limits::LINES || source.text.len() > limits::TEXT_BYTES;
+        if let Some(declaration) = entry.declares(Keyword::Script).filter(|_| is_past_a_limit) {
+            let most = format!("{} lines or {} MB of text", limits::LINES, limits::TEXT_BYTES >> 20);
+            let message = format!("with its pages the project has more than {most}, which are the limits");
+            diagnostics.push(Diagnostic::error(declaration.span, message));
+            break;
+        }
+        all.push(entry);
+        all.extend(lines);
     }
     all
 }

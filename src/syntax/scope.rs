@@ -1,6 +1,9 @@
 //! The names that a script can see.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::matcher::CustomKeys;
 use crate::blocks::{Category, Language, Languages, Opcode};
@@ -8,19 +11,19 @@ use crate::project::{Custom, Store, Target};
 use crate::value::Rgb;
 
 /// What holds for every script of a file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FileScope {
     /// The languages that its commands use.
     pub languages: Languages,
     pub colors: FxHashMap<String, Rgb>,
-    pub sprites: FxHashSet<String>,
+    pub sprites: NameSet,
     /// The stage's declared variables and lists.
     pub declared: Names,
     /// Those that some command names.
     pub used: Names,
-    pub backdrops: FxHashSet<String>,
+    pub backdrops: NameSet,
     /// The declared variables of each sprite, for `([speed v] of [Ball v])`.
-    pub properties: FxHashSet<String>,
+    pub properties: NameSet,
     /// Whether the lines are a test's.
     pub testing: bool,
     /// The language of most of its commands.
@@ -31,17 +34,77 @@ pub struct FileScope {
 }
 
 /// What holds for the scripts of one sprite.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TargetScope {
     pub declared: Names,
     pub customs: Vec<Custom>,
-    keys: Vec<(String, usize)>,
+    /// Sorted, each with its place among the custom blocks.
+    pub keys: Vec<(String, usize)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names {
-    variables: FxHashSet<String>,
-    lists: FxHashSet<String>,
+    variables: NameSet,
+    lists: NameSet,
+}
+
+/// Names that remember which others they were asked for. A line that has been read need not be read again for a new
+/// name, unless it has asked for that one.
+#[derive(Clone, Default)]
+pub struct NameSet {
+    names: FxHashSet<String>,
+    /// As hashes. Where two names share one, lines are read again without need.
+    missed: RefCell<FxHashSet<u64>>,
+}
+
+/// Whether the lines that have been read so far would still be read as they were.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Readings {
+    Valid,
+    Stale,
+}
+
+impl Readings {
+    pub fn valid_if(condition: bool) -> Readings {
+        if condition { Readings::Valid } else { Readings::Stale }
+    }
+
+    pub fn and(self, other: Readings) -> Readings {
+        if self == Readings::Valid { other } else { self }
+    }
+}
+
+impl NameSet {
+    pub fn contains(&self, name: &str) -> bool {
+        let is_known = self.names.contains(name);
+        if !is_known {
+            self.missed.borrow_mut().insert(FxBuildHasher.hash_one(name));
+        }
+        is_known
+    }
+
+    fn insert(&mut self, name: String) -> Readings {
+        let was_missed = self.missed.get_mut().contains(&FxBuildHasher.hash_one(name.as_str()));
+        let is_new = self.names.insert(name);
+        Readings::valid_if(!(is_new && was_missed))
+    }
+
+    /// Takes in the names that a variant has.
+    fn widen(&mut self, wider: &NameSet) -> Readings {
+        let mut readings = Readings::Valid;
+        for name in &wider.names {
+            if !self.names.contains(name) {
+                readings = readings.and(self.insert(name.clone()));
+            }
+        }
+        readings.and(Readings::valid_if(self.names.len() == wider.names.len()))
+    }
+}
+
+impl FromIterator<String> for NameSet {
+    fn from_iter<I: IntoIterator<Item = String>>(names: I) -> NameSet {
+        NameSet { names: names.into_iter().collect(), missed: RefCell::default() }
+    }
 }
 
 impl Names {
@@ -65,14 +128,19 @@ impl Names {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.variables.iter().chain(&self.lists).map(String::as_str)
+        self.variables.names.iter().chain(&self.lists.names).map(String::as_str)
     }
 
-    pub fn insert(&mut self, store: Store, name: String) {
+    pub fn insert(&mut self, store: Store, name: String) -> Readings {
         match store {
             Store::Variable => self.variables.insert(name),
             Store::List => self.lists.insert(name),
-        };
+        }
+    }
+
+    /// Takes in the names that a variant has.
+    pub fn widen(&mut self, wider: &Names) -> Readings {
+        self.variables.widen(&wider.variables).and(self.lists.widen(&wider.lists))
     }
 }
 
@@ -88,6 +156,15 @@ impl FileScope {
                     && matches!(opcode.spec().category, Category::Motion | Category::Looks | Category::Sensing)
             }
         }
+    }
+
+    /// Takes in the names that a variant declares.
+    pub fn widen(&mut self, wider: &FileScope) -> Readings {
+        Readings::valid_if(self.colors == wider.colors)
+            .and(self.sprites.widen(&wider.sprites))
+            .and(self.declared.widen(&wider.declared))
+            .and(self.backdrops.widen(&wider.backdrops))
+            .and(self.properties.widen(&wider.properties))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -116,7 +193,7 @@ impl TargetScope {
 
     /// Takes the sprite's definitions, each with its key.
     pub fn define(&mut self, definitions: impl IntoIterator<Item = (String, Custom)>) {
-        let mut seen = FxHashSet::default();
+        let mut seen: FxHashSet<_> = self.customs.iter().map(|custom| custom.parts.clone()).collect();
         for (key, custom) in definitions.into_iter().filter(|(_, custom)| seen.insert(custom.parts.clone())) {
             self.keys.push((key, self.customs.len()));
             self.customs.push(custom);

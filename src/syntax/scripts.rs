@@ -4,25 +4,28 @@
 //! the custom blocks are found, then every command, and only then, with the
 //! file's languages and variables known, what stands in the slots.
 
+use std::ops::Range;
+
 use super::builder::{Builder, Step};
+use super::census::Census;
 use super::definition::is_warp_comment;
 use super::hints::Hints;
 use super::line::{Gap, Line, Mark};
 use super::nesting::Piece;
-use super::scope::{FileScope, Scope, TargetScope};
+use super::scope::{FileScope, Readings, Scope, TargetScope};
+use super::size::Tally;
 use super::statements::{self, Reading, Statement};
-use super::written::Written;
 use super::{escape, items, readings};
-use crate::blocks::spelling::Meaning;
-use crate::blocks::{Language, Languages, Opcode, Shape};
+use crate::blocks::Shape;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::project::Store;
+use crate::project::Custom;
 
-/// A target's lines, in groups, with the names that they see.
-pub struct TargetLines {
-    pub scope: TargetScope,
-    pub groups: Vec<Vec<Line>>,
-}
+/// A line takes a hundred times its length once it is parsed. So only the first so many words of a file are kept from one
+/// round to the next, and the lines after them are parsed again.
+const KEPT_WORDS: usize = 50_000;
+
+/// The lines of one group.
+pub type Lines<'a> = &'a [(Span, Gap)];
 
 /// A group's blocks, and its comments that belong to none.
 #[derive(Default)]
@@ -30,177 +33,248 @@ pub struct GroupPieces {
     pub pieces: Vec<Piece>,
     /// Each with a place in the text, between the blocks before it and those after.
     pub notes: Vec<(u32, String)>,
+    /// The places of its own among the diagnostics.
+    pub findings: Range<usize>,
 }
 
-/// For each target, the pieces of each of its groups.
-pub fn read(
-    source: &str,
-    file: &mut FileScope,
-    targets: &mut [TargetLines],
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Vec<GroupPieces>> {
-    let statements: Vec<_> = targets.iter_mut().map(|target| commands(source, file, target, diagnostics)).collect();
-
-    let all = || statements.iter().flatten().flatten().flatten();
-    file.languages = file.languages | languages(all());
-    let matches = || {
-        all().filter_map(
-            |statement| if let Reading::Matches(matches) = &statement.reading { Some(matches) } else { None },
-        )
-    };
-    file.commands = matches().next().is_some();
-    file.asks = matches().flatten().any(|found| found.spelling.meaning == Meaning::Block(Opcode::Ask));
-    let count = |language: &Language| {
-        let blocks = matches().filter(|matches| {
-            matches[0].spelling.meaning != Meaning::End && !matches!(matches[0].spelling.meaning, Meaning::Custom(_))
-        });
-        blocks.filter(|matches| matches.iter().any(|found| found.spelling.languages.meets((*language).into()))).count()
-    };
-    let spoken: Vec<_> = file.languages.iter().chain([Language::ENGLISH]).collect();
-    file.main_language =
-        if spoken.len() == 1 { spoken[0] } else { spoken.into_iter().rev().max_by_key(count).unwrap_or_default() };
-    let unscoped = TargetScope::default();
-    let used: Vec<_> = all()
-        .filter_map(|statement| stored_name(statement, Scope { source, file, target: &unscoped, definition: None }))
-        .collect();
-    for (store, name) in used {
-        file.used.insert(store, name);
-    }
-
-    let hints = Hints::default();
-    let mut of_target = |(target, groups): (&TargetLines, &Vec<Vec<Vec<Statement>>>)| {
-        let scope = Scope { source, file, target: &target.scope, definition: None };
-        target
-            .groups
-            .iter()
-            .zip(groups)
-            .map(|(lines, statements)| build(lines, statements, scope, &hints, diagnostics))
-            .collect()
-    };
-    targets.iter().zip(&statements).map(&mut of_target).collect()
+/// What is known of a file's scripts. A variant goes on with the reader of the variant that it starts from.
+#[derive(Clone)]
+pub struct Reader {
+    /// What the declarations say, which is all that the first two rounds see.
+    declared: FileScope,
+    /// The same, with what the commands say.
+    pub file: FileScope,
+    pub targets: Vec<TargetScope>,
+    census: Census,
 }
 
-/// The statements of each line of each group.
-fn commands(
-    source: &str,
-    file: &FileScope,
-    target: &mut TargetLines,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Vec<Vec<Statement>>> {
-    let of_line = |line: &Line, target: &TargetScope| {
-        let mut found = Vec::new();
+/// Lines that have been through the first two rounds.
+pub struct Survey<'a> {
+    targets: Vec<Vec<Lines<'a>>>,
+    /// For each target, what is kept of each line.
+    kept: Vec<Vec<Option<Box<Parsed>>>>,
+    /// What these lines mean for those that the reader has read before.
+    pub earlier: Readings,
+}
+
+struct Parsed {
+    line: Line,
+    statements: Vec<Statement>,
+    findings: Vec<Diagnostic>,
+}
+
+impl Parsed {
+    fn of(line: Line, scope: Scope<'_>) -> Parsed {
+        let mut findings = Vec::new();
         let statements = match &line.stretch {
             Ok(stretch) if stretch.items.is_empty() => Vec::new(),
-            Ok(stretch) => statements::of_line(stretch, Scope { source, file, target, definition: None }, &mut found),
-            Err(error) => return (Vec::new(), vec![error.clone()]),
+            Ok(stretch) => statements::of_line(stretch, scope, &mut findings),
+            Err(error) => {
+                findings.push(error.clone());
+                Vec::new()
+            }
         };
-        (statements, found)
-    };
-    let mut read: Vec<Vec<_>> =
-        target.groups.iter().map(|lines| lines.iter().map(|line| of_line(line, &target.scope)).collect()).collect();
-    let unscoped = Scope { source, file, target: &target.scope, definition: None };
-    let definitions: Vec<_> = read
-        .iter()
-        .flatten()
-        .flat_map(|(statements, _)| statements)
-        .flat_map(|statement| statements::definitions(statement, unscoped))
-        .collect();
-    if !definitions.is_empty() {
-        target.scope.define(definitions);
-        // Only an English core block is what it is whatever the sprite defines.
-        for (line, read) in target.groups.iter().flatten().zip(read.iter_mut().flatten()) {
-            if !matches!(&read.0[..], [only] if only.is_english_core()) {
-                *read = of_line(line, &target.scope);
-            }
+        Parsed { line, statements, findings }
+    }
+
+    fn read((span, gap): (Span, Gap), scope: Scope<'_>) -> Parsed {
+        Parsed::of(Line::read(scope.source, span, gap), scope)
+    }
+
+    fn take_near_matches(&mut self, scope: Scope<'_>) {
+        for statement in &mut self.statements {
+            statement.take_near_match(scope);
         }
     }
-    let scope = Scope { source, file, target: &target.scope, definition: None };
-    let mut keep = |(mut statements, found): (Vec<Statement>, Vec<Diagnostic>)| {
-        statements.iter_mut().for_each(|statement| statement.take_near_match(scope));
-        diagnostics.extend(found);
-        statements
-    };
-    read.into_iter().map(|lines| lines.into_iter().map(&mut keep).collect()).collect()
+
+    /// Only an English core block is what it is whatever the sprite defines.
+    fn is_english_core(&self) -> bool {
+        matches!(&self.statements[..], [only] if only.is_english_core())
+    }
 }
 
-/// For each command that is not English, the commonest in the file of the languages that spell it so.
-fn languages<'a>(statements: impl Iterator<Item = &'a Statement>) -> Languages {
-    let mut counts = rustc_hash::FxHashMap::<Languages, usize>::default();
-    for statement in statements {
-        if let Reading::Matches(matches) = &statement.reading {
-            let spoken = matches.iter().fold(Languages::NONE, |all, found| all | found.spelling.languages);
-            if !spoken.meets(Languages::ENGLISH) {
-                *counts.entry(spoken).or_default() += 1;
+impl Reader {
+    pub fn new(declared: FileScope, targets: Vec<TargetScope>) -> Reader {
+        Reader { file: declared.clone(), declared, targets, census: Census::default() }
+    }
+
+    /// Takes in what a variant declares.
+    pub fn widen(&mut self, declared: &FileScope, targets: Vec<TargetScope>) -> Readings {
+        let mut readings = Readings::valid_if(self.declared.languages == declared.languages)
+            .and(self.declared.widen(declared))
+            .and(self.file.widen(declared));
+        for (at, wider) in targets.into_iter().enumerate() {
+            match self.targets.get_mut(at) {
+                Some(target) => readings = readings.and(target.declared.widen(&wider.declared)),
+                None => self.targets.push(wider),
             }
         }
+        readings
     }
-    let votes = |language: Language| {
-        counts.iter().filter(|(spoken, _)| spoken.meets(language.into())).map(|(_, count)| count).sum::<usize>()
-    };
-    let commonest = counts.keys().flat_map(|spoken| {
-        let most = spoken.iter().map(votes).max();
-        spoken.iter().filter(move |language| Some(votes(*language)) == most)
-    });
-    commonest.fold(Languages::NONE, |all, language| all | language.into())
+
+    /// The first two rounds, over each target's groups. Past a limit the survey holds no lines.
+    pub fn survey<'a>(
+        &mut self,
+        source: &str,
+        targets: Vec<Vec<Lines<'a>>>,
+        tally: &mut Tally,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Survey<'a> {
+        let mut survey = Survey { targets, kept: Vec::new(), earlier: Readings::Valid };
+        for (at, groups) in survey.targets.iter().enumerate() {
+            let customs = self.targets[at].customs.len();
+            if !tally.is_past_a_limit() {
+                match self.survey_target(source, at, &groups.concat(), tally, diagnostics) {
+                    Ok(kept) => survey.kept.push(kept),
+                    Err(error) => diagnostics.push(error),
+                }
+            }
+            survey.earlier = survey.earlier.and(Readings::valid_if(self.targets[at].customs.len() == customs));
+        }
+        survey.earlier = survey.earlier.and(self.census.give_results(self.declared.languages, &mut self.file));
+        survey.kept.resize_with(survey.targets.len(), Vec::new);
+        survey
+    }
+
+    fn survey_target(
+        &mut self,
+        source: &str,
+        at: usize,
+        lines: Lines<'_>,
+        tally: &mut Tally,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<Option<Box<Parsed>>>, Diagnostic> {
+        let file = &self.declared;
+        let target = &mut self.targets[at];
+        let mut settle = |parsed: &mut Parsed| {
+            diagnostics.append(&mut parsed.findings);
+            for statement in &parsed.statements {
+                self.census.count(statement, source, file);
+            }
+        };
+
+        // The first round knows no custom blocks, not even inherited ones.
+        let inherited_keys = std::mem::take(&mut target.keys);
+        let scope = Scope { source, file, target, definition: None };
+        let mut kept = Vec::with_capacity(lines.len());
+        let mut unsettled = Vec::new();
+        let mut definitions = Vec::new();
+        for (number, line) in lines.iter().enumerate() {
+            let mut parsed = Parsed::read(*line, scope);
+            let words = parsed.statements.iter().map(|statement| items::count(&statement.items)).sum();
+            tally.add_words(words, parsed.line.span)?;
+            if parsed.is_english_core() {
+                settle(&mut parsed);
+            } else {
+                definitions.extend(parsed.statements.iter().flat_map(|it| statements::definitions(it, scope)));
+                unsettled.push(number);
+            }
+            kept.push((number + tally.words() <= KEPT_WORDS).then(|| Box::new(parsed)));
+        }
+        target.keys = inherited_keys;
+        target.define(definitions);
+
+        let scope = Scope { source, file, target, definition: None };
+        for number in unsettled {
+            let is_kept = kept[number].is_some();
+            let mut parsed = match kept[number].take() {
+                Some(parsed) if target.customs.is_empty() => *parsed,
+                Some(parsed) => Parsed::of(parsed.line, scope),
+                None => Parsed::read(lines[number], scope),
+            };
+            parsed.take_near_matches(scope);
+            settle(&mut parsed);
+            kept[number] = is_kept.then(|| Box::new(parsed));
+        }
+        Ok(kept)
+    }
+
+    /// The third round: for each target, the pieces of each of its groups. Past a limit they are empty.
+    pub fn build(
+        &self,
+        source: &str,
+        survey: Survey<'_>,
+        tally: &mut Tally,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<Vec<GroupPieces>> {
+        let hints = Hints::default();
+        let mut targets = Vec::new();
+        for ((target, groups), kept) in self.targets.iter().zip(survey.targets).zip(survey.kept) {
+            let scope = Scope { source, file: &self.file, target, definition: None };
+            let mut kept = kept.into_iter();
+            let mut parsed = |line: &(Span, Gap)| match kept.next().flatten() {
+                Some(parsed) => *parsed,
+                None => {
+                    let scope = Scope { file: &self.declared, ..scope };
+                    let mut parsed = Parsed::read(*line, scope);
+                    parsed.take_near_matches(scope);
+                    parsed
+                }
+            };
+            let mut built = Vec::with_capacity(groups.len());
+            for lines in groups {
+                let lines = if tally.is_past_a_limit() { &[] } else { lines };
+                let group = build_group(lines.iter().map(&mut parsed), scope, &hints, tally, diagnostics);
+                built.push(group.unwrap_or_else(|error| {
+                    diagnostics.push(error);
+                    GroupPieces::default()
+                }));
+            }
+            targets.push(built);
+        }
+        targets
+    }
 }
 
-/// The variable or list that a command names, whichever of its matches is meant.
-fn stored_name(statement: &Statement, scope: Scope<'_>) -> Option<(Store, String)> {
-    let Reading::Matches(matches) = &statement.reading else { return None };
-    let mut names = matches.iter().map(|found| {
-        let Meaning::Block(opcode) = found.spelling.meaning else { return None };
-        found.slots.iter().enumerate().find_map(|(position, filling)| {
-            let store = Store::of_menu(opcode.spec().slots[found.spelling.slot(position)].kind.menu()?)?;
-            Some((store, Written::of(&statement.items[filling.items.clone()], scope).label()?))
-        })
-    });
-    let first = names.next()??;
-    names.all(|name| name.as_ref() == Some(&first)).then_some(first)
-}
-
-fn build<'a>(
-    lines: &[Line],
-    statements: &'a [Vec<Statement>],
-    mut scope: Scope<'a>,
-    hints: &'a Hints,
+fn build_group(
+    lines: impl ExactSizeIterator<Item = Parsed>,
+    scope: Scope<'_>,
+    hints: &Hints,
+    tally: &mut Tally,
     diagnostics: &mut Vec<Diagnostic>,
-) -> GroupPieces {
-    let mut group = GroupPieces::default();
+) -> Result<GroupPieces, Diagnostic> {
+    let mut group = GroupPieces { pieces: Vec::with_capacity(lines.len()), ..GroupPieces::default() };
+    let first_finding = diagnostics.len();
     // Comment lines wait for the block under them; a blank line makes them a note instead.
     let mut comments: Vec<String> = Vec::new();
+    let mut definition: Option<Custom> = None;
     let (mut gap, mut last_line) = (Gap::None, 0);
     let source = scope.source;
     let comment_at = |span: Span| escape::comment(&source[span.range()]);
-    for (line, statements) in lines.iter().zip(statements) {
+    for Parsed { line, statements, .. } in lines {
         gap = gap.max(line.gap);
         if line.gap > Gap::None && !comments.is_empty() {
             group.notes.push((last_line, std::mem::take(&mut comments).join("\n")));
         }
         last_line = line.span.end;
-        diagnostics.extend(readings::of_line(line, statements.len(), source));
+        diagnostics.extend(readings::of_line(&line, statements.len(), source));
         if statements.is_empty() {
             comments.extend(line.stretch.as_ref().ok().and_then(|stretch| stretch.comment).map(comment_at));
         }
         let mut indent = Some(line.indent);
         for statement in statements {
             let reported = diagnostics.len();
-            let Some(mut step) = Builder::new(scope, hints, diagnostics).statement(statement) else { continue };
+            let span = items::span_of(&statement.items);
+            let scope = Scope { definition: definition.as_ref(), ..scope };
+            let Some(mut step) = Builder::new(scope, hints, diagnostics).statement(&statement) else { continue };
             comments.extend(statement.comment.map(comment_at));
             if let Step::Block(block) = &mut step {
-                if let (Reading::Definition(_, custom), Some(defined)) = (&statement.reading, &mut block.custom) {
-                    scope.definition = Some(custom);
+                if let (Reading::Definition(_, custom), Some(defined)) = (statement.reading, &mut block.custom) {
+                    definition = Some(custom);
                     defined.warp = comments.pop_if(|last| is_warp_comment(last)).is_some();
                 } else if block.opcode.shape() == Shape::Hat {
-                    scope.definition = None;
+                    definition = None;
                 }
                 block.comment = (!comments.is_empty()).then(|| std::mem::take(&mut comments).join("\n"));
+                let mut blocks = 0;
+                block.visit(&mut |_| blocks += 1);
+                tally.add_blocks(blocks, span)?;
             }
             if line.mark == Mark::Removed {
                 // What does not run needs no advice.
                 let advice = diagnostics.split_off(reported);
                 diagnostics.extend(advice.into_iter().filter(Diagnostic::is_error));
             }
-            let span = items::span_of(&statement.items);
             group.pieces.push(Piece {
                 step,
                 span,
@@ -211,5 +285,6 @@ fn build<'a>(
         }
     }
     group.notes.extend((!comments.is_empty()).then(|| (last_line, comments.join("\n"))));
-    group
+    group.findings = first_finding..diagnostics.len();
+    Ok(group)
 }

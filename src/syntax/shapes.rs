@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::declaration::{Declaration, Keyword, Phrase};
+use super::size::Tally;
 use super::written::{css_color, css_color_names};
 use crate::diagnostic::{Diagnostic, Span, excerpt};
 use crate::project::{Figure, Shape, TileFlags, TileMap};
@@ -21,13 +22,18 @@ pub fn color(phrase: &Phrase, colors: &Colors) -> Result<[u8; 4], Diagnostic> {
 }
 
 /// The shapes that one declaration draws.
-pub fn shapes(declaration: &Declaration, source: &str, colors: &Colors) -> Result<Vec<Shape>, Diagnostic> {
+pub fn shapes(
+    declaration: &Declaration,
+    source: &str,
+    colors: &Colors,
+    tally: &mut Tally,
+) -> Result<Vec<Shape>, Diagnostic> {
     if let Some(name) = declaration.name.as_ref().filter(|_| declaration.keyword != Keyword::Text) {
         let error = Diagnostic::error(name.span, format!("`@{}` takes only attributes", declaration.keyword.word()));
         return Err(error.hint("they are written like `width=20`"));
     }
     if declaration.keyword == Keyword::Pixels {
-        return pixels(declaration, source, colors);
+        return pixels(declaration, source, colors, tally);
     }
     let place = |key| declaration.get(key, Phrase::steps).map(Option::unwrap_or_default);
     let middle = [place("x")?, place("y")?];
@@ -73,7 +79,12 @@ pub fn shapes(declaration: &Declaration, source: &str, colors: &Colors) -> Resul
     Ok(vec![Shape { figure, fill }])
 }
 
-fn pixels(declaration: &Declaration, source: &str, colors: &Colors) -> Result<Vec<Shape>, Diagnostic> {
+fn pixels(
+    declaration: &Declaration,
+    source: &str,
+    colors: &Colors,
+    tally: &mut Tally,
+) -> Result<Vec<Shape>, Diagnostic> {
     let scale = declaration.get("scale", Phrase::length)?.unwrap_or(1.0);
     // `y=yellow` is a letter of the picture, and `y=10` its place.
     let place = |key| declaration.get(key, Phrase::steps).ok().flatten();
@@ -82,7 +93,7 @@ fn pixels(declaration: &Declaration, source: &str, colors: &Colors) -> Result<Ve
     let legend = declaration.legend(&own)?;
     let legend =
         legend.into_iter().map(|(letter, name)| Ok((letter, color(name, colors)?))).collect::<Result<_, _>>()?;
-    let (columns, cells) = grid(declaration, &legend, source)?;
+    let (columns, cells) = grid(declaration, &legend, source, tally)?;
     let rows = cells.len() / columns;
     let mut shapes = Vec::new();
     for (row, cells) in cells.chunks(columns).enumerate() {
@@ -103,7 +114,12 @@ fn pixels(declaration: &Declaration, source: &str, colors: &Colors) -> Result<Ve
 }
 
 /// A tile map, given the names of the sprite's costumes, with none for those that are maps themselves.
-pub fn tile_map(declaration: &Declaration, source: &str, costumes: &[Option<String>]) -> Result<TileMap, Diagnostic> {
+pub fn tile_map(
+    declaration: &Declaration,
+    source: &str,
+    costumes: &[Option<String>],
+    tally: &mut Tally,
+) -> Result<TileMap, Diagnostic> {
     let tiles = || costumes.iter().zip(1..).filter_map(|(tile, number)| Some((tile.as_deref()?, number)));
     let number = |name: &Phrase| {
         tiles().find(|(tile, _)| *tile == name.text).map(|(_, number)| number).ok_or_else(|| {
@@ -116,7 +132,7 @@ pub fn tile_map(declaration: &Declaration, source: &str, costumes: &[Option<Stri
         .into_iter()
         .map(|(letter, name)| Ok((letter, number(name)?)))
         .collect::<Result<_, _>>()?;
-    let (columns, cells) = grid(declaration, &legend, source)?;
+    let (columns, cells) = grid(declaration, &legend, source, tally)?;
     Ok(TileMap {
         size: declaration.need("size", Phrase::length)?,
         columns,
@@ -135,6 +151,7 @@ fn grid<T: Copy>(
     declaration: &Declaration,
     legend: &FxHashMap<char, T>,
     source: &str,
+    tally: &mut Tally,
 ) -> Result<(usize, Vec<Option<T>>), Diagnostic> {
     let columns = declaration.rows.iter().map(|row| source[row.range()].chars().count()).max().unwrap_or(0);
     if columns == 0 {
@@ -147,6 +164,7 @@ fn grid<T: Copy>(
     if columns > most || declaration.rows.len() > most {
         return Err(Diagnostic::error(declaration.span, format!("a grid may have at most {most} rows and columns")));
     }
+    tally.add_items(columns * declaration.rows.len(), declaration.span)?;
     let mut cells = Vec::new();
     for (number, row) in declaration.rows.iter().enumerate() {
         for (at, letter) in source[row.range()].char_indices() {

@@ -5,11 +5,12 @@ use std::ops::Range;
 use super::items::{self, Group, Item, Kind, Overrides, Stretch, span_of};
 use super::matcher::{Match, Matcher};
 use super::scope::Scope;
-use super::{choice, definition, near};
+use super::{choice, definition, near, size};
 use crate::blocks::spelling::Index;
 use crate::blocks::spelling::Role;
 use crate::blocks::{Category, Languages};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::limits;
 use crate::project::Custom;
 
 /// One block of a line, with its words matched and its slots not yet read.
@@ -81,6 +82,7 @@ const COMMENT_WORDS: usize = 40;
 pub fn of_line(stretch: &Stretch, scope: Scope<'_>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Statement> {
     let mut statements = of_items(&stretch.items, scope).unwrap_or_else(|| vec![unknown(&stretch.items)]);
     let mut comment = stretch.comment;
+    let mut words = 0;
     while let Some(span) = comment {
         let collapsed = statements.len() >= 2;
         let may_hold_blocks = collapsed || scope.source[span.range()].contains(['(', '[', '<']);
@@ -95,6 +97,11 @@ pub fn of_line(stretch: &Stretch, scope: Scope<'_>, diagnostics: &mut Vec<Diagno
             last.comment = Some(if collapsed { text } else { span });
         }
         if !collapsed {
+            break;
+        }
+        words += following.iter().map(|statement| items::count(&statement.items)).sum::<usize>();
+        if words > limits::LINE_WORDS {
+            diagnostics.push(size::crowded_line(span));
             break;
         }
         statements.extend(following);

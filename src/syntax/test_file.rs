@@ -1,12 +1,13 @@
 //! Reads `@test` and `@alias`.
 
 use super::declaration::{Declaration, Keyword, Phrase};
-use super::document::{Chapter, Document, MAIN, Variant, read_lines};
+use super::document::{Chapter, Document, MAIN, Variant};
 use super::line::Gap;
 use super::nesting;
 use super::outline::Entry;
-use super::scope::{FileScope, Names, TargetScope};
-use super::scripts::{self, TargetLines};
+use super::scope::{FileScope, TargetScope};
+use super::scripts::Reader;
+use super::size::Tally;
 use crate::blocks::{Category, Opcode, Shape};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::project::{Block, Store};
@@ -56,10 +57,12 @@ pub fn aliases(document: &mut Document<'_>) -> Vec<Vec<String>> {
 
 pub fn tests(document: &mut Document<'_>, main: &Variant) -> Vec<Test> {
     let mut tests: Vec<Test> = Vec::new();
+    let mut names = rustc_hash::FxHashSet::default();
+    let mut tally = document.tally;
     for Chapter { heading, entries } in &document.chapters {
         let Some(heading) = heading.as_ref().filter(|heading| heading.keyword == Keyword::Test) else { continue };
-        match read(heading, entries, main, document.source, &mut document.diagnostics) {
-            Ok(test) if tests.iter().any(|other| other.name == test.name) => {
+        match read(heading, entries, main, document.source, &mut tally, &mut document.diagnostics) {
+            Ok(test) if !names.insert(test.name.clone()) => {
                 document.diagnostics.extend(heading.name.as_ref().map(super::draft::twice))
             }
             Ok(test) => tests.push(test),
@@ -74,6 +77,7 @@ fn read(
     entries: &[Entry],
     main: &Variant,
     source: &str,
+    tally: &mut Tally,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Test, Diagnostic> {
     heading.allow(&["sprite", "variant", "seed", "seeds", "fails", "work"])?;
@@ -95,22 +99,25 @@ fn read(
     };
 
     let (project, dialect) = (&main.project, main.dialect.clone());
-    let mut file = FileScope {
+    let file = FileScope {
         languages: dialect.languages,
         colors: dialect.colors,
         testing: true,
         ..FileScope::of(&project.targets)
     };
     let sprite = test.sprite.as_ref().map_or(project.main_sprite(), |name| project.sprite_index(name));
-    let mut scope = TargetScope::default();
-    scope.declared = sprite.map(|sprite| Names::of(&project.targets[sprite])).unwrap_or_default();
-    test.variables.iter().for_each(|(name, _)| scope.declared.insert(Store::Variable, name.clone()));
+    let mut scope = sprite.map(|sprite| TargetScope::of(&project.targets[sprite])).unwrap_or_default();
+    for (name, _) in &test.variables {
+        scope.declared.insert(Store::Variable, name.clone());
+    }
     let lines: Vec<_> = entries
         .iter()
         .filter_map(|entry| if let Entry::Line(span, _) = entry { Some((*span, Gap::None)) } else { None })
         .collect();
-    let (mut targets, mut found) = ([TargetLines { scope, groups: vec![read_lines(source, &lines)] }], Vec::new());
-    let groups = scripts::read(source, &mut file, &mut targets, &mut found).into_iter().flatten();
+    let mut reader = Reader::new(file, vec![scope]);
+    let mut found = Vec::new();
+    let survey = reader.survey(source, vec![vec![&lines[..]]], tally, &mut found);
+    let groups = reader.build(source, survey, tally, &mut found).into_iter().flatten();
     test.blocks = groups
         .flat_map(|group| nesting::scripts(group.pieces, diagnostics))
         .flat_map(|mut script| std::mem::take(&mut script.blocks))

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::declaration::{Declaration, Phrase};
 use super::document::{Dialect, MAIN, Variant};
+use super::size;
 use super::written::css_color;
 use crate::blocks::{Opcode, SlotKind};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
@@ -35,7 +36,7 @@ impl Vary {
     /// From what follows `@vary`.
     pub fn parse(text: &str) -> Result<Vary, Diagnostic> {
         let line = format!("@vary {text}");
-        Vary::read(&Declaration::read(&line, Span::new(0, line.len()))?, Reach::default())
+        Vary::read(&Declaration::read(&line, Span::new(0, line.len()), &mut size::Tally::default())?, Reach::default())
     }
 
     /// The warning for a variable that some other script than a flag's sets anew.
@@ -153,6 +154,7 @@ fn color(phrase: &Phrase, dialect: &Dialect) -> Option<Rgb> {
 /// A variant for each way to pick one value from each. With nothing to vary, that is the variant itself.
 pub fn grid(base: &Variant, varies: &[Vary], source: &str) -> Result<Vec<Variant>, Diagnostic> {
     let mut variants = vec![base.clone()];
+    let blocks = size::in_blocks(&base.project);
     for (at, vary) in varies.iter().enumerate() {
         if variants.len().saturating_mul(vary.values.len()) > limits::VARIANTS {
             return Err(Diagnostic::error(
@@ -160,13 +162,8 @@ pub fn grid(base: &Variant, varies: &[Vary], source: &str) -> Result<Vec<Variant
                 format!("this makes more than {} variants, which is the limit", limits::VARIANTS),
             ));
         }
-        if variants.len() * vary.values.len() * base.project.size() > limits::VARIED_BLOCKS {
-            let message = format!(
-                "the variants would have more than {} blocks in all, which is the limit",
-                limits::VARIED_BLOCKS
-            );
-            return Err(Diagnostic::error(vary.what.span, message));
-        } else if varies[..at].iter().any(|other| other.what.text == vary.what.text && other.reach == vary.reach) {
+        size::check_variants(blocks.saturating_mul(variants.len() * vary.values.len()), vary.what.span)?;
+        if varies[..at].iter().any(|other| other.what.text == vary.what.text && other.reach == vary.reach) {
             return Err(Diagnostic::error(
                 vary.what.span,
                 format!("`{}` is varied twice; list all its values at once", excerpt(&vary.what.text)),

@@ -36,7 +36,7 @@ impl Machine {
         state.effort.spend(targets.len());
         for &id in targets.iter().rev() {
             let target = &mut state.targets[id.index()];
-            for entry in &receivers[target.sprite.index()] {
+            for entry in receivers.of(target.sprite) {
                 if let Some(thread) = start(&mut state.threads, (id, target), entry, trigger.restarts()) {
                     started(thread);
                 }
@@ -58,7 +58,7 @@ impl Machine {
         for receivers in &program.edge_hats {
             for place in (0..self.state.hat_order.len()).rev() {
                 let id = self.state.hat_order[place];
-                for entry in &receivers[self.state.targets[id.index()].sprite.index()] {
+                for entry in receivers.of(self.state.targets[id.index()].sprite) {
                     let script = self.state.targets[id.index()].scripts[entry.script as usize];
                     if script
                         .thread

@@ -53,18 +53,6 @@ fn a_text_is_held_to_a_files_limits_and_reads_no_files() {
 }
 
 #[test]
-fn a_block_run_beside_the_project_does_not_get_its_machine_code() {
-    let mut machine =
-        machine("@variable n\ncount\n\ndefine count // run without screen refresh\nrepeat 9\nchange [n] by 1");
-    machine.tier = Tier::Eager;
-    machine.step([]).unwrap();
-    let beside = project("all at once\nrepeat 5\nchange [n] by 100");
-    machine.perform(&beside.targets[1].scripts[0].blocks[1], TargetId::at(1)).unwrap();
-    let (_, count) = machine.target(TargetId::at(0)).variables().next().unwrap();
-    assert_eq!(count.to_number(), 509.0);
-}
-
-#[test]
 fn calls_that_pass_different_numbers_of_arguments_are_left_to_the_interpreter() {
     let text = "@variable n\ngo\n\ndefine go // run without screen refresh\nrepeat 9\nraise (1)\nraise (2)\nend\n\n\
                 define raise (by)\nchange [n] by (by)";

@@ -82,3 +82,79 @@ fn a_runs_memory() {
     run(120).succeeded();
     run(160).refused_with("more than 512 MB");
 }
+
+#[test]
+fn a_texts_length() {
+    holds(limits::TEXT_BYTES, "more than 64 MB of text", |bytes| {
+        let line = format!("//{}\n", "x".repeat((1 << 20) - 3));
+        format!("@variant unread\n{}", line.repeat(65))[..bytes].to_owned()
+    });
+    holds(limits::LINES, "more than 1000000 lines", |lines| "\n".repeat(lines));
+}
+
+#[test]
+fn a_pages_length() {
+    let run = |bytes| Desk::with(&[("a.md", &"x".repeat(bytes))]).run("check a.md");
+    run(limits::PAGE_BYTES).succeeded();
+    assert!(run(limits::PAGE_BYTES + 1).out.contains("more than 16 MB of text"));
+}
+
+#[test]
+fn a_lines_words() {
+    holds(limits::LINE_WORDS, "more than 100000 words", |words| format!("define {}", "a ".repeat(words - 1)));
+}
+
+#[test]
+fn a_projects_words_and_cells() {
+    holds(limits::WORDS, "more than 4000000 words", |words| {
+        let grid = format!("| {}\n{}", ".".repeat(2000), "|\n".repeat(1998));
+        format!("@costume a\n@pixels\n{grid}{}", "show\n".repeat(words - 2000 * 1999))
+    });
+}
+
+#[test]
+fn a_projects_blocks() {
+    holds(limits::BLOCKS, "more than 1000000 blocks", |blocks| {
+        let thousand = format!("say ({}1)\n", "not ".repeat(999));
+        format!("@script idle=true\n{}{}", thousand.repeat(blocks / 1000), "show\n".repeat(blocks % 1000))
+    });
+}
+
+#[test]
+fn shapes() {
+    holds(limits::SHAPES, "more than 1000000 shapes", |count| {
+        let rows = format!("| {}\n", "rb".repeat(500)).repeat(count / 1000);
+        format!("@costume a\n@pixels r=red b=blue\n{rows}{}", "@circle radius=1\n".repeat(count % 1000))
+    });
+}
+
+#[test]
+fn sprites() {
+    holds(limits::SPRITES, "more than 10000 sprites", |count| {
+        (0..count).map(|at| format!("@sprite S{at}\n")).collect()
+    });
+}
+
+#[test]
+fn named_files() {
+    let desk = Desk::with(&[]);
+    std::fs::File::create(desk.path("a.wav")).unwrap().set_len(limits::NAMED_BYTES as u64 / 4).unwrap();
+    let run = |count| {
+        let sounds: String = (0..count).map(|at| format!("@sound s{at} file=a.wav samples=1 rate=1\n")).collect();
+        desk.write("a.sb-text", sounds);
+        desk.run("run a.sb-text --headless --frames 1")
+    };
+    run(4).succeeded();
+    run(5).refused_with("more than 512 MB of files");
+}
+
+#[test]
+fn variants_in_all() {
+    // Each variant is as large as 10,000 blocks.
+    let run = |count| {
+        let variants: String = (0..count).map(|at| format!("@variant v{at}\n")).collect();
+        Desk::with(&[("a.sb-text", &format!("@list l = {}\n{variants}", "1,".repeat(80_000)))]).run("check a.sb-text")
+    };
+    run(198).succeeded();
+    assert!(run(200).out.contains("more than 2000000 blocks in all"));
+}

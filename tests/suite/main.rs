@@ -16,6 +16,7 @@ mod layers;
 mod lettering;
 mod library;
 mod limits;
+mod lineage;
 mod marking;
 mod maths;
 mod mistakes;

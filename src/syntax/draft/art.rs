@@ -15,7 +15,7 @@ enum Medium {
 }
 
 impl Drafter<'_> {
-    fn asset(&self, path: &Phrase, kind: Medium) -> Result<Asset, Diagnostic> {
+    fn asset(&mut self, path: &Phrase, kind: Medium) -> Result<Asset, Diagnostic> {
         let format =
             Path::new(&path.text).extension().and_then(|extension| Format::from_extension(extension.to_str()?));
         let kinds = if kind == Medium::Sound {
@@ -26,7 +26,9 @@ impl Drafter<'_> {
         let format = format
             .filter(|format| format.is_sound() == (kind == Medium::Sound))
             .ok_or_else(|| Diagnostic::error(path.span, kinds))?;
-        Ok(Asset::new(format, self.files.bytes(&path.text).map_err(|why| Diagnostic::error(path.span, why))?))
+        let bytes = self.files.bytes(&path.text).map_err(|why| Diagnostic::error(path.span, why))?;
+        self.draft.tally.add_file(bytes.len(), path.span)?;
+        Ok(Asset::new(format, bytes))
     }
 
     pub(super) fn costume(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
@@ -66,7 +68,8 @@ impl Drafter<'_> {
     }
 
     pub(super) fn shape(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let drawn = shapes::shapes(declaration, self.source, &self.draft.colors)?;
+        let drawn = shapes::shapes(declaration, self.source, &self.draft.colors, &mut self.draft.tally)?;
+        self.draft.tally.add_shapes(drawn.len(), declaration.span)?;
         let Canvas::Of(index, number) = self.canvas else {
             let error = Diagnostic::error(
                 declaration.span,

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::declaration::{Declaration, Keyword, Phrase};
 use super::line::Gap;
 use super::outline::Entry;
+use super::size::Tally;
 use super::{Files, shapes};
 use crate::blocks::{Language, Languages};
 use crate::diagnostic::{Diagnostic, Span, excerpt};
@@ -19,7 +20,7 @@ pub const ROTATIONS: [(&str, RotationStyle); 3] =
 /// The sprite that takes scripts and costumes which come before any `@sprite`.
 const DEFAULT_SPRITE: &str = "Sprite1";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Draft {
     pub project: Project,
     /// What is still to be read of each target.
@@ -32,9 +33,31 @@ pub struct Draft {
     pub varies: Vec<VaryLine>,
     /// The inherited variables that it gives new values, with their targets.
     pub redeclared: Vec<(usize, Phrase)>,
+    /// Whether it has taken away a script or a sprite that it inherited.
+    pub has_removed: bool,
+    pub tally: Tally,
+}
+
+impl Draft {
+    /// What the main variant starts from.
+    pub fn blank(tally: Tally) -> Draft {
+        Draft { sections: vec![Section::default()], tally, ..Draft::default() }
+    }
+
+    /// What a variant of this one starts from.
+    pub fn inherited(self) -> Draft {
+        Draft {
+            generation: self.generation + 1,
+            varies: Vec::new(),
+            redeclared: Vec::new(),
+            has_removed: false,
+            ..self
+        }
+    }
 }
 
 /// A `@vary`, with the target and the script group that were chosen there.
+#[derive(Clone)]
 pub struct VaryLine {
     pub declaration: Declaration,
     pub target: Option<usize>,
@@ -78,6 +101,8 @@ struct Drafter<'a> {
     section: Option<usize>,
     /// Comments that stand before any section.
     early: Vec<(Span, Gap)>,
+    /// How many groups of the stage it has inherited.
+    inherited_groups: usize,
     canvas: Canvas,
     /// The names that it has declared itself, with their kinds and targets. An inherited one may be declared again.
     own: FxHashSet<(Keyword, usize, String)>,
@@ -93,23 +118,30 @@ enum Canvas {
     Lost,
 }
 
-/// A variant starts from the draft that it `inherited`.
-pub fn read(
+/// Adds the entries to the draft that they start from. It stops where they pass a limit.
+pub fn read<'e>(
     source: &str,
-    entries: &[Entry],
-    inherited: Option<Draft>,
+    entries: impl Iterator<Item = &'e Entry> + Clone,
+    draft: Draft,
     files: &dyn Files,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Draft {
-    let draft = match inherited {
-        Some(draft) => Draft { generation: draft.generation + 1, varies: Vec::new(), redeclared: Vec::new(), ..draft },
-        None => Draft { sections: vec![Section::default()], ..Draft::default() },
+    let mut drafter = Drafter {
+        source,
+        files,
+        inherited_groups: draft.sections[0].groups.len(),
+        draft,
+        section: None,
+        early: Vec::new(),
+        canvas: Canvas::None,
+        own: FxHashSet::default(),
     };
-    let (section, early, own) = Default::default();
-    let mut drafter = Drafter { source, files, draft, section, early, canvas: Canvas::None, own };
     // A colour's name holds in the whole file, also above its declaration.
-    let (colors, others): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.declares(Keyword::Color).is_some());
-    for entry in colors.into_iter().chain(others) {
+    let is_color = |entry: &&Entry| entry.declares(Keyword::Color).is_some();
+    for entry in entries.clone().filter(is_color).chain(entries.filter(|entry| !is_color(entry))) {
+        if drafter.draft.tally.is_past_a_limit() {
+            break;
+        }
         match entry {
             Entry::Declaration(declaration) => diagnostics.extend(drafter.declare(declaration).err()),
             Entry::Line(span, gap) => diagnostics.extend(drafter.line(*span, *gap).err()),
@@ -140,7 +172,7 @@ impl Drafter<'_> {
         if let Some(index) = self.section {
             return Ok(index);
         } else if self.draft.generation == 0 || sprites.is_empty() {
-            return Ok(self.enter_sprite(DEFAULT_SPRITE));
+            return self.enter_sprite(DEFAULT_SPRITE, span);
         }
         let has_lines = |section: &Section| section.groups.iter().any(|group| !group.lines.is_empty());
         let is_only = sprites.len() == 1;
@@ -165,13 +197,14 @@ impl Drafter<'_> {
         &mut groups[last]
     }
 
-    fn enter_sprite(&mut self, name: &str) -> usize {
-        let index = self.draft.project.sprite_index(name).unwrap_or_else(|| {
-            self.draft.project.targets.push(Target::new(name));
-            self.draft.sections.push(Section::default());
-            self.draft.sections.len() - 1
-        });
-        self.enter(index)
+    fn enter_sprite(&mut self, name: &str, span: Span) -> Result<usize, Diagnostic> {
+        if let Some(index) = self.draft.project.sprite_index(name) {
+            return Ok(self.enter(index));
+        }
+        self.draft.tally.set_sprites(self.draft.sections.len(), span)?;
+        self.draft.project.targets.push(Target::new(name));
+        self.draft.sections.push(Section::default());
+        Ok(self.enter(self.draft.sections.len() - 1))
     }
 
     fn enter(&mut self, index: usize) -> usize {
@@ -246,7 +279,8 @@ impl Drafter<'_> {
     }
 
     fn sprite(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let index = self.enter_sprite(declaration.name.as_ref().map_or(DEFAULT_SPRITE, |name| &name.text));
+        let index =
+            self.enter_sprite(declaration.name.as_ref().map_or(DEFAULT_SPRITE, |name| &name.text), declaration.span)?;
         declaration.name()?;
         declaration.allow(&[
             "x",
@@ -324,6 +358,7 @@ impl Drafter<'_> {
                 let index = self.draft.project.sprite_index(name).ok_or_else(absent)?;
                 self.draft.project.targets.remove(index);
                 self.draft.sections.remove(index);
+                self.draft.has_removed = true;
                 let moved = |at: usize| (at != index).then(|| at - usize::from(at > index));
                 self.section = self.section.and_then(moved);
                 self.draft.redeclared.retain_mut(|(owner, _)| moved(*owner).map(|to| *owner = to).is_some());
@@ -337,6 +372,7 @@ impl Drafter<'_> {
                     self.sprite_or_default(phrase.span, has_it).ok().filter(|at| has_it(&self.draft.sections[*at]));
                 let index = index.filter(|_| !name.is_empty()).ok_or_else(absent)?;
                 self.draft.sections[index].groups.retain(|group| group.name != name);
+                self.draft.has_removed = true;
                 self.new_group(index, "");
             }
             "costume" | "backdrop" => {
@@ -361,14 +397,13 @@ impl Drafter<'_> {
 
     fn list(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
         let items = match declaration.get("file", Phrase::copy)? {
-            Some(path) => self
-                .files
-                .text(&path.text)
-                .map_err(|why| Diagnostic::error(path.span, why))?
-                .trim_end_matches('\n')
-                .lines()
-                .map(Value::from)
-                .collect(),
+            Some(path) => {
+                let text = self.files.text(&path.text).map_err(|why| Diagnostic::error(path.span, why))?;
+                let lines = text.trim_end_matches('\n').lines();
+                self.draft.tally.add_file(text.len(), path.span)?;
+                self.draft.tally.add_items(lines.clone().count(), path.span)?;
+                lines.map(Value::from).collect()
+            }
             None => declaration.values.iter().flat_map(|(_, each)| each).map(Phrase::value).collect(),
         };
         let (name, owner) = (&declaration.name()?.text, self.owner(Store::List, declaration)?);
@@ -391,7 +426,12 @@ impl Drafter<'_> {
     }
 
     fn finish(mut self, diagnostics: &mut Vec<Diagnostic>) -> Draft {
-        self.draft.sections[0].groups.insert(0, Group { lines: self.early, ..Group::default() });
+        if !self.early.is_empty() {
+            let groups = &mut self.draft.sections[0].groups;
+            groups.insert(self.inherited_groups.min(groups.len()), Group { lines: self.early, ..Group::default() });
+        }
+        // Each variant works all the maps out anew, so their cells are not counted on.
+        let mut tally = self.draft.tally;
         for (target, section) in self.draft.project.targets.iter_mut().zip(&self.draft.sections) {
             let is_map = |number: usize| section.tile_maps.iter().any(|(map, _)| *map == number);
             let tiles: Vec<_> = target
@@ -401,8 +441,11 @@ impl Drafter<'_> {
                 .map(|(number, costume)| (!is_map(number)).then(|| costume.name.clone()))
                 .collect();
             for (number, declaration) in section.tile_maps.iter().rev() {
+                if tally.is_past_a_limit() {
+                    break;
+                }
                 target.costume = *number;
-                match shapes::tile_map(declaration, self.source, &tiles) {
+                match shapes::tile_map(declaration, self.source, &tiles, &mut tally) {
                     Ok(map) => target.costumes[*number].art = Art::Tiles(map),
                     Err(error) => diagnostics.push(error),
                 }

@@ -18,6 +18,8 @@ use crate::syntax::{declaration, escape, items, statements};
 use crate::value::{Value, number};
 
 const BRACKETS: &str = "()[]<>{}/（）［＜＞&";
+/// Deeper blocks are indented no further, or a text could grow a thousandfold. Their `end`s say where they belong.
+const MOST_INDENTS: usize = 100;
 
 pub struct BlockPrinter<'a> {
     file: &'a FileScope,
@@ -76,7 +78,7 @@ impl<'a> BlockPrinter<'a> {
     }
 
     pub fn stack(&self, blocks: &[Block], definition: Option<&Custom>, depth: usize, text: &mut String) {
-        let indent = "  ".repeat(depth);
+        let indent = "  ".repeat(depth.min(MOST_INDENTS));
         for block in blocks {
             let mut comments: Vec<&str> = block.comment.as_deref().into_iter().collect();
             block

@@ -179,7 +179,7 @@ impl Code {
 impl Machine {
     /// Offers the running script, which stands at a yield point, to machine code. Says whether that got far.
     pub(super) fn run_natively(&mut self, program: &Program) -> bool {
-        // Code is kept by its place in the program, which says nothing about a block that is run beside the project.
+        // Code is kept by its place in the project's program, and a snippet has a program of its own.
         if !std::ptr::eq(program, self.program()) {
             return false;
         }

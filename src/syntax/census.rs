@@ -1,0 +1,81 @@
+//! What a file's commands say about the whole of it: its languages, and the names that it uses.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scope::{FileScope, Readings, Scope, TargetScope};
+use super::statements::{Reading, Statement};
+use super::written::Written;
+use crate::blocks::spelling::Meaning;
+use crate::blocks::{Language, Languages, Opcode};
+use crate::project::Store;
+
+#[derive(Clone, Default)]
+pub struct Census {
+    /// How many commands are spelt so in each set of languages.
+    commands: FxHashMap<Languages, usize>,
+    /// The same without `end` and calls, which are alike in all.
+    worded: FxHashMap<Languages, usize>,
+    asks: bool,
+    /// The variables and lists that have been named since it last gave its results.
+    used: FxHashSet<(Store, String)>,
+}
+
+impl Census {
+    pub fn count(&mut self, statement: &Statement, source: &str, file: &FileScope) {
+        let Reading::Matches(matches) = &statement.reading else { return };
+        let spoken = matches.iter().fold(Languages::NONE, |all, found| all | found.spelling.languages);
+        *self.commands.entry(spoken).or_default() += 1;
+        if !matches!(matches[0].spelling.meaning, Meaning::End | Meaning::Custom(_)) {
+            *self.worded.entry(spoken).or_default() += 1;
+        }
+        self.asks |= matches.iter().any(|found| found.spelling.meaning == Meaning::Block(Opcode::Ask));
+        let target = &TargetScope::default();
+        self.used.extend(stored_name(statement, Scope { source, file, target, definition: None }));
+    }
+
+    /// Tells the file's scope what it has found. The file has `declared` some languages itself.
+    pub fn give_results(&mut self, declared: Languages, file: &mut FileScope) -> Readings {
+        let found = (declared | self.languages(), !self.commands.is_empty(), self.asks);
+        let mut readings = Readings::valid_if(found == (file.languages, file.commands, file.asks));
+        (file.languages, file.commands, file.asks) = found;
+        let spoken: Vec<_> = file.languages.iter().chain([Language::ENGLISH]).collect();
+        let commonest = spoken.into_iter().rev().max_by_key(|language| votes(self.worded.iter(), *language));
+        file.main_language = commonest.unwrap_or_default();
+        for (store, name) in self.used.drain() {
+            readings = readings.and(file.used.insert(store, name));
+        }
+        readings
+    }
+
+    /// For each command that is not English, the commonest in the file of the languages that spell it so.
+    fn languages(&self) -> Languages {
+        let foreign = self.commands.iter().filter(|(spoken, _)| !spoken.meets(Languages::ENGLISH));
+        let votes = |language: Language| votes(foreign.clone(), language);
+        let mut languages = Languages::NONE;
+        for (spoken, _) in foreign.clone() {
+            let most = spoken.iter().map(votes).max();
+            for language in spoken.iter().filter(|language| Some(votes(*language)) == most) {
+                languages = languages | language.into();
+            }
+        }
+        languages
+    }
+}
+
+fn votes<'a>(counts: impl Iterator<Item = (&'a Languages, &'a usize)>, language: Language) -> usize {
+    counts.filter(|(spoken, _)| spoken.meets(language.into())).map(|(_, count)| count).sum()
+}
+
+/// The variable or list that a command names, whichever of its matches is meant.
+fn stored_name(statement: &Statement, scope: Scope<'_>) -> Option<(Store, String)> {
+    let Reading::Matches(matches) = &statement.reading else { return None };
+    let mut names = matches.iter().map(|found| {
+        let Meaning::Block(opcode) = found.spelling.meaning else { return None };
+        found.slots.iter().enumerate().find_map(|(position, filling)| {
+            let store = Store::of_menu(opcode.spec().slots[found.spelling.slot(position)].kind.menu()?)?;
+            Some((store, Written::of(&statement.items[filling.items.clone()], scope).label()?))
+        })
+    });
+    let first = names.next()??;
+    names.all(|name| name.as_ref() == Some(&first)).then_some(first)
+}
