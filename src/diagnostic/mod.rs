@@ -58,6 +58,7 @@ macro_rules! codes {
 
 codes! {
     Syntax "syntax", UnknownBlock "unknown-block", Edit "edit", File "file", Reading "reading", NearMatch "near-match",
+    Ambiguous "ambiguous",
     LooseBlocks "loose-blocks", Omission "omission", Offline "offline", NotScratch "not-scratch", MissingName "missing-name",
     UnsentMessage "unsent-message", UnheardMessage "unheard-message", UnsetVariable "unset-variable",
     TwoSpellings "two-spellings", AbsentColor "absent-color", SwappedColors "swapped-colors", NeverRuns "never-runs"
@@ -76,11 +77,27 @@ pub struct Diagnostic {
     pub span: Span,
     pub message: String,
     pub hint: Option<String>,
+    /// The hint as an edit, where following it keeps the meaning.
+    pub fix: Option<Box<Fix>>,
+}
+
+/// An edit that a tool can make.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub span: Span,
+    pub replacement: String,
 }
 
 impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Error, code: Code::Syntax, span, message: message.into(), hint: None }
+        Diagnostic {
+            severity: Severity::Error,
+            code: Code::Syntax,
+            span,
+            message: message.into(),
+            hint: None,
+            fix: None,
+        }
     }
 
     pub fn warning(span: Span, message: impl Into<String>) -> Diagnostic {
@@ -89,6 +106,11 @@ impl Diagnostic {
 
     pub fn reading(span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic { severity: Severity::Reading, code: Code::Reading, ..Diagnostic::error(span, message) }
+    }
+
+    /// Two readings are fair. A run takes the one that the message names, and nothing writes that guess back.
+    pub fn ambiguous(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::warning(span, message).code(Code::Ambiguous)
     }
 
     /// Puts findings in the order of the text, each once.
@@ -103,6 +125,10 @@ impl Diagnostic {
 
     pub fn hint(self, hint: impl Into<String>) -> Diagnostic {
         Diagnostic { hint: Some(hint.into()), ..self }
+    }
+
+    pub fn fix(self, span: Span, replacement: impl Into<String>) -> Diagnostic {
+        Diagnostic { fix: Some(Box::new(Fix { span, replacement: replacement.into() })), ..self }
     }
 
     /// Hints at the nearest of `names`, if one is near.
