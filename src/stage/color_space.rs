@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use moxcms::{Chromaticity, ColorPrimaries, ColorProfile, DataColorSpace, XyY, curve_from_gamma};
 
+use crate::value::maths::single::pow;
+
 pub struct ColorSpace {
     /// For red, green and blue, the light that each level stands for.
     curves: [Box<[f32; 256]>; 3],
@@ -17,13 +19,18 @@ const LIGHT_STEPS: usize = 1 << 14;
 
 /// The sRGB level for each step of light.
 static LEVELS: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let level = |step| {
-        let light = step as f64 / LIGHT_STEPS as f64;
-        let level = if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * libm::pow(light, 1.0 / 2.4) - 0.055 };
-        (level * 255.0).round() as u8
-    };
+    let level = |step| (level_of_light(step as f32 / LIGHT_STEPS as f32) * 255.0).round() as u8;
     (0..=LIGHT_STEPS).map(level).collect()
 });
+
+/// The amount of light that a level of sRGB stands for, both from 0 to 1.
+pub fn light_of(level: f32) -> f32 {
+    if level <= 0.04045 { level / 12.92 } else { pow((level + 0.055) / 1.055, 2.4) }
+}
+
+pub fn level_of_light(light: f32) -> f32 {
+    if light <= 0.003_130_8 { light * 12.92 } else { (1.055 * pow(light, 1.0 / 2.4) - 0.055).min(1.0) }
+}
 
 impl ColorSpace {
     /// None for sRGB, and for a profile that is not made of curves and primaries.

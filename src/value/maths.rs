@@ -12,5 +12,7 @@ pub use pxfm::{
 
 /// The same for `f32`.
 pub mod single {
-    pub use pxfm::{f_exp2f as exp2, f_expf as exp, f_hypotf as hypot, f_sincosf as sin_cos, f_sinf as sin};
+    pub use pxfm::{
+        f_exp2f as exp2, f_expf as exp, f_hypotf as hypot, f_powf as pow, f_sincosf as sin_cos, f_sinf as sin,
+    };
 }

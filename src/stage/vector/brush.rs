@@ -10,6 +10,7 @@ use super::budget::{Drawn, Room, Work, area};
 use super::coverage::Ink;
 use super::painter::Painter;
 use super::shape::pixmap_rect;
+use crate::stage::color_space::{level_of_light, light_of};
 use crate::stage::texture::blend;
 
 /// A pattern's tile has at most this many pixels along a side, and is stretched if it should have more.
@@ -180,15 +181,6 @@ fn mixed_as_light(from: Color, to: Color, share: f32) -> Color {
     let channel = |of: fn(&Color) -> f32| level_of_light(mix(light_of(of(&from)), light_of(of(&to))));
     let alpha = mix(from.alpha(), to.alpha());
     Color::from_rgba(channel(Color::red), channel(Color::green), channel(Color::blue), alpha).unwrap_or(to)
-}
-
-/// The amount of light that a level of sRGB stands for, both from 0 to 1.
-pub fn light_of(level: f32) -> f32 {
-    if level <= 0.04045 { level / 12.92 } else { libm::powf((level + 0.055) / 1.055, 2.4) }
-}
-
-fn level_of_light(light: f32) -> f32 {
-    if light <= 0.003_130_8 { light * 12.92 } else { (1.055 * libm::powf(light, 1.0 / 2.4) - 0.055).min(1.0) }
 }
 
 /// One tile at about the size that it is seen at, and its place among the units of the shape.

@@ -3,12 +3,13 @@
 use resvg::tiny_skia::{BlendMode, FilterQuality, IntRect, Pixmap, PixmapPaint, Transform};
 use resvg::usvg::{self, ClipPath, ColorInterpolation, Group, MaskType, Node};
 
-use super::brush::{Brush, lay_layer, light_of};
+use super::brush::{Brush, lay_layer};
 use super::budget::{Drawn, area};
 use super::filter;
 use super::outline::pixels_of;
 use super::painter::{Painter, group_reach};
 use super::shape::pixmap_rect;
+use crate::stage::color_space::light_of;
 
 /// A filter can bring in what is painted up to this many pixels outside the picture.
 const FILTER_MARGIN: f32 = 512.0;
