@@ -13,8 +13,6 @@ pub enum Undrawable {
     TooMuchMemory,
     #[error("its groups, masks and patterns are more than {} deep", limits::NESTING)]
     TooDeep,
-    #[error("the drawing library failed on it")]
-    LibraryFailed,
 }
 
 pub type Drawn<T = ()> = Result<T, Undrawable>;

@@ -24,8 +24,6 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 pub use budget::Undrawable;
 use budget::{Room, Work};
 use painter::Painter;
@@ -33,12 +31,11 @@ use resvg::tiny_skia::{Pixmap, Size, Transform};
 use resvg::usvg::Tree;
 pub use shape::SHAPE_ID;
 
-/// After an error the pixmap holds part of the picture.
+/// After an error the pixmap holds part of the picture. The libraries panic over some shapes, so this is called inside
+/// [`guarded`](super::source::guarded).
 pub fn draw(tree: &Tree, transform: Transform, pixmap: &mut Pixmap) -> Result<(), Undrawable> {
     let mut painter = Painter { pixmap, room: Room::WHOLE, work: &mut Work::new() };
-    let transform = transform.pre_concat(as_laid_out(tree.size()));
-    let drawn = catch_unwind(AssertUnwindSafe(|| painter.children(tree.root(), transform)));
-    drawn.unwrap_or(Err(Undrawable::LibraryFailed))
+    painter.children(tree.root(), transform.pre_concat(as_laid_out(tree.size())))
 }
 
 /// Chromium lays a picture out in a box that is rounded down to 64ths of a pixel, fits it in the middle of that box, and

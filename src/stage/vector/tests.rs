@@ -6,6 +6,7 @@ use resvg::usvg::{Options, Resolvers, Tree};
 use super::{Undrawable, draw};
 use crate::limits;
 use crate::stage::fonts::Fonts;
+use crate::stage::source::guarded;
 use crate::stage::svg::Svg;
 
 const NAMESPACES: &str = r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
@@ -74,7 +75,8 @@ fn a_vast_stroke_leaves_the_fill_drawn() {
 #[test]
 fn a_panic_in_the_stroker_is_an_error() {
     let body = r#"<path d="M67 14298L60 23Q8e7 -9e28 2e34 0" stroke="red" stroke-width="98"/>"#;
-    assert_eq!(drawn(body, 200).err(), Some(Undrawable::LibraryFailed));
+    let outcome = guarded(|| drawn(body, 200).map_err(|why| why.to_string()));
+    assert_eq!(outcome.unwrap_err(), "greenflag failed to read or draw it");
 }
 
 #[test]
