@@ -15,6 +15,10 @@ use super::Error;
 use crate::limits;
 use crate::value::{Value, halves};
 
+/// Texts that stand for numbers. No text of a project's own has a backspace, since [`prepare`] drops them all.
+const INFINITY: &str = "\u{8}Infinity";
+const NEGATIVE_INFINITY: &str = "\u{8}-Infinity";
+
 #[derive(Default)]
 pub enum Json<'a> {
     #[default]
@@ -187,7 +191,11 @@ impl<'a> Visitor<'a> for TreeBuilder<'_> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Json<'a>, E> {
-        Ok(Json::Text(Cow::Owned(text.to_owned())))
+        Ok(match text {
+            INFINITY => Json::Number(f64::INFINITY),
+            NEGATIVE_INFINITY => Json::Number(f64::NEG_INFINITY),
+            _ => Json::Text(Cow::Owned(text.to_owned())),
+        })
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut array: A) -> Result<Json<'a>, A::Error> {
@@ -254,6 +262,36 @@ pub fn with_stand_ins(text: String) -> String {
         replacement.push_str(&halves::name_of(units));
         Some(length)
     })
+}
+
+/// JavaScript reads a number such as `1e999` as Infinity, where `serde_json` refuses it. This spells each as a text that
+/// [`Json::parse`] turns back into the number.
+pub fn with_infinities_spelt(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find(|letter: char| matches!(letter, '"' | '-' | '0'..='9')) {
+        let (before, from_token) = rest.split_at(start);
+        let (token, after) = from_token.split_at(token_length(from_token));
+        result.push_str(before);
+        match token.parse::<f64>() {
+            Ok(f64::INFINITY) => result.push_str(&serde_json::json!(INFINITY).to_string()),
+            Ok(f64::NEG_INFINITY) => result.push_str(&serde_json::json!(NEGATIVE_INFINITY).to_string()),
+            _ => result.push_str(token),
+        }
+        rest = after;
+    }
+    result + rest
+}
+
+/// The bytes in the quoted text or the number that a text starts with.
+fn token_length(text: &str) -> usize {
+    if !text.starts_with('"') {
+        return text
+            .find(|letter: char| !matches!(letter, '0'..='9' | '+' | '-' | '.' | 'e' | 'E'))
+            .unwrap_or(text.len());
+    }
+    let mut parser = serde_json::Deserializer::from_str(text).into_iter::<de::IgnoredAny>();
+    if let Some(Ok(_)) = parser.next() { parser.byte_offset() } else { text.len() }
 }
 
 /// Shows `replace` the text from each escape on. It may write a replacement, and then says for how many bytes.

@@ -21,7 +21,15 @@ use crate::value::number;
 pub fn read(bytes: Arc<[u8]>) -> Result<(Project, Vec<Diagnostic>), Error> {
     let mut archive = Archive::open(bytes)?;
     let text = json::prepare(archive.project()?);
-    let json = Json::parse(&text)?;
+    // Hardly any file has such a number, so they are looked for only in one that does not parse as it is.
+    let mended;
+    let json = match Json::parse(&text) {
+        Err(Error::Damaged(_)) => {
+            mended = json::with_infinities_spelt(&text);
+            Json::parse(&mended)?
+        }
+        parsed => parsed?,
+    };
     if json.get("objName").is_some() {
         return Err(Error::OldFormat("Scratch 2"));
     }

@@ -91,6 +91,18 @@ fn assert_has(text: &str, part: &str) {
 }
 
 #[test]
+fn a_number_too_large_to_hold_is_infinity() {
+    let variables = json!({"a": ["a", "UP"], "b": ["b", "DOWN"], "c": ["c", "LONG"], "d": ["d", "say \"1e999\""]});
+    let json = project_json(json!({"variables": variables, "lists": {"l": ["l", ["UP", 1]]}}), json!({"x": "UP"}));
+    let json = json.replace("\"UP\"", "1e999").replace("\"DOWN\"", "-1E+999").replace("\"LONG\"", &"9".repeat(400));
+    let trace = traced(&desk(sb3(&json)), "a.sb3");
+    assert_has(&trace, r#""a":"Infinity","b":"-Infinity","c":"Infinity","d":"say \"1e999\"""#);
+    assert_has(&trace, r#""l":["Infinity",1]"#);
+    assert_has(&trace, r#""x":"Infinity""#);
+    assert_has(&run(sb3(&json.replace("-1E+999", "-1E+"))).err, "invalid number");
+}
+
+#[test]
 fn half_an_emoji_survives_in_values_and_names() {
     let mutation = json!({"proccode": "pHIGH %s", "argumentids": "[\"i\"]", "argumentnames": "[\"NESTED\"]"});
     let blocks = [
