@@ -12,7 +12,7 @@ pub enum Undrawable {
     #[error("drawing it takes more than {} MB", limits::SVG_BYTES >> 20)]
     TooMuchMemory,
     #[error("its groups, masks and patterns are more than {} deep", limits::NESTING)]
-    TooDeep,
+    NestedTooDeep,
 }
 
 pub type Drawn<T = ()> = Result<T, Undrawable>;
@@ -44,7 +44,7 @@ impl Room {
     pub const WHOLE: Room = Room { bytes: limits::SVG_BYTES, depth: limits::NESTING };
 
     pub fn deeper(self) -> Drawn<Room> {
-        let depth = self.depth.checked_sub(1).ok_or(Undrawable::TooDeep)?;
+        let depth = self.depth.checked_sub(1).ok_or(Undrawable::NestedTooDeep)?;
         Ok(Room { depth, ..self })
     }
 
