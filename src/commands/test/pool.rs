@@ -81,6 +81,8 @@ impl Pool {
         let mut idle: Option<Worker> = None;
         for (job, done) in jobs {
             while done.verdicts.len() < job.tests.len() {
+                // A worker that has run something else may still hold memory for that.
+                let is_fresh = idle.is_none();
                 let mut worker = match idle.take() {
                     Some(worker) => worker,
                     None => self.start(company)?,
@@ -88,6 +90,7 @@ impl Pool {
                 match worker.run(job, done) {
                     Ok(()) => idle = Some(worker),
                     Err(Silence::Ended(_)) if company != Company::Alone => break,
+                    Err(Silence::Ended(_)) if !is_fresh => {}
                     Err(silence) => self.give_up(job, done, silence),
                 }
                 if done.verdicts.len() == job.tests.len() {
