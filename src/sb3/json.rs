@@ -50,8 +50,9 @@ impl<'a> Json<'a> {
         if let Json::Text(text) = self { Some(text) } else { None }
     }
 
+    /// For a setting, such as a position. Infinity becomes the largest number, since a project's text cannot declare it.
     pub fn as_f64(&self) -> Option<f64> {
-        if let Json::Number(number) = self { Some(*number) } else { None }
+        if let Json::Number(number) = self { Some(number.clamp(f64::MIN, f64::MAX)) } else { None }
     }
 
     pub fn as_bool(&self) -> Option<bool> {
