@@ -19,6 +19,8 @@ pub struct Marks<'a> {
 pub struct Row {
     pub project: String,
     pub verdicts: Vec<Verdict>,
+    /// What may explain a mark and does not change it, such as a picture that cannot be read.
+    pub warnings: Vec<String>,
 }
 
 impl Row {
@@ -54,10 +56,14 @@ impl Marks<'_> {
                 .filter_map(|(test, verdict)| Some((test, verdict.brief(self.source)?)));
             let mut reasons: Vec<_> = reasons.collect();
             reasons.dedup_by(|a, b| a.1 == b.1);
-            let notes =
-                reasons.iter().map(|(test, reason)| format!("{test}: {reason}")).collect::<Vec<_>>().join(" | ");
+            let mut notes: Vec<_> = reasons.iter().map(|(test, reason)| format!("{test}: {reason}")).collect();
+            notes.extend_from_slice(&row.warnings);
             let verdicts = row.verdicts.iter().map(|verdict| verdict.word().to_owned());
-            [row.project.clone()].into_iter().chain(verdicts).chain([row.passed().to_string(), notes]).collect()
+            [row.project.clone()]
+                .into_iter()
+                .chain(verdicts)
+                .chain([row.passed().to_string(), notes.join(" | ")])
+                .collect()
         };
         let mut records = [heads.collect::<Vec<_>>()].into_iter().chain(self.rows.iter().map(record));
         records

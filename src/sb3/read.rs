@@ -158,7 +158,7 @@ impl Reader {
                 excerpt(&json["name"].to_name()),
                 excerpt(owner)
             );
-            self.warnings.push(Diagnostic::warning(Span::default(), what));
+            self.warnings.push(Diagnostic::warning(Span::default(), what).code(Code::File));
             Asset::missing(format)
         })
     }

@@ -95,11 +95,29 @@ fn a_number_too_large_to_hold_is_infinity() {
     let variables = json!({"a": ["a", "UP"], "b": ["b", "DOWN"], "c": ["c", "LONG"], "d": ["d", "say \"1e999\""]});
     let json = project_json(json!({"variables": variables, "lists": {"l": ["l", ["UP", 1]]}}), json!({"x": "UP"}));
     let json = json.replace("\"UP\"", "1e999").replace("\"DOWN\"", "-1E+999").replace("\"LONG\"", &"9".repeat(400));
-    let trace = traced(&desk(sb3(&json)), "a.sb3");
-    assert_has(&trace, r#""a":"Infinity","b":"-Infinity","c":"Infinity","d":"say \"1e999\"""#);
-    assert_has(&trace, r#""l":["Infinity",1]"#);
-    assert_has(&trace, r#""x":"Infinity""#);
+    for trace in traced_in_every_form(&desk(sb3(&json))) {
+        assert_has(&trace, r#""a":"Infinity","b":"-Infinity","c":"Infinity","d":"say \"1e999\"""#);
+        assert_has(&trace, r#""l":["Infinity","#);
+        assert_has(&trace, r#""x":1.7976931348623157e+308"#);
+    }
     assert_has(&run(sb3(&json.replace("-1E+999", "-1E+"))).err, "invalid number");
+}
+
+#[test]
+fn marking_names_a_picture_that_a_question_mark_stands_in_for() {
+    let json = project_json(json!({}), json!({}));
+    let desk = Desk::with(&[("t.sb-text", "@test senses\nexpect <not <touching [edge v]?>>\n")]);
+    desk.write("class/a.sb3", zip_of(&[("project.json", json.as_bytes()), ("square.svg", b"<svg")]));
+    desk.write("class/b.sb3", zip_of(&[("project.json", json.as_bytes())]));
+    desk.write("class/c.sb3", sb3(&json));
+    let log = desk.run("test t.sb-text --project class --csv m.csv").succeeded().out;
+    let csv = desk.read("m.csv");
+    let rows: Vec<_> = csv.lines().skip(1).collect();
+    for (row, words) in [(0, "`c` in `S` cannot be shown"), (1, "the file of `c` in `S` is not in the archive")] {
+        assert_has(&log, words);
+        assert_has(rows[row], words);
+    }
+    assert!(rows[2].ends_with(r#""pass",1,"""#), "{csv}");
 }
 
 #[test]

@@ -39,6 +39,12 @@ impl Log {
             let _ = write!(self.failures, "\n---- {name} ----\n{}\n", reasons.join("\n"));
         }
     }
+
+    pub fn warn(&mut self, project: &str, warnings: &[String]) {
+        for warning in warnings {
+            let _ = writeln!(self.lines, "warning: {}: {}", printable(project), printable(warning));
+        }
+    }
 }
 
 impl fmt::Display for Log {

@@ -5,6 +5,7 @@ mod log;
 mod pool;
 pub mod worker;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
@@ -163,12 +164,14 @@ impl Test {
             log.add(&name, test, &done.verdicts[0], source, &debug);
             names.push(name);
         }
+        let warnings = shortened(results.iter().flat_map(|done| done.stand_ins.iter().cloned()).collect());
+        log.warn(&source.name, &warnings);
         let mut text = format!("running {}\n{log}", counted(cases.len(), "test"));
         if self.coverage {
             text += &coverage(source, results.iter().flat_map(|done| done.block_runs.iter().copied()));
         }
         let verdicts = results.into_iter().flat_map(|done| done.verdicts).collect();
-        let rows = vec![Row { project: source.name.clone(), verdicts }];
+        let rows = vec![Row { project: source.name.clone(), verdicts, warnings }];
         Ok((Marks { source, tests: names, remark: None, rows }, text))
     }
 
@@ -223,7 +226,9 @@ impl Test {
             for (test, verdict) in tests.iter().zip(&done.verdicts) {
                 log.add(&format!("{project}: {}", test.name), test, verdict, source, &debug);
             }
-            rows.push(Row { project, verdicts: done.verdicts });
+            let warnings = shortened(done.stand_ins);
+            log.warn(&project, &warnings);
+            rows.push(Row { project, verdicts: done.verdicts, warnings });
             used.extend(done.files.unwrap_or_default());
         }
         // Only now is it known which files the pupils' projects read.
@@ -237,4 +242,15 @@ impl Test {
         let tests = tests.iter().map(|test| test.name.clone()).collect();
         Ok((Marks { remark, source, tests, rows }, text))
     }
+}
+
+/// A project can have hundreds of bad pictures, and a spreadsheet's cell holds only so much.
+fn shortened(warnings: BTreeSet<String>) -> Vec<String> {
+    const MOST_NAMED: usize = 10;
+    let left_out = warnings.len().saturating_sub(MOST_NAMED);
+    let mut named: Vec<String> = warnings.into_iter().take(MOST_NAMED).collect();
+    if left_out > 0 {
+        named.push(format!("and {left_out} more"));
+    }
+    named
 }

@@ -3,6 +3,7 @@
 //! The workers share one bound on memory. A job that ends its worker, for want of memory or for any other reason, is
 //! tried again at the end with the machine to itself. So a verdict does not depend on the number of cores.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufReader, Read};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -36,6 +37,8 @@ pub struct Done {
     /// Those that the project is made of. None until it has been read.
     pub files: Option<Vec<PathBuf>>,
     pub block_runs: Vec<(Span, u64)>,
+    /// Warnings on pictures and sounds for which something else stands in.
+    pub stand_ins: BTreeSet<String>,
 }
 
 /// Why a worker gives no answer.
@@ -163,6 +166,7 @@ impl Worker {
                 Reply::Ready => {}
                 Reply::Read(files) => done.files = Some(files.into_iter().map(PathBuf::from).collect()),
                 Reply::Ran(block_runs) => done.block_runs.extend(block_runs),
+                Reply::StandIns(warnings) => done.stand_ins.extend(warnings),
                 Reply::Verdict(verdict) => done.verdicts.push(verdict),
             }
         }

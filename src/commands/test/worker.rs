@@ -13,9 +13,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::check;
 use crate::commands::{Failure, tell};
 use crate::compile::Purpose;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::files::FileError;
 use crate::load::{self, Contents, LoadError, Wanted};
 use crate::syntax::MAIN;
@@ -65,6 +66,8 @@ pub enum Reply {
     Read(Vec<OsString>),
     /// A run has ended. With how often it came to each block, if blocks are counted.
     Ran(Vec<(Span, u64)>),
+    /// Warnings on pictures and sounds for which something else stands in.
+    StandIns(Vec<String>),
     /// On the job's next test.
     Verdict(Verdict),
 }
@@ -98,10 +101,15 @@ pub fn serve() -> Result<ExitCode, Failure> {
             }
         };
         for test in job.tests {
-            reply(&Reply::Verdict(match &playable {
-                Ok(playable) => examiner.judge(&tests.tests[test], playable, report_run),
+            let verdict = match &playable {
+                Ok(playable) => {
+                    let verdict = examiner.judge(&tests.tests[test], playable, report_run);
+                    report_stand_ins(check::stand_ins_shown(playable));
+                    verdict
+                }
                 Err(error) => Verdict::unopened(error),
-            }));
+            };
+            reply(&Reply::Verdict(verdict));
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -111,7 +119,14 @@ fn open(path: &Path, allowed: &[PathBuf]) -> Result<Playable, LoadError> {
     let contents: Result<Contents, FileError> = load::read(path, allowed, Wanted::Variants(&[MAIN.to_owned()]));
     let files = contents.iter().flat_map(|contents| &contents.files);
     reply(&Reply::Read(files.map(OsString::from).collect()));
-    Ok(contents?.into_loaded(MAIN, Purpose::Running)?.playable)
+    let loaded = contents?.into_loaded(MAIN, Purpose::Running)?;
+    report_stand_ins(loaded.warnings);
+    Ok(loaded.playable)
+}
+
+fn report_stand_ins(warnings: Vec<Diagnostic>) {
+    let on_files = warnings.into_iter().filter(|warning| warning.code == Code::File);
+    reply(&Reply::StandIns(on_files.map(|warning| warning.message).collect()));
 }
 
 fn report_run(machine: &Machine) {
