@@ -24,6 +24,7 @@ pub struct Loaded {
     pub source: Source,
     pub playable: Playable,
     pub dialect: Dialect,
+    /// Those from reading it. A [`check::Review`] adds the rest.
     pub warnings: Vec<Diagnostic>,
     /// The project's file, and then those that any of its variants names.
     pub files: Vec<PathBuf>,
@@ -195,18 +196,11 @@ impl Contents {
         }
     }
 
-    /// Adds what anyone who runs a variant should hear of.
+    /// Adds an error for each picture of a text that cannot be shown, since its author wants to hear of that now.
+    /// Scratch shows a stand-in for one in an `.sb3`, when it is first worn.
     pub fn look_over(&mut self, playable: &Playable) {
-        self.diagnostics.extend(check::offline_extensions(playable.project()));
-        self.diagnostics.extend(check::not_scratch(playable.project()));
-        // An author wants to hear of a bad picture now. Scratch shows a stand-in for one in an .sb3, when it is first worn.
         if self.kind != Kind::Archive && !self.diagnostics.iter().any(Diagnostic::is_error) {
-            self.diagnostics.extend(
-                check::missing_names(playable.project())
-                    .into_iter()
-                    .chain(check::dead_ends(playable.project()))
-                    .chain(check::bad_costumes(playable)),
-            );
+            self.diagnostics.extend(check::bad_costumes(playable));
         }
     }
 

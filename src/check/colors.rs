@@ -5,25 +5,40 @@ use std::cell::OnceCell;
 use super::live_blocks;
 use crate::blocks::{Category, Opcode};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
-use crate::project::{Block, Input, Project};
-use crate::stage::palette;
+use crate::project::{Art, Block, Input, Project};
+use crate::stage::{Skin, has_color, palette};
 use crate::syntax::color_name;
 use crate::value::Rgb;
 use crate::vm::Playable;
 
+/// How many pictures may be drawn to answer a question.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// A question is passed over if it could take more than a few picture files that nothing has drawn yet.
+    Quick,
+    Thorough,
+}
+
+const FEW_PICTURES: usize = 3;
+
 struct Palettes<'a> {
     playable: &'a Playable,
+    effort: Effort,
     blocks: Vec<Vec<&'a Block>>,
-    /// For each target, the colours of its costumes, once they are needed. None where its blocks can make any other.
-    own: Vec<OnceCell<Option<Vec<Rgb>>>>,
+    /// For each target, whether its blocks can give it colours that its costumes lack.
+    is_tinted: Vec<bool>,
+    /// For each target, the colours of its costumes, once a hint needs them.
+    own: Vec<OnceCell<Vec<Rgb>>>,
     /// None where the pen can have any colour.
     pen: Option<Vec<Rgb>>,
 }
 
-pub fn absent(playable: &Playable) -> Vec<Diagnostic> {
+pub fn absent(playable: &Playable, effort: Effort) -> Vec<Diagnostic> {
     let blocks: Vec<_> = playable.project().targets.iter().map(live_blocks).collect();
     let palettes = Palettes {
         playable,
+        effort,
+        is_tinted: blocks.iter().map(|blocks| blocks.iter().any(|block| tints(block))).collect(),
         own: vec![OnceCell::new(); blocks.len()],
         pen: pen_colors(blocks.iter().flatten()),
         blocks,
@@ -51,6 +66,11 @@ pub fn absent(playable: &Playable) -> Vec<Diagnostic> {
         .collect()
 }
 
+fn tints(block: &Block) -> bool {
+    matches!(block.opcode, Opcode::SetEffect | Opcode::ChangeEffect)
+        && ["COLOR", "BRIGHTNESS"].contains(&block.inputs[0].name().to_uppercase().as_str())
+}
+
 fn pen_colors<'a>(blocks: impl Iterator<Item = &'a &'a Block>) -> Option<Vec<Rgb>> {
     const BLUE: Rgb = Rgb([0, 0, 255]);
     let colors = blocks.filter(|block| block.opcode.spec().category == Category::Pen).filter_map(|block| {
@@ -69,18 +89,47 @@ impl Palettes<'_> {
         self.playable.project()
     }
 
-    fn of(&self, target: usize) -> Option<&[Rgb]> {
-        let tints = |block: &&Block| {
-            matches!(block.opcode, Opcode::SetEffect | Opcode::ChangeEffect)
-                && ["COLOR", "BRIGHTNESS"].contains(&block.inputs[0].name().to_uppercase().as_str())
-        };
-        let colors = || palette(self.playable.skins_of(target).iter().map(|skin| &**skin));
-        self.own[target].get_or_init(|| (!self.blocks[target].iter().any(tints)).then(colors)).as_deref()
+    fn skins(&self, target: usize) -> impl Iterator<Item = &Skin> {
+        self.playable.skins_of(target).iter().map(|skin| &**skin)
+    }
+
+    fn of(&self, target: usize) -> &[Rgb] {
+        self.own[target].get_or_init(|| palette(self.skins(target)))
+    }
+
+    fn undrawn_files(&self, target: usize) -> usize {
+        let costumes = self.project().targets[target].costumes.iter().zip(self.skins(target));
+        costumes.filter(|(costume, skin)| matches!(costume.art, Art::File { .. }) && !skin.is_drawn()).count()
+    }
+
+    /// Whether it is certain that none of the targets has a colour that passes. The search ends at the first that does.
+    fn all_lack(&self, targets: &[usize], passes: impl Fn(Rgb) -> bool) -> bool {
+        if targets.iter().any(|target| self.is_tinted[*target]) {
+            return false;
+        }
+        if self.effort == Effort::Quick
+            && targets.iter().map(|target| self.undrawn_files(*target)).sum::<usize>() > FEW_PICTURES
+        {
+            return false;
+        }
+        let mut skins = Vec::new();
+        for &target in targets {
+            match self.own[target].get() {
+                Some(colors) if colors.iter().any(|color| passes(*color)) => return false,
+                Some(_) => {}
+                None => skins.extend(self.skins(target)),
+            }
+        }
+        skins.sort_by_cached_key(|skin| !skin.is_drawn());
+        !skins.iter().any(|skin| has_color(skin, &passes))
     }
 
     /// The warning for a first colour of `color is touching` that is not the sprite's.
     fn lacked(&self, asker: usize, own: Rgb, sought: Rgb) -> Option<Diagnostic> {
-        let colors = self.of(asker).filter(|colors| !colors.iter().any(|color| color.passes_for_own(own)))?;
+        if !self.all_lack(&[asker], |color| color.passes_for_own(own)) {
+            return None;
+        }
+        let colors = self.of(asker);
         let message = format!(
             "`{}` has no {} of its own, so this is never true",
             excerpt(&self.project().targets[asker].name),
@@ -102,14 +151,18 @@ impl Palettes<'_> {
         let leaves_copies = self.blocks[asker]
             .iter()
             .any(|block| matches!(block.opcode, Opcode::Stamp | Opcode::CreateClone | Opcode::WhenCloned));
+        let others: Vec<usize> = (0..self.blocks.len()).filter(|at| *at != asker || leaves_copies).collect();
+        let pen = self.pen.as_deref()?;
+        if sought.passes_for(Rgb::WHITE)
+            || pen.iter().any(|color| color.passes_for(sought))
+            || !self.all_lack(&others, |color| color.passes_for(sought))
+        {
+            return None;
+        }
         let mut nearest = (Rgb::WHITE, "the bare stage".to_owned());
-        let targets = self.project().targets.iter().enumerate().filter(|(at, _)| *at != asker || leaves_copies);
-        let sources = targets.map(|(at, target)| Some((self.of(at)?, format!("`{}`", excerpt(&target.name)))));
-        for source in [self.pen.as_deref().map(|pen| (pen, "the pen".to_owned()))].into_iter().chain(sources) {
-            let (colors, name) = source?;
-            if sought.passes_for(Rgb::WHITE) || colors.iter().any(|color| color.passes_for(sought)) {
-                return None;
-            }
+        let sources =
+            others.iter().map(|at| (self.of(*at), format!("`{}`", excerpt(&self.project().targets[*at].name))));
+        for (colors, name) in [(pen, "the pen".to_owned())].into_iter().chain(sources) {
             let own = colors
                 .iter()
                 .min_by_key(|color| color.distance(sought))

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::colors::{self, Effort};
+use super::review::{self, Lineage};
 use crate::compile::Purpose;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::FileError;
@@ -18,30 +20,17 @@ pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> 
             ![Code::UnsetVariable, Code::LooseBlocks, Code::MissingName, Code::Omission].contains(&found.code)
         });
     } else if !contents.diagnostics.iter().any(Diagnostic::is_error) {
-        let (mut kin, mut inherited) = (None, rustc_hash::FxHashSet::default());
-        for variant in std::mem::take(&mut contents.variants).into_iter() {
+        let (mut kin, mut lineage) = (None, Lineage::default());
+        for variant in std::mem::take(&mut contents.variants) {
             let playable = Playable::beside(kin.as_ref(), variant.project, Purpose::Running);
             playable.skins().iter().for_each(|skin| skin.try_out());
-            let found = super::all(&playable)
-                .into_iter()
-                .chain(super::offline_extensions(playable.project()))
-                .chain(super::not_scratch(playable.project()))
-                .chain(super::bad_costumes(&playable));
-            // A lesson's early step leaves later blocks unused, so a variant answers only for its own.
-            contents
-                .diagnostics
-                .extend(found.filter(|found| found.code == Code::MissingName || !inherited.contains(&found.span)));
-            playable
-                .project()
-                .targets
-                .iter()
-                .for_each(|target| target.visit(&mut |block| _ = inherited.insert(block.span)));
+            let mut found = super::on_scripts(playable.project(), &contents.source.text);
+            found.extend(colors::absent(&playable, Effort::Thorough));
+            found.extend(super::bad_costumes(&playable));
+            contents.diagnostics.extend(lineage.own_findings(playable.project(), found));
             kin.get_or_insert(playable);
         }
     }
-    Diagnostic::tidy(&mut contents.diagnostics);
-    contents.diagnostics.dedup_by(|later, first| {
-        later.span == first.span && later.code == first.code && later.code == Code::UnsetVariable
-    });
+    review::tidy(&mut contents.diagnostics);
     Ok(contents)
 }

@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::live_blocks;
+use super::Survey;
 use crate::blocks::Opcode;
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
-use crate::project::Project;
 
 /// By the name in capitals: the name as it is first written, and where.
 type Messages = BTreeMap<String, (String, Span)>;
 
-pub fn unmatched(project: &Project) -> Vec<Diagnostic> {
+pub fn unmatched(survey: &Survey<'_>) -> Vec<Diagnostic> {
     let (mut sent, mut received, mut sends_any) = (Messages::new(), Messages::new(), false);
-    for block in project.targets.iter().flat_map(live_blocks) {
+    for block in survey.blocks.iter().flatten() {
         let messages = if block.opcode == Opcode::WhenReceived { &mut received } else { &mut sent };
         match block.message() {
             Some(name) => _ = messages.entry(name.to_uppercase()).or_insert((name, block.span)),

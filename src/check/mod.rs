@@ -7,25 +7,62 @@ mod foreign;
 mod messages;
 mod names;
 mod reach;
+mod review;
+mod stores;
+mod text;
 mod variables;
 
 use std::collections::BTreeMap;
 
+pub use colors::Effort;
 pub use costumes::{bad_costumes, stand_ins_shown};
 pub use file::examine;
-pub use foreign::not_scratch;
 pub use names::missing_names;
-pub use reach::dead_ends;
+pub use review::Review;
 
+use self::stores::Stores;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::project::{Block, Project, Target};
-use crate::vm::Playable;
 
-/// Every warning about a whole project.
-fn all(playable: &Playable) -> Vec<Diagnostic> {
-    let project = playable.project();
-    let lints = [missing_names, dead_ends, reach::never_started, messages::unmatched, variables::unset];
-    lints.into_iter().flat_map(|lint| lint(project)).chain(colors::absent(playable)).collect()
+/// A project, with what several lints need to know of it.
+struct Survey<'a> {
+    project: &'a Project,
+    /// What its blocks' spans point into.
+    text: &'a str,
+    /// For each target, its [`live_blocks`].
+    blocks: Vec<Vec<&'a Block>>,
+    stores: Stores<'a>,
+}
+
+impl<'a> Survey<'a> {
+    fn new(project: &'a Project, text: &'a str) -> Survey<'a> {
+        let blocks: Vec<_> = project.targets.iter().map(live_blocks).collect();
+        Survey { project, text, stores: Stores::of(project, &blocks), blocks }
+    }
+
+    fn written(&self, block: &Block) -> &'a str {
+        self.text.get(block.span.range()).unwrap_or_default()
+    }
+}
+
+/// Every warning that needs no pixels. [`colors::absent`] has the rest.
+fn on_scripts(project: &Project, text: &str) -> Vec<Diagnostic> {
+    let survey = Survey::new(project, text);
+    let mut found = missing_names(project);
+    found.extend(reach::dead_ends(project));
+    found.extend(reach::never_started(&survey));
+    found.extend(messages::unmatched(&survey));
+    found.extend(variables::misused(&survey));
+    found.extend(text::names_as_text(&survey));
+    found.extend(offline_extensions(&survey));
+    found.extend(foreign::not_scratch(project));
+    found
+}
+
+/// Whether a name reads as itself between any brackets, so that an edit can put it there.
+fn is_plain_name(name: &str) -> bool {
+    let has_plain_letters = name.chars().all(|letter| letter.is_alphanumeric() || " _-?".contains(letter));
+    has_plain_letters && name.split(' ').all(|word| !["", "v", "V", "-"].contains(&word))
 }
 
 /// The blocks of a target's scripts that have a hat. Loose blocks never run, so they do no harm.
@@ -38,9 +75,9 @@ fn live_blocks(target: &Target) -> Vec<&Block> {
 }
 
 /// One warning that names the extensions which need a device or the network.
-pub fn offline_extensions(project: &Project) -> Option<Diagnostic> {
+fn offline_extensions(survey: &Survey<'_>) -> Option<Diagnostic> {
     let mut used = BTreeMap::new();
-    for block in project.targets.iter().flat_map(live_blocks) {
+    for block in survey.blocks.iter().flatten() {
         if let Some(name) = block.opcode.spec().category.offline_name() {
             used.entry(name).or_insert(block.span);
         }

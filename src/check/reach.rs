@@ -2,10 +2,18 @@
 
 use rustc_hash::FxHashSet;
 
-use super::live_blocks;
+use super::Survey;
 use crate::blocks::{Category, Opcode};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
 use crate::project::{Block, Project};
+
+const UNCALLED: &str = "nothing calls this block";
+const UNCLONED: &str = "nothing makes a clone of";
+
+/// Whether a finding is one of [`never_started`].
+pub fn is_unstarted(finding: &Diagnostic) -> bool {
+    finding.message == UNCALLED || finding.message.starts_with(UNCLONED)
+}
 
 fn warning(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::warning(span, message).code(Code::NeverRuns)
@@ -55,26 +63,24 @@ pub fn dead_ends(project: &Project) -> Vec<Diagnostic> {
 }
 
 /// Scripts whose hats nothing can set off.
-pub fn never_started(project: &Project) -> Vec<Diagnostic> {
+pub fn never_started(survey: &Survey<'_>) -> Vec<Diagnostic> {
     let (mut found, mut cloned, mut clones_any) = (Vec::new(), FxHashSet::default(), false);
-    for target in &project.targets {
-        for block in live_blocks(target).into_iter().filter(|block| block.opcode == Opcode::CreateClone) {
+    for (target, blocks) in survey.project.targets.iter().zip(&survey.blocks) {
+        for block in blocks.iter().filter(|block| block.opcode == Opcode::CreateClone) {
             clones_any |= block.inputs[0].block().is_some();
             cloned.insert(
                 Some(block.inputs[0].name()).filter(|name| name != "_myself_").unwrap_or_else(|| target.name.clone()),
             );
         }
     }
-    for target in &project.targets {
-        let calls = live_blocks(target).into_iter().filter(|block| block.opcode == Opcode::Call);
+    for (target, blocks) in survey.project.targets.iter().zip(&survey.blocks) {
+        let calls = blocks.iter().filter(|block| block.opcode == Opcode::Call);
         let called: FxHashSet<_> = calls.filter_map(|call| Some(&call.custom.as_ref()?.parts)).collect();
         for hat in target.scripts.iter().filter(|script| script.blocks.len() > 1).filter_map(|script| script.hat()) {
             match &hat.custom {
-                Some(custom) if !called.contains(&custom.parts) => {
-                    found.push(warning(hat.span, "nothing calls this block"))
-                }
+                Some(custom) if !called.contains(&custom.parts) => found.push(warning(hat.span, UNCALLED)),
                 None if hat.opcode == Opcode::WhenCloned && !clones_any && !cloned.contains(&target.name) => {
-                    found.push(warning(hat.span, format!("nothing makes a clone of `{}`", excerpt(&target.name))));
+                    found.push(warning(hat.span, format!("{UNCLONED} `{}`", excerpt(&target.name))));
                 }
                 _ => {}
             }

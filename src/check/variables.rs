@@ -1,98 +1,148 @@
-//! Variables and lists that are read and never set, or spelt two ways.
+//! Variables and lists that are read and never set, or that are two where their author sees one.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
-use super::live_blocks;
-use crate::blocks::{Opcode, fold};
-use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
-use crate::project::{Input, MonitorLook, Project, Store};
+use super::stores::{STAGE, Uses, is_plainly_text};
+use super::{Survey, is_plain_name};
+use crate::blocks::{Menu, Opcode, fold};
+use crate::diagnostic::{Code, Diagnostic, excerpt};
+use crate::project::{Block, Input, Store, Target};
 
-#[derive(Default)]
-struct Uses {
-    read: Option<Span>,
-    set: Option<Span>,
-    /// It has a value of its own, a slider or the cloud to give it one.
-    is_given: bool,
-    is_shown: bool,
+/// Each variable or list has at most one kind of warning, the one that says most about the cause.
+pub fn misused(survey: &Survey<'_>) -> Vec<Diagnostic> {
+    let mut alike = FxHashMap::<_, Vec<&Uses<'_>>>::default();
+    let mut sprites_own = FxHashMap::<_, Vec<&Target>>::default();
+    for uses in &survey.stores.all {
+        if uses.read.or(uses.set).is_some() {
+            alike.entry((uses.store, likeness(uses.name))).or_default().push(uses);
+        }
+        if uses.owner != STAGE {
+            sprites_own.entry((uses.store, uses.name)).or_default().push(&survey.project.targets[uses.owner]);
+        }
+    }
+    let mut found = Vec::new();
+    for uses in &survey.stores.all {
+        let mut warnings = match sprites_own.get(&(uses.store, uses.name)) {
+            Some(owners) => second_of_a_sprites_own(survey, uses, owners),
+            None => Vec::new(),
+        };
+        if warnings.is_empty() {
+            warnings = of_the_other_kind(survey, uses);
+        }
+        if warnings.is_empty() && (uses.is_unset() || uses.is_unread()) {
+            let alike = alike.get(&(uses.store, likeness(uses.name))).map_or(&[][..], Vec::as_slice);
+            warnings.extend(two_spellings(uses, alike).or_else(|| unset(uses)));
+        }
+        found.extend(warnings);
+    }
+    found
 }
 
-pub fn unset(project: &Project) -> Vec<Diagnostic> {
-    let uses = uses(project);
-    let likeness = |name: &str| fold(name).replace('_', "");
-    let mut alike = BTreeMap::<_, Vec<_>>::new();
-    for ((is_list, owner, name), _) in uses.iter().filter(|(_, uses)| uses.read.or(uses.set).is_some()) {
-        alike.entry((*is_list, likeness(name))).or_default().push((*owner, name.as_str()));
+fn likeness(name: &str) -> String {
+    fold(name).replace('_', "")
+}
+
+fn noun(store: Store) -> &'static str {
+    match store {
+        Store::Variable => "variable",
+        Store::List => "list",
     }
-    let finding = |((is_list, owner, name), own): (&(bool, usize, String), &Uses)| {
-        let (span, kind) = (own.read.or(own.set)?, if *is_list { "list" } else { "variable" });
-        let (is_unset, is_unread) = (own.set.is_none() && !own.is_given, own.read.is_none() && !own.is_shown);
-        let is_twin = |(other_owner, other): &&(usize, &str)| {
-            other != name && (other_owner == owner || *other_owner == 0 || *owner == 0)
-        };
-        let twin = alike[&(*is_list, likeness(name))]
-            .iter()
-            .find(is_twin)
-            .filter(|_| (is_unset || is_unread) && !likeness(name).is_empty());
-        if let Some((_, twin)) = twin {
-            let warning =
-                Diagnostic::warning(span, format!("`{}` and `{}` are two {kind}s", excerpt(name), excerpt(twin)));
-            return Some(warning.hint("if they are meant to be one, spell them alike").code(Code::TwoSpellings));
-        }
-        let message = format!(
-            "nothing sets the {kind} `{}`, so it stays {}",
-            excerpt(name),
-            if *is_list { "empty" } else { "0" }
-        );
-        is_unset.then(|| Diagnostic::warning(span, message).code(Code::UnsetVariable))
+}
+
+fn unset(uses: &Uses<'_>) -> Option<Diagnostic> {
+    let span = uses.read.filter(|_| uses.is_unset())?;
+    let value = if uses.store == Store::List { "empty" } else { "0" };
+    let message = format!("nothing sets the {} `{}`, so it stays {value}", noun(uses.store), excerpt(uses.name));
+    Some(Diagnostic::warning(span, message).code(Code::UnsetVariable))
+}
+
+fn two_spellings(uses: &Uses<'_>, alike: &[&Uses<'_>]) -> Option<Diagnostic> {
+    let span = uses.read.or(uses.set).filter(|_| !likeness(uses.name).is_empty())?;
+    let meet = |other: &Uses<'_>| other.owner == uses.owner || other.owner == STAGE || uses.owner == STAGE;
+    let twin = alike.iter().find(|other| other.name != uses.name && meet(other))?;
+    let message = format!("`{}` and `{}` are two {}s", excerpt(uses.name), excerpt(twin.name), noun(uses.store));
+    Some(
+        Diagnostic::warning(span, message)
+            .hint("if they are meant to be one, spell them alike")
+            .code(Code::TwoSpellings),
+    )
+}
+
+/// The blocks that name a sprite's own variable from outside it, and so get one of the stage's.
+fn second_of_a_sprites_own(survey: &Survey<'_>, uses: &Uses<'_>, owners: &[&Target]) -> Vec<Diagnostic> {
+    // Whoever gives the stage's a value, or writes `:: stage`, knows that there are two.
+    let names_the_stage = |block: &Block| matches!(block.store(), Some((_, Input::StageName(_))));
+    if uses.owner != STAGE || uses.is_given || uses.blocks.iter().any(|(_, block)| names_the_stage(block)) {
+        return Vec::new();
+    }
+    let (name, owner, noun) = (excerpt(uses.name), excerpt(&owners[0].name), noun(uses.store));
+    let message = format!("`{owner}` has a {noun} `{name}` for itself only, so this is another `{name}`");
+    let reporter = match owners {
+        [owner] if uses.store == Store::Variable && uses.set.is_none() => property_of(uses.name, &owner.name),
+        _ => None,
     };
-    uses.iter().filter_map(finding).collect()
+    let warning = |(_, block): &(usize, &Block)| {
+        let warning = Diagnostic::warning(block.span, &message).code(Code::OwnVariable);
+        match reporter.as_ref().filter(|_| block.opcode == Opcode::Variable) {
+            Some(reporter) if survey.written(block).starts_with('(') => {
+                warning.hint(format!("to read that one, write `{reporter}`")).fix(block.span, reporter)
+            }
+            _ => warning.hint(format!("to share one {noun}, make it for all sprites")),
+        }
+    };
+    uses.blocks.iter().map(warning).collect()
 }
 
-/// By whether it is a list, its target and its name.
-fn uses(project: &Project) -> BTreeMap<(bool, usize, String), Uses> {
-    use Opcode::*;
-    let mut uses = BTreeMap::new();
-    for (owner, target) in project.targets.iter().enumerate() {
-        let given = |is_given| Uses { is_given, ..Uses::default() };
-        uses.extend(
-            target
-                .variables
-                .iter()
-                .map(|it| ((false, owner, it.name.clone()), given(it.cloud || it.value.to_string() != "0"))),
+/// None where the names would read as one of Scratch's own items.
+fn property_of(variable: &str, sprite: &str) -> Option<String> {
+    let mut items = [Menu::Property, Menu::Function, Menu::Owner].into_iter().flat_map(Menu::items);
+    let is_taken = items.any(|(_, item)| item.eq_ignore_ascii_case(variable) || item.eq_ignore_ascii_case(sprite));
+    (!is_taken && is_plain_name(variable) && is_plain_name(sprite)).then(|| format!("([{variable} v] of [{sprite} v])"))
+}
+
+/// The blocks that take a variable for a list, or a list for a variable.
+fn of_the_other_kind(survey: &Survey<'_>, uses: &Uses<'_>) -> Vec<Diagnostic> {
+    let other = if uses.store == Store::List { Store::Variable } else { Store::List };
+    let mut found = Vec::new();
+    for (target, block) in &uses.blocks {
+        let twin = survey.stores.seen_from(*target, other, uses.name);
+        if !twin.is_some_and(|twin| is_a_slip_for(uses, twin)) {
+            continue;
+        }
+        let name = excerpt(uses.name);
+        let message = format!(
+            "`{name}` is a {}, but this block is for a {}, so it uses another `{name}`",
+            noun(other),
+            noun(uses.store)
         );
-        uses.extend(target.lists.iter().map(|list| ((true, owner, list.name.clone()), given(!list.items.is_empty()))));
-    }
-    for (index, target) in project.targets.iter().enumerate() {
-        let key = |uses: &BTreeMap<_, _>, (store, name): (Store, &Input)| {
-            let own = (store == Store::List, index, name.name());
-            if uses.contains_key(&own) && !matches!(name, Input::StageName(_)) { own } else { (own.0, 0, own.2) }
-        };
-        for monitor in &target.monitors {
-            if let Some(own) =
-                monitor.reporter.store().map(|store| key(&uses, store)).and_then(|key| uses.get_mut(&key))
-            {
-                own.is_shown |= monitor.visible;
-                own.is_given |= monitor.look == MonitorLook::Slider;
+        let warning = Diagnostic::warning(block.span, message).code(Code::ListOrVariable);
+        found.push(match (uses.store, as_change(survey, block)) {
+            (_, Some(change)) => {
+                warning.hint(format!("to add to the variable, write `{}`", excerpt(&change))).fix(block.span, change)
             }
-        }
-        for block in live_blocks(target) {
-            let of_another = || {
-                (block.opcode == PropertyOf).then(|| {
-                    (false, project.sprite_index(&block.inputs[1].name()).unwrap_or(0), block.inputs[0].name())
-                })
-            };
-            let Some(own) =
-                block.store().map(|store| key(&uses, store)).or_else(of_another).and_then(|key| uses.get_mut(&key))
-            else {
-                continue;
-            };
-            match block.opcode {
-                SetVariable | ChangeVariable | ForEach | AddItem | InsertItem => _ = own.set.get_or_insert(block.span),
-                ShowVariable | ShowList => own.is_shown = true,
-                _ if block.opcode.shape().reports() => _ = own.read.get_or_insert(block.span),
-                _ => {}
-            }
-        }
+            (Store::List, None) => warning.hint("a variable takes `set` and `change`"),
+            (Store::Variable, None) => warning.hint("a list takes `add`, `insert`, `replace` and `delete`"),
+        });
     }
-    uses
+    found
+}
+
+/// A variable and a list may share a name on purpose, but then each is both set and read.
+fn is_a_slip_for(uses: &Uses<'_>, twin: &Uses<'_>) -> bool {
+    let is_only_set = |uses: &Uses<'_>| uses.set.is_some() && uses.is_unread() && !uses.is_given;
+    if is_only_set(uses) {
+        // Where nothing reads either, the first block says what the name is.
+        !is_only_set(twin) || twin.set < uses.set
+    } else {
+        uses.is_unset() && uses.read.is_some() && !twin.is_unset() && !is_only_set(twin)
+    }
+}
+
+/// `add (10) to [speed v]` as `change [speed v] by (10)`, where it is written in English.
+fn as_change(survey: &Survey<'_>, block: &Block) -> Option<String> {
+    if block.opcode != Opcode::AddItem || is_plainly_text(&block.inputs[0]) {
+        return None;
+    }
+    let (amount, menu) = survey.written(block).strip_prefix("add ")?.rsplit_once(" to ")?;
+    (menu == format!("[{} v]", block.inputs[1].name())).then(|| format!("change {menu} by {amount}"))
 }

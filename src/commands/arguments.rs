@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::Failure;
 use super::output::tell;
+use crate::check::Review;
 use crate::compile::Purpose;
 use crate::debugger::Course;
 use crate::load::{self, Loaded};
@@ -38,13 +39,17 @@ impl Opening {
         load::Options { variant: self.variant.clone(), allowed: self.allow.clone() }
     }
 
-    /// Opens a project and shows its warnings.
+    /// Opens a project and shows its warnings, but for those on colours.
     pub fn open(&self, path: &Path, purpose: Purpose) -> Result<Loaded, Failure> {
+        Ok(self.open_reviewed(path, purpose)?.0)
+    }
+
+    /// The same, for a command that goes on to look at the colours.
+    pub fn open_reviewed(&self, path: &Path, purpose: Purpose) -> Result<(Loaded, Review), Failure> {
         let loaded = load::open(path, &self.options(), purpose)?;
-        if !loaded.warnings.is_empty() {
-            tell(&loaded.source.render(&loaded.warnings));
-        }
-        Ok(loaded)
+        let review = Review::of_loaded(&loaded, self.variant.as_deref());
+        tell(review.told());
+        Ok((loaded, review))
     }
 }
 

@@ -7,10 +7,10 @@ use std::process::ExitCode;
 
 use clap::Args;
 use rayon::prelude::*;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::{Failure, print, tell};
-use crate::diagnostic::{Code, Diagnostic, Severity, Source, Span, counted, printable};
+use crate::diagnostic::{Code, Diagnostic, Fix, Position, Severity, Source, Span, counted, printable};
 use crate::files;
 use crate::load::{self, Kind};
 use crate::syntax::{self, PageKind};
@@ -68,7 +68,7 @@ impl Check {
         let counts = [Severity::Reading, Severity::Warning, Severity::Error]
             .map(|severity| findings.iter().filter(|it| it.severity == severity).count());
         let text = match kind {
-            _ if self.json => findings.iter().map(|finding| as_json(&source, finding)).collect(),
+            _ if self.json => json_lines(path, &source, &findings),
             Some(Kind::Page(kind)) => {
                 pieces(&source, kind, self.files.iter().any(|named| named == path)) + &for_people(&source, findings)
             }
@@ -78,7 +78,33 @@ impl Check {
     }
 }
 
-fn as_json(source: &Source, finding: &Diagnostic) -> String {
+fn json_lines(path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
+    let has_edits = findings.iter().any(|finding| finding.fix.is_some());
+    let bytes = if has_edits { files::read(path).unwrap_or_default() } else { Vec::new() };
+    let saved = String::from_utf8_lossy(&bytes);
+    let saved_lines: Vec<&str> = saved.trim_start_matches('\u{feff}').lines().collect();
+    findings.iter().map(|finding| as_json(source, finding, &saved_lines)).collect()
+}
+
+/// None unless the file has the edit's lines letter for letter as they were read. An `.sb3` has no lines, and the columns
+/// of a line with HTML's entities or loose accents would point a tool at the wrong letters.
+fn edit_as_json(source: &Source, fix: &Fix, saved_lines: &[&str]) -> Option<Json> {
+    let start = source.position(fix.span);
+    let end = source.position(Span { start: fix.span.end, ..fix.span });
+    let is_as_saved =
+        |place: &Position<'_>| place.file == source.name && saved_lines.get(place.line - 1) == Some(&place.text);
+    if !is_as_saved(&start) || !is_as_saved(&end) {
+        return None;
+    }
+    Some(json!({
+        "line": start.line,
+        "column": start.column(),
+        "end": {"line": end.line, "column": end.column()},
+        "replacement": fix.replacement,
+    }))
+}
+
+fn as_json(source: &Source, finding: &Diagnostic, saved_lines: &[&str]) -> String {
     let position = source.position(finding.span);
     let line = json!({
         "file": position.file,
@@ -88,6 +114,7 @@ fn as_json(source: &Source, finding: &Diagnostic) -> String {
         "code": finding.code.word(),
         "message": finding.message,
         "hint": finding.hint,
+        "fix": finding.fix.as_ref().and_then(|fix| edit_as_json(source, fix, saved_lines)),
     });
     format!("{line}\n")
 }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::{Conditions, Failure, print, progress, table, tell};
+use crate::check::{Effort, Review};
 use crate::compare::{self, Contender, Grid, Outcome, Panel};
 use crate::debugger::Course;
 use crate::diagnostic::{counted, excerpt};
@@ -59,6 +60,15 @@ pub struct Compare {
     allow: Vec<PathBuf>,
 }
 
+/// What is compared.
+struct Field {
+    contenders: Vec<Contender>,
+    /// All that they are made of.
+    files: Vec<PathBuf>,
+    /// One for each project's file.
+    reviews: Vec<Review>,
+}
+
 impl Compare {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let written = [
@@ -68,7 +78,7 @@ impl Compare {
         ];
         // An option that has swallowed one of two projects is the cause, and not that only one is left to compare.
         protect([], written)?;
-        let ((contenders, files), course) = (self.contenders()?, self.conditions.course()?);
+        let (Field { contenders, files, reviews }, course) = (self.contenders()?, self.conditions.course()?);
         protect(files.iter().chain(&self.conditions.input), written)?;
         let is_showable = contenders.len() <= limits::SHOWN_VARIANTS;
         let too_many =
@@ -77,7 +87,7 @@ impl Compare {
             (false, false) => return Err(Failure::Other(too_many)),
             (true, _) if self.headless || self.json => {}
             (true, false) => tell(&format!("note: {too_many}, so this runs headless\n")),
-            (true, true) if self.show(&contenders, &course)? => return Ok(ExitCode::SUCCESS),
+            (true, true) if self.show(&contenders, &course, &reviews)? => return Ok(ExitCode::SUCCESS),
             _ => {}
         }
         let frames = self.frames.unwrap_or((10 * FRAMES_PER_SECOND).max(course.input.last_frame()));
@@ -92,6 +102,7 @@ impl Compare {
         let bar = progress(contenders.len(), "variants");
         let outcomes = compare::sweep(&contenders, &course, frames, || bar.inc(1));
         bar.finish_and_clear();
+        reviews.iter().for_each(|review| tell(&review.colors(Effort::Quick)));
         if let Some(file) = page {
             let names: Vec<_> =
                 self.files.iter().map(|path| path.file_stem().unwrap_or_default().to_string_lossy()).collect();
@@ -106,8 +117,7 @@ impl Compare {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// With all the files that they are made of.
-    fn contenders(&self) -> Result<(Vec<Contender>, Vec<PathBuf>), Failure> {
+    fn contenders(&self) -> Result<Field, Failure> {
         let bad_vary = |text: &String, error: crate::diagnostic::Diagnostic| {
             Failure::Other(format!("--vary {}: {}", excerpt(text), crate::debugger::Refusal::from(error)))
         };
@@ -122,6 +132,7 @@ impl Compare {
             [] => Wanted::Variants(&main),
             names => Wanted::Variants(names),
         };
+        let mut reviews = Vec::new();
         for path in &self.files {
             let mut contents = load::read(path, &self.allow, wanted)?;
             contents.add_listing();
@@ -129,7 +140,7 @@ impl Compare {
             let kin = Contender::new(contents.variants[0].clone(), Arc::clone(&source), contenders.first());
             contents.look_over(&kin.playable);
             contents.diagnostics.extend(varies.iter().filter_map(|vary| vary.doubt(kin.playable.project())));
-            tell(&source.render(&contents.warnings()?));
+            let warnings = contents.warnings()?;
             for variant in &contents.variants {
                 variants.extend(
                     syntax::grid(variant, &varies, &source.text)
@@ -143,9 +154,15 @@ impl Compare {
                     format!("{}: {}", source.name, variant.name)
                 };
             }
+            let first = contenders.len();
             contenders.par_extend(
                 variants.into_par_iter().map(|variant| Contender::new(variant, Arc::clone(&source), Some(&kin))),
             );
+            // Variants that differ in one value have the same mistakes, so a long sweep is not looked at in full.
+            let playables = contenders[first..].iter().take(limits::SHOWN_VARIANTS).map(|it| it.playable.clone());
+            let review = Review::new(source, warnings, playables.collect(), &contents.variants[0].name);
+            tell(review.told());
+            reviews.push(review);
             files.extend(contents.files);
         }
         if contenders.len() < 2 {
@@ -155,7 +172,7 @@ impl Compare {
             );
             return Err(Failure::Other(why));
         }
-        Ok((contenders, files))
+        Ok(Field { contenders, files, reviews })
     }
 
     fn save_pictures(&self, contenders: &[Contender], course: &Course, frames: u64) -> Result<(), FileError> {
@@ -198,14 +215,15 @@ impl Compare {
 
     /// Says whether there was a window.
     #[cfg(feature = "window")]
-    fn show(&self, contenders: &[Contender], course: &Course) -> Result<bool, Failure> {
+    fn show(&self, contenders: &[Contender], course: &Course, reviews: &[Review]) -> Result<bool, Failure> {
         let Some(display) = super::display("this runs headless") else { return Ok(false) };
-        let mut window = crate::window::CompareWindow::new(contenders, course);
+        let warnings = crate::window::Warnings::new(reviews.to_vec(), tell);
+        let mut window = crate::window::CompareWindow::new(contenders, course).warning_of(warnings);
         display.show(&contenders[0].source.name, &mut window).map(|()| true).map_err(Failure::Other)
     }
 
     #[cfg(not(feature = "window"))]
-    fn show(&self, _: &[Contender], _: &Course) -> Result<bool, Failure> {
+    fn show(&self, _: &[Contender], _: &Course, _: &[Review]) -> Result<bool, Failure> {
         Ok(false)
     }
 }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::{Conditions, Failure, Opening, mistake, tell, terminal};
+use crate::check::{Effort, Review};
 use crate::compile::Purpose;
 use crate::debugger::{Console, Course, Debugger, Moment};
 use crate::diagnostic::{Diagnostic, Span, excerpt, printable};
@@ -57,7 +58,7 @@ impl Debug {
                 .as_ref()
                 .inspect(|name| tell(&format!("The test runs on the variant `{}`.\n", printable(name))));
         }
-        let loaded = self.opening.open(&self.file, Purpose::Stepping)?;
+        let (loaded, review) = self.opening.open_reviewed(&self.file, Purpose::Stepping)?;
         let start = match &picked {
             Some((contents, test)) => self.start_of_test(contents, test, &loaded),
             None => Start { course: self.conditions.course()?, frame: self.frame, status: String::new() },
@@ -65,8 +66,10 @@ impl Debug {
         let mut debugger = Debugger::new(&loaded, start.course);
         let halt = debugger.go_to(Moment::after(start.frame));
         debugger.describe_halt(&halt).inspect(|why| tell(&format!("{why}\n")));
-        let left = if self.terminal { Some(debugger) } else { self.show(debugger, &loaded, start.status)? };
-        left.map_or(Ok(ExitCode::SUCCESS), |debugger| terminal::converse(Console::new(debugger)))
+        let left = if self.terminal { Some(debugger) } else { self.show(debugger, &loaded, &review, start.status)? };
+        let Some(debugger) = left else { return Ok(ExitCode::SUCCESS) };
+        tell(&review.colors(Effort::Quick));
+        terminal::converse(Console::new(debugger))
     }
 
     /// The test with this name, or else the one whose name holds it, and its file.
@@ -106,10 +109,16 @@ impl Debug {
 
     /// Gives the debugger back if there is no window for it.
     #[cfg(feature = "window")]
-    fn show(&self, debugger: Debugger, loaded: &Loaded, status: String) -> Result<Option<Debugger>, Failure> {
+    fn show(
+        &self,
+        debugger: Debugger,
+        loaded: &Loaded,
+        review: &Review,
+        status: String,
+    ) -> Result<Option<Debugger>, Failure> {
         use crate::window::{DebugWindow, Watch};
         let Some(display) = super::display("this runs in the terminal") else { return Ok(Some(debugger)) };
-        let watch = Watch::new(&self.file, self.opening.options(), Purpose::Stepping, loaded, tell);
+        let watch = Watch::new(&self.file, self.opening.options(), Purpose::Stepping, loaded, review.clone(), tell);
         display
             .show(&loaded.source.name, &mut DebugWindow::new(debugger, Some(watch)).saying(status))
             .map_err(Failure::Other)?;
@@ -117,7 +126,7 @@ impl Debug {
     }
 
     #[cfg(not(feature = "window"))]
-    fn show(&self, debugger: Debugger, _: &Loaded, _: String) -> Result<Option<Debugger>, Failure> {
+    fn show(&self, debugger: Debugger, _: &Loaded, _: &Review, _: String) -> Result<Option<Debugger>, Failure> {
         tell("note: this greenflag is built without a window, so this runs in the terminal\n");
         Ok(Some(debugger))
     }

@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::summary::{Ending, summary};
 use super::{Conditions, Failure, Opening, mistake, tell};
+use crate::check::{Effort, Review};
 use crate::compile::Purpose;
 use crate::diagnostic::Diagnostic;
 use crate::files::{Output, protect};
@@ -52,16 +53,12 @@ pub struct Run {
 
 impl Run {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
-        let loaded = self.opening.open(&self.file, Purpose::Running)?;
-        let outcome = self.run_loaded(&loaded);
-        super::name_stand_ins(&loaded);
-        outcome
-    }
-
-    fn run_loaded(&self, loaded: &Loaded) -> Result<ExitCode, Failure> {
-        let plan = self.plan(loaded)?;
+        let (loaded, review) = self.opening.open_reviewed(&self.file, Purpose::Running)?;
+        let plan = self.plan(&loaded)?;
         if !self.headless {
-            match self.play(loaded, &plan)? {
+            let played = self.play(&loaded, &review, &plan);
+            super::name_stand_ins(&loaded);
+            match played? {
                 None => return Ok(ExitCode::SUCCESS),
                 // A recording of no play at all must not replace a real one.
                 Some(why) if plan.record_input.is_some() => {
@@ -70,7 +67,13 @@ impl Run {
                 Some(why) => tell(&format!("note: {why}, so this runs headless\n")),
             }
         }
-        headless(loaded, plan)
+        let outcome = headless(&loaded, plan);
+        super::name_stand_ins(&loaded);
+        // By now the run has drawn most of the costumes that its questions about colours bear on.
+        if !interrupt::is_pending() {
+            tell(&review.colors(Effort::Quick));
+        }
+        outcome
     }
 
     fn plan(&self, loaded: &Loaded) -> Result<Plan, Failure> {
@@ -100,20 +103,20 @@ impl Run {
 
     /// Plays in a window, or says why there is none.
     #[cfg(feature = "window")]
-    fn play(&self, loaded: &Loaded, plan: &Plan) -> Result<Option<String>, Failure> {
+    fn play(&self, loaded: &Loaded, review: &Review, plan: &Plan) -> Result<Option<String>, Failure> {
         use crate::window::{Display, Player, Watch};
         let display = match Display::connect() {
             Ok(display) => display,
             Err(why) => return Ok(Some(why)),
         };
-        let watch = Watch::new(&self.file, self.opening.options(), Purpose::Running, loaded, tell);
+        let watch = Watch::new(&self.file, self.opening.options(), Purpose::Running, loaded, review.clone(), tell);
         let player = Player::new(Session::start(loaded.playable.clone(), plan.clone())?, watch);
         display.play(&loaded.source.name, player).map_err(Failure::Other)?;
         Ok(None)
     }
 
     #[cfg(not(feature = "window"))]
-    fn play(&self, _: &Loaded, _: &Plan) -> Result<Option<String>, Failure> {
+    fn play(&self, _: &Loaded, _: &Review, _: &Plan) -> Result<Option<String>, Failure> {
         Ok(Some("this greenflag is built without a window".to_owned()))
     }
 }

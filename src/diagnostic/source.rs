@@ -24,7 +24,7 @@ pub struct Position<'a> {
     pub file: &'a str,
     pub line: usize,
     /// The whole line, and the bytes before the place in it.
-    text: &'a str,
+    pub text: &'a str,
     offset: usize,
 }
 
@@ -81,6 +81,20 @@ impl Source {
     pub fn quote(&self, span: Span) -> String {
         let text = self.text.get(span.range()).unwrap_or_default();
         printable(&shortened(text, 120))
+    }
+
+    /// `game.sb-text:8:5: warning: ...`, with its hint. One with no place has only the file's name.
+    pub fn one_line(&self, diagnostic: &Diagnostic) -> String {
+        let position = self.position(diagnostic.span);
+        let mut line = position.file.to_owned();
+        if diagnostic.span != Span::default() {
+            let _ = write!(line, ":{}:{}", position.line, position.column());
+        }
+        let _ = write!(line, ": {}: {}", diagnostic.severity.word(), diagnostic.message);
+        if let Some(hint) = &diagnostic.hint {
+            let _ = write!(line, " (hint: {hint})");
+        }
+        printable(&line)
     }
 
     /// The diagnostics with their lines and carets, styled for a terminal.

@@ -53,7 +53,7 @@ pub use inspect::{Point, gap};
 pub use layers::Layer;
 use layers::Layers;
 pub use paint::Canvas;
-pub use palette::palette;
+pub use palette::{has_color, palette};
 use pen::PenLayer;
 pub use pose::heading;
 use pose::{Pose, single};

@@ -23,16 +23,31 @@ pub fn palette<'a>(skins: impl IntoIterator<Item = &'a Skin>) -> Vec<Rgb> {
         }
     };
     for skin in skins {
-        let mut last = [0; 4];
-        for &pixel in skin.texture(skin.level_for(100.0)).pixels() {
+        has_color(skin, |color| {
+            add(color);
+            false
+        });
+    }
+    colors
+}
+
+/// Whether one of its colours passes. It looks no further than the first that does.
+pub fn has_color(skin: &Skin, mut passes: impl FnMut(Rgb) -> bool) -> bool {
+    const STRETCH: usize = 32;
+    let mut last = [0; 4];
+    for stretch in skin.texture(skin.level_for(100.0)).pixels().chunks(STRETCH) {
+        // Most of a picture is flat colour. Without an early end, this compares many pixels at a time.
+        let bits = u32::from_ne_bytes;
+        if stretch.iter().fold(0, |changes, pixel| changes | bits(*pixel) ^ bits(last)) == 0 {
+            continue;
+        }
+        for &pixel in stretch {
             let [red, green, blue, alpha] = pixel;
-            if alpha > 0 && std::mem::replace(&mut last, pixel) != pixel {
-                add(Rgb([red, green, blue]));
-                if alpha < 255 {
-                    add(composite([pixel]));
-                }
+            let is_new = std::mem::replace(&mut last, pixel) != pixel && alpha > 0;
+            if is_new && (passes(Rgb([red, green, blue])) || alpha < 255 && passes(composite([pixel]))) {
+                return true;
             }
         }
     }
-    colors
+    false
 }

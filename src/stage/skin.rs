@@ -115,6 +115,11 @@ impl Skin {
         self.loaded.get()?.fault.get().map(String::as_str)
     }
 
+    /// Whether its pixels have been made, at any size. This reads nothing.
+    pub fn is_drawn(&self) -> bool {
+        self.loaded.get().is_some_and(|loaded| loaded.was_drawn.get().is_some())
+    }
+
     /// What is wrong with it, if anything. This reads all of a picture file, and does not draw an SVG.
     pub fn fault(&self) -> Option<&str> {
         if matches!(self.loaded().source, Source::Bitmap { .. }) {

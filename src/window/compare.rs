@@ -11,7 +11,7 @@ use super::icons::Icon;
 use super::pace::{LONGEST_STEP, LONGEST_WITHOUT_REDRAW, Pace};
 use super::stage_view::{self, STAGE_SIZE, StageRect};
 use super::theme::{self, action};
-use super::{App, DebugWindow, Screen, time_view};
+use super::{App, DebugWindow, Screen, Warnings, time_view};
 use crate::compare::{self, Changes, Contender, Difference, Grid, mismatches};
 use crate::compile::SpriteId;
 use crate::debugger::Direction::{Backwards, Forwards};
@@ -36,6 +36,7 @@ pub struct CompareWindow<'a> {
     painted: Option<(u64, View)>,
     /// It takes the whole window while it is open.
     debugging: Option<DebugWindow>,
+    warnings: Option<Warnings>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -80,7 +81,12 @@ impl<'a> CompareWindow<'a> {
             typesetter,
             painted,
             debugging,
+            warnings: None,
         }
+    }
+
+    pub fn warning_of(self, warnings: Warnings) -> CompareWindow<'a> {
+        CompareWindow { warnings: Some(warnings), ..self }
     }
 
     pub fn frame(&self) -> u64 {
@@ -352,6 +358,9 @@ impl App for CompareWindow<'_> {
         Panel::bottom("shared timeline").frame(theme::bar()).show(ui, |ui| {
             time_view::scrubber(ui, self.frame, self.compared).inspect(|frame| self.pause_at(*frame));
         });
+        if let Some(warnings) = &mut self.warnings {
+            warnings.show(ui);
+        }
         let differences =
             Panel::right("differences").default_size(room.x * 0.28).max_size(room.x * 0.36).frame(theme::bar());
         differences.show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.differences(ui)));

@@ -16,6 +16,7 @@ mod speaker;
 mod stage_view;
 mod theme;
 mod time_view;
+mod warnings;
 mod watch;
 
 pub use compare::CompareWindow;
@@ -25,6 +26,7 @@ pub use keys::Stroke;
 pub use player::Player;
 pub use shell::Display;
 pub use theme::apply as apply_theme;
+pub use warnings::Warnings;
 pub use watch::Watch;
 
 use crate::stage::Canvas;

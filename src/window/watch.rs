@@ -8,7 +8,8 @@ use std::time::Duration;
 use egui::{Context, Panel, RichText, ScrollArea, Ui};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::theme;
+use super::{Warnings, theme};
+use crate::check::Review;
 use crate::compile::Purpose;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::files::folder_of;
@@ -29,12 +30,20 @@ pub struct Watch {
     reload_at: Option<f64>,
     /// A heading and a message.
     trouble: Option<(&'static str, String)>,
+    warnings: Warnings,
     /// Says the same in the terminal.
     tell: fn(&str),
 }
 
 impl Watch {
-    pub fn new(path: &Path, options: Options, purpose: Purpose, loaded: &Loaded, tell: fn(&str)) -> Watch {
+    pub fn new(
+        path: &Path,
+        options: Options,
+        purpose: Purpose,
+        loaded: &Loaded,
+        review: Review,
+        tell: fn(&str),
+    ) -> Watch {
         let (source, files) = (loaded.source.clone(), loaded.files.clone());
         Watch {
             path: path.to_owned(),
@@ -45,6 +54,7 @@ impl Watch {
             watcher: None,
             reload_at: None,
             trouble: None,
+            warnings: Warnings::new(vec![review], tell),
             tell,
         }
     }
@@ -88,7 +98,9 @@ impl Watch {
         self.reload_at = None;
         let message = match load::open(&self.path, &self.options, self.purpose) {
             Ok(loaded) => {
-                (self.tell)(&loaded.source.render(&loaded.warnings));
+                let review = Review::of_loaded(&loaded, self.options.variant.as_deref());
+                (self.tell)(review.told());
+                self.warnings = Warnings::new(vec![review], self.tell);
                 (self.source, self.files, self.trouble) = (loaded.source.clone(), loaded.files.clone(), None);
                 self.watcher = Some(Watch::start(&self.files, context));
                 return Some(loaded);
@@ -110,8 +122,9 @@ impl Watch {
         self.trouble = Some((heading, anstream::adapter::strip_str(message.trim_end()).to_string()));
     }
 
-    pub fn show_trouble(&self, ui: &mut Ui) {
-        let Some((heading, message)) = &self.trouble else { return };
+    /// Shows what stops the project, or else its warnings.
+    pub fn show_trouble(&mut self, ui: &mut Ui) {
+        let Some((heading, message)) = &self.trouble else { return self.warnings.show(ui) };
         let height = ui.available_height() / 3.0;
         Panel::bottom("trouble").frame(theme::bar().fill(egui::Color32::from_rgb(0xff, 0xf0, 0xee))).show(ui, |ui| {
             ui.label(RichText::new(*heading).color(theme::ERROR).strong());

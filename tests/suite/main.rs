@@ -35,5 +35,6 @@ mod svg_files;
 mod testing;
 mod tiers;
 mod variants;
+mod warnings;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -18,6 +18,7 @@ use worker::{Job, Setup, Subject};
 
 use super::shell::CommandLine;
 use super::{Failure, mistake, print, progress, tell};
+use crate::check::{Effort, Review};
 use crate::compile::Purpose;
 use crate::diagnostic::{Diagnostic, Span, counted, excerpt};
 use crate::files::{NewFile, Output, protect};
@@ -67,9 +68,7 @@ impl Test {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let start = Instant::now();
         let mut contents = load::read(&self.file, &self.allow, Wanted::Everything)?;
-        contents.look_over(&Playable::new(contents.variants[0].project.clone(), Purpose::Running));
-        let warnings = contents.warnings()?;
-        tell(&contents.source.render(&warnings));
+        self.warn(&mut contents)?;
         let tests = self.picked(&contents)?;
         let class = Class::gather(&self.project, &self.file, &contents.tests)?;
         protect(contents.files.iter().chain(&class.projects), self.reports())?;
@@ -98,6 +97,19 @@ impl Test {
             start.elapsed().as_secs_f64()
         ))?;
         Ok(ExitCode::from(u8::from(failed + unmarked > 0)))
+    }
+
+    /// Shows the warnings on the tests' own file. The projects that are marked get none.
+    fn warn(&self, contents: &mut Contents) -> Result<(), Failure> {
+        let playable = Playable::new(contents.variants[0].project.clone(), Purpose::Running);
+        contents.look_over(&playable);
+        let warnings = contents.warnings()?;
+        let review = Review::new(contents.source.clone().into(), warnings, vec![playable], &contents.variants[0].name);
+        tell(review.told());
+        if self.project.is_empty() {
+            tell(&review.colors(Effort::Quick));
+        }
+        Ok(())
     }
 
     /// The places of the tests that are to run.

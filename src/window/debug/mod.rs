@@ -219,7 +219,9 @@ impl App for DebugWindow {
             let now = if self.playing { "Playing".to_owned() } else { self.debugger.describe_now() };
             ui.add(egui::Label::new(format!("{now}    {}", self.status)).truncate());
         });
-        self.watch.as_ref().inspect(|watch| watch.show_trouble(ui));
+        if let Some(watch) = &mut self.watch {
+            watch.show_trouble(ui);
+        }
         let scripts = Panel::left("scripts").default_size(room.x * 0.36).max_size(room.x * 0.45).frame(theme::bar());
         scripts.show(ui, |ui| self.scripts.show(ui, &mut self.debugger, &mut self.painter.typesetter));
         let inspector =

@@ -1,0 +1,136 @@
+//! Names that are written as text where their value is meant.
+
+use super::stores::{Uses, is_number, is_plainly_text, is_words};
+use super::{Survey, is_plain_name};
+use crate::blocks::{Opcode, Shape};
+use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
+use crate::project::{Block, Input, Store};
+
+/// The reporters that people name with words alone.
+const REPORTERS: [Opcode; 11] = {
+    use Opcode::*;
+    [XPosition, YPosition, Direction, Size, Volume, Answer, MouseX, MouseY, Loudness, Timer, Username]
+};
+
+/// A script's view of the names.
+struct Scope<'a> {
+    survey: &'a Survey<'a>,
+    target: usize,
+    parameters: &'a [String],
+}
+
+pub fn names_as_text(survey: &Survey<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for (target, blocks) in survey.blocks.iter().enumerate() {
+        let mut scope = Scope { survey, target, parameters: &[] };
+        for block in blocks {
+            match (block.opcode, &block.inputs[..]) {
+                (Opcode::Equals | Opcode::Greater | Opcode::Less, [left, right]) => {
+                    found.extend(scope.compared(block, left, right));
+                    found.extend(scope.compared(block, right, left));
+                }
+                (Opcode::SetVariable, [_, value]) => found.extend(scope.given(block, value)),
+                _ if block.opcode.shape() == Shape::Hat => {
+                    scope.parameters = block.custom.as_ref().map_or(&[], |custom| &custom.parameters);
+                }
+                _ => {}
+            }
+        }
+    }
+    found
+}
+
+impl Scope<'_> {
+    fn compared(&self, block: &Block, side: &Input, other: &Input) -> Option<Diagnostic> {
+        let (name, kind) = self.name_in(side)?;
+        let variable = other.block().filter(|other| other.opcode == Opcode::Variable);
+        let variable = variable.and_then(|variable| self.survey.stores.named_by(self.target, variable));
+        let is_a_slip = if other.block().is_none() || is_number(other) || variable.is_some_and(Uses::holds_only_numbers)
+        {
+            true
+        } else if block.opcode == Opcode::Equals {
+            false
+        } else {
+            // `<(key) > [a]>` asks about the alphabet, even beside a variable `a`.
+            name.chars().count() > 1 && !is_plainly_text(other)
+        };
+        is_a_slip.then(|| {
+            self.warning(block, &name, format!("this compares the text \"{}\", not the {kind}", excerpt(&name)))
+        })
+    }
+
+    fn given(&self, block: &Block, value: &Input) -> Option<Diagnostic> {
+        let (name, kind) = self.name_in(value)?;
+        let variable = self.survey.stores.named_by(self.target, block).filter(|variable| variable.is_counted_with)?;
+        // A variable that is tested for this very text is meant to hold it at times.
+        if variable.sought.contains(&name.to_lowercase()) {
+            return None;
+        }
+        let (variable, text) = (excerpt(variable.name), excerpt(&name));
+        Some(self.warning(
+            block,
+            &name,
+            format!("`{variable}` is used as a number, but this gives it the text \"{text}\", not the {kind}"),
+        ))
+    }
+
+    /// The name that a slot holds as text, and what has that name.
+    fn name_in(&self, input: &Input) -> Option<(String, &'static str)> {
+        if !matches!(input, Input::Literal(value) if is_words(value)) {
+            return None;
+        }
+        let name = input.name();
+        let kind = if self.parameters.contains(&name) {
+            "value of that parameter"
+        } else if self.has(Store::Variable, &name) {
+            "value of that variable"
+        } else if self.has(Store::List, &name) {
+            "items of that list"
+        } else if is_reporter(&name) {
+            "value of that block"
+        } else {
+            return None;
+        };
+        Some((name, kind))
+    }
+
+    fn has(&self, store: Store, name: &str) -> bool {
+        self.survey.stores.seen_from(self.target, store, name).is_some()
+    }
+
+    fn warning(&self, block: &Block, name: &str, message: String) -> Diagnostic {
+        let warning = Diagnostic::warning(block.span, message).code(Code::NameAsText);
+        let is_shadowed =
+            is_reporter(name) && self.has(Store::Variable, name) && !self.parameters.iter().any(|it| it == name);
+        let reporter = if is_shadowed { format!("({name} :: variables)") } else { format!("({name})") };
+        match self.slot_of(block, name).filter(|_| is_plain_name(name)) {
+            Some(slot) => warning.hint(format!("write `{}`", excerpt(&reporter))).fix(slot, reporter),
+            None => warning.hint(format!("use the round block `{}`", excerpt(&reporter))),
+        }
+    }
+
+    /// Where the text stands in its block, brackets and all, if only one place fits. The model keeps no such places.
+    fn slot_of(&self, block: &Block, name: &str) -> Option<Span> {
+        let written = self.survey.written(block);
+        let inner: Vec<Span> = block.inputs.iter().filter_map(Input::block).map(|inner| inner.span).collect();
+        let mut places = Vec::new();
+        let mut forms = vec![format!("[{name}]"), format!("\"{name}\"")];
+        // A name with a menu's arrow is text too, unless it is the menu of the variable that is set.
+        if block.store().is_none_or(|(_, menu)| menu.name() != name) {
+            forms.extend([format!("[{name} v]"), format!("({name} v)")]);
+        }
+        for form in forms {
+            for (at, _) in written.match_indices(&form) {
+                let start = block.span.range().start + at;
+                if !inner.iter().any(|inner| inner.range().contains(&start)) {
+                    places.push(Span::new(start, start + form.len()));
+                }
+            }
+        }
+        if let [place] = places[..] { Some(place) } else { None }
+    }
+}
+
+fn is_reporter(name: &str) -> bool {
+    REPORTERS.iter().any(|reporter| reporter.spec().text == name)
+}
