@@ -38,7 +38,7 @@ impl Warnings {
             Colors::Sought(found) => {
                 if let Ok(lines) = found.try_recv() {
                     (self.tell)(&lines);
-                    self.text.insert_str(0, &lines);
+                    self.text.push_str(&lines);
                 }
             }
         }
