@@ -11,6 +11,7 @@ use super::{Languages, Menu, Opcode, fold};
 
 /// Other English wordings: scratchblocks' aliases, Scratch 2's blocks and British spelling.
 const ENGLISH: &str = include_str!("../../languages/en.tsv");
+const TYPED_ENGLISH: &str = include_str!("../../languages/typed-english.txt");
 
 /// What a wording stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,13 +79,14 @@ impl Index {
     pub fn english() -> Index {
         static LINES: LazyLock<String> = LazyLock::new(|| {
             let official = Opcode::ALL.iter().map(|opcode| (opcode.spec().id, opcode.spec().text));
-            let others = ENGLISH.lines().filter_map(|line| line.split_once('\t'));
-            let wordings = official.chain(others).filter(|(_, wording)| !wording.is_empty());
-            let mut lines: Vec<String> =
-                wordings.map(|(meaning, wording)| index_entry(meaning, wording) + "\x001\n").collect();
-            lines.sort_unstable();
-            lines.concat()
+            english_lines(official.chain(rows(ENGLISH)).filter(|(_, wording)| !wording.is_empty()))
         });
+        Index { lines: LINES.as_bytes(), depth: 0 }
+    }
+
+    /// The wordings that people use when they type a line without its brackets. No standard line has them.
+    pub fn typed_english() -> Index {
+        static LINES: LazyLock<String> = LazyLock::new(|| english_lines(rows(TYPED_ENGLISH)));
         Index { lines: LINES.as_bytes(), depth: 0 }
     }
 
@@ -127,6 +129,17 @@ impl Index {
             Some(Entry { key, meaning, order, languages: Languages(u128::from_str_radix(fields.next()?, 16).ok()?) })
         })
     }
+}
+
+fn rows(table: &str) -> impl Iterator<Item = (&str, &str)> {
+    table.lines().filter_map(|line| line.split_once('\t'))
+}
+
+/// The lines of an index of English wordings, each given with its meaning.
+fn english_lines<'a>(wordings: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    let mut lines: Vec<String> = wordings.map(|(meaning, wording)| index_entry(meaning, wording) + "\x001\n").collect();
+    lines.sort_unstable();
+    lines.concat()
 }
 
 struct Entry {

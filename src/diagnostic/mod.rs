@@ -6,7 +6,7 @@ mod wording;
 use std::ops::Range;
 
 pub use source::{Position, Source};
-pub use wording::{counted, excerpt, is_sentence, nearest, printable};
+pub use wording::{counted, excerpt, is_sentence, is_slip_for, nearest, printable};
 
 /// Bytes of a source text. Blocks from an `.sb3` have the empty default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
@@ -136,6 +136,20 @@ impl Diagnostic {
     pub fn suggest<'a>(self, written: &str, names: impl IntoIterator<Item = &'a str>) -> Diagnostic {
         match nearest(written, names) {
             Some(name) => self.hint(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    /// The same, with the edit that puts the name in the place of the finding. `spell` gives it its brackets.
+    pub fn suggest_edit<'a>(
+        self,
+        written: &str,
+        names: impl IntoIterator<Item = &'a str>,
+        spell: impl FnOnce(&str) -> String,
+    ) -> Diagnostic {
+        let span = self.span;
+        match nearest(written, names) {
+            Some(name) => self.hint(format!("did you mean `{name}`?")).fix(span, spell(name)),
             None => self,
         }
     }

@@ -11,6 +11,19 @@ pub fn nearest<'a>(written: &str, names: impl IntoIterator<Item = &'a str>) -> O
     distances.filter(|(distance, _)| *distance <= allowed).min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
 }
 
+/// Whether `written` is so near to another name that it is far likelier a slip than a name of its own. Short names are
+/// never that near, and neither are `level1` and `level2`, or `x speed` and `y speed`.
+pub fn is_slip_for(written: &str, name: &str) -> bool {
+    const SHORTEST: usize = 4;
+    let length = name.chars().count();
+    if length < SHORTEST || written.chars().count().abs_diff(length) > 1 {
+        return false;
+    }
+    let stem =
+        |name: &str| name.to_lowercase().replace(|letter: char| letter.is_numeric() || "xy".contains(letter), "");
+    strsim::osa_distance(&written.to_lowercase(), &name.to_lowercase()) == 1 && stem(written) != stem(name)
+}
+
 /// Whether it ends as a sentence does, and so is hardly a name. A question mark also ends the names of flags.
 pub fn is_sentence(text: &str) -> bool {
     text.ends_with(['!', '.', '！', '。']) || text.ends_with(['?', '？', '؟']) && text.split(' ').count() > 2

@@ -228,6 +228,12 @@ pub enum Part {
     Condition,
 }
 
+impl Part {
+    pub fn label(&self) -> Option<&str> {
+        if let Part::Label(words) = self { Some(words) } else { None }
+    }
+}
+
 impl Custom {
     pub fn call(parts: Vec<Part>) -> Custom {
         Custom { parts, ..Custom::default() }

@@ -2,8 +2,8 @@
 
 use super::expression::{self, Precedence};
 use super::hints::Hints;
-use super::items::{Group, Item, Kind, Overrides, span_of, text_of, too_deep};
-use super::matcher::{Match, Matcher};
+use super::items::{self, Group, Item, Kind, Overrides, span_of, text_of, too_deep};
+use super::matcher::{Filling, Match, Matcher};
 use super::scope::Scope;
 use super::statements::{Reading, Statement};
 use super::written::{Written, css_color, css_color_names, is_numeric};
@@ -36,6 +36,28 @@ impl<'a> Builder<'a> {
         Builder { scope, hints, diagnostics, chained: 0 }
     }
 
+    /// A statement's steps, each with its place: the standard reading, or else that of a line typed without brackets.
+    pub fn steps(&mut self, statement: &Statement) -> Vec<(Step, Span)> {
+        let span = span_of(&statement.items);
+        let is_marked = statement.overrides.unknown || statement.overrides.category == Some(Category::Custom);
+        let is_unread = matches!(statement.reading, Reading::Unknown) && !is_marked;
+        if is_unread && let Some(steps) = self.typed_steps(span) {
+            return steps;
+        }
+        let reported = self.diagnostics.len();
+        let step = self.statement(statement);
+        // Bare words can make a `<` that compares look like a bracket, and the line then fits a block by chance.
+        let is_unknown = |found: &Diagnostic| found.code == Code::UnknownBlock;
+        if !is_unread && self.diagnostics[reported..].iter().any(is_unknown) {
+            let standard_findings = self.diagnostics.split_off(reported);
+            match self.typed_steps(span) {
+                Some(steps) => return steps,
+                None => self.diagnostics.extend(standard_findings),
+            }
+        }
+        step.map(|step| (step, span)).into_iter().collect()
+    }
+
     pub fn statement(&mut self, statement: &Statement) -> Option<Step> {
         let (items, overrides) = (&statement.items[..], statement.overrides);
         let span = span_of(items);
@@ -48,7 +70,7 @@ impl<'a> Builder<'a> {
                     _ => self.matched(found, items),
                 }
             }
-            Reading::End => return Some(Step::End),
+            Reading::End(_) => return Some(Step::End),
             Reading::Definition(_, custom) => {
                 Block { custom: Some(Box::new(custom.clone())), ..Block::new(Opcode::Define, []) }
             }
@@ -145,12 +167,16 @@ impl<'a> Builder<'a> {
     fn read_input(&mut self, kind: SlotKind, items: &[Item]) -> Input {
         let (span, written) = (span_of(items), Written::of(items, self.scope));
         self.diagnostics.extend(readings::of_slot(kind, items, &written, self.scope.source));
+        if let Some(reporter) = self.name_in_square_brackets(kind, &written, span) {
+            return reporter;
+        }
         match (kind, written) {
             (SlotKind::Field(menu), written) => self.field(menu, &written, span),
             (_, Written::Expression(items)) => self.expression(items),
             (_, Written::Reporter(group)) => self.reporter(&group.items, group.overrides, span),
             (_, Written::Name(name, group)) => match self.named_reporter(&name, group, span) {
                 Some(reporter) => reporter,
+                None if let Some(reporter) = self.typed_in_place_of_a_name(kind, &name, group, span) => reporter,
                 None => self.unset_name(kind, &name, span),
             },
             (SlotKind::Condition, Written::Nothing) => Input::Empty,
@@ -178,12 +204,12 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn error(&mut self, diagnostic: Diagnostic) -> Input {
+    pub(super) fn error(&mut self, diagnostic: Diagnostic) -> Input {
         self.diagnostics.push(diagnostic);
         "".into()
     }
 
-    fn number(&mut self, text: &str, span: Span) -> Input {
+    pub(super) fn number(&mut self, text: &str, span: Span) -> Input {
         let typed = &self.scope.source[span.range()];
         if let Some((whole, fraction)) = text.trim_start_matches('-').split_once('.')
             && typed.contains(',')
@@ -198,7 +224,7 @@ impl<'a> Builder<'a> {
         text.into()
     }
 
-    fn field(&mut self, menu: Menu, written: &Written<'_>, span: Span) -> Input {
+    pub(super) fn field(&mut self, menu: Menu, written: &Written<'_>, span: Span) -> Input {
         let (label, file) = (written.label().unwrap_or_default(), self.scope.file);
         if matches!(written, Written::Name(_, group) if group.overrides.stage) {
             return Input::StageName(label);
@@ -233,14 +259,16 @@ impl<'a> Builder<'a> {
         if menu.is_closed() {
             let items = || menu.items().iter().map(|(_, text)| *text);
             let error = Diagnostic::error(span, format!("this menu has no `{}`", excerpt(&label)));
-            return self.error(
-                error.hint(format!("it has: {}", items().collect::<Vec<_>>().join(", "))).suggest(&label, items()),
-            );
+            return self.error(error.hint(format!("it has: {}", items().collect::<Vec<_>>().join(", "))).suggest_edit(
+                &label,
+                items(),
+                |item| format!("[{item} v]"),
+            ));
         }
         label.as_str().into()
     }
 
-    fn color(&mut self, text: &str, span: Span) -> Input {
+    pub(super) fn color(&mut self, text: &str, span: Span) -> Input {
         let named = self.scope.file.colors.get(&text.to_lowercase()).copied();
         if named.is_none() && (Rgb::from_hex(text).is_some() || is_numeric(text)) {
             return text.into();
@@ -254,11 +282,22 @@ impl<'a> Builder<'a> {
                 let error = Diagnostic::error(span, format!("`{}` is not a colour", excerpt(text)));
                 let error =
                     error.hint(format!("write it like `#8b5a2b`, or declare it: `@color {} = #8b5a2b`", excerpt(text)));
-                self.error(
-                    error.suggest(text, self.scope.file.colors.keys().map(String::as_str).chain(css_color_names())),
-                )
+                self.error(error.suggest_edit(
+                    text,
+                    self.scope.file.colors.keys().map(String::as_str).chain(css_color_names()),
+                    |name| format!("[{name}]"),
+                ))
             }
         }
+    }
+
+    /// `(score + 1)`, `(-speed)` or `("Hello")`, where nothing has such a name. One word alone stays a name, as `(y-vel)` does.
+    fn typed_in_place_of_a_name(&mut self, kind: SlotKind, name: &str, group: &Group, span: Span) -> Option<Input> {
+        let is_an_item = kind.menu().is_some_and(|menu| menu_item(menu, name, self.scope.file.languages).is_some());
+        if is_an_item || group.items.len() < 2 && !name.starts_with(['-', '−', '"', '“']) {
+            return None;
+        }
+        self.typed_reporter(span_of(&group.items), span, true)
     }
 
     /// A name that is no parameter, variable or block. In a menu's place it is an item that lacks its ` v`.
@@ -297,6 +336,10 @@ impl<'a> Builder<'a> {
             None => {}
         }
         let used = scope.file.used.store(name);
+        // Wordings are found whatever their punctuation, which would lose the sign of `(-x position)`.
+        if used.is_none() && name.strip_prefix(['-', '!']).is_some_and(|rest| rest.starts_with(char::is_alphabetic)) {
+            return None;
+        }
         if used.is_none() && expression::whole(&group.items, scope.source).is_some() {
             return Some(self.expression(&group.items));
         }
@@ -339,6 +382,10 @@ impl<'a> Builder<'a> {
 
     /// The reporters that the items spell in English, or else in one of `languages`.
     fn reporter_matches(&self, items: &[Item], languages: Languages) -> Vec<Match> {
+        // Wordings are found whatever their punctuation, which would lose the `not` of `<!touching [edge v]?>`.
+        if text_of(items, self.scope.source).strip_prefix('!').is_some_and(|rest| !rest.is_empty()) {
+            return Vec::new();
+        }
         let mut matcher = Matcher::new(self.scope.source, items);
         let mut reporters = |index, languages| {
             let mut matches = matcher.whole(index);
@@ -358,7 +405,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The content of round or angle brackets.
-    fn reporter(&mut self, items: &[Item], overrides: Overrides, span: Span) -> Input {
+    pub(super) fn reporter(&mut self, items: &[Item], overrides: Overrides, span: Span) -> Input {
         let source = self.scope.source;
         if !items.iter().any(Item::is_bracketed) {
             let name = escape::name(text_of(items, source));
@@ -388,6 +435,7 @@ impl<'a> Builder<'a> {
         named
             .then(|| self.named_reporter(&name, &group, span))
             .flatten()
+            .or_else(|| self.typed_reporter(span_of(items), span, false))
             .or_else(|| {
                 Some(
                     Block { span, ..self.matched(&near::only_match(items, Role::Reporter, self.scope)?, items) }.into(),
@@ -430,7 +478,12 @@ impl<'a> Builder<'a> {
                 }
                 operand => block(Opcode::Subtract, vec!["0".into(), operand], *at),
             },
-            None => self.input(SlotKind::Text, &items[start..=start]),
+            None => {
+                let is_arithmetic = |opcode| Precedence::of(opcode) > Precedence::Comparison;
+                let is_a_number = loosest > Precedence::Sum
+                    || expression::infix(items, *at, source).is_some_and(|next| is_arithmetic(next.opcode));
+                self.input(if is_a_number { SlotKind::Number } else { SlotKind::Text }, &items[start..=start])
+            }
         };
         let mut compared = false;
         while let Some(operator) =
@@ -452,6 +505,19 @@ impl<'a> Builder<'a> {
         }
         left
     }
+}
+
+/// Whether these words, as they stand, are a reporter with an operand in each of its slots.
+pub fn is_standard_reporter(span: Span, scope: Scope<'_>) -> bool {
+    let Ok(stretch) = items::read(scope.source, span) else { return false };
+    let (hints, mut found) = (Hints::silent(), Vec::new());
+    let matches = Builder::new(scope, &hints, &mut found).reporter_matches(&stretch.items, scope.file.languages);
+    let is_plain = |found: &Match| {
+        let is_bracketed =
+            |filling: &Filling| matches!(&stretch.items[filling.items.clone()], [only] if only.is_bracketed());
+        !found.slots.is_empty() && found.slots.iter().all(is_bracketed)
+    };
+    !matches.is_empty() && matches.iter().all(is_plain)
 }
 
 /// An empty slot that was read as text, for a block that takes a condition.

@@ -2,11 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::items::span_of;
 use super::scope::{FileScope, Readings, Scope, TargetScope};
 use super::statements::{Reading, Statement};
+use super::typed;
 use super::written::Written;
 use crate::blocks::spelling::Meaning;
 use crate::blocks::{Language, Languages, Opcode};
+use crate::diagnostic::Span;
 use crate::project::Store;
 
 #[derive(Clone, Default)]
@@ -16,35 +19,46 @@ pub struct Census {
     /// The same without `end` and calls, which are alike in all.
     worded: FxHashMap<Languages, usize>,
     asks: bool,
+    resets_timer: bool,
+    /// The lines since it last gave its results that fit no block as they stand, and may lack their brackets.
+    unread: Vec<Span>,
     /// The variables and lists that have been named since it last gave its results.
     used: FxHashSet<(Store, String)>,
 }
 
 impl Census {
     pub fn count(&mut self, statement: &Statement, source: &str, file: &FileScope) {
+        if matches!(statement.reading, Reading::Unknown) {
+            // An `ask` has to be known before the lines that read its answer are.
+            let first = statement.items.first().map(|item| item.text(source)).unwrap_or_default();
+            self.asks |= first.eq_ignore_ascii_case("ask");
+            self.unread.push(span_of(&statement.items));
+        }
         let Reading::Matches(matches) = &statement.reading else { return };
         let spoken = matches.iter().fold(Languages::NONE, |all, found| all | found.spelling.languages);
         *self.commands.entry(spoken).or_default() += 1;
         if !matches!(matches[0].spelling.meaning, Meaning::End | Meaning::Custom(_)) {
             *self.worded.entry(spoken).or_default() += 1;
         }
-        self.asks |= matches.iter().any(|found| found.spelling.meaning == Meaning::Block(Opcode::Ask));
+        let may_be = |opcode| matches.iter().any(|found| found.spelling.meaning == Meaning::Block(opcode));
+        self.asks |= may_be(Opcode::Ask);
+        self.resets_timer |= may_be(Opcode::ResetTimer);
         let target = &TargetScope::default();
         self.used.extend(stored_name(statement, Scope { source, file, target, definition: None }));
     }
 
     /// Tells the file's scope what it has found. The file has `declared` some languages itself.
-    pub fn give_results(&mut self, declared: Languages, file: &mut FileScope) -> Readings {
-        let found = (declared | self.languages(), !self.commands.is_empty(), self.asks);
-        let mut readings = Readings::valid_if(found == (file.languages, file.commands, file.asks));
-        (file.languages, file.commands, file.asks) = found;
+    pub fn give_results(&mut self, source: &str, declared: Languages, file: &mut FileScope) -> Readings {
+        let found = (declared | self.languages(), !self.commands.is_empty(), self.asks, self.resets_timer);
+        let mut readings = Readings::valid_if(found == (file.languages, file.commands, file.asks, file.resets_timer));
+        (file.languages, file.commands, file.asks, file.resets_timer) = found;
         let spoken: Vec<_> = file.languages.iter().chain([Language::ENGLISH]).collect();
         let commonest = spoken.into_iter().rev().max_by_key(|language| votes(self.worded.iter(), *language));
         file.main_language = commonest.unwrap_or_default();
         for (store, name) in self.used.drain() {
             readings = readings.and(file.used.insert(store, name));
         }
-        readings
+        readings.and(typed::gather(&std::mem::take(&mut self.unread), source, file))
     }
 
     /// For each command that is not English, the commonest in the file of the languages that spell it so.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::bullets::{self, Origin};
 use super::declaration::{Declaration, Keyword};
 use super::draft::{self, Draft, VaryLine};
 use super::lineage::{self, Lineage, Scripts};
@@ -58,6 +59,7 @@ pub struct Document<'a> {
     pub(super) aliases: Vec<Declaration>,
     /// If it is a page.
     pub(super) pieces: Vec<PagePiece>,
+    origin: Origin,
     /// What is wrong with all that has been read so far.
     pub(super) diagnostics: Vec<Diagnostic>,
 }
@@ -96,7 +98,8 @@ impl<'a> Document<'a> {
     pub fn of_page(source: &'a Source, kind: PageKind, files: &'a dyn Files) -> Document<'a> {
         let pieces = pages::pieces(&source.text, kind);
         let entries = pieces.iter().flat_map(|piece| piece.entries()).collect();
-        Document { pieces, ..Document::of_entries(&source.text, files, entries, Vec::new()) }
+        let origin = if kind == PageKind::Plain { Origin::Typed } else { Origin::Drawn };
+        Document { pieces, origin, ..Document::of_entries(&source.text, files, entries, Vec::new()) }
     }
 
     fn of_entries(
@@ -116,6 +119,7 @@ impl<'a> Document<'a> {
             given: 0,
             aliases: Vec::new(),
             pieces: Vec::new(),
+            origin: Origin::Typed,
             diagnostics,
         };
         document.lineage.add(None);
@@ -220,12 +224,20 @@ impl<'a> Document<'a> {
         hints::javascript(self.source, &self.diagnostics).map_or(self.diagnostics, |error| vec![error])
     }
 
+    /// What the main variant starts from.
+    fn blank_draft(&mut self) -> Draft {
+        Draft::blank(
+            self.tally,
+            bullets::find(&self.chapters[0].entries, self.source, self.origin, &mut self.diagnostics),
+        )
+    }
+
     /// A chapter's draft and its scripts, with all that it inherits.
     fn read_chapter(&mut self, at: usize) -> (Draft, Scripts) {
         let (inherited, path) = self.lineage.path_to(at);
         let (mut draft, mut scripts) = match inherited {
             Some((draft, scripts)) => (draft, Some(scripts)),
-            None => (Draft::blank(self.tally), None),
+            None => (self.blank_draft(), None),
         };
         for chapter in path {
             let start = if chapter == 0 { draft } else { draft.inherited() };
@@ -299,8 +311,9 @@ impl<'a> Document<'a> {
 
     /// The whole file as one project, with its variants' and its tests' lines where they stand.
     pub(super) fn read_as_written(&mut self) -> (Draft, Vec<Vec<GroupPieces>>, FileScope) {
+        let blank = self.blank_draft();
         let entries = self.chapters.iter().flat_map(|chapter| &chapter.entries);
-        let mut draft = draft::read(self.source, entries, Draft::blank(self.tally), self.files, &mut self.diagnostics);
+        let mut draft = draft::read(self.source, entries, blank, self.files, &mut self.diagnostics);
         let testing = self.chapters.iter().any(|chapter| chapter.variant_name().is_none());
         let declared = FileScope { testing, ..lineage::declared_scope(&draft) };
         let (reader, groups) = lineage::read_afresh(self.source, &mut draft, declared, &mut self.diagnostics);

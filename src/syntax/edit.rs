@@ -57,7 +57,8 @@ impl<'a> Edit<'a> {
             }
         }
         for (script, rows) in scripts.iter_mut().zip(editor.rows) {
-            let piece = |step| Piece { step, span: start, mark: Mark::None, gap: Gap::None, indent: None };
+            let piece =
+                |step| Piece { step, span: start, mark: Mark::None, gap: Gap::None, indent: None, closes: None };
             let mut nested = nesting::scripts(rows.into_iter().map(piece).collect(), diagnostics).into_iter();
             **script = nested.next().unwrap_or_default();
             added.extend(nested);

@@ -2,12 +2,12 @@
 
 use std::cell::{Cell, OnceCell};
 
-use super::choice;
 use super::items::{Item, Kind, span_of, text_of};
-use super::matcher::{Match, Matcher, key_of};
+use super::matcher::{Match, key_of};
 use super::scope::Scope;
+use super::{choice, corrections, typed};
 use crate::blocks::spelling::{Index, Meaning, Role, Spelling};
-use crate::blocks::{Language, Languages, Opcode, SLOT, SlotKind, fold};
+use crate::blocks::{Language, Languages, Opcode, SLOT};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt, is_sentence, nearest};
 use crate::project::Part;
 
@@ -15,6 +15,7 @@ use crate::project::Part;
 pub struct Hints {
     /// The keys of English and of the file's languages, gathered at the first mistake.
     keys: OnceCell<Vec<(&'static str, Spelling)>>,
+    vocabulary: OnceCell<Vec<String>>,
     searches: Cell<usize>,
 }
 
@@ -24,7 +25,7 @@ impl Hints {
 
     /// For reading whose messages nobody sees.
     pub fn silent() -> Hints {
-        Hints { keys: OnceCell::new(), searches: Cell::new(Self::MOST_SEARCHES + 1) }
+        Hints { searches: Cell::new(Self::MOST_SEARCHES + 1), ..Hints::default() }
     }
 
     pub fn unknown(&self, items: &[Item], span: Span, role: Role, scope: Scope<'_>) -> Diagnostic {
@@ -33,22 +34,43 @@ impl Hints {
         if self.searches.replace(self.searches.get() + 1) > Self::MOST_SEARCHES || items.len() > 60 {
             return error;
         }
+        let words = span_of(items);
         if let Some(hint) = foreign_operator(items, scope.source) {
-            return error.hint(hint);
+            let error = error.hint(hint);
+            return match corrections::of_comparison(words, role, scope) {
+                Some(line) => error.fix(words, line),
+                None => error,
+            };
         }
         if let Some(stray) = items.iter().find(|item| matches!(item.text(scope.source), ")" | "]")) {
             return error.hint(format!("a `{}` here closes nothing", stray.text(scope.source)));
         }
-        let near = || self.near_wording(items, role, scope);
-        // Where the words are a block's but for missing brackets, only a slip of one letter is likelier.
-        let is_slip = |meant: &String| strsim::osa_distance(&fold(meant), &fold(text_of(items, scope.source))) <= 1;
-        match near().filter(is_slip).or_else(|| with_brackets(items, role, scope)).or_else(near) {
-            Some(meant) => error.hint(format!("did you mean `{meant}`?")),
-            None if role == Role::Reporter => {
+        let mut meant = corrections::of_slip(words, role, self.vocabulary(scope), scope);
+        if meant.is_empty() {
+            meant = self.near_wordings(items, role, scope);
+            meant.retain(|line| corrections::reads(line, role, scope));
+        }
+        match &meant[..] {
+            [only] => error.hint(format!("did you mean `{}`?", excerpt(only))).fix(words, only),
+            [first, second, ..] => error.hint(format!("did you mean `{}` or `{}`?", excerpt(first), excerpt(second))),
+            [] if let Some(name) = typed::unknown_name(words, role, scope) => {
+                error.hint(format!("`{}` is no number, no block, and no variable that a script sets", excerpt(&name)))
+            }
+            [] if role == Role::Reporter => {
                 error.hint("each block needs its own brackets, like `<(length of (word)) > (3)>`")
             }
-            None => error,
+            [] => error,
         }
+    }
+
+    /// The languages in which a mistake is looked for, besides English.
+    fn spoken(scope: Scope<'_>) -> Languages {
+        let is_unknown = scope.file.languages == Languages::NONE && !scope.source.is_ascii();
+        if is_unknown { Languages::ALL } else { scope.file.languages }
+    }
+
+    fn vocabulary(&self, scope: Scope<'_>) -> &[String] {
+        self.vocabulary.get_or_init(|| corrections::vocabulary(scope.file.languages))
     }
 
     pub fn near_match(&self, found: &Match, items: &[Item], scope: Scope<'_>) -> Diagnostic {
@@ -78,8 +100,6 @@ impl Hints {
     pub fn misspelt_reporter(&self, name: &str, span: Span, scope: Scope<'_>) -> Option<Diagnostic> {
         let reporters =
             Opcode::ALL.iter().map(|opcode| opcode.spec()).filter(|spec| spec.shape.reports() && spec.slots.is_empty());
-        let known = scope.file.names().chain(scope.target.declared.iter());
-        let parameters = scope.definition.iter().flat_map(|definition| &definition.parameters).map(String::as_str);
         if self.searches.replace(self.searches.get() + 1) > Self::MOST_SEARCHES {
             return None;
         }
@@ -95,63 +115,71 @@ impl Hints {
             return Some(warning.hint("in arithmetic each name needs its own brackets, like `((x) + (1))`"));
         }
         let core = reporters.filter(|spec| !spec.category.is_extension()).map(|spec| spec.text);
-        let meant = nearest(name, known.chain(parameters).chain(core))
+        let meant = nearest(name, scope.names().chain(core))
             .filter(|meant| name.chars().count() > 2 || meant.eq_ignore_ascii_case(name))?;
-        Some(warning.hint(format!("did you mean `({meant})`?")))
+        Some(warning.hint(format!("did you mean `({meant})`?")).fix(span, format!("({meant})")))
     }
 
-    /// The block whose wording is nearest, with the written slots in it.
-    fn near_wording(&self, items: &[Item], role: Role, scope: Scope<'_>) -> Option<String> {
+    /// The blocks whose wordings are nearest, with the written slots in them. Each has a slot for every one of those.
+    fn near_wordings(&self, items: &[Item], role: Role, scope: Scope<'_>) -> Vec<String> {
+        /// A wording that is no further off than this from the nearest is as likely to be meant.
+        const LEAD: usize = 1;
+        const MOST_LETTERS: usize = 3;
         let keys = self.keys.get_or_init(|| {
-            let spoken = if scope.file.languages == Languages::NONE && !scope.source.is_ascii() {
-                Languages::ALL
-            } else {
-                scope.file.languages
-            };
+            let spoken = Hints::spoken(scope);
             let translated = (spoken != Languages::NONE).then(Index::translated).into_iter().flat_map(Index::all);
             Index::english().all().chain(translated.filter(|(_, spelling)| spelling.languages.meets(spoken))).collect()
         });
-        let customs =
-            scope.target.custom_keys().0.iter().map(|(key, number)| (key.as_str(), Spelling::custom(*number)));
-        let candidates = || {
-            let all = keys.iter().copied().chain(customs.clone());
-            all.filter(|(_, spelling)| spelling.role() == role && spelling.meaning != Meaning::Block(Opcode::Define))
-        };
+        let customs = scope.target.keys.iter().map(|(key, number)| (key.as_str(), Spelling::custom(*number)));
         let written = key_of(items, scope.source, Item::is_operand);
-        let key = nearest(
-            &written,
-            candidates().map(|(key, _)| key).filter(|key| *key != written && !fold(&key.replace(SLOT, "")).is_empty()),
-        )?;
-        let (_, spelling) =
-            candidates().filter(|(other, _)| *other == key).min_by_key(|(_, spelling)| spelling.meaning)?;
-        let mut slots = vec!["()".to_owned(); 9];
-        for (position, item) in items.iter().filter(|item| item.is_operand()).enumerate().take(slots.len()) {
-            slots[spelling.slot(position)] = excerpt(item.text(scope.source));
+        let operands: Vec<_> = items.iter().filter(|item| item.is_operand()).collect();
+        let length = written.chars().count();
+        let mut near = Vec::new();
+        for (key, spelling) in keys.iter().copied().chain(customs) {
+            // A shorter wording would drop something that is written, which may be a name.
+            let is_fit = spelling.role() == role
+                && spelling.meaning != Meaning::Block(Opcode::Define)
+                && (length..=length + MOST_LETTERS).contains(&key.chars().count())
+                && key.matches(SLOT).count() == operands.len()
+                && key.starts_with(SLOT) == written.starts_with(SLOT)
+                && key.contains(|letter| letter != SLOT);
+            if is_fit
+                && let distance @ 1.. = strsim::osa_distance(&written, key)
+                && distance <= MOST_LETTERS.min((length + 1) / 3)
+            {
+                near.push((distance, spelling));
+            }
         }
-        if let Some(item) = spelling.implied {
-            slots[0] = format!("[{item} v]");
+        near.sort_by_key(|(distance, spelling)| (*distance, spelling.meaning));
+        let least = near.first().map_or(0, |(distance, _)| *distance);
+        let mut lines = Vec::new();
+        for (_, spelling) in near.into_iter().take_while(|(distance, _)| *distance <= least + LEAD) {
+            let mut slots =
+                vec![spelling.implied.map(|item| format!("[{item} v]")).unwrap_or_default(); operands.len() + 1];
+            for (position, operand) in operands.iter().enumerate() {
+                slots[spelling.slot(position)] = operand.text(scope.source).to_owned();
+            }
+            let preferred = spelling.languages & (scope.file.languages | Languages::ENGLISH);
+            let language = preferred.iter().chain(spelling.languages.iter()).next().unwrap_or_default();
+            let line = filled(&wording(&spelling, language, scope), &slots);
+            if !lines.contains(&line) {
+                lines.push(line);
+            }
         }
-        let language = (spelling.languages & (scope.file.languages | Languages::ENGLISH))
-            .iter()
-            .chain(spelling.languages.iter())
-            .next()?;
-        Some(filled(&wording(&spelling, language, scope), &slots))
+        lines
     }
 }
 
 /// The hint for something that other programming languages have.
 fn foreign_operator(items: &[Item], source: &str) -> Option<&'static str> {
     items.iter().enumerate().find_map(|(at, item)| match (&item.kind, item.text(source)) {
-        (Kind::Round(group) | Kind::Angle(group), _)
-            if items.len() > 1 && group.items.len() <= 2 && items.get(at + 1).is_some_and(Item::is_operand) =>
-        {
-            Some("a name that is compared needs its own brackets, like `<(score) > (5)>`")
-                .filter(|_| matches!(item.kind, Kind::Angle(_)))
-        }
         (_, "<=" | ">=" | "=<" | "=>" | "≤" | "≥") => {
             Some("Scratch has no \"or equal\": for a ≥ b, write `<not <(a) < (b)>>`")
         }
         (Kind::ForeignSign, _) | (_, "≠") => Some("Scratch says `not`, like `<not <(a) = (b)>>`"),
+        (Kind::Word, word) if word.len() > 1 && word.starts_with('!') => {
+            Some("Scratch says `not`, like `<not <mouse down?>>`")
+        }
         (_, "%") if at + 1 < items.len() => Some("the remainder is `((a) mod (b))`"),
         (_, "^") => Some("Scratch has no power; multiply, like `((a) * (a))`"),
         (_, fence) if fence.starts_with("```") => {
@@ -159,27 +187,6 @@ fn foreign_operator(items: &[Item], source: &str) -> Option<&'static str> {
         }
         _ => None,
     })
-}
-
-/// The block that the items would be if their bare words stood in brackets.
-fn with_brackets(items: &[Item], role: Role, scope: Scope<'_>) -> Option<String> {
-    let matches = Matcher::new(scope.source, items).loose().whole(Index::english());
-    let fitting =
-        matches.iter().filter(|found| found.spelling.role() == role && !choice::category(found).is_extension());
-    let found = fitting.min_by_key(|found| found.slots.iter().map(|slot| slot.items.len()).sum::<usize>())?;
-    let Meaning::Block(opcode) = found.spelling.meaning else { return None };
-    let mut slots = fillings(found, items, scope, excerpt);
-    for (slot, text) in opcode.spec().slots.iter().zip(&mut slots) {
-        if text.starts_with(char::is_alphabetic) {
-            *text = match slot.kind {
-                SlotKind::Condition => format!("<{text}>"),
-                SlotKind::Text | SlotKind::Color if scope.file.used.store(text).is_none() => format!("[{text}]"),
-                kind if kind.menu().is_some() => format!("[{text} v]"),
-                _ => format!("({text})"),
-            };
-        }
-    }
-    Some(filled(opcode.spec().text, &slots)).filter(|meant| !meant.is_empty() && meant != text_of(items, scope.source))
 }
 
 /// The written slots of a match, in the order of its block's row.

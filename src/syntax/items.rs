@@ -3,6 +3,7 @@
 use pest::Parser;
 use pest_derive::Parser;
 
+use super::line::Mark;
 use super::{angles, size};
 use crate::blocks::{Category, Opcode};
 use crate::diagnostic::{Diagnostic, Span};
@@ -32,6 +33,8 @@ pub enum Kind {
     Overrides(Overrides),
     /// With the span between the brackets.
     Square(Span),
+    /// With the span between the quotes. Only [`read_typed`] gives one.
+    Quoted(Span),
     Round(Group),
     Angle(Group),
 }
@@ -51,6 +54,8 @@ pub struct Overrides {
     /// The stage's variable is meant, not the sprite's own of that name.
     pub stage: bool,
     pub grey: bool,
+    /// `:: +` or `:: -`.
+    pub mark: Mark,
     /// A block from an `.sb3` that Scratch itself does not know.
     pub unknown: bool,
 }
@@ -106,10 +111,19 @@ pub fn read(source: &str, span: Span) -> Result<Stretch, Diagnostic> {
     if is_crowded(&source[span.range()]) {
         return Err(size::crowded_line(span));
     }
+    read_as(Rule::line, source, span)
+}
+
+/// The same for a line that is typed without its brackets: quotes hold text, and no `<` is paired with a `>`.
+pub fn read_typed(source: &str, span: Span) -> Option<Vec<Item>> {
+    read_as(Rule::typed_line, source, span).ok().map(|stretch| stretch.items)
+}
+
+fn read_as(rule: Rule, source: &str, span: Span) -> Result<Stretch, Diagnostic> {
     let offset = span.start as usize;
     let place = |found: pest::Span<'_>| Span::new(offset + found.start(), offset + found.end());
-    let mut parsed = Grammar::parse(Rule::line, &source[span.range()])
-        .map_err(|_| Diagnostic::error(span, "this line cannot be read"))?;
+    let mut parsed =
+        Grammar::parse(rule, &source[span.range()]).map_err(|_| Diagnostic::error(span, "this line cannot be read"))?;
     let mut levels = Levels { source, outer: Vec::new(), items: Vec::new() };
     let (mut comment, mut end) = (None, span.start);
     for token in parsed.next().into_iter().flat_map(|line| line.into_inner()) {
@@ -135,6 +149,7 @@ pub fn read(source: &str, span: Span) -> Result<Stretch, Diagnostic> {
             Rule::number if levels.outer.is_empty() && token.as_str().contains(',') => Kind::Word,
             Rule::number => Kind::Number,
             Rule::square => Kind::Square(token.into_inner().next().map_or(at, |inner| place(inner.as_span()))),
+            Rule::quoted => Kind::Quoted(token.into_inner().next().map_or(at, |inner| place(inner.as_span()))),
             Rule::overrides => Kind::Overrides(overrides(token.into_inner().map(|word| word.as_str()))),
             Rule::foreign_sign => Kind::ForeignSign,
             Rule::brace => Kind::Brace,
@@ -153,7 +168,7 @@ pub fn read(source: &str, span: Span) -> Result<Stretch, Diagnostic> {
     while !levels.outer.is_empty() {
         levels.close(end)?;
     }
-    let items = angles::pair(levels.items, source)?;
+    let items = if rule == Rule::line { angles::pair(levels.items, source)? } else { levels.items };
     if is_deeper(&items, limits::NESTING) {
         return Err(too_deep(span));
     }
@@ -234,6 +249,8 @@ fn overrides<'a>(words: impl Iterator<Item = &'a str>) -> Overrides {
             "custom-arg" => overrides.parameter = true,
             "stage" => overrides.stage = true,
             "grey" | "gray" => overrides.grey = true,
+            "+" => overrides.mark = Mark::Added,
+            "-" => overrides.mark = Mark::Removed,
             "unknown" => overrides.unknown = true,
             "variable" => overrides.category = Some(Category::Variables),
             "lists" => overrides.category = Some(Category::Lists),

@@ -158,7 +158,12 @@ pub fn read_afresh(
 }
 
 pub fn declared_scope(draft: &Draft) -> FileScope {
-    FileScope { colors: draft.colors.clone(), languages: draft.languages, ..FileScope::of(&draft.project.targets) }
+    FileScope {
+        colors: draft.colors.clone(),
+        languages: draft.languages,
+        bullets: draft.bullets.clone(),
+        ..FileScope::of(&draft.project.targets)
+    }
 }
 
 fn target_scopes(draft: &Draft) -> Vec<TargetScope> {

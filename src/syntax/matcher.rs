@@ -84,8 +84,6 @@ pub fn key_of(items: &[Item], source: &str, is_slot: impl Fn(&Item) -> bool) -> 
 pub struct Matcher<'a> {
     source: &'a str,
     items: &'a [Item],
-    /// Whether bare words may fill a slot, which only hints allow.
-    loose: bool,
     start: usize,
     slots: Vec<Filling>,
     piece: String,
@@ -96,20 +94,7 @@ pub struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub fn new(source: &'a str, items: &'a [Item]) -> Matcher<'a> {
-        Matcher {
-            source,
-            items,
-            loose: false,
-            start: 0,
-            slots: Vec::new(),
-            piece: String::new(),
-            steps_left: 0,
-            found: Vec::new(),
-        }
-    }
-
-    pub fn loose(self) -> Self {
-        Matcher { loose: true, ..self }
+        Matcher { source, items, start: 0, slots: Vec::new(), piece: String::new(), steps_left: 0, found: Vec::new() }
     }
 
     /// Every match that begins at `start`, however far it reaches.
@@ -141,7 +126,7 @@ impl<'a> Matcher<'a> {
                 is_near: false,
             }));
             let Some(item) = self.items.get(at) else { return };
-            if self.loose || item.is_operand() || expression::prefix(item, self.source).is_some() {
+            if item.is_operand() || expression::prefix(item, self.source).is_some() {
                 self.fill_slot(keys, at);
             }
             self.piece.clear();
@@ -160,14 +145,7 @@ impl<'a> Matcher<'a> {
 
     fn fill_slot<K: Keys>(&mut self, keys: K, at: usize) {
         let Some(after) = keys.narrow(SLOT.encode_utf8(&mut [0; 4])) else { return };
-        let (items, source) = (self.items, self.source);
-        let words = items[at..]
-            .iter()
-            .take(if self.loose { 8 } else { 0 })
-            .take_while(|item| matches!(item.kind, Kind::Word))
-            .count();
-        let runs = (1..=words).map(|len| (at + len, Precedence::Operand));
-        for (end, loosest) in expression::extents(items, at, source).chain(runs) {
+        for (end, loosest) in expression::extents(self.items, at, self.source) {
             self.slots.push(Filling { items: at..end, loosest });
             stack::deeper(|| self.extend(after, end));
             self.slots.pop();

@@ -7,8 +7,11 @@
 
 mod angles;
 mod builder;
+mod bullets;
 mod census;
 mod choice;
+mod closing;
+mod corrections;
 mod declaration;
 mod definition;
 mod document;
@@ -35,11 +38,14 @@ mod scope;
 mod scripts;
 mod shapes;
 mod size;
+mod square_names;
 mod statements;
 mod test_file;
+mod typed;
 mod vary;
 mod written;
 
+pub use corrections::reads_as_blocks;
 pub use document::{Dialect, Document, MAIN, Variant};
 pub use pages::{PageKind, PagePiece, pieces};
 pub use print::{Printed, listing, phrase, print, print_stack, quoted};

@@ -1,6 +1,7 @@
 //! Puts a run of blocks together as scripts, by their `end`s, their indentation and their hats.
 
 use super::builder::Step;
+use super::closing::{ended, is_same_script, with_chains_closed, with_lines_closed};
 use super::items::too_deep;
 use super::line::{Gap, Indent, Mark};
 use crate::blocks::{Opcode, Shape};
@@ -17,10 +18,19 @@ pub struct Piece {
     pub gap: Gap,
     /// Only the first block of a line has one.
     pub indent: Option<Indent>,
+    /// What an `end` says that it closes.
+    pub closes: Option<Wrapper>,
+}
+
+/// A kind of block that wraps others.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wrapper {
+    If,
+    Loop,
 }
 
 impl Piece {
-    fn shape(&self) -> Option<Shape> {
+    pub fn shape(&self) -> Option<Shape> {
         if let Step::Block(block) = &self.step { Some(block.opcode.shape()) } else { None }
     }
 
@@ -28,7 +38,7 @@ impl Piece {
         self.shape() == Some(Shape::Hat)
     }
 
-    fn opens(&self) -> bool {
+    pub fn opens(&self) -> bool {
         self.shape().is_some_and(|shape| shape.bodies() > 0)
     }
 }
@@ -48,8 +58,33 @@ pub fn drop_removed(pieces: &mut Vec<Piece>) {
 
 /// The scripts as written: one that has no hat is left without.
 pub fn scripts(pieces: Vec<Piece>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Script> {
-    let pieces = with_chains_closed(pieces);
+    let pieces = with_chains_closed(with_lines_closed(pieces));
+    diagnostics.extend(pieces.chunk_by(is_same_script).filter_map(doubt_about_ends));
     let ended = ended(&pieces);
+    nest(pieces, ended, diagnostics)
+}
+
+/// A script with only some of its `end`s is drawn by scratchblocks without regard to its indentation. Where that shows
+/// another script, its author may have meant either.
+fn doubt_about_ends(script: &[Piece]) -> Option<Diagnostic> {
+    let is_drawn =
+        |piece: &Piece| piece.step == Step::End && piece.closes.is_none() && piece.span.start < piece.span.end;
+    let ended = ended(script);
+    let mut lacking =
+        script.iter().zip(&ended).filter(|(piece, ended)| piece.opens() && !**ended).map(|(piece, _)| piece);
+    // A `forever` runs to the end of its script anyway.
+    let first = lacking.find(|piece| piece.shape() != Some(Shape::WrapCap)).filter(|_| script.iter().any(is_drawn))?;
+    let joined = || script.iter().map(|piece| Piece { gap: Gap::None, ..piece.clone() }).collect();
+    if nest(joined(), ended, &mut Vec::new()) == nest(joined(), vec![true; script.len()], &mut Vec::new()) {
+        return None;
+    }
+    let message =
+        "this block has no `end` though others have, so scratchblocks draws another script than is indented here";
+    Some(Diagnostic::ambiguous(first.span, message).hint("the run goes by the indentation; give each block its `end`"))
+}
+
+/// `ended` says which pieces open a block that has an `end` of its own.
+fn nest(pieces: Vec<Piece>, ended: Vec<bool>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Script> {
     // Only where there is indentation can a mark stand in its place.
     let is_indented =
         pieces.iter().any(|piece| piece.mark == Mark::None && piece.indent.is_some_and(|indent| indent.columns > 0));
@@ -63,6 +98,8 @@ pub fn scripts(pieces: Vec<Piece>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Scr
         margin: 0,
         unsure: false,
         overwrites: false,
+        hat_column: 0,
+        is_double_spaced: false,
         diagnostics,
     };
     for (piece, ended) in pieces.zip(ended) {
@@ -70,65 +107,6 @@ pub fn scripts(pieces: Vec<Piece>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Scr
     }
     nest.finish();
     nest.scripts
-}
-
-/// Where a script is short of `end`s, the one after an `else if` closes the `if` before it too.
-fn with_chains_closed(pieces: Vec<Piece>) -> Vec<Piece> {
-    let is_chained = |pair: &[Piece]| pair[0].step == Step::Else && pair[1].opens() && pair[1].indent.is_none();
-    if !pieces.windows(2).any(is_chained) {
-        return pieces;
-    }
-    let closed = |script: &[Piece]| {
-        let (mut closed, mut open, mut has_strays) = (Vec::new(), Vec::new(), false);
-        for (at, piece) in script.iter().enumerate() {
-            closed.push(piece.clone());
-            open.extend(piece.opens().then(|| at > 0 && is_chained(&script[at - 1..=at])));
-            has_strays |= piece.step == Step::End && open.is_empty();
-            while piece.step == Step::End && open.pop() == Some(true) {
-                closed.push(piece.clone());
-            }
-        }
-        if has_strays { script.to_vec() } else { closed }
-    };
-    pieces.chunk_by(is_same_script).flat_map(closed).collect()
-}
-
-fn is_same_script(_: &Piece, next: &Piece) -> bool {
-    !next.is_hat() && next.gap < Gap::Declaration
-}
-
-/// Which pieces open a block that has an `end` of its own, and so pays no heed to indentation.
-fn ended(pieces: &[Piece]) -> Vec<bool> {
-    let mut ended = vec![false; pieces.len()];
-    let mut offset = 0;
-    for script in pieces.chunk_by(is_same_script) {
-        let marks = &mut ended[offset..offset + script.len()];
-        offset += script.len();
-        let (mut by_count, mut by_column) = (Vec::new(), Vec::<(usize, u32)>::new());
-        let mut counted = Vec::new();
-        for (at, piece) in script.iter().enumerate() {
-            let column = piece.indent.map(|indent| indent.columns);
-            if piece.step == Step::End {
-                counted.extend(by_count.pop());
-                by_column.retain(|(_, opened)| column.is_none_or(|column| *opened <= column));
-                if let Some((opener, _)) = by_column.pop_if(|(_, opened)| column.is_none_or(|column| *opened == column))
-                {
-                    marks[opener] = true;
-                }
-            } else if piece.opens() {
-                by_count.push(at);
-                while by_column.pop_if(|(_, opened)| column.is_some_and(|column| *opened >= column)).is_some() {}
-                by_column.push((at, column.unwrap_or(u32::MAX)));
-            }
-        }
-        // With every `end` in place it is standard scratchblocks. A `forever` may as well lack one.
-        let is_forever = |at: &usize| script[*at].shape() == Some(Shape::WrapCap);
-        let complete = by_count.iter().all(|at| is_forever(at) && !marks[*at]);
-        for at in counted {
-            marks[at] |= complete || script[at].indent.is_none();
-        }
-    }
-    ended
 }
 
 /// A block that wraps those being read.
@@ -159,6 +137,9 @@ struct Nest<'a> {
     unsure: bool,
     /// Whether its marks stand in the place of indentation.
     overwrites: bool,
+    hat_column: u32,
+    /// Whether even its first block stands a blank line below its hat.
+    is_double_spaced: bool,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -169,7 +150,7 @@ impl Nest<'_> {
         }
         let column = piece.indent.map(|indent| self.column(indent));
         match piece.step {
-            Step::End => self.close(),
+            Step::End => self.end(column, piece.closes),
             Step::Else => self.start_else(column, piece.span),
             Step::Block(block) if block.opcode.shape().reports() => {
                 if piece.gap == Gap::Blank && self.open.is_empty() {
@@ -181,14 +162,40 @@ impl Nest<'_> {
                 if let Some(column) = column {
                     self.move_to(column, piece.gap);
                 }
-                if piece.gap == Gap::Blank && self.open.is_empty() && self.stack.len() > 1 {
-                    self.diagnostics.push(Diagnostic::reading(
-                        piece.span,
-                        "these blocks have no hat, so they continue the script above",
-                    ));
+                match (self.open.is_empty(), self.stack.len()) {
+                    (true, 0) => self.hat_column = column.unwrap_or(0),
+                    (true, 1) => self.is_double_spaced = piece.gap == Gap::Blank,
+                    (true, _) if piece.gap == Gap::Blank => self.note_join(piece.span, column),
+                    _ => {}
                 }
                 self.push(block, column, ended);
             }
+        }
+    }
+
+    /// Blocks with no hat would start with the green flag if they stood alone, so under any other hat it matters whether
+    /// they do. They plainly do not where they are indented under it, or where all the script's lines are apart.
+    fn note_join(&mut self, span: Span, column: Option<u32>) {
+        let message = "these blocks have no hat, so they continue the script above";
+        let is_indented = column.is_some_and(|column| column > self.hat_column);
+        self.diagnostics.push(if self.stack[0].opcode == Opcode::WhenFlag || is_indented || self.is_double_spaced {
+            Diagnostic::reading(span, message)
+        } else {
+            let hint = "if they belong to it, take out the blank line; if not, give them a hat of their own";
+            Diagnostic::ambiguous(span, message).hint(hint)
+        });
+    }
+
+    /// An `end` also closes the blocks inside its own that have none. Its own is the one that it names or lines up with.
+    fn end(&mut self, column: Option<u32>, closes: Option<Wrapper>) {
+        let is_its_own = |open: &Open| {
+            let is_if = matches!(open.block.opcode, Opcode::If | Opcode::IfElse);
+            let is_named = closes.is_none_or(|wrapper| is_if == (wrapper == Wrapper::If));
+            is_named && (open.ended || column.is_none_or(|column| open.column <= column))
+        };
+        let own = self.open.iter().rposition(is_its_own).unwrap_or(self.open.len().saturating_sub(1));
+        while self.open.len() > own {
+            self.close();
         }
     }
 

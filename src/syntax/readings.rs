@@ -15,7 +15,9 @@ pub fn of_line(line: &Line, blocks: usize, source: &str) -> impl Iterator<Item =
         Mark::Removed => Some("a line marked `-` does not run"),
     };
     let collapsed = (blocks > 1).then_some("several blocks on one line are read as a script that lost its line breaks");
-    let readings = mark.into_iter().chain(collapsed).map(|message| Diagnostic::reading(line.span, message));
+    let listed = line.is_listed.then_some("a list's bullet or number is no part of the block");
+    let readings =
+        mark.into_iter().chain(listed).chain(collapsed).map(|message| Diagnostic::reading(line.span, message));
     readings.chain(line.stretch.as_ref().ok().and_then(|stretch| unclosed(stretch.items.last()?, source)))
 }
 

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -31,6 +32,9 @@ pub struct FileScope {
     /// Whether it has commands, and whether one of them is `ask`.
     pub commands: bool,
     pub asks: bool,
+    pub resets_timer: bool,
+    /// Where the lines end whose `-` is a list's bullet, and strikes nothing out.
+    pub bullets: Arc<FxHashSet<u32>>,
 }
 
 /// What holds for the scripts of one sprite.
@@ -53,6 +57,8 @@ pub struct Names {
 #[derive(Clone, Default)]
 pub struct NameSet {
     names: FxHashSet<String>,
+    /// Those that have capitals, by their spelling without.
+    capitalised: FxHashMap<String, String>,
     /// As hashes. Where two names share one, lines are read again without need.
     missed: RefCell<FxHashSet<u64>>,
 }
@@ -83,8 +89,23 @@ impl NameSet {
         is_known
     }
 
+    /// The name itself, or else one that differs from it only in its capitals.
+    pub fn in_any_case(&self, name: &str) -> Option<&str> {
+        if self.contains(name) {
+            return self.names.get(name).map(String::as_str);
+        }
+        let lower = name.to_lowercase();
+        let found = if self.contains(&lower) { self.names.get(&lower) } else { self.capitalised.get(&lower) };
+        found.map(String::as_str)
+    }
+
     fn insert(&mut self, name: String) -> Readings {
-        let was_missed = self.missed.get_mut().contains(&FxBuildHasher.hash_one(name.as_str()));
+        let lower = name.to_lowercase();
+        let missed = self.missed.get_mut();
+        let was_missed = [&name, &lower].iter().any(|name| missed.contains(&FxBuildHasher.hash_one(name.as_str())));
+        if lower != name {
+            self.capitalised.entry(lower).or_insert_with(|| name.clone());
+        }
         let is_new = self.names.insert(name);
         Readings::valid_if(!(is_new && was_missed))
     }
@@ -103,7 +124,11 @@ impl NameSet {
 
 impl FromIterator<String> for NameSet {
     fn from_iter<I: IntoIterator<Item = String>>(names: I) -> NameSet {
-        NameSet { names: names.into_iter().collect(), missed: RefCell::default() }
+        let mut set = NameSet::default();
+        for name in names {
+            set.insert(name);
+        }
+        set
     }
 }
 
@@ -119,6 +144,13 @@ impl Names {
         match store {
             Store::Variable => self.variables.contains(name),
             Store::List => self.lists.contains(name),
+        }
+    }
+
+    pub fn in_any_case(&self, store: Store, name: &str) -> Option<&str> {
+        match store {
+            Store::Variable => self.variables.in_any_case(name),
+            Store::List => self.lists.in_any_case(name),
         }
     }
 
@@ -216,7 +248,7 @@ pub struct Scope<'a> {
     pub definition: Option<&'a Custom>,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
     pub fn declared(&self, name: &str) -> Option<Store> {
         self.target.declared.store(name).or_else(|| self.file.declared.store(name))
     }
@@ -224,6 +256,25 @@ impl Scope<'_> {
     /// Whether the name is declared as, or used for, this kind of data.
     pub fn knows(&self, store: Store, name: &str) -> bool {
         [&self.target.declared, &self.file.declared, &self.file.used].iter().any(|names| names.has(store, name))
+    }
+
+    /// How a variable or list is spelt where it is declared or first named.
+    pub fn name_in_any_case(&self, store: Store, name: &str) -> Option<&'a str> {
+        let all = [&self.target.declared, &self.file.declared, &self.file.used];
+        all.into_iter().find_map(|names| names.in_any_case(store, name))
+    }
+
+    pub fn parameter_in_any_case(&self, name: &str) -> Option<&'a str> {
+        let parameters = &self.definition?.parameters;
+        let is_alike = |parameter: &&String| parameter.to_lowercase() == name.to_lowercase();
+        let same = parameters.iter().find(|parameter| *parameter == name);
+        same.or_else(|| parameters.iter().find(is_alike)).map(String::as_str)
+    }
+
+    /// Every variable, list and parameter.
+    pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let parameters = self.definition.into_iter().flat_map(|definition| &definition.parameters);
+        self.file.names().chain(self.target.declared.iter()).chain(parameters.map(String::as_str))
     }
 
     pub fn is_parameter(&self, name: &str) -> bool {

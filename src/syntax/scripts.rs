@@ -78,7 +78,11 @@ impl Parsed {
     }
 
     fn read((span, gap): (Span, Gap), scope: Scope<'_>) -> Parsed {
-        Parsed::of(Line::read(scope.source, span, gap), scope)
+        let mut line = Line::read(scope.source, span, gap);
+        if scope.file.bullets.contains(&span.end) {
+            line.take_mark_for_a_bullet();
+        }
+        Parsed::of(line, scope)
     }
 
     fn take_near_matches(&mut self, scope: Scope<'_>) {
@@ -131,7 +135,7 @@ impl Reader {
             }
             survey.earlier = survey.earlier.and(Readings::valid_if(self.targets[at].customs.len() == customs));
         }
-        survey.earlier = survey.earlier.and(self.census.give_results(self.declared.languages, &mut self.file));
+        survey.earlier = survey.earlier.and(self.census.give_results(source, self.declared.languages, &mut self.file));
         survey.kept.resize_with(survey.targets.len(), Vec::new);
         survey
     }
@@ -254,34 +258,40 @@ fn build_group(
         let mut indent = Some(line.indent);
         for statement in statements {
             let reported = diagnostics.len();
-            let span = items::span_of(&statement.items);
             let scope = Scope { definition: definition.as_ref(), ..scope };
-            let Some(mut step) = Builder::new(scope, hints, diagnostics).statement(&statement) else { continue };
-            comments.extend(statement.comment.map(comment_at));
-            if let Step::Block(block) = &mut step {
-                if let (Reading::Definition(_, custom), Some(defined)) = (statement.reading, &mut block.custom) {
-                    definition = Some(custom);
-                    defined.warp = comments.pop_if(|last| is_warp_comment(last)).is_some();
-                } else if block.opcode.shape() == Shape::Hat {
-                    definition = None;
-                }
-                block.comment = (!comments.is_empty()).then(|| std::mem::take(&mut comments).join("\n"));
-                let mut blocks = 0;
-                block.visit(&mut |_| blocks += 1);
-                tally.add_blocks(blocks, span)?;
-            }
-            if line.mark == Mark::Removed {
+            let steps = Builder::new(scope, hints, diagnostics).steps(&statement);
+            let mark = if line.mark == Mark::None { statement.overrides.mark } else { line.mark };
+            if mark == Mark::Removed {
                 // What does not run needs no advice.
                 let advice = diagnostics.split_off(reported);
                 diagnostics.extend(advice.into_iter().filter(Diagnostic::is_error));
             }
-            group.pieces.push(Piece {
-                step,
-                span,
-                mark: line.mark,
-                gap: std::mem::take(&mut gap),
-                indent: indent.take(),
-            });
+            if !steps.is_empty() {
+                comments.extend(statement.comment.map(comment_at));
+            }
+            for (mut step, span) in steps {
+                if let Step::Block(block) = &mut step {
+                    if let (Reading::Definition(_, custom), Some(defined)) = (&statement.reading, &mut block.custom) {
+                        definition = Some(custom.clone());
+                        defined.warp = comments.pop_if(|last| is_warp_comment(last)).is_some();
+                    } else if block.opcode.shape() == Shape::Hat {
+                        definition = None;
+                    }
+                    block.comment = (!comments.is_empty()).then(|| std::mem::take(&mut comments).join("\n"));
+                    let mut blocks = 0;
+                    block.visit(&mut |_| blocks += 1);
+                    tally.add_blocks(blocks, span)?;
+                }
+                let closes = if let Reading::End(wrapper) = statement.reading { wrapper } else { None };
+                group.pieces.push(Piece {
+                    step,
+                    span,
+                    mark,
+                    gap: std::mem::take(&mut gap),
+                    indent: indent.take(),
+                    closes,
+                });
+            }
         }
     }
     group.notes.extend((!comments.is_empty()).then(|| (last_line, comments.join("\n"))));

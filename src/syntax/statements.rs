@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::items::{self, Group, Item, Kind, Overrides, Stretch, span_of};
-use super::matcher::{Match, Matcher};
+use super::matcher::{Match, Matcher, key_of};
+use super::nesting::Wrapper;
 use super::scope::Scope;
 use super::{choice, definition, near, size};
 use crate::blocks::spelling::Index;
@@ -32,8 +33,8 @@ pub enum Reading {
     Loose,
     /// `...` for blocks that the lesson leaves out.
     Ellipsis,
-    /// A closing `}`.
-    End,
+    /// A closing `}`, or an `end` that says what it closes.
+    End(Option<Wrapper>),
     Unknown,
 }
 
@@ -135,7 +136,7 @@ fn of_items(items: &[Item], scope: Scope<'_>) -> Option<Vec<Statement>> {
     let is_brace = |item: &Item| matches!(item.kind, Kind::Brace);
     let unmarked = without_last(items, |item| matches!(item.kind, Kind::Overrides(_)));
     if matches!(unmarked, [only] if only.text(scope.source) == "}") {
-        return Some(vec![Statement { reading: Reading::End, ..unknown(items) }]);
+        return Some(vec![Statement { reading: Reading::End(None), ..unknown(items) }]);
     }
     let items = without_last(items, is_brace);
     let items = if items.first().is_some_and(is_brace) { &items[1..] } else { items };
@@ -194,6 +195,9 @@ fn single(items: &[Item], overrides: Overrides, scope: Scope<'_>) -> Option<Read
     if !customs.is_empty() {
         return Some(Reading::Matches(customs));
     }
+    if let Some(wrapper) = named_end(items, source).filter(|_| !marked_custom) {
+        return Some(Reading::End(Some(wrapper)));
+    }
     if matches.is_empty() && !marked_custom {
         matches = commands(matcher.whole(Index::translated()), items, scope);
     }
@@ -206,6 +210,22 @@ fn single(items: &[Item], overrides: Overrides, scope: Scope<'_>) -> Option<Read
     match definition::keyword_before(Index::translated(), items, source) {
         Some(len) => header(&items[len..]),
         None => header(&items[..items.len() - definition::keyword_after(items, source)?]),
+    }
+}
+
+/// `end if`, `end repeat`.
+fn named_end(items: &[Item], source: &str) -> Option<Wrapper> {
+    if items.len() > 4 {
+        return None;
+    }
+    let key = key_of(items, source, Item::is_operand);
+    let name = key.strip_prefix("end")?;
+    match name.strip_prefix("of").unwrap_or(name) {
+        "if" | "ifelse" | "ifthen" | "else" => Some(Wrapper::If),
+        "repeat" | "repeatuntil" | "until" | "forever" | "foreverloop" | "loop" | "while" | "for" => {
+            Some(Wrapper::Loop)
+        }
+        _ => None,
     }
 }
 

@@ -34,6 +34,7 @@ mod support;
 mod svg_files;
 mod testing;
 mod tiers;
+mod typed;
 mod variants;
 mod warnings;
 #[cfg(all(feature = "window", target_os = "linux"))]

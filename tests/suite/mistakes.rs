@@ -37,14 +37,6 @@ fn the_hint_is_in_the_files_language() {
 }
 
 #[test]
-fn bare_words_in_a_slot_get_their_brackets_in_the_hint() {
-    reports(
-        "say hello there",
-        "Error at say hello there: no block reads `say hello there` (did you mean `say [hello there]`?)",
-    );
-}
-
-#[test]
 fn all_mistakes_are_reported_at_once_and_none_causes_another() {
     let found =
         mistakes("@sprite A x=left\n@costume a\n  @rect width=1\nif <mouse dwn?> thn\n  show\nelse\n  hid\nend");

@@ -2,6 +2,8 @@
 
 mod art;
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declaration::{Declaration, Keyword, Phrase};
@@ -36,12 +38,14 @@ pub struct Draft {
     /// Whether it has taken away a script or a sprite that it inherited.
     pub has_removed: bool,
     pub tally: Tally,
+    /// Where the lines end whose `-` is a list's bullet.
+    pub bullets: Arc<FxHashSet<u32>>,
 }
 
 impl Draft {
     /// What the main variant starts from.
-    pub fn blank(tally: Tally) -> Draft {
-        Draft { sections: vec![Section::default()], tally, ..Draft::default() }
+    pub fn blank(tally: Tally, bullets: FxHashSet<u32>) -> Draft {
+        Draft { sections: vec![Section::default()], tally, bullets: bullets.into(), ..Draft::default() }
     }
 
     /// What a variant of this one starts from.
