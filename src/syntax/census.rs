@@ -49,6 +49,14 @@ impl Census {
 
     /// Tells the file's scope what it has found. The file has `declared` some languages itself.
     pub fn give_results(&mut self, source: &str, declared: Languages, file: &mut FileScope) -> Readings {
+        if declared | self.languages() == Languages::NONE {
+            // A script in another language may have no line at all with its brackets.
+            let scope = Scope { source, file, target: &TargetScope::default(), definition: None };
+            for spoken in self.unread.iter().filter_map(|line| typed::spoken_in(*line, scope)) {
+                *self.commands.entry(spoken).or_default() += 1;
+                *self.worded.entry(spoken).or_default() += 1;
+            }
+        }
         let found = (declared | self.languages(), !self.commands.is_empty(), self.asks, self.resets_timer);
         let mut readings = Readings::valid_if(found == (file.languages, file.commands, file.asks, file.resets_timer));
         (file.languages, file.commands, file.asks, file.resets_timer) = found;

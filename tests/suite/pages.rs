@@ -32,7 +32,6 @@ fn wording_that_is_a_little_off_is_read() {
 fn what_is_near_to_the_wrong_block_stays_an_error() {
     for written in [
         "замінити [a v] на (1)",
-        "якщо <не торкається [edge v] ?> то",
         "when flag clicke",
         "repeat (3) time",
         "move (10) stepps",

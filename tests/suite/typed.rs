@@ -77,6 +77,7 @@ fn text_may_be_quoted_or_bare() {
 fn other_languages_are_typed_too() {
     means("setze Punkte auf 0,5 | sage Punkte", "set [Punkte v] to (0.5) | say (Punkte)");
     means("cacher | dire « Salut » pendant 2 secondes", "hide | say [Salut] for (2) seconds");
+    means("якщо <не торкається [edge v] ?> то", "if <not <touching (edge v)?>> then");
     means("隐藏 | 将分数设为0", "hide | set [分数 v] to (0)");
 }
 

@@ -25,7 +25,7 @@ use super::expression::Precedence;
 use super::items::{Item, span_of};
 use super::scope::Scope;
 use crate::blocks::spelling::{Meaning, Role};
-use crate::blocks::{Opcode, Shape, SlotKind};
+use crate::blocks::{Languages, Opcode, Shape, SlotKind};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::project::{Part, Store};
 
@@ -123,6 +123,14 @@ pub fn stored_names(span: Span, scope: Scope<'_>) -> Vec<(Store, String)> {
         }
     }
     names
+}
+
+/// The languages whose wording a line has, if it has no English one.
+pub fn spoken_in(span: Span, scope: Scope<'_>) -> Option<Languages> {
+    let layouts = Parser::new(span, scope, Names::BeingGathered)?.whole(|parser, all| Some(parser.layouts_of(all)))?;
+    let commands = layouts.iter().filter(|layout| layout.spelling.role() == Role::Statement);
+    let longest = commands.max_by_key(|layout| layout.letters)?;
+    Some(longest.spelling.languages).filter(|languages| !languages.meets(Languages::ENGLISH))
 }
 
 /// A word that would make a line read if it were a variable, though nothing sets one of that name.
