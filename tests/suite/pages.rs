@@ -38,7 +38,6 @@ fn what_is_near_to_the_wrong_block_stays_an_error() {
         "say <(1) != (2)>",
         "say ((7) % (2))",
         "if !<mouse down?> then",
-        "say (length of [hello] - (1))",
     ] {
         assert!(syntax::read(written, &NoFiles).1.iter().any(Diagnostic::is_error), "{written}: {}", standard(written));
     }

@@ -61,6 +61,7 @@ fn operators_go_by_the_usual_precedence() {
     );
     means("set a to 1 | wait until <a < timer>", "set [a v] to (1) | wait until <(a) < (timer)>");
     means("set a to 1 | move (a + 1) steps", "set [a v] to (1) | move ((a) + (1)) steps");
+    means("say (length of [hello] - (1))", "say ((length of [hello]) - (1))");
     means("move (-x position) steps", "move ((0) - (x position)) steps");
     means("set a to 1 | say join \"a: \" a + 1", "set [a v] to (1) | say (join [a: ] ((a) + (1)))");
 }
