@@ -1,6 +1,6 @@
 //! Sorts the translations in `languages/` into one index, so that no run has to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::{env, fs, io};
 
@@ -17,18 +17,30 @@ fn main() -> io::Result<()> {
     }
     codes.sort_by_key(|code| (code != "en", code.clone()));
 
-    let mut index = BTreeMap::<String, u128>::new();
+    // Each entry has the languages that spell it so, and those of them in which it is today's wording.
+    let mut index = BTreeMap::<String, (u128, u128)>::new();
     let mut tables = vec![String::new()];
     for (number, code) in codes.iter().enumerate().skip(1) {
         let table = fs::read_to_string(format!("languages/{code}.tsv"))?;
+        let mut worded = BTreeSet::new();
         for (meaning, wording) in table.lines().filter_map(|line| line.split_once('\t')) {
-            *index.entry(fold::index_entry(meaning, wording)).or_default() |= 1 << number;
+            let is_current = worded.insert(meaning);
+            // A script's dash between spaces is read as a minus, which keys keep.
+            let with_minus = wording.replace(" - ", " − ").replace(" – ", " − ");
+            for wording in [wording, &with_minus] {
+                let (languages, current) = index.entry(fold::index_entry(meaning, wording)).or_default();
+                *languages |= 1 << number;
+                if is_current {
+                    *current |= 1 << number;
+                }
+            }
         }
         tables.push(table);
     }
 
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("cargo sets OUT_DIR"))?);
-    let lines: Vec<String> = index.iter().map(|(entry, languages)| format!("{entry}\0{languages:x}\n")).collect();
+    let lines: Vec<String> =
+        index.iter().map(|(entry, (languages, current))| format!("{entry}\0{languages:x}\0{current:x}\n")).collect();
     fs::write(out.join("spellings"), lines.concat())?;
     let count = codes.len();
     fs::write(

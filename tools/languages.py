@@ -35,6 +35,8 @@ ENDS = {
 }
 # Pages are often converted between the two Chinese scripts by machine, blocks and all.
 CONVERSIONS = [("zh-tw", "zh-cn", ["t2s", "tw2sp"]), ("zh-cn", "zh-tw", ["s2t", "s2twp"])]
+# Scratch 2 translations that say another block than the one they were given to, with the block that they say.
+MISPLACED = {"mettre la taille à %1": "looks_setsizeto", "remplacer %1 par %2": "data_setvariableto"}
 ICONS = {"EVENT_WHENFLAGCLICKED": "@greenFlag", "MOTION_TURNRIGHT": "@turnRight", "MOTION_TURNLEFT": "@turnLeft"}
 # Messages whose name is not the opcode in another case. None is a menu item that looks like a block.
 RENAMED = {
@@ -105,7 +107,8 @@ class Tables:
             if meaning and plain(re.sub(slot, "", english)):
                 first, *others = re.split(slot, text)
                 numbers = enumerate(others, start=1 + ("=" in meaning))
-                yield meaning, first + "".join(f"%{number}{words}" for number, words in numbers)
+                wording = first + "".join(f"%{number}{words}" for number, words in numbers)
+                yield MISPLACED.get(wording, meaning), wording
         for english, text in locale.get("dropdowns", {}).items():
             if english in self.items:
                 yield "=" + english, text
@@ -119,7 +122,8 @@ class Tables:
         if meaning.startswith("="):
             return bool(text)
         opcode, _, implied = meaning.partition("=")
-        if re.fullmatch(r"%1 \W %2", self.blocks.get(opcode, "")) or (opcode, text) == ("procedures_definition", "%1"):
+        is_sign = re.fullmatch(r"%1 \W %2", self.blocks.get(opcode, "")) and text != "%1 : %2"
+        if is_sign or (opcode, text) == ("procedures_definition", "%1"):
             return False
         slots = re.findall(r"%\d", "%1" if opcode == "procedures_definition" else self.blocks.get(opcode, ""))
         return bool(text) and sorted(re.findall(r"%\d", text)) == sorted(slots)[bool(implied):]

@@ -42,6 +42,7 @@ fn counts(letter: char) -> bool {
             | '%'
             | '\''
             | '"'
+            | '`'
             | '-'
             | '¿'
             | '¡'

@@ -4,6 +4,7 @@
 //! nothing of projects or of running them.
 
 mod fold;
+mod kin;
 mod language;
 mod menu;
 pub mod near;
@@ -204,6 +205,18 @@ impl Opcode {
 
     pub fn shape(self) -> Shape {
         self.spec().shape
+    }
+
+    /// Whether Scratch runs the block but leaves it out of its palette.
+    #[rustfmt::skip]
+    pub fn is_hidden(self) -> bool {
+        use Opcode::*;
+        const HIDDEN: &[Opcode] = &[
+            ScrollRight, ScrollUp, AlignScene, XScroll, YScroll, HideAllSprites, ChangeStretch, SetStretch,
+            WhenTouching, While, ForEach, AllAtOnce, Counter, IncrementCounter, ClearCounter, Loud, UserId,
+            SetPenShade, ChangePenShade, SetPenHue, ChangePenHue, PlayMidiDrum, SetMidiInstrument, WeDoPlayNote,
+        ];
+        HIDDEN.contains(&self)
     }
 }
 

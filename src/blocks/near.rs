@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::spelling::{Index, Meaning, Spelling};
-use super::{Language, Opcode, SLOT, SlotKind, fold};
+use super::{Language, Opcode, SLOT, SlotKind, fold, kin};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
@@ -26,6 +26,7 @@ pub struct Near {
 const ENDING: u32 = 1;
 const SMALL_WORD: u32 = 2;
 const MOST_COST: u32 = 4;
+const LONG_WORD: usize = 6;
 const NEVER: u32 = 1000;
 /// Small words that turn a meaning round.
 static NEGATIONS: LazyLock<Vec<Vec<char>>> =
@@ -37,6 +38,22 @@ static FLAGS: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| {
          zastav zaszl σημαι знам прапор флаг 旗 깃발 علم דגל",
     )
 });
+
+/// Words for the arrows of the two `turn` blocks. Lessons keep them from the language that they were translated from.
+static RIGHT: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| {
+    words(
+        "cw right derecha desno destra direita doprava dreapta dreta droite hoger høgre højre høyre jobbra kanan \
+         oikealle prawo rechts vpravo δεξια вправо надясно направо праворуч",
+    )
+});
+static LEFT: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| {
+    words(
+        "ccw left balra doleva esquerda esquerra gauche izquierda kiri levo lewo lijevo links sinistra stanga \
+         vanster vasemmalle venstre vlevo αριστερα влево вліво ліворуч налево наліво наляво",
+    )
+});
+/// How "seconds" starts where it is not cut short to these words' first three letters.
+static SECONDS: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| words("second secund segon segund sekund sekunt секунд"));
 
 fn words(text: &str) -> Vec<Vec<char>> {
     text.split(' ').map(|word| word.nfd().collect()).collect()
@@ -94,11 +111,38 @@ impl Token {
 
     /// The same in every form of a word.
     fn stem(&self) -> Option<Stem> {
-        (*self != Token::Slot && !self.is_small()).then(|| self.start())
+        (*self != Token::Slot && !self.is_small() && !self.means_seconds()).then(|| self.start())
     }
 
     fn start(&self) -> Stem {
-        [0, 1].map(|at| self.letters().get(at).copied())
+        match self.letters() {
+            // Cyrillic has letters that look like the axes' names.
+            ['х'] => [Some('x'), None],
+            ['у'] => [Some('y'), None],
+            letters => [0, 1].map(|at| letters.get(at).copied()),
+        }
+    }
+
+    /// Its stem, and the stem that a long word has when its second letter is left out.
+    fn stems(&self) -> Option<[Stem; 2]> {
+        let stem = self.stem()?;
+        let letters = self.letters();
+        Some([stem, if letters.len() >= LONG_WORD { [stem[0], Some(letters[2])] } else { stem }])
+    }
+
+    fn means_seconds(&self) -> bool {
+        SECONDS.iter().any(|word| self.letters().starts_with(word) || self.letters() == &word[..3])
+    }
+
+    /// Whether it is the `official` word or icon in other letters.
+    fn stands_for(&self, official: &Token) -> bool {
+        let is_icon = |icon: &str| official.letters().iter().copied().eq(icon.chars());
+        let is_among = |words: &[Vec<char>]| words.iter().any(|word| word == self.letters());
+        match official.letters() {
+            ['x' | 'y'] => self.start() == official.start(),
+            ['@', ..] => is_icon("@turnright") && is_among(&RIGHT) || is_icon("@turnleft") && is_among(&LEFT),
+            _ => official.means_seconds() && self.means_seconds(),
+        }
     }
 
     fn names_the_flag(&self) -> bool {
@@ -109,15 +153,19 @@ impl Token {
         let (own, theirs) = (self.letters(), official.letters());
         let (common, longer) =
             (own.iter().zip(theirs).take_while(|(a, b)| a == b).count(), own.len().max(theirs.len()));
-        let is_inflected =
-            common >= 4 && common + 3 >= longer || common >= 3 && common == own.len() && theirs.len() >= 6;
+        let is_inflected = common >= 4 && common + 3 >= longer
+            || common >= LONG_WORD && common + 5 >= longer && common + 3 >= own.len().min(theirs.len())
+            || common >= 3 && common == own.len() && theirs.len() >= LONG_WORD;
         // A letter near the start makes another word, as it does `replace` of `place`.
         let is_slip = || {
-            common >= 2 && longer >= 6 && strsim::levenshtein(&String::from_iter(own), &String::from_iter(theirs)) == 1
+            let is_past_the_start = common >= 2 || common == 1 && own.len() < theirs.len();
+            is_past_the_start
+                && longer >= LONG_WORD
+                && strsim::levenshtein(&String::from_iter(own), &String::from_iter(theirs)) == 1
         };
         match self == official {
             true => 0,
-            false if is_inflected || is_slip() => ENDING,
+            false if is_inflected || is_slip() || self.stands_for(official) => ENDING,
             false => NEVER,
         }
     }
@@ -127,7 +175,8 @@ struct Wording {
     meaning: &'static str,
     text: &'static str,
     tokens: Vec<Token>,
-    stems: Vec<Stem>,
+    /// Those of the words that a line must have.
+    stems: Vec<[Stem; 2]>,
 }
 
 type Stem = [Option<char>; 2];
@@ -139,17 +188,31 @@ static WORDINGS: LazyLock<(Vec<Wording>, PlacesByStem)> = LazyLock::new(|| {
     let slotted = |text: &str| {
         ["%1", "%2", "%3"].iter().fold(text.to_owned(), |text, slot| text.replace(slot, SLOT.encode_utf8(&mut [0; 4])))
     };
-    let wording = |(meaning, text)| {
-        let tokens = tokens(&slotted(text));
-        Wording { meaning, text, stems: tokens.iter().filter_map(Token::stem).collect(), tokens }
+    let wording = |(meaning, text), worded: &str| {
+        let tokens = tokens(&slotted(worded));
+        let words = tokens.iter().skip(usize::from(takes_any_verb(meaning, &tokens)));
+        let stems = words.filter(|word| !word.letters().starts_with(&['@', 't'])).filter_map(Token::stems).collect();
+        Wording { meaning, text, stems, tokens }
     };
-    let wordings: Vec<_> = rows.map(wording).collect();
+    let mut wordings: Vec<_> = rows.map(|row| wording(row, row.1)).collect();
+    wordings.extend(Language::all().flat_map(kin::of).map(|kin| wording(kin.row, &kin.text)));
     let mut places = FxHashMap::<_, Vec<usize>>::default();
     for (at, wording) in wordings.iter().enumerate() {
-        wording.stems.iter().for_each(|stem| places.entry(*stem).or_default().push(at));
+        wording.stems.iter().flatten().for_each(|stem| places.entry(*stem).or_default().push(at));
+        // A wording of small words alone is found by the first.
+        if wording.stems.is_empty() {
+            places.entry(wording.tokens.first().map(Token::start).unwrap_or_default()).or_default().push(at);
+        }
     }
     (wordings, places)
 });
+
+/// "… in the direction (90)" is one block whatever its verb, where a small word leads from the verb to the noun.
+fn takes_any_verb(meaning: &str, official: &[Token]) -> bool {
+    meaning == Opcode::PointInDirection.spec().id
+        && matches!(official, [verb, small, .., noun, Token::Slot]
+            if verb.stem().is_some() && small.is_small() && !small.is_hiragana() && noun.letters().len() >= LONG_WORD)
+}
 
 /// In English a slip stays an error, so a line that may be English is near to nothing.
 fn may_be_english(written: &[Token]) -> bool {
@@ -169,7 +232,9 @@ pub fn near(written: &[Token]) -> Vec<Near> {
     }
     let (wordings, places) = &*WORDINGS;
     let slots = |tokens: &[Token]| tokens.iter().filter(|token| **token == Token::Slot).count();
-    let sharing: FxHashSet<_> = written.iter().filter_map(|token| places.get(&token.stem()?)).flatten().collect();
+    let first = written.first().filter(|token| token.is_small()).map(Token::start);
+    let sought = written.iter().filter_map(Token::stem).chain(first);
+    let sharing: FxHashSet<_> = sought.filter_map(|stem| places.get(&stem)).flatten().collect();
     let mut sharing: Vec<_> =
         sharing.into_iter().filter(|at| slots(&wordings[**at].tokens) == slots(written)).collect();
     sharing.sort_unstable();
@@ -181,7 +246,9 @@ pub fn near(written: &[Token]) -> Vec<Near> {
     let stems: Vec<_> = written.iter().map(Token::start).collect();
     // Only kana and the spelt-out flag stand for words of another stem.
     let is_free = written.iter().any(|token| token.is_hiragana() || token.names_the_flag());
-    let has_every_word = |wording: &&Wording| is_free || wording.stems.iter().all(|stem| stems.contains(stem));
+    let has_every_word = |wording: &&Wording| {
+        is_free || wording.stems.iter().all(|either| either.iter().any(|stem| stems.contains(stem)))
+    };
     sharing.into_iter().map(|at| &wordings[*at]).filter(has_every_word).filter_map(near).collect()
 }
 
@@ -197,11 +264,20 @@ fn cost(written: &[Token], wording: &Wording) -> u32 {
         };
         return if written.iter().any(is_shared) && !written.iter().any(is_english) { SMALL_WORD } else { NEVER };
     }
+    if takes_any_verb(wording.meaning, official) && written.len() == official.len() && written[0].stem().is_some() {
+        let rest: u32 = written.iter().zip(official).skip(1).map(|(own, word)| own.cost_as(word)).sum();
+        if rest < NEVER {
+            return rest + written[0].cost_as(&official[0]).min(SMALL_WORD);
+        }
+    }
+    if wording.stems.is_empty() {
+        return if written == official { ENDING } else { NEVER };
+    }
     // In a condition an extra word may be a `not`. Where a word is swapped, `by` may have become `to`.
     let may_add = opcode.is_some_and(|opcode| {
         !opcode.shape().reports() && opcode.spec().slots.iter().all(|slot| slot.kind != SlotKind::Condition)
     });
-    let may_swap = matches!(opcode, Some(Opcode::GoToXy | Opcode::GlideToXy | Opcode::Move))
+    let may_swap = matches!(opcode, Some(Opcode::GoToXy | Opcode::GlideToXy | Opcode::Move | Opcode::PlayUntilDone))
         || official.iter().any(Token::is_hiragana);
     let extra = |at: usize| match &written[at] {
         token if token.is_small() && may_add && at > 0 => SMALL_WORD,

@@ -7,6 +7,7 @@
 use std::sync::LazyLock;
 
 use super::fold::index_entry;
+use super::menu::Item;
 use super::{Languages, Menu, Opcode, fold};
 
 /// Other English wordings: scratchblocks' aliases, Scratch 2's blocks and British spelling.
@@ -38,12 +39,19 @@ pub struct Spelling {
     /// The first slot's item, where the wording spells it out, as in `go to front`.
     pub implied: Option<&'static str>,
     pub languages: Languages,
+    /// The languages in which this is today's wording.
+    current: Languages,
 }
 
 impl Spelling {
     /// The place in the block's row of the slot that is written at `position`.
     pub fn slot(&self, position: usize) -> usize {
         self.order.as_bytes().get(position).map_or(position, |digit| usize::from(digit - b'1'))
+    }
+
+    /// Whether Scratch words the block so today, for a text in the `spoken` languages.
+    pub fn is_current(&self, spoken: Languages) -> bool {
+        Standing::of(self.languages, self.current, spoken).is_current()
     }
 
     pub fn role(&self) -> Role {
@@ -63,7 +71,40 @@ impl Spelling {
     }
 
     pub fn custom(number: usize) -> Spelling {
-        Spelling { meaning: Meaning::Custom(number), order: "", implied: None, languages: Languages::ALL }
+        Spelling {
+            meaning: Meaning::Custom(number),
+            order: "",
+            implied: None,
+            languages: Languages::ALL,
+            current: Languages::ALL,
+        }
+    }
+}
+
+/// The claim that a meaning has on a wording, strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Current,
+    Earlier,
+    ForeignCurrent,
+    ForeignEarlier,
+}
+
+impl Standing {
+    fn of(languages: Languages, current: Languages, spoken: Languages) -> Standing {
+        if current.meets(spoken) {
+            Standing::Current
+        } else if languages.meets(spoken) {
+            Standing::Earlier
+        } else if current != Languages::NONE {
+            Standing::ForeignCurrent
+        } else {
+            Standing::ForeignEarlier
+        }
+    }
+
+    fn is_current(self) -> bool {
+        matches!(self, Standing::Current | Standing::ForeignCurrent)
     }
 }
 
@@ -126,7 +167,8 @@ impl Index {
         lines.take_while(move |line| !ending_here || line.get(self.depth) == Some(&0)).filter_map(|line| {
             let mut fields = str::from_utf8(line).ok()?.split('\0');
             let (key, meaning, order) = (fields.next()?, fields.next()?, fields.next()?);
-            Some(Entry { key, meaning, order, languages: Languages(u128::from_str_radix(fields.next()?, 16).ok()?) })
+            let mut next_set = || u128::from_str_radix(fields.next()?, 16).ok().map(Languages);
+            Some(Entry { key, meaning, order, languages: next_set()?, current: next_set()? })
         })
     }
 }
@@ -137,7 +179,8 @@ fn rows(table: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// The lines of an index of English wordings, each given with its meaning.
 fn english_lines<'a>(wordings: impl Iterator<Item = (&'a str, &'a str)>) -> String {
-    let mut lines: Vec<String> = wordings.map(|(meaning, wording)| index_entry(meaning, wording) + "\x001\n").collect();
+    let mut lines: Vec<String> =
+        wordings.map(|(meaning, wording)| index_entry(meaning, wording) + "\x001\x001\n").collect();
     lines.sort_unstable();
     lines.concat()
 }
@@ -147,6 +190,7 @@ struct Entry {
     meaning: &'static str,
     order: &'static str,
     languages: Languages,
+    current: Languages,
 }
 
 impl Entry {
@@ -157,7 +201,7 @@ impl Entry {
             "end" => Meaning::End,
             _ => Meaning::Block(Opcode::from_id(id)?),
         };
-        Some(Spelling { meaning, order: self.order, implied, languages: self.languages })
+        Some(Spelling { meaning, order: self.order, implied, languages: self.languages, current: self.current })
     }
 }
 
@@ -178,24 +222,37 @@ fn partition(lines: &[u8], before: impl Fn(&[u8]) -> bool) -> usize {
 
 /// The `.sb3` value of the menu's item with this wording: in English, in a `preferred` language, or in any.
 pub fn menu_item(menu: Menu, wording: &str, preferred: Languages) -> Option<&'static str> {
+    menu_reading(menu, wording, preferred).map(|reading| reading.item.0)
+}
+
+/// The item that a wording names, and another that has as good a claim on it.
+pub struct MenuReading {
+    pub item: Item,
+    pub rival: Option<Item>,
+}
+
+pub fn menu_reading(menu: Menu, wording: &str, preferred: Languages) -> Option<MenuReading> {
     let items = menu.items();
     if items.is_empty() {
         return None;
     }
-    if let Some((value, _)) = items.iter().find(|(value, text)| *text == wording || *value == wording) {
-        return Some(value);
+    if let Some(&item) = items.iter().find(|(value, text)| *text == wording || *value == wording) {
+        return Some(MenuReading { item, rival: None });
     }
     let key = fold(wording);
-    if let Some((value, _)) = items.iter().find(|(_, text)| fold(text) == key) {
-        return Some(value);
+    if let Some(&item) = items.iter().find(|(_, text)| fold(text) == key) {
+        return Some(MenuReading { item, rival: None });
     }
     [Index::english(), Index::translated()].into_iter().find_map(|index| {
-        let fitting = index.narrow(&key)?.entries(true).filter_map(|entry| {
+        let claim = |entry: Entry| {
             let english = entry.meaning.strip_prefix('=')?;
-            let (value, _) = items.iter().find(|(_, text)| *text == english)?;
-            Some((!entry.languages.meets(preferred), *value))
-        });
-        fitting.min_by_key(|(foreign, _)| *foreign).map(|(_, value)| value)
+            let item = items.iter().find(|(_, text)| *text == english)?;
+            Some((Standing::of(entry.languages, entry.current, preferred), *item))
+        };
+        let claims: Vec<_> = index.narrow(&key)?.entries(true).filter_map(claim).collect();
+        let &(best, item) = claims.iter().min_by_key(|(standing, _)| *standing)?;
+        let rival = claims.iter().find(|(standing, other)| *standing == best && *other != item);
+        Some(MenuReading { item, rival: rival.map(|(_, other)| *other) })
     })
 }
 

@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::statements::{Reading, Statement};
 use super::written::{Written, css_color, css_color_names, is_numeric};
 use super::{choice, definition, escape, near, readings};
-use crate::blocks::spelling::{Index, Meaning, Role, menu_item};
+use crate::blocks::spelling::{Index, Meaning, Role, menu_item, menu_reading};
 use crate::blocks::{Category, Languages, Menu, Opcode, SlotKind};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
 use crate::project::{Block, Custom, Input, Part, Store};
@@ -238,7 +238,13 @@ impl<'a> Builder<'a> {
             Menu::Position => is_numeric(&label),
             _ => menu.offers_sprites() && file.sprites.contains(&label),
         };
-        if !is_own_name && let Some(value) = menu_item(menu, &label, file.languages) {
+        if !is_own_name && let Some(reading) = menu_reading(menu, &label, file.languages) {
+            let (value, english) = reading.item;
+            if let Some((_, rival)) = reading.rival {
+                let message = format!("this could be `{english}` or `{rival}`, and is read as the first");
+                self.diagnostics
+                    .push(Diagnostic::ambiguous(span, message).hint("write the one that you mean in English"));
+            }
             return value.into();
         }
         if matches!(menu, Menu::Drum | Menu::Instrument) {
@@ -396,12 +402,17 @@ impl<'a> Builder<'a> {
             });
             matches
         };
-        let english = reporters(Index::english(), Languages::ENGLISH);
-        if english.is_empty() && languages != Languages::NONE {
-            reporters(Index::translated(), languages)
-        } else {
-            english
+        let mut matches = reporters(Index::english(), Languages::ENGLISH);
+        let spoken = match matches.first() {
+            None => languages,
+            // Dutch has `volume` for `loudness` as well.
+            Some(english) if english.slots.is_empty() => self.scope.file.languages,
+            Some(_) => Languages::NONE,
+        };
+        if spoken != Languages::NONE {
+            matches.extend(reporters(Index::translated(), spoken));
         }
+        matches
     }
 
     /// The content of round or angle brackets.
@@ -527,6 +538,5 @@ fn as_condition(input: Input) -> Input {
 
 /// Blocks that Scratch's palette does not offer give way to a variable that the script sets.
 fn is_obsolete(found: &Match) -> bool {
-    let hidden = [Opcode::Counter, Opcode::XScroll, Opcode::YScroll, Opcode::UserId, Opcode::Loud];
-    matches!(found.spelling.meaning, Meaning::Block(opcode) if hidden.contains(&opcode) || opcode.spec().category.is_extension())
+    matches!(found.spelling.meaning, Meaning::Block(opcode) if opcode.is_hidden() || opcode.spec().category.is_extension())
 }

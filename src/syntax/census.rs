@@ -2,11 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::choice;
 use super::items::span_of;
 use super::scope::{FileScope, Readings, Scope, TargetScope};
 use super::statements::{Reading, Statement};
 use super::typed;
-use super::written::Written;
+use super::usage::Usage;
 use crate::blocks::spelling::Meaning;
 use crate::blocks::{Language, Languages, Opcode};
 use crate::diagnostic::Span;
@@ -24,6 +25,7 @@ pub struct Census {
     unread: Vec<Span>,
     /// The variables and lists that have been named since it last gave its results.
     used: FxHashSet<(Store, String)>,
+    pub usage: Usage,
 }
 
 impl Census {
@@ -44,7 +46,13 @@ impl Census {
         self.asks |= may_be(Opcode::Ask);
         self.resets_timer |= may_be(Opcode::ResetTimer);
         let target = &TargetScope::default();
-        self.used.extend(stored_name(statement, Scope { source, file, target, definition: None }));
+        let scope = Scope { source, file, target, definition: None };
+        let names: Vec<_> = matches.iter().map(|found| choice::stored_name(found, &statement.items, scope)).collect();
+        if names.iter().all(|name| *name == names[0]) {
+            self.used.extend(names.into_iter().next().flatten());
+        } else {
+            self.usage.ask_about(names.into_iter().flatten().map(|(_, name)| name));
+        }
     }
 
     /// Tells the file's scope what it has found. The file has `declared` some languages itself.
@@ -86,18 +94,4 @@ impl Census {
 
 fn votes<'a>(counts: impl Iterator<Item = (&'a Languages, &'a usize)>, language: Language) -> usize {
     counts.filter(|(spoken, _)| spoken.meets(language.into())).map(|(_, count)| count).sum()
-}
-
-/// The variable or list that a command names, whichever of its matches is meant.
-fn stored_name(statement: &Statement, scope: Scope<'_>) -> Option<(Store, String)> {
-    let Reading::Matches(matches) = &statement.reading else { return None };
-    let mut names = matches.iter().map(|found| {
-        let Meaning::Block(opcode) = found.spelling.meaning else { return None };
-        found.slots.iter().enumerate().find_map(|(position, filling)| {
-            let store = Store::of_menu(opcode.spec().slots[found.spelling.slot(position)].kind.menu()?)?;
-            Some((store, Written::of(&statement.items[filling.items.clone()], scope).label()?))
-        })
-    });
-    let first = names.next()??;
-    names.all(|name| name.as_ref() == Some(&first)).then_some(first)
 }

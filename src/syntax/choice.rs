@@ -5,7 +5,7 @@ use super::expression::Precedence;
 use super::items::{Item, Kind, Overrides, text_of};
 use super::matcher::{Filling, Match};
 use super::scope::Scope;
-use super::written::{Written, is_numeric};
+use super::written::{Written, css_color, is_numeric};
 use crate::blocks::spelling::{Meaning, menu_item};
 use crate::blocks::{Category, Languages, Menu, Opcode, SlotKind, fold};
 use crate::project::{Part, Store};
@@ -25,10 +25,10 @@ pub fn suits_its_slots(found: &Match, items: &[Item], scope: Scope<'_>) -> bool 
     let suits = |(position, filling): (usize, &Filling)| {
         let (kind, items) = (opcode.spec().slots[found.spelling.slot(position)].kind, &items[filling.items.clone()]);
         let is_condition = matches!(items, [Item { kind: Kind::Angle(_), .. }]);
-        let is_color = matches!(Written::of(items, scope), Written::Text(text) if text.starts_with('#'));
+        let is_hex = matches!(Written::of(items, scope), Written::Text(text) if text.starts_with('#'));
         let is_item = matches!(Written::of(items, scope), Written::Item(text) if !is_numeric(&text));
         is_condition == (kind == SlotKind::Condition)
-            && (!is_color || kind == SlotKind::Color)
+            && (!is_hex || kind == SlotKind::Color)
             && (!is_item || kind.menu().is_some())
             && (kind.menu().is_none()
                 || !matches!(Written::of(items, scope), Written::Number(_))
@@ -37,39 +37,143 @@ pub fn suits_its_slots(found: &Match, items: &[Item], scope: Scope<'_>) -> bool 
     found.slots.iter().enumerate().all(suits) && penalty(found, items, scope).is_some_and(|penalty| penalty < MISFIT)
 }
 
-/// The best of the matches, and another that is as good, if there is one.
+/// Another block that the same items could be.
+#[derive(Clone, Copy)]
+pub enum Rival<'m> {
+    /// Nothing speaks for either.
+    Equal(&'m Match),
+    /// It is the less likely, but nothing in the project rules it out.
+    Fair(&'m Match),
+}
+
+/// What speaks against a match, weightiest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    overridden: bool,
+    misfit: bool,
+    yields_to_core: bool,
+    penalty: Penalty,
+    foreign: bool,
+    operators: usize,
+    lacks_the_sign: bool,
+    hidden: bool,
+    earlier: bool,
+    translated: bool,
+}
+
+impl Rank {
+    fn of(found: &Match, items: &[Item], overrides: Overrides, scope: Scope<'_>) -> Option<Rank> {
+        let penalty = penalty(found, items, scope)?;
+        let spoken = scope.file.languages | Languages::ENGLISH;
+        Some(Rank {
+            overridden: overrides.category.is_some_and(|wanted| wanted != category(found)),
+            misfit: penalty >= MISFIT,
+            yields_to_core: yields_to_core(found, items, scope),
+            penalty,
+            foreign: !found.spelling.languages.meets(spoken),
+            operators: found.slots.iter().filter(|slot| slot.loosest < Precedence::Operand).count(),
+            lacks_the_sign: lacks_the_sign(found, items, scope),
+            hidden: opcode(found).is_some_and(Opcode::is_hidden),
+            earlier: !found.spelling.is_current(spoken),
+            translated: !found.spelling.languages.meets(Languages::ENGLISH),
+        })
+    }
+
+    /// What is left without the grounds that only make one block likelier than another.
+    fn firm_grounds(self) -> Rank {
+        Rank { yields_to_core: false, penalty: 0, translated: false, ..self }
+    }
+}
+
+/// The best of the matches, and its rival if it has one.
 pub fn best<'m>(
     matches: &'m [Match],
     items: &[Item],
     overrides: Overrides,
     scope: Scope<'_>,
-) -> Option<(&'m Match, Option<&'m Match>)> {
+) -> Option<(&'m Match, Option<Rival<'m>>)> {
     if let [only] = matches {
         return Some((only, None));
     }
-    let mut ranked: Vec<_> = matches
-        .iter()
-        .filter_map(|found| {
-            let penalty = penalty(found, items, scope)?;
-            let category = category(found);
-            let foreign = !found.spelling.languages.meets(scope.file.languages | Languages::ENGLISH);
-            let operators = found.slots.iter().filter(|slot| slot.loosest < Precedence::Operand).count();
-            let overridden = overrides.category.is_some_and(|wanted| wanted != category);
-            Some(((overridden, penalty >= MISFIT, category.is_extension(), penalty, foreign, operators), found))
-        })
-        .collect();
+    let mut ranked: Vec<_> =
+        matches.iter().filter_map(|found| Some((Rank::of(found, items, overrides, scope)?, found))).collect();
     ranked.sort_by_key(|(rank, found)| (*rank, found.spelling.meaning));
-    let ((rank, first), rest) = ranked.split_first()?;
-    // Several devices have a `when tilted`; offline they all do the same.
-    let rivals = rest
-        .iter()
-        .filter(|(other, found)| other == rank && rank.3 < MISFIT && found.spelling.meaning != first.spelling.meaning);
-    Some((
-        first,
-        rivals
-            .map(|(_, found)| *found)
-            .find(|found| category(found).offline_name().is_none() && category(found) != Category::MakeyMakey),
-    ))
+    let (&(rank, first), rest) = ranked.split_first()?;
+    for &(other_rank, other) in rest {
+        // Several devices have a `when tilted`; offline they all do the same.
+        if other_rank.misfit || other.spelling.meaning == first.spelling.meaning || needs_a_device(other) {
+            continue;
+        }
+        if other_rank == rank {
+            return Some((first, Some(Rival::Equal(other))));
+        }
+        let is_as_likely = other_rank.penalty <= rank.penalty + 1;
+        if other_rank.firm_grounds() == rank.firm_grounds() && is_as_likely && is_open(first, other, items, scope) {
+            return Some((first, Some(Rival::Fair(other))));
+        }
+    }
+    Some((first, None))
+}
+
+/// Whether what stands in the slots would make as good sense in the `other` block.
+fn is_open(first: &Match, other: &Match, items: &[Item], scope: Scope<'_>) -> bool {
+    if let Some((store, name)) = stored_name(first, items, scope) {
+        let is_another_kind = match stored_name(other, items, scope) {
+            Some((other_store, _)) => other_store != store,
+            None => category(other) == Category::Pen && menu_item(Menu::PenPart, &name, scope.file.languages).is_some(),
+        };
+        if is_another_kind && !scope.knows(store, &name) {
+            return true;
+        }
+    }
+    let is_computed = |slot: &Filling| {
+        matches!(Written::of(&items[slot.items.clone()], scope), Written::Name(..) | Written::Reporter(_))
+    };
+    match (opcode(first), opcode(other)) {
+        (Some(Opcode::Item), Some(Opcode::ItemNumber)) => true,
+        (Some(Opcode::TouchingColor), Some(Opcode::Touching)) => first.slots.iter().all(is_computed),
+        _ => first.slots.is_empty(),
+    }
+}
+
+/// The variable or list that a match names in a menu.
+pub fn stored_name(found: &Match, items: &[Item], scope: Scope<'_>) -> Option<(Store, String)> {
+    let slots = opcode(found)?.spec().slots;
+    found.slots.iter().enumerate().find_map(|(position, filling)| {
+        let store = Store::of_menu(slots[found.spelling.slot(position)].kind.menu()?)?;
+        Some((store, Written::of(&items[filling.items.clone()], scope).label()?))
+    })
+}
+
+fn opcode(found: &Match) -> Option<Opcode> {
+    if let Meaning::Block(opcode) = found.spelling.meaning { Some(opcode) } else { None }
+}
+
+fn needs_a_device(found: &Match) -> bool {
+    category(found).offline_name().is_some() || category(found) == Category::MakeyMakey
+}
+
+/// The pen and the music are as common in lessons as the core blocks, and a device is rare.
+fn yields_to_core(found: &Match, items: &[Item], scope: Scope<'_>) -> bool {
+    if matches!(opcode(found), Some(Opcode::SetPenPart | Opcode::ChangePenPart)) {
+        // Some languages word these as they word a variable's blocks. Only the pen's menu is round.
+        let is_round_menu = |slot: &Filling| {
+            let items = &items[slot.items.clone()];
+            matches!(items[0].kind, Kind::Round(_)) && matches!(Written::of(items, scope), Written::Item(_))
+        };
+        return !found.slots.iter().any(is_round_menu);
+    }
+    category(found).is_extension() && !matches!(category(found), Category::Pen | Category::Music)
+}
+
+/// Keys leave out punctuation, but a closing `?` or `%` is all that tells some blocks apart, as `loud?` from `loudness`.
+fn lacks_the_sign(found: &Match, items: &[Item], scope: Scope<'_>) -> bool {
+    let sign = match text_of(&items[found.start..found.end], scope.source).chars().next_back() {
+        Some('?' | '？' | '؟') => '?',
+        Some('%' | '％' | '٪') => '%',
+        _ => return false,
+    };
+    opcode(found).is_some_and(|opcode| !opcode.spec().text.ends_with(sign))
 }
 
 pub fn category(found: &Match) -> Category {
@@ -113,7 +217,18 @@ fn penalty(found: &Match, items: &[Item], scope: Scope<'_>) -> Option<Penalty> {
         |item: &Item| item.is_operand() || matches!(item.kind, Kind::Word) && fold(item.text(scope.source)).is_empty();
     let told_by_item = matches!(opcode, Opcode::MicrobitWhenGesture | Opcode::ForceWhenGesture)
         || items[found.start..found.end].iter().all(is_mute);
-    (!told_by_item || total <= 1).then_some(total)
+    (!told_by_item || total <= 1 || has_its_own_sign(found, items, scope)).then_some(total)
+}
+
+/// Māori writes `mod` as `%` and Nynorsk divides with `:`, which keys leave out.
+fn has_its_own_sign(found: &Match, items: &[Item], scope: Scope<'_>) -> bool {
+    let sign = match opcode(found) {
+        Some(Opcode::Mod) => "%",
+        Some(Opcode::Divide) => ":",
+        _ => return false,
+    };
+    found.spelling.languages.meets(scope.file.languages)
+        && matches!(&items[found.start..found.end], [_, between, _] if between.text(scope.source) == sign)
 }
 
 /// Custom blocks may differ only in case, in punctuation or in the shape of a slot.
@@ -147,8 +262,12 @@ fn slot_penalty(kind: SlotKind, written: &Written<'_>, scope: Scope<'_>) -> Opti
         (SlotKind::Condition, Written::Number(_)) => return None,
         (SlotKind::Condition, Written::Item(_) | Written::Text(_)) => 6,
         (SlotKind::Condition, Written::Name(..)) => 2,
+        // Several languages have one word for `while` and `when`, and `when [timer v] > (3)` is the hat.
+        (SlotKind::Condition, Written::Expression([Item { kind: Kind::Square(_), .. }, ..])) => 2,
         (SlotKind::Condition, _) => 0,
         (SlotKind::Color, Written::Number(_)) => 2,
+        (SlotKind::Color, Written::Item(name)) => 1 + 3 * Penalty::from(!is_color(name, scope)),
+        (SlotKind::Color, Written::Text(text)) if !is_color(text, scope) => 4,
         (SlotKind::Color, _) => 0,
         (SlotKind::Text, Written::Item(_)) => 5,
         (SlotKind::Text, _) => 1,
@@ -156,6 +275,13 @@ fn slot_penalty(kind: SlotKind, written: &Written<'_>, scope: Scope<'_>) -> Opti
         (_, Written::Text(text)) if !is_numeric(text) => 4,
         (SlotKind::Number | SlotKind::Angle, _) => 1,
     })
+}
+
+fn is_color(text: &str, scope: Scope<'_>) -> bool {
+    text.starts_with('#')
+        || is_numeric(text)
+        || scope.file.colors.contains_key(&text.to_lowercase())
+        || css_color(text).is_some()
 }
 
 fn field_penalty(menu: Menu, written: &Written<'_>, scope: Scope<'_>) -> Option<Penalty> {

@@ -2,10 +2,11 @@
 
 use std::cell::{Cell, OnceCell};
 
+use super::choice::{self, Rival};
 use super::items::{Item, Kind, span_of, text_of};
 use super::matcher::{Match, key_of};
 use super::scope::Scope;
-use super::{choice, corrections, typed};
+use super::{corrections, typed};
 use crate::blocks::spelling::{Index, Meaning, Role, Spelling};
 use crate::blocks::{Language, Languages, Opcode, SLOT};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt, is_sentence, nearest};
@@ -82,12 +83,16 @@ impl Hints {
             .code(Code::NearMatch)
     }
 
-    pub fn ambiguous(&self, first: &Match, second: &Match, items: &[Item], scope: Scope<'_>) -> Diagnostic {
+    pub fn ambiguous(&self, first: &Match, rival: Rival<'_>, items: &[Item], scope: Scope<'_>) -> Diagnostic {
+        let (Rival::Equal(second) | Rival::Fair(second)) = rival;
         let english = |found: &Match| {
             filled(&wording(&found.spelling, Language::ENGLISH, scope), &fillings(found, items, scope, str::to_owned))
         };
-        let error =
-            Diagnostic::error(span_of(items), format!("this could be `{}` or `{}`", english(first), english(second)));
+        let message = format!("this could be `{}` or `{}`", english(first), english(second));
+        let error = match rival {
+            Rival::Equal(_) => Diagnostic::error(span_of(items), message),
+            Rival::Fair(_) => Diagnostic::ambiguous(span_of(items), message + ", and is read as the first"),
+        };
         let (one, other) = (choice::category(first), choice::category(second));
         if one == other {
             error.hint("write the one that you mean as it stands here")

@@ -42,6 +42,7 @@ mod square_names;
 mod statements;
 mod test_file;
 mod typed;
+mod usage;
 mod vary;
 mod written;
 

@@ -136,6 +136,10 @@ impl Reader {
             survey.earlier = survey.earlier.and(Readings::valid_if(self.targets[at].customs.len() == customs));
         }
         survey.earlier = survey.earlier.and(self.census.give_results(source, self.declared.languages, &mut self.file));
+        if !tally.is_past_a_limit() {
+            let settled = self.census.usage.settle(source, &survey.targets, &self.targets, &mut self.file);
+            survey.earlier = survey.earlier.and(settled);
+        }
         survey.kept.resize_with(survey.targets.len(), Vec::new);
         survey
     }

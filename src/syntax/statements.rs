@@ -243,9 +243,14 @@ fn last_resort(statement: Statement, scope: Scope<'_>) -> Option<Statement> {
         let mut matcher = Matcher::new(scope.source, items);
         let reporters = [Index::english(), Index::translated()].into_iter().flat_map(|index| matcher.whole(index));
         let mut reporters = reporters.filter(|found| found.spelling.reports());
-        let english_or_slotted =
-            |found: Match| found.spelling.languages.meets(Languages::ENGLISH) || !found.slots.is_empty();
-        (reporters.any(english_or_slotted)
+        let is_likely = |found: Match| {
+            found.spelling.languages.meets(Languages::ENGLISH)
+                || !found.slots.is_empty()
+                || choice::category(&found).offline_name().is_none()
+        };
+        let is_marked_name = matches!(statement.overrides.category, Some(Category::Variables | Category::Lists));
+        (reporters.any(is_likely)
+            || is_marked_name && items.len() == 1
             || items.len() > 1 && super::expression::whole(items, scope.source).is_some())
         .then_some(Reading::Loose)?
     };

@@ -46,7 +46,10 @@ impl<'a> Written<'a> {
         let raw = text_of(&group.items, scope.source);
         let plain = group.overrides == Overrides::default();
         match &group.items[..] {
-            [only] if plain && only.is_operand() => return Written::of(&group.items, scope),
+            // Lithuanian has a key called `<--`, which opens no condition.
+            [only] if plain && only.is_operand() && escape::without_arrow(raw).is_none() => {
+                return Written::of(&group.items, scope);
+            }
             [_] if plain && (Rgb::from_hex(raw).is_some() || raw.trim_start_matches('-') == "Infinity") => {
                 return Written::Text(raw);
             }

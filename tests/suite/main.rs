@@ -34,6 +34,7 @@ mod support;
 mod svg_files;
 mod testing;
 mod tiers;
+mod translations;
 mod typed;
 mod variants;
 mod warnings;

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Span};
 use crate::project::{Block, Custom, Input, Part, Script, Target};
 use crate::stack;
 use crate::syntax::builder::{Builder, Step};
@@ -138,7 +138,9 @@ impl<'a> BlockPrinter<'a> {
         })?;
         let [statement] = &statements::of_line(&stretch, scope, &mut diagnostics)[..] else { return None };
         let step = Builder::new(scope, &self.hints, &mut diagnostics).statement(statement);
-        step.filter(|_| !diagnostics.iter().any(|diagnostic| diagnostic.is_error()))
+        step.filter(|_| {
+            !diagnostics.iter().any(|diagnostic| diagnostic.is_error() || diagnostic.code == Code::Ambiguous)
+        })
     }
 
     fn wording(&self, meaning: &str, english: &'static str, style: Style) -> &'static str {
