@@ -142,7 +142,7 @@ fn read_text(
     let page = kind_within_limits(path, &source.text)?;
     let mut document = match page {
         Some(kind) => {
-            source.text = kind.decode(source.text);
+            source.read_as(kind.decode(source.text.clone()));
             Document::of_page(&source, kind, folder)
         }
         None => Document::new(&mut source, folder),

@@ -57,7 +57,7 @@ impl Check {
     }
 
     fn report(&self, path: &Path) -> Report {
-        let (kind, source, findings) = match crate::check::examine(path, &self.allow) {
+        let (kind, source, mut findings) = match crate::check::examine(path, &self.allow) {
             Ok(contents) => (Some(contents.kind), contents.source, contents.diagnostics),
             Err(error) => (
                 None,
@@ -65,13 +65,14 @@ impl Check {
                 vec![Diagnostic::error(Span::default(), error.why).code(Code::File)],
             ),
         };
+        let is_named = self.files.iter().any(|named| named == path);
+        // A folder has other pages than lessons.
+        findings.retain(|finding| is_named || finding.code != Code::NoScripts);
         let counts = [Severity::Reading, Severity::Warning, Severity::Error]
             .map(|severity| findings.iter().filter(|it| it.severity == severity).count());
         let text = match kind {
             _ if self.json => json_lines(path, &source, &findings),
-            Some(Kind::Page(kind)) => {
-                pieces(&source, kind, self.files.iter().any(|named| named == path)) + &for_people(&source, findings)
-            }
+            Some(Kind::Page(kind)) => pieces(&source, kind, is_named) + &for_people(&source, findings),
             _ => for_people(&source, findings),
         };
         Report { text, counts, is_unreadable: kind.is_none() }
@@ -129,7 +130,13 @@ fn pieces(source: &Source, kind: PageKind, is_named: bool) -> String {
     };
     for (number, piece) in (1..).zip(&pieces).filter(|_| is_named) {
         let (first, length) = (piece.lines[0], counted(piece.lines.len(), "line"));
-        let _ = writeln!(text, "{number:>4}. line {}, {length}: {}", source.line(first), source.quote(first).trim());
+        let skipped = if piece.is_skipped { ", skipped" } else { "" };
+        let _ = writeln!(
+            text,
+            "{number:>4}. line {}, {length}{skipped}: {}",
+            source.line(first),
+            source.quote(first).trim()
+        );
     }
     text
 }

@@ -47,7 +47,13 @@ fn scripts(path: &Path) -> Result<Vec<Script>, FileError> {
     if !load::is_archive(path, &bytes) {
         let text = files::decode(path, &bytes)?;
         return Ok(match load::kind_within_limits(path, &text)? {
-            Some(kind) => Document::of_page(&Source::new("", kind.decode(text)), kind, &NoFiles).scripts_as_written(),
+            Some(kind) => {
+                let page = Source::new("", kind.decode(text));
+                if syntax::pieces(&page.text, kind).iter().all(|piece| piece.is_skipped) {
+                    return Err(FileError::reading(path, "it has no scripts"));
+                }
+                Document::of_page(&page, kind, &NoFiles).scripts_as_written()
+            }
             None => syntax::scripts_as_written(&text),
         });
     }

@@ -16,6 +16,8 @@ pub struct Source {
     pub text: String,
     /// Where each of those pages starts, and its name.
     pages: Vec<(usize, String)>,
+    /// A page as its author wrote it, if `text` has had escapes undone.
+    escaped: Option<String>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -51,8 +53,19 @@ impl Source {
         self.text.len() - text.len()
     }
 
-    /// The text of the file itself.
+    /// Takes a page's `decoded` text as the one to read. It has the same lines.
+    pub fn read_as(&mut self, decoded: String) {
+        if decoded != self.text {
+            self.escaped = Some(std::mem::replace(&mut self.text, decoded));
+            self.line_starts.take();
+        }
+    }
+
+    /// The text of the file itself, as it is written.
     pub fn own_text(&self) -> &str {
+        if let Some(escaped) = &self.escaped {
+            return escaped;
+        }
         self.pages.first().map_or(&self.text, |(start, _)| &self.text[..start - 1])
     }
 

@@ -96,10 +96,11 @@ impl<'a> Document<'a> {
 
     /// A lesson page, as a project whose one sprite has all of its scripts.
     pub fn of_page(source: &'a Source, kind: PageKind, files: &'a dyn Files) -> Document<'a> {
-        let pieces = pages::pieces(&source.text, kind);
-        let entries = pieces.iter().flat_map(|piece| piece.entries()).collect();
+        let mut page = pages::Page::read(&source.text, kind);
+        page.warnings.extend(page.lack_of_scripts());
+        let entries = page.pieces.iter().flat_map(|piece| piece.entries()).collect();
         let origin = if kind == PageKind::Plain { Origin::Typed } else { Origin::Drawn };
-        Document { pieces, origin, ..Document::of_entries(&source.text, files, entries, Vec::new()) }
+        Document { pieces: page.pieces, origin, ..Document::of_entries(&source.text, files, entries, page.warnings) }
     }
 
     fn of_entries(

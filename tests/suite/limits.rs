@@ -94,7 +94,9 @@ fn a_texts_length() {
 
 #[test]
 fn a_pages_length() {
-    let run = |bytes| Desk::with(&[("a.md", &"x".repeat(bytes))]).run("check a.md");
+    let script = "```blocks\nhide\n```\n";
+    let page = |bytes: usize| script.to_owned() + &"x".repeat(bytes - script.len());
+    let run = |bytes| Desk::with(&[("a.md", &page(bytes))]).run("check a.md");
     run(limits::PAGE_BYTES).succeeded();
     assert!(run(limits::PAGE_BYTES + 1).out.contains("more than 16 MB of text"));
 }

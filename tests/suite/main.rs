@@ -24,6 +24,7 @@ mod nesting;
 mod notation;
 mod outputs;
 mod page;
+mod page_markup;
 mod pages;
 #[cfg(feature = "window")]
 mod panels;
