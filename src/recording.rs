@@ -83,6 +83,11 @@ impl Recording {
         }
     }
 
+    /// Whether anybody did anything. A pointer that lies over a window is reported once, at the one place where it rests.
+    pub fn has_play(&self) -> bool {
+        self.events.iter().any(|event| !matches!(event, Event::MouseMove(_)) || *event != self.events[0])
+    }
+
     /// The frame of the last event, or 0.
     pub fn last_frame(&self) -> u64 {
         self.frames.last().copied().unwrap_or(0)
@@ -182,6 +187,13 @@ mod tests {
         let recording = Recording::parse("# a comment\n9 stop\n2 key-up a\n\n 2\tKEY-DOWN  A \n").unwrap();
         assert_eq!(recording.at(2), [Event::KeyUp(Key::Letter('A')), Event::KeyDown(Key::Letter('A'))]);
         assert_eq!((recording.at(3), recording.last_frame()), (&[][..], 9));
+    }
+
+    #[test]
+    fn a_resting_pointer_is_no_play_and_a_moving_one_is() {
+        let has_play = |text| Recording::parse(text).unwrap().has_play();
+        assert!(!has_play("") && !has_play("1 mouse-move 160 -95\n9 mouse-move 160 -95"));
+        assert!(has_play("1 mouse-move 160 -95\n9 mouse-move 150 -95") && has_play("4 key-down a"));
     }
 
     #[test]

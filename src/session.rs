@@ -174,11 +174,11 @@ impl Session {
         let Some(file) = self.record_input.take() else { return Ok(()) };
         let frames = self.machine.frame();
         self.input.cut_after(frames);
-        let has_an_old_one = |path: &PathBuf| Recording::open(path).is_ok_and(|old| old.last_frame() > 0);
-        if self.input.last_frame() == 0
+        let has_an_old_one = |path: &PathBuf| Recording::open(path).is_ok_and(|old| old.has_play());
+        if !self.input.has_play()
             && self.plan.record_input.as_ref().filter(|path| path.is_file()).is_some_and(has_an_old_one)
         {
-            return Err(file.error("nothing was pressed or clicked, so the recording that is there is kept"));
+            return Err(file.error("nothing was pressed, clicked or moved, so the recording that is there is kept"));
         }
         let text = format!("# Replay with --frames {frames} --seed {}\n{}", self.plan.seed, self.input);
         file.finish_with(text.as_bytes())

@@ -119,6 +119,17 @@ fn without_vulkan_it_plays_in_opengl_and_without_either_an_old_recording_stays()
 }
 
 #[test]
+fn a_pointer_that_rests_over_the_window_replaces_no_recording() {
+    let Some(server) = Server::start() else { return };
+    let desk = Desk::with(&[("a.sb-text", COUNTER), ("played", "5 key-down a\n")]);
+    server.run("xdotool mousemove 200 200");
+    let mut command = desk.command("run a.sb-text --record-input played --frames 15");
+    let errors = String::from_utf8(command.env("DISPLAY", &server.display).output().unwrap().stderr).unwrap();
+    assert!(errors.contains("the recording that is there is kept"), "{errors}");
+    assert_eq!(desk.read("played"), "5 key-down a\n");
+}
+
+#[test]
 fn a_key_is_the_character_that_it_types_and_the_wheel_is_recorded() {
     let Some(server) = Server::start() else { return };
     let desk = Desk::with(&[]);
