@@ -70,7 +70,11 @@ impl NewFile {
         let file = self.writer.get_mut();
         file.rewind()?;
         io::copy(file, copy)?;
-        Ok(())
+        // Otherwise a power cut could leave the new name on a file whose bytes never reached the disk.
+        match copy.sync_data() {
+            Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => Ok(()),
+            synced => synced,
+        }
     }
 
     pub fn finish_with(mut self, bytes: &[u8]) -> Result<(), FileError> {

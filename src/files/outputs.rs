@@ -1,8 +1,8 @@
 //! Which paths a command's output may be given.
 //!
 //! An option whose own file has been forgotten takes the next argument instead, and that is most often a project:
-//! `compare --html a.sb3 b.sb3 c.sb3`. So a name has to fit the kind of output, and where a project or a lesson could
-//! have that name too, the file that is there has to be an earlier output of the same kind.
+//! `compare --html a.sb3 b.sb3 c.sb3`. So a name has to fit the kind of output, and a file that is there has to be empty
+//! or an earlier output of the same kind.
 
 use std::fs::File;
 use std::io::Read;
@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::{FileError, folder_of};
+use crate::picture::SIGNATURE;
 use crate::recording::Recording;
-use crate::sb3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Output {
@@ -63,8 +63,8 @@ impl Output {
         let text = String::from_utf8_lossy(start);
         let text = text.trim_start_matches('\u{feff}');
         match self {
-            Output::Screenshot => start.starts_with(b"\x89PNG"),
-            Output::Animation => start.starts_with(b"GIF8"),
+            Output::Screenshot => start.starts_with(b"\x89PNG") && text.contains(SIGNATURE),
+            Output::Animation => start.starts_with(b"GIF8") && text.contains(SIGNATURE),
             Output::Trace => text.starts_with("{\"frame\":"),
             Output::Recording => {
                 // The last line may be cut short.
@@ -72,8 +72,13 @@ impl Output {
                 text.starts_with("# Replay with") || Recording::parse(lines).is_ok_and(|input| input.last_frame() > 0)
             }
             Output::Report => text.starts_with("<!doctype html>") && text.contains(" - greenflag</title>"),
-            Output::Spreadsheet => text.starts_with("\"project\","),
-            Output::JUnit => text.contains("<testsuites"),
+            Output::Spreadsheet => {
+                // A column that a teacher has added makes it theirs.
+                let heading = text.lines().next().unwrap_or_default();
+                let is_cut_short = !text.contains('\n') && start.len() as u64 == START_BYTES;
+                heading.starts_with("\"project\",") && (is_cut_short || heading.ends_with(",\"passed\",\"notes\""))
+            }
+            Output::JUnit => text.contains("<testsuites name=\"greenflag\">"),
             Output::Converted => true,
         }
     }
@@ -92,12 +97,10 @@ impl Output {
         if let Err(error) = File::open(real).and_then(|file| file.take(START_BYTES).read_to_end(&mut start)) {
             return real.exists().then(|| format!("it exists, and cannot be read to see what it is: {error}"));
         }
-        // No project or lesson is called `marks.csv`, but a lesson may well be `index.html`, and a link may lead anywhere.
-        let has_a_name_of_its_own =
-            self != Output::Report && real.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(usual));
-        let is_replaceable =
-            start.is_empty() || self.has_written(&start) || has_a_name_of_its_own && !sb3::is_scratch_file(&start);
-        (!is_replaceable).then(|| format!("it exists, and is not {noun} of greenflag's; choose another name"))
+        let is_replaceable = start.is_empty() || self.has_written(&start);
+        (!is_replaceable).then(|| {
+            format!("it exists, and is not {noun} that greenflag knows as its own; choose another name, or remove it")
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use gif::{Encoder, EncodingError, Frame, Repeat};
+use gif::{Encoder, EncodingError, Extension, Frame, Repeat};
 use resvg::tiny_skia::Pixmap;
 
 use crate::stage::Pixel;
@@ -21,6 +21,7 @@ impl<W: Write> GifWriter<W> {
     pub fn new(writer: W, [width, height]: [u16; 2]) -> Result<GifWriter<W>, EncodingError> {
         let mut encoder = Encoder::new(writer, width, height, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
+        encoder.write_raw_extension(Extension::Comment.into(), &[super::SIGNATURE.as_bytes()])?;
         Ok(GifWriter {
             encoder,
             shown: vec![[0; 4]; usize::from(width) * usize::from(height)],

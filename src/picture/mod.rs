@@ -59,8 +59,22 @@ pub fn blank(size: [f64; 2]) -> Pixmap {
     Pixmap::new(width, height).expect("the sides are within tiny-skia's limits")
 }
 
+/// Screenshots and animations hold this near their start, so that a later one knows what it may replace.
+pub const SIGNATURE: &str = "A picture of a run, saved by greenflag";
+
 pub fn png(pixmap: &Pixmap) -> Vec<u8> {
-    pixmap.encode_png().expect("a pixmap has pixels, and memory takes them")
+    signed_png(pixmap).expect("a pixmap has pixels, and memory takes them")
+}
+
+fn signed_png(pixmap: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.add_text_chunk("Comment".to_owned(), SIGNATURE.to_owned())?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&pixmap.clone().take_demultiplied())?;
+    writer.finish()?;
+    Ok(bytes)
 }
 
 pub fn canvas(pixmap: &mut Pixmap) -> Canvas<'_> {

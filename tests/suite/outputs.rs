@@ -53,16 +53,47 @@ fn an_output_replaces_an_earlier_one_and_its_ending_fits_it() {
 }
 
 #[test]
+fn no_output_replaces_a_file_of_its_kind_that_greenflag_did_not_write() {
+    let desk = Desk::with(&[
+        ("a.sb-text", PROJECT),
+        ("out.csv", "\"project\",\"moves\",\"passed\",\"notes\",\"grade\"\n"),
+        ("out.xml", "<?xml version=\"1.0\"?>\n<testsuites name=\"pytest\"/>"),
+        ("out.jsonl", "{\"pupil\":\"Ann\"}\n"),
+        ("out.html", "<!doctype html>"),
+        ("out.input", "what to type in"),
+    ]);
+    for name in ["out.png", "out.gif"] {
+        image::RgbaImage::new(4, 4).save(desk.path(name)).unwrap();
+    }
+    for (command, name) in OUTPUTS.into_iter().chain([("run a.sb-text --record-input", "out.input")]) {
+        let before = fs::read(desk.path(name)).unwrap();
+        desk.run(&format!("{command} {name}")).refused_with("knows as its own");
+        assert_eq!(fs::read(desk.path(name)).unwrap(), before);
+    }
+}
+
+#[test]
+fn an_exported_costume_is_no_screenshot() {
+    let desk = Desk::with(&[("a.sb-text", PROJECT)]);
+    desk.run("convert a.sb-text b.sb3").succeeded();
+    desk.run("convert b.sb3 b.sb-text").succeeded();
+    let art = fs::read_dir(desk.path("b-files")).unwrap().next().unwrap().unwrap().file_name();
+    let command = format!("run a.sb-text --headless --frames 1 --screenshot b-files/{}", art.display());
+    desk.run(&command).refused_with("is not a screenshot");
+}
+
+#[test]
 fn no_output_replaces_a_file_that_another_variant_reads() {
     let desk = Desk::with(&[("a.sb-text", PROJECT)]);
     desk.run("run a.sb-text --headless --frames 1 --screenshot art.png").succeeded();
     desk.write("b.sb-text", "move (1) steps\n@variant dressed\n@costume c file=art.png\n");
     desk.run("run b.sb-text --headless --frames 1 --screenshot ./art.png").refused_with("uses that file");
 
-    desk.write("class/words.csv", "apple");
+    desk.run("test a.sb-text --csv marks.csv").succeeded();
+    desk.write("class/words.csv", desk.read("marks.csv"));
     desk.write("class/mistaken.sb-text", "@list words file=words.csv\nno such block");
     desk.run("test a.sb-text --project class --csv class/words.csv").refused_with("uses that file");
-    assert_eq!(desk.read("class/words.csv"), "apple");
+    assert_eq!(desk.read("class/words.csv"), desk.read("marks.csv"));
 }
 
 #[cfg(unix)]
