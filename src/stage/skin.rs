@@ -93,7 +93,7 @@ impl Skin {
             let fault = OnceLock::new();
             let (source, frame) = guarded(|| Source::load(&self.art)).unwrap_or_else(|why| {
                 _ = fault.set(why);
-                Source::drawn(stand_in())
+                Source::drawn(stand_in(&self.art))
             });
             let frame = Frame { center: frame.center.map(single), ..frame };
             let (was_drawn, textures, hulls, pictures) = Default::default();
@@ -173,7 +173,7 @@ impl Skin {
         let _turn = (width.saturating_mul(height) > LARGE_PIXELS).then(|| lock(&TURN));
         let mut texture = guarded(draw).unwrap_or_else(|why| {
             _ = loaded.fault.set(why);
-            stand_in().render(2.0, Edges::Hard)
+            stand_in(&self.art).render(2.0, Edges::Hard)
         });
         _ = loaded.was_drawn.set(());
         texture.shrink_to_fit();
@@ -228,10 +228,11 @@ impl Skin {
     pub fn to_pixels(&self) -> Art {
         const BLANK: &[u8] = br#"<svg xmlns="http://www.w3.org/2000/svg" width="0" height="0" viewBox="0 0 0 0"/>"#;
         let (pixmap, frame) = if self.fault().is_some() {
-            let stand_in = stand_in();
+            let stand_in = stand_in(&self.art);
             (stand_in.render(2.0, Edges::Hard).to_pixmap(), stand_in.frame)
         } else {
-            (self.texture(Level::default()).to_pixmap(), self.frame())
+            // An export needs each costume once, so keeping its pixels would only fill the cache.
+            (self.draw_for_sensing(Level::default()).to_pixmap(), self.frame())
         };
         let asset = match pixmap.and_then(|pixmap| pixmap.encode_png().ok()) {
             Some(png) => Asset::new(Format::Png, png),

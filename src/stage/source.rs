@@ -85,9 +85,13 @@ impl Source {
 }
 
 /// What Scratch shows for a picture that it cannot read.
-pub fn stand_in() -> Drawing {
-    let square = Figure::Rect { middle: [0.0; 2], size: [128.0; 2] };
-    let mark = Figure::Text { middle: [0.0; 2], size: 110.0, text: "?".to_owned() };
+///
+/// Scratch quirk: for an SVG it is centred together with its text's line, which reaches further below than above.
+pub fn stand_in(art: &Art) -> Drawing {
+    let is_svg = matches!(art, Art::File { asset, .. } if asset.format == Format::Svg);
+    let middle = [0.0, if is_svg { 10.5 } else { 0.0 }];
+    let square = Figure::Rect { middle, size: [128.0; 2] };
+    let mark = Figure::Text { middle, size: 110.0, text: "?".to_owned() };
     Drawing::cropped(&[
         Shape { figure: square, fill: [204, 204, 204, 255] },
         Shape { figure: mark, fill: [0, 0, 0, 255] },

@@ -1,6 +1,8 @@
 //! SVG costumes, measured and drawn as Scratch does in a browser.
 
+mod colors;
 mod convert;
+mod css;
 mod element;
 mod flatten;
 mod gradient;

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use greenflag::compile::Purpose;
 use greenflag::project::{Art, Asset, Costume, Format};
-use greenflag::stage::Skin;
+use greenflag::stage::{Frame, Skin};
 use greenflag::vm::Machine;
 
 use crate::support::{Desk, open};
@@ -35,7 +35,7 @@ fn skin(svg: &str) -> std::sync::Arc<Skin> {
 fn assert_refused(svg: &str, words: &str) {
     let skin = skin(svg);
     assert!(skin.fault().is_some_and(|fault| fault.contains(words)), "wanted `{words}`, got {:?}", skin.fault());
-    assert_eq!(skin.frame().size, [128.0; 2]);
+    assert_eq!(skin.frame(), Frame { size: [128.0; 2], center: [64.0, 74.5] });
 }
 
 fn embedding(svg: &str) -> String {
@@ -79,6 +79,10 @@ fn what_drawing_programs_write_need_not_be_xml() {
 #[test]
 fn what_scratch_cannot_read_gets_its_stand_in_and_a_reason() {
     assert_refused(&picture("<text>a\u{a0}b</text>"), "no-break space");
+    for tag in ["title", "desc", "metadata id='m'"] {
+        assert_refused(&picture(&format!("<{tag}>a\u{a0}b")), "no-break space");
+    }
+    assert_eq!(skin(&picture("<metadata>\u{a0}</metadata><script>\u{a0}</script>SQUARE")).fault(), None);
     assert_refused(&picture("<text>\u{1}</text>"), "control character");
     assert_refused(&picture(r##"<pattern xlink:href="#a"/>"##), "xmlns:xlink");
     assert_refused(&picture(r#"<path d="M0 0H9" transform="none"/>"#), "transform");
@@ -136,4 +140,34 @@ fn a_small_file_cannot_ask_for_endless_memory_or_stack() {
     let clones = chain(40, r##"<g id="THIS"><use href="#NEXT"/><use href="#NEXT"/></g>"##);
     assert_refused(&embedding(&picture(&clones)), "limit");
     assert_refused(&(0..6).fold(picture("SQUARE"), |inner, _| embedding(&inner)), "pictures inside one another");
+}
+
+#[test]
+fn a_colour_that_a_browser_knows_is_drawn_and_any_other_is_passed_over() {
+    const PURPLE: &str = "#663399";
+    for (before, attributes, color) in [
+        ("", "fill='rebeccapurple'", PURPLE),
+        ("", "fill='currentcolor' color='RebeccaPurple'", PURPLE),
+        ("", "fill='url(#absent) rebeccapurple'", PURPLE),
+        ("", "fill='rgb(0 0 255 / 100%)'", BLUE),
+        ("", "fill='oklch(0.452 0.313 264.05)'", BLUE),
+        ("", "style='fill:#ea3323;fill:color(display-p3 0.9176 0.2 0.1373)'", "#ff0000"),
+        ("", "fill='red' style='fill: light-dark(rgb(0, 128, 0), var(--dark, #121212));'", GREEN),
+        ("", "fill='var(--a, var(--b, blue))'", BLUE),
+        ("<g style='--c:blue'>", "fill='var(--c, red)'", BLUE),
+        ("<g style='--c:red'/>", "fill='var(--c, blue)'", BLUE),
+        ("<style>:root{--c:green} @media print{:root{--c:red}}</style>", "fill='var(--c)'", GREEN),
+        (
+            "<style>/* a; */.a{--c:blue;fill:var(--c) !important} .b{--c:red}</style>",
+            "class='a' style='fill:red'",
+            BLUE,
+        ),
+        ("", "fill='green' style='fill:nonsense(1)'", GREEN),
+        ("<g style='fill:blue'>", "fill='ff0000'", BLUE),
+        ("<g style='fill:blue'>", "fill='green' style='fill:var(--absent)'", BLUE),
+        ("<g style='fill:blue;--a:var(--a) var(--a) var(--a)'>", "fill='var(--a)'", BLUE),
+    ] {
+        let body = format!("{before}<rect width='60' height='60' {attributes}/>");
+        assert_eq!(colors(&picture(&body), [[30, 30]]), [color], "{body}");
+    }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::element::{Element, linked_ids};
 use super::names::Origin;
-use super::{markup, weight};
+use super::{colors, markup, weight};
 use crate::limits;
 use crate::stage::bitmap::Bitmap;
 use crate::stage::fonts::Fonts;
@@ -41,6 +41,7 @@ impl Converter {
     }
 
     fn tree_within(&self, mut root: Element, embeddings: usize) -> Result<Option<Tree>, String> {
+        colors::spell_out(&mut root);
         suit_resvg(&mut root);
         mark_basic_shapes(&mut root);
         let xml = root.to_xml();

@@ -40,6 +40,11 @@ impl Element {
         }
     }
 
+    /// Keeps the attributes that `keep` says yes to. It may change their values.
+    pub fn retain_attributes(&mut self, mut keep: impl FnMut(&str, &mut String) -> bool) {
+        self.attributes.retain_mut(|(key, value)| keep(key, value));
+    }
+
     /// Visits it and all inside it, in the order of the text.
     pub fn visit(&mut self, visitor: &mut impl FnMut(&mut Element)) {
         visitor(self);

@@ -50,10 +50,16 @@ struct Reader {
     origin: Origin,
     open: Vec<Open>,
     root: Option<Element>,
-    /// The tag whose content is being passed over.
-    skipped: Option<Vec<u8>>,
+    skipped: Option<Skipped>,
     elements: usize,
     has_stray_text: bool,
+}
+
+/// A tag whose content is being passed over.
+struct Skipped {
+    tag: Vec<u8>,
+    /// Whether Scratch keeps that content, though it draws none of it.
+    is_kept: bool,
 }
 
 /// A tag that has not ended yet.
@@ -70,7 +76,13 @@ impl Reader {
             return Ok(());
         }
         if names::hides_its_content(&name) {
-            self.skipped = (!tag.self_closing).then(|| tag.name.to_vec());
+            // Scratch quirk: it empties `<metadata>` only where that has no attributes.
+            let is_emptied = name == "metadata" && tag.attributes.is_empty();
+            let is_kept = !is_emptied && !matches!(&*name, "foreignobject" | "script");
+            if is_kept {
+                self.element("g", tag)?;
+            }
+            self.skipped = (!tag.self_closing).then(|| Skipped { tag: tag.name.to_vec(), is_kept });
             return Ok(());
         }
         if names::ends_the_picture(&name) {
@@ -116,15 +128,15 @@ impl Reader {
     /// An end tag also ends all that is open inside it, and one that matches nothing is ignored.
     fn end(&mut self, tag: &[u8]) {
         if self.skipped.is_some() {
-            self.skipped.take_if(|skipped| skipped == tag);
+            self.skipped.take_if(|skipped| skipped.tag == tag);
         } else if let Some(depth) = self.open.iter().rposition(|open| open.tag == tag) {
             self.close_down_to(depth);
         }
     }
 
     fn text(&mut self, text: &str) -> Result<(), String> {
-        if self.skipped.is_some() {
-            return Ok(());
+        if let Some(skipped) = &self.skipped {
+            return if skipped.is_kept { self.check_letters(text) } else { Ok(()) };
         }
         self.check_letters(text)?;
         match self.parent() {
