@@ -12,7 +12,7 @@ use crate::compile::Purpose;
 use crate::diagnostic::{counted, printable};
 use crate::files::{self, FileError, NewFile, Output, protect};
 use crate::project::Project;
-use crate::{export, syntax};
+use crate::{export, sb3, syntax};
 
 /// Turn a .sb-text project into an .sb3 for Scratch's editor, or an .sb3 into text
 #[derive(Args)]
@@ -56,7 +56,10 @@ impl Convert {
                 ));
             }
             Some("sb3") => {
-                let bytes = export::as_sb3(&loaded.playable).map_err(|error| FileError::reading(&self.from, error))?;
+                let bytes = export::as_sb3(&loaded.playable).map_err(|error| match error {
+                    sb3::Error::Asset(_) => FileError::reading(&self.from, error),
+                    _ => FileError::writing(&self.to, error),
+                })?;
                 NewFile::with(&self.to, &bytes)?.finish()?;
                 String::new()
             }

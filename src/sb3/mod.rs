@@ -52,6 +52,8 @@ pub enum Error {
     TooMuchData,
     #[error("it unpacks to more than {} MB, or {} MB in one file, which are the limits", limits::UNPACKED_BYTES >> 20, limits::FILE_BYTES >> 20)]
     TooLarge,
+    #[error("it is larger than {} MB, which is the limit", limits::FILE_BYTES >> 20)]
+    FileTooLarge,
     #[error("it holds more than {} files, which is the limit", limits::ARCHIVE_ENTRIES)]
     TooManyFiles,
     #[error("its project.json is damaged: {0}")]

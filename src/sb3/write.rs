@@ -13,6 +13,7 @@ use super::write_blocks::{BlockWriter, Messages, WrittenBlocks};
 use super::write_data::{DataIds, scalar, spelt, write_data};
 use super::{Error, tiles};
 use crate::blocks::Opcode;
+use crate::limits;
 use crate::project::{Art, Asset, Input, Monitor, MonitorLook, Project, Target};
 
 /// `pictures` has each costume in turn as a file with its centre given. The same project always gives the same bytes.
@@ -22,6 +23,14 @@ pub fn write(mut project: Project, pictures: impl Iterator<Item = Art>) -> Resul
         costume.art = art;
     }
     conform(&mut project);
+    // This limit is the one that a text passes most easily, and is known before the long work of writing.
+    let mut blocks = 0;
+    for target in &project.targets {
+        target.visit(&mut |_| blocks += 1);
+    }
+    if blocks > limits::ARCHIVE_BLOCKS {
+        return Err(Error::TooManyBlocks);
+    }
     let ids = DataIds::of(&project);
     let mut files = Files::new();
     let mut messages = Messages::new();

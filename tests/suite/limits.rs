@@ -160,3 +160,21 @@ fn variants_in_all() {
     run(198).succeeded();
     assert!(run(200).out.contains("more than 2000000 blocks in all"));
 }
+
+#[test]
+fn convert_writes_no_sb3_that_it_could_not_open() {
+    let desk = Desk::with(&[("a.sb-text", &"show\n".repeat(limits::ARCHIVE_BLOCKS + 1))]);
+    desk.run("convert a.sb-text a.sb3").refused_with("cannot write a.sb3: it has more than 500000 blocks");
+    assert!(!desk.path("a.sb3").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_most_sprites_are_converted_in_little_memory() {
+    let sprites: String = (0..limits::SPRITES).map(|at| format!("@sprite S{at}\n")).collect();
+    let desk = Desk::with(&[("a.sb-text", &sprites)]);
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -c 0; ulimit -d 600000; exec \"$0\" convert a.sb-text a.sb3"]);
+    shell.arg(env!("CARGO_BIN_EXE_greenflag")).current_dir(desk.path("")).env("RAYON_NUM_THREADS", "2");
+    crate::support::Done::of(&mut shell).succeeded();
+}
