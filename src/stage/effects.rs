@@ -64,6 +64,12 @@ impl Distortion {
         *self == Distortion::default()
     }
 
+    /// The units of work that it takes to fetch one pixel through it.
+    pub fn work_of_a_point(&self) -> usize {
+        let amounts = [self.fisheye, self.whirl, self.pixelate, self.mosaic];
+        1 + 2 * amounts.iter().filter(|amount| **amount != 0.0).count()
+    }
+
     /// Where a point of a costume of this size takes its pixel from.
     pub fn apply(&self, mut point: [f64; 2], size: [f64; 2]) -> [f64; 2] {
         if self.mosaic != 0.0 {

@@ -93,7 +93,7 @@ impl Footprint {
         let (left, bottom) = (self.cells.left() + across as i32 * 64, self.cells.bottom() + (up * TILE_ROWS) as i32);
         let (count, top) =
             ((self.cells.right() - left + 1).min(64), self.cells.top().min(bottom + TILE_ROWS as i32 - 1));
-        *work += (count * (top - bottom + 1)) as usize;
+        *work += (count * (top - bottom + 1)) as usize * self.prober.work_of_a_point();
         let (place, mut possible) = (across * self.tiles_up + up, Cells::NONE);
         let rows = self.prober.rows(texture, (left, count as u32), bottom..=top);
         for ((row, y), bits) in rows.zip(bottom..).zip(&mut self.rows[place * TILE_ROWS..]) {

@@ -317,7 +317,7 @@ impl Stage {
             if !distortion.is_none() {
                 // Such an outline is traced anew each time, at worst through every point of the costume.
                 let [width, height] = self.skin(skin_id).frame().size;
-                self.work += (width * height) as usize;
+                self.work += (width * height) as usize * distortion.work_of_a_point();
             }
             let (skin, level) = (self.skin(skin_id), self.levels[skin_id.0 as usize]);
             let hull = if distortion.is_none() {

@@ -25,8 +25,24 @@ const HEIGHT: usize = STAGE_HEIGHT as usize;
 // A mark's work is counted when it is made, so that the count does not depend on whether anyone looks.
 const WORK_OF_A_MARK: usize = 16;
 const WORK_OF_ERASING: usize = 256;
-const STAMPED_PIXELS_IN_A_UNIT: usize = 2;
-const STROKED_PIXELS_IN_A_UNIT: usize = 4;
+const WORK_OF_A_STROKED_ROW: usize = 4;
+
+/// It is reckoned for translucent pixels, since what a costume holds is not known until it is drawn.
+fn work_of_stamp(drawable: &Drawable, cells: Cells) -> usize {
+    let pixels = cells.columns() * cells.rows();
+    let smoothing = if drawable.reach == Reach::One { 0 } else { pixels / 2 };
+    let tinting = if drawable.effects.tint.is_none() { 0 } else { pixels / 2 };
+    WORK_OF_A_MARK + pixels * drawable.effects.distortion.work_of_a_point() + smoothing + tinting
+}
+
+fn work_of_line(Stroke { nib, from, to }: Stroke) -> usize {
+    let across = (to[0] - from[0]).abs().min(STAGE_WIDTH);
+    let down = (to[1] - from[1]).abs().min(STAGE_HEIGHT);
+    let pixels = (((across + down + nib.size) * (nib.size + 4.0)) as usize).min(WIDTH * HEIGHT);
+    let rows = ((down + nib.size) as usize).min(HEIGHT);
+    let filling = if nib.opacity == 1.0 { pixels / 3 } else { pixels * 3 / 4 };
+    WORK_OF_A_MARK + rows * WORK_OF_A_STROKED_ROW + filling
+}
 
 /// Marks are drawn only when something looks, since most are erased unseen where there is no window.
 #[derive(Clone, Default)]
@@ -158,17 +174,16 @@ impl Stage {
         self.pen.get_or_insert_default();
         let Some(cells) = self.cells_on_stage(id) else { return };
         self.rasterise(id);
-        self.work += WORK_OF_A_MARK + cells.columns() * cells.rows() / STAMPED_PIXELS_IN_A_UNIT;
+        self.work += work_of_stamp(self.drawable(id), cells);
         let drawable = self.drawable(id).clone();
         let skin = Arc::clone(&self.skins[drawable.stance.skin.0 as usize]);
         self.pen.get_or_insert_default().add(Mark::Stamp(Box::new((drawable, skin, cells))));
     }
 
     pub fn pen_line(&mut self, nib: Nib, from: [f64; 2], to: [f64; 2]) {
-        let length = (to[0] - from[0]).abs().min(STAGE_WIDTH) + (to[1] - from[1]).abs().min(STAGE_HEIGHT);
-        let pixels = ((length + nib.size) * (nib.size + 4.0)) as usize;
-        self.work += WORK_OF_A_MARK + pixels.min(WIDTH * HEIGHT) / STROKED_PIXELS_IN_A_UNIT;
-        self.pen.get_or_insert_default().add(Mark::Line(Stroke { nib, from, to }));
+        let stroke = Stroke { nib, from, to };
+        self.work += work_of_line(stroke);
+        self.pen.get_or_insert_default().add(Mark::Line(stroke));
     }
 
     /// Scratch shows the layer's own pixels, however large the stage.

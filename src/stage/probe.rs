@@ -114,6 +114,11 @@ impl Prober {
         is_usable.then(|| Prober { probe, tint, lens, last, slack: slack.map(|it| fixed(it) + 128), step, is_upright })
     }
 
+    /// The units of work that one point's answer takes.
+    pub fn work_of_a_point(&self) -> usize {
+        if self.tint.is_none() { 1 } else { 6 }
+    }
+
     /// The answers for `count` points from the `left` of each of these rows.
     pub fn rows(
         &self,

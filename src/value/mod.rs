@@ -19,6 +19,9 @@ pub use long::LongText;
 pub use short::ShortText;
 pub use text::{End, Units};
 
+/// A count of a run's units of work, each a few nanoseconds.
+pub type Work = usize;
+
 /// What a variable holds or a reporter gives.
 #[derive(Clone, Debug, PartialEq)]
 #[repr(u64)]
@@ -145,37 +148,55 @@ impl Value {
     /// Orders as `<`, `=` and `>` do: as numbers if both are, else as text of any case.
     #[inline(always)]
     pub fn compare(&self, other: &Value) -> Ordering {
+        self.compare_counting(other).0
+    }
+
+    /// The same, with the work that it took beyond a simple block's.
+    #[inline(always)]
+    pub fn compare_counting(&self, other: &Value) -> (Ordering, Work) {
         if let (Value::Number(a) | Value::Numeral(a), Value::Number(b) | Value::Numeral(b)) = (self, other)
             && let Some(order) = a.partial_cmp(b)
         {
-            return order;
+            return (order, 0);
         } else if let (Value::Short(a), Value::Short(b)) = (self, other)
             && let Some(order) = a.compare_as_words(*b)
         {
-            return order;
+            return (order, 0);
         }
         self.compare_mixed(other)
     }
 
     #[inline(never)]
-    fn compare_mixed(&self, other: &Value) -> Ordering {
-        self.compare_first_letters(other).unwrap_or_else(|| self.compare_any(other))
+    fn compare_mixed(&self, other: &Value) -> (Ordering, Work) {
+        self.compare_first_letters(other).map_or_else(|| self.compare_any(other), |order| (order, 0))
     }
 
     #[inline(never)]
-    fn compare_any(&self, other: &Value) -> Ordering {
-        let numeric = |value: &Value| {
+    fn compare_any(&self, other: &Value) -> (Ordering, Work) {
+        let mut work = 0;
+        let mut numeric = |value: &Value| {
+            if let Value::Long(units) = value
+                && units.first().is_some_and(|first| number::may_start(*first))
+            {
+                work += units.len() / 2;
+            }
             let number = value.to_number_or_nan();
             (!number.is_nan() && (number != 0.0 || !value.is_blank())).then_some(number)
         };
-        numeric(self)
-            .and_then(|a| a.partial_cmp(&numeric(other)?))
-            .unwrap_or_else(|| text::compare_any_case(&self.units(), &other.units()))
+        if let Some(order) = numeric(self).and_then(|a| a.partial_cmp(&numeric(other)?)) {
+            return (order, work);
+        }
+        let (order, on_letters) = text::compare_any_case(&self.units(), &other.units());
+        (order, work + on_letters)
     }
 
-    /// The place of the first of `items` that equals this.
-    pub fn position_in(&self, items: &[Value]) -> Option<usize> {
-        let equals = |item: &Value| item.compare(self).is_eq();
+    /// The place of the first of `items` that equals this. What comparing texts takes is added to `work`.
+    pub fn position_in(&self, items: &[Value], work: &mut Work) -> Option<usize> {
+        let mut equals = |item: &Value| {
+            let (order, more) = item.compare_counting(self);
+            *work += more;
+            order.is_eq()
+        };
         match *self {
             // A loop of their own searches numbers about twice as fast.
             Value::Number(own) | Value::Numeral(own) if !own.is_nan() => items.iter().position(|item| match *item {
@@ -262,10 +283,10 @@ mod tests {
         fn short_texts_behave_as_long_ones(texts in [TEXT, TEXT], position in -1..11_i64) {
             let [a, b] = texts.each_ref().map(|text| Value::from(text.as_str()));
             let [long_a, long_b] = texts.each_ref().map(|text| Value::Long(LongText::new(text.encode_utf16().collect())));
-            let order = long_a.compare_any(&long_b);
+            let order = long_a.compare_any(&long_b).0;
             for (a, b) in [(&a, &b), (&a, &long_b), (&long_a, &b)] {
-                assert_eq!((a.compare(b), a.position_in(std::slice::from_ref(b)).is_some()), (order, order.is_eq()));
-                assert_eq!(a.contains(b), texts[0].to_lowercase().contains(&texts[1].to_lowercase()));
+                assert_eq!((a.compare(b), a.position_in(std::slice::from_ref(b), &mut 0).is_some()), (order, order.is_eq()));
+                assert_eq!(a.contains(b).0, texts[0].to_lowercase().contains(&texts[1].to_lowercase()));
             }
             assert_eq!((a.to_string(), a.length(), a.letter(position)), (texts[0].clone(), long_a.length(), long_a.letter(position)));
             assert_eq!(a.to_number().to_bits(), long_a.to_number().to_bits());

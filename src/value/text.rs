@@ -3,10 +3,15 @@
 use std::cmp::Ordering;
 use std::ops::Deref;
 
-use super::{LongText, ShortText, Value, number};
+use super::{LongText, ShortText, Value, Work, number};
 
 /// The longest spelling of a number, as in `-0.0000012345678901234567`.
 const SPELLING: usize = 25;
+
+/// The work of lowering one letter by Unicode's rules.
+const WORK_OF_LOWERING: Work = 2;
+/// A longer part is sought by a method that takes longer to start, and never goes back.
+const SHORT_PART: usize = 8;
 
 /// One end of a text.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -155,9 +160,9 @@ impl Value {
         true
     }
 
-    /// The `() contains ()?` block.
+    /// The `() contains ()?` block, and the work that it took.
     #[inline(always)]
-    pub fn contains(&self, part: &Value) -> bool {
+    pub fn contains(&self, part: &Value) -> (bool, Work) {
         let quickly = match (self, part) {
             (Value::Short(whole), Value::Short(part)) => whole.contains(*part),
             (Value::Long(whole), Value::Short(part)) if let Some(letter @ ..0x80) = part.only_unit() => {
@@ -165,23 +170,36 @@ impl Value {
             }
             _ => None,
         };
-        quickly.unwrap_or_else(|| self.contains_any(part))
+        quickly.map_or_else(|| self.contains_any(part), |found| (found, self.bytes() / 8))
     }
 
     #[inline(never)]
-    fn contains_any(&self, part: &Value) -> bool {
+    fn contains_any(&self, part: &Value) -> (bool, Work) {
         let (whole, part) = (self.units(), part.units());
+        let letters = whole.len() + part.len();
         if let [letter @ ..0x80] = part[..]
             && let Some(found) = has_letter(&whole, letter)
         {
-            return found;
-        } else if is_ascii(&whole) && is_ascii(&part) {
-            let matches = |window: &[u16]| window.iter().map(lower_ascii).eq(part.iter().map(lower_ascii));
-            return part.is_empty() || whole.windows(part.len()).any(matches);
+            return (found, self.bytes() / 8);
         }
-        let (whole, part) = (lowercase(&whole), lowercase(&part));
-        part.is_empty() || whole.windows(part.len()).any(|window| window == part)
+        if !is_ascii(&whole) || !is_ascii(&part) {
+            let found = as_letters(&lowercase(&whole)).contains(&as_letters(&lowercase(&part)));
+            return (found, 16 + letters * WORK_OF_LOWERING);
+        }
+        if part.len() > SHORT_PART {
+            let lowered =
+                |units: &[u16]| units.iter().map(|unit| char::from(lower_ascii(unit) as u8)).collect::<String>();
+            return (lowered(&whole).contains(&lowered(&part)), 8 + letters / 2);
+        }
+        let matches = |window: &[u16]| window.iter().map(lower_ascii).eq(part.iter().map(lower_ascii));
+        (part.is_empty() || whole.windows(part.len()).any(matches), 2 + letters / 2)
     }
+}
+
+/// One letter for each unit, so that half of an emoji can be found too.
+fn as_letters(units: &[u16]) -> String {
+    let letter = |unit: &u16| char::from_u32(u32::from(*unit)).or(char::from_u32(0x1_0000 + u32::from(*unit)));
+    units.iter().filter_map(letter).collect()
 }
 
 /// Whether a text has an ASCII letter in either case. None where that takes Unicode's rules.
@@ -207,17 +225,18 @@ pub(super) fn spells(units: &[u16], lowercase_ascii: &str) -> bool {
     units.iter().map(lower_ascii).eq(lowercase_ascii.bytes().map(u16::from))
 }
 
-pub(super) fn compare_any_case(a: &[u16], b: &[u16]) -> Ordering {
-    for (x, y) in a.iter().zip(b) {
+pub(super) fn compare_any_case(a: &[u16], b: &[u16]) -> (Ordering, Work) {
+    let work_up_to = |letters: usize| 3 + letters / 4;
+    for (at, (x, y)) in a.iter().zip(b).enumerate() {
         if (x | y) >= 0x80 {
-            return lowercase(a).cmp(&lowercase(b));
+            return (lowercase(a).cmp(&lowercase(b)), 16 + (a.len() + b.len()) * WORK_OF_LOWERING);
         }
         let order = lower_ascii(x).cmp(&lower_ascii(y));
         if order.is_ne() {
-            return order;
+            return (order, work_up_to(at));
         }
     }
-    a.len().cmp(&b.len())
+    (a.len().cmp(&b.len()), work_up_to(a.len().min(b.len())))
 }
 
 fn is_ascii(units: &[u16]) -> bool {

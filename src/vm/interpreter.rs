@@ -80,7 +80,9 @@ impl Machine {
                 state.pass.wasted_draws += draws;
             }
             I::Compare(order, result, a, b) => {
-                state.write(result, Value::Bool(state.read(a).compare(state.read(b)) == order))
+                let (found, work) = state.read(a).compare_counting(state.read(b));
+                state.write(result, Value::Bool(found == order));
+                state.spend_if_any(work)?;
             }
             I::And(result, a, b) => {
                 state.write(result, Value::Bool(state.read(a).to_bool() && state.read(b).to_bool()))
@@ -96,8 +98,8 @@ impl Machine {
             }
             I::Length(result, text) => state.write_number(result, state.read(text).length() as f64),
             I::Contains(result, text, part) => {
-                let work = state.read(text).bytes() / 8;
-                state.write(result, Value::Bool(state.read(text).contains(state.read(part))));
+                let (found, work) = state.read(text).contains(state.read(part));
+                state.write(result, Value::Bool(found));
                 state.spend(work)?;
             }
 
@@ -127,9 +129,11 @@ impl Machine {
                 }
             }
             I::Branch(wanted, order, a, b, to) => {
-                if (state.read(a).compare(state.read(b)) == order) == wanted {
+                let (found, work) = state.read(a).compare_counting(state.read(b));
+                if (found == order) == wanted {
                     cursor.jump(to);
                 }
+                state.spend_if_any(work)?;
             }
             I::Count(times) => state.fiber.counts.push(number::round(state.number(times))),
             I::CountDown(exit) => {
@@ -195,6 +199,12 @@ impl State {
     #[inline(always)]
     fn spend(&mut self, effort: usize) -> Result<(), Exit> {
         if self.effort.spend(effort) { Err(Exit::Breath) } else { Ok(()) }
+    }
+
+    /// Where the work is known to be none, as in comparing numbers, nothing is left of this.
+    #[inline(always)]
+    fn spend_if_any(&mut self, effort: usize) -> Result<(), Exit> {
+        if effort == 0 { Ok(()) } else { self.spend(effort) }
     }
 
     #[inline(always)]

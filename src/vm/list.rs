@@ -146,7 +146,6 @@ impl State {
 
     #[inline(never)]
     pub(super) fn list_op(&mut self, list: ListReg, op: ListOp) -> Result<(), FaultKind> {
-        let find = |state: &Self, item| state.read(item).position_in(state.list(list).items());
         self.effort.spend(
             self.list(list).items().len() / if matches!(op, ListOp::Delete(_) | ListOp::Insert(..)) { 256 } else { 2 },
         );
@@ -166,12 +165,26 @@ impl State {
             ListOp::Text(result) => {
                 let length = self.list(list).items().iter().map(|item| item.length() + 1).sum();
                 check_length(length)?;
-                self.effort.spend(length / 8);
+                // Each number is spelt twice, once to measure it.
+                self.effort.spend(length / 8 + self.list(list).items().len() * 8);
                 self.write(result, self.list(list).text());
             }
-            ListOp::Find(result, item) => self.write_number(result, find(self, item).map_or(0.0, |at| at as f64 + 1.0)),
-            ListOp::Contains(result, item) => self.write(result, Value::Bool(find(self, item).is_some())),
+            ListOp::Find(result, item) => {
+                let found = self.find(list, item);
+                self.write_number(result, found.map_or(0.0, |at| at as f64 + 1.0));
+            }
+            ListOp::Contains(result, item) => {
+                let found = self.find(list, item);
+                self.write(result, Value::Bool(found.is_some()));
+            }
         }
         Ok(())
+    }
+
+    fn find(&mut self, list: ListReg, item: Reg) -> Option<usize> {
+        let mut work = 0;
+        let found = self.read(item).position_in(self.list(list).items(), &mut work);
+        self.effort.spend(work);
+        found
     }
 }

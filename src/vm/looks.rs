@@ -70,6 +70,8 @@ impl Machine {
             }
         };
         if !text.units().is_empty() {
+            // The text is spelt, and measured for its bubble.
+            self.state.effort.spend(24 + 2 * text.length());
             self.outputs.push(Output::Speech(self.state.targets[id.index()].sprite, text.clone()));
         }
         let state = &mut self.state;

@@ -41,3 +41,4 @@ mod variants;
 mod warnings;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
+mod work;

@@ -118,3 +118,15 @@ fn a_value_that_nothing_reads_leaves_no_trace() {
         assert_eq!(variables_after(&text, 1)["y"], 40_001);
     }
 }
+
+#[test]
+fn work_on_long_texts_is_counted_once() {
+    let text = "@list words = a long word, a long wörd, a long worm\ngo\n\ndefine go // run without screen refresh\n\
+                repeat 3000\nchange [i] by 1\nset [a] to (item (((i) mod (3)) + (1)) of [words])\n\
+                set [b] to (a)\nset [b] to <(a) < [a long worm]>\nset [c] to (a)\nset [c] to <(a) contains [long word]?>\n\
+                set [odd] to (item (((i) / (700)) - (2)) of [words])\n\
+                if <<(a) = [A LONG WÖRD]> and <((odd) + (1)) > (0)>> then\nchange [both] by 1\nend\n\
+                if <(a) > [a long word]> then\nchange [later] by ((odd) + (1))\nend\nend";
+    let variables = variables_after(text, 1);
+    assert_eq!((&variables["both"], &variables["later"]), (&1000.into(), &2000.into()));
+}

@@ -83,12 +83,21 @@ pub extern "C" fn contains(effort: &mut i64, text: &Value, part: &Value) -> i64 
     if *effort < 0 {
         return REFUSED;
     }
-    *effort -= (text.bytes() / 8) as i64;
-    text.contains(part).into()
+    let (found, work) = text.contains(part);
+    *effort -= work as i64;
+    found.into()
 }
 
-pub extern "C" fn compare(first: &Value, second: &Value) -> i64 {
-    first.compare(second) as i64
+/// Gives one more than the order, which leaves room for [`REFUSED`].
+pub extern "C" fn compare(effort: &mut i64, first: &Value, second: &Value) -> i64 {
+    let (order, work) = first.compare_counting(second);
+    if work > 0 {
+        if *effort < 0 {
+            return REFUSED;
+        }
+        *effort -= work as i64;
+    }
+    order as i64 + 1
 }
 
 pub extern "C" fn modulo(number: f64, divisor: f64) -> f64 {

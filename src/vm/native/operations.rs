@@ -41,9 +41,15 @@ impl Translator<'_> {
                 let number = self.math(function, number);
                 self.write_number(result, number);
             }
-            I::Compare(order, result, a, b) if !(self.is_general() && result.is_variable()) => {
+            I::Compare(order, result, a, b) if are_plain(&[a, b]) => {
                 let holds = self.compare(order, [a, b]);
                 self.values.write(result, Known::Bool(holds));
+            }
+            // A helper counts its work, so no stop may go back to before it. Writing to a variable could stop.
+            I::Compare(order, result, a, b) if !result.is_variable() => {
+                let holds = self.compare(order, [a, b]);
+                self.values.write(result, Known::Bool(holds));
+                self.values.flush(self.here() + 1);
             }
             I::And(result, a, b) | I::Or(result, a, b) if are_plain(&[a, b]) => {
                 let [a, b] = [a, b].map(|operand| self.values.condition(operand));
@@ -122,7 +128,7 @@ impl Translator<'_> {
                 let length = self.values.call(helpers::length as _, &[text], Some(I64));
                 self.write_count(result, length);
             }
-            I::Contains(result, text, part) if may_write(result) => {
+            I::Contains(result, text, part) if !result.is_variable() => {
                 self.values.flush(self.here());
                 let ([text, part], effort) = (
                     [text, part].map(|register| self.values.address(register)),
@@ -155,7 +161,7 @@ impl Translator<'_> {
         self.values.position(known)
     }
 
-    fn require_done(&mut self, answer: Ssa) {
+    pub fn require_done(&mut self, answer: Ssa) {
         let is_done = self.values.code.ins().icmp_imm_s(IntCC::NotEqual, answer, REFUSED);
         self.values.require(is_done, None);
     }

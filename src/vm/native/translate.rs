@@ -272,9 +272,11 @@ impl Translator<'_> {
     pub fn compare(&mut self, order: Ordering, operands: [Reg; 2]) -> Ssa {
         if self.is_general() || !operands.iter().all(|operand| self.values.seems_plain(*operand)) {
             self.values.flush(self.here());
-            let addresses = operands.map(|operand| self.values.address(operand));
-            let found = self.values.call(helpers::compare as _, &addresses, Some(I64));
-            return self.values.code.ins().icmp_imm_s(IntCC::Equal, found, order as i64);
+            let [first, second] = operands.map(|operand| self.values.address(operand));
+            let effort = self.values.field(offset_of!(Context, effort));
+            let found = self.values.call(helpers::compare as _, &[effort, first, second], Some(I64));
+            self.require_done(found);
+            return self.values.code.ins().icmp_imm_s(IntCC::Equal, found, order as i64 + 1);
         }
         let ([a, b], wholes) = self.values.numbers(operands);
         if let Some([a, b]) = wholes {
