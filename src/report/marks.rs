@@ -80,7 +80,8 @@ impl Marks<'_> {
         };
         let row = |row: &Row| {
             let cells: Vec<_> = self.tests.iter().zip(&row.verdicts).map(cell).collect();
-            json!({"project": printable(&row.project), "passed": row.passed(), "cells": cells})
+            let warnings: Vec<_> = row.warnings.iter().map(|warning| printable(warning)).collect();
+            json!({"project": printable(&row.project), "passed": row.passed(), "cells": cells, "warnings": warnings})
         };
         self.rows.iter().map(row).collect()
     }

@@ -1,5 +1,9 @@
 //! A mark depends on the project and the test alone, and no project can cost another its mark.
 
+use greenflag::compile::Purpose;
+use greenflag::project::{Art, Asset, Costume, Format};
+use greenflag::vm::Playable;
+
 use crate::support::{Desk, Done};
 
 const GOOD: &str = "when green flag clicked\nmove (1) steps\n";
@@ -39,9 +43,9 @@ fn work_bounds_a_run_whatever_it_spends_it_on() {
 
 #[test]
 fn a_run_past_the_timeout_is_not_marked_and_the_next_test_is() {
-    // Comparing long texts is slow, and counts as little work.
-    let slow = "when green flag clicked\nset [t v] to [ab]\nrepeat 21\nset [t v] to (join (t) (t))\nend\n\
-                set [u v] to (join (t) [])\nwait until <key [a v] pressed?>\nforever\nset [same v] to <(t) = (u)>\nend";
+    // Reading a long text as a number is slow, and counts as little work.
+    let slow = "when green flag clicked\nset [t v] to [11]\nrepeat 21\nset [t v] to (join (t) (t))\nend\n\
+                wait until <key [a v] pressed?>\nforever\nset [sum v] to ((t) + (1))\nend";
     let desk = Desk::with(&[
         ("t.sb-text", &format!("@test slow\nhold [a v]\nwait 9000 frames\n{RUNS}")),
         ("class/a.sb-text", slow),
@@ -80,12 +84,13 @@ fn a_project_that_ends_its_process_costs_no_other_its_mark() {
 
 #[cfg(unix)]
 #[test]
-fn every_link_in_a_class_gets_a_row() {
+fn every_link_that_leads_out_of_a_class_gets_a_row() {
     use std::os::unix::fs::symlink;
     let desk = Desk::with(&[("t.sb-text", RUNS), ("class/a.sb-text", GOOD), ("elsewhere/c.sb-text", GOOD)]);
     symlink("gone.sb3", desk.path("class/b.sb3")).unwrap();
     symlink("../elsewhere", desk.path("class/c")).unwrap();
     symlink("gone", desk.path("class/.hidden")).unwrap();
+    symlink(".", desk.path("class/itself")).unwrap();
     let rows = marks(&desk, "", 2);
     assert_eq!(rows.len(), 3, "{rows:?}");
     assert!(rows[1].contains("class/b.sb3\",\"fail\"") && rows[1].contains("a link to something that is not there"));
@@ -110,4 +115,26 @@ fn the_printed_command_works_when_pasted() {
         let pasted = Done::of(shell.current_dir(desk.path(""))).succeeded();
         assert!(pasted.err.contains("(x position) is 1"), "{pasted:?}");
     }
+}
+
+#[test]
+fn a_hidden_project_is_marked_and_what_systems_leave_is_not_named() {
+    let desk = Desk::with(&[("t.sb-text", RUNS)]);
+    for name in [".ann.sb-text", "._tom.sb3", ".DS_Store", ".git/old.sb-text", ".old.sb3/a.sb-text"] {
+        desk.write(&format!("class/{name}"), GOOD);
+    }
+    let out = desk.run("test t.sb-text --project class").succeeded().out;
+    assert!(out.contains("marking 1 project") && out.contains(".ann.sb-text") && !out.contains("Left out"), "{out}");
+}
+
+#[test]
+fn the_page_names_a_stand_in_though_every_test_passes() {
+    let desk = Desk::with(&[("t.sb-text", RUNS)]);
+    let mut project = crate::support::project(GOOD);
+    let torn = Art::File { asset: Asset::new(Format::Svg, b"torn".into()), center: Some([0.0; 2]), resolution: 1 };
+    project.targets[1].costumes[0] = Costume::new("torn", torn);
+    desk.write("a.sb3", greenflag::export::as_sb3(&Playable::new(project, Purpose::Running)).unwrap());
+    desk.run("test t.sb-text --project a.sb3 --html m.html").succeeded();
+    let page = desk.read("m.html");
+    assert!(page.contains("<p>Warning: ") && page.contains("torn"), "{page}");
 }

@@ -36,20 +36,20 @@ impl Class {
         Ok(class)
     }
 
-    /// Whatever cannot be looked into may be a pupil's work, and so gets a row that says why: a broken link, a link that
-    /// leads round in a circle, or a folder that is not to be read.
+    /// Whatever cannot be looked into may be a pupil's work, and so gets a row that says why: a broken link, or a
+    /// folder that is not to be read.
     fn add(&mut self, named: &Path, own: &Path) -> Result<(), FileError> {
         let before = self.projects.len();
-        for entry in
-            WalkDir::new(named).follow_links(true).sort_by_file_name().into_iter().filter_entry(files::is_shown)
-        {
+        for entry in WalkDir::new(named).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_looked_at) {
             match entry {
                 Err(error) if error.depth() == 0 && named.symlink_metadata().is_err() => {
                     return Err(files::walking_error(named, &error));
                 }
+                // A link to a folder that is being gone through adds nothing to it.
+                Err(error) if error.loop_ancestor().is_some() => {}
                 Err(error) => {
                     let path = error.path().unwrap_or(named);
-                    self.projects.extend((!files::is_hidden(path)).then(|| path.to_owned()));
+                    self.projects.extend((!is_clutter(path)).then(|| path.to_owned()));
                 }
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) if entry.depth() == 0 => self.projects.push(entry.into_path()),
@@ -79,4 +79,15 @@ impl Class {
             format!("Left out {} with no project's ending: {}{more}.", counted(left.len(), "file"), names.join(", "))
         })
     }
+}
+
+fn is_looked_at(entry: &walkdir::DirEntry) -> bool {
+    if entry.file_type().is_dir() { files::is_shown(entry) } else { entry.depth() == 0 || !is_clutter(entry.path()) }
+}
+
+/// A hidden file is a system's or an editor's, unless it is named like a project. macOS names its notes on a file `._`
+/// and then the file's name, and Emacs its locks `.#`.
+fn is_clutter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.starts_with(b"._") || name.starts_with(b".#") || files::is_hidden(path) && !load::may_be_project(path)
 }

@@ -36,6 +36,8 @@ pub struct Done {
     pub verdicts: Vec<Verdict>,
     /// Those that the project is made of. None until it has been read.
     pub files: Option<Vec<PathBuf>>,
+    /// Whether the last worker that had the job got as far as its tests.
+    is_open: bool,
     pub block_runs: Vec<(Span, u64)>,
     /// Warnings on pictures and sounds for which something else stands in.
     pub stand_ins: BTreeSet<String>,
@@ -104,9 +106,9 @@ impl Pool {
         Ok(())
     }
 
-    /// Leaves the test in hand unmarked, or all that are left if the project could not even be read.
+    /// Leaves the test in hand unmarked, or all that are left if the project could not even be read and compiled.
     fn give_up(&self, job: &Job, done: &mut Done, silence: Silence) {
-        let left = if done.files.is_some() { done.verdicts.len() + 1 } else { job.tests.len() };
+        let left = if done.is_open { done.verdicts.len() + 1 } else { job.tests.len() };
         done.verdicts.resize(left, Verdict::NotMarked(self.explain(silence)));
     }
 
@@ -160,11 +162,13 @@ impl Worker {
     /// Adds the verdicts that a job still lacks.
     fn run(&mut self, job: &Job, done: &mut Done) -> Result<(), Silence> {
         let tests = job.tests[done.verdicts.len()..].to_vec();
+        done.is_open = false;
         self.ask(&Request::Run(Job { subject: job.subject.clone(), tests }))?;
         while done.verdicts.len() < job.tests.len() {
             match self.reply()? {
                 Reply::Ready => {}
                 Reply::Read(files) => done.files = Some(files.into_iter().map(PathBuf::from).collect()),
+                Reply::Opened => done.is_open = true,
                 Reply::Ran(block_runs) => done.block_runs.extend(block_runs),
                 Reply::StandIns(warnings) => done.stand_ins.extend(warnings),
                 Reply::Verdict(verdict) => done.verdicts.push(verdict),
@@ -213,5 +217,29 @@ impl Drop for Worker {
     fn drop(&mut self) {
         // This fails only if it has gone already.
         let _ = self.end();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use worker::Subject;
+
+    #[test]
+    fn a_project_that_is_read_and_never_compiled_is_given_up_once_for_all_its_tests() {
+        let setup = Setup {
+            file: "t".into(),
+            text: String::new(),
+            allowed: Vec::new(),
+            takes_pictures: false,
+            counts_blocks: false,
+        };
+        let pool = Pool { setup, timeout: 1 };
+        let job = Job { subject: Subject::Project("a".into()), tests: vec![0, 1, 2] };
+        for (is_open, given_up) in [(false, 3), (true, 1)] {
+            let mut done = Done { files: Some(Vec::new()), is_open, ..Done::default() };
+            pool.give_up(&job, &mut done, Silence::TimedOut);
+            assert_eq!(done.verdicts.len(), given_up);
+        }
     }
 }

@@ -64,6 +64,8 @@ pub enum Reply {
     Ready,
     /// A project has been read, from these files.
     Read(Vec<OsString>),
+    /// The job's project has been compiled, or has failed to be. What goes wrong from here on is a matter of one test.
+    Opened,
     /// A run has ended. With how often it came to each block, if blocks are counted.
     Ran(Vec<(Span, u64)>),
     /// Warnings on pictures and sounds for which something else stands in.
@@ -100,6 +102,7 @@ pub fn serve() -> Result<ExitCode, Failure> {
                 Ok(last_variant.insert(playable).clone())
             }
         };
+        reply(&Reply::Opened);
         for test in job.tests {
             let verdict = match &playable {
                 Ok(playable) => {
