@@ -46,7 +46,7 @@ pub fn names_in(desk: &Desk) -> Vec<String> {
 /// A run without end, once it is under way. It waits whenever the pipe of its output is full.
 fn endless_run(desk: &Desk) -> Running {
     desk.write("a.sb-text", "when green flag clicked\nforever\nchange [n] by 1\nsay (n)\nend\n");
-    desk.write("end.png", "old");
+    desk.run("run a.sb-text --headless --frames 1 --screenshot end.png").succeeded();
     let mut command = desk.command("run a.sb-text --headless --frames 9999999999 --screenshot end.png");
     let mut run = Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
     BufReader::new(run.0.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
@@ -58,10 +58,12 @@ fn a_headless_run_saves_what_it_has_and_says_why_it_ended() {
     for (signal, status) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
         let desk = Desk::with(&[]);
         let mut run = endless_run(&desk);
+        let old = fs::read(desk.path("end.png")).unwrap();
         run.signal(signal);
         std::io::copy(run.0.stdout.as_mut().unwrap(), &mut std::io::sink()).unwrap();
         assert_eq!(run.ended().code(), Some(status));
-        assert!(fs::read(desk.path("end.png")).unwrap().starts_with(b"\x89PNG"));
+        let new = fs::read(desk.path("end.png")).unwrap();
+        assert!(new.starts_with(b"\x89PNG") && new != old);
         assert_eq!(names_in(&desk), ["a.sb-text", "end.png"]);
     }
 }
@@ -70,9 +72,10 @@ fn a_headless_run_saves_what_it_has_and_says_why_it_ended() {
 fn a_run_that_is_killed_leaves_the_old_file_and_no_other() {
     let desk = Desk::with(&[]);
     let mut run = endless_run(&desk);
+    let old = fs::read(desk.path("end.png")).unwrap();
     run.signal("KILL");
     run.ended();
-    assert_eq!(desk.read("end.png"), "old");
+    assert_eq!(fs::read(desk.path("end.png")).unwrap(), old);
     assert_eq!(names_in(&desk), ["a.sb-text", "end.png"]);
 }
 
