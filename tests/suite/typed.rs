@@ -132,6 +132,7 @@ fn two_fair_readings_are_named() {
     is_doubted("set n to 1 | say pick random 1 to n + 1", "pick random 1 to n");
     is_doubted("set jump to 1 | switch costume to jump", "jump");
     is_doubted("set direction to 90", "direction");
+    is_doubted("ändere Richtung um 10", "Richtung");
     is_doubted("set [n v] to (1) | say [n v]", "[n v]");
     means("when [a v] key pressed |   show |  |   hide", "when [a v] key pressed | show | hide");
 }
@@ -177,6 +178,7 @@ fn what_fits_no_block_is_refused_with_no_edit() {
         "wait until <!touching [edge v]?>",
         "wait until touching edge or ball",
         "turn 15 degrees",
+        "change weather by [winter v]",
     ] {
         let found = findings(&format!("set score to 0\n{line}"));
         assert!(found.iter().any(|found| found.is_error() && found.fix.is_none()), "{line}: {found:#?}");

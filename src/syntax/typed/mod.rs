@@ -8,6 +8,7 @@
 //! Invariant: this is tried only on what the standard reading refuses, so it never changes what a bracketed line means.
 
 mod build;
+mod label;
 mod layout;
 mod names;
 mod slot;
