@@ -2,6 +2,7 @@
 
 mod new_file;
 mod outputs;
+mod rewrite;
 
 use std::fs::File;
 use std::io::Read;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub use new_file::{NewFile, WholeFile};
 pub use outputs::{Output, protect};
+pub use rewrite::saved_alike;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::diagnostic::printable;

@@ -7,7 +7,7 @@ use crate::compile::Purpose;
 use crate::diagnostic::{Code, Diagnostic, Severity, Source, excerpt, nearest};
 use crate::files::{self, FileError, Folder};
 use crate::project::Block;
-use crate::syntax::{Dialect, Document, Files, MAIN, NoFiles, PageKind, Test, Variant};
+use crate::syntax::{Care, Dialect, Document, Files, Formatted, MAIN, NoFiles, PageKind, Test, Variant};
 use crate::vm::Playable;
 use crate::{check, sb3, syntax};
 
@@ -83,13 +83,19 @@ pub fn read(path: &Path, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Cont
 }
 
 /// A file's own text, with its scripts as standard scratchblocks.
-pub fn formatted(path: &Path, contents: &Contents, allowed: &[PathBuf], language: Option<Language>) -> String {
+pub fn formatted(
+    path: &Path,
+    contents: &Contents,
+    allowed: &[PathBuf],
+    language: Option<Language>,
+    care: Care,
+) -> Formatted {
     let mut source = Source::new(&contents.source.name, contents.source.own_text());
     let (length, folder) =
         (source.text.len(), Folder { own: files::folder_of(path), allowed, asked: Default::default() });
     match contents.kind {
-        Kind::Page(kind) => Document::of_page(&source, kind, &folder).formatted(length, language),
-        _ => Document::new(&mut source, &folder).formatted(length, language),
+        Kind::Page(kind) => Document::of_page(&source, kind, &folder).formatted(length, language, care),
+        _ => Document::new(&mut source, &folder).formatted(length, language, care),
     }
 }
 

@@ -17,7 +17,7 @@ pub fn try_file(name: &str, bytes: &[u8]) {
     contents.source.render(&contents.diagnostics);
     let contents = load::read(&path, &[], Wanted::Everything).unwrap();
     match contents.kind {
-        load::Kind::Text => _ = load::formatted(&path, &contents, &[], None),
+        load::Kind::Text => _ = load::formatted(&path, &contents, &[], None, greenflag::syntax::Care::Usual),
         load::Kind::Page(kind) => _ = greenflag::scaffold::from_page(&contents.source, kind),
         load::Kind::Archive => {}
     }

@@ -9,7 +9,7 @@ use clap::Args;
 use super::{Failure, Opening, tell};
 use crate::blocks::Language;
 use crate::compile::Purpose;
-use crate::diagnostic::{counted, printable};
+use crate::diagnostic::{Code, counted, printable};
 use crate::files::{self, FileError, NewFile, Output, protect};
 use crate::project::Project;
 use crate::{export, sb3, syntax};
@@ -36,6 +36,9 @@ pub struct Convert {
     opening: Opening,
 }
 
+/// Why `fmt` and `convert` write nothing for a text with an ambiguous finding, which has been shown.
+pub const HAS_TWO_READINGS: &str = "a line can be read in two ways, and a guess is not written; settle it first";
+
 pub fn language(code: &str) -> Result<Language, String> {
     Language::from_code(code).ok_or_else(|| {
         format!("the languages are: {}", Language::all().map(Language::code).collect::<Vec<_>>().join(", "))
@@ -45,6 +48,9 @@ pub fn language(code: &str) -> Result<Language, String> {
 impl Convert {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let loaded = self.opening.open(&self.from, Purpose::Running)?;
+        if loaded.warnings.iter().any(|warning| warning.code == Code::Ambiguous) {
+            return Err(FileError::writing(&self.to, HAS_TWO_READINGS).into());
+        }
         protect(&loaded.files, [(Output::Converted, Some(self.to.as_path()))])?;
         if self.to.exists() && !self.force {
             return Err(exists(&self.to));
@@ -82,7 +88,7 @@ impl Convert {
     fn write_text(&self, project: &Project, read: &[PathBuf]) -> Result<String, Failure> {
         let folder = format!("{}-files", self.to.file_stem().unwrap_or_default().to_string_lossy());
         let printed = syntax::print(project, self.lang.unwrap_or_default(), &folder);
-        if let Some(why) = files::overlong_line(&printed.text).or_else(|| syntax::too_large(&printed.text, None)) {
+        if let Some(why) = files::overlong_line(&printed.text).or(printed.fault) {
             return Err(FileError::writing(&self.to, why).into());
         }
         let mut contents = Vec::new();

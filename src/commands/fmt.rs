@@ -5,13 +5,13 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::convert::language;
-use super::{Failure, print, tell_failure};
+use super::convert::{HAS_TWO_READINGS, language};
+use super::{Failure, print, tell, tell_failure};
 use crate::blocks::Language;
-use crate::diagnostic::printable;
+use crate::diagnostic::{Code, Diagnostic, printable};
 use crate::files::{self, FileError, NewFile};
 use crate::load::{self, Contents, Kind, Wanted};
-use crate::syntax::PageKind;
+use crate::syntax::{Care, PageKind};
 
 /// Rewrite scripts as standard scratchblocks, keeping comments and declarations
 #[derive(Args)]
@@ -69,35 +69,63 @@ impl Fmt {
             )
             .into());
         }
-        old.warnings()?;
-        let text = load::formatted(path, &old, &self.allow, self.lang);
-        // A project whose only translated blocks are reporters has to name its language.
-        let named = self
-            .lang
-            .filter(|_| old.kind == Kind::Text)
-            .map(|language| format!("@language {}\n{text}", language.code()));
-        let does_the_same = |text: &String| {
-            let new = load::read_bytes(path, text.clone().into_bytes(), &self.allow, Wanted::Everything);
-            new.is_ok_and(|mut new| new.warnings().is_ok() && is_same(&old, &new))
+        let guesses = guesses(old.warnings()?);
+        if !guesses.is_empty() {
+            tell(&old.source.render(&guesses));
+            return Err(FileError::writing(path, HAS_TWO_READINGS).into());
+        }
+        let Some(new) = self.rewritten(path, &bytes, &old) else {
+            return Err(
+                FileError::writing(path, "rewriting it would change what it does, so it is left as it is").into()
+            );
         };
-        let text = [text].into_iter().chain(named).find(does_the_same);
-        let text = text.ok_or_else(|| {
-            FileError::writing(path, "rewriting it would change what it does, so it is left as it is")
-        })?;
-        let changes = files::decode(path, text.as_bytes())? != old.source.own_text();
+        let changes = files::decode(path, &new)? != old.source.own_text();
         if changes && !self.check {
-            let has_crlf = bytes.windows(2).any(|pair| pair == b"\r\n");
-            NewFile::with(path, if has_crlf { text.replace('\n', "\r\n") } else { text }.as_bytes())?.finish()?;
+            NewFile::with(path, &new)?.finish()?;
         }
         Ok(changes)
     }
+
+    /// The bytes of the most usual text that does what the old one does.
+    fn rewritten(&self, path: &Path, bytes: &[u8], old: &Contents) -> Option<Vec<u8>> {
+        for care in Care::ALL {
+            let mut formatted = load::formatted(path, old, &self.allow, self.lang, care);
+            let new = files::saved_alike(bytes, &formatted);
+            if self.does_the_same(path, &new, old) {
+                return Some(new);
+            }
+            // A project whose only translated blocks are reporters has to name its language.
+            if let (Some(language), Kind::Text) = (self.lang, old.kind) {
+                formatted.prepend(&format!("@language {}", language.code()));
+                let new = files::saved_alike(bytes, &formatted);
+                if self.does_the_same(path, &new, old) {
+                    return Some(new);
+                }
+            }
+        }
+        None
+    }
+
+    fn does_the_same(&self, path: &Path, bytes: &[u8], old: &Contents) -> bool {
+        let Ok(mut new) = load::read_bytes(path, bytes.to_vec(), &self.allow, Wanted::Everything) else { return false };
+        new.warnings().is_ok_and(|warnings| guesses(warnings).is_empty()) && is_same(old, &new)
+    }
+}
+
+fn guesses(mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    warnings.retain(|warning| warning.code == Code::Ambiguous);
+    warnings
 }
 
 fn is_same(old: &Contents, new: &Contents) -> bool {
     fn behaviour(contents: &Contents) -> impl PartialEq {
         let targets = contents.variants.iter().flat_map(|variant| &variant.project.targets);
-        let scripts: Vec<_> =
-            targets.map(|target| (&target.scripts, &target.variables, &target.lists, &target.monitors)).collect();
+        let mut scripts = Vec::new();
+        for target in targets {
+            // Where loose blocks lie among the other scripts makes no difference.
+            let (started, loose): (Vec<_>, Vec<_>) = target.scripts.iter().partition(|script| script.hat().is_some());
+            scripts.push((started, loose, &target.variables, &target.lists, &target.monitors));
+        }
         (scripts, contents.tests.iter().map(|test| &test.blocks).collect::<Vec<_>>())
     }
     behaviour(old) == behaviour(new)

@@ -42,7 +42,7 @@ impl New {
                     return Err(FileError::reading(path, why).into());
                 }
                 let page = Source::new(path.display().to_string(), kind.decode(text));
-                scaffold::from_page(&page, kind).ok_or_else(|| FileError::reading(path, "it has no scripts"))?
+                scaffold::from_page(&page, kind).map_err(|refusal| FileError::reading(path, refusal))?
             }
             None => scaffold::STARTER.to_owned(),
         };

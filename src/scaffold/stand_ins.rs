@@ -18,7 +18,7 @@ pub struct Mentions {
     /// The sprites that something touches as it rises or falls.
     grounds: Vec<String>,
     costumes: Vec<String>,
-    backdrops: Vec<String>,
+    pub backdrops: Vec<String>,
     sounds: Vec<String>,
     own_colors: Vec<String>,
     colors: Vec<String>,

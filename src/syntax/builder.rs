@@ -4,7 +4,7 @@ use super::expression::{self, Precedence};
 use super::hints::Hints;
 use super::items::{self, Group, Item, Kind, Overrides, span_of, text_of, too_deep};
 use super::matcher::{Filling, Match, Matcher};
-use super::scope::Scope;
+use super::scope::{ColorNames, Scope};
 use super::statements::{Reading, Statement};
 use super::written::{Written, css_color, css_color_names, is_numeric};
 use super::{choice, definition, escape, near, readings};
@@ -229,6 +229,9 @@ impl<'a> Builder<'a> {
         if matches!(written, Written::Name(_, group) if group.overrides.stage) {
             return Input::StageName(label);
         }
+        if !menu.is_closed() && escape::is_taken_as_it_stands(&self.scope.source[span.range()]) {
+            return label.as_str().into();
+        }
         let english = menu.items().iter().any(|(_, text)| *text == label);
         let is_own_name = match menu {
             // `[Stage v]` and `[x position v]` are Scratch's even beside a sprite or variable of that name.
@@ -276,6 +279,9 @@ impl<'a> Builder<'a> {
 
     pub(super) fn color(&mut self, text: &str, span: Span) -> Input {
         let named = self.scope.file.colors.get(&text.to_lowercase()).copied();
+        if named.is_some() && self.scope.file.color_names == ColorNames::Kept {
+            return text.into();
+        }
         if named.is_none() && (Rgb::from_hex(text).is_some() || is_numeric(text)) {
             return text.into();
         }

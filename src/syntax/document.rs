@@ -8,7 +8,7 @@ use super::draft::{self, Draft, VaryLine};
 use super::lineage::{self, Lineage, Scripts};
 use super::outline::{self, Entry};
 use super::pages::{self, PageKind, PagePiece};
-use super::scope::FileScope;
+use super::scope::{ColorNames, FileScope};
 use super::scripts::GroupPieces;
 use super::size::{self, Tally};
 use super::vary::{self, Reach, Vary};
@@ -303,7 +303,7 @@ impl<'a> Document<'a> {
 
     /// Every script in reading order, whatever its mistakes: with its removed lines, and with no hat added.
     pub fn scripts_as_written(&mut self) -> Vec<Script> {
-        let groups = self.read_as_written().1.into_iter().flatten();
+        let groups = self.read_as_written(ColorNames::Resolved).1.into_iter().flatten();
         let mut scripts: Vec<Script> =
             groups.flat_map(|group| nesting::scripts(group.pieces, &mut self.diagnostics)).collect();
         scripts.sort_by_key(|script| script.blocks[0].span.start);
@@ -311,12 +311,12 @@ impl<'a> Document<'a> {
     }
 
     /// The whole file as one project, with its variants' and its tests' lines where they stand.
-    pub(super) fn read_as_written(&mut self) -> (Draft, Vec<Vec<GroupPieces>>, FileScope) {
+    pub(super) fn read_as_written(&mut self, color_names: ColorNames) -> (Draft, Vec<Vec<GroupPieces>>, FileScope) {
         let blank = self.blank_draft();
         let entries = self.chapters.iter().flat_map(|chapter| &chapter.entries);
         let mut draft = draft::read(self.source, entries, blank, self.files, &mut self.diagnostics);
         let testing = self.chapters.iter().any(|chapter| chapter.variant_name().is_none());
-        let declared = FileScope { testing, ..lineage::declared_scope(&draft) };
+        let declared = FileScope { testing, color_names, ..lineage::declared_scope(&draft) };
         let (reader, groups) = lineage::read_afresh(self.source, &mut draft, declared, &mut self.diagnostics);
         (draft, groups, reader.file)
     }

@@ -76,6 +76,12 @@ fn is_invisible(letter: char) -> bool {
     matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
 }
 
+/// Whether a slot, brackets and all, starts with a backslash that no character there needs, as `[\Edge v]` does.
+pub fn is_taken_as_it_stands(slot: &str) -> bool {
+    let escaped = slot.strip_prefix(['[', '(']).and_then(|inside| inside.strip_prefix('\\'));
+    escaped.is_some_and(|rest| rest.starts_with(char::is_alphanumeric) && numbered(rest).is_none())
+}
+
 /// The part before a menu's closing ` v`.
 pub fn without_arrow(raw: &str) -> Option<&str> {
     let before = raw.strip_suffix(['v', 'V', '▼', '▾'])?;

@@ -48,8 +48,9 @@ mod written;
 
 pub use corrections::reads_as_blocks;
 pub use document::{Dialect, Document, MAIN, Variant};
+pub use format::Formatted;
 pub use pages::{PageKind, PagePiece, pieces};
-pub use print::{Printed, listing, phrase, print, print_stack, quoted};
+pub use print::{Care, Printed, StackPrinter, listing, phrase, print, print_stack, quoted, same_stack};
 pub use reporter::Setting;
 pub use size::too_large;
 pub use test_file::Test;

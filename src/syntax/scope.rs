@@ -17,6 +17,7 @@ pub struct FileScope {
     /// The languages that its commands use.
     pub languages: Languages,
     pub colors: FxHashMap<String, Rgb>,
+    pub color_names: ColorNames,
     pub sprites: NameSet,
     /// The stage's declared variables and lists.
     pub declared: Names,
@@ -35,6 +36,16 @@ pub struct FileScope {
     pub resets_timer: bool,
     /// Where the lines end whose `-` is a list's bullet, and strikes nothing out.
     pub bullets: Arc<FxHashSet<u32>>,
+}
+
+/// What a slot holds where it names a `@color`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum ColorNames {
+    /// The colour.
+    #[default]
+    Resolved,
+    /// The name, for blocks that are only to be written again.
+    Kept,
 }
 
 /// What holds for the scripts of one sprite.

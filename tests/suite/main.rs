@@ -29,6 +29,8 @@ mod pages;
 #[cfg(feature = "window")]
 mod panels;
 mod pictures;
+mod printing;
+mod round_trips;
 #[cfg(unix)]
 mod signals;
 mod support;

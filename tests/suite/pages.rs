@@ -204,7 +204,7 @@ fn fmt_keeps_comments_declarations_marks_and_what_the_project_does() {
 }
 
 fn formatted(text: &str, language: Option<Language>) -> String {
-    Document::new(&mut Source::new("", text), &NoFiles).formatted(text.len(), language)
+    Document::new(&mut Source::new("", text), &NoFiles).formatted(text.len(), language, syntax::Care::Usual).text
 }
 
 proptest! {

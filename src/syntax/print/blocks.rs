@@ -1,60 +1,94 @@
 //! Writes scripts as standard scratchblocks.
 //!
-//! Each line is read back, and is spelt out further until it means its block:
-//! first with `::` marks, then in English. So no table of clashing wordings and names is needed.
+//! Each line is read back, and is spelt out further until it means its block: first with `::` marks, then with
+//! backslashes, then in English. So no table of clashing wordings and names is needed.
 
-use rustc_hash::FxHashMap;
-
-use crate::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
-use crate::diagnostic::{Code, Span};
-use crate::project::{Block, Custom, Input, Part, Script, Target};
+use super::likeness::same_line;
+use super::marks::Marks;
+use super::spelling::{Speller, Style, header, with_marks};
+use crate::blocks::{Language, Opcode, SlotKind};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::project::{Block, Custom, Input, Script, Target};
 use crate::stack;
 use crate::syntax::builder::{Builder, Step};
-use crate::syntax::definition::{self, WARP_COMMENT};
-use crate::syntax::hints::{Hints, filled};
+use crate::syntax::definition::{self, WARP_COMMENT, is_warp_comment};
+use crate::syntax::hints::Hints;
 use crate::syntax::line::{Gap, Line, Mark};
 use crate::syntax::scope::{FileScope, Scope, TargetScope};
-use crate::syntax::{declaration, escape, items, statements};
-use crate::value::{Value, number};
+use crate::syntax::{declaration, items, statements};
 
-const BRACKETS: &str = "()[]<>{}/（）［＜＞&";
 /// Deeper blocks are indented no further, or a text could grow a thousandfold. Their `end`s say where they belong.
 const MOST_INDENTS: usize = 100;
+/// Deeper reporters share one style, since reading each back by itself takes time in the square of the depth.
+const MOST_LEVELS_APART: usize = 16;
+
+/// How much a text leaves to the names and languages of its file. Those can only be foreseen while it is being written,
+/// so a writer reads the whole text back, and takes more care if it has to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Care {
+    /// A block has a `::` mark only where it needs one.
+    Usual,
+    /// Every block that can have a mark has one.
+    Marked,
+}
+
+impl Care {
+    pub const ALL: [Care; 2] = [Care::Usual, Care::Marked];
+}
 
 pub struct BlockPrinter<'a> {
-    file: &'a FileScope,
+    speller: Speller<'a>,
     target: TargetScope,
-    wordings: FxHashMap<&'static str, &'static str>,
+    styles: Vec<Style>,
     hints: Hints,
-    /// Whether every call gets `:: custom`.
-    pub marks_calls: bool,
 }
 
+/// Where a block stands.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    definition: Option<&'a Custom>,
+    /// How many blocks of its line it is inside.
+    level: usize,
+}
+
+/// How well a spelling reads back.
 #[derive(Clone, Copy, PartialEq)]
-struct Style {
-    translated: bool,
-    marked: bool,
-}
-
-impl Style {
-    const PLAIN: Style = Style { translated: false, marked: false };
-    const TRIES: [Style; 4] = [
-        Style { translated: true, marked: false },
-        Style { translated: true, marked: true },
-        Style::PLAIN,
-        Style { translated: false, marked: true },
-    ];
+enum Fit {
+    Wrong,
+    /// As its block, but with a warning that it could mean another.
+    Doubtful,
+    Right,
 }
 
 impl<'a> BlockPrinter<'a> {
-    pub fn new(file: &'a FileScope, target: &Target, language: Language) -> BlockPrinter<'a> {
+    /// The target gives the names that it declares, and its custom blocks.
+    pub fn new(file: &'a FileScope, target: &Target, language: Language, care: Care) -> BlockPrinter<'a> {
         let mut scope = TargetScope::of(target);
         let definitions = target.scripts.iter().filter_map(|script| script.hat()?.custom.as_deref());
         scope.define(definitions.filter_map(|custom| {
             let header = header(custom, Style::PLAIN);
             Some(definition::read(&items::read(&header, Span::new(0, header.len())).ok()?.items, &header))
         }));
-        BlockPrinter { file, target: scope, wordings: language.wordings(), hints: Hints::silent(), marks_calls: false }
+        let mut styles = Style::ALL.to_vec();
+        if care == Care::Marked {
+            styles.sort_by_key(|style| !style.marked);
+        }
+        let speller = Speller { file, wordings: language.wordings(), marks: Marks::default(), marks_calls: false };
+        BlockPrinter { speller, target: scope, styles, hints: Hints::silent() }
+    }
+
+    /// The blocks that are printed from here on keep these marks.
+    pub fn keep_marks(&mut self, marks: Marks<'a>) {
+        self.speller.marks = marks;
+    }
+
+    pub fn marks(&self) -> &Marks<'a> {
+        &self.speller.marks
+    }
+
+    /// Gives every call a `:: custom`.
+    pub fn mark_calls(&mut self) {
+        self.speller.marks_calls = true;
     }
 
     /// Loose blocks come last, in a group that does not start.
@@ -73,208 +107,139 @@ impl<'a> BlockPrinter<'a> {
 
     /// A reporter without its outer brackets.
     pub fn monitored(&self, reporter: &Block) -> String {
-        let line = self.line(reporter, None);
-        line[1..line.len() - 1].to_owned()
+        let spelt = self.spell(reporter, Place { definition: None, level: 1 });
+        spelt[1..spelt.len() - 1].to_owned()
     }
 
     pub fn stack(&self, blocks: &[Block], definition: Option<&Custom>, depth: usize, text: &mut String) {
-        let indent = "  ".repeat(depth.min(MOST_INDENTS));
+        let indent = indentation(depth);
         for block in blocks {
-            let mut comments: Vec<&str> = block.comment.as_deref().into_iter().collect();
-            block
-                .inputs
-                .iter()
-                .filter_map(Input::block)
-                .for_each(|input| input.visit(&mut |inner| comments.extend(inner.comment.as_deref())));
-            let comment = comments.join("\n");
-            let fits_beside = block.opcode != Opcode::Define
-                && comment.len() <= 60
-                && !comment.contains(|letter: char| letter.is_control() || "([<".contains(letter));
-            if !fits_beside && !comments.is_empty() {
-                comment_lines(&comment, &indent, text);
+            let (above, beside) = comments(block);
+            if let Some(above) = above {
+                comment_lines(&above, &indent, text);
             }
             text.extend([&indent, &self.line(block, definition)].map(String::as_str));
-            if block.custom.as_ref().is_some_and(|custom| custom.warp) {
-                text.extend([" // ", WARP_COMMENT]);
-            } else if fits_beside && !comments.is_empty() {
-                text.push_str(format!(" // {comment}").trim_end());
+            if let Some(beside) = beside {
+                text.push_str(format!(" // {beside}").trim_end());
             }
             text.push('\n');
             for (at, body) in block.bodies.iter().enumerate() {
                 stack::deeper(|| self.stack(body, definition, depth + 1, text));
-                text.extend([
-                    &indent,
-                    self.closer(if at + 1 < block.bodies.len() { &Step::Else } else { &Step::End }),
-                    "\n",
-                ]);
+                let closer = if at + 1 < block.bodies.len() { Step::Else } else { Step::End };
+                text.extend([&indent, self.closer(&closer), "\n"]);
             }
         }
     }
 
     /// `else` or `end`. scratchblocks knows `end` in every language, and few other words for it.
     pub fn closer(&self, step: &Step) -> &'static str {
-        let translated =
-            || self.wordings.get("else").filter(|translated| self.read(translated, None) == Some(Step::Else));
-        if *step == Step::Else { translated().unwrap_or(&"else") } else { "end" }
+        if *step != Step::Else {
+            return "end";
+        }
+        let place = Place { definition: None, level: 0 };
+        match self.speller.wordings.get("else") {
+            Some(translated) if self.read(translated, place, &mut Vec::new()) == Some(Step::Else) => translated,
+            _ => "else",
+        }
+    }
+
+    /// A statement of the source that is not spelt anew, with its marks.
+    pub fn as_written(&self, source: &str, statement: Span) -> String {
+        with_marks(source[statement.range()].to_owned(), &self.marks().of_statement(statement))
     }
 
     pub fn line(&self, block: &Block, definition: Option<&Custom>) -> String {
-        let mut line = String::new();
-        for style in Style::TRIES {
-            line = self.block(block, style);
-            if matches!(self.read(&line, definition), Some(Step::Block(read)) if same_line(&read, block)) {
-                break;
-            }
+        self.spell(block, Place { definition, level: 0 })
+    }
+
+    /// The most usual spelling that reads back. If none does, the check of the whole text finds that out.
+    fn spell(&self, block: &Block, place: Place<'_>) -> String {
+        let usual = self.speller.block(block, self.styles[0], &[]);
+        if self.fit(&usual, block, place) == Fit::Right {
+            return usual;
         }
-        line
-    }
-
-    fn read(&self, source: &str, definition: Option<&Custom>) -> Option<Step> {
-        let (scope, mut diagnostics) =
-            (Scope { source, file: self.file, target: &self.target, definition }, Vec::new());
-        let line = Line::read(source, Span::new(0, source.len()), Gap::None);
-        let stretch = line.stretch.ok().filter(|stretch| {
-            stretch.comment.is_none() && line.mark == Mark::None && !declaration::starts_declaration(source)
-        })?;
-        let [statement] = &statements::of_line(&stretch, scope, &mut diagnostics)[..] else { return None };
-        let step = Builder::new(scope, &self.hints, &mut diagnostics).statement(statement);
-        step.filter(|_| {
-            !diagnostics.iter().any(|diagnostic| diagnostic.is_error() || diagnostic.code == Code::Ambiguous)
-        })
-    }
-
-    fn wording(&self, meaning: &str, english: &'static str, style: Style) -> &'static str {
-        self.wordings.get(meaning).filter(|_| style.translated).unwrap_or(&english)
-    }
-
-    fn block(&self, block: &Block, style: Style) -> String {
-        let spec = if block.opcode == Opcode::IfElse { Opcode::If.spec() } else { block.opcode.spec() };
-        let name = || escape::spell_name(&block.inputs[0].name(), BRACKETS).replace("::", ":\\:");
-        let (words, mark) = match (block.opcode, block.custom.as_deref()) {
-            (Opcode::Define, Some(custom)) => {
-                return filled(self.wording(spec.id, "define %1", style), &[header(custom, style)]);
-            }
-            (_, Some(custom)) => (
-                spell_parts(&custom.parts, block.inputs.iter().map(|input| self.input(SlotKind::Text, input, style))),
-                "custom",
-            ),
-            (Opcode::Unknown, _) => return format!("{} :: unknown", name()),
-            (Opcode::Variable | Opcode::List, _) if matches!(block.inputs[0], Input::StageName(_)) => {
-                return format!("({} :: {} stage)", name(), spec.category.word());
-            }
-            (Opcode::Variable | Opcode::List, _) => (name(), spec.category.word()),
-            (Opcode::Parameter | Opcode::BooleanParameter, _) => (name(), "custom-arg"),
-            _ => {
-                let slots: Vec<String> = spec
-                    .slots
-                    .iter()
-                    .zip(&block.inputs)
-                    .map(|(slot, input)| self.input(slot.kind, input, style))
-                    .collect();
-                let wording = self.wording(spec.id, spec.text, style).replace('(', "\\(").replace(')', "\\)");
-                (filled(&wording, &slots), spec.category.word())
-            }
+        // Each reporter is settled first, so that only the blocks that need a mark get one.
+        let inside = Place { level: place.level + 1, ..place };
+        let settle = |input: &Input| {
+            let reporter = input.block().filter(|inner| inner.opcode.shape().reports())?;
+            (inside.level < MOST_LEVELS_APART).then(|| self.spell(reporter, inside))
         };
-        let words = if style.marked && spec.category != Category::Operators
-            || self.marks_calls && block.opcode == Opcode::Call
-        {
-            format!("{words} :: {mark}")
-        } else {
-            words
-        };
-        match spec.shape {
-            Shape::Reporter => format!("({words})"),
-            Shape::Boolean => format!("<{words}>"),
-            _ => words,
-        }
-    }
-
-    fn input(&self, kind: SlotKind, input: &Input, style: Style) -> String {
-        let value = match input {
-            Input::Empty | Input::Literal(Value::Bool(false)) => return "<>".to_owned(),
-            Input::StageName(name) => return format!("({} :: stage)", escape::spell_name(name, BRACKETS)),
-            Input::Block(block) if block.opcode.shape().reports() => return stack::deeper(|| self.block(block, style)),
-            Input::Block(block) => {
-                return format!(
-                    "({} :: unknown)",
-                    escape::spell_name(&block.inputs.first().map(Input::name).unwrap_or_default(), BRACKETS)
-                );
-            }
-            Input::Literal(value) => value,
-        };
-        let text = value.to_name();
-        let is_number = number::parse_plain(&text).is_some()
-            || text.split_once('.').is_some_and(|(_, rest)| rest.starts_with(|next: char| next.is_ascii_digit()))
-                && text.parse::<f64>().is_ok();
-        match kind {
-            SlotKind::Field(menu) => format!("[{} v]", escape::spell_name(self.item(menu, &text, style), "]")),
-            SlotKind::Choice(Menu::Position | Menu::Note, _) | SlotKind::Number | SlotKind::Angle | SlotKind::Text
-                if is_number =>
-            {
-                format!("({text})")
-            }
-            SlotKind::Choice(Menu::Position | Menu::Note, _) | SlotKind::Number | SlotKind::Angle
-                if text.is_empty() =>
-            {
-                "()".to_owned()
-            }
-            SlotKind::Choice(menu, _) => {
-                let item = self.item(menu, &text, style);
-                if style.marked || item.is_empty() {
-                    format!("[{} v]", escape::spell_name(item, "]"))
-                } else {
-                    format!("({} v)", escape::spell_name(item, BRACKETS))
+        let settled: Vec<_> = block.inputs.iter().map(settle).collect();
+        let mut doubtful = None;
+        for reporters in [&settled[..], &[]] {
+            for style in &self.styles {
+                let spelt = self.speller.block(block, *style, reporters);
+                match self.fit(&spelt, block, place) {
+                    Fit::Right => return spelt,
+                    Fit::Doubtful => doubtful = doubtful.or(Some(spelt)),
+                    Fit::Wrong => {}
                 }
             }
-            _ => format!("[{}]", escape::spell_text(&text, "]")),
+        }
+        doubtful.unwrap_or(usual)
+    }
+
+    fn fit(&self, spelt: &str, meant: &Block, place: Place<'_>) -> Fit {
+        let mut found = Vec::new();
+        let Some(Step::Block(read)) = self.read(spelt, place, &mut found) else { return Fit::Wrong };
+        if !same_line(&read, meant) {
+            Fit::Wrong
+        } else if found.iter().any(|finding| finding.code == Code::Ambiguous) {
+            Fit::Doubtful
+        } else {
+            Fit::Right
         }
     }
 
-    /// A fixed item's wording. Where a sprite has that name, only its value in an `.sb3` tells the two apart.
-    fn item<'v>(&self, menu: Menu, value: &'v str, style: Style) -> &'v str {
-        let Some(at) = menu.position(value) else { return value };
-        let english = menu.items()[at].1;
-        let wording = self.wording(&format!("={english}"), english, style);
-        if menu.offers_sprites() && self.file.sprites.contains(wording) { value } else { wording }
+    fn read(&self, source: &str, place: Place<'_>, found: &mut Vec<Diagnostic>) -> Option<Step> {
+        let scope = Scope { source, file: self.speller.file, target: &self.target, definition: place.definition };
+        let line = Line::read(source, Span::new(0, source.len()), Gap::None);
+        // What stands before the line's first item has been taken for a mark or a bullet.
+        let starts_plainly =
+            line.mark == Mark::None && line.span.start == 0 && !declaration::starts_declaration(source);
+        let stretch = line.stretch.ok().filter(|stretch| starts_plainly && stretch.comment.is_none())?;
+        let step = if place.level == 0 {
+            let [statement] = &statements::of_line(&stretch, scope, found)[..] else { return None };
+            Builder::new(scope, &self.hints, found).statement(statement)?
+        } else {
+            let [_] = stretch.items[..] else { return None };
+            let input = Builder::new(scope, &self.hints, found).input(SlotKind::Text, &stretch.items);
+            let Input::Block(reporter) = input else { return None };
+            Step::Block(*reporter)
+        };
+        (!found.iter().any(Diagnostic::is_error)).then_some(step)
     }
 }
 
-fn header(custom: &Custom, style: Style) -> String {
-    let mark = if style.marked { " :: custom-arg" } else { "" };
-    let parameters = custom.slots().zip(&custom.parameters).map(|(part, name)| {
-        let name = escape::spell_name(name, BRACKETS).replace("::", ":\\:");
-        if *part == Part::Condition { format!("<{name}{mark}>") } else { format!("({name}{mark})") }
-    });
-    spell_parts(&custom.parts, parameters)
+pub fn indentation(depth: usize) -> String {
+    "  ".repeat(depth.min(MOST_INDENTS))
 }
 
-fn spell_parts(parts: &[Part], mut slots: impl Iterator<Item = String>) -> String {
-    let spelt = parts.iter().map(|part| match part {
-        Part::Label(label) => escape::spell_name(label, BRACKETS).replace("::", ":\\:"),
-        _ => slots.next().unwrap_or_default(),
-    });
-    let line = spelt.collect::<Vec<_>>().join(" ");
-    // At the start of a line these would be a mark, a declaration or a row.
-    if line.starts_with(['+', '-', '−', '–', '＋', '@', '|']) { format!("\\{line}") } else { line }
+/// What is written above a block's line, and what beside it, for its own comment and those of its reporters.
+fn comments(block: &Block) -> (Option<String>, Option<String>) {
+    let mut all: Vec<&str> = block.comment.as_deref().into_iter().collect();
+    for reporter in block.inputs.iter().filter_map(Input::block) {
+        reporter.visit(&mut |inner| all.extend(inner.comment.as_deref()));
+    }
+    let comment = (!all.is_empty()).then(|| all.join("\n"));
+    if block.opcode == Opcode::Define {
+        if block.custom.as_ref().is_some_and(|custom| custom.warp) {
+            return (comment, Some(WARP_COMMENT.to_owned()));
+        }
+        // A definition's last comment can tick its option. An empty one after it keeps such a comment a mere remark.
+        let last_line = comment.as_deref().and_then(|comment| comment.rsplit(['\n', '\r']).next());
+        let beside = last_line.is_some_and(is_warp_comment).then(String::new);
+        return (comment, beside);
+    }
+    let is_awkward = |letter: char| letter.is_control() || "([<".contains(letter);
+    match comment {
+        Some(short) if short.len() <= 60 && !short.contains(is_awkward) => (None, Some(short)),
+        comment => (comment, None),
+    }
 }
 
-pub fn comment_lines(comment: &str, indent: &str, text: &mut String) {
+fn comment_lines(comment: &str, indent: &str, text: &mut String) {
     for line in comment.replace("\r\n", "\n").split(['\n', '\r']) {
         text.extend([format!("{indent}// {}", line.replace(char::is_control, " ")).trim_end(), "\n"]);
     }
-}
-
-/// Whether two blocks have the same first line. Text cannot tell a typed 5 from a computed one.
-fn same_line(read: &Block, meant: &Block) -> bool {
-    let named = |block: &Block| block.custom.as_ref().map(|custom| (custom.parts.clone(), custom.parameters.clone()));
-    let same_input = |pair: (&Input, &Input)| match pair {
-        (Input::Block(read), Input::Block(meant)) => stack::deeper(|| same_line(read, meant)),
-        (Input::Empty, Input::Literal(Value::Bool(false))) => true,
-        (Input::Literal(read), Input::Literal(meant)) => read.to_name() == meant.to_name(),
-        (read, meant) => read == meant,
-    };
-    (read.opcode == meant.opcode || (read.opcode, meant.opcode) == (Opcode::If, Opcode::IfElse))
-        && named(read) == named(meant)
-        && read.inputs.len() == meant.inputs.len()
-        && read.inputs.iter().zip(&meant.inputs).all(same_input)
 }

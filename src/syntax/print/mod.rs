@@ -2,19 +2,27 @@
 
 mod assets;
 mod blocks;
+mod likeness;
+mod marks;
+mod spelling;
 
 use std::fmt::Write;
 
 use assets::AssetFiles;
-pub(super) use blocks::{BlockPrinter, comment_lines};
+pub use blocks::Care;
+pub(super) use blocks::{BlockPrinter, indentation};
+pub use likeness::same_stack;
+use likeness::{Loss, first_loss};
+pub(super) use marks::Marks;
+use rustc_hash::FxHashMap;
 
 use super::declaration::Phrase;
 use super::draft::ROTATIONS;
-use super::escape;
 use super::monitors::LOOKS;
 use super::scope::FileScope;
+use super::{Files, NoFiles, escape, too_large};
 use crate::blocks::{Language, Opcode};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span, excerpt};
 use crate::project::{Art, Asset, Block, Costume, Figure, Length, Monitor, Project, Shape, Slider, Target, TileMap};
 use crate::value::Value;
 
@@ -22,14 +30,54 @@ pub struct Printed {
     pub text: String,
     /// Each with its path from the text's folder.
     pub files: Vec<(String, Asset)>,
+    /// Why the text does not read back as the project. With a fault it must not be saved.
+    pub fault: Option<String>,
 }
 
 /// The files go in `folder`, which is a name beside the text.
 pub fn print(project: &Project, language: Language, folder: &str) -> Printed {
-    print_with(project, language, Some(AssetFiles::new(folder)))
+    let attempt = |care| {
+        let mut printed = print_with(project, language, care, Some(AssetFiles::new(folder)));
+        printed.fault = too_large(&printed.text, None).or_else(|| fault(&printed, project));
+        printed
+    };
+    let usual = attempt(Care::Usual);
+    if usual.fault.is_none() { usual } else { attempt(Care::Marked) }
 }
 
-fn print_with(project: &Project, language: Language, files: Option<AssetFiles>) -> Printed {
+/// Reads a printed project back.
+fn fault(printed: &Printed, meant: &Project) -> Option<String> {
+    let files = PrintedFiles(printed.files.iter().map(|(path, asset)| (path.as_str(), asset)).collect());
+    let (read, found) = super::read(&printed.text, &files);
+    let lost = match first_loss(&read, meant) {
+        Some(Loss::Block(at, block)) => {
+            let line = print_stack(meant, at, &[block.first_line()], Language::ENGLISH);
+            format!("`{}` in `{}`", excerpt(line.lines().next().unwrap_or_default()), excerpt(&meant.targets[at].name))
+        }
+        Some(Loss::Other(what)) => what,
+        None => {
+            let error = found.into_iter().find(Diagnostic::is_error)?;
+            return Some(format!("the text would have a mistake: {}", error.message));
+        }
+    };
+    Some(format!("no text reads back as {lost}"))
+}
+
+/// The files of a printed project, before they are saved.
+struct PrintedFiles<'a>(FxHashMap<&'a str, &'a Asset>);
+
+impl Files for PrintedFiles<'_> {
+    fn bytes(&self, path: &str) -> Result<Vec<u8>, String> {
+        let asset = self.0.get(path).ok_or_else(|| format!("{path} is not among the project's files"))?;
+        asset.bytes().map(<[u8]>::to_vec).map_err(|why| why.to_string())
+    }
+
+    fn text(&self, path: &str) -> Result<String, String> {
+        NoFiles.text(path)
+    }
+}
+
+fn print_with(project: &Project, language: Language, care: Care, files: Option<AssetFiles>) -> Printed {
     let mut printer = Printer { text: String::new(), files };
     let file = scope(project, language);
     if language != Language::ENGLISH {
@@ -42,7 +90,7 @@ fn print_with(project: &Project, language: Language, files: Option<AssetFiles>) 
             printer.sprite(target)
         }
         printer.contents(target, index == 0);
-        let blocks = BlockPrinter::new(&file, target, language);
+        let blocks = BlockPrinter::new(&file, target, language, care);
         for monitor in &target.monitors {
             printer.monitor(monitor, &blocks.monitored(&monitor.reporter));
         }
@@ -50,25 +98,58 @@ fn print_with(project: &Project, language: Language, files: Option<AssetFiles>) 
         printer.text.push('\n');
     }
     printer.text.pop();
-    Printed { text: printer.text, files: printer.files.map(AssetFiles::into_files).unwrap_or_default() }
+    Printed { text: printer.text, files: printer.files.map(AssetFiles::into_files).unwrap_or_default(), fault: None }
 }
 
+/// The scope of a file that has this project's declarations and scripts.
 fn scope(project: &Project, language: Language) -> FileScope {
     let languages = if language == Language::ENGLISH { Default::default() } else { language.into() };
-    FileScope { languages, commands: true, ..FileScope::of(&project.targets) }
+    let mut file = FileScope { languages, commands: true, ..FileScope::of(&project.targets) };
+    for target in &project.targets {
+        target.visit(&mut |block| {
+            file.asks |= block.opcode == Opcode::Ask;
+            if !block.opcode.shape().reports()
+                && let Some((store, name)) = block.store()
+            {
+                file.used.insert(store, name.name());
+            }
+        });
+    }
+    file
+}
+
+/// Prints stacks for a file that is put together by other means.
+pub struct StackPrinter<'a> {
+    project: &'a Project,
+    file: FileScope,
+    language: Language,
+    care: Care,
+}
+
+impl<'a> StackPrinter<'a> {
+    /// The project has what the file will declare, and the scripts that it will hold.
+    pub fn new(project: &'a Project, language: Language, care: Care) -> StackPrinter<'a> {
+        StackPrinter { project, file: scope(project, language), language, care }
+    }
+
+    /// One stack of the target at a place, as standard scratchblocks.
+    pub fn print(&self, target: usize, blocks: &[Block]) -> String {
+        let hat = blocks.first().filter(|hat| hat.opcode == Opcode::Define);
+        let printer = BlockPrinter::new(&self.file, &self.project.targets[target], self.language, self.care);
+        let mut text = String::new();
+        printer.stack(blocks, hat.and_then(|hat| hat.custom.as_deref()), 0, &mut text);
+        text
+    }
 }
 
 /// One stack of a project's target, as standard scratchblocks.
 pub fn print_stack(project: &Project, target: usize, blocks: &[Block], language: Language) -> String {
-    let (file, mut text) = (scope(project, language), String::new());
-    let definition = blocks.first().filter(|hat| hat.opcode == Opcode::Define).and_then(|hat| hat.custom.as_deref());
-    BlockPrinter::new(&file, &project.targets[target], language).stack(blocks, definition, 0, &mut text);
-    text
+    StackPrinter::new(project, language, Care::Usual).print(target, blocks)
 }
 
 /// The same lines, without the files and the lists' items. It reads no picture and no sound.
 pub fn listing(project: &Project, language: Language) -> String {
-    print_with(project, language, None).text
+    print_with(project, language, Care::Usual, None).text
 }
 
 struct Printer {
