@@ -13,7 +13,7 @@ pub const WARP_COMMENT: &str = "run without screen refresh";
 /// How many items spell `define` at the start of these.
 pub fn keyword_before(index: Index, items: &[Item], source: &str) -> Option<usize> {
     let (mut index, mut piece) = (index, String::new());
-    for (at, item) in items.iter().enumerate().take(8).take_while(|(_, item)| matches!(item.kind, Kind::Word)) {
+    for (at, item) in items.iter().enumerate().take(8).take_while(|(_, item)| may_be_keyword(item, source)) {
         piece.clear();
         push_key(item, source, &mut piece);
         index = index.narrow(&piece)?;
@@ -26,11 +26,16 @@ pub fn keyword_before(index: Index, items: &[Item], source: &str) -> Option<usiz
 
 /// How many items spell `define` at the end of these, as some languages have it.
 pub fn keyword_after(items: &[Item], source: &str) -> Option<usize> {
-    let words = items.iter().skip(1).rev().take(8).take_while(|item| matches!(item.kind, Kind::Word)).count();
+    let words = items.iter().skip(1).rev().take(8).take_while(|item| may_be_keyword(item, source)).count();
     (1..=words).rev().find(|len| {
         let key = key_of(&items[items.len() - len..], source, |_| false);
         Index::translated().narrow(&format!("{SLOT}{key}")).is_some_and(defines)
     })
+}
+
+/// A backslash makes it a custom block's own word.
+fn may_be_keyword(item: &Item, source: &str) -> bool {
+    matches!(item.kind, Kind::Word) && !item.text(source).starts_with('\\')
 }
 
 fn defines(index: Index) -> bool {

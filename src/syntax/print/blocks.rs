@@ -55,7 +55,7 @@ struct Place<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Fit {
     Wrong,
-    /// As its block, but with a warning that it could mean another.
+    /// As its block, though it could be taken for another.
     Doubtful,
     Right,
 }
@@ -184,11 +184,21 @@ impl<'a> BlockPrinter<'a> {
         let Some(Step::Block(read)) = self.read(spelt, place, &mut found) else { return Fit::Wrong };
         if !same_line(&read, meant) {
             Fit::Wrong
-        } else if found.iter().any(|finding| finding.code == Code::Ambiguous) {
+        } else if found.iter().any(|finding| finding.code == Code::Ambiguous)
+            || meant.opcode == Opcode::Call && self.looks_like_a_definition(spelt)
+        {
             Fit::Doubtful
         } else {
             Fit::Right
         }
+    }
+
+    /// The reader looks for definitions before it knows any custom block, so it could take a call for one.
+    fn looks_like_a_definition(&self, source: &str) -> bool {
+        let scope = Scope { source, file: self.speller.file, target: &TargetScope::default(), definition: None };
+        let Ok(stretch) = items::read(source, Span::new(0, source.len())) else { return false };
+        let statements = statements::of_line(&stretch, scope, &mut Vec::new());
+        statements.iter().any(|statement| !statements::definitions(statement, scope).is_empty())
     }
 
     fn read(&self, source: &str, place: Place<'_>, found: &mut Vec<Diagnostic>) -> Option<Step> {

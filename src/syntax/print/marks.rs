@@ -72,15 +72,20 @@ impl<'a> Marks<'a> {
         words.split_whitespace().filter(|word| !matches!(*word, "+" | "-")).collect()
     }
 
+    /// The marks in the brackets of a block's line, each with the span of its brackets.
+    pub fn inside(&self, block: &Block) -> impl Iterator<Item = (&Span, &&'a str)> {
+        let first = Span { end: block.span.start, ..block.span };
+        let last = Span { start: block.span.end, ..block.span };
+        self.in_brackets.range(first..last)
+    }
+
     /// Whether each mark of a line's block belongs to a block. One on a number, say, has no place in a printed line.
     pub fn all_have_a_block(&self, block: &Block) -> bool {
         let is_naming = |word: &str| NAMING_WORDS.contains(&word);
         if block.opcode.shape().reports() && !self.of_statement(block.span).into_iter().all(is_naming) {
             return false;
         }
-        let first = Span { end: block.span.start, ..block.span };
-        let last = Span { start: block.span.end, ..block.span };
-        let mut inside = self.in_brackets.range(first..last).peekable();
+        let mut inside = self.inside(block).peekable();
         if inside.peek().is_none() {
             return true;
         }

@@ -70,7 +70,8 @@ impl Speller<'_> {
         };
         let words = match (block.opcode, block.custom.as_deref()) {
             (Opcode::Define, Some(custom)) => {
-                filled(self.wording(spec.id, "define %1", style), &[header(custom, style)])
+                let header_style = Style { marked: style.marked || self.marks.inside(block).next().is_some(), ..style };
+                filled(self.wording(spec.id, "define %1", style), &[header(custom, header_style)])
             }
             (_, Some(custom)) => {
                 add_mark("custom", style.marked || self.marks_calls);
