@@ -26,6 +26,8 @@ struct Script {
     listed: usize,
     /// The columns at which its dashes stand.
     columns: FxHashSet<usize>,
+    /// The greatest column of a line that has no dash.
+    deepest_plain: usize,
     /// Whether some block but its hat has no dash, bullet or number.
     has_plain_block: bool,
 }
@@ -48,7 +50,14 @@ pub fn find(entries: &[Entry], source: &str, origin: Origin, diagnostics: &mut V
     let is_a_list =
         is_all_listed && scripts.iter().map(|script| script.dashed.len() + script.listed).sum::<usize>() > 1;
     let mut bullets = FxHashSet::default();
-    for script in scripts.iter().filter(|script| !script.has_plain_block && !script.dashed.is_empty()) {
+    for script in scripts.iter().filter(|script| !script.dashed.is_empty()) {
+        if script.has_plain_block {
+            // The dashes are all that a loop or an `if` wraps, and nothing takes their place.
+            let is_nested_list =
+                origin == Origin::Typed && script.columns.iter().all(|column| *column > script.deepest_plain);
+            bullets.extend(script.dashed.iter().filter(|_| is_nested_list).map(|line| line.end));
+            continue;
+        }
         if script.columns.len() > 1 || script.listed > 0 || is_a_list && origin == Origin::Typed {
             bullets.extend(script.dashed.iter().map(|line| line.end));
         } else if let (Some(hat), Origin::Typed, 2..) = (script.hat, origin, script.dashed.len()) {
@@ -80,11 +89,12 @@ fn scripts(lines: impl Iterator<Item = (Span, Gap)>, source: &str) -> Vec<Script
         }
         let script = scripts.last_mut().expect("one has just been begun");
         script.listed += usize::from(line.is_listed);
+        let column = source[span.range()].len() - source[span.range()].trim_start().len();
         if line.mark == Mark::Removed {
-            let text = &source[span.range()];
             script.dashed.push(span);
-            script.columns.insert(text.len() - text.trim_start().len());
+            script.columns.insert(column);
         } else {
+            script.deepest_plain = script.deepest_plain.max(column);
             script.has_plain_block |= !line.is_listed && (!is_hat || statements.len() > 1);
         }
     }

@@ -38,5 +38,13 @@ pub fn only_match(items: &[Item], role: Role, scope: Scope<'_>) -> Option<Match>
             && (other.spelling.meaning, other.spelling.implied, order(other))
                 != (best.spelling.meaning, best.spelling.implied, order(best))
     };
-    (!fitting.iter().any(is_rival)).then(|| best.clone())
+    if fitting.iter().any(is_rival) {
+        return None;
+    }
+    // The wordings of several languages may be equally near, and the file's other lines have to tell which it is in.
+    let mut best = best.clone();
+    for (_, other) in fitting.iter().filter(|(cost, _)| cost == least) {
+        best.spelling.languages = best.spelling.languages | other.spelling.languages;
+    }
+    Some(best)
 }

@@ -194,6 +194,12 @@ impl Nest<'_> {
             is_named && (open.ended || column.is_none_or(|column| open.column <= column))
         };
         let own = self.open.iter().rposition(is_its_own).unwrap_or(self.open.len().saturating_sub(1));
+        for inner in self.open.iter().skip(own + 1).filter(|open| open.inner.is_some_and(|inner| inner <= open.column))
+        {
+            let message =
+                "this block has no `end` and no indentation, so it is read as going on to the `end` of the outer one";
+            self.diagnostics.push(Diagnostic::ambiguous(inner.block.span, message).hint("give it its `end`"));
+        }
         while self.open.len() > own {
             self.close();
         }

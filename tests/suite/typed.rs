@@ -70,6 +70,7 @@ fn operators_go_by_the_usual_precedence() {
 fn text_may_be_quoted_or_bare() {
     means("say \"1 + (2\" | say 'it' | think I don't know!", "say [1 + (2] | say [it] | think [I don't know!]");
     means("say Round 1 | say (\"Hi\")", "say [Round 1] | say [Hi]");
+    means("say one; ask What is 3 + 4? and wait", "say [one] | ask [What is 3 + 4?] and wait");
     means("wait until answer = yes", "wait until <(answer) = [yes]>");
     means("set score to 1 | say \"score\" | say score", "set [score v] to (1) | say [score] | say (score)");
 }
@@ -79,6 +80,8 @@ fn other_languages_are_typed_too() {
     means("setze Punkte auf 0,5 | sage Punkte", "set [Punkte v] to (0.5) | say (Punkte)");
     means("cacher | dire « Salut » pendant 2 secondes", "hide | say [Salut] for (2) seconds");
     means("якщо <не торкається [edge v] ?> то", "if <not <touching (edge v)?>> then");
+    let dutch = "wanneer op de groene vlag wordt geklikt | maak score 4 | zeg score";
+    means(dutch, "set [score v] to (4) | say (score)");
     means("隐藏 | 将分数设为0", "hide | set [分数 v] to (0)");
 }
 
@@ -108,7 +111,7 @@ fn a_block_on_the_line_of_its_if_is_all_that_the_if_wraps() {
 fn an_end_may_say_what_it_closes() {
     means("forever | show | end forever", "forever | show | end");
     means(
-        "repeat 2 times | if mouse down then | show | end repeat | hide",
+        "repeat 2 times | if mouse down then |   show | end repeat | hide",
         "repeat (2) | if <mouse down?> then | show | end | end | hide",
     );
 }
@@ -120,6 +123,7 @@ fn a_list_is_no_set_of_marks() {
     means("when green flag clicked | - repeat 2 | - show | - end | - hide", script);
     means("8. when green flag clicked | 9. repeat 2 |    - show | 10. hide", script);
     means("* when green flag clicked | * repeat 2 |   • show | * hide", script);
+    means("when green flag clicked | repeat 2 times |   - show | hide", script);
     means("show | - hide | stamp :: - | pen up :: +", "show | pen up");
 }
 
@@ -131,6 +135,10 @@ fn two_fair_readings_are_named() {
     is_doubted("set score to 1 | say Your score is score", "Your score is score");
     is_doubted("set n to 1 | say pick random 1 to n + 1", "pick random 1 to n");
     is_doubted("set jump to 1 | switch costume to jump", "jump");
+    is_doubted("repeat 2 | if <> then | show | hide | end repeat", "if <> then");
+    is_doubted("say Hello, then wait 1 second", "Hello, then wait 1 second");
+    is_doubted("show | Think about why this works.", "Think about why this works.");
+    is_doubted("Set up to start | show", "Set up to start");
     is_doubted("set direction to 90", "direction");
     is_doubted("ändere Richtung um 10", "Richtung");
     is_doubted("set [n v] to (1) | say [n v]", "[n v]");
@@ -152,6 +160,7 @@ fn a_slip_is_an_error_whose_edit_mends_it() {
         ("if scroe = 10 then", "if score = 10 then"),
         ("if score >= 10 then", "if not <score < 10> then"),
         ("wait until <(score) != (1)>", "wait until <not <(score) = (1)>>"),
+        ("set speed to pick randm 1 to 10", "set speed to pick random 1 to 10"),
         ("go to (1) (2)", "go to x: (1) y: (2)"),
         ("say (pick randm (1) to (6))", "say (pick random (1) to (6))"),
         ("set [gost v] effect to (1)", "set [ghost v] effect to (1)"),

@@ -174,7 +174,11 @@ impl Parser<'_> {
         }
         let names_the_projects_own =
             menu.offers_sprites() || menu.items().is_empty() && menu != Menu::Note || menu == Menu::Backdrop;
-        let joins_two = |at| self.key_of(at).is_some_and(|word| ["and", "or", "then"].contains(&word.as_str()));
+        // `touching edge or ball` is two conditions, but `hide and seek` is a message.
+        let is_a_slip_for_wait = strsim::osa_distance(self.raw(&(range.end - 1..range.end)), "wait") <= 1;
+        let may_have_and = menu == Menu::Message && !is_a_slip_for_wait && range.len() == 3;
+        let joins_two =
+            |at| self.key_of(at).is_some_and(|word| word == "and" && !may_have_and || word == "or" || word == "then");
         if !names_the_projects_own || !self.are_words(range) || range.clone().any(joins_two) {
             return None;
         }

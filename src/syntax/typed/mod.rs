@@ -240,6 +240,7 @@ impl<'a> Parser<'a> {
             reading.cost += input.cost;
             reading.value.inputs[place] = input.value;
         }
+        reading.doubts.extend(self.doubt_about_prose(&reading.value));
         self.is_sensible(&reading.value).then_some(reading)
     }
 }

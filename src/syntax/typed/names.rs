@@ -1,7 +1,5 @@
 //! Gathers the variables and lists that typed lines bring in, as `set score to 0` does.
 
-use std::cell::LazyCell;
-
 use crate::blocks::spelling::Index;
 use crate::blocks::{SLOT, fold};
 use crate::diagnostic::{Span, is_slip_for};
@@ -22,14 +20,15 @@ pub fn gather(lines: &[Span], source: &str, file: &mut FileScope) -> Readings {
         scope.name_in_any_case(*store, name).is_none() && seen.insert((*store, name.to_lowercase()))
     });
 
-    let text = LazyCell::new(|| source.to_lowercase());
-    let stands_once = |name: &str| mentions(&text, &name.to_lowercase()) <= 1;
+    let stands_once = |name: &str| stands_once(source, name);
     let is_slip = |at: usize| {
         let name = new[at].1.as_str();
         let mut earlier = file.names().chain(new[..at].iter().map(|(_, name)| name.as_str()));
         let is_near_another = earlier.any(|other| is_slip_for(name, other))
             || new[at + 1..].iter().any(|(_, later)| is_slip_for(name, later) && !stands_once(later));
-        (is_near_another || is_near_a_block(name)) && stands_once(name)
+        // In `set n to pick randm 1 to 10`, only the second `to` has a value after it.
+        let has_swallowed_a_slot = name.split(' ').count() > 3;
+        (is_near_another || has_swallowed_a_slot || is_near_a_block(name)) && stands_once(name)
     };
     let slips: Vec<bool> = (0..new.len()).map(|at| new.len() <= MOST_COMPARED && is_slip(at)).collect();
 
@@ -42,12 +41,17 @@ pub fn gather(lines: &[Span], source: &str, file: &mut FileScope) -> Readings {
     readings
 }
 
-/// How often a name stands in a text as words of its own.
-fn mentions(text: &str, name: &str) -> usize {
+/// Whether a name stands in the file just once, as words of its own. It is not looked for in a file too long to be typed.
+pub fn stands_once(source: &str, name: &str) -> bool {
+    const MOST_BYTES: usize = 200_000;
+    if source.len() > MOST_BYTES {
+        return false;
+    }
+    let (text, name) = (source.to_lowercase(), name.to_lowercase());
     let is_apart = |(at, _): &(usize, &str)| {
         !text[..*at].ends_with(char::is_alphanumeric) && !text[at + name.len()..].starts_with(char::is_alphanumeric)
     };
-    text.match_indices(name).filter(is_apart).count()
+    text.match_indices(&name).filter(is_apart).count() <= 1
 }
 
 /// `set sise to 50`, `change ghost efect by 10`.

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::layout::Layout;
-use super::{Call, Names, Node, Parser, Reading};
+use super::{Call, Names, Node, Parser, Reading, names};
 use crate::blocks::spelling::Role;
 use crate::blocks::{Category, Opcode, fold};
 use crate::diagnostic::{Diagnostic, excerpt, is_slip_for};
@@ -69,13 +69,15 @@ impl Parser<'_> {
         let whole = self.raw(range);
         // What ends the line as a sentence is no part of a value.
         let raw = match used_for {
-            Use::Speech => whole,
+            Use::Speech => whole.trim_end_matches([';', ' ']),
             Use::Data => whole.trim_end_matches([':', ',', '.', ';', '{', ' ']),
         };
         let items = &self.items[range.clone()];
         let is_prose = |at: usize| match items[at].kind {
             Kind::Word | Kind::Number => true,
             Kind::Sign(Opcode::Subtract) => used_for == Use::Speech || at > 0 && !items[at].spaced,
+            // `ask What is 3 + 4? and wait`
+            Kind::Sign(_) => used_for == Use::Speech && at > 2 && self.name_among(range).is_none(),
             _ => false,
         };
         if !(0..items.len()).all(is_prose) || raw.contains(['"', '“', '”']) || self.seems_a_slip(range, used_for) {
@@ -93,9 +95,40 @@ impl Parser<'_> {
             (None, Use::Data) if raw.split_whitespace().count() > 2 => {
                 reading.doubts.push(Diagnostic::ambiguous(span, "all of this is read as text").hint(hint));
             }
+            (None, Use::Speech) if self.ends_in_a_command(range) => {
+                let doubt = Diagnostic::ambiguous(span, "all of this is read as text, though its end reads as a block");
+                reading.doubts.push(doubt.hint("put text in square brackets, and each block on a line of its own"));
+            }
             (None, _) => {}
         }
         Some(reading)
+    }
+
+    /// `say Hello, then wait 1 second`.
+    fn ends_in_a_command(&mut self, range: &Range<usize>) -> bool {
+        (range.start + 1..range.end).any(|at| {
+            let before = self.raw(&(at - 1..at));
+            let is_joined = before.ends_with([',', '.']) || ["and", "then"].contains(&before);
+            is_joined && self.block(at..range.end, Role::Statement, Precedence::Or).is_some()
+        })
+    }
+
+    /// `Think about why this works.` and `Set up to start` are a lesson's prose, though they read as blocks.
+    pub(super) fn doubt_about_prose(&self, call: &Call) -> Option<Diagnostic> {
+        let line = &self.scope.source[call.span.range()];
+        let is_bare = |text: &str| line.trim_end_matches(['.', ':']).ends_with(text.trim_end_matches('.'));
+        let is_prose = match (call.opcode()?, &call.inputs[..]) {
+            (Opcode::Say | Opcode::Think | Opcode::Ask, [Node::Text(text)]) => {
+                let is_a_sentence = line.starts_with(char::is_uppercase) && text.starts_with(char::is_lowercase);
+                is_bare(text) && is_a_sentence && text.split(' ').count() > 2
+            }
+            (Opcode::SetVariable, [Node::Label(name, _), Node::Text(text)]) => {
+                is_bare(text) && line.starts_with(char::is_uppercase) && names::stands_once(self.scope.source, name)
+            }
+            _ => false,
+        };
+        let hint = "if it is a block, put its text in square brackets; if it is a remark, put `//` before it";
+        is_prose.then(|| Diagnostic::ambiguous(call.span, "this sentence is read as a block").hint(hint))
     }
 
     /// Whether words are likelier a mistake in a name or a block than they are text.
@@ -129,7 +162,9 @@ impl Parser<'_> {
             && range
                 .clone()
                 .any(|at| self.key_of(at).is_some_and(|word| ["random", "distance"].contains(&word.as_str())));
-        matches!(self.items[range.start].kind, Kind::Number)
+        let is_number = |at: usize| matches!(self.items[at].kind, Kind::Number);
+        is_number(range.start)
+            || range.len() > 3 && range.clone().any(is_number)
             || has_a_blocks_word
             || self.layouts_of(range.clone()).iter().any(is_a_reporter)
     }
