@@ -38,7 +38,6 @@ mod scope;
 mod scripts;
 mod shapes;
 mod size;
-mod square_names;
 mod statements;
 mod test_file;
 mod typed;

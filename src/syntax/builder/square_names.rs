@@ -1,10 +1,10 @@
 //! Names in square brackets, which standard scratchblocks takes for text: `change x by [speed]`.
 
-use super::builder::Builder;
-use super::written::{Written, is_numeric};
+use super::Builder;
 use crate::blocks::{Category, Menu, Opcode, Shape, SlotKind, fold};
 use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
 use crate::project::{Block, Input, Store};
+use crate::syntax::written::{Written, is_numeric};
 
 impl Builder<'_> {
     /// The reporter that a text or a menu's item stands for, in a slot where it could be nothing else.
