@@ -68,7 +68,7 @@ impl Debug {
         debugger.describe_halt(&halt).inspect(|why| tell(&format!("{why}\n")));
         let left = if self.terminal { Some(debugger) } else { self.show(debugger, &loaded, &review, start.status)? };
         let Some(debugger) = left else { return Ok(ExitCode::SUCCESS) };
-        tell(&review.colors(Effort::Quick));
+        tell(&review.colors(Effort::Thorough));
         terminal::converse(Console::new(debugger))
     }
 

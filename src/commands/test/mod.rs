@@ -107,7 +107,7 @@ impl Test {
         let review = Review::new(contents.source.clone().into(), warnings, vec![playable], &contents.variants[0].name);
         tell(review.told());
         if self.project.is_empty() {
-            tell(&review.colors(Effort::Quick));
+            tell(&review.colors(Effort::Thorough));
         }
         Ok(())
     }
