@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-#[path = "src/blocks/fold.rs"]
+#[path = "src/model/blocks/fold.rs"]
 pub mod fold;
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=languages");
-    println!("cargo::rerun-if-changed=src/blocks/fold.rs");
+    println!("cargo::rerun-if-changed=src/model/blocks/fold.rs");
     let mut codes = Vec::new();
     for entry in fs::read_dir("languages")? {
         let name = entry?.file_name();

@@ -7,12 +7,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use greenflag::compare::{Contender, Grid, Panel};
-use greenflag::compile::Purpose;
-use greenflag::debugger::{Course, Moment, Timeline};
-use greenflag::load::{self, Options, Wanted};
-use greenflag::picture::{self, Painter, Typesetter};
-use greenflag::recording::Recording;
-use greenflag::vm::{Machine, Playable, Tier};
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::{Machine, Playable, Tier};
+use greenflag::open;
+use greenflag::open::{Options, Wanted};
+use greenflag::output::picture;
+use greenflag::output::picture::{Painter, Typesetter};
+use greenflag::replay::recording::Recording;
+use greenflag::replay::timeline::{Course, Moment, Timeline};
 
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
@@ -34,7 +36,7 @@ fn path(name: &str) -> PathBuf {
 }
 
 fn open(name: &str, purpose: Purpose) -> Playable {
-    load::open(&path(name), &Options::default(), purpose).unwrap().playable
+    open::open(&path(name), &Options::default(), purpose).unwrap().playable
 }
 
 fn timed(work: impl FnOnce()) -> Duration {
@@ -109,7 +111,7 @@ fn history() {
 }
 
 fn grid() {
-    let contents = load::read(&path("projects/platformer.sb-text"), &[], Wanted::AllVariants).unwrap();
+    let contents = open::read(&path("projects/platformer.sb-text"), &[], Wanted::AllVariants).unwrap();
     let (source, course) = (Arc::new(contents.source), Course::new(1, long_play(300)));
     let variants = contents.variants.iter().cycle().take(9);
     let contenders: Vec<_> =
@@ -165,9 +167,9 @@ fn marking() {
         .map(|entry| entry.unwrap().path());
     let as_sb3 = |original: PathBuf| match original.extension().is_some_and(|extension| extension == "sb3") {
         true => fs::read(original).unwrap(),
-        false => greenflag::export::as_sb3(&open(original.to_str().unwrap(), Purpose::Running)).unwrap(),
+        false => greenflag::output::export::as_sb3(&open(original.to_str().unwrap(), Purpose::Running)).unwrap(),
     };
-    let projects: Vec<_> = originals.filter(|original| load::is_project(original)).map(as_sb3).collect();
+    let projects: Vec<_> = originals.filter(|original| open::is_project(original)).map(as_sb3).collect();
     for (number, bytes) in projects.iter().cycle().take(1000).enumerate() {
         fs::write(folder.path().join(format!("{number}.sb3")), bytes).unwrap();
     }

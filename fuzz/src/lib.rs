@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use greenflag::compile::Purpose;
-use greenflag::load::{self, Loaded, Options, Wanted};
-use greenflag::picture::Painter;
-use greenflag::recording::Recording;
-use greenflag::vm::{Machine, Progress};
+use greenflag::engine::compile::Purpose;
+use greenflag::open;
+use greenflag::open::{Loaded, Options, Wanted};
+use greenflag::output::picture::Painter;
+use greenflag::replay::recording::Recording;
+use greenflag::engine::vm::{Machine, Progress};
 
 /// Reads and checks a file, words its findings, and gives it a short run if it is accepted.
 pub fn try_file(name: &str, bytes: &[u8]) {
@@ -15,13 +16,13 @@ pub fn try_file(name: &str, bytes: &[u8]) {
     std::fs::write(&path, bytes).unwrap();
     let Ok(contents) = greenflag::check::examine(&path, &[]) else { return };
     contents.source.render(&contents.diagnostics);
-    let contents = load::read(&path, &[], Wanted::Everything).unwrap();
+    let contents = open::read(&path, &[], Wanted::Everything).unwrap();
     match contents.kind {
-        load::Kind::Text => _ = load::formatted(&path, &contents, &[], None, greenflag::syntax::Care::Usual),
-        load::Kind::Page(kind) => _ = greenflag::scaffold::from_page(&contents.source, kind),
-        load::Kind::Archive => {}
+        open::Kind::Text => _ = open::formatted(&path, &contents, &[], None, greenflag::text::Care::Usual),
+        open::Kind::Page(kind) => _ = greenflag::lesson::from_page(&contents.source, kind),
+        open::Kind::Archive => {}
     }
-    if let Ok(loaded) = load::open(&path, &Options::default(), Purpose::Running) {
+    if let Ok(loaded) = open::open(&path, &Options::default(), Purpose::Running) {
         play(&loaded, &Recording::default());
     }
 }
@@ -44,5 +45,5 @@ pub fn play(loaded: &Loaded, input: &Recording) {
 
 pub fn example(purpose: Purpose) -> Loaded {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects/platformer.sb-text");
-    load::open(&path, &Options::default(), purpose).unwrap()
+    open::open(&path, &Options::default(), purpose).unwrap()
 }

@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 
 use super::live_blocks;
-use crate::blocks::{Category, Opcode};
-use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
-use crate::project::{Art, Block, Input, Project};
-use crate::stage::{Skin, has_color, palette};
-use crate::syntax::color_name;
-use crate::value::Rgb;
-use crate::vm::Playable;
+use crate::engine::stage::palette;
+use crate::engine::stage::{Skin, has_color};
+use crate::engine::vm::Playable;
+use crate::model::blocks::{Category, Opcode};
+use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
+use crate::model::project::{Art, Block, Input, Project};
+use crate::model::value::Rgb;
+use crate::text::color_name;
 
 /// How many pictures may be drawn to answer a question.
 #[derive(Clone, Copy, PartialEq, Eq)]

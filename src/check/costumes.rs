@@ -1,9 +1,9 @@
 //! Pictures that cannot be shown.
 
-use crate::diagnostic::{Code, Diagnostic, excerpt, printable};
-use crate::project::{Art, Costume, Target};
-use crate::stage::Skin;
-use crate::vm::Playable;
+use crate::engine::stage::Skin;
+use crate::engine::vm::Playable;
+use crate::model::diagnostic::{Code, Diagnostic, excerpt, printable};
+use crate::model::project::{Art, Costume, Target};
 
 /// An error for each. This reads every picture.
 pub fn bad_costumes(playable: &Playable) -> impl Iterator<Item = Diagnostic> {

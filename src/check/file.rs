@@ -2,17 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use super::colors::{self, Effort};
-use super::review::{self, Lineage};
-use crate::compile::Purpose;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::files::FileError;
-use crate::load::{self, Contents, Kind, Wanted};
-use crate::vm::Playable;
+use super::colors;
+use super::colors::Effort;
+use super::review;
+use super::review::Lineage;
+use crate::engine::compile::Purpose;
+use crate::engine::vm::Playable;
+use crate::host::files::FileError;
+use crate::model::diagnostic::{Code, Diagnostic};
+use crate::open;
+use crate::open::{Contents, Kind, Wanted};
 
 /// A whole file with every finding: its errors, its readings, and the warnings on each of its variants.
 pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> {
-    let mut contents = load::read(path, allowed, Wanted::Everything)?;
+    let mut contents = open::read(path, allowed, Wanted::Everything)?;
     contents.add_listing();
     if let Kind::Page(_) = contents.kind {
         // A page shows fragments, and leaves the scene and the rest of the scripts to its reader.

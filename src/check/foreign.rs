@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use crate::blocks::{Opcode, SlotKind};
-use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
-use crate::project::{Project, STAGE_HEIGHT, STAGE_WIDTH};
+use crate::model::blocks::{Opcode, SlotKind};
+use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
+use crate::model::project::{Project, STAGE_HEIGHT, STAGE_WIDTH};
 
 /// At most one warning on blocks, and one on settings.
 pub fn not_scratch(project: &Project) -> impl Iterator<Item = Diagnostic> {

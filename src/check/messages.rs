@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Survey;
-use crate::blocks::Opcode;
-use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
+use crate::model::blocks::Opcode;
+use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
 
 /// By the name in capitals: the name as it is first written, and where.
 type Messages = BTreeMap<String, (String, Span)>;

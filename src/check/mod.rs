@@ -21,8 +21,8 @@ pub use names::missing_names;
 pub use review::Review;
 
 use self::stores::Stores;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::project::{Block, Project, Target};
+use crate::model::diagnostic::{Code, Diagnostic};
+use crate::model::project::{Block, Project, Target};
 
 /// A project, with what several lints need to know of it.
 struct Survey<'a> {

@@ -1,9 +1,9 @@
 //! Menus that name a sprite, costume, sound or key that does not exist.
 
-use crate::blocks::{Menu, Opcode};
-use crate::compile::Key;
-use crate::diagnostic::{Code, Diagnostic, excerpt};
-use crate::project::{Art, Block, Input, Project, Target};
+use crate::engine::compile::Key;
+use crate::model::blocks::{Menu, Opcode};
+use crate::model::diagnostic::{Code, Diagnostic, excerpt};
+use crate::model::project::{Art, Block, Input, Project, Target};
 
 pub fn missing_names(project: &Project) -> Vec<Diagnostic> {
     let mut found = Vec::new();
@@ -29,7 +29,7 @@ fn costumes(target: &Target) -> Vec<&str> {
 }
 
 fn missing(project: &Project, target: &Target, block: &Block, menu: Menu, name: &str) -> Option<Diagnostic> {
-    let is_number = !crate::value::Value::from(name).to_number_or_nan().is_nan();
+    let is_number = !crate::model::value::Value::from(name).to_number_or_nan().is_nan();
     let (what, known): (&str, Vec<&str>) = match menu {
         _ if menu.position(name).is_some() => return None,
         Menu::Costume | Menu::Backdrop | Menu::Sound if is_number => return None,

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::Survey;
-use crate::blocks::{Category, Opcode};
-use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
-use crate::project::{Block, Project};
+use crate::model::blocks::{Category, Opcode};
+use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
+use crate::model::project::{Block, Project};
 
 const UNCALLED: &str = "nothing calls this block";
 const UNCLONED: &str = "nothing makes a clone of";

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::colors::{self, Effort};
+use super::colors;
+use super::colors::Effort;
 use super::reach;
-use crate::diagnostic::{Code, Diagnostic, Severity, Source, Span, printable};
-use crate::load::Loaded;
-use crate::project::Project;
-use crate::syntax::{self, MAIN};
-use crate::vm::Playable;
+use crate::engine::vm::Playable;
+use crate::model::diagnostic::{Code, Diagnostic, Severity, Source, Span, printable};
+use crate::model::project::Project;
+use crate::open::Loaded;
+use crate::text;
+use crate::text::MAIN;
 
 /// Past this many lines the rest are counted, but for the ambiguous places, which are all named.
 const MOST_LINES: usize = 4;
@@ -79,7 +81,7 @@ fn drop_leftovers_of_main(found: &mut Vec<Diagnostic>, source: &Source) {
         found.iter().filter(|it| is_about_disuse(it)).map(|it| it.span.range().start).collect();
     starts.sort_unstable();
     let text = source.own_text();
-    let in_main = starts.partition_point(|start| text.get(..*start).is_some_and(|above| !syntax::has_chapters(above)));
+    let in_main = starts.partition_point(|start| text.get(..*start).is_some_and(|above| !text::has_chapters(above)));
     found.retain(|it| !is_about_disuse(it) || starts[..in_main].binary_search(&it.span.range().start).is_err());
 }
 

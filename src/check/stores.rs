@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::blocks::{Opcode, SlotKind};
-use crate::diagnostic::Span;
-use crate::project::{Block, Input, MonitorLook, Project, Store};
-use crate::value::Value;
+use crate::model::blocks::{Opcode, SlotKind};
+use crate::model::diagnostic::Span;
+use crate::model::project::{Block, Input, MonitorLook, Project, Store};
+use crate::model::value::Value;
 
 pub const STAGE: usize = 0;
 

@@ -2,9 +2,9 @@
 
 use super::stores::{Uses, is_number, is_plainly_text, is_words};
 use super::{Survey, is_plain_name};
-use crate::blocks::{Opcode, Shape};
-use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
-use crate::project::{Block, Input, Store};
+use crate::model::blocks::{Opcode, Shape};
+use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
+use crate::model::project::{Block, Input, Store};
 
 /// The reporters that people name with words alone.
 const REPORTERS: [Opcode; 11] = {

@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::stores::{STAGE, Uses, is_plainly_text};
 use super::{Survey, is_plain_name};
-use crate::blocks::{Menu, Opcode, fold};
-use crate::diagnostic::{Code, Diagnostic, excerpt};
-use crate::project::{Block, Input, Store, Target};
+use crate::model::blocks::{Menu, Opcode, fold};
+use crate::model::diagnostic::{Code, Diagnostic, excerpt};
+use crate::model::project::{Block, Input, Store, Target};
 
 /// Each variable or list has at most one kind of warning, the one that says most about the cause.
 pub fn misused(survey: &Survey<'_>) -> Vec<Diagnostic> {

@@ -7,10 +7,11 @@ use clap::Args;
 use super::Failure;
 use super::output::tell;
 use crate::check::Review;
-use crate::compile::Purpose;
-use crate::debugger::Course;
-use crate::load::{self, Loaded};
-use crate::recording::Recording;
+use crate::engine::compile::Purpose;
+use crate::open;
+use crate::open::Loaded;
+use crate::replay::recording::Recording;
+use crate::replay::timeline::Course;
 
 /// How to open a project.
 #[derive(Args)]
@@ -35,8 +36,8 @@ pub struct Conditions {
 }
 
 impl Opening {
-    pub fn options(&self) -> load::Options {
-        load::Options { variant: self.variant.clone(), allowed: self.allow.clone() }
+    pub fn options(&self) -> open::Options {
+        open::Options { variant: self.variant.clone(), allowed: self.allow.clone() }
     }
 
     /// Opens a project and shows its warnings, but for those on colours.
@@ -46,7 +47,7 @@ impl Opening {
 
     /// The same, for a command that goes on to look at the colours.
     pub fn open_reviewed(&self, path: &Path, purpose: Purpose) -> Result<(Loaded, Review), Failure> {
-        let loaded = load::open(path, &self.options(), purpose)?;
+        let loaded = open::open(path, &self.options(), purpose)?;
         let review = Review::of_loaded(&loaded, self.variant.as_deref());
         tell(review.told());
         Ok((loaded, review))

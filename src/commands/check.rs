@@ -10,10 +10,12 @@ use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::{Failure, print, tell};
-use crate::diagnostic::{Code, Diagnostic, Fix, Position, Severity, Source, Span, counted, printable};
-use crate::files;
-use crate::load::{self, Kind};
-use crate::syntax::{self, PageKind};
+use crate::host::files;
+use crate::model::diagnostic::{Code, Diagnostic, Fix, Position, Severity, Source, Span, counted, printable};
+use crate::open;
+use crate::open::Kind;
+use crate::text;
+use crate::text::PageKind;
 
 /// Find the mistakes in projects and lesson pages, and list the readings that were made
 #[derive(Args)]
@@ -41,7 +43,7 @@ struct Report {
 impl Check {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let paths = files::gather(&self.files, "project or lesson page", |path| {
-            load::is_project(path) || PageKind::of(path).is_some()
+            open::is_project(path) || PageKind::of(path).is_some()
         })?;
         let reports: Vec<Report> = paths.par_iter().map(|path| self.report(path)).collect();
         reports.iter().try_for_each(|report| print(&report.text))?;
@@ -122,7 +124,7 @@ fn as_json(source: &Source, finding: &Diagnostic, saved_lines: &[&str]) -> Strin
 
 /// A page in a folder is only counted, and passed over if it has no scripts.
 fn pieces(source: &Source, kind: PageKind, is_named: bool) -> String {
-    let (pieces, name) = (syntax::pieces(&source.text, kind), printable(&source.name));
+    let (pieces, name) = (text::pieces(&source.text, kind), printable(&source.name));
     let mut text = if is_named || !pieces.is_empty() {
         format!("{name}: {}\n", counted(pieces.len(), "piece"))
     } else {

@@ -10,15 +10,19 @@ use serde_json::json;
 
 use super::{Conditions, Failure, print, progress, table, tell};
 use crate::check::{Effort, Review};
-use crate::compare::{self, Contender, Grid, Outcome, Panel};
-use crate::debugger::Course;
-use crate::diagnostic::{counted, excerpt};
-use crate::files::{FileError, NewFile, Output, protect};
-use crate::load::{self, Wanted};
-use crate::picture::{self, GifWriter, Painter, Typesetter};
-use crate::syntax::{self, MAIN, Vary};
-use crate::vm::{FRAMES_PER_SECOND, Machine};
-use crate::{limits, report};
+use crate::compare;
+use crate::compare::{Contender, Grid, Outcome, Panel};
+use crate::engine::vm::{FRAMES_PER_SECOND, Machine};
+use crate::host::files::{FileError, NewFile, Output, protect};
+use crate::model::diagnostic::{counted, excerpt};
+use crate::model::limits;
+use crate::open;
+use crate::open::Wanted;
+use crate::output::picture;
+use crate::output::picture::{GifWriter, Painter, Typesetter};
+use crate::replay::timeline::Course;
+use crate::text;
+use crate::text::{MAIN, Vary};
 
 /// Run variants side by side, and find where they part and why
 #[derive(Args)]
@@ -106,7 +110,7 @@ impl Compare {
         if let Some(file) = page {
             let names: Vec<_> =
                 self.files.iter().map(|path| path.file_stem().unwrap_or_default().to_string_lossy()).collect();
-            let page = report::comparison_page(&names.join(", "), &contenders, &outcomes, &course, frames);
+            let page = compare::comparison_page(&names.join(", "), &contenders, &outcomes, &course, frames);
             file.finish_with(page.as_bytes())?;
         }
         print(&if self.json {
@@ -118,7 +122,7 @@ impl Compare {
     }
 
     fn contenders(&self) -> Result<Field, Failure> {
-        let bad_vary = |text: &String, error: crate::diagnostic::Diagnostic| {
+        let bad_vary = |text: &String, error: crate::model::diagnostic::Diagnostic| {
             Failure::Other(format!("--vary {}: {}", excerpt(text), crate::debugger::Refusal::from(error)))
         };
         let varies: Vec<_> = self
@@ -134,7 +138,7 @@ impl Compare {
         };
         let mut reviews = Vec::new();
         for path in &self.files {
-            let mut contents = load::read(path, &self.allow, wanted)?;
+            let mut contents = open::read(path, &self.allow, wanted)?;
             contents.add_listing();
             let (source, mut variants) = (Arc::new(contents.source.clone()), Vec::new());
             let kin = Contender::new(contents.variants[0].clone(), Arc::clone(&source), contenders.first());
@@ -143,7 +147,7 @@ impl Compare {
             let warnings = contents.warnings()?;
             for variant in &contents.variants {
                 variants.extend(
-                    syntax::grid(variant, &varies, &source.text)
+                    text::grid(variant, &varies, &source.text)
                         .map_err(|error| bad_vary(&self.vary.join(" --vary "), error))?,
                 );
             }

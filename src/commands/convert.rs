@@ -7,12 +7,14 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::{Failure, Opening, tell};
-use crate::blocks::Language;
-use crate::compile::Purpose;
-use crate::diagnostic::{Code, counted, printable};
-use crate::files::{self, FileError, NewFile, Output, protect};
-use crate::project::Project;
-use crate::{export, sb3, syntax};
+use crate::engine::compile::Purpose;
+use crate::host::files;
+use crate::host::files::{FileError, NewFile, Output, protect};
+use crate::model::blocks::Language;
+use crate::model::diagnostic::{Code, counted, printable};
+use crate::model::project::Project;
+use crate::output::export;
+use crate::{sb3, text};
 
 /// Turn a .sb-text project into an .sb3 for Scratch's editor, or an .sb3 into text
 #[derive(Args)]
@@ -77,8 +79,8 @@ impl Convert {
             _ => return Err(FileError::writing(&self.to, "its name must end in .sb3 or .sb-text").into()),
         };
         tell(&format!("Wrote {}{beside}.\n", printable(&self.to.to_string_lossy())));
-        if syntax::has_chapters(loaded.source.own_text()) {
-            let variant = printable(self.opening.variant.as_deref().unwrap_or(syntax::MAIN));
+        if text::has_chapters(loaded.source.own_text()) {
+            let variant = printable(self.opening.variant.as_deref().unwrap_or(text::MAIN));
             tell(&format!("note: it holds the variant `{variant}`, and no other variant or test\n"));
         }
         Ok(ExitCode::SUCCESS)
@@ -87,7 +89,7 @@ impl Convert {
     /// Nothing takes its place until every file has been written in full.
     fn write_text(&self, project: &Project, read: &[PathBuf]) -> Result<String, Failure> {
         let folder = format!("{}-files", self.to.file_stem().unwrap_or_default().to_string_lossy());
-        let printed = syntax::print(project, self.lang.unwrap_or_default(), &folder);
+        let printed = text::print(project, self.lang.unwrap_or_default(), &folder);
         if let Some(why) = files::overlong_line(&printed.text).or(printed.fault) {
             return Err(FileError::writing(&self.to, why).into());
         }

@@ -7,12 +7,14 @@ use clap::Args;
 
 use super::{Conditions, Failure, Opening, mistake, tell, terminal};
 use crate::check::{Effort, Review};
-use crate::compile::Purpose;
-use crate::debugger::{Console, Course, Debugger, Moment};
-use crate::diagnostic::{Diagnostic, Span, excerpt, printable};
-use crate::load::{self, Contents, Loaded, Wanted};
-use crate::syntax::{MAIN, Test};
+use crate::debugger::{Console, Debugger};
+use crate::engine::compile::Purpose;
+use crate::model::diagnostic::{Diagnostic, Span, excerpt, printable};
+use crate::open;
+use crate::open::{Contents, Loaded, Wanted};
+use crate::replay::timeline::{Course, Moment};
 use crate::testing::Examiner;
+use crate::text::{MAIN, Test};
 
 /// Step through a project, forwards and back, and ask why
 #[derive(Args)]
@@ -75,7 +77,7 @@ impl Debug {
     /// The test with this name, or else the one whose name holds it, and its file.
     fn pick_test(&self, name: &str) -> Result<(Contents, Test), Failure> {
         let mut contents =
-            load::read(self.tests.as_ref().unwrap_or(&self.file), &self.opening.allow, Wanted::Everything)?;
+            open::read(self.tests.as_ref().unwrap_or(&self.file), &self.opening.allow, Wanted::Everything)?;
         contents.warnings()?;
         let tests = &contents.tests;
         let holding: Vec<_> = (0..tests.len()).filter(|at| tests[*at].is_picked_by(name)).collect();

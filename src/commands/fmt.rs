@@ -7,11 +7,13 @@ use clap::Args;
 
 use super::convert::{HAS_TWO_READINGS, language};
 use super::{Failure, print, tell, tell_failure};
-use crate::blocks::Language;
-use crate::diagnostic::{Code, Diagnostic, printable};
-use crate::files::{self, FileError, NewFile};
-use crate::load::{self, Contents, Kind, Wanted};
-use crate::syntax::{Care, PageKind};
+use crate::host::files;
+use crate::host::files::{FileError, NewFile};
+use crate::model::blocks::Language;
+use crate::model::diagnostic::{Code, Diagnostic, printable};
+use crate::open;
+use crate::open::{Contents, Kind, Wanted};
+use crate::text::{Care, PageKind};
 
 /// Rewrite scripts as standard scratchblocks, keeping comments and declarations
 #[derive(Args)]
@@ -61,7 +63,7 @@ impl Fmt {
     /// Says whether the file changes.
     fn format(&self, path: &Path) -> Result<bool, Failure> {
         let bytes = files::read(path)?;
-        let mut old = load::read_bytes(path, bytes.clone(), &self.allow, Wanted::Everything)?;
+        let mut old = open::read_bytes(path, bytes.clone(), &self.allow, Wanted::Everything)?;
         if !matches!(old.kind, Kind::Text | Kind::Page(PageKind::Markdown)) {
             return Err(FileError::writing(
                 path,
@@ -89,7 +91,7 @@ impl Fmt {
     /// The bytes of the most usual text that does what the old one does.
     fn rewritten(&self, path: &Path, bytes: &[u8], old: &Contents) -> Option<Vec<u8>> {
         for care in Care::ALL {
-            let mut formatted = load::formatted(path, old, &self.allow, self.lang, care);
+            let mut formatted = open::formatted(path, old, &self.allow, self.lang, care);
             let new = files::saved_alike(bytes, &formatted);
             if self.does_the_same(path, &new, old) {
                 return Some(new);
@@ -107,7 +109,7 @@ impl Fmt {
     }
 
     fn does_the_same(&self, path: &Path, bytes: &[u8], old: &Contents) -> bool {
-        let Ok(mut new) = load::read_bytes(path, bytes.to_vec(), &self.allow, Wanted::Everything) else { return false };
+        let Ok(mut new) = open::read_bytes(path, bytes.to_vec(), &self.allow, Wanted::Everything) else { return false };
         new.warnings().is_ok_and(|warnings| guesses(warnings).is_empty()) && is_same(old, &new)
     }
 }

@@ -23,9 +23,9 @@ use arguments::{Conditions, Opening};
 use clap::{CommandFactory, Parser, Subcommand};
 use output::{print, progress, tell, tell_error, tell_failure};
 
-use crate::diagnostic::{Diagnostic, Source};
-use crate::files::FileError;
-use crate::load::LoadError;
+use crate::host::files::FileError;
+use crate::model::diagnostic::{Diagnostic, Source};
+use crate::open::LoadError;
 
 /// Runs Scratch lessons as they are written, frame for frame like real Scratch.
 #[derive(Parser)]
@@ -67,8 +67,8 @@ enum Failure {
 }
 
 pub fn main() -> ExitCode {
-    let done = panics::as_failure(|| crate::stack::with_room(|| obey(CommandLine::parse().command)));
-    tell(&crate::font_advice::take_notes());
+    let done = panics::as_failure(|| crate::model::stack::with_room(|| obey(CommandLine::parse().command)));
+    tell(&crate::host::font_advice::take_notes());
     done.unwrap_or_else(|failure| {
         tell_failure(&failure);
         ExitCode::from(2)
@@ -105,7 +105,7 @@ fn display(instead: &str) -> Option<crate::window::Display> {
 }
 
 fn on_all_cores(command: impl FnOnce() -> Result<ExitCode, Failure>) -> Result<ExitCode, Failure> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(crate::stack::THREAD_BYTES).build_global();
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(crate::model::stack::THREAD_BYTES).build_global();
     pool.map_err(|error| Failure::Other(format!("cannot start threads: {error}"))).and_then(|()| command())
 }
 
@@ -114,7 +114,7 @@ fn mistake(source: &Source, diagnostic: Diagnostic) -> Failure {
 }
 
 /// Warns of each picture that has been used and could not be shown.
-fn name_stand_ins(loaded: &crate::load::Loaded) {
+fn name_stand_ins(loaded: &crate::open::Loaded) {
     let warnings = crate::check::stand_ins_shown(&loaded.playable);
     if !warnings.is_empty() {
         tell(&loaded.source.render(&warnings));

@@ -7,10 +7,11 @@ use clap::Args;
 
 use super::shell::CommandLine;
 use super::{Failure, tell};
-use crate::diagnostic::{Source, printable};
-use crate::files::{self, FileError, NewFile};
-use crate::syntax::PageKind;
-use crate::{load, scaffold};
+use crate::host::files;
+use crate::host::files::{FileError, NewFile};
+use crate::model::diagnostic::{Source, printable};
+use crate::text::PageKind;
+use crate::{lesson, open};
 
 /// Start a project that runs at once, by itself or from a lesson's page
 #[derive(Args)]
@@ -32,19 +33,19 @@ impl New {
             return Err(FileError::writing(&self.name, "it exists; choose another name").into());
         }
         let text = match &self.from {
-            Some(path) if load::is_project(path) => {
+            Some(path) if open::is_project(path) => {
                 return Err(FileError::reading(path, "it is a project, not a page; use `greenflag convert`").into());
             }
             Some(path) => {
                 let kind = PageKind::of(path).unwrap_or(PageKind::Plain);
                 let text = files::read_text(path)?;
-                if let Some(why) = crate::syntax::too_large(&text, Some(kind)) {
+                if let Some(why) = crate::text::too_large(&text, Some(kind)) {
                     return Err(FileError::reading(path, why).into());
                 }
                 let page = Source::new(path.display().to_string(), kind.decode(text));
-                scaffold::from_page(&page, kind).map_err(|refusal| FileError::reading(path, refusal))?
+                lesson::from_page(&page, kind).map_err(|refusal| FileError::reading(path, refusal))?
             }
-            None => scaffold::STARTER.to_owned(),
+            None => lesson::STARTER.to_owned(),
         };
         NewFile::with(&self.name, text.as_bytes())?.finish()?;
         let name = printable(&self.name.to_string_lossy());

@@ -5,9 +5,9 @@ use std::io::Write;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
-use crate::diagnostic::printable;
-use crate::files::FileError;
-use crate::load::LoadError;
+use crate::host::files::FileError;
+use crate::model::diagnostic::printable;
+use crate::open::LoadError;
 
 /// Writes to standard error, in colour only where that is a terminal that wants it. If it is closed, nobody is listening.
 pub fn tell(text: &str) {
@@ -27,7 +27,7 @@ pub fn tell_error(error: &dyn std::error::Error) {
 
 /// Writes to standard output, in colour only where that is a terminal that wants it.
 pub fn print(text: &str) -> Result<(), FileError> {
-    anstream::stdout().write_all(text.as_bytes()).map_err(crate::session::output_error)
+    anstream::stdout().write_all(text.as_bytes()).map_err(crate::host::session::output_error)
 }
 
 /// A bar on standard error, which shows only at a terminal and leaves nothing behind.

@@ -7,13 +7,14 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::Failure;
-use crate::blocks::Opcode;
-use crate::diagnostic::Source;
-use crate::files::{self, FileError};
-use crate::project::Script;
-use crate::session::output_error;
-use crate::syntax::{Document, NoFiles};
-use crate::{load, sb3, syntax};
+use crate::host::files;
+use crate::host::files::FileError;
+use crate::host::session::output_error;
+use crate::model::blocks::Opcode;
+use crate::model::diagnostic::Source;
+use crate::model::project::Script;
+use crate::text::{Document, NoFiles};
+use crate::{open, sb3, text};
 
 /// List the blocks that each file is read as, one JSON line a file
 #[derive(Args)]
@@ -44,17 +45,17 @@ impl Parse {
 
 fn scripts(path: &Path) -> Result<Vec<Script>, FileError> {
     let bytes = files::read(path)?;
-    if !load::is_archive(path, &bytes) {
+    if !open::is_archive(path, &bytes) {
         let text = files::decode(path, &bytes)?;
-        return Ok(match load::kind_within_limits(path, &text)? {
+        return Ok(match open::kind_within_limits(path, &text)? {
             Some(kind) => {
                 let page = Source::new("", kind.decode(text));
-                if syntax::pieces(&page.text, kind).iter().all(|piece| piece.is_skipped) {
+                if text::pieces(&page.text, kind).iter().all(|piece| piece.is_skipped) {
                     return Err(FileError::reading(path, "it has no scripts"));
                 }
                 Document::of_page(&page, kind, &NoFiles).scripts_as_written()
             }
-            None => syntax::scripts_as_written(&text),
+            None => text::scripts_as_written(&text),
         });
     }
     let (project, _) = sb3::read(bytes.into()).map_err(|error| FileError::reading(path, error))?;

@@ -8,13 +8,13 @@ use clap::Args;
 use super::summary::{Ending, summary};
 use super::{Conditions, Failure, Opening, mistake, tell};
 use crate::check::{Effort, Review};
-use crate::compile::Purpose;
-use crate::diagnostic::Diagnostic;
-use crate::files::{Output, protect};
-use crate::interrupt;
-use crate::load::Loaded;
-use crate::session::{Destination, Plan, Session, SessionError, Traced};
-use crate::vm::FRAMES_PER_SECOND;
+use crate::engine::compile::Purpose;
+use crate::engine::vm::FRAMES_PER_SECOND;
+use crate::host::files::{Output, protect};
+use crate::host::interrupt;
+use crate::host::session::{Destination, Plan, Session, SessionError, Traced};
+use crate::model::diagnostic::Diagnostic;
+use crate::open::Loaded;
 
 /// Play a project, in a window or without one
 #[derive(Args)]

@@ -6,7 +6,7 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::diagnostic::printable;
+use crate::model::diagnostic::printable;
 
 #[derive(Clone)]
 pub struct CommandLine(String);

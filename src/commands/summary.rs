@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::diagnostic::{counted, excerpt, printable};
-use crate::value::Value;
-use crate::vm::{FRAMES_PER_SECOND, Machine, TargetView};
+use crate::engine::vm::{FRAMES_PER_SECOND, Machine, TargetView};
+use crate::model::diagnostic::{counted, excerpt, printable};
+use crate::model::value::Value;
 
 const MOST_TARGETS: usize = 12;
 const MOST_VALUES: usize = 10;

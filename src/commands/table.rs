@@ -5,7 +5,7 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use crate::compare::{Contender, Outcome};
-use crate::diagnostic::{counted, printable};
+use crate::model::diagnostic::{counted, printable};
 
 const MOST_COLUMNS: usize = 6;
 

@@ -10,7 +10,7 @@ use rustyline::{CompletionType, Config, Context, Editor, Helper};
 
 use super::{Failure, print, tell, tell_error};
 use crate::debugger::{COMMANDS, Console, Reply};
-use crate::interrupt;
+use crate::host::interrupt;
 
 pub fn converse(mut console: Console) -> Result<ExitCode, Failure> {
     interrupt::catch_ctrl_c();

@@ -11,11 +11,13 @@ use rustc_hash::FxHashSet;
 use super::changes::declared;
 use super::mismatch::{Mismatch, mismatches};
 use super::{Changes, Contender};
-use crate::blocks::Opcode;
-use crate::debugger::{Course, Lookout, Moment, Subject, Timeline};
-use crate::diagnostic::{Span, printable};
-use crate::value::Value;
-use crate::vm::Machine;
+use crate::engine::vm::Machine;
+use crate::model::blocks::Opcode;
+use crate::model::diagnostic::{Span, printable};
+use crate::model::value::Value;
+use crate::replay::search::Lookout;
+use crate::replay::subject::Subject;
+use crate::replay::timeline::{Course, Moment, Timeline};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {

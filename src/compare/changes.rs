@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag};
 
-use crate::blocks::{Language, Opcode};
-use crate::diagnostic::{Span, printable};
-use crate::picture::Typesetter;
-use crate::picture::blocks::Drawing;
-use crate::project::{Block, Costume, Input, Project, Target};
+use crate::model::blocks::{Language, Opcode};
+use crate::model::diagnostic::{Span, printable};
+use crate::model::project::{Block, Costume, Input, Project, Target};
+use crate::output::picture::Typesetter;
+use crate::output::picture::blocks::Drawing;
 
 /// In each pair of things, the first variant's comes first.
 #[derive(Default)]

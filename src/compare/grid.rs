@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 
-use crate::picture::{self, Area, Font, Painter, Pixmap, Sheet, Typesetter, overlay};
-use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
-use crate::stage::Canvas;
-use crate::vm::Machine;
+use crate::engine::stage::Canvas;
+use crate::engine::vm::Machine;
+use crate::model::project::{STAGE_HEIGHT, STAGE_WIDTH};
+use crate::output::picture;
+use crate::output::picture::{Area, Font, Painter, Pixmap, Sheet, Typesetter, overlay};
 
 /// A run to paint.
 pub struct Panel<'a> {

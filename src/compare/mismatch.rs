@@ -1,10 +1,10 @@
 //! What differs between two runs, by the rule for traces.
 
-use crate::debugger::{Field, Subject};
-use crate::diagnostic::{counted, excerpt, printable};
-use crate::project::Store;
-use crate::value::Value;
-use crate::vm::{Machine, TargetView};
+use crate::engine::vm::{Machine, TargetView};
+use crate::model::diagnostic::{counted, excerpt, printable};
+use crate::model::project::Store;
+use crate::model::value::Value;
+use crate::replay::subject::{Field, Subject};
 
 pub enum Mismatch {
     /// The same thing in each run. One of them may lack it.

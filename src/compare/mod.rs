@@ -2,8 +2,10 @@
 
 mod blame;
 mod changes;
+mod film;
 mod grid;
 mod mismatch;
+mod report;
 
 use std::sync::{Arc, OnceLock};
 
@@ -12,14 +14,17 @@ pub use changes::{ChangedScript, Changes};
 pub use grid::{Grid, Panel, overlaid};
 pub use mismatch::{Mismatch, mismatches};
 use rayon::prelude::*;
+pub use report::comparison_page;
 
-use crate::compile::Purpose;
-use crate::debugger::{Course, Field, Subject};
-use crate::diagnostic::{Source, Span, printable};
-use crate::load::Loaded;
-use crate::syntax::{self, Dialect, Variant};
-use crate::value::Value;
-use crate::vm::{Fault, Machine, Playable};
+use crate::engine::compile::Purpose;
+use crate::engine::vm::{Fault, Machine, Playable};
+use crate::model::diagnostic::{Source, Span, printable};
+use crate::model::value::Value;
+use crate::open::Loaded;
+use crate::replay::subject::{Field, Subject};
+use crate::replay::timeline::Course;
+use crate::text;
+use crate::text::{Dialect, Variant};
 
 /// One of the variants that are compared.
 pub struct Contender {
@@ -52,8 +57,7 @@ impl Contender {
         let stop = is_varied.then(|| self.steppable().stops().iter().find(|stop| stop.block.span == span)).flatten();
         stop.map_or(self.source.quote(span), |stop| {
             let stack = std::slice::from_ref(&stop.block);
-            let text =
-                syntax::print_stack(self.playable.project(), stop.sprite.index(), stack, self.dialect.language());
+            let text = text::print_stack(self.playable.project(), stop.sprite.index(), stack, self.dialect.language());
             printable(text.lines().next().unwrap_or_default())
         })
     }
@@ -82,7 +86,7 @@ pub fn sweep(contenders: &[Contender], course: &Course, frames: u64, done: impl 
         // Its own run of the first variant keeps it in step, and is dropped once the two have parted.
         let (mut machine, mut first) = (start(contender), (at > 0).then(|| start(&contenders[0])));
         let (mut difference, mut fault) = (None, None);
-        while machine.frame() < frames && fault.is_none() && !crate::interrupt::is_pending() {
+        while machine.frame() < frames && fault.is_none() && !crate::host::interrupt::is_pending() {
             fault = course.step(&mut machine).err().map(|fault| (machine.frame(), fault));
             first.take_if(|first| course.step(first).is_err() && fault.is_some());
             if first.take_if(|first| mismatches(first, &machine).next().is_some()).is_some() {

@@ -1,11 +1,11 @@
 //! The places and events that stop a run.
 
-use super::search::{Lookout, Sentry, Setting};
-use super::timeline::Timeline;
-use crate::blocks::Opcode;
-use crate::compile::BlockId;
-use crate::project::Input;
-use crate::vm::Place;
+use crate::engine::compile::BlockId;
+use crate::engine::vm::Place;
+use crate::model::blocks::Opcode;
+use crate::model::project::Input;
+use crate::replay::search::{Lookout, Sentry, Setting};
+use crate::replay::timeline::Timeline;
 
 pub struct Breakpoint {
     /// Counts from 1, and stays when others are deleted.

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::timeline::Timeline;
-use crate::compile::SpriteId;
-use crate::project::Input;
-use crate::vm::{Identity, Machine, Progress};
+use crate::engine::compile::SpriteId;
+use crate::engine::vm::{Identity, Machine, Progress};
+use crate::model::project::Input;
+use crate::replay::timeline::Timeline;
 
 /// A reporter to plot.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,13 +1,13 @@
 //! Why a sprite touches something, or does not.
 
-use super::subject::name_of;
 use super::why::Reason;
-use crate::compile::SpriteId;
-use crate::diagnostic::{counted, excerpt, printable};
-use crate::stage::{Bounds, Point, Stage, gap};
-use crate::syntax::color_name;
-use crate::value::{Rgb, Value};
-use crate::vm::{Machine, TargetId};
+use crate::engine::compile::SpriteId;
+use crate::engine::stage::{Bounds, Point, Stage, gap};
+use crate::engine::vm::{Machine, TargetId};
+use crate::model::diagnostic::{counted, excerpt, printable};
+use crate::model::value::{Rgb, Value};
+use crate::replay::subject::name_of;
+use crate::text::color_name;
 
 /// One question of sensing, asked of a copy of the stage.
 pub struct Inquiry<'a> {

@@ -1,14 +1,14 @@
 //! What the debugger knows, in words that both of its faces show.
 
 use super::breakpoints::{Breakpoint, Cause};
-use super::search::Miss;
-use super::subject::{Subject, name_of};
 use super::{Debugger, Halt};
-use crate::blocks::Opcode;
-use crate::diagnostic::{Span, counted, excerpt, printable};
-use crate::project::{Block, Input};
-use crate::value::Value;
-use crate::vm::{Identity, ThreadView, Waiting};
+use crate::engine::vm::{Identity, ThreadView, Waiting};
+use crate::model::blocks::Opcode;
+use crate::model::diagnostic::{Span, counted, excerpt, printable};
+use crate::model::project::{Block, Input};
+use crate::model::value::Value;
+use crate::replay::search::Miss;
+use crate::replay::subject::{Subject, name_of};
 
 /// A reporter in the block that is about to run.
 pub struct InputValue {

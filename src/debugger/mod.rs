@@ -7,30 +7,27 @@ mod chart;
 mod console;
 mod contact;
 mod describe;
-mod history;
-mod search;
-mod subject;
-mod timeline;
 mod why;
 
 use std::time::{Duration, Instant};
 
+use crate::replay::search::{Direction, Lookout, Miss};
+use crate::replay::subject::{Field, Subject};
+use crate::replay::timeline::{Course, Moment, Timeline};
 pub use breakpoints::{Breakpoint, Breakpoints, Cause, Hit};
 pub use chart::{Chart, Gauge};
 pub use console::{COMMANDS, Console, Reply};
 pub use describe::InputValue;
-pub use search::{Direction, Lookout, Miss, Sentry, Setting};
-pub use subject::{Field, Subject, name_of};
-pub use timeline::{Course, Moment, Timeline};
 pub use why::Reason;
 
-use crate::compile::{BlockId, SpriteId, Stop};
-use crate::diagnostic::{Diagnostic, Source, Span, excerpt};
-use crate::load::Loaded;
-use crate::project::{Block, Input, Project};
-use crate::syntax::{self, Dialect};
-use crate::value::Value;
-use crate::vm::{FRAMES_PER_SECOND, Identity, Machine, Place, TargetId};
+use crate::engine::compile::{BlockId, SpriteId, Stop};
+use crate::engine::vm::{FRAMES_PER_SECOND, Identity, Machine, Place, TargetId};
+use crate::model::diagnostic::{Diagnostic, Source, Span, excerpt};
+use crate::model::project::{Block, Input, Project};
+use crate::model::value::Value;
+use crate::open::Loaded;
+use crate::text;
+use crate::text::Dialect;
 
 pub struct Debugger {
     pub timeline: Timeline,
@@ -168,13 +165,13 @@ impl Debugger {
     /// A reporter as the chosen sprite would read it.
     pub fn read(&self, text: &str) -> Result<Input, Refusal> {
         let definition = self.machine().definition_around(self.target());
-        let setting = syntax::Setting { definition, ..self.setting(self.chosen.sprite) };
+        let setting = text::Setting { definition, ..self.setting(self.chosen.sprite) };
         let short_name = || Field::property(text).and_then(|field| setting.read_reporter(field.name()).ok());
         setting.read_reporter(text).or_else(|error| short_name().ok_or(error.into()))
     }
 
-    fn setting(&self, sprite: SpriteId) -> syntax::Setting<'_> {
-        syntax::Setting { project: self.project(), dialect: &self.dialect, target: sprite.index(), definition: None }
+    fn setting(&self, sprite: SpriteId) -> text::Setting<'_> {
+        text::Setting { project: self.project(), dialect: &self.dialect, target: sprite.index(), definition: None }
     }
 
     pub fn value_of(&mut self, input: &Input) -> Result<Value, Refusal> {
@@ -233,7 +230,7 @@ impl Debugger {
             Cause::Block(block) => {
                 let Stop { sprite, script, .. } = *self.stop(*block);
                 let hat = self.project().targets[sprite.index()].scripts[script as usize].hat();
-                syntax::Setting { definition: hat.and_then(|hat| hat.custom.as_deref()), ..self.setting(sprite) }
+                text::Setting { definition: hat.and_then(|hat| hat.custom.as_deref()), ..self.setting(sprite) }
             }
             Cause::Message(_) => self.setting(self.chosen.sprite),
             Cause::Change(sentry) => self.setting(sentry.subject.owner.sprite),

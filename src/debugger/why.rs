@@ -2,14 +2,14 @@
 
 use super::Debugger;
 use super::contact::Inquiry;
-use super::search::{Miss, Setting};
-use super::subject::Subject;
-use super::timeline::Moment;
-use crate::blocks::{Category, Opcode};
-use crate::diagnostic::printable;
-use crate::project::{Block, Input};
-use crate::stage::Point;
-use crate::vm::{TargetId, Waiting};
+use crate::engine::stage::Point;
+use crate::engine::vm::{TargetId, Waiting};
+use crate::model::blocks::{Category, Opcode};
+use crate::model::diagnostic::printable;
+use crate::model::project::{Block, Input};
+use crate::replay::search::{Miss, Setting};
+use crate::replay::subject::Subject;
+use crate::replay::timeline::Moment;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reason {
@@ -134,7 +134,7 @@ impl Debugger {
         format!(
             "{before} frame {}, when {} ran line {}, in the script at line {}: {}",
             setting.moment.frame,
-            super::name_of(place.identity, self.project()),
+            crate::replay::subject::name_of(place.identity, self.project()),
             self.source.line(stop.block.span),
             self.source.line(hat.span),
             self.source.quote(stop.block.span)

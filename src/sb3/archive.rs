@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use zip::{ZipArchive, ZipReadOptions};
 
 use super::Error;
-use crate::diagnostic::excerpt;
-use crate::limits;
-use crate::project::{Asset, Format};
+use crate::model::diagnostic::excerpt;
+use crate::model::limits;
+use crate::model::project::{Asset, Format};
 
 type Zip = ZipArchive<Cursor<Arc<[u8]>>>;
 

@@ -4,9 +4,9 @@
 //! that an id stands for.
 
 use super::Error;
-use crate::limits;
-use crate::project::{Block, Input, Part};
-use crate::value::Value;
+use crate::model::limits;
+use crate::model::project::{Block, Input, Part};
+use crate::model::value::Value;
 
 #[derive(Default)]
 pub struct Budget {

@@ -5,8 +5,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Names;
-use crate::blocks::{Menu, Opcode, STAGE_ITEM};
-use crate::project::{Length, Project, Sound, Store};
+use crate::model::blocks::{Menu, Opcode, STAGE_ITEM};
+use crate::model::project::{Length, Project, Sound, Store};
 
 /// Scratch's website keeps a cloud variable only if its name starts with this and a space.
 const CLOUD_MARK: char = '☁';

@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::Error;
-use crate::limits;
-use crate::value::{Value, halves};
+use crate::model::limits;
+use crate::model::value::{Value, halves};
 
 /// Texts that stand for numbers. No text of a project's own has a backspace, since [`prepare`] drops them all.
 const INFINITY: &str = "\u{8}Infinity";

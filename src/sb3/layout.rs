@@ -1,7 +1,7 @@
 //! How much room blocks take in Scratch's editor, erring on the large side.
 
-use crate::blocks::{Opcode, Shape};
-use crate::project::{Block, Input, Part};
+use crate::model::blocks::{Opcode, Shape};
+use crate::model::project::{Block, Input, Part};
 
 /// Between one script and the next.
 pub const GAP: f64 = 64.0;

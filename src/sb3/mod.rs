@@ -18,7 +18,7 @@ mod write_data;
 pub use read::read;
 pub use write::write;
 
-use crate::limits;
+use crate::model::limits;
 
 /// Why a file is no project.
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! A custom block's name as an `.sb3` spells it: `jump %s times if %b`.
 
-use crate::project::Part;
+use crate::model::project::Part;
 
 pub fn parse(proccode: &str) -> Vec<Part> {
     let mut parts = Vec::new();

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use super::Error;
 use super::archive::Archive;
 use super::budget::Budget;
-use super::json::{self, Json};
+use super::json;
+use super::json::Json;
 use super::names::Names;
 use super::read_blocks::{BlockReader, Context};
 use super::read_data::{Data, Register};
-use crate::blocks::Opcode;
-use crate::diagnostic::{Code, Diagnostic, Span, excerpt};
-use crate::project::{
+use crate::model::blocks::Opcode;
+use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
+use crate::model::project::{
     Art, Asset, Block, Costume, Format, Input, Length, Monitor, MonitorLook, Project, RotationStyle, Slider, Sound,
     Store, Target,
 };
-use crate::value::number;
+use crate::model::value::number;
 
 /// Gives the project, and warnings on what is odd about its file.
 pub fn read(bytes: Arc<[u8]>) -> Result<(Project, Vec<Diagnostic>), Error> {

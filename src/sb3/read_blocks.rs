@@ -3,14 +3,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::Budget;
-use super::json::{self, Json};
+use super::json;
+use super::json::Json;
 use super::read_data::Data;
 use super::{Error, proccode};
-use crate::blocks::{Category, Menu, Opcode, Slot, SlotKind};
-use crate::diagnostic::excerpt;
-use crate::limits;
-use crate::project::{Block, Custom, Input, Part, Script, Store};
-use crate::value::Value;
+use crate::model::blocks::{Category, Menu, Opcode, Slot, SlotKind};
+use crate::model::diagnostic::excerpt;
+use crate::model::limits;
+use crate::model::project::{Block, Custom, Input, Part, Script, Store};
+use crate::model::value::Value;
 
 /// What the blocks of all targets share.
 pub struct Context<'a> {

@@ -9,7 +9,7 @@ use super::Error;
 use super::budget::Budget;
 use super::json::Json;
 use super::names::Names;
-use crate::project::{Input, List, Store, Target, Variable};
+use crate::model::project::{Input, List, Store, Target, Variable};
 
 /// The variables of every target, or the lists.
 pub struct Register {

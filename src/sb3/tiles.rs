@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::names::Names;
-use crate::blocks::Opcode;
-use crate::project::{Art, Block, Input, List, Project, Store};
-use crate::value::Value;
+use crate::model::blocks::Opcode;
+use crate::model::project::{Art, Block, Input, List, Project, Store};
+use crate::model::value::Value;
 
 /// Added to a row's number in the list of rows, and taken off again. A row that the list lacks then lies far outside the table.
 const FAR: f64 = 1e12;

@@ -12,9 +12,9 @@ use super::conform::conform;
 use super::write_blocks::{BlockWriter, Messages, WrittenBlocks};
 use super::write_data::{DataIds, scalar, spelt, write_data};
 use super::{Error, tiles};
-use crate::blocks::Opcode;
-use crate::limits;
-use crate::project::{Art, Asset, Input, Monitor, MonitorLook, Project, Target};
+use crate::model::blocks::Opcode;
+use crate::model::limits;
+use crate::model::project::{Art, Asset, Input, Monitor, MonitorLook, Project, Target};
 
 /// `pictures` has each costume in turn as a file with its centre given. The same project always gives the same bytes.
 pub fn write(mut project: Project, pictures: impl Iterator<Item = Art>) -> Result<Vec<u8>, Error> {

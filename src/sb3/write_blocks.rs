@@ -6,9 +6,9 @@ use serde_json::{Map, Value as Json, json};
 use super::conform::comment_pieces;
 use super::write_data::{DataIds, scalar, spelt};
 use super::{layout, proccode};
-use crate::blocks::{Menu, Opcode, Slot, SlotKind};
-use crate::project::{Block, Custom, Input, Part, Project, Store};
-use crate::value::Value;
+use crate::model::blocks::{Menu, Opcode, Slot, SlotKind};
+use crate::model::project::{Block, Custom, Input, Part, Project, Store};
+use crate::model::value::Value;
 
 /// The project's messages by their names in capitals, each with its name and id.
 pub type Messages = Map<String, Json>;
@@ -170,7 +170,7 @@ impl<'a> BlockWriter<'a> {
         for (body, name) in block.bodies.iter().zip(["SUBSTACK", "SUBSTACK2"]) {
             if !body.is_empty() {
                 entry.json["inputs"][name] = json!([2, self.next_id()]);
-                crate::stack::deeper(|| self.stack(body, Some(&entry.id)));
+                crate::model::stack::deeper(|| self.stack(body, Some(&entry.id)));
             }
         }
         entry
@@ -231,7 +231,7 @@ impl<'a> BlockWriter<'a> {
             let stored = self.ids.reference(self.index, store, name);
             return json!([if store == Store::Variable { 12 } else { 13 }, stored.name, stored.id]);
         }
-        let entry = crate::stack::deeper(|| self.block(block, Some(parent)));
+        let entry = crate::model::stack::deeper(|| self.block(block, Some(parent)));
         self.finish(entry).into()
     }
 
@@ -239,7 +239,7 @@ impl<'a> BlockWriter<'a> {
     fn shadow(&mut self, parent: &str, name: &str, kind: SlotKind, value: Option<&Value>) -> Json {
         let typed = value.map(scalar).map(|json| if json.is_boolean() { json.to_string().into() } else { json });
         let is_hex = typed.as_ref().is_none_or(|json| {
-            json.as_str().is_some_and(|text| text.len() == 7 && crate::value::Rgb::from_hex(text).is_some())
+            json.as_str().is_some_and(|text| text.len() == 7 && crate::model::value::Rgb::from_hex(text).is_some())
         });
         match kind {
             SlotKind::Color if is_hex => json!([9, typed.unwrap_or_else(|| "#000000".into())]),

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use super::json::without_stand_ins;
-use crate::project::{Input, Project, Store, Target};
-use crate::value::Value;
+use crate::model::project::{Input, Project, Store, Target};
+use crate::model::value::Value;
 
 /// Finds any variable or list of a project by its name.
 pub struct DataIds<'a> {

@@ -1,10 +1,10 @@
 //! Finds what a test's names are called in one project: in any case, with any outer spaces, or by an alias.
 
-use crate::blocks::{Category, Menu, Opcode, STAGE_ITEM};
-use crate::compile::SpriteId;
-use crate::diagnostic::excerpt;
-use crate::project::{Block, Input, Project, Store, Target};
-use crate::syntax::Test;
+use crate::engine::compile::SpriteId;
+use crate::model::blocks::{Category, Menu, Opcode, STAGE_ITEM};
+use crate::model::diagnostic::excerpt;
+use crate::model::project::{Block, Input, Project, Store, Target};
+use crate::text::Test;
 
 /// A test's blocks, with the project's own names in them.
 pub struct Bound {

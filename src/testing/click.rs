@@ -1,10 +1,10 @@
 //! A test's `click`, which has to find where a person could click a sprite.
 
 use super::runner::{Halt, Runner};
-use crate::diagnostic::excerpt;
-use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
-use crate::stage::Stage;
-use crate::vm::{Event, TargetId, TargetView};
+use crate::engine::stage::Stage;
+use crate::engine::vm::{Event, TargetId, TargetView};
+use crate::model::diagnostic::excerpt;
+use crate::model::project::{STAGE_HEIGHT, STAGE_WIDTH};
 
 impl Runner<'_> {
     /// Clicks the sprite, or else a clone of it.

@@ -2,10 +2,10 @@
 
 use super::Reading;
 use super::runner::{Halt, Runner, frames};
-use crate::blocks::Opcode;
-use crate::diagnostic::counted;
-use crate::project::{Block, Input};
-use crate::value::Value;
+use crate::model::blocks::Opcode;
+use crate::model::diagnostic::counted;
+use crate::model::project::{Block, Input};
+use crate::model::value::Value;
 
 /// A test's own variables.
 type Locals<'a> = &'a [(String, Value)];

@@ -1,11 +1,11 @@
 //! The keys that a test presses and holds.
 
 use super::runner::{Halt, Runner, frames, given};
-use crate::blocks::Opcode;
-use crate::compile::Key;
-use crate::diagnostic::excerpt;
-use crate::project::Block;
-use crate::vm::{Event, FRAMES_PER_SECOND};
+use crate::engine::compile::Key;
+use crate::engine::vm::{Event, FRAMES_PER_SECOND};
+use crate::model::blocks::Opcode;
+use crate::model::diagnostic::excerpt;
+use crate::model::project::Block;
 
 /// A keyboard repeats the key that was pressed last, for as long as that is held: after half a second, and from then
 /// on 30 times a second. Scratch starts a key's hats for each repeat, and many a sprite walks by that alone.

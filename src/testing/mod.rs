@@ -4,18 +4,20 @@ mod binding;
 mod click;
 mod expectation;
 mod keyboard;
+pub mod report;
 mod runner;
 
 use binding::Bound;
 use runner::Runner;
 use serde::{Deserialize, Serialize};
 
-use crate::debugger::Course;
-use crate::diagnostic::{Source, Span, printable};
-use crate::load::LoadError;
-use crate::picture::{self, Painter};
-use crate::syntax::Test;
-use crate::vm::{Machine, Playable};
+use crate::engine::vm::{Machine, Playable};
+use crate::model::diagnostic::{Source, Span, printable};
+use crate::open::LoadError;
+use crate::output::picture;
+use crate::output::picture::Painter;
+use crate::replay::timeline::Course;
+use crate::text::Test;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verdict {

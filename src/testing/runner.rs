@@ -2,16 +2,16 @@
 
 use super::keyboard::KeyRepeat;
 use super::{Failure, Reading, Trial, Verdict};
-use crate::blocks::Opcode;
-use crate::compile::{SpriteId, UnknownName};
-use crate::debugger::Course;
-use crate::diagnostic::Span;
-use crate::limits;
-use crate::project::{Block, Input};
-use crate::recording::Recording;
-use crate::syntax::Test;
-use crate::value::Value;
-use crate::vm::{Chance, Event, Fault, Machine, Pause, Playable, Progress, SnippetError, TargetId, TestScript};
+use crate::engine::compile::{SpriteId, UnknownName};
+use crate::engine::vm::{Chance, Event, Fault, Machine, Pause, Playable, Progress, SnippetError, TargetId, TestScript};
+use crate::model::blocks::Opcode;
+use crate::model::diagnostic::Span;
+use crate::model::limits;
+use crate::model::project::{Block, Input};
+use crate::model::value::Value;
+use crate::replay::recording::Recording;
+use crate::replay::timeline::Course;
+use crate::text::Test;
 
 pub struct Runner<'a> {
     test: &'a Test,

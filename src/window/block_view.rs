@@ -3,8 +3,8 @@
 use egui::emath::TSTransform;
 use egui::{Color32, ColorImage, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
 
-use crate::picture::blocks::Drawing;
-use crate::picture::{Area, Typesetter};
+use crate::output::picture::blocks::Drawing;
+use crate::output::picture::{Area, Typesetter};
 
 pub struct BlockView {
     pub drawing: Drawing,

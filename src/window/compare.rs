@@ -9,17 +9,21 @@ use super::block_view::BlockView;
 use super::controls::Controls;
 use super::icons::Icon;
 use super::pace::{LONGEST_STEP, LONGEST_WITHOUT_REDRAW, Pace};
-use super::stage_view::{self, STAGE_SIZE, StageRect};
-use super::theme::{self, action};
+use super::stage_view;
+use super::stage_view::{STAGE_SIZE, StageRect};
+use super::theme;
+use super::theme::action;
 use super::{App, DebugWindow, Screen, Warnings, time_view};
-use crate::compare::{self, Changes, Contender, Difference, Grid, mismatches};
-use crate::compile::SpriteId;
-use crate::debugger::Direction::{Backwards, Forwards};
-use crate::debugger::{Chart, Course, Debugger, Gauge, Moment, Timeline};
-use crate::diagnostic::printable;
-use crate::picture::{Painter, Typesetter, overlay};
-use crate::syntax::Setting;
-use crate::vm::{Event, Fault};
+use crate::compare;
+use crate::compare::{Changes, Contender, Difference, Grid, mismatches};
+use crate::debugger::{Chart, Debugger, Gauge};
+use crate::engine::compile::SpriteId;
+use crate::engine::vm::{Event, Fault};
+use crate::model::diagnostic::printable;
+use crate::output::picture::{Painter, Typesetter, overlay};
+use crate::replay::search::Direction::{Backwards, Forwards};
+use crate::replay::timeline::{Course, Moment, Timeline};
+use crate::text::Setting;
 
 pub struct CompareWindow<'a> {
     lanes: Vec<Lane<'a>>,

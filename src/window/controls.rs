@@ -6,11 +6,11 @@ use winit::keyboard::PhysicalKey;
 
 use super::keys::Stroke;
 use super::stage_view::StageRect;
-use crate::compile::Key;
-use crate::debugger::Timeline;
-use crate::picture::{Area, Control, ControlKind, Painter};
-use crate::value::maths;
-use crate::vm::{Event, Machine};
+use crate::engine::compile::Key;
+use crate::engine::vm::{Event, Machine};
+use crate::model::value::maths;
+use crate::output::picture::{Area, Control, ControlKind, Painter};
+use crate::replay::timeline::Timeline;
 
 #[derive(Default)]
 pub struct Controls {

@@ -3,8 +3,8 @@
 use egui::{Color32, Painter, Pos2, Shape, Stroke, pos2};
 
 use super::theme::INK;
-use crate::debugger::Direction;
-use crate::value::maths;
+use crate::model::value::maths;
+use crate::replay::search::Direction;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Icon {

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use winit::event::KeyEvent;
 use winit::keyboard::{Key as Meaning, NamedKey, PhysicalKey};
 
-use crate::compile::Key;
+use crate::engine::compile::Key;
 
 /// A key goes down, repeats or comes up. It is known by its place, since Shift or another layout may change what it
 /// types while it is held.
@@ -63,8 +63,8 @@ fn key_of(meaning: &Meaning) -> Option<Key> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::recording::Recording;
-    use crate::vm::Event;
+    use crate::engine::vm::Event;
+    use crate::replay::recording::Recording;
 
     #[test]
     fn every_key_that_can_be_typed_replays_as_itself() {

@@ -11,8 +11,8 @@ use rustc_hash::FxHashSet;
 use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 use unicode_script::{Script, UnicodeScript};
 
-use crate::picture::Typesetter;
-use crate::stage::Fonts;
+use crate::engine::stage::Fonts;
+use crate::output::picture::Typesetter;
 
 #[derive(Default)]
 pub struct Lettering {

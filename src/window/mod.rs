@@ -29,7 +29,7 @@ pub use theme::apply as apply_theme;
 pub use warnings::Warnings;
 pub use watch::Watch;
 
-use crate::stage::Canvas;
+use crate::engine::stage::Canvas;
 
 /// What a window shows.
 pub trait App {
@@ -62,7 +62,7 @@ pub trait Screen {
 /// A screen that nobody sees, for driving a window in tests.
 #[derive(Default)]
 pub struct OffScreen {
-    pixels: Vec<crate::stage::Pixel>,
+    pixels: Vec<crate::engine::stage::Pixel>,
     size: [usize; 2],
 }
 

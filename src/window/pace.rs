@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::vm::FRAMES_PER_SECOND;
+use crate::engine::vm::FRAMES_PER_SECOND;
 
 /// A frame can take a minute, and the window must answer meanwhile.
 pub const LONGEST_WITHOUT_REDRAW: Duration = Duration::from_millis(50);

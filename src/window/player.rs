@@ -11,12 +11,13 @@ use super::controls::Controls;
 use super::icons::Icon;
 use super::pace::{LONGEST_WITHOUT_REDRAW, Pace};
 use super::speaker::Speaker;
-use super::stage_view::{self, STAGE_SIZE, StageRect};
+use super::stage_view;
+use super::stage_view::{STAGE_SIZE, StageRect};
 use super::{App, Screen, Watch, theme};
-use crate::debugger::Direction;
-use crate::files::FileError;
-use crate::session::{Session, SessionError};
-use crate::vm::Event;
+use crate::engine::vm::Event;
+use crate::host::files::FileError;
+use crate::host::session::{Session, SessionError};
+use crate::replay::search::Direction;
 
 pub struct Player {
     session: Session,

@@ -15,8 +15,8 @@ use winit::window::{Window, WindowId};
 use super::gpu::Gpu;
 use super::rescue::Rescued;
 use super::{App, Player, Screen, Stroke, tell, theme};
-use crate::stage::Canvas;
-use crate::{font_advice, interrupt};
+use crate::engine::stage::Canvas;
+use crate::host::{font_advice, interrupt};
 
 /// How often an idle window looks whether it has been asked to end, or another thread wants it redrawn.
 const IDLE: Duration = Duration::from_millis(100);
@@ -49,7 +49,7 @@ impl Display {
         interrupt::catch();
         let mut shell = Shell {
             app,
-            title: format!("{} - greenflag", crate::diagnostic::printable(name)),
+            title: format!("{} - greenflag", crate::model::diagnostic::printable(name)),
             open: None,
             failure: None,
         };

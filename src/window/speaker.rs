@@ -4,8 +4,8 @@ use maudio::audio::sample_rate::SampleRate;
 use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
-use crate::audio::{Conductor, RATE};
-use crate::vm::{Machine, Output};
+use crate::engine::vm::{Machine, Output};
+use crate::output::audio::{Conductor, RATE};
 
 #[derive(Default)]
 pub struct Speaker {

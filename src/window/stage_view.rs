@@ -3,7 +3,7 @@
 use egui::{Color32, Pos2, Rect, Response, Sense, Ui, Vec2, pos2, vec2};
 
 use super::Screen;
-use crate::project::{STAGE_HEIGHT, STAGE_WIDTH};
+use crate::model::project::{STAGE_HEIGHT, STAGE_WIDTH};
 
 pub const STAGE_SIZE: Vec2 = vec2(STAGE_WIDTH as f32, STAGE_HEIGHT as f32);
 

@@ -8,8 +8,8 @@ use egui::{
 
 use super::icons::Icon;
 use super::lettering::Lettering;
-use crate::debugger::Direction;
-use crate::stage::Fonts;
+use crate::engine::stage::Fonts;
+use crate::replay::search::Direction;
 
 pub const BACKGROUND: Color32 = Color32::from_rgb(0xe5, 0xf0, 0xff);
 const PANEL: Color32 = Color32::from_rgb(0xf9, 0xfb, 0xff);
@@ -56,6 +56,6 @@ pub fn action(ui: &mut Ui, icon: Icon, direction: Direction, name: &str, (modifi
         || ui.is_enabled() && ui.input(|input| input.events.iter().any(is_its_key))
 }
 
-pub fn color([red, green, blue, _]: crate::picture::Color) -> Color32 {
+pub fn color([red, green, blue, _]: crate::output::picture::Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }

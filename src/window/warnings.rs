@@ -6,7 +6,7 @@ use egui::{Align, Button, Context, Label, Layout, Panel, RichText, ScrollArea, S
 
 use super::theme;
 use crate::check::{Effort, Review};
-use crate::stack;
+use crate::model::stack;
 
 pub struct Warnings {
     /// The lines that have not been dismissed.

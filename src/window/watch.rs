@@ -10,11 +10,12 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{Warnings, theme};
 use crate::check::Review;
-use crate::compile::Purpose;
-use crate::diagnostic::{Diagnostic, Source};
-use crate::files::folder_of;
-use crate::load::{self, LoadError, Loaded, Options};
-use crate::vm::Fault;
+use crate::engine::compile::Purpose;
+use crate::engine::vm::Fault;
+use crate::host::files::folder_of;
+use crate::model::diagnostic::{Diagnostic, Source};
+use crate::open;
+use crate::open::{LoadError, Loaded, Options};
 
 /// An editor saves in several steps, so reloading waits until this long after the last.
 const SETTLE_SECONDS: f64 = 0.12;
@@ -96,7 +97,7 @@ impl Watch {
             return None;
         }
         self.reload_at = None;
-        let message = match load::open(&self.path, &self.options, self.purpose) {
+        let message = match open::open(&self.path, &self.options, self.purpose) {
             Ok(loaded) => {
                 let review = Review::of_loaded(&loaded, self.options.variant.as_deref());
                 (self.tell)(review.told());

@@ -1,9 +1,9 @@
 //! What comes out of the mixer for a run.
 
-use greenflag::audio::{Conductor, RATE};
-use greenflag::compile::Purpose;
-use greenflag::project::{Asset, Format, Length, Samples};
-use greenflag::vm::Machine;
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::Machine;
+use greenflag::model::project::{Asset, Format, Length, Samples};
+use greenflag::output::audio::{Conductor, RATE};
 
 use crate::support::{Desk, open};
 

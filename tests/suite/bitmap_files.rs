@@ -2,9 +2,9 @@
 
 use std::io::{Cursor, Write};
 
-use greenflag::compile::Purpose;
-use greenflag::project::{Art, Format};
-use greenflag::vm::Machine;
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::Machine;
+use greenflag::model::project::{Art, Format};
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageEncoder, ImageFormat, Rgb, RgbImage};
 use serde_json::json;

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use greenflag::compile::Purpose;
-use greenflag::recording::Recording;
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::Playable;
+use greenflag::replay::recording::Recording;
 use greenflag::sb3;
-use greenflag::vm::Playable;
 use serde_json::Value as Json;
 
 use crate::support::{agree, listing, open, run};
@@ -39,7 +39,7 @@ fn every_case_runs_the_same_when_compiled_for_stepping() {
 #[test]
 fn every_case_runs_the_same_from_its_sb3() {
     check_all(|path| {
-        let bytes = greenflag::export::as_sb3(&open(path, Purpose::Running)).unwrap();
+        let bytes = greenflag::output::export::as_sb3(&open(path, Purpose::Running)).unwrap();
         Playable::new(sb3::read(bytes.into()).unwrap().0, Purpose::Running)
     });
 }

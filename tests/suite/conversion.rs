@@ -2,12 +2,12 @@
 
 use std::io::{Cursor, Read, Write};
 
-use greenflag::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
-use greenflag::compile::Purpose;
-use greenflag::project::{Block, Input, Project, Script, Target};
-use greenflag::recording::Recording;
-use greenflag::vm::Playable;
-use greenflag::{sb3, syntax};
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::Playable;
+use greenflag::model::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
+use greenflag::model::project::{Block, Input, Project, Script, Target};
+use greenflag::replay::recording::Recording;
+use greenflag::{sb3, text};
 use serde_json::{Value as Json, json};
 
 use crate::support::{Desk, open, project, run};
@@ -52,7 +52,7 @@ pub fn every_block() -> Project {
 fn every_block_reads_back_in_every_language() {
     let original = every_block();
     for language in Language::all() {
-        let read = project(&syntax::print(&original, language, "files").text);
+        let read = project(&text::print(&original, language, "files").text);
         for (read, original) in read.targets[1].scripts.iter().zip(&original.targets[1].scripts) {
             assert_eq!(read, original, "in {}", language.code());
         }
@@ -61,7 +61,7 @@ fn every_block_reads_back_in_every_language() {
 }
 
 pub fn exported(project: Project) -> Vec<u8> {
-    greenflag::export::as_sb3(&Playable::new(project, Purpose::Running)).unwrap()
+    greenflag::output::export::as_sb3(&Playable::new(project, Purpose::Running)).unwrap()
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn nothing_is_lost_on_the_way_through_an_sb3_and_text() {
     }
     let [first, last] = ["a.sb-text", "d.sb3"].map(|name| open(&desk.path(name), Purpose::Running).project().clone());
     let described = |project: &Project| {
-        let printed = syntax::print(project, Language::ENGLISH, "files").text;
+        let printed = text::print(project, Language::ENGLISH, "files").text;
         let is_art =
             |line: &&str| line.starts_with("  @") || line.starts_with("@costume") || line.starts_with("@backdrop");
         printed.lines().filter(|line| !is_art(line)).collect::<Vec<_>>().join("\n")

@@ -4,12 +4,14 @@ use std::io::Write;
 use std::process::Stdio;
 use std::time::Duration;
 
-use greenflag::compile::Purpose;
-use greenflag::debugger::Direction::{Backwards, Forwards};
-use greenflag::debugger::{Console, Course, Debugger, Halt, Miss, Moment, Reply, Stride, Timeline};
-use greenflag::load::Loaded;
-use greenflag::recording::Recording;
-use greenflag::vm::Machine;
+use greenflag::debugger::{Console, Debugger, Halt, Reply, Stride};
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::Machine;
+use greenflag::open::Loaded;
+use greenflag::replay::recording::Recording;
+use greenflag::replay::search::Direction::{Backwards, Forwards};
+use greenflag::replay::search::Miss;
+use greenflag::replay::timeline::{Course, Moment, Timeline};
 use proptest::prelude::*;
 use proptest::sample::select;
 

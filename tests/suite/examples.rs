@@ -1,15 +1,16 @@
 //! Each example, played by its input file in `tests/play` until it is won.
 
-use greenflag::compile::Purpose;
-use greenflag::load::{self, Options};
-use greenflag::recording::Recording;
-use greenflag::vm::Machine;
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::Machine;
+use greenflag::open;
+use greenflag::open::Options;
+use greenflag::replay::recording::Recording;
 
 use crate::support::{example, root, state};
 
 #[track_caller]
 fn is_won(name: &str, frames: u64, victory: &str) {
-    let loaded = load::open(&example(name), &Options::default(), Purpose::Running).unwrap();
+    let loaded = open::open(&example(name), &Options::default(), Purpose::Running).unwrap();
     assert_eq!(loaded.warnings, []);
     let input = Recording::open(&root().join(format!("tests/play/{name}.input"))).unwrap();
     let mut machine = Machine::new(loaded.playable, 1);

@@ -7,38 +7,26 @@ use crate::support::root;
 
 /// A module may use those in its own row and in the rows above it.
 const LAYERS: &[&[&str]] = &[
-    &["limits", "stack", "value", "diagnostic", "interrupt"],
-    &["blocks"],
-    &["project"],
-    &["syntax"],
-    &["sb3"],
-    &["compile"],
-    &["stage"],
-    &["vm"],
-    &["files", "load", "check", "recording", "trace", "picture", "audio", "session", "scaffold", "export"],
-    &["debugger", "font_advice"],
-    &["compare", "testing", "embed"],
-    &["report"],
+    &["model"],
+    &["text", "sb3"],
+    &["engine"],
+    &["open", "check", "replay", "output", "host", "lesson"],
+    &["debugger", "compare", "testing", "run"],
     &["window"],
     &["commands"],
 ];
 
 /// What each of these must not know, though it lies above.
-const STRANGERS: &[(&str, &[&str])] = &[
-    ("sb3", &["syntax"]),
-    ("compile", &["syntax", "sb3"]),
-    ("stage", &["syntax", "sb3", "compile"]),
-    ("vm", &["syntax", "sb3"]),
-];
+const STRANGERS: &[(&str, &[&str])] = &[("sb3", &["text"]), ("text", &["sb3"]), ("engine", &["text", "sb3"])];
 
 const LIBRARIES: &[(&str, &str)] = &[
-    ("pest", "syntax"),
+    ("pest", "text"),
     ("zip", "sb3"),
     ("winit", "window"),
     ("egui", "window"),
     ("maudio", "window"),
     ("clap", "commands"),
-    ("cranelift", "vm"),
+    ("cranelift", "engine"),
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

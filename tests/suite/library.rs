@@ -1,9 +1,10 @@
 //! What a caller of the library can hand it.
 
-use greenflag::compile::Purpose;
-use greenflag::load::{LoadError, Options};
-use greenflag::vm::{Machine, Playable, TargetId, Tier};
-use greenflag::{Error, Run, limits};
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::{Machine, Playable, TargetId, Tier};
+use greenflag::model::limits;
+use greenflag::open::{LoadError, Options};
+use greenflag::{Error, Run};
 
 use crate::support::{Desk, machine, project, state};
 

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use greenflag::limits;
+use greenflag::model::limits;
 
 use crate::support::Desk;
 

@@ -1,8 +1,8 @@
 //! A variant that is read after its parent is the same as one that is read by itself.
 
-use greenflag::diagnostic::{Diagnostic, Source};
-use greenflag::project::Project;
-use greenflag::syntax::{Document, NoFiles};
+use greenflag::model::diagnostic::{Diagnostic, Source};
+use greenflag::model::project::Project;
+use greenflag::text::{Document, NoFiles};
 use proptest::prelude::*;
 
 /// Steps of a lesson. Many give a name, a language or a custom block that changes what an earlier line means.

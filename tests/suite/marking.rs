@@ -1,8 +1,8 @@
 //! A mark depends on the project and the test alone, and no project can cost another its mark.
 
-use greenflag::compile::Purpose;
-use greenflag::project::{Art, Asset, Costume, Format};
-use greenflag::vm::Playable;
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::Playable;
+use greenflag::model::project::{Art, Asset, Costume, Format};
 
 use crate::support::{Desk, Done};
 
@@ -133,7 +133,7 @@ fn the_page_names_a_stand_in_though_every_test_passes() {
     let mut project = crate::support::project(GOOD);
     let torn = Art::File { asset: Asset::new(Format::Svg, b"torn".into()), center: Some([0.0; 2]), resolution: 1 };
     project.targets[1].costumes[0] = Costume::new("torn", torn);
-    desk.write("a.sb3", greenflag::export::as_sb3(&Playable::new(project, Purpose::Running)).unwrap());
+    desk.write("a.sb3", greenflag::output::export::as_sb3(&Playable::new(project, Purpose::Running)).unwrap());
     desk.run("test t.sb-text --project a.sb3 --html m.html").succeeded();
     let page = desk.read("m.html");
     assert!(page.contains("<p>Warning: ") && page.contains("torn"), "{page}");

@@ -1,10 +1,11 @@
 //! Each mistake with the words that it points at, its message and its hint.
 
 use greenflag::check;
-use greenflag::syntax::{self, NoFiles};
+use greenflag::text;
+use greenflag::text::NoFiles;
 
 fn mistakes(text: &str) -> Vec<String> {
-    let (project, mut diagnostics) = syntax::read(text, &NoFiles);
+    let (project, mut diagnostics) = text::read(text, &NoFiles);
     diagnostics.extend(check::missing_names(&project));
     let shown = diagnostics.iter().map(|found| {
         let hint = found.hint.as_ref().map(|hint| format!(" ({hint})")).unwrap_or_default();

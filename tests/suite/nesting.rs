@@ -1,7 +1,8 @@
 //! The deepest blocks that the limits allow, on small stacks.
 
-use greenflag::load::Options;
-use greenflag::{Run, limits};
+use greenflag::Run;
+use greenflag::model::limits;
+use greenflag::open::Options;
 
 use crate::support::Desk;
 

@@ -205,7 +205,7 @@ fn braces_stand_for_ends() {
 fn nesting_is_read_up_to_its_limit_and_refused_past_it() {
     let read = |depth: usize| {
         let text = format!("wait until {}{}", "<not ".repeat(depth), ">".repeat(depth)).replace("not >", ">");
-        greenflag::syntax::read(&text, &greenflag::syntax::NoFiles).1
+        greenflag::text::read(&text, &greenflag::text::NoFiles).1
     };
     let [within, past] = [1000, 1001].map(read);
     assert_eq!(within, []);
@@ -221,12 +221,12 @@ proptest! {
         "define ", "if ", "else", "end", "repeat ", "say ", "set ", " to ", "item ", " of ", "when flag clicked", "stop ", "{", "}", "...",
         "\n@sprite ", "\n@list ", "\n@monitor ", "\n@pixels r=red", "\n| ", "\n@costume ", "\n@tilemap m size=1", "\"", "x=", ",",
     ][..]), 0..24)) {
-        let source = greenflag::diagnostic::Source::new("jumble", tokens.concat());
-        let (project, diagnostics) = greenflag::syntax::read(&source.text, &greenflag::syntax::NoFiles);
+        let source = greenflag::model::diagnostic::Source::new("jumble", tokens.concat());
+        let (project, diagnostics) = greenflag::text::read(&source.text, &greenflag::text::NoFiles);
         prop_assert_eq!(source.render(&diagnostics).is_empty(), diagnostics.is_empty());
         if !diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
-            let playable = greenflag::vm::Playable::new(project, greenflag::compile::Purpose::Running);
-            let _ = greenflag::vm::Machine::new(playable, 1).step([]);
+            let playable = greenflag::engine::vm::Playable::new(project, greenflag::engine::compile::Purpose::Running);
+            let _ = greenflag::engine::vm::Machine::new(playable, 1).step([]);
         }
     }
 }

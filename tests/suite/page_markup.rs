@@ -1,6 +1,7 @@
 //! The markup that lesson sites put around scripts, what is no script, and a page's instructions.
 
-use greenflag::syntax::{self, PageKind};
+use greenflag::text;
+use greenflag::text::PageKind;
 
 use crate::support::Desk;
 
@@ -8,13 +9,13 @@ use crate::support::Desk;
 fn pieces(page: &str, kind: PageKind) -> Vec<String> {
     let decoded = kind.decode(page.to_owned());
     assert_eq!(decoded.matches('\n').count(), page.matches('\n').count(), "{decoded}");
-    let describe = |piece: &syntax::PagePiece| {
+    let describe = |piece: &text::PagePiece| {
         let number = decoded[..piece.lines[0].start as usize].matches('\n').count() + 1;
         let text = piece.text(&decoded);
         let lines: Vec<&str> = text.lines().map(str::trim).collect();
         format!("{number}: {}", lines.join(" | "))
     };
-    syntax::pieces(&decoded, kind).iter().map(describe).collect()
+    text::pieces(&decoded, kind).iter().map(describe).collect()
 }
 
 #[test]

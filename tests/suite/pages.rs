@@ -1,8 +1,9 @@
 //! Lessons as they are published: loose wording, whole pages, `check`, `fmt` and `new`.
 
-use greenflag::blocks::Language;
-use greenflag::diagnostic::{Diagnostic, Source};
-use greenflag::syntax::{self, Document, NoFiles, PageKind};
+use greenflag::model::blocks::Language;
+use greenflag::model::diagnostic::{Diagnostic, Source};
+use greenflag::text;
+use greenflag::text::{Document, NoFiles, PageKind};
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::Value as Json;
@@ -39,13 +40,13 @@ fn what_is_near_to_the_wrong_block_stays_an_error() {
         "say ((7) % (2))",
         "if !<mouse down?> then",
     ] {
-        assert!(syntax::read(written, &NoFiles).1.iter().any(Diagnostic::is_error), "{written}: {}", standard(written));
+        assert!(text::read(written, &NoFiles).1.iter().any(Diagnostic::is_error), "{written}: {}", standard(written));
     }
 }
 
 fn pieces(page: &str, kind: PageKind) -> Vec<String> {
     let page = kind.decode(page.to_owned());
-    syntax::pieces(&page, kind)
+    text::pieces(&page, kind)
         .iter()
         .map(|piece| standard(&piece.text(&page)).replace("when green flag clicked | ", ""))
         .collect()
@@ -204,7 +205,7 @@ fn fmt_keeps_comments_declarations_marks_and_what_the_project_does() {
 }
 
 fn formatted(text: &str, language: Option<Language>) -> String {
-    Document::new(&mut Source::new("", text), &NoFiles).formatted(text.len(), language, syntax::Care::Usual).text
+    Document::new(&mut Source::new("", text), &NoFiles).formatted(text.len(), language, text::Care::Usual).text
 }
 
 proptest! {
@@ -213,7 +214,7 @@ proptest! {
     #[test]
     fn printing_then_reading_gives_the_same_program_and_fmt_twice_is_once(text in program(), language in select(Language::all().collect::<Vec<_>>())) {
         let scripts = |text: &str| project(text).targets.into_iter().map(|target| target.scripts).collect::<Vec<_>>();
-        prop_assert_eq!(scripts(&syntax::print(&project(&text), language, "").text), scripts(&text));
+        prop_assert_eq!(scripts(&text::print(&project(&text), language, "").text), scripts(&text));
         let once = formatted(&text, Some(language));
         prop_assert_eq!(scripts(&once), scripts(&text));
         prop_assert_eq!(formatted(&once, Some(language)), once);

@@ -6,9 +6,11 @@ use egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use greenflag::compare::Contender;
-use greenflag::debugger::{Course, Debugger};
-use greenflag::load::{self, Wanted};
-use greenflag::recording::Recording;
+use greenflag::debugger::Debugger;
+use greenflag::open;
+use greenflag::open::Wanted;
+use greenflag::replay::recording::Recording;
+use greenflag::replay::timeline::Course;
 use greenflag::window::{App, CompareWindow, DebugWindow, OffScreen, Stroke};
 use winit::keyboard::KeyCode;
 
@@ -83,7 +85,7 @@ fn a_typed_watch_follows_the_run_and_live_keys_reach_it() {
     window.run_steps(2);
     click(&mut window, "Next frame");
     window.get_by_label("-100");
-    Stroke::Down(KeyCode::Space.into(), Some(greenflag::compile::Key::Space)).send(&window.ctx);
+    Stroke::Down(KeyCode::Space.into(), Some(greenflag::engine::compile::Key::Space)).send(&window.ctx);
     window.run_steps(2);
     click(&mut window, "Next frame");
     window.get_by_label("900");
@@ -95,7 +97,7 @@ fn a_typed_watch_follows_the_run_and_live_keys_reach_it() {
 fn a_comparison_shows_the_first_difference_and_opens_the_debugger_there() {
     let desk =
         Desk::with(&[("a.sb-text", &format!("{FALL}@variant bouncy\n- set [speed v] to (0)\n+ set [speed v] to (5)"))]);
-    let contents = load::read(&desk.path("a.sb-text"), &[], Wanted::AllVariants).unwrap();
+    let contents = open::read(&desk.path("a.sb-text"), &[], Wanted::AllVariants).unwrap();
     let source = Arc::new(contents.source);
     let contenders: Vec<_> =
         contents.variants.into_iter().map(|variant| Contender::new(variant, Arc::clone(&source), None)).collect();

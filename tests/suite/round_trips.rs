@@ -1,11 +1,14 @@
 //! Projects whose names and texts look like anything else, through every writer and in every language.
 
-use greenflag::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
-use greenflag::diagnostic::Source;
-use greenflag::project::{Block, Costume, Custom, Input, List, Monitor, Part, Project, Script, Target, Variable};
-use greenflag::syntax::{self, Care, PageKind, StackPrinter};
-use greenflag::value::Value;
-use greenflag::{sb3, scaffold};
+use greenflag::model::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
+use greenflag::model::diagnostic::Source;
+use greenflag::model::project::{
+    Block, Costume, Custom, Input, List, Monitor, Part, Project, Script, Target, Variable,
+};
+use greenflag::model::value::Value;
+use greenflag::text;
+use greenflag::text::{Care, PageKind, StackPrinter};
+use greenflag::{lesson, sb3};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRng;
@@ -236,7 +239,7 @@ fn assert_means(text: &str, meant: &Project) {
 
 #[track_caller]
 fn printed(project: &Project, language: Language) -> String {
-    let printed = syntax::print(project, language, "files");
+    let printed = text::print(project, language, "files");
     assert_eq!(printed.fault, None, "{}", printed.text);
     printed.text
 }
@@ -277,11 +280,11 @@ proptest! {
         let printer = StackPrinter::new(&original, language, Care::Marked);
         let scripts: Vec<_> = original.targets[1].scripts.iter().map(|script| printer.print(1, &script.blocks)).collect();
         let scripts = scripts.join("\n");
-        let (on_the_page, found) = syntax::read(&scripts, &syntax::NoFiles);
+        let (on_the_page, found) = text::read(&scripts, &text::NoFiles);
         prop_assume!(!found.iter().any(|finding| finding.is_error()));
 
         let page = Source::new("a.md", format!("```blocks\n{scripts}```\n"));
-        let text = scaffold::from_page(&page, PageKind::Markdown).unwrap_or_else(|why| panic!("{why}\n{scripts}"));
+        let text = lesson::from_page(&page, PageKind::Markdown).unwrap_or_else(|why| panic!("{why}\n{scripts}"));
         prop_assume!(!text.contains("the page writes text in round brackets"));
         assert_same_blocks(project(&text).targets.last().unwrap(), &on_the_page.targets[1], &text);
     }

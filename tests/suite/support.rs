@@ -4,14 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use greenflag::blocks::Language;
-use greenflag::compile::Purpose;
-use greenflag::load::{self, Loaded, Options};
-use greenflag::project::Project;
-use greenflag::recording::Recording;
-use greenflag::syntax::{self, NoFiles};
-use greenflag::trace;
-use greenflag::vm::{Machine, Playable};
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::{Machine, Playable};
+use greenflag::model::blocks::Language;
+use greenflag::model::project::Project;
+use greenflag::open;
+use greenflag::open::{Loaded, Options};
+use greenflag::replay::recording::Recording;
+use greenflag::replay::trace;
+use greenflag::text;
+use greenflag::text::NoFiles;
 use serde_json::Value as Json;
 
 pub fn root() -> &'static Path {
@@ -34,7 +36,7 @@ pub fn open(path: &Path, purpose: Purpose) -> Playable {
 }
 
 pub fn open_whole(path: &Path, purpose: Purpose) -> Loaded {
-    load::open(path, &Options::default(), purpose).unwrap_or_else(|error| panic!("{}: {error:?}", path.display()))
+    open::open(path, &Options::default(), purpose).unwrap_or_else(|error| panic!("{}: {error:?}", path.display()))
 }
 
 /// A text as a debugger wants it.
@@ -44,7 +46,7 @@ pub fn loaded(text: &str) -> Loaded {
 
 #[track_caller]
 pub fn project(text: &str) -> Project {
-    let (project, diagnostics) = syntax::read(text, &NoFiles);
+    let (project, diagnostics) = text::read(text, &NoFiles);
     assert!(!diagnostics.iter().any(|diagnostic| diagnostic.is_error()), "{text}\n{diagnostics:#?}");
     project
 }
@@ -57,7 +59,7 @@ pub fn machine(text: &str) -> Machine {
 /// A text's scripts in standard English, without indentation and with ` | ` between lines.
 #[track_caller]
 pub fn standard(text: &str) -> String {
-    let printed = syntax::print(&project(text), Language::ENGLISH, "files").text;
+    let printed = text::print(&project(text), Language::ENGLISH, "files").text;
     printed
         .lines()
         .map(str::trim)

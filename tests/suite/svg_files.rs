@@ -2,10 +2,10 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use greenflag::compile::Purpose;
-use greenflag::project::{Art, Asset, Costume, Format};
-use greenflag::stage::{Frame, Skin};
-use greenflag::vm::Machine;
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::stage::{Frame, Skin};
+use greenflag::engine::vm::Machine;
+use greenflag::model::project::{Art, Asset, Costume, Format};
 
 use crate::support::{Desk, open};
 

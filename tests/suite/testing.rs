@@ -1,10 +1,11 @@
 //! `@test`, and marking other projects with it.
 
-use greenflag::compile::Purpose;
-use greenflag::load::{self, Wanted};
-use greenflag::recording::Recording;
+use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::Playable;
+use greenflag::open;
+use greenflag::open::Wanted;
+use greenflag::replay::recording::Recording;
 use greenflag::testing::{Examiner, Verdict};
-use greenflag::vm::Playable;
 
 use crate::support::{Desk, listing, run, state};
 
@@ -46,7 +47,7 @@ fn a_test_that_sends_and_reads_changes_nothing() {
     let test = "@test t\nhold [right arrow v] for 3 frames\nrepeat 9\npress [right arrow v]\n\
                 expect <<(pick random 1 to 5) > (0)> or <touching [edge v]?>> for 2 frames\nend\n";
     let desk = Desk::with(&[("a.sb-text", &format!("{GAME}{test}"))]);
-    let contents = load::read(&desk.path("a.sb-text"), &[], Wanted::Everything).unwrap();
+    let contents = open::read(&desk.path("a.sb-text"), &[], Wanted::Everything).unwrap();
     let playable = Playable::new(contents.variants[0].project.clone(), Purpose::Running);
     let examiner = Examiner { aliases: &[], takes_pictures: false };
     let trial = examiner.trial(&contents.tests[0], &playable, 1);

@@ -1,14 +1,15 @@
 //! Translated scripts: blocks that share a wording, and wordings that lessons make up.
 
-use greenflag::blocks::{Category, Language, Menu, Opcode, SlotKind};
-use greenflag::diagnostic::{Code, Diagnostic};
-use greenflag::project::{Block, Input};
-use greenflag::syntax::{self, NoFiles};
+use greenflag::model::blocks::{Category, Language, Menu, Opcode, SlotKind};
+use greenflag::model::diagnostic::{Code, Diagnostic};
+use greenflag::model::project::{Block, Input};
+use greenflag::text;
+use greenflag::text::NoFiles;
 
 use crate::support::{Desk, standard};
 
 fn doubts(text: &str) -> Vec<Diagnostic> {
-    let (_, findings) = syntax::read(text, &NoFiles);
+    let (_, findings) = text::read(text, &NoFiles);
     findings.into_iter().filter(|found| found.is_error() || found.code == Code::Ambiguous).collect()
 }
 
@@ -156,7 +157,7 @@ fn sweep(language: Language) -> Vec<Option<(Opcode, Vec<Input>)>> {
     let lines = palette(language);
     let scripts: Vec<_> = lines.iter().map(|(_, line)| format!("@sprite Cat\n{line}\n")).collect();
     let text = scripts.concat();
-    let (project, findings) = syntax::read(&text, &NoFiles);
+    let (project, findings) = text::read(&text, &NoFiles);
     let read = |block: &Block| {
         let line = block.span.range();
         let mut doubts = findings.iter().filter(|found| found.is_error() || found.code == Code::Ambiguous);

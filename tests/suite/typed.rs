@@ -1,12 +1,13 @@
 //! Scripts as people type them: each has the meaning that its reader sees, or its place is named.
 
-use greenflag::diagnostic::{Code, Diagnostic};
-use greenflag::syntax::{self, NoFiles};
+use greenflag::model::diagnostic::{Code, Diagnostic};
+use greenflag::text;
+use greenflag::text::NoFiles;
 
 use crate::support::standard;
 
 fn findings(text: &str) -> Vec<Diagnostic> {
-    syntax::read(text, &NoFiles).1
+    text::read(text, &NoFiles).1
 }
 
 /// The lines of both are parted by ` | `.

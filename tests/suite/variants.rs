@@ -1,8 +1,9 @@
 //! `@variant`, `@vary`, and comparing what they make.
 
-use greenflag::blocks::Language;
-use greenflag::diagnostic::{Diagnostic, Source};
-use greenflag::syntax::{self, Document, NoFiles, Variant};
+use greenflag::model::blocks::Language;
+use greenflag::model::diagnostic::{Diagnostic, Source};
+use greenflag::text;
+use greenflag::text::{Document, NoFiles, Variant};
 use serde_json::Value as Json;
 
 use crate::support::{Desk, example};
@@ -36,7 +37,7 @@ fn read(variant: &str) -> Result<Vec<Variant>, Diagnostic> {
 }
 
 fn lines(variant: &Variant) -> Vec<String> {
-    syntax::print(&variant.project, Language::ENGLISH, "")
+    text::print(&variant.project, Language::ENGLISH, "")
         .text
         .lines()
         .filter(|line| !line.is_empty())

@@ -149,7 +149,7 @@ fn past_a_few_warnings_the_rest_are_counted() {
 #[test]
 fn every_ambiguous_place_is_named() {
     use greenflag::check::Review;
-    use greenflag::diagnostic::{Diagnostic, Source, Span};
+    use greenflag::model::diagnostic::{Diagnostic, Source, Span};
     let places = (0..9).map(|line| Diagnostic::ambiguous(Span::new(2 * line, 2 * line + 1), "two readings"));
     let review = Review::new(Source::new("a", "x\n".repeat(9)).into(), places.collect(), Vec::new(), "main");
     assert_eq!(review.told().matches(":1: warning: two readings\n").count(), 9);

@@ -1,9 +1,10 @@
 #![no_main]
 
-use greenflag::compile::Purpose;
-use greenflag::debugger::{Console, Course, Debugger};
-use greenflag::load::Loaded;
-use greenflag::recording::Recording;
+use greenflag::engine::compile::Purpose;
+use greenflag::debugger::{Console, Debugger};
+use greenflag::replay::timeline::Course;
+use greenflag::open::Loaded;
+use greenflag::replay::recording::Recording;
 
 thread_local!(static EXAMPLE: Loaded = greenflag_fuzz::example(Purpose::Stepping));
 

@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 use walkdir::WalkDir;
 
 use crate::commands::Failure;
-use crate::diagnostic::{counted, printable};
-use crate::files::{self, FileError};
-use crate::load;
-use crate::syntax::Test;
+use crate::host::files;
+use crate::host::files::FileError;
+use crate::model::diagnostic::{counted, printable};
+use crate::open;
+use crate::text::Test;
 
 pub struct Class {
     pub projects: Vec<PathBuf>,
@@ -54,7 +55,7 @@ impl Class {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) if entry.depth() == 0 => self.projects.push(entry.into_path()),
                 Ok(entry) if files::is_same_file(entry.path(), own) => {}
-                Ok(entry) if entry.file_type().is_file() && load::may_be_project(entry.path()) => {
+                Ok(entry) if entry.file_type().is_file() && open::may_be_project(entry.path()) => {
                     self.projects.push(entry.into_path());
                 }
                 Ok(entry) => self.others.push(entry.into_path()),
@@ -89,5 +90,5 @@ fn is_looked_at(entry: &walkdir::DirEntry) -> bool {
 /// and then the file's name, and Emacs its locks `.#`.
 fn is_clutter(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    name.starts_with(b"._") || name.starts_with(b".#") || files::is_hidden(path) && !load::may_be_project(path)
+    name.starts_with(b"._") || name.starts_with(b".#") || files::is_hidden(path) && !open::may_be_project(path)
 }

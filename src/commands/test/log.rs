@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use crate::commands::shell::CommandLine;
-use crate::diagnostic::{Source, Span, counted, printable};
-use crate::syntax::Test;
+use crate::model::diagnostic::{Source, Span, counted, printable};
 use crate::testing::Verdict;
+use crate::text::Test;
 
 pub const OK: &str = "\x1b[32mok\x1b[0m";
 pub const FAILED: &str = "\x1b[31mFAILED\x1b[0m";

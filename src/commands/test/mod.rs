@@ -19,14 +19,16 @@ use worker::{Job, Setup, Subject};
 use super::shell::CommandLine;
 use super::{Failure, mistake, print, progress, tell};
 use crate::check::{Effort, Review};
-use crate::compile::Purpose;
-use crate::diagnostic::{Diagnostic, Span, counted, excerpt};
-use crate::files::{NewFile, Output, protect};
-use crate::load::{self, Contents, Wanted};
-use crate::report::{self, Marks, Row};
-use crate::syntax::MAIN;
+use crate::engine::compile::Purpose;
+use crate::engine::vm::Playable;
+use crate::host::files::{NewFile, Output, protect};
+use crate::model::diagnostic::{Diagnostic, Span, counted, excerpt};
+use crate::open;
+use crate::open::{Contents, Wanted};
 use crate::testing::Verdict;
-use crate::vm::Playable;
+use crate::testing::report;
+use crate::testing::report::{Marks, Row};
+use crate::text::MAIN;
 
 /// Run a file's tests, on itself or on a whole class's projects
 #[derive(Args)]
@@ -67,7 +69,7 @@ pub struct Test {
 impl Test {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let start = Instant::now();
-        let mut contents = load::read(&self.file, &self.allow, Wanted::Everything)?;
+        let mut contents = open::read(&self.file, &self.allow, Wanted::Everything)?;
         self.warn(&mut contents)?;
         let tests = self.picked(&contents)?;
         let class = Class::gather(&self.project, &self.file, &contents.tests)?;
@@ -197,7 +199,7 @@ impl Test {
     }
 
     /// The places of the variants that a test runs on.
-    fn variants_of(&self, test: &crate::syntax::Test, contents: &Contents) -> Result<Vec<usize>, Failure> {
+    fn variants_of(&self, test: &crate::text::Test, contents: &Contents) -> Result<Vec<usize>, Failure> {
         let (all, asked) = (0..contents.variants.len(), self.variant.clone().map(|name| vec![name]));
         let Some(names) = asked.as_ref().or(test.variants.as_ref()) else { return Ok(all.collect()) };
         let mut places = Vec::new();

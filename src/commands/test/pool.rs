@@ -14,9 +14,10 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 
-use super::worker::{self, Job, Reply, Request, Setup};
-use crate::diagnostic::{Span, excerpt};
-use crate::limits;
+use super::worker;
+use super::worker::{Job, Reply, Request, Setup};
+use crate::model::diagnostic::{Span, excerpt};
+use crate::model::limits;
 use crate::testing::Verdict;
 
 /// With more, a worker's share of the memory would be too small for many an ordinary project.

@@ -15,13 +15,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::check;
 use crate::commands::{Failure, tell};
-use crate::compile::Purpose;
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::files::FileError;
-use crate::load::{self, Contents, LoadError, Wanted};
-use crate::syntax::MAIN;
+use crate::engine::compile::Purpose;
+use crate::engine::vm::{Machine, Playable};
+use crate::host::files::FileError;
+use crate::model::diagnostic::{Code, Diagnostic, Span};
+use crate::open;
+use crate::open::{Contents, LoadError, Wanted};
 use crate::testing::{Examiner, Verdict};
-use crate::vm::{Machine, Playable};
+use crate::text::MAIN;
 
 /// The hidden command that starts a worker.
 pub const COMMAND: &str = "test-worker";
@@ -87,7 +88,7 @@ pub fn serve() -> Result<ExitCode, Failure> {
     };
     thread::spawn(move || guard_memory(memory));
     let allowed: Vec<PathBuf> = setup.allowed.iter().map(PathBuf::from).collect();
-    let tests = load::read_bytes(Path::new(&setup.file), setup.text.into_bytes(), &allowed, Wanted::Everything)?;
+    let tests = open::read_bytes(Path::new(&setup.file), setup.text.into_bytes(), &allowed, Wanted::Everything)?;
     let examiner = Examiner { aliases: &tests.aliases, takes_pictures: setup.takes_pictures };
     let purpose = if setup.counts_blocks { Purpose::Stepping } else { Purpose::Running };
     reply(&Reply::Ready);
@@ -119,7 +120,7 @@ pub fn serve() -> Result<ExitCode, Failure> {
 }
 
 fn open(path: &Path, allowed: &[PathBuf]) -> Result<Playable, LoadError> {
-    let contents: Result<Contents, FileError> = load::read(path, allowed, Wanted::Variants(&[MAIN.to_owned()]));
+    let contents: Result<Contents, FileError> = open::read(path, allowed, Wanted::Variants(&[MAIN.to_owned()]));
     let files = contents.iter().flat_map(|contents| &contents.files);
     reply(&Reply::Read(files.map(OsString::from).collect()));
     let loaded = contents?.into_loaded(MAIN, Purpose::Running)?;

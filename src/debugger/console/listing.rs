@@ -1,8 +1,9 @@
 //! The console's longer answers.
 
-use crate::debugger::{Debugger, Field, name_of};
-use crate::diagnostic::{counted, excerpt, printable};
-use crate::vm::{TargetId, Waiting};
+use crate::debugger::Debugger;
+use crate::engine::vm::{TargetId, Waiting};
+use crate::model::diagnostic::{counted, excerpt, printable};
+use crate::replay::subject::{Field, name_of};
 
 /// The lines around a line, or around the block that is about to run. `>` marks that block and `*` a breakpoint.
 pub fn source(debugger: &Debugger, around: Option<usize>) -> Vec<String> {

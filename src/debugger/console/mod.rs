@@ -8,13 +8,17 @@ use std::path::Path;
 pub use vocabulary::COMMANDS;
 use vocabulary::Verb;
 
-use super::{Cause, Debugger, Halt, Moment, Reason, Refusal, Sentry, Stride, name_of};
-use crate::compile::{BlockId, Key};
-use crate::diagnostic::{Diagnostic, Span, excerpt, printable};
-use crate::files::{NewFile, Output, protect};
-use crate::interrupt;
-use crate::picture::{self, Painter, overlay};
-use crate::vm::Event;
+use super::{Cause, Debugger, Halt, Reason, Refusal, Stride};
+use crate::engine::compile::{BlockId, Key};
+use crate::engine::vm::Event;
+use crate::host::files::{NewFile, Output, protect};
+use crate::host::interrupt;
+use crate::model::diagnostic::{Diagnostic, Span, excerpt, printable};
+use crate::output::picture;
+use crate::output::picture::{Painter, overlay};
+use crate::replay::search::Sentry;
+use crate::replay::subject::name_of;
+use crate::replay::timeline::Moment;
 
 pub struct Console {
     pub debugger: Debugger,

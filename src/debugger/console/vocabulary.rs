@@ -1,8 +1,9 @@
 //! The names of the typed commands, and their help.
 
-use crate::debugger::Direction::{self, Backwards, Forwards};
 use crate::debugger::{Refusal, Stride};
-use crate::diagnostic::{Diagnostic, Span, excerpt};
+use crate::model::diagnostic::{Diagnostic, Span, excerpt};
+use crate::replay::search::Direction;
+use crate::replay::search::Direction::{Backwards, Forwards};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verb {

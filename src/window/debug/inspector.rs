@@ -2,10 +2,13 @@
 
 use egui::{Align, CollapsingHeader, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui};
 
-use crate::debugger::{Cause, Debugger, Field, Moment, Reason, Refusal, Sentry, Subject, name_of};
-use crate::diagnostic::{counted, excerpt, printable};
-use crate::project::Input;
-use crate::vm::{TargetId, Waiting};
+use crate::debugger::{Cause, Debugger, Reason, Refusal};
+use crate::engine::vm::{TargetId, Waiting};
+use crate::model::diagnostic::{counted, excerpt, printable};
+use crate::model::project::Input;
+use crate::replay::search::Sentry;
+use crate::replay::subject::{Field, Subject, name_of};
+use crate::replay::timeline::Moment;
 use crate::window::theme;
 
 /// Rows of one kind past this are only counted.

@@ -13,12 +13,15 @@ use scripts::Scripts;
 use super::controls::Controls;
 use super::pace::{LONGEST_STEP, LONGEST_WITHOUT_REDRAW, Pace};
 use super::speaker::Speaker;
-use super::stage_view::{self, STAGE_SIZE, StageRect};
+use super::stage_view;
+use super::stage_view::{STAGE_SIZE, StageRect};
 use super::{App, Screen, Watch, theme, time_view};
-use crate::debugger::{Chart, Debugger, Direction, Gauge, Halt, Miss, Moment, Stride};
-use crate::picture::{Painter, overlay};
-use crate::stage::Canvas;
-use crate::vm::Identity;
+use crate::debugger::{Chart, Debugger, Gauge, Halt, Stride};
+use crate::engine::stage::Canvas;
+use crate::engine::vm::Identity;
+use crate::output::picture::{Painter, overlay};
+use crate::replay::search::{Direction, Miss};
+use crate::replay::timeline::Moment;
 
 pub struct DebugWindow {
     pub debugger: Debugger,
@@ -149,7 +152,7 @@ impl DebugWindow {
             match (&self.plot_error, self.plotted.1) {
                 (Some(error), _) => _ = ui.add(egui::Label::new(RichText::new(error).color(theme::ERROR)).truncate()),
                 (None, Some(asker)) => {
-                    _ = ui.weak(format!("for {}", crate::debugger::name_of(asker, debugger.project())))
+                    _ = ui.weak(format!("for {}", crate::replay::subject::name_of(asker, debugger.project())))
                 }
                 (None, None) => {}
             }

@@ -5,12 +5,14 @@ use egui::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::compile::{BlockId, SpriteId};
-use crate::debugger::{Cause, Debugger, Moment, name_of};
-use crate::diagnostic::Span;
-use crate::picture::Typesetter;
-use crate::picture::blocks::Drawing;
-use crate::vm::Identity;
+use crate::debugger::{Cause, Debugger};
+use crate::engine::compile::{BlockId, SpriteId};
+use crate::engine::vm::Identity;
+use crate::model::diagnostic::Span;
+use crate::output::picture::Typesetter;
+use crate::output::picture::blocks::Drawing;
+use crate::replay::subject::name_of;
+use crate::replay::timeline::Moment;
 use crate::window::block_view::{BlockView, rect_of};
 use crate::window::theme;
 

@@ -3,9 +3,10 @@
 use egui::{Key, Modifiers, Slider, Ui};
 
 use super::{BLOCKWISE, DebugWindow};
-use crate::debugger::Direction::{Backwards, Forwards};
-use crate::debugger::{Moment, Stride};
-use crate::vm::{Event, FRAMES_PER_SECOND};
+use crate::debugger::Stride;
+use crate::engine::vm::{Event, FRAMES_PER_SECOND};
+use crate::replay::search::Direction::{Backwards, Forwards};
+use crate::replay::timeline::Moment;
 use crate::window::icons::Icon;
 use crate::window::theme::action;
 
@@ -68,7 +69,7 @@ impl DebugWindow {
         }
     }
 
-    fn steps(&mut self, ui: &mut Ui, direction: crate::debugger::Direction) {
+    fn steps(&mut self, ui: &mut Ui, direction: crate::replay::search::Direction) {
         let mut steps = STEPS;
         if direction == Backwards {
             steps.reverse();

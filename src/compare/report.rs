@@ -1,0 +1,102 @@
+//! The page of `greenflag compare --html`.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde_json::{Value as Json, json};
+
+use super::film;
+use super::{Changes, Contender, Outcome, values_of};
+use crate::engine::vm::Machine;
+use crate::model::value::Rgb;
+use crate::output::html::{png_url, render};
+use crate::output::picture::blocks::Drawing;
+use crate::output::picture::{Typesetter, overlay};
+use crate::replay::subject::Field;
+use crate::replay::timeline::Course;
+
+/// With the rest of the page, ten seconds of four variants stay under 5 MB.
+const FILM_BYTES_FOR_300_FRAMES: usize = 950_000;
+const MOST_PLOTS: usize = 24;
+const MOST_SCRIPTS: usize = 12;
+
+type Series = Vec<(String, Vec<Option<f32>>)>;
+
+pub fn comparison_page(
+    title: &str,
+    contenders: &[Contender],
+    outcomes: &[Outcome],
+    course: &Course,
+    frames: u64,
+) -> String {
+    let series: Vec<Series> = contenders.par_iter().map(|contender| series(contender, course, frames)).collect();
+    let find = |at: usize, name: &str| series[at].iter().find(|(own, _)| own == name).map(|(_, values)| values);
+    let mut plotted: Vec<&str> = Vec::new();
+    for (name, values) in series.iter().flatten() {
+        let varies = values.iter().any(|value| *value != values[0]) || find(0, name) != Some(values);
+        plotted.extend((varies && !plotted.contains(&name.as_str())).then_some(name.as_str()));
+    }
+    // Those that tell the variants apart come first.
+    plotted.sort_by_cached_key(|name| {
+        ((1..series.len()).all(|at| find(at, name) == find(0, name)), !name.starts_with("y position"))
+    });
+    plotted.truncate(MOST_PLOTS);
+
+    let variant = |(at, (contender, outcome)): (usize, (&Contender, &Outcome))| {
+        let [red, green, blue, _] = overlay::accent(at);
+        let rounded = |values: &Vec<Option<f32>>| {
+            values.iter().map(|value| value.map(|it| (f64::from(it) * 100.0).round() / 100.0)).collect::<Vec<_>>()
+        };
+        json!({
+            "name": contender.name,
+            "color": Rgb([red, green, blue]).to_string(),
+            "frame": outcome.difference.as_ref().map(|difference| difference.frame),
+            "difference": outcome.difference.as_ref().map(|difference| difference.describe([&contenders[0], contender])),
+            "fault": outcome.fault.map(|(frame, fault)| format!("It ends in frame {frame}: {fault}.")),
+            "scripts": changed_scripts([&contenders[0], contender]),
+            "data": {
+                "film": film::shoot(&contender.playable, course, frames, FILM_BYTES_FOR_300_FRAMES * frames.div_ceil(300).max(1) as usize),
+                "series": plotted.iter().map(|name| find(at, name).map(rounded)).collect::<Vec<_>>(),
+            },
+        })
+    };
+    let variants: Vec<Json> = contenders.par_iter().zip(outcomes).enumerate().map(variant).collect();
+    render("comparison.html", &json!({"title": title, "frames": frames, "variants": variants, "plotted": plotted}))
+}
+
+/// Each number of the stage and the sprites, after each frame from 0.
+fn series(contender: &Contender, course: &Course, frames: u64) -> Series {
+    const MOST_FOLLOWED: usize = 400;
+    let (mut machine, mut series, mut places) =
+        (Machine::new(contender.playable.clone(), course.seed), Series::new(), FxHashMap::default());
+    loop {
+        for (name, _, value) in values_of(&machine).filter(|(_, field, _)| *field != Field::Speech).take(MOST_FOLLOWED)
+        {
+            let at = *places.entry(name.clone()).or_insert(series.len());
+            series.extend((at == series.len()).then(|| (name, Vec::new())));
+            series[at].1.resize(
+                machine.frame() as usize + 1,
+                Some(value.to_number_or_nan() as f32).filter(|it| it.is_finite()),
+            );
+        }
+        if machine.frame() >= frames || course.step(&mut machine).is_err() {
+            return series;
+        }
+    }
+}
+
+fn changed_scripts(contenders: [&Contender; 2]) -> Vec<Json> {
+    let (changes, mut typesetter) =
+        (Changes::between(contenders.map(|contender| contender.playable.project())), Typesetter::default());
+    let script = |script: &super::ChangedScript| {
+        let drawings = script.drawings(&changes, contenders[1].dialect.language(), &mut typesetter);
+        let mut side = |(at, drawing): (usize, &Drawing)| {
+            let changed = drawing.lines.iter().filter(|line| changes.own[at].contains(&line.span));
+            let words: Vec<_> = changed.map(|line| contenders[at].quote(line.span)).collect();
+            let picture = png_url(&drawing.picture(if drawing.size[1] < 700.0 { 2.0 } else { 1.0 }, &mut typesetter));
+            (!drawing.lines.is_empty())
+                .then(|| json!({"picture": picture, "width": drawing.size[0].round(), "changed": words.join("; ")}))
+        };
+        json!({"sprite": script.sprite, "sides": drawings.iter().enumerate().map(&mut side).collect::<Vec<_>>()})
+    };
+    changes.scripts.iter().take(MOST_SCRIPTS).map(script).collect()
+}

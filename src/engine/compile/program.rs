@@ -1,0 +1,187 @@
+//! A compiled project. It never changes, and any number of runs share it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::choices::{KeyChoice, MessageId, Names, SpriteId};
+use super::instruction::{Instruction, Pc, Property};
+use super::register::{ListReg, Reg};
+use crate::model::diagnostic::Span;
+use crate::model::project::{Block, Project};
+use crate::model::value::Value;
+
+#[derive(Default)]
+pub struct Program {
+    pub project: Project,
+    pub code: Vec<Instruction>,
+    /// For each instruction, the block that it is for.
+    pub spans: Vec<Span>,
+    /// The stage's variables, then constants and temporaries.
+    pub memory: Vec<Value>,
+    /// The registers in that memory that are temporaries.
+    pub temporaries: Vec<Reg>,
+    pub names: Arc<Names>,
+    pub calls: Vec<CallSite>,
+    pub procedures: Vec<Procedure>,
+    pub receivers: FxHashMap<Trigger, Receivers>,
+    /// Hats that are tested before every frame, one kind after another.
+    pub edge_hats: Vec<Receivers>,
+    /// Where a script that was parked goes on, by where it stands.
+    pub resumes: FxHashMap<Pc, Resume>,
+    /// For each name that a `() of ()` asks for, what it reads of each target.
+    pub properties: Vec<Vec<Readout>>,
+    pub monitors: Vec<MonitorCode>,
+    /// In a program compiled for stepping, the places where it can stop, by [`BlockId`](super::BlockId).
+    pub stops: Vec<Stop>,
+    /// In a test, what it hands over, by [`RequestId`](super::RequestId).
+    pub requests: Vec<Request>,
+    /// Whether it asks what touches what, which can change what later sensing sees.
+    pub senses_touch: bool,
+}
+
+impl Program {
+    pub fn constant(&self, register: Reg) -> Option<&Value> {
+        (!register.is_variable() && !self.temporaries.contains(&register)).then(|| &self.memory[register.address(0)])
+    }
+
+    /// Whether one custom block calls another, however indirectly.
+    pub fn can_call(&self, caller: u32, callee: u32) -> bool {
+        let (mut seen, mut waiting) = (rustc_hash::FxHashSet::default(), vec![caller]);
+        while let Some(procedure) = waiting.pop() {
+            let calls = self.calls[self.procedures[procedure as usize].calls.clone()].iter();
+            waiting.extend(calls.map(|site| site.procedure).filter(|next| seen.insert(*next)));
+        }
+        seen.contains(&callee)
+    }
+}
+
+/// What starts a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Trigger {
+    Flag,
+    Key(KeyChoice),
+    Click,
+    StageClick,
+    Backdrop(u32),
+    Message(MessageId),
+    Clone,
+}
+
+impl Trigger {
+    /// Whether it starts a running script afresh, or leaves it be.
+    pub fn restarts(self) -> bool {
+        !matches!(self, Trigger::Key(_) | Trigger::Clone)
+    }
+}
+
+/// The scripts that one trigger starts, for each target that has any, in the targets' order.
+#[derive(Clone, Default)]
+pub struct Receivers(Vec<(SpriteId, Vec<Entry>)>);
+
+impl Receivers {
+    /// Targets are compiled in order, so a script is the last target's or a later one's.
+    pub fn add(&mut self, sprite: SpriteId, entry: Entry) {
+        match self.0.last_mut() {
+            Some((last, entries)) if *last == sprite => entries.push(entry),
+            _ => self.0.push((sprite, vec![entry])),
+        }
+    }
+
+    #[inline]
+    pub fn of(&self, sprite: SpriteId) -> &[Entry] {
+        self.0.binary_search_by_key(&sprite.0, |(owner, _)| owner.0).map_or(&[], |at| &self.0[at].1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    /// The script's place among its target's.
+    pub script: u32,
+    pub start: Pc,
+    /// The code of an edge hat's condition.
+    pub condition: Pc,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Procedure {
+    /// The places of the calls in it.
+    pub calls: std::ops::Range<usize>,
+    pub start: Pc,
+    pub warp: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct CallSite {
+    pub procedure: u32,
+    pub arguments: Box<[Reg]>,
+    /// How many blocks wrap the call.
+    pub nesting: u32,
+    pub after_return: Pc,
+    /// Scratch quirk: after `stop this script` it works the arguments out once more, and so draws again.
+    pub after_leave: Pc,
+}
+
+impl CallSite {
+    /// Scratch quirk: it takes a call for recursive only if it finds the same block among so many innermost (thread.js).
+    pub const RECURSION_SIGHT: u32 = 6;
+}
+
+/// Scratch quirk: a parked script moves on to its next block between frames. It does not give
+/// way at a loop's end that it passes, and if it lands directly under a `define` it forgets
+/// that block's "without screen refresh" (`handlePromise` in execute.js).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resume {
+    /// A block follows, directly under the hat.
+    Outermost,
+    /// A block follows, inside some other.
+    Nested,
+    /// A loop's body ends, and the loop is at this place.
+    Loop(Pc),
+    /// The script or the custom block ends.
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Readout {
+    Property(Property),
+    /// By its place among its target's.
+    Variable(u32),
+    Zero,
+}
+
+#[derive(Clone, Debug)]
+pub struct MonitorCode {
+    pub sprite: SpriteId,
+    /// Its place among its target's monitors.
+    pub index: usize,
+    pub label: String,
+    pub content: MonitorContent,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum MonitorContent {
+    Variable(Reg),
+    List(ListReg),
+    Reporter(Pc),
+}
+
+/// What a test's script hands over to whoever runs it.
+#[derive(Clone, Debug)]
+pub enum Request {
+    /// With the registers of the inputs that are reporters, by slot.
+    Command { block: Block, computed: Vec<(usize, Reg)> },
+    /// `counters` are the test's own variables in the loop's condition.
+    RoundStarts { counters: Vec<Reg> },
+    /// A loop `is_counted` if the number of its rounds is given, as a `repeat`'s is.
+    RoundEnds { counters: Vec<Reg>, is_counted: bool },
+}
+
+/// A block before which a run can stop.
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub sprite: SpriteId,
+    pub script: u32,
+    /// Without what it wraps.
+    pub block: Block,
+}

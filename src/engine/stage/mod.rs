@@ -1,0 +1,312 @@
+//! The stage: what lies where, what touches what, and how it looks.
+//!
+//! A [`Stage`] is plain data and knows nothing of scripts. Sensing never paints
+//! it, and painting never changes it.
+
+mod bubble;
+pub mod costume;
+mod drawable;
+mod effects;
+mod fence;
+mod geometry;
+mod layers;
+mod paint;
+mod pose;
+mod sensing;
+
+use std::sync::Arc;
+
+pub use bubble::Bubble;
+pub use costume::fonts::Fonts;
+pub use costume::palette::{has_color, palette};
+pub use costume::texture::{Pixel, blend, premultiplied};
+pub use costume::{Frame, Level, Skin};
+pub use drawable::{Drawable, DrawableId, SkinId, Stance};
+pub use effects::Effects;
+pub use geometry::Bounds;
+pub use layers::Layer;
+use layers::Layers;
+pub use paint::Canvas;
+use paint::pen::PenLayer;
+pub use paint::stroke::Nib;
+pub use pose::heading;
+use pose::{Pose, single};
+pub use sensing::Senses;
+use sensing::boxes::Boxes;
+use sensing::hull::Hull;
+pub use sensing::inspect::{Point, gap};
+use sensing::sample::Reach;
+
+use crate::model::project::Effect;
+use crate::model::value::number::nearest_or_above;
+
+/// Every costume of a project, by [`SkinId`].
+pub type Skins = Arc<[Arc<Skin>]>;
+
+#[derive(Clone)]
+pub struct Stage {
+    skins: Skins,
+    drawables: Vec<Drawable>,
+    unused: Vec<DrawableId>,
+    layers: Layers,
+    boxes: Boxes,
+    /// Scratch quirk: sensing sees an SVG at the largest scale that it has
+    /// been rasterised at so far, for whatever sprite or clone (SVGSkin.js).
+    levels: Vec<Level>,
+    /// Visible drawables that may call for a higher level than their skin has.
+    outgrown: Vec<DrawableId>,
+    /// Whether the pixelate effect has ever been set. From then on, just being near a drawable can raise its level.
+    has_pixelated: bool,
+    pen: Option<PenLayer>,
+    /// Counts the changes to drawables, and so gives out their [looks](Drawable::look).
+    changes: u64,
+    /// Counts the changes that sensing makes to what later sensing sees.
+    history: u64,
+    /// The work of pen marks and outlines since it was last taken, in units of a few nanoseconds.
+    work: usize,
+}
+
+/// Where the renderer puts a sprite.
+#[inline(always)]
+fn whole_steps([x, y]: [f64; 2]) -> [f64; 2] {
+    [single(nearest_or_above(x)), single(nearest_or_above(y))]
+}
+
+impl Stage {
+    pub fn new(skins: Skins) -> Stage {
+        let levels = vec![Level::default(); skins.len()];
+        let (layers, boxes) = Default::default();
+        Stage {
+            skins,
+            drawables: Vec::new(),
+            unused: Vec::new(),
+            layers,
+            boxes,
+            levels,
+            outgrown: Vec::new(),
+            has_pixelated: false,
+            pen: None,
+            changes: 0,
+            history: 0,
+            work: 0,
+        }
+    }
+
+    /// Adds the backdrop first, and then each sprite in front.
+    pub fn add(&mut self, stance: Stance, position: [f64; 2], visible: bool) -> DrawableId {
+        let id = DrawableId::at(self.drawables.len());
+        let (pose, level, effects, bubble) = Default::default();
+        let position = whole_steps(position);
+        self.drawables.push(Drawable {
+            original: id,
+            stance,
+            pose,
+            level,
+            is_svg: false,
+            reach: Reach::One,
+            is_distorted: false,
+            look: 0,
+            position,
+            visible,
+            effects,
+            hull: None,
+            bubble,
+            held: false,
+        });
+        if id != DrawableId::BACKDROP {
+            self.layers.push(Layer::Sprite(id));
+        }
+        self.boxes.add(id, id, visible);
+        self.take_stance(id, stance);
+        id
+    }
+
+    /// Adds a copy just behind `parent`.
+    pub fn add_clone(&mut self, parent: DrawableId) -> DrawableId {
+        let clone = Drawable { hull: None, bubble: Bubble::default(), held: false, ..self.drawable(parent).clone() };
+        let id = self.unused.pop().unwrap_or(DrawableId::at(self.drawables.len()));
+        match self.drawables.get_mut(id.index()) {
+            Some(unused) => *unused = clone,
+            None => self.drawables.push(clone),
+        }
+        self.layers.insert_behind(parent, id);
+        self.boxes.add(id, self.drawable(id).original, self.drawable(id).visible);
+        self.note_level(id);
+        self.changed(id);
+        id
+    }
+
+    pub fn remove(&mut self, id: DrawableId) {
+        self.set_visible(id, false);
+        self.layers.remove(Layer::Sprite(id));
+    }
+
+    /// Lets a later clone have the id of one that was removed.
+    pub fn release(&mut self, id: DrawableId) {
+        self.unused.push(id);
+    }
+
+    #[inline(always)]
+    pub fn drawable(&self, id: DrawableId) -> &Drawable {
+        &self.drawables[id.index()]
+    }
+
+    #[inline(always)]
+    pub fn skin(&self, id: SkinId) -> &Skin {
+        &self.skins[id.0 as usize]
+    }
+
+    pub fn layers(&self) -> &[Layer] {
+        self.layers.back_to_front()
+    }
+
+    pub fn shift_layer(&mut self, id: DrawableId, layers: f64) {
+        self.layers.shift(id, layers);
+    }
+
+    #[inline(always)]
+    pub fn take_work(&mut self) -> usize {
+        std::mem::take(&mut self.work)
+    }
+
+    pub fn history(&self) -> u64 {
+        self.history
+    }
+
+    #[inline(always)]
+    pub fn set_position(&mut self, id: DrawableId, position: [f64; 2]) {
+        let (position, drawable) = (whole_steps(position), &mut self.drawables[id.index()]);
+        if std::mem::replace(&mut drawable.position, position) != position {
+            self.changed(id);
+        }
+    }
+
+    pub fn set_stance(&mut self, id: DrawableId, stance: Stance) {
+        if self.drawable(id).stance != stance {
+            self.take_stance(id, stance);
+        }
+    }
+
+    /// Like [`Stage::set_stance`], where only the direction can differ.
+    #[inline(always)]
+    pub fn turn(&mut self, id: DrawableId, direction: f64) {
+        let drawable = &mut self.drawables[id.index()];
+        if std::mem::replace(&mut drawable.stance.direction, direction) != direction {
+            drawable.pose.turn_to(direction);
+            self.posed(id);
+        }
+    }
+
+    #[inline(never)]
+    fn take_stance(&mut self, id: DrawableId, stance: Stance) {
+        let skin = &self.skins[stance.skin.0 as usize];
+        let drawable = &mut self.drawables[id.index()];
+        let before = std::mem::replace(&mut drawable.stance, stance);
+        let size = single(stance.size);
+        drawable.pose = Pose::new(skin.frame(), stance.direction, [if stance.mirrored { -size } else { size }, size]);
+        drawable.is_svg = skin.is_svg();
+        drawable.level = skin.level_for(drawable.percent());
+        drawable.hull.take_if(|_| before.skin != stance.skin);
+        self.note_level(id);
+        self.posed(id);
+    }
+
+    #[inline(always)]
+    fn posed(&mut self, id: DrawableId) {
+        let drawable = &mut self.drawables[id.index()];
+        if let Some((hull, extent)) = &mut drawable.hull {
+            *extent = hull.extent(&drawable.pose);
+        }
+        drawable.update_reach();
+        self.give_new_look(id);
+        self.changed(id);
+    }
+
+    /// Says whether a bubble came or went with it.
+    pub fn set_visible(&mut self, id: DrawableId, visible: bool) -> bool {
+        let drawable = &mut self.drawables[id.index()];
+        if std::mem::replace(&mut drawable.visible, visible) == visible {
+            return false;
+        }
+        drawable.hull = None;
+        self.boxes.set_visible(id, visible);
+        self.note_level(id);
+        let bubble_changed = self.update_bubble(id);
+        self.changed(id);
+        bubble_changed
+    }
+
+    pub fn set_effect(&mut self, id: DrawableId, effect: Effect, amount: f64) {
+        self.drawables[id.index()].effects.set(effect, amount);
+        self.has_pixelated |= effect == Effect::Pixelate;
+        if effect.distorts() {
+            self.reshaped(id);
+        }
+        self.give_new_look(id);
+    }
+
+    pub fn clear_effects(&mut self, id: DrawableId) {
+        self.drawables[id.index()].effects = Effects::default();
+        self.reshaped(id);
+    }
+
+    fn reshaped(&mut self, id: DrawableId) {
+        let drawable = &mut self.drawables[id.index()];
+        (drawable.hull, drawable.is_distorted) = (None, !drawable.effects.distortion.is_none());
+        drawable.update_reach();
+        self.give_new_look(id);
+        self.changed(id);
+    }
+
+    pub fn set_held(&mut self, id: DrawableId, held: bool) {
+        self.drawables[id.index()].held = held;
+        self.changes += 1;
+        self.boxes.set_family(id, (!held).then_some(self.drawable(id).original));
+    }
+
+    #[inline(always)]
+    fn give_new_look(&mut self, id: DrawableId) {
+        self.changes += 1;
+        self.drawables[id.index()].look = self.changes;
+    }
+
+    #[inline(always)]
+    fn changed(&mut self, id: DrawableId) {
+        self.changes += 1;
+        self.boxes.mark_stale(id);
+        if self.drawable(id).bubble.is_shown() {
+            self.follow_with_bubble(id);
+        }
+    }
+
+    /// The bounds of a sprite's pixels; of its costume's rectangle while it is hidden or has none.
+    pub fn hull_bounds(&mut self, id: DrawableId) -> Bounds {
+        let drawable = self.drawable(id);
+        if drawable.hull.is_none() && drawable.visible {
+            let (skin_id, distortion) = (drawable.stance.skin, drawable.effects.distortion);
+            self.rasterise(id);
+            if distortion.pixelate != 0.0 {
+                self.rasterise_at_full_size(id);
+            }
+            if !distortion.is_none() {
+                // Such an outline is traced anew each time, at worst through every point of the costume.
+                let [width, height] = self.skin(skin_id).frame().size;
+                self.work += (width * height) as usize * distortion.work_of_a_point();
+            }
+            let (skin, level) = (self.skin(skin_id), self.levels[skin_id.0 as usize]);
+            let hull = if distortion.is_none() {
+                skin.hull(level)
+            } else {
+                Hull::trace(&skin.texture(level), skin.frame().size, &distortion)
+            };
+            if let Some(hull) = hull {
+                let drawable = &mut self.drawables[id.index()];
+                let extent = hull.extent(&drawable.pose);
+                drawable.hull = Some((hull, extent));
+                self.history += 1;
+                self.boxes.mark_stale(id);
+            }
+        }
+        self.drawable(id).bounds()
+    }
+}

@@ -1,0 +1,105 @@
+//! The sound blocks. A run keeps only their time; the window plays what it finds in [`Machine::plays`].
+
+use crate::engine::compile::{SoundId, SoundOp, SpriteId, Then};
+use crate::engine::vm::Machine;
+use crate::engine::vm::scheduler::Flow;
+use crate::engine::vm::target::TargetId;
+use crate::engine::vm::thread::Until;
+use crate::model::value::maths;
+
+/// A target's volume and sound effects.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mix {
+    pub volume: f64,
+    /// In tenths of a semitone.
+    pub pitch: f64,
+    pub pan: f64,
+}
+
+impl Default for Mix {
+    fn default() -> Self {
+        Mix { volume: 100.0, pitch: 0.0, pan: 0.0 }
+    }
+}
+
+impl Mix {
+    pub fn speed(self) -> f64 {
+        maths::exp2(self.pitch / 120.0)
+    }
+}
+
+/// A sound that is playing. Each plays for one sprite or clone at a time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Play {
+    /// Tells one start of a sound from the next.
+    pub serial: u64,
+    pub sprite: SpriteId,
+    pub sound: SoundId,
+    pub mix: Mix,
+    pub(in crate::engine::vm) target: TargetId,
+    pub(super) awaited: bool,
+    end: f64,
+}
+
+impl Machine {
+    pub fn plays(&self) -> &[Play] {
+        &self.state.plays
+    }
+
+    pub(in crate::engine::vm) fn sound(&mut self, op: &SoundOp) -> Flow {
+        let mut mix = self.me().mix;
+        self.state.pass.changed = true;
+        match *op {
+            SoundOp::Play(sound, then) => return self.chosen(sound).map_or(Flow::Next, |sound| self.play(sound, then)),
+            SoundOp::StopAll => {
+                self.state.plays.clear();
+                return Flow::Next;
+            }
+            SoundOp::ClearEffects => {
+                self.set_mix(Mix { volume: mix.volume, ..Mix::default() });
+                return Flow::Next;
+            }
+            SoundOp::Pitch(amount) => mix.pitch = self.amount(amount, mix.pitch).clamp(-360.0, 360.0),
+            SoundOp::Pan(amount) => mix.pan = self.amount(amount, mix.pan).clamp(-100.0, 100.0),
+            SoundOp::Volume(amount) => mix.volume = self.amount(amount, mix.volume).clamp(0.0, 100.0),
+        }
+        self.set_mix(mix);
+        // Scratch quirk: these three wait for the next frame, even without screen refresh.
+        Flow::Park(Until::Time(0.0))
+    }
+
+    fn play(&mut self, sound: SoundId, then: Then) -> Flow {
+        let (sprite, mix) = (self.me().sprite, self.me().mix);
+        let length = self.program().project.targets[sprite.index()].sounds[sound.0 as usize].length;
+        let state = &mut self.state;
+        state.plays.retain(|play| (play.sprite, play.sound) != (sprite, sound));
+        state.plays_started += 1;
+        let (serial, end) = (state.plays_started, state.now + length.milliseconds() / mix.speed());
+        state.plays.push(Play {
+            serial,
+            sprite,
+            sound,
+            mix,
+            target: state.turn.target,
+            awaited: then == Then::Wait,
+            end,
+        });
+        if then == Then::Wait { Flow::Park(Until::Silence(serial)) } else { Flow::Next }
+    }
+
+    fn set_mix(&mut self, mix: Mix) {
+        self.me_mut().mix = mix;
+        let state = &mut self.state;
+        for play in state.plays.iter_mut().filter(|play| play.target == state.turn.target) {
+            if play.mix.pitch != mix.pitch {
+                play.end = state.now + (play.end - state.now) * play.mix.speed() / mix.speed();
+            }
+            play.mix = mix;
+        }
+    }
+
+    pub(in crate::engine::vm) fn end_due_sounds(&mut self) {
+        let now = self.state.now;
+        self.state.plays.retain(|play| play.end > now);
+    }
+}

@@ -1,0 +1,298 @@
+//! The instructions that never wait: arithmetic, text, lists, jumps and calls, and the way in to sensing and motion.
+
+use super::blocks::list::Position;
+use super::blocks::operators;
+use super::effort::Effort;
+use super::scheduler::YIELD_POINTS_IN_A_TURN;
+use super::state::State;
+use super::{FaultKind, Machine};
+use crate::engine::compile::{CallId, CallSite, Instruction, Pc, Program, Reg};
+use crate::model::limits;
+use crate::model::value::{Value, number};
+
+/// Why a script does not just go on with its next instruction.
+#[derive(Clone, Copy)]
+pub enum Exit {
+    /// The instruction is one for the scheduler, and has not been done.
+    Beyond,
+    End,
+    Yield,
+    /// It has run on without screen refresh, and stands where machine code could take over.
+    Hot,
+    /// It has spent its effort for now.
+    Breath,
+    Fault(FaultKind),
+}
+
+/// The next instruction. Going on to the one after it needs no arithmetic on a [`Pc`].
+pub struct Cursor<'a> {
+    code: &'a [Instruction],
+    rest: std::slice::Iter<'a, Instruction>,
+}
+
+impl<'a> Cursor<'a> {
+    #[inline(always)]
+    pub fn at(program: &'a Program, pc: Pc) -> Cursor<'a> {
+        Cursor { code: &program.code, rest: program.code[pc.0 as usize..].iter() }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> &'a Instruction {
+        self.rest.next().expect("every script ends in an instruction that leaves it")
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, to: Pc) {
+        self.rest = self.code[to.0 as usize..].iter();
+    }
+
+    #[inline(always)]
+    pub fn pc(&self) -> Pc {
+        Pc((self.code.len() - self.rest.len()) as u32)
+    }
+}
+
+impl Machine {
+    /// Does one instruction. The cursor stands after it.
+    #[inline(always)]
+    pub(super) fn interpret(
+        &mut self,
+        instruction: &Instruction,
+        cursor: &mut Cursor<'_>,
+        program: &Program,
+    ) -> Result<(), Exit> {
+        use Instruction as I;
+        let state = &mut self.state;
+        match *instruction {
+            I::Set(result, from) => state.write(result, state.read(from).clone()),
+            I::Parameter(result, at) => {
+                state.write(result, state.fiber.arguments[(state.fiber.first_argument + at) as usize].clone())
+            }
+            I::Add(result, a, b) => state.write_number(result, state.number(a) + state.number(b)),
+            I::Subtract(result, a, b) => state.write_number(result, state.number(a) - state.number(b)),
+            I::Multiply(result, a, b) => state.write_number(result, state.number(a) * state.number(b)),
+            I::Divide(result, a, b) => state.write_number(result, state.number(a) / state.number(b)),
+            I::Mod(result, a, b) => state.write_number(result, number::modulo(state.number(a), state.number(b))),
+            I::Math(function, result, a) => state.write_number(result, operators::math(function, state.number(a))),
+            I::Random(result, from, to) => state.random(result, from, to),
+            I::WasteDraw(from, to) => {
+                let draws = u64::from(state.number(from) != state.number(to));
+                state.chance.skip(draws);
+                state.pass.wasted_draws += draws;
+            }
+            I::Compare(order, result, a, b) => {
+                let (found, work) = state.read(a).compare_counting(state.read(b));
+                state.write(result, Value::Bool(found == order));
+                state.spend_if_any(work)?;
+            }
+            I::And(result, a, b) => {
+                state.write(result, Value::Bool(state.read(a).to_bool() && state.read(b).to_bool()))
+            }
+            I::Or(result, a, b) => state.write(result, Value::Bool(state.read(a).to_bool() || state.read(b).to_bool())),
+            I::Not(result, a) => state.write(result, Value::Bool(!state.read(a).to_bool())),
+            I::Join(result, a, b) => {
+                state.join(result, a, b).map_err(Exit::Fault)?;
+                state.spend(0)?;
+            }
+            I::Letter(result, position, text) => {
+                state.write(result, Value::Short(state.read(text).letter(state.number(position) as i64)))
+            }
+            I::Length(result, text) => state.write_number(result, state.read(text).length() as f64),
+            I::Contains(result, text, part) => {
+                let (found, work) = state.read(text).contains(state.read(part));
+                state.write(result, Value::Bool(found));
+                state.spend(work)?;
+            }
+
+            I::Item(result, list, position) => {
+                let found = state.position(list, position, 0);
+                state.write(
+                    result,
+                    if let Position::At(at) = found { state.list(list).items()[at].clone() } else { Value::EMPTY },
+                );
+            }
+            I::ListLength(result, list) => state.write_number(result, state.list(list).items().len() as f64),
+            I::ReplaceItem(list, position, item) => {
+                if let Position::At(at) = state.position(list, position, 0) {
+                    state.items_mut(list)[at] = state.read(item).clone();
+                }
+            }
+            I::AddItem(list, item) => state.add_item(list, state.read(item).clone()),
+            I::List(list, op) => {
+                state.list_op(list, op).map_err(Exit::Fault)?;
+                state.spend(0)?;
+            }
+
+            I::Jump(to) => cursor.jump(to),
+            I::JumpIf(wanted, condition, to) => {
+                if state.read(condition).to_bool() == wanted {
+                    cursor.jump(to);
+                }
+            }
+            I::Branch(wanted, order, a, b, to) => {
+                let (found, work) = state.read(a).compare_counting(state.read(b));
+                if (found == order) == wanted {
+                    cursor.jump(to);
+                }
+                state.spend_if_any(work)?;
+            }
+            I::Count(times) => state.fiber.counts.push(number::round(state.number(times))),
+            I::CountDown(exit) => {
+                if state.count(|count| (count >= 1.0).then_some(count - 1.0)).is_none() {
+                    cursor.jump(exit);
+                }
+            }
+            I::CountUp(variable, limit, exit) => {
+                let limit = state.read(limit).to_number_or_nan();
+                match state.count(|count| (count < limit).then_some(count + 1.0)) {
+                    Some(count) => state.write_number(variable, count),
+                    None => cursor.jump(exit),
+                }
+            }
+            I::Loop(again) | I::Poll(again) => {
+                cursor.jump(again);
+                if state.gives_way(matches!(instruction, I::Poll(_))) {
+                    return Err(Exit::Yield);
+                } else if state.turn.yield_points >= state.turn.next_offer {
+                    return Err(Exit::Hot);
+                }
+            }
+            I::Call(site) => {
+                if state.fiber.calls.len() >= limits::CALL_DEPTH {
+                    return Err(Exit::Fault(FaultKind::CallsTooDeep));
+                }
+                let (start, yields) = state.call(program, site);
+                cursor.jump(start);
+                if yields {
+                    return Err(Exit::Yield);
+                } else if state.effort.is_spent() {
+                    return Err(Exit::Breath);
+                } else if state.turn.yield_points >= state.turn.next_offer {
+                    return Err(Exit::Hot);
+                }
+            }
+            I::Return | I::Leave => {
+                let Some(site) = state.fiber.leave() else { return Err(Exit::End) };
+                let site = &program.calls[site.0 as usize];
+                cursor.jump(if matches!(instruction, I::Return) { site.after_return } else { site.after_leave });
+            }
+            I::Work(units) => state.spend(units as usize)?,
+            I::Enter(block) if state.tally.passes(block) => {}
+            I::Sense(result, ref sense) => {
+                self.sense(result, sense, program);
+                let work = self.senses.take_work() + self.state.stage.take_work();
+                self.state.spend(Effort::COMMAND + work)?;
+            }
+            I::Motion(ref op) => {
+                self.motion(op);
+                let work = self.state.stage.take_work();
+                self.state.spend(Effort::COMMAND + work)?;
+            }
+            I::End | I::Report(_) | I::Await { .. } | I::Enter(_) => return Err(Exit::Beyond),
+            I::Request(_) | I::CountClones { .. } => return Err(Exit::Beyond),
+            I::Looks(_) | I::Sound(_) | I::Control(_) | I::Pen(_) | I::Music(_) => return Err(Exit::Beyond),
+        }
+        Ok(())
+    }
+}
+
+impl State {
+    #[inline(always)]
+    fn spend(&mut self, effort: usize) -> Result<(), Exit> {
+        if self.effort.spend(effort) { Err(Exit::Breath) } else { Ok(()) }
+    }
+
+    /// Where the work is known to be none, as in comparing numbers, nothing is left of this.
+    #[inline(always)]
+    fn spend_if_any(&mut self, effort: usize) -> Result<(), Exit> {
+        if effort == 0 { Ok(()) } else { self.spend(effort) }
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, register: Reg) -> &Value {
+        &self.memory[self.turn.variables.address(register)]
+    }
+
+    #[inline(always)]
+    fn number(&self, register: Reg) -> f64 {
+        self.read(register).to_number()
+    }
+
+    #[inline(always)]
+    pub(super) fn write(&mut self, register: Reg, value: Value) {
+        let place = &mut self.memory[self.turn.variables.address(register)];
+        if register.is_variable() && !self.pass.changed {
+            std::hint::cold_path();
+            self.pass.changed = !place.is_same(&value);
+        }
+        *place = value;
+    }
+
+    #[inline(always)]
+    pub(super) fn write_number(&mut self, register: Reg, number: f64) {
+        self.write(register, Value::Number(number));
+    }
+
+    /// Whether a script at a yield point gives way. If it is `idle`, all its rounds until then would be alike.
+    #[inline(always)]
+    pub(super) fn gives_way(&mut self, idle: bool) -> bool {
+        if !self.fiber.warp {
+            return true;
+        }
+        self.effort.spend(Effort::YIELD_POINT);
+        self.turn.yield_points += 1;
+        let exhausted = idle || self.turn.yield_points >= YIELD_POINTS_IN_A_TURN;
+        if exhausted {
+            self.pass.exhausted = true;
+        }
+        exhausted
+    }
+
+    /// Steps the innermost loop's count, or drops it if `next` gives none.
+    #[inline(always)]
+    fn count(&mut self, next: impl FnOnce(f64) -> Option<f64>) -> Option<f64> {
+        self.pass.changed = true;
+        let count = self.fiber.counts.last_mut()?;
+        let stepped = next(*count);
+        match stepped {
+            Some(stepped) => *count = stepped,
+            None => _ = self.fiber.counts.pop(),
+        }
+        stepped
+    }
+
+    /// Enters a custom block. Gives its start, and whether the script gives way there.
+    #[inline(always)]
+    fn call(&mut self, program: &Program, id: CallId) -> (Pc, bool) {
+        let site = &program.calls[id.0 as usize];
+        let procedure = &program.procedures[site.procedure as usize];
+        let (mut distance, mut recursive) = (site.nesting + 1, false);
+        for outer in self.fiber.calls.iter().rev().map(|call| &program.calls[call.site.0 as usize]) {
+            recursive = distance <= CallSite::RECURSION_SIGHT && outer.procedure == site.procedure;
+            distance += outer.nesting + 1;
+            if recursive || distance > CallSite::RECURSION_SIGHT {
+                break;
+            }
+        }
+        let is_yield_point = recursive && (self.fiber.warp || !procedure.warp);
+        let yields = is_yield_point && self.gives_way(false);
+        if !is_yield_point {
+            self.effort.spend(Effort::CALL);
+        }
+
+        let fiber = &mut *self.fiber;
+        fiber.enter(id);
+        for argument in &site.arguments {
+            fiber.arguments.push(self.memory[self.turn.variables.address(*argument)].clone());
+        }
+        fiber.warp |= procedure.warp;
+        (procedure.start, yields)
+    }
+
+    fn random(&mut self, result: Reg, from: Reg, to: Reg) {
+        let [from, to] = [from, to].map(|end| &self.memory[self.turn.variables.address(end)]);
+        let drawn = self.chance.between(from, to);
+        self.pass.changed = true;
+        self.write_number(result, drawn);
+    }
+}

@@ -1,0 +1,141 @@
+//! The functions that machine code calls. Each hands over to the interpreter's own, where a block's meaning is written.
+//!
+//! Invariant: a context's machine outlives the call of machine code, and only one helper at a time reaches it.
+
+use super::context::{Context, Guess, ListView, Stop, Stopped};
+use crate::engine::compile::{Function, Instruction, Pc};
+use crate::engine::vm::Machine;
+use crate::engine::vm::blocks::operators;
+use crate::engine::vm::interpreter::{Cursor, Exit};
+use crate::model::value::{End, ShortText, Value, number};
+
+/// A helper's answer when it has done nothing, and the interpreter must take the instruction.
+pub const REFUSED: i64 = -1;
+
+#[inline(always)]
+fn machine<'a>(context: &'a mut Context<'_>) -> &'a mut Machine {
+    // SAFETY: see the invariant above.
+    unsafe { &mut *context.machine }
+}
+
+/// Has the interpreter do one instruction, and gives the place of the next.
+pub extern "C" fn interpret(context: &mut Context<'_>, pc: i64) -> i64 {
+    let (program, machine) = (context.program, machine(context));
+    if machine.state.effort.is_spent() {
+        return REFUSED;
+    }
+    let mut cursor = Cursor::at(program, Pc(pc as u32));
+    match machine.interpret(cursor.next(), &mut cursor, program) {
+        // An instruction that reaches a limit has changed nothing, and will reach it again.
+        Err(Exit::Fault(_)) => REFUSED,
+        _ => cursor.pc().0.into(),
+    }
+}
+
+/// The same, for an instruction on a list.
+pub extern "C" fn list(context: &mut Context<'_>, pc: i64, view: &mut ListView) -> i64 {
+    let Some((list, _)) = super::analysis::list_of(&context.program.code[pc as usize]) else { return REFUSED };
+    let state = &mut machine(context).state;
+    let address = state.turn.lists.address(list.0);
+    view.settle(&mut state.lists[address]);
+    let next = interpret(context, pc);
+    *view = ListView::of(&mut machine(context).state.lists[address]);
+    next
+}
+
+/// Has the machine do an instruction that never waits.
+pub extern "C" fn command(context: &mut Context<'_>, pc: i64) -> i64 {
+    let (program, machine) = (context.program, machine(context));
+    if machine.state.effort.is_spent() {
+        return REFUSED;
+    }
+    machine.obey(&program.code[pc as usize]);
+    pc + 1
+}
+
+/// Says whether it could, as do the next two.
+pub extern "C" fn join(result: &mut Value, first: &Value, second: &Value) -> i64 {
+    first.joined_short(second).map(|short| *result = Value::Short(short)).is_some().into()
+}
+
+pub extern "C" fn append(text: &mut Value, more: &Value) -> i64 {
+    (text.joined_short(more).map(|short| *text = Value::Short(short)).is_some() || text.add_letter(more, End::Back))
+        .into()
+}
+
+pub extern "C" fn prepend(text: &mut Value, more: &Value) -> i64 {
+    (more.joined_short(text).map(|short| *text = Value::Short(short)).is_some() || text.add_letter(more, End::Front))
+        .into()
+}
+
+pub extern "C" fn letter(text: &Value, position: i64) -> ShortText {
+    text.letter(position)
+}
+
+pub extern "C" fn to_number(value: &Value) -> f64 {
+    value.to_number()
+}
+
+pub extern "C" fn length(text: &Value) -> usize {
+    text.length()
+}
+
+pub extern "C" fn contains(effort: &mut i64, text: &Value, part: &Value) -> i64 {
+    if *effort < 0 {
+        return REFUSED;
+    }
+    let (found, work) = text.contains(part);
+    *effort -= work as i64;
+    found.into()
+}
+
+/// Gives one more than the order, which leaves room for [`REFUSED`].
+pub extern "C" fn compare(effort: &mut i64, first: &Value, second: &Value) -> i64 {
+    let (order, work) = first.compare_counting(second);
+    if work > 0 {
+        if *effort < 0 {
+            return REFUSED;
+        }
+        *effort -= work as i64;
+    }
+    order as i64 + 1
+}
+
+pub extern "C" fn modulo(number: f64, divisor: f64) -> f64 {
+    number::modulo(number, divisor)
+}
+
+pub extern "C" fn math(function: Function, number: f64) -> f64 {
+    operators::math(function, number)
+}
+
+pub extern "C" fn assign(place: &mut Value, value: &Value) {
+    *place = value.clone();
+}
+
+pub extern "C" fn clear(place: &mut Value) {
+    *place = Value::ZERO;
+}
+
+/// Notes where a function stops. `saved` is its arguments and then its counts, each count in a value's second half.
+pub extern "C" fn stop(
+    context: &mut Context<'_>,
+    place: i64,
+    wrong: i64,
+    fuel: i64,
+    saved: *const Value,
+    arguments: i64,
+) {
+    let (pc, counts) = (Pc(place as u32), (place >> 32) as usize);
+    // SAFETY: machine code has just laid out that many values. Those that own text are only borrowed.
+    let (arguments, counts) =
+        unsafe { std::slice::from_raw_parts(saved, arguments as usize + counts) }.split_at(arguments as usize);
+    let stop = Stop { pc, wrong_guess: Guess::decode(wrong) };
+    debug_assert!(context.stopped.is_empty() || matches!(context.program.code[pc.0 as usize], Instruction::Call(_)));
+    context.stopped.push(Stopped {
+        stop,
+        fuel,
+        counts: counts.iter().map(Value::to_number).collect(),
+        arguments: arguments.to_vec(),
+    });
+}

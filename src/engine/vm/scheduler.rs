@@ -1,0 +1,440 @@
+//! Gives each running script its turn, in the order Scratch would.
+//!
+//! A frame is passes over the list of threads, until one asks for a redraw or
+//! the budget of turns is spent. All of its progress is in the state, so a
+//! frame can stop before any block and go on later.
+
+use super::effort::Effort;
+use super::interpreter::{Cursor, Exit};
+use super::target::{Target, TargetId};
+use super::thread::{Status, ThreadId, Until};
+use super::{Event, FRAMES_PER_SECOND, Fault, Machine, State, Tier};
+use crate::engine::compile::{Instruction, Layout, Pc, Program, RequestId, Resume, Who};
+use crate::model::value::Value;
+
+/// These counts stand in for Scratch's limits of real time.
+const TURNS_IN_A_FRAME: u64 = 10_000;
+pub const YIELD_POINTS_IN_A_TURN: u32 = 1_000_000;
+/// A short run without screen refresh is not worth machine code, nor a look whether there is any.
+pub const BETWEEN_OFFERS: u32 = 16;
+
+/// The progress of a frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pass {
+    /// Counts from 1 in each frame.
+    number: u32,
+    /// Whether the pass has begun and not ended.
+    open: bool,
+    /// The place of the thread whose turn it is.
+    cursor: usize,
+    /// After `stop all`, the pass ends where the list did then.
+    pub end: Option<usize>,
+    turns: u64,
+    turns_before: u64,
+    /// Whether some thread can run in another pass.
+    active: bool,
+    /// Whether a thread that is over has been seen. Only then is the list swept.
+    pub sweep: bool,
+    pub redraw: bool,
+    /// A script without screen refresh has used up its turn.
+    pub exhausted: bool,
+    /// Whether the pass changed anything but the wasted draws. If not, every later pass would do the same.
+    pub changed: bool,
+    pub wasted_draws: u64,
+    /// Whether a resting thread has had a turn. It has none in later passes, so this one is no measure of them.
+    had_resting: bool,
+    history: u64,
+}
+
+impl Pass {
+    pub fn had_turns(&self) -> bool {
+        self.turns > 0
+    }
+
+    pub fn turns(&self) -> u64 {
+        self.turns
+    }
+}
+
+/// The turn that is being taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Turn {
+    /// None between turns.
+    pub thread: Option<ThreadId>,
+    pub target: TargetId,
+    /// Where the target's own variables and lists start.
+    pub variables: Layout,
+    pub lists: Layout,
+    pub yield_points: u32,
+    /// The yield point at which the script is next offered to machine code.
+    pub next_offer: u32,
+    /// Set by a block that stops the script that it is in.
+    pub killed: bool,
+    began_at: Pc,
+    began_in_call: bool,
+    was_resting: bool,
+}
+
+impl Turn {
+    #[inline(always)]
+    pub fn of(id: TargetId, target: &Target) -> Turn {
+        Turn {
+            target: id,
+            variables: Layout::new(target.variables),
+            lists: Layout::new(target.lists),
+            ..Turn::default()
+        }
+    }
+}
+
+/// What a script does after a block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flow {
+    Next,
+    /// Gives way, and goes on there.
+    Yield(Pc),
+    /// The same, where coming back sooner could change nothing.
+    Idle(Pc),
+    /// Gives way until the next frame.
+    Rest(Pc),
+    Park(Until),
+}
+
+/// How far [`Machine::run_frame`] has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    FrameOver,
+    /// It stands before a block, in a program compiled for stepping.
+    Paused,
+    /// It has worked for a millisecond or so, and lets its caller see to other things.
+    Breathing,
+}
+
+pub enum Outcome {
+    Status(Status),
+    Stopped(Progress),
+    Value(Value),
+    Request(RequestId),
+}
+
+impl Outcome {
+    pub fn into_value(self) -> Value {
+        if let Outcome::Value(value) = self { value } else { Value::EMPTY }
+    }
+}
+
+impl Machine {
+    /// Does all that happens between two frames.
+    pub fn begin_frame<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>) -> Result<(), Fault> {
+        self.outputs.clear();
+        self.state.frame += 1;
+        self.state.now = (self.state.frame * 1000 / FRAMES_PER_SECOND) as f64;
+        self.state.pass = Pass::default();
+        self.state.effort.begin_frame();
+        // What a test has sent since the last frame belongs to no pass.
+        self.state.sent.end_pass(0);
+        self.end_due_bubbles();
+        self.end_due_sounds();
+        self.give_early_answers();
+        for event in events {
+            self.apply(event);
+        }
+        if self.state.threads.iter().any(|thread| thread.status != Status::Running || !thread.listed) {
+            self.state.threads.remove(|thread| thread.status == Status::Killed || !thread.listed);
+            self.wake_threads();
+        }
+        if !self.program().edge_hats.is_empty() {
+            self.start_edge_hats()?;
+        }
+        let state = &mut self.state;
+        // A shown monitor has a thread of its own in Scratch, which ends in the first pass.
+        state.pass =
+            Pass { sweep: state.pass.sweep || state.monitors_shown.contains(&true), active: true, ..Pass::default() };
+        state.timer_now = state.now;
+        Ok(())
+    }
+
+    fn wake_threads(&mut self) {
+        let (state, program) = (&mut self.state, &*self.playable.program);
+        for place in 0..state.threads.len() {
+            let thread = state.threads.at(place);
+            let Status::Parked(until) = thread.status else { continue };
+            let due = match until {
+                Until::Time(time) | Until::Fetched(time) => time <= state.now,
+                Until::Silence(serial) => state.plays.iter().all(|play| play.serial != serial),
+                Until::Answer => false,
+            };
+            if due {
+                thread.status = Status::Running;
+            }
+            if !due || matches!(until, Until::Fetched(_)) {
+                continue;
+            }
+            let fiber = &mut thread.fiber;
+            loop {
+                match program.resumes[&fiber.pc] {
+                    Resume::End if let Some(site) = fiber.leave() => {
+                        fiber.pc = program.calls[site.0 as usize].after_return;
+                        continue;
+                    }
+                    Resume::Loop(again) => fiber.pc = again,
+                    Resume::Outermost => fiber.warp = fiber.calls.last().is_some_and(|call| call.warp),
+                    Resume::Nested | Resume::End => {}
+                }
+                break;
+            }
+        }
+    }
+
+    /// Runs on in the frame.
+    pub fn run_frame(&mut self) -> Result<Progress, Fault> {
+        let program = self.spare_program.take().unwrap_or_else(|| self.playable.program.clone());
+        let progress = self.run_passes(&program);
+        self.spare_program = Some(program);
+        progress
+    }
+
+    #[inline(always)]
+    fn run_passes(&mut self, program: &Program) -> Result<Progress, Fault> {
+        while self.state.pass.open || self.open_pass() {
+            while self.state.turn.thread.is_some() || self.begin_turn() {
+                match self.execute(program)? {
+                    Outcome::Stopped(progress) => return Ok(progress),
+                    Outcome::Status(status) => self.end_turn(status),
+                    Outcome::Value(_) | Outcome::Request(_) => self.end_turn(Status::Finished),
+                }
+            }
+            self.close_pass();
+        }
+        if !self.state.deleted.is_empty() {
+            self.release_deleted_clones();
+        }
+        self.state.stage.end_frame();
+        Ok(Progress::FrameOver)
+    }
+
+    fn open_pass(&mut self) -> bool {
+        let pass = &mut self.state.pass;
+        pass.open = self.state.threads.len() > 0
+            && pass.active
+            && !pass.redraw
+            && !pass.exhausted
+            && pass.turns < TURNS_IN_A_FRAME;
+        if pass.open {
+            let (number, turns, sweep) = (pass.number + 1, pass.turns, pass.sweep);
+            *pass = Pass {
+                number,
+                open: true,
+                turns,
+                turns_before: turns,
+                sweep,
+                history: self.state.stage.history(),
+                ..Pass::default()
+            };
+        }
+        pass.open
+    }
+
+    fn close_pass(&mut self) {
+        let state = &mut self.state;
+        let pass = &mut state.pass;
+        pass.open = false;
+        if std::mem::take(&mut pass.sweep) {
+            state.threads.remove(|thread| thread.status.is_over() || !thread.listed);
+        }
+        let goes_on = pass.active && !pass.redraw && !pass.exhausted;
+        let mut skipped = 0;
+        if goes_on && !pass.had_resting && !pass.changed && pass.history == state.stage.history() {
+            skipped = TURNS_IN_A_FRAME.saturating_sub(pass.turns).div_ceil((pass.turns - pass.turns_before).max(1));
+            state.chance.skip(skipped * pass.wasted_draws);
+            pass.turns = TURNS_IN_A_FRAME;
+        }
+        state.sent.end_pass(skipped);
+        state.tally.runs.end_pass(skipped);
+    }
+
+    /// Finds the next thread that can run in this pass.
+    #[inline]
+    fn begin_turn(&mut self) -> bool {
+        let state = &mut self.state;
+        let pass = &mut state.pass;
+        while pass.cursor < pass.end.unwrap_or(state.threads.len()) {
+            let thread = state.threads.at(pass.cursor);
+            let was_resting = thread.status == Status::Resting;
+            if thread.status == Status::Running || was_resting && pass.number == 1 {
+                let target = &state.targets[thread.target.index()];
+                std::mem::swap(&mut thread.fiber, &mut state.fiber);
+                thread.status = Status::Running;
+                pass.turns += 1;
+                pass.had_resting |= was_resting;
+                state.effort.spend(Effort::COMMAND);
+                state.turn = Turn {
+                    thread: Some(thread.id),
+                    next_offer: if self.tier == Tier::Eager { 1 } else { BETWEEN_OFFERS },
+                    began_at: state.fiber.pc,
+                    began_in_call: !state.fiber.calls.is_empty(),
+                    was_resting,
+                    ..Turn::of(thread.target, target)
+                };
+                return true;
+            }
+            pass.sweep |= thread.status.is_over();
+            pass.cursor += 1;
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self, status: Status) {
+        let state = &mut self.state;
+        let (pass, turn) = (&mut state.pass, &mut state.turn);
+        let same_status = status == if turn.was_resting { Status::Resting } else { Status::Running };
+        pass.changed |= !same_status || state.fiber.pc != turn.began_at || turn.began_in_call && state.fiber.called;
+        state.fiber.called = false;
+        pass.active |= status == Status::Running;
+        pass.sweep |= status.is_over();
+        // Scratch quirk: a script that restarts itself runs on to the end of its turn, and is then dropped.
+        let thread = state.threads.at(pass.cursor);
+        if Some(thread.id) == turn.thread.take() {
+            std::mem::swap(&mut thread.fiber, &mut state.fiber);
+            thread.status = status;
+        }
+        // After a thread is stopped its place is looked at again, and may hold its restarted self.
+        pass.cursor += usize::from(status != Status::Killed);
+    }
+
+    /// Works out a condition or a monitor's value for a target, outside any turn of its own.
+    pub(super) fn evaluate(&mut self, program: &Program, target: TargetId, start: Pc) -> Result<Value, Fault> {
+        let mut turn = Turn::of(target, &self.state.targets[target.index()]);
+        turn.variables = turn.variables.with_snippet_at(self.state.turn.variables.snippet_start());
+        let turn = std::mem::replace(&mut self.state.turn, turn);
+        let pc = std::mem::replace(&mut self.state.fiber.pc, start);
+        self.state.effort.spend(Effort::COMMAND);
+        let outcome = self.execute_snippet(program);
+        self.state.turn = turn;
+        self.state.fiber.pc = pc;
+        Ok(outcome?.into_value())
+    }
+
+    fn count_clones(&mut self, program: &Program, who: Who, condition: Pc) -> Result<f64, Fault> {
+        let mut count = 0.0;
+        for clone in self.clones_of(who).collect::<Vec<_>>() {
+            count += f64::from(self.evaluate(program, clone, condition)?.to_bool());
+        }
+        Ok(count)
+    }
+
+    /// One copy of the interpreter for all that runs outside a turn.
+    #[inline(never)]
+    pub(super) fn execute_snippet(&mut self, program: &Program) -> Result<Outcome, Fault> {
+        self.execute(program)
+    }
+
+    /// Runs the fiber until it gives way.
+    #[inline(always)]
+    fn execute(&mut self, program: &Program) -> Result<Outcome, Fault> {
+        loop {
+            let fault = |state: &State, kind| Fault {
+                kind,
+                span: program.spans[(state.fiber.pc.0 as usize).saturating_sub(1)],
+            };
+            if self.state.effort.is_spent() {
+                self.state.breathe().map_err(|kind| fault(&self.state, kind))?;
+                if self.state.turn.thread.is_some() {
+                    return Ok(Outcome::Stopped(Progress::Breathing));
+                }
+            }
+            let instruction = match self.run_on(program) {
+                Exit::Hot => {
+                    self.offer(program);
+                    continue;
+                }
+                Exit::Breath => continue,
+                Exit::Beyond => &program.code[self.state.fiber.pc.0 as usize - 1],
+                Exit::End => return Ok(Outcome::Status(Status::Finished)),
+                Exit::Yield => return Ok(Outcome::Status(Status::Running)),
+                Exit::Fault(kind) => return Err(fault(&self.state, kind)),
+            };
+            let flow = match *instruction {
+                Instruction::Enter(_) => return Ok(Outcome::Stopped(Progress::Paused)),
+                Instruction::Report(result) => return Ok(Outcome::Value(self.read(result).clone())),
+                Instruction::End => return Ok(Outcome::Status(Status::Finished)),
+                Instruction::Request(request) => return Ok(Outcome::Request(request)),
+                Instruction::CountClones { result, who, condition } => {
+                    let count = self.count_clones(program, self.chosen(who), condition)?;
+                    self.state.write_number(result, count);
+                    Flow::Next
+                }
+                _ => self.obey(instruction),
+            };
+            if self.state.turn.killed {
+                return Ok(Outcome::Status(Status::Killed));
+            }
+            match flow {
+                Flow::Next => {}
+                Flow::Park(until) => return Ok(Outcome::Status(Status::Parked(until))),
+                Flow::Rest(again) => {
+                    self.state.fiber.pc = again;
+                    return Ok(Outcome::Status(Status::Resting));
+                }
+                Flow::Yield(again) | Flow::Idle(again) => {
+                    self.state.fiber.pc = again;
+                    if self.state.gives_way(matches!(flow, Flow::Idle(_))) {
+                        return Ok(Outcome::Status(Status::Running));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Does instructions for as long as each is followed by another in the same turn.
+    #[inline(always)]
+    fn run_on(&mut self, program: &Program) -> Exit {
+        let mut cursor = Cursor::at(program, self.state.fiber.pc);
+        let exit = loop {
+            if let Err(exit) = self.interpret(cursor.next(), &mut cursor, program) {
+                break exit;
+            }
+        };
+        self.state.fiber.pc = cursor.pc();
+        exit
+    }
+
+    /// Does an instruction that the interpreter leaves.
+    pub(super) fn obey(&mut self, instruction: &Instruction) -> Flow {
+        let flow = match *instruction {
+            Instruction::Await { again, idle } => self.await_activity(again, idle),
+            Instruction::Looks(ref op) => self.looks(op),
+            Instruction::Sound(ref op) => self.sound(op),
+            Instruction::Control(ref op) => self.control(op),
+            Instruction::Pen(ref op) => self.pen(op),
+            Instruction::Music(ref op) => self.music(op),
+            _ => Flow::Next,
+        };
+        self.state.effort.spend(Effort::COMMAND + self.state.stage.take_work());
+        flow
+    }
+
+    /// Lets machine code go on with a script, if there is any, and settles when to ask again.
+    #[inline(never)]
+    fn offer(&mut self, program: &Program) {
+        let is_wanted = self.tier != Tier::Interpreter && program.stops.is_empty() && self.state.fiber.warp;
+        #[cfg(feature = "jit")]
+        let got_far = is_wanted && self.run_natively(program);
+        #[cfg(not(feature = "jit"))]
+        let got_far = false;
+        let wait = match got_far || self.tier == Tier::Eager {
+            true => 1,
+            false if is_wanted => BETWEEN_OFFERS,
+            false => 1024,
+        };
+        self.state.turn.next_offer = self.state.turn.yield_points + wait;
+    }
+
+    /// Notes a change to a target, which asks for a redraw if it can be seen.
+    #[inline(always)]
+    pub(super) fn looks_changed(&mut self, target: TargetId) {
+        self.state.pass.changed = true;
+        self.state.pass.redraw |= self.state.stage.drawable(target).is_visible();
+    }
+}

@@ -1,0 +1,6 @@
+//! The machine that greenflag runs on: its disk, its signals and its fonts.
+
+pub mod files;
+pub mod font_advice;
+pub mod interrupt;
+pub mod session;

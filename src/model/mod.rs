@@ -1,0 +1,11 @@
+//! What a project is, whatever it was read from and whatever is done with it: its values, its blocks, its sprites, and
+//! its mistakes.
+//!
+//! It knows nothing else in the crate.
+
+pub mod blocks;
+pub mod diagnostic;
+pub mod limits;
+pub mod project;
+pub mod stack;
+pub mod value;

@@ -1,0 +1,265 @@
+//! Values as text: UTF-16 units, kept inside the value while they are few.
+
+use std::cmp::Ordering;
+use std::ops::Deref;
+
+use super::{LongText, ShortText, Value, Work, number};
+
+/// The longest spelling of a number, as in `-0.0000012345678901234567`.
+const SPELLING: usize = 25;
+
+/// The work of lowering one letter by Unicode's rules.
+const WORK_OF_LOWERING: Work = 2;
+/// A longer part is sought by a method that takes longer to start, and never goes back.
+const SHORT_PART: usize = 8;
+
+/// One end of a text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Front,
+    Back,
+}
+
+/// A value's text, borrowed where possible.
+pub enum Units<'a> {
+    Borrowed(&'a [u16]),
+    Spelt([u16; SPELLING], usize),
+}
+
+impl Units<'_> {
+    fn of_ascii(text: &str) -> Self {
+        let mut units = [0; SPELLING];
+        for (unit, byte) in units.iter_mut().zip(text.bytes()) {
+            *unit = byte.into();
+        }
+        Units::Spelt(units, text.len())
+    }
+}
+
+impl Deref for Units<'_> {
+    type Target = [u16];
+
+    #[inline]
+    fn deref(&self) -> &[u16] {
+        match self {
+            Units::Borrowed(units) => units,
+            Units::Spelt(units, len) => &units[..*len],
+        }
+    }
+}
+
+impl Value {
+    #[inline]
+    pub fn from_units(units: &[u16]) -> Value {
+        Value::joined(units, &[])
+    }
+
+    #[inline]
+    pub fn joined(first: &[u16], second: &[u16]) -> Value {
+        if let Some(short) = ShortText::of_parts(first, second) {
+            return Value::Short(short);
+        }
+        // Text that has just been joined is likely to grow again.
+        let mut long = Vec::with_capacity((first.len() + second.len()).max(20));
+        long.extend_from_slice(first);
+        long.extend_from_slice(second);
+        Value::Long(LongText::new(long))
+    }
+
+    #[inline(always)]
+    pub fn units(&self) -> Units<'_> {
+        match self {
+            Value::Short(short) => {
+                let mut units = [0; SPELLING];
+                units[..8].copy_from_slice(&short.units());
+                Units::Spelt(units, short.len())
+            }
+            Value::Long(units) => Units::Borrowed(units),
+            _ => self.spelt(),
+        }
+    }
+
+    #[inline(never)]
+    fn spelt(&self) -> Units<'static> {
+        match self {
+            Value::Bool(flag) => Units::of_ascii(if *flag { "true" } else { "false" }),
+            _ => number::spell(self.to_number_or_nan(), Units::of_ascii),
+        }
+    }
+
+    /// The units of a long text that no other value shares.
+    #[inline(always)]
+    pub fn own_units(&mut self) -> Option<&mut Vec<u16>> {
+        match self {
+            Value::Long(text) => text.unshared(),
+            _ => None,
+        }
+    }
+
+    /// The order of two values, where one starts as no number does and their first letters decide it.
+    #[inline(always)]
+    pub(super) fn compare_first_letters(&self, other: &Value) -> Option<Ordering> {
+        let first = |value: &Value| match value {
+            Value::Short(short) => Some(short.first()),
+            Value::Long(units) => units.first().copied(),
+            _ => None,
+        };
+        // Every digit, and the minus, comes before these.
+        let is_letter = |unit: u16| (0x40..0x80).contains(&unit) && !number::may_start(unit);
+        let is_finite = |value: &Value| matches!(value, Value::Number(it) | Value::Numeral(it) if it.is_finite());
+        match (first(self), first(other)) {
+            (Some(a), Some(b)) if a | b < 0x80 && !(number::may_start(a) && number::may_start(b)) => {
+                Some(lower_ascii(&a).cmp(&lower_ascii(&b))).filter(|order| order.is_ne())
+            }
+            (Some(a), None) if is_letter(a) && is_finite(other) => Some(Ordering::Greater),
+            (None, Some(b)) if is_letter(b) && is_finite(self) => Some(Ordering::Less),
+            _ => None,
+        }
+    }
+
+    /// The `length of ()` block.
+    #[inline(always)]
+    pub fn length(&self) -> usize {
+        if let Value::Short(short) = self { short.len() } else { self.units().len() }
+    }
+
+    /// The `letter () of ()` block, which drops a position's fraction.
+    #[inline(always)]
+    pub fn letter(&self, position: i64) -> ShortText {
+        let index = position.wrapping_sub(1) as usize;
+        match self {
+            Value::Short(short) => short.letter(index),
+            Value::Long(units) => letter_of(units, index),
+            _ => self.spelt_letter(index),
+        }
+    }
+
+    #[inline(never)]
+    fn spelt_letter(&self, index: usize) -> ShortText {
+        letter_of(&self.spelt(), index)
+    }
+
+    /// Two short texts joined, if that is one too.
+    #[inline(always)]
+    pub fn joined_short(&self, second: &Value) -> Option<ShortText> {
+        if let (Value::Short(first), Value::Short(second)) = (self, second) { first.join(*second) } else { None }
+    }
+
+    /// Joins a text of one letter to this one where that takes neither new memory nor much time, and says whether it did.
+    #[inline(always)]
+    pub fn add_letter(&mut self, letter: &Value, end: End) -> bool {
+        let (Some(units), Value::Short(letter)) = (self.own_units(), letter) else { return false };
+        let most = if end == End::Back { crate::model::limits::TEXT_UNITS } else { 64 };
+        let (Some(letter), true) = (letter.only_unit(), units.len() < units.capacity().min(most)) else { return false };
+        units.push(letter);
+        if end == End::Front {
+            let last = units.len() - 1;
+            units.copy_within(..last, 1);
+            units[0] = letter;
+        }
+        true
+    }
+
+    /// The `() contains ()?` block, and the work that it took.
+    #[inline(always)]
+    pub fn contains(&self, part: &Value) -> (bool, Work) {
+        let quickly = match (self, part) {
+            (Value::Short(whole), Value::Short(part)) => whole.contains(*part),
+            (Value::Long(whole), Value::Short(part)) if let Some(letter @ ..0x80) = part.only_unit() => {
+                has_letter(whole, letter)
+            }
+            _ => None,
+        };
+        quickly.map_or_else(|| self.contains_any(part), |found| (found, self.bytes() / 8))
+    }
+
+    #[inline(never)]
+    fn contains_any(&self, part: &Value) -> (bool, Work) {
+        let (whole, part) = (self.units(), part.units());
+        let letters = whole.len() + part.len();
+        if let [letter @ ..0x80] = part[..]
+            && let Some(found) = has_letter(&whole, letter)
+        {
+            return (found, self.bytes() / 8);
+        }
+        if !is_ascii(&whole) || !is_ascii(&part) {
+            let found = as_letters(&lowercase(&whole)).contains(&as_letters(&lowercase(&part)));
+            return (found, 16 + letters * WORK_OF_LOWERING);
+        }
+        if part.len() > SHORT_PART {
+            let lowered =
+                |units: &[u16]| units.iter().map(|unit| char::from(lower_ascii(unit) as u8)).collect::<String>();
+            return (lowered(&whole).contains(&lowered(&part)), 8 + letters / 2);
+        }
+        let matches = |window: &[u16]| window.iter().map(lower_ascii).eq(part.iter().map(lower_ascii));
+        (part.is_empty() || whole.windows(part.len()).any(matches), 2 + letters / 2)
+    }
+}
+
+/// One letter for each unit, so that half of an emoji can be found too.
+fn as_letters(units: &[u16]) -> String {
+    let letter = |unit: &u16| char::from_u32(u32::from(*unit)).or(char::from_u32(0x1_0000 + u32::from(*unit)));
+    units.iter().filter_map(letter).collect()
+}
+
+/// Whether a text has an ASCII letter in either case. None where that takes Unicode's rules.
+#[inline(always)]
+fn has_letter(units: &[u16], letter: u16) -> Option<bool> {
+    let case = u16::from((letter | 0x20).wrapping_sub(0x61) < 26) << 5;
+    let found =
+        units.chunks(32).any(|few| few.iter().fold(false, |found, unit| found | (unit | case == letter | case)));
+    // Beyond ASCII, only the Kelvin sign and a dotted capital I lower to one of its letters.
+    (!matches!((letter | case) as u8, b'k' | b'i') || found || is_ascii(units)).then_some(found)
+}
+
+#[inline(always)]
+fn letter_of(units: &[u16], index: usize) -> ShortText {
+    units.get(index).map_or(ShortText::EMPTY, |unit| ShortText::of_unit(*unit))
+}
+
+pub(super) fn equals(units: &[u16], ascii: &str) -> bool {
+    units.iter().copied().eq(ascii.bytes().map(u16::from))
+}
+
+pub(super) fn spells(units: &[u16], lowercase_ascii: &str) -> bool {
+    units.iter().map(lower_ascii).eq(lowercase_ascii.bytes().map(u16::from))
+}
+
+pub(super) fn compare_any_case(a: &[u16], b: &[u16]) -> (Ordering, Work) {
+    let work_up_to = |letters: usize| 3 + letters / 4;
+    for (at, (x, y)) in a.iter().zip(b).enumerate() {
+        if (x | y) >= 0x80 {
+            return (lowercase(a).cmp(&lowercase(b)), 16 + (a.len() + b.len()) * WORK_OF_LOWERING);
+        }
+        let order = lower_ascii(x).cmp(&lower_ascii(y));
+        if order.is_ne() {
+            return (order, work_up_to(at));
+        }
+    }
+    (a.len().cmp(&b.len()), work_up_to(a.len().min(b.len())))
+}
+
+fn is_ascii(units: &[u16]) -> bool {
+    units.iter().fold(0, |bits, unit| bits | unit) < 0x80
+}
+
+fn lower_ascii(unit: &u16) -> u16 {
+    if (0x41..=0x5a).contains(unit) { unit | 0x20 } else { *unit }
+}
+
+/// Lowers whole runs, since a Greek sigma depends on its neighbours, and keeps lone surrogates.
+fn lowercase(units: &[u16]) -> Vec<u16> {
+    let mut lowered = Vec::with_capacity(units.len());
+    let mut run = String::new();
+    for decoded in char::decode_utf16(units.iter().copied()) {
+        match decoded {
+            Ok(letter) => run.push(letter),
+            Err(lone) => {
+                lowered.extend(std::mem::take(&mut run).to_lowercase().encode_utf16());
+                lowered.push(lone.unpaired_surrogate());
+            }
+        }
+    }
+    lowered.extend(run.to_lowercase().encode_utf16());
+    lowered
+}

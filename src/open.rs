@@ -1,0 +1,270 @@
+//! Opens a project file of any format, with all that is wrong with it.
+
+use std::path::{Path, PathBuf};
+
+use crate::engine::compile::Purpose;
+use crate::engine::vm::Playable;
+use crate::host::files;
+use crate::host::files::{FileError, Folder};
+use crate::model::blocks::Language;
+use crate::model::diagnostic::{Code, Diagnostic, Severity, Source, excerpt, nearest};
+use crate::model::project::Block;
+use crate::text::{Care, Dialect, Document, Files, Formatted, MAIN, NoFiles, PageKind, Test, Variant};
+use crate::{check, sb3, text};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The variant to take instead of `main`.
+    pub variant: Option<String>,
+    /// Folders besides its own that a project may read files from.
+    pub allowed: Vec<PathBuf>,
+}
+
+/// One variant of a file, ready to run.
+pub struct Loaded {
+    pub source: Source,
+    pub playable: Playable,
+    pub dialect: Dialect,
+    /// Those from reading it. A [`check::Review`] adds the rest.
+    pub warnings: Vec<Diagnostic>,
+    /// The project's file, and then those that any of its variants names.
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    Page(PageKind),
+    Archive,
+}
+
+/// How much of a file to read.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    Variants(&'a [String]),
+    AllVariants,
+    /// The tests too.
+    Everything,
+}
+
+/// What a file holds, whatever its mistakes.
+pub struct Contents {
+    pub kind: Kind,
+    pub source: Source,
+    pub variants: Vec<Variant>,
+    pub tests: Vec<Test>,
+    pub aliases: Vec<Vec<String>>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{} has mistakes", .0.name)]
+    Mistakes(Box<Source>, Vec<Diagnostic>),
+}
+
+/// Opens one variant and compiles it.
+pub fn open(path: &Path, options: &Options, purpose: Purpose) -> Result<Loaded, LoadError> {
+    let name = options.variant.as_deref().unwrap_or(MAIN);
+    read(path, &options.allowed, Wanted::Variants(&[name.to_owned()]))?.into_loaded(name, purpose)
+}
+
+/// As [`open`], for the main variant of a text that names no files.
+pub fn open_text(text: &str, purpose: Purpose) -> Result<Loaded, LoadError> {
+    let wanted = Wanted::Variants(&[MAIN.to_owned()]);
+    let (contents, _) = read_text(Path::new("the text"), text.as_bytes(), &NoFiles, wanted)?;
+    contents.into_loaded(MAIN, purpose)
+}
+
+pub fn read(path: &Path, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Contents, FileError> {
+    read_bytes(path, files::read(path)?, allowed, wanted)
+}
+
+/// A file's own text, with its scripts as standard scratchblocks.
+pub fn formatted(
+    path: &Path,
+    contents: &Contents,
+    allowed: &[PathBuf],
+    language: Option<Language>,
+    care: Care,
+) -> Formatted {
+    let mut source = Source::new(&contents.source.name, contents.source.own_text());
+    let (length, folder) =
+        (source.text.len(), Folder { own: files::folder_of(path), allowed, asked: Default::default() });
+    match contents.kind {
+        Kind::Page(kind) => Document::of_page(&source, kind, &folder).formatted(length, language, care),
+        _ => Document::new(&mut source, &folder).formatted(length, language, care),
+    }
+}
+
+/// As [`read`], for what would be a file's bytes.
+pub fn read_bytes(path: &Path, bytes: Vec<u8>, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Contents, FileError> {
+    if is_archive(path, &bytes) {
+        if let Wanted::Variants(names) = wanted
+            && let Some(name) = names.iter().find(|name| *name != MAIN)
+        {
+            return Err(no_variant(path, name, &[MAIN]));
+        }
+        let (project, diagnostics) = sb3::read(bytes.into()).map_err(|error| FileError::reading(path, error))?;
+        let variants =
+            vec![Variant { name: MAIN.to_owned(), project, dialect: Dialect::default(), varied: Vec::new() }];
+        let (tests, aliases) = Default::default();
+        return Ok(Contents {
+            kind: Kind::Archive,
+            source: Source::new(path.display().to_string(), ""),
+            variants,
+            tests,
+            aliases,
+            diagnostics,
+            files: vec![path.to_owned()],
+        });
+    }
+    let folder = Folder { own: files::folder_of(path), allowed, asked: vec![path.to_owned()].into() };
+    let (contents, named) = read_text(path, &bytes, &folder, wanted)?;
+    for name in named {
+        folder.note(&name);
+    }
+    Ok(Contents { files: folder.asked.into_inner(), ..contents })
+}
+
+fn no_variant(path: &Path, name: &str, known: &[&str]) -> FileError {
+    let advice = match nearest(name, known.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("it has: {}", known.join(", ")),
+    };
+    FileError::reading(path, format!("it has no variant `{}`; {advice}", excerpt(name)))
+}
+
+/// Reads a project's text or a page. It comes with the names of the files that any of its variants reads.
+fn read_text(
+    path: &Path,
+    bytes: &[u8],
+    folder: &dyn Files,
+    wanted: Wanted<'_>,
+) -> Result<(Contents, Vec<String>), FileError> {
+    let mut source = Source::new(path.display().to_string(), files::decode(path, bytes)?);
+    let page = kind_within_limits(path, &source.text)?;
+    let mut document = match page {
+        Some(kind) => {
+            source.read_as(kind.decode(source.text.clone()));
+            Document::of_page(&source, kind, folder)
+        }
+        None => Document::new(&mut source, folder),
+    };
+    let names = match wanted {
+        Wanted::Variants(names) => names.to_vec(),
+        _ => document.variant_names().into_iter().map(str::to_owned).collect(),
+    };
+    let mut variants = Vec::new();
+    for name in names {
+        variants.extend(document.variants(&name).ok_or_else(|| no_variant(path, &name, &document.variant_names()))?);
+    }
+    let (tests, aliases) =
+        if matches!(wanted, Wanted::Everything) { document.tests(&variants[0]) } else { Default::default() };
+    let named = document.named_files();
+    let diagnostics = document.finish();
+    let kind = page.map_or(Kind::Text, Kind::Page);
+    Ok((Contents { kind, source, variants, tests, aliases, diagnostics, files: Vec::new() }, named))
+}
+
+impl Contents {
+    /// Compiles the variant that has been read under this name.
+    pub fn into_loaded(mut self, name: &str, purpose: Purpose) -> Result<Loaded, LoadError> {
+        if purpose == Purpose::Stepping {
+            self.add_listing();
+        }
+        if let [first, _, ..] = &self.variants[..] {
+            let (count, first) = (self.variants.len(), excerpt(&first.name));
+            let why = format!("`{}` is {count} variants; name one, like `{first}`", excerpt(name));
+            return Err(FileError::reading(&self.files[0], why).into());
+        }
+        let Variant { project, dialect, .. } = self.variants.remove(0);
+        let playable = Playable::new(project, purpose);
+        self.look_over(&playable);
+        let warnings = self.warnings()?;
+        Ok(Loaded { source: self.source, playable, dialect, warnings, files: self.files })
+    }
+
+    /// Gives an `.sb3` the text that it would be converted to, so that its blocks have lines.
+    pub fn add_listing(&mut self) {
+        if self.kind != Kind::Archive {
+            return;
+        }
+        let project = &mut self.variants[0].project;
+        self.source = Source::new(&self.source.name, text::listing(project, Language::ENGLISH));
+        let listed = text::scripts_as_written(&self.source.text);
+        let started =
+            project.targets.iter_mut().flat_map(|target| &mut target.scripts).filter(|script| script.hat().is_some());
+        for (script, listed) in started.zip(listed.iter().filter(|script| script.hat().is_some())) {
+            copy_spans(&mut script.blocks, &listed.blocks);
+        }
+    }
+
+    /// Adds an error for each picture of a text that cannot be shown, since its author wants to hear of that now.
+    /// Scratch shows a stand-in for one in an `.sb3`, when it is first worn.
+    pub fn look_over(&mut self, playable: &Playable) {
+        if self.kind != Kind::Archive && !self.diagnostics.iter().any(Diagnostic::is_error) {
+            self.diagnostics.extend(check::bad_costumes(playable));
+        }
+    }
+
+    /// Takes the warnings, unless there is an error.
+    pub fn warnings(&mut self) -> Result<Vec<Diagnostic>, LoadError> {
+        let mut found = std::mem::take(&mut self.diagnostics);
+        found.retain(|found| found.severity > Severity::Reading || found.code == Code::NearMatch);
+        Diagnostic::tidy(&mut found);
+        if found.iter().any(Diagnostic::is_error) {
+            Err(LoadError::Mistakes(self.source.clone().into(), found))
+        } else {
+            Ok(found)
+        }
+    }
+}
+
+fn copy_spans(blocks: &mut [Block], listed: &[Block]) {
+    for (block, listed) in blocks.iter_mut().zip(listed) {
+        block.span = listed.span;
+        for (input, listed) in block.inputs.iter_mut().zip(&listed.inputs) {
+            if let (crate::model::project::Input::Block(inner), Some(listed)) = (input, listed.block()) {
+                copy_spans(std::slice::from_mut(inner), std::slice::from_ref(listed));
+            }
+        }
+        block.bodies.iter_mut().zip(&listed.bodies).for_each(|(body, listed)| copy_spans(body, listed));
+    }
+}
+
+/// As [`page_kind`], for a text that is not too large to read.
+pub fn kind_within_limits(path: &Path, text: &str) -> Result<Option<PageKind>, FileError> {
+    let check = |page| text::too_large(text, page).map_or(Ok(page), |why| Err(FileError::reading(path, why)));
+    // Telling a page from a project reads it, so the wider limit comes first.
+    check(None)?;
+    check(page_kind(path, text))
+}
+
+/// None for a project, as which Notepad saves one with `.txt` after its name.
+pub fn page_kind(path: &Path, text: &str) -> Option<PageKind> {
+    let is_renamed = path.with_extension("").extension().is_some_and(|extension| extension == "sb-text");
+    PageKind::of(path).filter(|kind| *kind != PageKind::Plain || !is_renamed && !text::has_declarations(text))
+}
+
+/// Whether its name is that of a project.
+pub fn is_project(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        ["sb-text", "sb3", "sb2", "sb"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
+/// The same, or it has been zipped, or Notepad has put `.txt` after its name.
+pub fn may_be_project(path: &Path) -> bool {
+    let ends_in = |ending: &str| path.extension().is_some_and(|last| last.eq_ignore_ascii_case(ending));
+    is_project(path) || ends_in("zip") || ends_in("txt") && is_project(&path.with_extension(""))
+}
+
+/// Whether a file is to be read as one of Scratch's own, by its name or its first bytes.
+pub fn is_archive(path: &Path, bytes: &[u8]) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    sb3::is_scratch_file(bytes) || extension == "sb3" || extension == "sb2"
+}

@@ -1,0 +1,10 @@
+//! A run as something that can be repeated: its input, its trace, and a timeline that goes to any moment of its past.
+//!
+//! The debugger, comparisons and tests all stand on this.
+
+mod history;
+pub mod recording;
+pub mod search;
+pub mod subject;
+pub mod timeline;
+pub mod trace;

@@ -1,0 +1,168 @@
+//! Finds the next or the last moment at which something holds.
+
+use super::subject::{Field, Subject};
+use super::timeline::{Moment, Timeline};
+use crate::engine::vm::{Fault, Machine, Place};
+use crate::host::interrupt;
+use crate::model::project::Store;
+use crate::model::value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Forwards,
+    Backwards,
+}
+
+/// Is shown a run's moments in order.
+pub trait Lookout {
+    type Find;
+
+    /// The moments that follow come after this one.
+    fn start(&mut self, timeline: &Timeline);
+
+    fn look(&mut self, timeline: &mut Timeline) -> Option<Self::Find>;
+}
+
+/// Why a search ended with nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Miss {
+    /// It came to the start of the run.
+    Start,
+    /// Nothing more can happen.
+    Rest,
+    /// It came to the last frame that it was allowed.
+    Limit,
+    Interrupted,
+    Fault(Fault),
+}
+
+impl Timeline {
+    /// Goes on to the first moment that the lookout picks, no further than the end of the frame `limit`.
+    pub fn search_forwards<L: Lookout>(&mut self, lookout: &mut L, limit: u64) -> Result<L::Find, Miss> {
+        self.resume();
+        lookout.start(self);
+        while self.now() < Moment::after(limit) {
+            self.advance().map_err(Miss::Fault)?;
+            if let Some(found) = lookout.look(self) {
+                return Ok(found);
+            } else if self.machine.steps().is_multiple_of(64) && self.has_to_stop() || interrupt::is_pending() {
+                // The clock is dear to read after every block.
+                return Err(Miss::Interrupted);
+            } else if self.is_over() {
+                return Err(Miss::Rest);
+            }
+        }
+        Err(Miss::Limit)
+    }
+
+    /// Goes back to the last moment that the lookout picks and that is `eligible`, from one snapshot after another.
+    pub fn search_backwards<L: Lookout>(
+        &mut self,
+        lookout: &mut L,
+        eligible: impl Fn(Moment) -> bool,
+    ) -> Result<L::Find, Miss> {
+        let mut last = self.now();
+        while last.frame > 0 {
+            self.restore(last.frame - 1);
+            let (start, mut latest) = (self.now(), None);
+            lookout.start(self);
+            while self.now() < last {
+                self.advance().map_err(Miss::Fault)?;
+                let found = lookout.look(self).filter(|_| eligible(self.now()));
+                latest = found.map(|found| (self.now(), found)).or(latest);
+            }
+            self.seek(latest.as_ref().map_or(start, |(moment, _)| *moment)).map_err(Miss::Fault)?;
+            match latest {
+                Some((_, found)) => return Ok(found),
+                None if interrupt::is_pending() => return Err(Miss::Interrupted),
+                None => last = start,
+            }
+        }
+        Err(Miss::Start)
+    }
+
+    /// The block that last set a subject, up to and with the last one that has run. The run stays where it is.
+    pub fn last_setting(&mut self, subject: &Subject) -> Result<Setting, Miss> {
+        self.last(&mut Sentry::new(subject.clone()))
+    }
+
+    /// The same, of the blocks that changed it.
+    pub fn last_change(&mut self, subject: &Subject) -> Result<Setting, Miss> {
+        self.last(&mut Changes(Sentry::new(subject.clone())))
+    }
+
+    fn last<L: Lookout>(&mut self, lookout: &mut L) -> Result<L::Find, Miss> {
+        let (now, found) = (self.now(), self.search_backwards(lookout, |_| true));
+        self.seek(now).map_err(Miss::Fault)?;
+        found
+    }
+}
+
+struct Changes(Sentry);
+
+impl Lookout for Changes {
+    type Find = Setting;
+
+    fn start(&mut self, timeline: &Timeline) {
+        self.0.start(timeline);
+    }
+
+    fn look(&mut self, timeline: &mut Timeline) -> Option<Setting> {
+        self.0.look(timeline).filter(|setting| self.0.is_change(setting))
+    }
+}
+
+/// A block has set a subject, or the subject has changed between frames.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    /// Just before it happened.
+    pub moment: Moment,
+    pub by: Option<Place>,
+    /// None while its clone is not there.
+    pub from: Option<Value>,
+    pub to: Option<Value>,
+}
+
+/// Looks out for a subject being set.
+pub struct Sentry {
+    pub subject: Subject,
+    /// The moment before, its block, and the value then.
+    last: (Moment, Option<Place>, Option<Value>),
+}
+
+impl Sentry {
+    pub fn new(subject: Subject) -> Sentry {
+        Sentry { subject, last: (Moment::after(0), None, None) }
+    }
+
+    /// Whether a setting has left the subject otherwise than it was. Any edit of a list is taken to.
+    pub fn is_change(&self, setting: &Setting) -> bool {
+        matches!(self.subject.field, Field::Stored(Store::List, _)) || differ(&setting.from, &setting.to)
+    }
+
+    fn sight(&self, now: Moment, machine: &Machine) -> (Moment, Option<Place>, Option<Value>) {
+        (now, machine.place(), self.subject.read(machine))
+    }
+}
+
+fn differ(a: &Option<Value>, b: &Option<Value>) -> bool {
+    match (a, b) {
+        (Some(a), Some(b)) => !a.is_same(b) && *a.units() != *b.units(),
+        _ => a.is_some() != b.is_some(),
+    }
+}
+
+impl Lookout for Sentry {
+    type Find = Setting;
+
+    fn start(&mut self, timeline: &Timeline) {
+        self.last = self.sight(timeline.now(), &timeline.machine);
+    }
+
+    fn look(&mut self, timeline: &mut Timeline) -> Option<Setting> {
+        let sight = self.sight(timeline.now(), &timeline.machine);
+        let (moment, by, from) = std::mem::replace(&mut self.last, sight);
+        let is_set = by.is_some_and(|place| self.subject.is_set_at(&place, &timeline.machine));
+        (is_set || differ(&from, &self.last.2)).then(|| Setting { moment, by, from, to: self.last.2.clone() })
+    }
+}

@@ -1,0 +1,80 @@
+//! Makes blocks of operators that are written without their brackets.
+
+use super::Builder;
+use crate::model::blocks::{Opcode, SlotKind};
+use crate::model::diagnostic::Diagnostic;
+use crate::model::project::{Block, Input};
+use crate::model::{limits, stack};
+use crate::text::line::expression;
+use crate::text::line::expression::Precedence;
+use crate::text::line::items::{Item, span_of, too_deep};
+use crate::text::line::readings;
+
+impl Builder<'_> {
+    pub(super) fn expression(&mut self, items: &[Item]) -> Input {
+        self.diagnostics.extend((items.len() > 3).then(|| Diagnostic::reading(span_of(items), readings::OPERATORS)));
+        let outer = self.chained;
+        self.chained += items.len().saturating_sub(3);
+        let input = if self.chained > 2 * limits::NESTING {
+            self.error(too_deep(span_of(items)))
+        } else {
+            self.operation(&expression::with_signs_apart(items, self.scope.source), &mut 0, Precedence::Or)
+        };
+        self.chained = outer;
+        input
+    }
+
+    /// Reads from `at` for as long as the operators bind at least as tightly as `loosest`.
+    fn operation(&mut self, items: &[Item], at: &mut usize, loosest: Precedence) -> Input {
+        stack::deeper(|| self.read_operation(items, at, loosest))
+    }
+
+    fn read_operation(&mut self, items: &[Item], at: &mut usize, loosest: Precedence) -> Input {
+        let (source, start) = (self.scope.source, *at);
+        let block = |opcode, inputs: Vec<Input>, end: usize| {
+            Input::from(Block { span: span_of(&items[start..end]), ..Block::new(opcode, inputs) })
+        };
+        *at += 1;
+        let mut left = match expression::prefix(&items[start], source) {
+            Some(Opcode::Not) => {
+                block(Opcode::Not, vec![as_condition(self.operation(items, at, Precedence::Not))], *at)
+            }
+            Some(_) => match self.operation(items, at, Precedence::Operand) {
+                Input::Literal(value) if value.to_string().starts_with(|first: char| first.is_ascii_digit()) => {
+                    format!("-{value}").as_str().into()
+                }
+                operand => block(Opcode::Subtract, vec!["0".into(), operand], *at),
+            },
+            None => {
+                let is_arithmetic = |opcode| Precedence::of(opcode) > Precedence::Comparison;
+                let is_a_number = loosest > Precedence::Sum
+                    || expression::infix(items, *at, source).is_some_and(|next| is_arithmetic(next.opcode));
+                self.input(if is_a_number { SlotKind::Number } else { SlotKind::Text }, &items[start..=start])
+            }
+        };
+        let mut compared = false;
+        while let Some(operator) =
+            expression::infix(items, *at, source).filter(|operator| Precedence::of(operator.opcode) >= loosest)
+        {
+            let precedence = Precedence::of(operator.opcode);
+            if precedence == Precedence::Comparison && std::mem::replace(&mut compared, true) {
+                let error = Diagnostic::error(span_of(items), "a comparison has two sides");
+                self.diagnostics.push(error.hint("join two of them with `and`, like `<<(1) < (x)> and <(x) < (5)>>`"));
+            }
+            *at += operator.len;
+            let right = self.operation(items, at, precedence.tighter());
+            let inputs = if precedence < Precedence::Not {
+                vec![as_condition(left), as_condition(right)]
+            } else {
+                vec![left, right]
+            };
+            left = block(operator.opcode, inputs, *at);
+        }
+        left
+    }
+}
+
+/// An empty slot that was read as text, for a block that takes a condition.
+fn as_condition(input: Input) -> Input {
+    if matches!(&input, Input::Literal(value) if value.is_blank()) { Input::Empty } else { input }
+}

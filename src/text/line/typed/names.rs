@@ -1,0 +1,66 @@
+//! Gathers the variables and lists that typed lines bring in, as `set score to 0` does.
+
+use crate::model::blocks::spelling::Index;
+use crate::model::blocks::{SLOT, fold};
+use crate::model::diagnostic::{Span, is_slip_for};
+use crate::model::project::Store;
+use crate::text::line::scope::{FileScope, Readings, Scope, TargetScope};
+
+/// Looking for slips takes time in the square of the names, and nobody types more than these without brackets.
+const MOST_COMPARED: usize = 300;
+
+/// Adds the names to those that the file uses, each in its first spelling. A slip is left out, which leaves its line
+/// unread: without brackets, nothing else tells `change scroe by 1` from a new variable.
+pub fn gather(lines: &[Span], source: &str, file: &mut FileScope) -> Readings {
+    let target = TargetScope::default();
+    let scope = Scope { source, file, target: &target, definition: None };
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut new: Vec<(Store, String)> = lines.iter().flat_map(|line| super::stored_names(*line, scope)).collect();
+    new.retain(|(store, name)| {
+        scope.name_in_any_case(*store, name).is_none() && seen.insert((*store, name.to_lowercase()))
+    });
+
+    let stands_once = |name: &str| stands_once(source, name);
+    let is_slip = |at: usize| {
+        let name = new[at].1.as_str();
+        let mut earlier = file.names().chain(new[..at].iter().map(|(_, name)| name.as_str()));
+        let is_near_another = earlier.any(|other| is_slip_for(name, other))
+            || new[at + 1..].iter().any(|(_, later)| is_slip_for(name, later) && !stands_once(later));
+        // In `set n to pick randm 1 to 10`, only the second `to` has a value after it.
+        let has_swallowed_a_slot = name.split(' ').count() > 3;
+        (is_near_another || has_swallowed_a_slot || is_near_a_block(name)) && stands_once(name)
+    };
+    let slips: Vec<bool> = (0..new.len()).map(|at| new.len() <= MOST_COMPARED && is_slip(at)).collect();
+
+    let mut readings = Readings::Valid;
+    for ((store, name), is_slip) in new.into_iter().zip(slips) {
+        if !is_slip {
+            readings = readings.and(file.used.insert(store, name));
+        }
+    }
+    readings
+}
+
+/// Whether a name stands in the file just once, as words of its own. It is not looked for in a file too long to be typed.
+pub fn stands_once(source: &str, name: &str) -> bool {
+    const MOST_BYTES: usize = 200_000;
+    if source.len() > MOST_BYTES {
+        return false;
+    }
+    let (text, name) = (source.to_lowercase(), name.to_lowercase());
+    let is_apart = |(at, _): &(usize, &str)| {
+        !text[..*at].ends_with(char::is_alphanumeric) && !text[at + name.len()..].starts_with(char::is_alphanumeric)
+    };
+    text.match_indices(&name).filter(is_apart).count() <= 1
+}
+
+/// `set sise to 50`, `change ghost efect by 10`.
+fn is_near_a_block(name: &str) -> bool {
+    let ending = format!("to{SLOT}");
+    let keys = Index::english().all().chain(Index::typed_english().all());
+    let mut things = keys.filter_map(|(key, _)| key.strip_prefix("set")?.strip_suffix(&ending));
+    things.any(|thing| match thing.strip_prefix(SLOT) {
+        Some(after_menu) => name.rsplit_once(' ').is_some_and(|(_, last)| is_slip_for(last, after_menu)),
+        None => is_slip_for(&fold(name), thing),
+    })
+}

@@ -1,0 +1,95 @@
+//! Reads and writes `.sb-text`: declarations, and scripts as lessons print them.
+//!
+//! Each part knows only those before it:
+//!
+//! 1. [`line`] reads one line of scratchblocks as blocks.
+//! 2. [`script`] reads all the lines of a file, and nests their blocks as scripts.
+//! 3. [`pages`] finds such lines in a lesson's page.
+//! 4. [`file`] reads declarations, variants and tests, and makes projects of it all.
+//! 5. [`print`] writes a project or a file's scripts, and reads back what it has written.
+//!
+//! Nothing here knows how a project runs.
+
+mod escape;
+mod file;
+mod line;
+mod pages;
+mod print;
+mod script;
+mod size;
+
+pub use file::reporter::Setting;
+pub use file::test_file::Test;
+pub use file::vary::{Vary, grid};
+pub use file::{Dialect, Document, MAIN, Variant};
+pub use line::corrections::reads_as_blocks;
+pub use line::written::color_name;
+pub use pages::{PageKind, PagePiece, pieces};
+pub use print::format::Formatted;
+pub use print::{Care, Printed, StackPrinter, listing, phrase, print, print_stack, quoted, same_stack};
+
+use crate::model::diagnostic::{Diagnostic, Severity, Source};
+use crate::model::limits;
+use crate::model::project::{Project, Script};
+
+/// The files that a project names. An error says, in a sentence, why one cannot be had.
+pub trait Files {
+    fn bytes(&self, path: &str) -> Result<Vec<u8>, String>;
+    fn text(&self, path: &str) -> Result<String, String>;
+}
+
+/// For a text that stands alone.
+pub struct NoFiles;
+
+impl Files for NoFiles {
+    fn bytes(&self, path: &str) -> Result<Vec<u8>, String> {
+        Err(format!("there is no folder to find {path} in"))
+    }
+
+    fn text(&self, path: &str) -> Result<String, String> {
+        self.bytes(path).map(|_| String::new())
+    }
+}
+
+/// Reads a text's main variant, with its errors and warnings. It is fit to run only if there is no error.
+pub fn read(text: &str, files: &dyn Files) -> (Project, Vec<Diagnostic>) {
+    let mut source = Source::new("", text);
+    let mut document = Document::new(&mut source, files);
+    let project = crate::model::stack::with_room(|| document.main().project);
+    (project, document.finish().into_iter().filter(|found| found.severity > Severity::Reading).collect())
+}
+
+/// Says which limit a project's text, or a `page`, is past. It is quick, and comes before any reading.
+pub fn too_large(text: &str, page: Option<PageKind>) -> Option<String> {
+    let most = match page {
+        Some(PageKind::Markdown | PageKind::Plain) => limits::PAGE_BYTES,
+        Some(PageKind::Html) | None => limits::TEXT_BYTES,
+    };
+    if text.len() > most {
+        return Some(format!("it has more than {} MB of text, which is the limit", most >> 20));
+    }
+    if text.len() > limits::LINES && text.lines().nth(limits::LINES).is_some() {
+        return Some(format!("it has more than {} lines, which is the limit", limits::LINES));
+    }
+    None
+}
+
+/// Whether any line is a declaration, which no lesson's page has.
+pub fn has_declarations(text: &str) -> bool {
+    file::outline::read(text, &mut size::Tally::default(), &mut Vec::new())
+        .iter()
+        .any(|entry| matches!(entry, file::outline::Entry::Declaration(_)))
+}
+
+/// Whether it has a `@variant` or a `@test`.
+pub fn has_chapters(text: &str) -> bool {
+    let keywords = [file::declaration::Keyword::Variant, file::declaration::Keyword::Test];
+    file::outline::read(text, &mut size::Tally::default(), &mut Vec::new())
+        .iter()
+        .any(|entry| keywords.iter().any(|it| entry.declares(*it).is_some()))
+}
+
+/// As [`Document::scripts_as_written`], for a text that stands alone.
+pub fn scripts_as_written(text: &str) -> Vec<Script> {
+    Document::new(&mut Source::new("", text), &NoFiles).scripts_as_written()
+}

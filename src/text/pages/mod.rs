@@ -1,0 +1,205 @@
+//! Finds the scripts in a lesson's page: in its code, marked or not, or as runs of script lines among paragraphs.
+
+mod escapes;
+mod html;
+mod markdown;
+mod marks;
+mod scan;
+mod tags;
+mod unmarked;
+
+use std::ops::Range;
+use std::path::Path;
+
+use marks::Marking;
+use scan::{Comment, Found, Passage, Wrapping};
+use unmarked::Verdict;
+
+use super::line::Gap;
+use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PageKind {
+    Markdown,
+    Html,
+    /// Text with wiki or forum tags, or with no marks at all.
+    Plain,
+}
+
+impl PageKind {
+    /// None for a file that is not a page.
+    pub fn of(path: &Path) -> Option<PageKind> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "md" | "markdown" | "mdx" | "lr" => Some(PageKind::Markdown),
+            "html" | "htm" | "xhtml" => Some(PageKind::Html),
+            "txt" | "wiki" | "mediawiki" | "bbcode" => Some(PageKind::Plain),
+            _ => None,
+        }
+    }
+
+    /// The page with the escapes and the styling in its scripts undone. Lines stay where they are.
+    pub fn decode(self, text: String) -> String {
+        let mut decoded = String::new();
+        let mut done = 0;
+        for found in scan::page(&text, self) {
+            let Found::Passage(passage) = found else { continue };
+            let undo = match passage.wrapping {
+                Wrapping::Html => escapes::undo_html,
+                Wrapping::JavaScript => escapes::undo_javascript,
+                Wrapping::Fence | Wrapping::Verbatim => continue,
+            };
+            for part in passage.parts {
+                decoded.push_str(&text[done..part.start]);
+                decoded.push_str(&undo(&text[part.clone()]));
+                done = part.end;
+            }
+        }
+        if done == 0 { text } else { decoded + &text[done..] }
+    }
+}
+
+/// A fence, a tag or a run of script lines.
+#[derive(Clone, Debug, Default)]
+pub struct PagePiece {
+    /// From its first line that is not blank to its last.
+    pub lines: Vec<Span>,
+    gaps: Vec<Gap>,
+    /// Whether it stands in markup, which has escapes of its own.
+    pub(super) is_tagged: bool,
+    /// A placeholder is not read. It keeps its number, so that skipping it moves no other piece.
+    pub is_skipped: bool,
+}
+
+impl PagePiece {
+    /// None if all its lines are blank.
+    fn of(text: &str, passage: &Passage) -> Option<PagePiece> {
+        let mut piece = PagePiece { is_tagged: passage.wrapping != Wrapping::Fence, ..PagePiece::default() };
+        let mut gap = Gap::Declaration;
+        let lines = passage.parts.iter().flat_map(|part| text[part.clone()].lines());
+        for line in lines.flat_map(|line| line.split(escapes::LINE_BREAK)) {
+            if line.trim().is_empty() {
+                gap = gap.max(Gap::Blank);
+            } else {
+                piece.lines.push(span_in(text, line));
+                piece.gaps.push(std::mem::take(&mut gap));
+            }
+        }
+        (!piece.lines.is_empty()).then_some(piece)
+    }
+
+    pub(super) fn spaced_lines(&self) -> impl Iterator<Item = (Span, Gap)> {
+        let lines = if self.is_skipped { &[] } else { &self.lines[..] };
+        lines.iter().zip(&self.gaps).map(|(span, gap)| (*span, *gap))
+    }
+
+    pub fn text(&self, page: &str) -> String {
+        let line = |(span, gap): (&Span, &Gap)| {
+            format!("{}{}\n", if *gap == Gap::Blank { "\n" } else { "" }, &page[span.range()])
+        };
+        self.lines.iter().zip(&self.gaps).map(line).collect()
+    }
+}
+
+/// The place of a slice of `text`.
+fn span_in(text: &str, part: &str) -> Span {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    Span::new(start, start + part.len())
+}
+
+/// In the order of the page, which has been [decoded](PageKind::decode).
+pub fn pieces(text: &str, kind: PageKind) -> Vec<PagePiece> {
+    Page::read(text, kind).pieces
+}
+
+/// What a comment that starts with `greenflag:` asks for the code after it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Instruction {
+    Skip,
+}
+
+const INSTRUCTIONS: [(&str, Instruction); 1] = [("skip", Instruction::Skip)];
+
+#[derive(Default)]
+pub(super) struct Page {
+    pub pieces: Vec<PagePiece>,
+    /// What is doubtful about its markup.
+    pub warnings: Vec<Diagnostic>,
+    /// The first line of all that has a [standard mark](Marking::Standard), even if it is quoted or in a comment.
+    /// Someone who counts pieces by searching the page's source finds these.
+    pub(super) marked: Vec<Span>,
+    /// Those that wait for the next code, each with its comment's place.
+    instructions: Vec<(Instruction, Span)>,
+}
+
+impl Page {
+    pub fn read(text: &str, kind: PageKind) -> Page {
+        let mut found = scan::page(text, kind);
+        if kind == PageKind::Plain && !found.iter().any(Found::is_marked_passage) {
+            found.retain(|found| !matches!(found, Found::Passage(_)));
+            let hidden: Vec<Range<usize>> = found.iter().filter_map(Found::comment_range).collect();
+            found.extend(unmarked::runs(text, &hidden));
+            found.sort_by_key(Found::start);
+        }
+        let mut page = Page::default();
+        for found in found {
+            match found {
+                Found::Passage(passage) => page.add_passage(text, &passage),
+                Found::Comment(comment) => page.add_comment(text, &comment),
+                Found::Hidden(passage) => page.marked.extend(PagePiece::of(text, &passage).map(|piece| piece.lines[0])),
+            }
+        }
+        for (_, span) in std::mem::take(&mut page.instructions) {
+            page.warnings.push(Diagnostic::warning(span, "no script follows this instruction").code(Code::Markup));
+        }
+        page
+    }
+
+    /// The error for a page that gives nothing to read.
+    pub fn lack_of_scripts(&self) -> Option<Diagnostic> {
+        let error = |message| Diagnostic::error(Span::default(), message).code(Code::NoScripts);
+        if self.pieces.is_empty() {
+            let hint = "put each script in a fence marked `scratchblocks`, or in `<pre class=\"blocks\">`";
+            return Some(error("it has no scripts").hint(hint));
+        }
+        self.pieces.iter().all(|piece| piece.is_skipped).then(|| error("it has no scripts but skipped ones"))
+    }
+
+    fn add_passage(&mut self, text: &str, passage: &Passage) {
+        let Some(mut piece) = PagePiece::of(text, passage) else { return };
+        piece.is_skipped = self.instructions.drain(..).any(|(instruction, _)| instruction == Instruction::Skip);
+        let verdict = match passage.marking {
+            Marking::Standard | Marking::Scratch => Verdict::Script,
+            Marking::None => unmarked::judge(text, &piece.lines),
+            Marking::OtherLanguage => Verdict::Other,
+        };
+        if passage.marking == Marking::Standard {
+            self.marked.push(piece.lines[0]);
+        }
+        match verdict {
+            Verdict::Script => self.pieces.push(piece),
+            Verdict::Doubtful(line) if !piece.is_skipped => {
+                let message = "this looks like a block, but too little of its code reads as blocks, so it is left out";
+                let hint = "mark the code as `scratchblocks`, or put `<!-- greenflag: skip -->` before it";
+                self.warnings.push(Diagnostic::warning(line, message).hint(hint).code(Code::Markup));
+            }
+            Verdict::Doubtful(_) | Verdict::Other => {}
+        }
+    }
+
+    fn add_comment(&mut self, text: &str, comment: &Comment) {
+        let words = text[comment.words.clone()].trim();
+        let Some((addressee, wanted)) = words.split_once(':') else { return };
+        if !addressee.trim_end().eq_ignore_ascii_case("greenflag") {
+            return;
+        }
+        let wanted = wanted.trim();
+        let span = span_in(text, words);
+        if let Some((_, instruction)) = INSTRUCTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
+            self.instructions.push((*instruction, span));
+            return;
+        }
+        let known = INSTRUCTIONS.map(|(name, _)| format!("`{name}`")).join(", ");
+        let warning = Diagnostic::warning(span, format!("`{}` is no instruction, so it does nothing", excerpt(wanted)));
+        self.warnings.push(warning.hint(format!("a page can say: {known}")).code(Code::Markup));
+    }
+}
