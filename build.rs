@@ -13,11 +13,16 @@ fn main() -> io::Result<()> {
     let mut codes = Vec::new();
     for entry in fs::read_dir("languages")? {
         let name = entry?.file_name();
-        codes.extend(name.to_string_lossy().strip_suffix(".tsv").map(str::to_owned));
+        codes.extend(
+            name.to_string_lossy()
+                .strip_suffix(".tsv")
+                .map(str::to_owned),
+        );
     }
     codes.sort_by_key(|code| (code != "en", code.clone()));
 
-    // Each entry has the languages that spell it so, and those of them in which it is today's wording.
+    // Each entry has the languages that spell it so, and those of them in which it is today's
+    // wording.
     let mut index = BTreeMap::<String, (u128, u128)>::new();
     let mut tables = vec![String::new()];
     for (number, code) in codes.iter().enumerate().skip(1) {
@@ -28,7 +33,9 @@ fn main() -> io::Result<()> {
             // A script's dash between spaces is read as a minus, which keys keep.
             let with_minus = wording.replace(" - ", " − ").replace(" – ", " − ");
             for wording in [wording, &with_minus] {
-                let (languages, current) = index.entry(fold::index_entry(meaning, wording)).or_default();
+                let (languages, current) = index
+                    .entry(fold::index_entry(meaning, wording))
+                    .or_default();
                 *languages |= 1 << number;
                 if is_current {
                     *current |= 1 << number;
@@ -38,13 +45,19 @@ fn main() -> io::Result<()> {
         tables.push(table);
     }
 
-    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("cargo sets OUT_DIR"))?);
-    let lines: Vec<String> =
-        index.iter().map(|(entry, (languages, current))| format!("{entry}\0{languages:x}\0{current:x}\n")).collect();
+    let out = PathBuf::from(
+        env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("cargo sets OUT_DIR"))?,
+    );
+    let lines: Vec<String> = index
+        .iter()
+        .map(|(entry, (languages, current))| format!("{entry}\0{languages:x}\0{current:x}\n"))
+        .collect();
     fs::write(out.join("spellings"), lines.concat())?;
     let count = codes.len();
     fs::write(
         out.join("languages.rs"),
-        format!("static CODES: [&str; {count}] = {codes:?};\nstatic TABLES: [&str; {count}] = {tables:?};\n"),
+        format!(
+            "static CODES: [&str; {count}] = {codes:?};\nstatic TABLES: [&str; {count}] = {tables:?};\n"
+        ),
     )
 }

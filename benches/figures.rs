@@ -1,4 +1,5 @@
-//! Prints the figures of `docs/performance.md`: `cargo bench`, or `cargo bench -- NAME` for those whose names hold that.
+//! Prints the figures of `docs/performance.md`: `cargo bench`, or `cargo bench -- NAME` for those
+//! whose names hold that.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,7 +18,10 @@ use greenflag::replay::recording::Recording;
 use greenflag::replay::timeline::{Course, Moment, Timeline};
 
 fn main() {
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let filter = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with('-'))
+        .unwrap_or_default();
     let all: [(&str, fn()); 8] = [
         ("programs", programs),
         ("start", start),
@@ -28,7 +32,9 @@ fn main() {
         ("check", check),
         ("marking", marking),
     ];
-    all.into_iter().filter(|(name, _)| name.contains(&filter)).for_each(|(_, bench)| bench());
+    all.into_iter()
+        .filter(|(name, _)| name.contains(&filter))
+        .for_each(|(_, bench)| bench());
 }
 
 fn path(name: &str) -> PathBuf {
@@ -36,7 +42,9 @@ fn path(name: &str) -> PathBuf {
 }
 
 fn open(name: &str, purpose: Purpose) -> Playable {
-    open::open(&path(name), &Options::default(), purpose).unwrap().playable
+    open::open(&path(name), &Options::default(), purpose)
+        .unwrap()
+        .playable
 }
 
 fn timed(work: impl FnOnce()) -> Duration {
@@ -49,15 +57,28 @@ fn timed(work: impl FnOnce()) -> Duration {
 fn command(runs: usize, arguments: &[&dyn AsRef<std::ffi::OsStr>]) -> Duration {
     let run = || {
         let mut command = Command::new(env!("CARGO_BIN_EXE_greenflag"));
-        let status = command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+        let status = command
+            .args(arguments)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status()
+            .unwrap();
         assert!(status.code().is_some_and(|code| code < 2), "{command:?}");
     };
     (0..runs).map(|_| timed(run)).min().unwrap()
 }
 
 fn programs() {
-    for (name, frames) in [("mandelbrot", 300), ("queens", 300), ("words", 300), ("waiting", 1_000_000)] {
-        let playable = open(&format!("benches/programs/{name}.sb-text"), Purpose::Running);
+    for (name, frames) in [
+        ("mandelbrot", 300),
+        ("queens", 300),
+        ("words", 300),
+        ("waiting", 1_000_000),
+    ] {
+        let playable = open(
+            &format!("benches/programs/{name}.sb-text"),
+            Purpose::Running,
+        );
         let [interpreted, usual] = [Tier::Interpreter, Tier::WhenHot].map(|tier| {
             let mut machine = Machine::new(playable.clone(), 1);
             machine.tier = tier;
@@ -68,13 +89,26 @@ fn programs() {
 }
 
 fn start() {
-    let time = command(20, &[&"run", &path("projects/platformer.sb-text"), &"--headless", &"--frames=1"]);
+    let time = command(
+        20,
+        &[
+            &"run",
+            &path("projects/platformer.sb-text"),
+            &"--headless",
+            &"--frames=1",
+        ],
+    );
     println!("starting the platformer and running one frame: {time:.1?}");
 }
 
 fn painting() {
-    let (mut machine, mut painter) =
-        (Machine::new(open("benches/programs/effects.sb-text", Purpose::Running), 1), Painter::default());
+    let (mut machine, mut painter) = (
+        Machine::new(
+            open("benches/programs/effects.sb-text", Purpose::Running),
+            1,
+        ),
+        Painter::default(),
+    );
     (0..400).for_each(|_| machine.step(&[]).unwrap());
     let mut pixmap = picture::blank([960.0, 720.0]);
     let time = timed(|| {
@@ -92,68 +126,154 @@ fn painting() {
 
 /// The platformer's winning play, over and over.
 fn long_play(frames: u64) -> Recording {
-    let (once, mut play) = (Recording::open(&path("tests/play/platformer.input")).unwrap(), Recording::default());
+    let (once, mut play) = (
+        Recording::open(&path("tests/play/platformer.input")).unwrap(),
+        Recording::default(),
+    );
     for frame in 1..=frames {
-        once.at(frame % 480).iter().for_each(|event| play.push(frame, event.clone()));
+        once.at(frame % 480)
+            .iter()
+            .for_each(|event| play.push(frame, event.clone()));
     }
     play
 }
 
 fn history() {
     const FRAMES: u64 = 54_000;
-    for name in ["projects/platformer.sb-text", "benches/programs/pen-clones.sb-text"] {
-        let mut timeline = Timeline::new(open(name, Purpose::Stepping), Course::new(1, long_play(FRAMES)));
+    for name in [
+        "projects/platformer.sb-text",
+        "benches/programs/pen-clones.sb-text",
+    ] {
+        let mut timeline = Timeline::new(
+            open(name, Purpose::Stepping),
+            Course::new(1, long_play(FRAMES)),
+        );
         timeline.seek(Moment::after(FRAMES)).unwrap();
-        let jumps = (1..=400).map(|jump| timed(|| timeline.seek(Moment::after(jump * 33_377 % FRAMES)).unwrap()));
+        let jumps = (1..=400).map(|jump| {
+            timed(|| {
+                timeline
+                    .seek(Moment::after(jump * 33_377 % FRAMES))
+                    .unwrap()
+            })
+        });
         let (longest, megabytes) = (jumps.max().unwrap(), timeline.history().bytes() >> 20);
-        println!("{name}, {FRAMES} frames: the longest of 400 jumps {longest:.1?}, history {megabytes} MB");
+        println!(
+            "{name}, {FRAMES} frames: the longest of 400 jumps {longest:.1?}, history {megabytes} MB"
+        );
     }
 }
 
 fn grid() {
-    let contents = open::read(&path("projects/platformer.sb-text"), &[], Wanted::AllVariants).unwrap();
+    let contents = open::read(
+        &path("projects/platformer.sb-text"),
+        &[],
+        Wanted::AllVariants,
+    )
+    .unwrap();
     let (source, course) = (Arc::new(contents.source), Course::new(1, long_play(300)));
     let variants = contents.variants.iter().cycle().take(9);
-    let contenders: Vec<_> =
-        variants.map(|variant| Contender::new(variant.clone(), Arc::clone(&source), None)).collect();
-    let mut runs: Vec<_> =
-        contenders.iter().map(|it| (Timeline::new(it.playable.clone(), course.clone()), Painter::default())).collect();
+    let contenders: Vec<_> = variants
+        .map(|variant| Contender::new(variant.clone(), Arc::clone(&source), None))
+        .collect();
+    let mut runs: Vec<_> = contenders
+        .iter()
+        .map(|it| {
+            (
+                Timeline::new(it.playable.clone(), course.clone()),
+                Painter::default(),
+            )
+        })
+        .collect();
     let (grid, mut typesetter) = (Grid::fitting(9, [1920, 1080], 1.0), Typesetter::default());
     let mut pixmap = picture::blank(grid.size().map(|side| side as f64));
     let time = timed(|| {
         for frame in 1..=300 {
-            runs.iter_mut().for_each(|(timeline, _)| timeline.seek(Moment::after(frame)).unwrap());
+            runs.iter_mut()
+                .for_each(|(timeline, _)| timeline.seek(Moment::after(frame)).unwrap());
             let panels = runs.iter_mut().map(|(run, painter)| Panel {
                 name: "variant",
                 machine: &mut run.machine,
                 painter,
                 trails: Vec::new(),
             });
-            grid.paint(&mut panels.collect::<Vec<_>>(), &mut picture::canvas(&mut pixmap), &mut typesetter);
+            grid.paint(
+                &mut panels.collect::<Vec<_>>(),
+                &mut picture::canvas(&mut pixmap),
+                &mut typesetter,
+            );
         }
     });
-    println!("nine platformers stepped and painted in 1920 x 1080: {:.1?} a frame", time / 300);
+    println!(
+        "nine platformers stepped and painted in 1920 x 1080: {:.1?} a frame",
+        time / 300
+    );
 }
 
 fn sweep() {
-    let values =
-        |count: u8, step: f64| (1..=count).map(|at| (f64::from(at) * step).to_string()).collect::<Vec<_>>().join(",");
-    let [gravity, bounciness] =
-        [format!("--vary=gravity={}", values(40, -0.05)), format!("--vary=bounciness={}", values(25, 0.04))];
-    let time = command(3, &[&"compare", &path("projects/bouncing-ball.sb-text"), &"--headless", &gravity, &bounciness]);
+    let values = |count: u8, step: f64| {
+        (1..=count)
+            .map(|at| (f64::from(at) * step).to_string())
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    let [gravity, bounciness] = [
+        format!("--vary=gravity={}", values(40, -0.05)),
+        format!("--vary=bounciness={}", values(25, 0.04)),
+    ];
+    let time = command(
+        3,
+        &[
+            &"compare",
+            &path("projects/bouncing-ball.sb-text"),
+            &"--headless",
+            &gravity,
+            &bounciness,
+        ],
+    );
     println!("1,000 variants of the ball for 300 frames: {time:.1?}");
 }
 
 fn check() {
-    let (folder, text) = (tempfile::tempdir().unwrap(), fs::read_to_string(path("templates/starter.sb-text")).unwrap());
-    let scripts = text.split("@variant").next().unwrap().split_once("@script fall").unwrap().1;
-    let lines: Vec<_> = scripts.lines().filter(|line| !line.is_empty() && !line.starts_with(['@', '/'])).collect();
-    for (count, between) in [(100_000, "\n"), (1_000_000, "\n"), (10_000, " "), (100_000, " ")] {
+    let (folder, text) = (
+        tempfile::tempdir().unwrap(),
+        fs::read_to_string(path("templates/starter.sb-text")).unwrap(),
+    );
+    let scripts = text
+        .split("@variant")
+        .next()
+        .unwrap()
+        .split_once("@script fall")
+        .unwrap()
+        .1;
+    let lines: Vec<_> = scripts
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with(['@', '/']))
+        .collect();
+    for (count, between) in [
+        (100_000, "\n"),
+        (1_000_000, "\n"),
+        (10_000, " "),
+        (100_000, " "),
+    ] {
         let file = folder.path().join("long.sb-text");
-        fs::write(&file, lines.iter().cycle().take(count).copied().collect::<Vec<_>>().join(between)).unwrap();
+        fs::write(
+            &file,
+            lines
+                .iter()
+                .cycle()
+                .take(count)
+                .copied()
+                .collect::<Vec<_>>()
+                .join(between),
+        )
+        .unwrap();
         println!(
             "checking {count} blocks {}: {:.1?}",
-            if between == " " { "on one line" } else { "on their own lines" },
+            if between == " " {
+                "on one line"
+            } else {
+                "on their own lines"
+            },
             command(2, &[&"check", &file])
         );
     }
@@ -162,14 +282,24 @@ fn check() {
 /// `PROJECTS` names a folder of .sb3 files to mark instead of the examples.
 fn marking() {
     let folder = tempfile::tempdir().unwrap();
-    let originals = fs::read_dir(std::env::var_os("PROJECTS").map_or(path("projects"), PathBuf::from))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let as_sb3 = |original: PathBuf| match original.extension().is_some_and(|extension| extension == "sb3") {
+    let originals =
+        fs::read_dir(std::env::var_os("PROJECTS").map_or(path("projects"), PathBuf::from))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+    let as_sb3 = |original: PathBuf| match original
+        .extension()
+        .is_some_and(|extension| extension == "sb3")
+    {
         true => fs::read(original).unwrap(),
-        false => greenflag::output::export::as_sb3(&open(original.to_str().unwrap(), Purpose::Running)).unwrap(),
+        false => {
+            greenflag::output::export::as_sb3(&open(original.to_str().unwrap(), Purpose::Running))
+                .unwrap()
+        }
     };
-    let projects: Vec<_> = originals.filter(|original| open::is_project(original)).map(as_sb3).collect();
+    let projects: Vec<_> = originals
+        .filter(|original| open::is_project(original))
+        .map(as_sb3)
+        .collect();
     for (number, bytes) in projects.iter().cycle().take(1000).enumerate() {
         fs::write(folder.path().join(format!("{number}.sb3")), bytes).unwrap();
     }

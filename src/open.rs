@@ -9,7 +9,9 @@ use crate::host::files::{FileError, Folder};
 use crate::model::blocks::Language;
 use crate::model::diagnostic::{Code, Diagnostic, Severity, Source, excerpt, nearest};
 use crate::model::project::Block;
-use crate::text::{Care, Dialect, Document, Files, Formatted, MAIN, NoFiles, PageKind, Test, Variant};
+use crate::text::{
+    Care, Dialect, Document, Files, Formatted, MAIN, NoFiles, PageKind, Test, Variant,
+};
 use crate::{check, sb3, text};
 
 #[derive(Clone, Debug, Default)]
@@ -92,25 +94,43 @@ pub fn formatted(
     care: Care,
 ) -> Formatted {
     let mut source = Source::new(&contents.source.name, contents.source.own_text());
-    let (length, folder) =
-        (source.text.len(), Folder { own: files::folder_of(path), allowed, asked: Default::default() });
+    let (length, folder) = (
+        source.text.len(),
+        Folder {
+            own: files::folder_of(path),
+            allowed,
+            asked: Default::default(),
+        },
+    );
     match contents.kind {
-        Kind::Page(kind) => Document::of_page(&source, kind, &folder).formatted(length, language, care),
+        Kind::Page(kind) => {
+            Document::of_page(&source, kind, &folder).formatted(length, language, care)
+        }
         _ => Document::new(&mut source, &folder).formatted(length, language, care),
     }
 }
 
 /// As [`read`], for what would be a file's bytes.
-pub fn read_bytes(path: &Path, bytes: Vec<u8>, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Contents, FileError> {
+pub fn read_bytes(
+    path: &Path,
+    bytes: Vec<u8>,
+    allowed: &[PathBuf],
+    wanted: Wanted<'_>,
+) -> Result<Contents, FileError> {
     if is_archive(path, &bytes) {
         if let Wanted::Variants(names) = wanted
             && let Some(name) = names.iter().find(|name| *name != MAIN)
         {
             return Err(no_variant(path, name, &[MAIN]));
         }
-        let (project, diagnostics) = sb3::read(bytes.into()).map_err(|error| FileError::reading(path, error))?;
-        let variants =
-            vec![Variant { name: MAIN.to_owned(), project, dialect: Dialect::default(), varied: Vec::new() }];
+        let (project, diagnostics) =
+            sb3::read(bytes.into()).map_err(|error| FileError::reading(path, error))?;
+        let variants = vec![Variant {
+            name: MAIN.to_owned(),
+            project,
+            dialect: Dialect::default(),
+            varied: Vec::new(),
+        }];
         let (tests, aliases) = Default::default();
         return Ok(Contents {
             kind: Kind::Archive,
@@ -122,12 +142,19 @@ pub fn read_bytes(path: &Path, bytes: Vec<u8>, allowed: &[PathBuf], wanted: Want
             files: vec![path.to_owned()],
         });
     }
-    let folder = Folder { own: files::folder_of(path), allowed, asked: vec![path.to_owned()].into() };
+    let folder = Folder {
+        own: files::folder_of(path),
+        allowed,
+        asked: vec![path.to_owned()].into(),
+    };
     let (contents, named) = read_text(path, &bytes, &folder, wanted)?;
     for name in named {
         folder.note(&name);
     }
-    Ok(Contents { files: folder.asked.into_inner(), ..contents })
+    Ok(Contents {
+        files: folder.asked.into_inner(),
+        ..contents
+    })
 }
 
 fn no_variant(path: &Path, name: &str, known: &[&str]) -> FileError {
@@ -135,10 +162,14 @@ fn no_variant(path: &Path, name: &str, known: &[&str]) -> FileError {
         Some(near) => format!("did you mean `{near}`?"),
         None => format!("it has: {}", known.join(", ")),
     };
-    FileError::reading(path, format!("it has no variant `{}`; {advice}", excerpt(name)))
+    FileError::reading(
+        path,
+        format!("it has no variant `{}`; {advice}", excerpt(name)),
+    )
 }
 
-/// Reads a project's text or a page. It comes with the names of the files that any of its variants reads.
+/// Reads a project's text or a page. It comes with the names of the files that any of its variants
+/// reads.
 fn read_text(
     path: &Path,
     bytes: &[u8],
@@ -156,18 +187,40 @@ fn read_text(
     };
     let names = match wanted {
         Wanted::Variants(names) => names.to_vec(),
-        _ => document.variant_names().into_iter().map(str::to_owned).collect(),
+        _ => document
+            .variant_names()
+            .into_iter()
+            .map(str::to_owned)
+            .collect(),
     };
     let mut variants = Vec::new();
     for name in names {
-        variants.extend(document.variants(&name).ok_or_else(|| no_variant(path, &name, &document.variant_names()))?);
+        variants.extend(
+            document
+                .variants(&name)
+                .ok_or_else(|| no_variant(path, &name, &document.variant_names()))?,
+        );
     }
-    let (tests, aliases) =
-        if matches!(wanted, Wanted::Everything) { document.tests(&variants[0]) } else { Default::default() };
+    let (tests, aliases) = if matches!(wanted, Wanted::Everything) {
+        document.tests(&variants[0])
+    } else {
+        Default::default()
+    };
     let named = document.named_files();
     let diagnostics = document.finish();
     let kind = page.map_or(Kind::Text, Kind::Page);
-    Ok((Contents { kind, source, variants, tests, aliases, diagnostics, files: Vec::new() }, named))
+    Ok((
+        Contents {
+            kind,
+            source,
+            variants,
+            tests,
+            aliases,
+            diagnostics,
+            files: Vec::new(),
+        },
+        named,
+    ))
 }
 
 impl Contents {
@@ -178,14 +231,25 @@ impl Contents {
         }
         if let [first, _, ..] = &self.variants[..] {
             let (count, first) = (self.variants.len(), excerpt(&first.name));
-            let why = format!("`{}` is {count} variants; name one, like `{first}`", excerpt(name));
+            let why = format!(
+                "`{}` is {count} variants; name one, like `{first}`",
+                excerpt(name)
+            );
             return Err(FileError::reading(&self.files[0], why).into());
         }
-        let Variant { project, dialect, .. } = self.variants.remove(0);
+        let Variant {
+            project, dialect, ..
+        } = self.variants.remove(0);
         let playable = Playable::new(project, purpose);
         self.look_over(&playable);
         let warnings = self.warnings()?;
-        Ok(Loaded { source: self.source, playable, dialect, warnings, files: self.files })
+        Ok(Loaded {
+            source: self.source,
+            playable,
+            dialect,
+            warnings,
+            files: self.files,
+        })
     }
 
     /// Gives an `.sb3` the text that it would be converted to, so that its blocks have lines.
@@ -196,15 +260,18 @@ impl Contents {
         let project = &mut self.variants[0].project;
         self.source = Source::new(&self.source.name, text::listing(project, Language::ENGLISH));
         let listed = text::scripts_as_written(&self.source.text);
-        let started =
-            project.targets.iter_mut().flat_map(|target| &mut target.scripts).filter(|script| script.hat().is_some());
+        let started = project
+            .targets
+            .iter_mut()
+            .flat_map(|target| &mut target.scripts)
+            .filter(|script| script.hat().is_some());
         for (script, listed) in started.zip(listed.iter().filter(|script| script.hat().is_some())) {
             copy_spans(&mut script.blocks, &listed.blocks);
         }
     }
 
-    /// Adds an error for each picture of a text that cannot be shown, since its author wants to hear of that now.
-    /// Scratch shows a stand-in for one in an `.sb3`, when it is first worn.
+    /// Adds an error for each picture of a text that cannot be shown, since its author wants to
+    /// hear of that now. Scratch shows a stand-in for one in an `.sb3`, when it is first worn.
     pub fn look_over(&mut self, playable: &Playable) {
         if self.kind != Kind::Archive && !self.diagnostics.iter().any(Diagnostic::is_error) {
             self.diagnostics.extend(check::bad_costumes(playable));
@@ -228,17 +295,25 @@ fn copy_spans(blocks: &mut [Block], listed: &[Block]) {
     for (block, listed) in blocks.iter_mut().zip(listed) {
         block.span = listed.span;
         for (input, listed) in block.inputs.iter_mut().zip(&listed.inputs) {
-            if let (crate::model::project::Input::Block(inner), Some(listed)) = (input, listed.block()) {
+            if let (crate::model::project::Input::Block(inner), Some(listed)) =
+                (input, listed.block())
+            {
                 copy_spans(std::slice::from_mut(inner), std::slice::from_ref(listed));
             }
         }
-        block.bodies.iter_mut().zip(&listed.bodies).for_each(|(body, listed)| copy_spans(body, listed));
+        block
+            .bodies
+            .iter_mut()
+            .zip(&listed.bodies)
+            .for_each(|(body, listed)| copy_spans(body, listed));
     }
 }
 
 /// As [`page_kind`], for a text that is not too large to read.
 pub fn kind_within_limits(path: &Path, text: &str) -> Result<Option<PageKind>, FileError> {
-    let check = |page| text::too_large(text, page).map_or(Ok(page), |why| Err(FileError::reading(path, why)));
+    let check = |page| {
+        text::too_large(text, page).map_or(Ok(page), |why| Err(FileError::reading(path, why)))
+    };
     // Telling a page from a project reads it, so the wider limit comes first.
     check(None)?;
     check(page_kind(path, text))
@@ -246,20 +321,29 @@ pub fn kind_within_limits(path: &Path, text: &str) -> Result<Option<PageKind>, F
 
 /// None for a project, as which Notepad saves one with `.txt` after its name.
 pub fn page_kind(path: &Path, text: &str) -> Option<PageKind> {
-    let is_renamed = path.with_extension("").extension().is_some_and(|extension| extension == "sb-text");
-    PageKind::of(path).filter(|kind| *kind != PageKind::Plain || !is_renamed && !text::has_declarations(text))
+    let is_renamed = path
+        .with_extension("")
+        .extension()
+        .is_some_and(|extension| extension == "sb-text");
+    PageKind::of(path)
+        .filter(|kind| *kind != PageKind::Plain || !is_renamed && !text::has_declarations(text))
 }
 
 /// Whether its name is that of a project.
 pub fn is_project(path: &Path) -> bool {
     path.extension().is_some_and(|extension| {
-        ["sb-text", "sb3", "sb2", "sb"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        ["sb-text", "sb3", "sb2", "sb"]
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
     })
 }
 
 /// The same, or it has been zipped, or Notepad has put `.txt` after its name.
 pub fn may_be_project(path: &Path) -> bool {
-    let ends_in = |ending: &str| path.extension().is_some_and(|last| last.eq_ignore_ascii_case(ending));
+    let ends_in = |ending: &str| {
+        path.extension()
+            .is_some_and(|last| last.eq_ignore_ascii_case(ending))
+    };
     is_project(path) || ends_in("zip") || ends_in("txt") && is_project(&path.with_extension(""))
 }
 

@@ -56,7 +56,10 @@ pub enum Error {
 impl Run {
     /// Opens a `.sb-text` or an `.sb3`, and clicks its green flag.
     pub fn open(path: impl AsRef<Path>, options: &Options, seed: u64) -> Result<Run, Error> {
-        Run::start(|| open::open(path.as_ref(), options, Purpose::Running), seed)
+        Run::start(
+            || open::open(path.as_ref(), options, Purpose::Running),
+            seed,
+        )
     }
 
     /// The same, for the text of a project that names no files.
@@ -66,7 +69,11 @@ impl Run {
 
     fn start(load: impl FnOnce() -> Result<Loaded, LoadError>, seed: u64) -> Result<Run, Error> {
         let loaded = stack::with_room(load)?;
-        Ok(Run { machine: Machine::new(loaded.playable, seed), dialect: loaded.dialect, events: Vec::new() })
+        Ok(Run {
+            machine: Machine::new(loaded.playable, seed),
+            dialect: loaded.dialect,
+            events: Vec::new(),
+        })
     }
 
     /// The event happens just before the next frame.
@@ -78,7 +85,8 @@ impl Run {
         Ok((0..frames).try_for_each(|_| self.machine.step(&std::mem::take(&mut self.events)))?)
     }
 
-    /// Works out a reporter, written in scratchblocks, for a sprite or for `Stage`. The run cannot tell.
+    /// Works out a reporter, written in scratchblocks, for a sprite or for `Stage`. The run cannot
+    /// tell.
     pub fn value(&mut self, sprite: &str, reporter: &str) -> Result<Value, Error> {
         stack::with_room(|| self.work_out(sprite, reporter))
     }
@@ -89,8 +97,16 @@ impl Run {
             .sprite_index(sprite)
             .or((sprite == "Stage").then_some(0))
             .ok_or_else(|| Error::NoSprite(sprite.to_owned()))?;
-        let input = Setting { project, dialect: &self.dialect, target, definition: None }.read_reporter(reporter);
-        Ok(self.machine.value_of(&input.map_err(Error::Reporter)?, TargetId::at(target))?)
+        let input = Setting {
+            project,
+            dialect: &self.dialect,
+            target,
+            definition: None,
+        }
+        .read_reporter(reporter);
+        Ok(self
+            .machine
+            .value_of(&input.map_err(Error::Reporter)?, TargetId::at(target))?)
     }
 
     /// For reading all of its sprites, clones, variables and lists.
@@ -102,7 +118,8 @@ impl Run {
         self.machine.snapshot()
     }
 
-    /// Goes back to a snapshot of this run, and forgets the events that were waiting. Another run's is refused.
+    /// Goes back to a snapshot of this run, and forgets the events that were waiting. Another run's
+    /// is refused.
     pub fn restore(&mut self, snapshot: &State) -> Result<(), Error> {
         if !self.machine.can_restore(snapshot) {
             return Err(Error::ForeignSnapshot);

@@ -3,22 +3,26 @@
 use std::path::Path;
 
 use greenflag::engine::compile::Purpose;
+use greenflag::engine::vm::{Machine, Progress};
 use greenflag::open;
 use greenflag::open::{Loaded, Options, Wanted};
 use greenflag::output::picture::Painter;
 use greenflag::replay::recording::Recording;
-use greenflag::engine::vm::{Machine, Progress};
 
 /// Reads and checks a file, words its findings, and gives it a short run if it is accepted.
 pub fn try_file(name: &str, bytes: &[u8]) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     std::fs::write(&path, bytes).unwrap();
-    let Ok(contents) = greenflag::check::examine(&path, &[]) else { return };
+    let Ok(contents) = greenflag::check::examine(&path, &[]) else {
+        return;
+    };
     contents.source.render(&contents.diagnostics);
     let contents = open::read(&path, &[], Wanted::Everything).unwrap();
     match contents.kind {
-        open::Kind::Text => _ = open::formatted(&path, &contents, &[], None, greenflag::text::Care::Usual),
+        open::Kind::Text => {
+            _ = open::formatted(&path, &contents, &[], None, greenflag::text::Care::Usual)
+        }
         open::Kind::Page(kind) => _ = greenflag::lesson::from_page(&contents.source, kind),
         open::Kind::Archive => {}
     }
@@ -32,7 +36,9 @@ pub fn play(loaded: &Loaded, input: &Recording) {
     // A frame may lawfully take a minute, so the run ends after a few breaths of work.
     let mut breaths = 0..8;
     for frame in 1..=4 {
-        let mut progress = machine.begin_frame(input.at(frame)).and_then(|()| machine.run_frame());
+        let mut progress = machine
+            .begin_frame(input.at(frame))
+            .and_then(|()| machine.run_frame());
         while progress == Ok(Progress::Breathing) && breaths.next().is_some() {
             progress = machine.run_frame();
         }

@@ -15,7 +15,8 @@ use crate::text::color_name;
 /// How many pictures may be drawn to answer a question.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
-    /// A question is passed over if it could take more than a few small picture files that nothing has drawn yet.
+    /// A question is passed over if it could take more than a few picture files that nothing has
+    /// drawn yet.
     Quick,
     Thorough,
 }
@@ -41,7 +42,10 @@ pub fn absent(playable: &Playable, effort: Effort) -> Vec<Diagnostic> {
     let palettes = Palettes {
         playable,
         effort,
-        is_tinted: blocks.iter().map(|blocks| blocks.iter().any(|block| tints(block))).collect(),
+        is_tinted: blocks
+            .iter()
+            .map(|blocks| blocks.iter().any(|block| tints(block)))
+            .collect(),
         own: vec![OnceCell::new(); blocks.len()],
         pen: pen_colors(blocks.iter().flatten()),
         blocks,
@@ -56,9 +60,13 @@ pub fn absent(playable: &Playable, effort: Effort) -> Vec<Diagnostic> {
             _ => return None,
         };
         let found = known.entry((asker, own, sought)).or_insert_with(|| {
-            own.and_then(|own| palettes.lacked(asker, own, sought)).or_else(|| palettes.nowhere(asker, sought))
+            own.and_then(|own| palettes.lacked(asker, own, sought))
+                .or_else(|| palettes.nowhere(asker, sought))
         });
-        found.clone().map(|found| Diagnostic { span: block.span, ..found })
+        found.clone().map(|found| Diagnostic {
+            span: block.span,
+            ..found
+        })
     };
     palettes
         .blocks
@@ -76,14 +84,21 @@ fn tints(block: &Block) -> bool {
 
 fn pen_colors<'a>(blocks: impl Iterator<Item = &'a &'a Block>) -> Option<Vec<Rgb>> {
     const BLUE: Rgb = Rgb([0, 0, 255]);
-    let colors = blocks.filter(|block| block.opcode.spec().category == Category::Pen).filter_map(|block| {
-        match (block.opcode, block.inputs.first()) {
+    let colors = blocks
+        .filter(|block| block.opcode.spec().category == Category::Pen)
+        .filter_map(|block| match (block.opcode, block.inputs.first()) {
             (Opcode::SetPenColor, Some(Input::Literal(color))) => Some(Some(color.to_color().0)),
             (Opcode::PenDown, _) => Some(Some(BLUE)),
-            (Opcode::PenUp | Opcode::EraseAll | Opcode::Stamp | Opcode::SetPenSize | Opcode::ChangePenSize, _) => None,
+            (
+                Opcode::PenUp
+                | Opcode::EraseAll
+                | Opcode::Stamp
+                | Opcode::SetPenSize
+                | Opcode::ChangePenSize,
+                _,
+            ) => None,
             _ => Some(None),
-        }
-    });
+        });
     colors.collect()
 }
 
@@ -100,26 +115,29 @@ impl Palettes<'_> {
         self.own[target].get_or_init(|| palette(self.skins(target)))
     }
 
-    fn is_quick_to_draw(&self, targets: &[usize]) -> bool {
-        let mut undrawn = Vec::new();
-        for &target in targets {
-            for (costume, skin) in self.project().targets[target].costumes.iter().zip(self.skins(target)) {
-                if matches!(costume.art, Art::File { .. }) && !skin.is_drawn() {
-                    undrawn.push(skin);
-                }
-            }
-        }
-        // Measuring a picture reads its file, so the count comes first.
-        let area = |skin: &&Skin| skin.frame().size.iter().product::<f64>();
-        undrawn.len() <= FEW_PICTURES && undrawn.iter().map(area).sum::<f64>() <= SMALL_AREA
+    fn undrawn_files(&self, target: usize) -> usize {
+        let costumes = self.project().targets[target]
+            .costumes
+            .iter()
+            .zip(self.skins(target));
+        costumes
+            .filter(|(costume, skin)| matches!(costume.art, Art::File { .. }) && !skin.is_drawn())
+            .count()
     }
 
-    /// Whether it is certain that none of the targets has a colour that passes. The search ends at the first that does.
+    /// Whether it is certain that none of the targets has a colour that passes. The search ends at
+    /// the first that does.
     fn all_lack(&self, targets: &[usize], passes: impl Fn(Rgb) -> bool) -> bool {
         if targets.iter().any(|target| self.is_tinted[*target]) {
             return false;
         }
-        if self.effort == Effort::Quick && !self.is_quick_to_draw(targets) {
+        if self.effort == Effort::Quick
+            && targets
+                .iter()
+                .map(|target| self.undrawn_files(*target))
+                .sum::<usize>()
+                > FEW_PICTURES
+        {
             return false;
         }
         let mut skins = Vec::new();
@@ -146,22 +164,32 @@ impl Palettes<'_> {
             color_name(own)
         );
         let warning = Diagnostic::warning(Span::default(), message);
-        Some(match colors.iter().min_by_key(|color| color.distance(own)) {
-            _ if colors.iter().any(|color| color.passes_for_own(sought)) => warning
-                .hint(format!("swap the colours: the first is the sprite's own, and it has {}", color_name(sought)))
-                .code(Code::SwappedColors),
-            Some(nearest) => {
-                warning.hint(format!("its nearest colour is {}", color_name(*nearest))).code(Code::AbsentColor)
-            }
-            None => warning.code(Code::AbsentColor),
-        })
+        Some(
+            match colors.iter().min_by_key(|color| color.distance(own)) {
+                _ if colors.iter().any(|color| color.passes_for_own(sought)) => warning
+                    .hint(format!(
+                        "swap the colours: the first is the sprite's own, and it has {}",
+                        color_name(sought)
+                    ))
+                    .code(Code::SwappedColors),
+                Some(nearest) => warning
+                    .hint(format!("its nearest colour is {}", color_name(*nearest)))
+                    .code(Code::AbsentColor),
+                None => warning.code(Code::AbsentColor),
+            },
+        )
     }
 
     fn nowhere(&self, asker: usize, sought: Rgb) -> Option<Diagnostic> {
-        let leaves_copies = self.blocks[asker]
-            .iter()
-            .any(|block| matches!(block.opcode, Opcode::Stamp | Opcode::CreateClone | Opcode::WhenCloned));
-        let others: Vec<usize> = (0..self.blocks.len()).filter(|at| *at != asker || leaves_copies).collect();
+        let leaves_copies = self.blocks[asker].iter().any(|block| {
+            matches!(
+                block.opcode,
+                Opcode::Stamp | Opcode::CreateClone | Opcode::WhenCloned
+            )
+        });
+        let others: Vec<usize> = (0..self.blocks.len())
+            .filter(|at| *at != asker || leaves_copies)
+            .collect();
         let pen = self.pen.as_deref()?;
         if sought.passes_for(Rgb::WHITE)
             || pen.iter().any(|color| color.passes_for(sought))
@@ -170,8 +198,12 @@ impl Palettes<'_> {
             return None;
         }
         let mut nearest = (Rgb::WHITE, "the bare stage".to_owned());
-        let sources =
-            others.iter().map(|at| (self.of(*at), format!("`{}`", excerpt(&self.project().targets[*at].name))));
+        let sources = others.iter().map(|at| {
+            (
+                self.of(*at),
+                format!("`{}`", excerpt(&self.project().targets[*at].name)),
+            )
+        });
         for (colors, name) in [(pen, "the pen".to_owned())].into_iter().chain(sources) {
             let own = colors
                 .iter()
@@ -181,11 +213,18 @@ impl Palettes<'_> {
         }
         let warning = Diagnostic::warning(
             Span::default(),
-            format!("nothing else on the stage is {}, so this is never true", color_name(sought)),
+            format!(
+                "nothing else on the stage is {}, so this is never true",
+                color_name(sought)
+            ),
         );
         Some(
             warning
-                .hint(format!("the nearest colour is {}, in {}", color_name(nearest.0), nearest.1))
+                .hint(format!(
+                    "the nearest colour is {}, in {}",
+                    color_name(nearest.0),
+                    nearest.1
+                ))
                 .code(Code::AbsentColor),
         )
     }

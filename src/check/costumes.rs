@@ -8,7 +8,11 @@ use crate::model::project::{Art, Costume, Target};
 /// An error for each. This reads every picture.
 pub fn bad_costumes(playable: &Playable) -> impl Iterator<Item = Diagnostic> {
     costumes(playable).filter_map(|(_, costume, skin)| {
-        let message = format!("`{}` cannot be shown: {}", excerpt(&costume.name), printable(skin.fault()?));
+        let message = format!(
+            "`{}` cannot be shown: {}",
+            excerpt(&costume.name),
+            printable(skin.fault()?)
+        );
         Some(Diagnostic::error(costume.span, message).code(Code::File))
     })
 }
@@ -20,8 +24,15 @@ pub fn stand_ins_shown(playable: &Playable) -> Vec<Diagnostic> {
         // A missing file is named when its archive is opened.
         let is_missing = matches!(&costume.art, Art::File { asset, .. } if asset.is_missing);
         if let Some(why) = skin.known_fault().filter(|_| !is_missing) {
-            let names = format!("`{}` in `{}`", excerpt(&costume.name), excerpt(&target.name));
-            let message = format!("{names} cannot be shown, so a question mark stands in: {}", printable(why));
+            let names = format!(
+                "`{}` in `{}`",
+                excerpt(&costume.name),
+                excerpt(&target.name)
+            );
+            let message = format!(
+                "{names} cannot be shown, so a question mark stands in: {}",
+                printable(why)
+            );
             warnings.push(Diagnostic::warning(costume.span, message).code(Code::File));
         }
     }
@@ -29,7 +40,16 @@ pub fn stand_ins_shown(playable: &Playable) -> Vec<Diagnostic> {
 }
 
 fn costumes(playable: &Playable) -> impl Iterator<Item = (&Target, &Costume, &Skin)> {
-    playable.project().targets.iter().enumerate().flat_map(|(index, target)| {
-        target.costumes.iter().zip(playable.skins_of(index)).map(move |(costume, skin)| (target, costume, &**skin))
-    })
+    playable
+        .project()
+        .targets
+        .iter()
+        .enumerate()
+        .flat_map(|(index, target)| {
+            target
+                .costumes
+                .iter()
+                .zip(playable.skins_of(index))
+                .map(move |(costume, skin)| (target, costume, &**skin))
+        })
 }

@@ -13,14 +13,21 @@ use crate::model::diagnostic::{Code, Diagnostic};
 use crate::open;
 use crate::open::{Contents, Kind, Wanted};
 
-/// A whole file with every finding: its errors, its readings, and the warnings on each of its variants.
+/// A whole file with every finding: its errors, its readings, and the warnings on each of its
+/// variants.
 pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> {
     let mut contents = open::read(path, allowed, Wanted::Everything)?;
     contents.add_listing();
     if let Kind::Page(_) = contents.kind {
         // A page shows fragments, and leaves the scene and the rest of the scripts to its reader.
         contents.diagnostics.retain(|found| {
-            ![Code::UnsetVariable, Code::LooseBlocks, Code::MissingName, Code::Omission].contains(&found.code)
+            ![
+                Code::UnsetVariable,
+                Code::LooseBlocks,
+                Code::MissingName,
+                Code::Omission,
+            ]
+            .contains(&found.code)
         });
     } else if !contents.diagnostics.iter().any(Diagnostic::is_error) {
         let (mut kin, mut lineage) = (None, Lineage::default());
@@ -30,7 +37,9 @@ pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> 
             let mut found = super::on_scripts(playable.project(), &contents.source.text);
             found.extend(colors::absent(&playable, Effort::Thorough));
             found.extend(super::bad_costumes(&playable));
-            contents.diagnostics.extend(lineage.own_findings(playable.project(), found));
+            contents
+                .diagnostics
+                .extend(lineage.own_findings(playable.project(), found));
             kin.get_or_insert(playable);
         }
     }

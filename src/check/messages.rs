@@ -12,25 +12,51 @@ type Messages = BTreeMap<String, (String, Span)>;
 pub fn unmatched(survey: &Survey<'_>) -> Vec<Diagnostic> {
     let (mut sent, mut received, mut sends_any) = (Messages::new(), Messages::new(), false);
     for block in survey.blocks.iter().flatten() {
-        let messages = if block.opcode == Opcode::WhenReceived { &mut received } else { &mut sent };
+        let messages = if block.opcode == Opcode::WhenReceived {
+            &mut received
+        } else {
+            &mut sent
+        };
         match block.message() {
-            Some(name) => _ = messages.entry(name.to_uppercase()).or_insert((name, block.span)),
-            None => sends_any |= matches!(block.opcode, Opcode::Broadcast | Opcode::BroadcastAndWait),
+            Some(name) => {
+                _ = messages
+                    .entry(name.to_uppercase())
+                    .or_insert((name, block.span))
+            }
+            None => {
+                sends_any |= matches!(block.opcode, Opcode::Broadcast | Opcode::BroadcastAndWait)
+            }
         }
     }
     let only = |own: &Messages, others: &Messages, what: &str, code| {
-        let strays =
-            || others.iter().filter(|(key, _)| !own.contains_key(*key)).map(|(_, (name, _))| name.as_str()).take(200);
+        let strays = || {
+            others
+                .iter()
+                .filter(|(key, _)| !own.contains_key(*key))
+                .map(|(_, (name, _))| name.as_str())
+                .take(200)
+        };
         let warning = |(name, span): &(String, Span)| {
-            Diagnostic::warning(*span, format!("nothing {what} the message `{}`", excerpt(name)))
-                .code(code)
-                .suggest(name, strays())
+            Diagnostic::warning(
+                *span,
+                format!("nothing {what} the message `{}`", excerpt(name)),
+            )
+            .code(code)
+            .suggest(name, strays())
         };
         own.iter()
             .filter(|(key, _)| !others.contains_key(*key))
             .map(|(_, message)| warning(message))
             .collect::<Vec<_>>()
     };
-    let unsent = if sends_any { Vec::new() } else { only(&received, &sent, "sends", Code::UnsentMessage) };
-    [unsent, only(&sent, &received, "receives", Code::UnheardMessage)].concat()
+    let unsent = if sends_any {
+        Vec::new()
+    } else {
+        only(&received, &sent, "sends", Code::UnsentMessage)
+    };
+    [
+        unsent,
+        only(&sent, &received, "receives", Code::UnheardMessage),
+    ]
+    .concat()
 }

@@ -37,7 +37,12 @@ struct Survey<'a> {
 impl<'a> Survey<'a> {
     fn new(project: &'a Project, text: &'a str) -> Survey<'a> {
         let blocks: Vec<_> = project.targets.iter().map(live_blocks).collect();
-        Survey { project, text, stores: Stores::of(project, &blocks), blocks }
+        Survey {
+            project,
+            text,
+            stores: Stores::of(project, &blocks),
+            blocks,
+        }
     }
 
     fn written(&self, block: &Block) -> &'a str {
@@ -61,14 +66,24 @@ fn on_scripts(project: &Project, text: &str) -> Vec<Diagnostic> {
 
 /// Whether a name reads as itself between any brackets, so that an edit can put it there.
 fn is_plain_name(name: &str) -> bool {
-    let has_plain_letters = name.chars().all(|letter| letter.is_alphanumeric() || " _-?".contains(letter));
-    has_plain_letters && name.split(' ').all(|word| !["", "v", "V", "-"].contains(&word))
+    let has_plain_letters = name
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || " _-?".contains(letter));
+    has_plain_letters
+        && name
+            .split(' ')
+            .all(|word| !["", "v", "V", "-"].contains(&word))
 }
 
 /// The blocks of a target's scripts that have a hat. Loose blocks never run, so they do no harm.
 fn live_blocks(target: &Target) -> Vec<&Block> {
     let mut blocks = Vec::new();
-    for block in target.scripts.iter().filter(|script| script.hat().is_some()).flat_map(|script| &script.blocks) {
+    for block in target
+        .scripts
+        .iter()
+        .filter(|script| script.hat().is_some())
+        .flat_map(|script| &script.blocks)
+    {
         block.visit(&mut |inner| blocks.push(inner));
     }
     blocks
@@ -83,6 +98,7 @@ fn offline_extensions(survey: &Survey<'_>) -> Option<Diagnostic> {
         }
     }
     let names = used.keys().copied().collect::<Vec<_>>().join(", ");
-    let message = format!("the blocks of {names} behave as in Scratch with no device and no network");
+    let message =
+        format!("the blocks of {names} behave as in Scratch with no device and no network");
     Some(Diagnostic::warning(*used.values().min()?, message).code(Code::Offline))
 }

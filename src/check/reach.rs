@@ -23,40 +23,65 @@ fn warning(span: Span, message: impl Into<String>) -> Diagnostic {
 pub fn dead_ends(project: &Project) -> Vec<Diagnostic> {
     fn after_caps(blocks: &[Block], found: &mut Vec<Diagnostic>) {
         // `delete this clone` lets the sprite itself through.
-        if let Some([cap, next]) =
-            blocks.windows(2).find(|pair| pair[0].is_cap() && pair[0].opcode != Opcode::DeleteClone)
+        if let Some([cap, next]) = blocks
+            .windows(2)
+            .find(|pair| pair[0].is_cap() && pair[0].opcode != Opcode::DeleteClone)
         {
             let why = if cap.opcode == Opcode::Forever {
                 "the `forever` above it never ends"
             } else {
                 "the script has stopped above it"
             };
-            found.push(warning(next.span, format!("this block can never run: {why}")));
+            found.push(warning(
+                next.span,
+                format!("this block can never run: {why}"),
+            ));
         }
-        blocks.iter().flat_map(|block| &block.bodies).for_each(|body| after_caps(body, found));
+        blocks
+            .iter()
+            .flat_map(|block| &block.bodies)
+            .for_each(|body| after_caps(body, found));
     }
     let mut found = Vec::new();
     for (index, target) in project.targets.iter().enumerate() {
-        for script in target.scripts.iter().filter(|script| script.hat().is_some()) {
+        for script in target
+            .scripts
+            .iter()
+            .filter(|script| script.hat().is_some())
+        {
             after_caps(&script.blocks, &mut found);
-            let is_known =
-                |name: &String| script.blocks[0].custom.as_ref().is_some_and(|custom| custom.parameters.contains(name));
+            let is_known = |name: &String| {
+                script.blocks[0]
+                    .custom
+                    .as_ref()
+                    .is_some_and(|custom| custom.parameters.contains(name))
+            };
             let mut look = |block: &Block| match block.opcode {
-                Opcode::Parameter | Opcode::BooleanParameter if !is_known(&block.inputs[0].name()) => {
+                Opcode::Parameter | Opcode::BooleanParameter
+                    if !is_known(&block.inputs[0].name()) =>
+                {
                     let message = format!(
                         "the parameter `{}` is outside its `define`, so it is 0",
                         excerpt(&block.inputs[0].name())
                     );
                     found.push(warning(block.span, message));
                 }
-                opcode if index == 0 && opcode.spec().category == Category::Motion && !opcode.shape().reports() => {
+                opcode
+                    if index == 0
+                        && opcode.spec().category == Category::Motion
+                        && !opcode.shape().reports() =>
+                {
                     found.push(
-                        warning(block.span, "the stage cannot move").hint("put `@sprite NAME` above this script"),
+                        warning(block.span, "the stage cannot move")
+                            .hint("put `@sprite NAME` above this script"),
                     );
                 }
                 _ => {}
             };
-            script.blocks.iter().for_each(|block| block.visit(&mut look));
+            script
+                .blocks
+                .iter()
+                .for_each(|block| block.visit(&mut look));
         }
     }
     found
@@ -66,21 +91,41 @@ pub fn dead_ends(project: &Project) -> Vec<Diagnostic> {
 pub fn never_started(survey: &Survey<'_>) -> Vec<Diagnostic> {
     let (mut found, mut cloned, mut clones_any) = (Vec::new(), FxHashSet::default(), false);
     for (target, blocks) in survey.project.targets.iter().zip(&survey.blocks) {
-        for block in blocks.iter().filter(|block| block.opcode == Opcode::CreateClone) {
+        for block in blocks
+            .iter()
+            .filter(|block| block.opcode == Opcode::CreateClone)
+        {
             clones_any |= block.inputs[0].block().is_some();
             cloned.insert(
-                Some(block.inputs[0].name()).filter(|name| name != "_myself_").unwrap_or_else(|| target.name.clone()),
+                Some(block.inputs[0].name())
+                    .filter(|name| name != "_myself_")
+                    .unwrap_or_else(|| target.name.clone()),
             );
         }
     }
     for (target, blocks) in survey.project.targets.iter().zip(&survey.blocks) {
         let calls = blocks.iter().filter(|block| block.opcode == Opcode::Call);
-        let called: FxHashSet<_> = calls.filter_map(|call| Some(&call.custom.as_ref()?.parts)).collect();
-        for hat in target.scripts.iter().filter(|script| script.blocks.len() > 1).filter_map(|script| script.hat()) {
+        let called: FxHashSet<_> = calls
+            .filter_map(|call| Some(&call.custom.as_ref()?.parts))
+            .collect();
+        for hat in target
+            .scripts
+            .iter()
+            .filter(|script| script.blocks.len() > 1)
+            .filter_map(|script| script.hat())
+        {
             match &hat.custom {
-                Some(custom) if !called.contains(&custom.parts) => found.push(warning(hat.span, UNCALLED)),
-                None if hat.opcode == Opcode::WhenCloned && !clones_any && !cloned.contains(&target.name) => {
-                    found.push(warning(hat.span, format!("{UNCLONED} `{}`", excerpt(&target.name))));
+                Some(custom) if !called.contains(&custom.parts) => {
+                    found.push(warning(hat.span, UNCALLED))
+                }
+                None if hat.opcode == Opcode::WhenCloned
+                    && !clones_any
+                    && !cloned.contains(&target.name) =>
+                {
+                    found.push(warning(
+                        hat.span,
+                        format!("{UNCLONED} `{}`", excerpt(&target.name)),
+                    ));
                 }
                 _ => {}
             }

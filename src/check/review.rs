@@ -17,7 +17,8 @@ use crate::text::MAIN;
 /// Past this many lines the rest are counted, but for the ambiguous places, which are all named.
 const MOST_LINES: usize = 4;
 
-/// Some variants of one file. Their scripts are looked at when it is made, and their colours when asked.
+/// Some variants of one file. Their scripts are looked at when it is made, and their colours when
+/// asked.
 #[derive(Clone)]
 pub struct Review {
     source: Arc<Source>,
@@ -28,17 +29,33 @@ pub struct Review {
 impl Review {
     pub fn of_loaded(loaded: &Loaded, variant: Option<&str>) -> Review {
         let variants = vec![loaded.playable.clone()];
-        Review::new(loaded.source.clone().into(), loaded.warnings.clone(), variants, variant.unwrap_or(MAIN))
+        Review::new(
+            loaded.source.clone().into(),
+            loaded.warnings.clone(),
+            variants,
+            variant.unwrap_or(MAIN),
+        )
     }
 
     /// `warnings` are those from reading the file, and `first` is the name of the first variant.
-    pub fn new(source: Arc<Source>, mut warnings: Vec<Diagnostic>, variants: Vec<Playable>, first: &str) -> Review {
-        let mut found = on_each(&variants, |playable| super::on_scripts(playable.project(), &source.text));
+    pub fn new(
+        source: Arc<Source>,
+        mut warnings: Vec<Diagnostic>,
+        variants: Vec<Playable>,
+        first: &str,
+    ) -> Review {
+        let mut found = on_each(&variants, |playable| {
+            super::on_scripts(playable.project(), &source.text)
+        });
         if first != MAIN {
             drop_leftovers_of_main(&mut found, &source);
         }
         warnings.extend(found);
-        Review { told: in_brief(&source, warnings), source, variants }
+        Review {
+            told: in_brief(&source, warnings),
+            source,
+            variants,
+        }
     }
 
     /// The lines on all but colours.
@@ -48,7 +65,10 @@ impl Review {
 
     /// The lines on colours. This needs costumes' pixels, so it is for beside a run or after it.
     pub fn colors(&self, effort: Effort) -> String {
-        in_brief(&self.source, on_each(&self.variants, |playable| colors::absent(playable, effort)))
+        in_brief(
+            &self.source,
+            on_each(&self.variants, |playable| colors::absent(playable, effort)),
+        )
     }
 }
 
@@ -58,7 +78,11 @@ pub struct Lineage(FxHashSet<Span>);
 
 impl Lineage {
     /// A lesson's early step leaves later blocks unused, so a variant answers only for its own.
-    pub fn own_findings(&mut self, project: &Project, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    pub fn own_findings(
+        &mut self,
+        project: &Project,
+        mut found: Vec<Diagnostic>,
+    ) -> Vec<Diagnostic> {
         found.retain(|found| found.code == Code::MissingName || !self.0.contains(&found.span));
         for target in &project.targets {
             target.visit(&mut |block| _ = self.0.insert(block.span));
@@ -72,26 +96,45 @@ fn on_each(variants: &[Playable], lint: impl Fn(&Playable) -> Vec<Diagnostic>) -
         return lint(only);
     }
     let mut lineage = Lineage::default();
-    variants.iter().flat_map(|playable| lineage.own_findings(playable.project(), lint(playable))).collect()
+    variants
+        .iter()
+        .flat_map(|playable| lineage.own_findings(playable.project(), lint(playable)))
+        .collect()
 }
 
-/// A variant that is run without the main one is not blamed for the blocks of that one which it leaves unused.
+/// A variant that is run without the main one is not blamed for the blocks of that one which it
+/// leaves unused.
 fn drop_leftovers_of_main(found: &mut Vec<Diagnostic>, source: &Source) {
-    let mut starts: Vec<usize> =
-        found.iter().filter(|it| is_about_disuse(it)).map(|it| it.span.range().start).collect();
+    let mut starts: Vec<usize> = found
+        .iter()
+        .filter(|it| is_about_disuse(it))
+        .map(|it| it.span.range().start)
+        .collect();
     starts.sort_unstable();
     let text = source.own_text();
-    let in_main = starts.partition_point(|start| text.get(..*start).is_some_and(|above| !text::has_chapters(above)));
-    found.retain(|it| !is_about_disuse(it) || starts[..in_main].binary_search(&it.span.range().start).is_err());
+    let in_main = starts.partition_point(|start| {
+        text.get(..*start)
+            .is_some_and(|above| !text::has_chapters(above))
+    });
+    found.retain(|it| {
+        !is_about_disuse(it)
+            || starts[..in_main]
+                .binary_search(&it.span.range().start)
+                .is_err()
+    });
 }
 
-/// Whether it says only that something lacks its counterpart, as much does in a project that is not finished.
+/// Whether it says only that something lacks its counterpart, as much does in a project that is not
+/// finished.
 fn is_about_disuse(finding: &Diagnostic) -> bool {
-    matches!(finding.code, Code::UnsentMessage | Code::UnheardMessage | Code::UnsetVariable)
-        || reach::is_unstarted(finding)
+    matches!(
+        finding.code,
+        Code::UnsentMessage | Code::UnheardMessage | Code::UnsetVariable
+    ) || reach::is_unstarted(finding)
 }
 
-/// Puts findings in the order of the text. The reader and a lint can both find a variable unset, and one says it.
+/// Puts findings in the order of the text. The reader and a lint can both find a variable unset,
+/// and one says it.
 pub fn tidy(findings: &mut Vec<Diagnostic>) {
     Diagnostic::tidy(findings);
     findings.dedup_by(|later, first| {
@@ -114,7 +157,8 @@ fn in_brief(source: &Source, mut findings: Vec<Diagnostic>) -> String {
     let mut room = MOST_LINES;
     let mut left_out = 0;
     for finding in &findings {
-        // An `.sb3` that is only run has no lines, and "this block can never run" says nothing without one.
+        // An `.sb3` that is only run has no lines, and "this block can never run" says nothing
+        // without one.
         let needs_place = finding.code == Code::NeverRuns && finding.span == Span::default();
         if finding.code != Code::Ambiguous {
             if room == 0 || needs_place {
@@ -129,7 +173,9 @@ fn in_brief(source: &Source, mut findings: Vec<Diagnostic>) -> String {
     let name = printable(&source.name);
     match left_out {
         0 => text,
-        _ if text.is_empty() => format!("{name}: warning: some blocks have no effect; `greenflag check` shows which\n"),
+        _ if text.is_empty() => {
+            format!("{name}: warning: some blocks have no effect; `greenflag check` shows which\n")
+        }
         more => format!("{text}{name}: and {more} more, which `greenflag check` shows\n"),
     }
 }

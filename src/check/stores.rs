@@ -73,13 +73,25 @@ impl<'a> Stores<'a> {
             for variable in &target.variables {
                 let is_given = variable.cloud || variable.value.to_string() != "0";
                 let uses = Uses::new(Store::Variable, owner, &variable.name, is_given);
-                all.push(Uses { may_be_text: is_words(&variable.value), ..uses });
+                all.push(Uses {
+                    may_be_text: is_words(&variable.value),
+                    ..uses
+                });
             }
             for list in &target.lists {
-                all.push(Uses::new(Store::List, owner, &list.name, !list.items.is_empty()));
+                all.push(Uses::new(
+                    Store::List,
+                    owner,
+                    &list.name,
+                    !list.items.is_empty(),
+                ));
             }
         }
-        let places = all.iter().enumerate().map(|(at, uses)| ((uses.store, uses.owner, uses.name), at)).collect();
+        let places = all
+            .iter()
+            .enumerate()
+            .map(|(at, uses)| ((uses.store, uses.owner, uses.name), at))
+            .collect();
         let mut stores = Stores { all, places };
         for (index, target) in project.targets.iter().enumerate() {
             for monitor in &target.monitors {
@@ -108,7 +120,10 @@ impl<'a> Stores<'a> {
     }
 
     fn place_of_name(&self, target: usize, store: Store, name: &str) -> Option<usize> {
-        self.places.get(&(store, target, name)).or_else(|| self.places.get(&(store, STAGE, name))).copied()
+        self.places
+            .get(&(store, target, name))
+            .or_else(|| self.places.get(&(store, STAGE, name)))
+            .copied()
     }
 
     fn place(&self, target: usize, block: &Block) -> Option<usize> {
@@ -121,17 +136,27 @@ impl<'a> Stores<'a> {
     fn note_use(&mut self, project: &Project, target: usize, block: &'a Block) {
         use Opcode::*;
         if block.opcode == PropertyOf {
-            let owner = project.sprite_index(&block.inputs[1].name()).unwrap_or(STAGE);
-            if let Some(at) = self.places.get(&(Store::Variable, owner, block.inputs[0].name().as_str())).copied() {
+            let owner = project
+                .sprite_index(&block.inputs[1].name())
+                .unwrap_or(STAGE);
+            if let Some(at) = self
+                .places
+                .get(&(Store::Variable, owner, block.inputs[0].name().as_str()))
+                .copied()
+            {
                 self.all[at].read.get_or_insert(block.span);
             }
             return;
         }
-        let Some(at) = self.place(target, block) else { return };
+        let Some(at) = self.place(target, block) else {
+            return;
+        };
         let uses = &mut self.all[at];
         uses.blocks.push((target, block));
         match block.opcode {
-            SetVariable | ChangeVariable | ForEach | AddItem | InsertItem => _ = uses.set.get_or_insert(block.span),
+            SetVariable | ChangeVariable | ForEach | AddItem | InsertItem => {
+                _ = uses.set.get_or_insert(block.span)
+            }
             ShowVariable | ShowList => uses.is_shown = true,
             _ if block.opcode.shape().reports() => _ = uses.read.get_or_insert(block.span),
             _ => {}
@@ -142,8 +167,8 @@ impl<'a> Stores<'a> {
 
     fn note_sought(&mut self, target: usize, block: &Block) {
         if block.opcode == Opcode::Equals
-            && let [Input::Block(variable), Input::Literal(value)] | [Input::Literal(value), Input::Block(variable)] =
-                &block.inputs[..]
+            && let [Input::Block(variable), Input::Literal(value)]
+            | [Input::Literal(value), Input::Block(variable)] = &block.inputs[..]
             && variable.opcode == Opcode::Variable
             && is_words(value)
             && let Some(at) = self.place(target, variable)
@@ -154,11 +179,13 @@ impl<'a> Stores<'a> {
 
     /// Notes the variables among a block's inputs that it takes as numbers.
     fn note_counting(&mut self, target: usize, block: &Block) {
-        let compares_sizes =
-            matches!(block.opcode, Opcode::Greater | Opcode::Less) && !block.inputs.iter().any(is_plainly_text);
+        let compares_sizes = matches!(block.opcode, Opcode::Greater | Opcode::Less)
+            && !block.inputs.iter().any(is_plainly_text);
         for (slot, input) in block.opcode.spec().slots.iter().zip(&block.inputs) {
             if (compares_sizes || matches!(slot.kind, SlotKind::Number | SlotKind::Angle))
-                && let Some(variable) = input.block().filter(|inner| inner.opcode == Opcode::Variable)
+                && let Some(variable) = input
+                    .block()
+                    .filter(|inner| inner.opcode == Opcode::Variable)
                 && let Some(at) = self.place(target, variable)
             {
                 self.all[at].is_counted_with = true;
@@ -175,7 +202,10 @@ pub fn is_words(value: &Value) -> bool {
 pub fn is_plainly_text(input: &Input) -> bool {
     match input {
         Input::Literal(value) => is_words(value),
-        Input::Block(block) => matches!(block.opcode, Opcode::Join | Opcode::Letter | Opcode::Username),
+        Input::Block(block) => matches!(
+            block.opcode,
+            Opcode::Join | Opcode::Letter | Opcode::Username
+        ),
         Input::Empty | Input::StageName(_) => false,
     }
 }
@@ -183,13 +213,17 @@ pub fn is_plainly_text(input: &Input) -> bool {
 /// Whether it is a number whatever the variables hold.
 pub fn is_number(input: &Input) -> bool {
     use Opcode::*;
-    let Some(block) = input.block() else { return !is_plainly_text(input) };
+    let Some(block) = input.block() else {
+        return !is_plainly_text(input);
+    };
     match block.opcode {
-        Add | Subtract | Multiply | Divide | Random | Mod | Round | Math | Length | ListLength | ItemNumber => true,
+        Add | Subtract | Multiply | Divide | Random | Mod | Round | Math | Length | ListLength
+        | ItemNumber => true,
         XPosition | YPosition | Direction | Size | Volume | Tempo | Counter => true,
         DistanceTo | MouseX | MouseY | Loudness | Timer | Current | DaysSince2000 => true,
         Costume | Backdrop => block.inputs[0].name() == "number",
-        PropertyOf => ["x position", "y position", "direction", "size"].contains(&block.inputs[0].name().as_str()),
+        PropertyOf => ["x position", "y position", "direction", "size"]
+            .contains(&block.inputs[0].name().as_str()),
         _ => false,
     }
 }

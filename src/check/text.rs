@@ -9,7 +9,10 @@ use crate::model::project::{Block, Input, Store};
 /// The reporters that people name with words alone.
 const REPORTERS: [Opcode; 11] = {
     use Opcode::*;
-    [XPosition, YPosition, Direction, Size, Volume, Answer, MouseX, MouseY, Loudness, Timer, Username]
+    [
+        XPosition, YPosition, Direction, Size, Volume, Answer, MouseX, MouseY, Loudness, Timer,
+        Username,
+    ]
 };
 
 /// A script's view of the names.
@@ -22,7 +25,11 @@ struct Scope<'a> {
 pub fn names_as_text(survey: &Survey<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for (target, blocks) in survey.blocks.iter().enumerate() {
-        let mut scope = Scope { survey, target, parameters: &[] };
+        let mut scope = Scope {
+            survey,
+            target,
+            parameters: &[],
+        };
         for block in blocks {
             match (block.opcode, &block.inputs[..]) {
                 (Opcode::Equals | Opcode::Greater | Opcode::Less, [left, right]) => {
@@ -31,7 +38,10 @@ pub fn names_as_text(survey: &Survey<'_>) -> Vec<Diagnostic> {
                 }
                 (Opcode::SetVariable, [_, value]) => found.extend(scope.given(block, value)),
                 _ if block.opcode.shape() == Shape::Hat => {
-                    scope.parameters = block.custom.as_ref().map_or(&[], |custom| &custom.parameters);
+                    scope.parameters = block
+                        .custom
+                        .as_ref()
+                        .map_or(&[], |custom| &custom.parameters);
                 }
                 _ => {}
             }
@@ -43,9 +53,14 @@ pub fn names_as_text(survey: &Survey<'_>) -> Vec<Diagnostic> {
 impl Scope<'_> {
     fn compared(&self, block: &Block, side: &Input, other: &Input) -> Option<Diagnostic> {
         let (name, kind) = self.name_in(side)?;
-        let variable = other.block().filter(|other| other.opcode == Opcode::Variable);
-        let variable = variable.and_then(|variable| self.survey.stores.named_by(self.target, variable));
-        let is_a_slip = if other.block().is_none() || is_number(other) || variable.is_some_and(Uses::holds_only_numbers)
+        let variable = other
+            .block()
+            .filter(|other| other.opcode == Opcode::Variable);
+        let variable =
+            variable.and_then(|variable| self.survey.stores.named_by(self.target, variable));
+        let is_a_slip = if other.block().is_none()
+            || is_number(other)
+            || variable.is_some_and(Uses::holds_only_numbers)
         {
             true
         } else if block.opcode == Opcode::Equals {
@@ -55,13 +70,24 @@ impl Scope<'_> {
             name.chars().count() > 1 && !is_plainly_text(other)
         };
         is_a_slip.then(|| {
-            self.warning(block, &name, format!("this compares the text \"{}\", not the {kind}", excerpt(&name)))
+            self.warning(
+                block,
+                &name,
+                format!(
+                    "this compares the text \"{}\", not the {kind}",
+                    excerpt(&name)
+                ),
+            )
         })
     }
 
     fn given(&self, block: &Block, value: &Input) -> Option<Diagnostic> {
         let (name, kind) = self.name_in(value)?;
-        let variable = self.survey.stores.named_by(self.target, block).filter(|variable| variable.is_counted_with)?;
+        let variable = self
+            .survey
+            .stores
+            .named_by(self.target, block)
+            .filter(|variable| variable.is_counted_with)?;
         // A variable that is tested for this very text is meant to hold it at times.
         if variable.sought.contains(&name.to_lowercase()) {
             return None;
@@ -95,27 +121,44 @@ impl Scope<'_> {
     }
 
     fn has(&self, store: Store, name: &str) -> bool {
-        self.survey.stores.seen_from(self.target, store, name).is_some()
+        self.survey
+            .stores
+            .seen_from(self.target, store, name)
+            .is_some()
     }
 
     fn warning(&self, block: &Block, name: &str, message: String) -> Diagnostic {
         let warning = Diagnostic::warning(block.span, message).code(Code::NameAsText);
-        let is_shadowed =
-            is_reporter(name) && self.has(Store::Variable, name) && !self.parameters.iter().any(|it| it == name);
-        let reporter = if is_shadowed { format!("({name} :: variables)") } else { format!("({name})") };
+        let is_shadowed = is_reporter(name)
+            && self.has(Store::Variable, name)
+            && !self.parameters.iter().any(|it| it == name);
+        let reporter = if is_shadowed {
+            format!("({name} :: variables)")
+        } else {
+            format!("({name})")
+        };
         match self.slot_of(block, name).filter(|_| is_plain_name(name)) {
-            Some(slot) => warning.hint(format!("write `{}`", excerpt(&reporter))).fix(slot, reporter),
+            Some(slot) => warning
+                .hint(format!("write `{}`", excerpt(&reporter)))
+                .fix(slot, reporter),
             None => warning.hint(format!("use the round block `{}`", excerpt(&reporter))),
         }
     }
 
-    /// Where the text stands in its block, brackets and all, if only one place fits. The model keeps no such places.
+    /// Where the text stands in its block, brackets and all, if only one place fits. The model
+    /// keeps no such places.
     fn slot_of(&self, block: &Block, name: &str) -> Option<Span> {
         let written = self.survey.written(block);
-        let inner: Vec<Span> = block.inputs.iter().filter_map(Input::block).map(|inner| inner.span).collect();
+        let inner: Vec<Span> = block
+            .inputs
+            .iter()
+            .filter_map(Input::block)
+            .map(|inner| inner.span)
+            .collect();
         let mut places = Vec::new();
         let mut forms = vec![format!("[{name}]"), format!("\"{name}\"")];
-        // A name with a menu's arrow is text too, unless it is the menu of the variable that is set.
+        // A name with a menu's arrow is text too, unless it is the menu of the variable that is
+        // set.
         if block.store().is_none_or(|(_, menu)| menu.name() != name) {
             forms.extend([format!("[{name} v]"), format!("({name} v)")]);
         }
@@ -127,10 +170,16 @@ impl Scope<'_> {
                 }
             }
         }
-        if let [place] = places[..] { Some(place) } else { None }
+        if let [place] = places[..] {
+            Some(place)
+        } else {
+            None
+        }
     }
 }
 
 fn is_reporter(name: &str) -> bool {
-    REPORTERS.iter().any(|reporter| reporter.spec().text == name)
+    REPORTERS
+        .iter()
+        .any(|reporter| reporter.spec().text == name)
 }

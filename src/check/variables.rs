@@ -14,10 +14,16 @@ pub fn misused(survey: &Survey<'_>) -> Vec<Diagnostic> {
     let mut sprites_own = FxHashMap::<_, Vec<&Target>>::default();
     for uses in &survey.stores.all {
         if uses.read.or(uses.set).is_some() {
-            alike.entry((uses.store, likeness(uses.name))).or_default().push(uses);
+            alike
+                .entry((uses.store, likeness(uses.name)))
+                .or_default()
+                .push(uses);
         }
         if uses.owner != STAGE {
-            sprites_own.entry((uses.store, uses.name)).or_default().push(&survey.project.targets[uses.owner]);
+            sprites_own
+                .entry((uses.store, uses.name))
+                .or_default()
+                .push(&survey.project.targets[uses.owner]);
         }
     }
     let mut found = Vec::new();
@@ -30,7 +36,9 @@ pub fn misused(survey: &Survey<'_>) -> Vec<Diagnostic> {
             warnings = of_the_other_kind(survey, uses);
         }
         if warnings.is_empty() && (uses.is_unset() || uses.is_unread()) {
-            let alike = alike.get(&(uses.store, likeness(uses.name))).map_or(&[][..], Vec::as_slice);
+            let alike = alike
+                .get(&(uses.store, likeness(uses.name)))
+                .map_or(&[][..], Vec::as_slice);
             warnings.extend(two_spellings(uses, alike).or_else(|| unset(uses)));
         }
         found.extend(warnings);
@@ -51,16 +59,35 @@ fn noun(store: Store) -> &'static str {
 
 fn unset(uses: &Uses<'_>) -> Option<Diagnostic> {
     let span = uses.read.filter(|_| uses.is_unset())?;
-    let value = if uses.store == Store::List { "empty" } else { "0" };
-    let message = format!("nothing sets the {} `{}`, so it stays {value}", noun(uses.store), excerpt(uses.name));
+    let value = if uses.store == Store::List {
+        "empty"
+    } else {
+        "0"
+    };
+    let message = format!(
+        "nothing sets the {} `{}`, so it stays {value}",
+        noun(uses.store),
+        excerpt(uses.name)
+    );
     Some(Diagnostic::warning(span, message).code(Code::UnsetVariable))
 }
 
 fn two_spellings(uses: &Uses<'_>, alike: &[&Uses<'_>]) -> Option<Diagnostic> {
-    let span = uses.read.or(uses.set).filter(|_| !likeness(uses.name).is_empty())?;
-    let meet = |other: &Uses<'_>| other.owner == uses.owner || other.owner == STAGE || uses.owner == STAGE;
-    let twin = alike.iter().find(|other| other.name != uses.name && meet(other))?;
-    let message = format!("`{}` and `{}` are two {}s", excerpt(uses.name), excerpt(twin.name), noun(uses.store));
+    let span = uses
+        .read
+        .or(uses.set)
+        .filter(|_| !likeness(uses.name).is_empty())?;
+    let meet =
+        |other: &Uses<'_>| other.owner == uses.owner || other.owner == STAGE || uses.owner == STAGE;
+    let twin = alike
+        .iter()
+        .find(|other| other.name != uses.name && meet(other))?;
+    let message = format!(
+        "`{}` and `{}` are two {}s",
+        excerpt(uses.name),
+        excerpt(twin.name),
+        noun(uses.store)
+    );
     Some(
         Diagnostic::warning(span, message)
             .hint("if they are meant to be one, spell them alike")
@@ -69,24 +96,41 @@ fn two_spellings(uses: &Uses<'_>, alike: &[&Uses<'_>]) -> Option<Diagnostic> {
 }
 
 /// The blocks that name a sprite's own variable from outside it, and so get one of the stage's.
-fn second_of_a_sprites_own(survey: &Survey<'_>, uses: &Uses<'_>, owners: &[&Target]) -> Vec<Diagnostic> {
+fn second_of_a_sprites_own(
+    survey: &Survey<'_>,
+    uses: &Uses<'_>,
+    owners: &[&Target],
+) -> Vec<Diagnostic> {
     // Whoever gives the stage's a value, or writes `:: stage`, knows that there are two.
     let names_the_stage = |block: &Block| matches!(block.store(), Some((_, Input::StageName(_))));
-    if uses.owner != STAGE || uses.is_given || uses.blocks.iter().any(|(_, block)| names_the_stage(block)) {
+    if uses.owner != STAGE
+        || uses.is_given
+        || uses.blocks.iter().any(|(_, block)| names_the_stage(block))
+    {
         return Vec::new();
     }
-    let (name, owner, noun) = (excerpt(uses.name), excerpt(&owners[0].name), noun(uses.store));
-    let message = format!("`{owner}` has a {noun} `{name}` for itself only, so this is another `{name}`");
+    let (name, owner, noun) = (
+        excerpt(uses.name),
+        excerpt(&owners[0].name),
+        noun(uses.store),
+    );
+    let message =
+        format!("`{owner}` has a {noun} `{name}` for itself only, so this is another `{name}`");
     let reporter = match owners {
-        [owner] if uses.store == Store::Variable && uses.set.is_none() => property_of(uses.name, &owner.name),
+        [owner] if uses.store == Store::Variable && uses.set.is_none() => {
+            property_of(uses.name, &owner.name)
+        }
         _ => None,
     };
     let warning = |(_, block): &(usize, &Block)| {
         let warning = Diagnostic::warning(block.span, &message).code(Code::OwnVariable);
-        match reporter.as_ref().filter(|_| block.opcode == Opcode::Variable) {
-            Some(reporter) if survey.written(block).starts_with('(') => {
-                warning.hint(format!("to read that one, write `{reporter}`")).fix(block.span, reporter)
-            }
+        match reporter
+            .as_ref()
+            .filter(|_| block.opcode == Opcode::Variable)
+        {
+            Some(reporter) if survey.written(block).starts_with('(') => warning
+                .hint(format!("to read that one, write `{reporter}`"))
+                .fix(block.span, reporter),
             _ => warning.hint(format!("to share one {noun}, make it for all sprites")),
         }
     };
@@ -95,14 +139,22 @@ fn second_of_a_sprites_own(survey: &Survey<'_>, uses: &Uses<'_>, owners: &[&Targ
 
 /// None where the names would read as one of Scratch's own items.
 fn property_of(variable: &str, sprite: &str) -> Option<String> {
-    let mut items = [Menu::Property, Menu::Function, Menu::Owner].into_iter().flat_map(Menu::items);
-    let is_taken = items.any(|(_, item)| item.eq_ignore_ascii_case(variable) || item.eq_ignore_ascii_case(sprite));
-    (!is_taken && is_plain_name(variable) && is_plain_name(sprite)).then(|| format!("([{variable} v] of [{sprite} v])"))
+    let mut items = [Menu::Property, Menu::Function, Menu::Owner]
+        .into_iter()
+        .flat_map(Menu::items);
+    let is_taken = items
+        .any(|(_, item)| item.eq_ignore_ascii_case(variable) || item.eq_ignore_ascii_case(sprite));
+    (!is_taken && is_plain_name(variable) && is_plain_name(sprite))
+        .then(|| format!("([{variable} v] of [{sprite} v])"))
 }
 
 /// The blocks that take a variable for a list, or a list for a variable.
 fn of_the_other_kind(survey: &Survey<'_>, uses: &Uses<'_>) -> Vec<Diagnostic> {
-    let other = if uses.store == Store::List { Store::Variable } else { Store::List };
+    let other = if uses.store == Store::List {
+        Store::Variable
+    } else {
+        Store::List
+    };
     let mut found = Vec::new();
     for (target, block) in &uses.blocks {
         let twin = survey.stores.seen_from(*target, other, uses.name);
@@ -117,11 +169,16 @@ fn of_the_other_kind(survey: &Survey<'_>, uses: &Uses<'_>) -> Vec<Diagnostic> {
         );
         let warning = Diagnostic::warning(block.span, message).code(Code::ListOrVariable);
         found.push(match (uses.store, as_change(survey, block)) {
-            (_, Some(change)) => {
-                warning.hint(format!("to add to the variable, write `{}`", excerpt(&change))).fix(block.span, change)
-            }
+            (_, Some(change)) => warning
+                .hint(format!(
+                    "to add to the variable, write `{}`",
+                    excerpt(&change)
+                ))
+                .fix(block.span, change),
             (Store::List, None) => warning.hint("a variable takes `set` and `change`"),
-            (Store::Variable, None) => warning.hint("a list takes `add`, `insert`, `replace` and `delete`"),
+            (Store::Variable, None) => {
+                warning.hint("a list takes `add`, `insert`, `replace` and `delete`")
+            }
         });
     }
     found
@@ -143,6 +200,10 @@ fn as_change(survey: &Survey<'_>, block: &Block) -> Option<String> {
     if block.opcode != Opcode::AddItem || is_plainly_text(&block.inputs[0]) {
         return None;
     }
-    let (amount, menu) = survey.written(block).strip_prefix("add ")?.rsplit_once(" to ")?;
-    (menu == format!("[{} v]", block.inputs[1].name())).then(|| format!("change {menu} by {amount}"))
+    let (amount, menu) = survey
+        .written(block)
+        .strip_prefix("add ")?
+        .rsplit_once(" to ")?;
+    (menu == format!("[{} v]", block.inputs[1].name()))
+        .then(|| format!("change {menu} by {amount}"))
 }

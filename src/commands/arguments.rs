@@ -37,7 +37,10 @@ pub struct Conditions {
 
 impl Opening {
     pub fn options(&self) -> open::Options {
-        open::Options { variant: self.variant.clone(), allowed: self.allow.clone() }
+        open::Options {
+            variant: self.variant.clone(),
+            allowed: self.allow.clone(),
+        }
     }
 
     /// Opens a project and shows its warnings, but for those on colours.
@@ -46,7 +49,11 @@ impl Opening {
     }
 
     /// The same, for a command that goes on to look at the colours.
-    pub fn open_reviewed(&self, path: &Path, purpose: Purpose) -> Result<(Loaded, Review), Failure> {
+    pub fn open_reviewed(
+        &self,
+        path: &Path,
+        purpose: Purpose,
+    ) -> Result<(Loaded, Review), Failure> {
         let loaded = open::open(path, &self.options(), purpose)?;
         let review = Review::of_loaded(&loaded, self.variant.as_deref());
         tell(review.told());
@@ -60,6 +67,11 @@ impl Conditions {
     }
 
     pub fn recording(&self) -> Result<Recording, Failure> {
-        Ok(self.input.as_deref().map(Recording::open).transpose()?.unwrap_or_default())
+        Ok(self
+            .input
+            .as_deref()
+            .map(Recording::open)
+            .transpose()?
+            .unwrap_or_default())
     }
 }

@@ -11,7 +11,9 @@ use serde_json::{Value as Json, json};
 
 use super::{Failure, print, tell};
 use crate::host::files;
-use crate::model::diagnostic::{Code, Diagnostic, Fix, Position, Severity, Source, Span, counted, printable};
+use crate::model::diagnostic::{
+    Code, Diagnostic, Fix, Position, Severity, Source, Span, counted, printable,
+};
 use crate::open;
 use crate::open::Kind;
 use crate::text;
@@ -19,7 +21,9 @@ use crate::text::PageKind;
 
 /// Find the mistakes in projects and lesson pages, and list the readings that were made
 #[derive(Args)]
-#[command(after_help = "Examples:\n  greenflag check game.sb-text\n  greenflag check lessons/ --json")]
+#[command(
+    after_help = "Examples:\n  greenflag check game.sb-text\n  greenflag check lessons/ --json"
+)]
 pub struct Check {
     /// Projects, pages (.md, .html, .txt), or folders of them
     #[arg(value_name = "FILE", required = true)]
@@ -47,15 +51,30 @@ impl Check {
         })?;
         let reports: Vec<Report> = paths.par_iter().map(|path| self.report(path)).collect();
         reports.iter().try_for_each(|report| print(&report.text))?;
-        let [readings, warnings, errors] = [0, 1, 2].map(|at| reports.iter().map(|report| report.counts[at]).sum());
-        let counts =
-            [(errors, "error"), (warnings, "warning"), (readings, "reading")].map(|(count, noun)| counted(count, noun));
+        let [readings, warnings, errors] =
+            [0, 1, 2].map(|at| reports.iter().map(|report| report.counts[at]).sum());
+        let counts = [
+            (errors, "error"),
+            (warnings, "warning"),
+            (readings, "reading"),
+        ]
+        .map(|(count, noun)| counted(count, noun));
         if !self.json {
-            tell(&format!("Checked {}: {}.\n", counted(paths.len(), "file"), counts.join(", ")));
+            tell(&format!(
+                "Checked {}: {}.\n",
+                counted(paths.len(), "file"),
+                counts.join(", ")
+            ));
         }
-        let is_unusable =
-            reports.iter().zip(&paths).any(|(report, path)| report.is_unreadable && self.files.contains(path));
-        Ok(ExitCode::from(if is_unusable { 2 } else { u8::from(errors > 0) }))
+        let is_unusable = reports
+            .iter()
+            .zip(&paths)
+            .any(|(report, path)| report.is_unreadable && self.files.contains(path));
+        Ok(ExitCode::from(if is_unusable {
+            2
+        } else {
+            u8::from(errors > 0)
+        }))
     }
 
     fn report(&self, path: &Path) -> Report {
@@ -74,28 +93,46 @@ impl Check {
             .map(|severity| findings.iter().filter(|it| it.severity == severity).count());
         let text = match kind {
             _ if self.json => json_lines(path, &source, &findings),
-            Some(Kind::Page(kind)) => pieces(&source, kind, is_named) + &for_people(&source, findings),
+            Some(Kind::Page(kind)) => {
+                pieces(&source, kind, is_named) + &for_people(&source, findings)
+            }
             _ => for_people(&source, findings),
         };
-        Report { text, counts, is_unreadable: kind.is_none() }
+        Report {
+            text,
+            counts,
+            is_unreadable: kind.is_none(),
+        }
     }
 }
 
 fn json_lines(path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
     let has_edits = findings.iter().any(|finding| finding.fix.is_some());
-    let bytes = if has_edits { files::read(path).unwrap_or_default() } else { Vec::new() };
+    let bytes = if has_edits {
+        files::read(path).unwrap_or_default()
+    } else {
+        Vec::new()
+    };
     let saved = String::from_utf8_lossy(&bytes);
     let saved_lines: Vec<&str> = saved.trim_start_matches('\u{feff}').lines().collect();
-    findings.iter().map(|finding| as_json(source, finding, &saved_lines)).collect()
+    findings
+        .iter()
+        .map(|finding| as_json(source, finding, &saved_lines))
+        .collect()
 }
 
-/// None unless the file has the edit's lines letter for letter as they were read. An `.sb3` has no lines, and the columns
-/// of a line with HTML's entities or loose accents would point a tool at the wrong letters.
+/// None unless the file has the edit's lines letter for letter as they were read. An `.sb3` has no
+/// lines, and the columns of a line with HTML's entities or loose accents would point a tool at the
+/// wrong letters.
 fn edit_as_json(source: &Source, fix: &Fix, saved_lines: &[&str]) -> Option<Json> {
     let start = source.position(fix.span);
-    let end = source.position(Span { start: fix.span.end, ..fix.span });
-    let is_as_saved =
-        |place: &Position<'_>| place.file == source.name && saved_lines.get(place.line - 1) == Some(&place.text);
+    let end = source.position(Span {
+        start: fix.span.end,
+        ..fix.span
+    });
+    let is_as_saved = |place: &Position<'_>| {
+        place.file == source.name && saved_lines.get(place.line - 1) == Some(&place.text)
+    };
     if !is_as_saved(&start) || !is_as_saved(&end) {
         return None;
     }
@@ -146,26 +183,45 @@ fn pieces(source: &Source, kind: PageKind, is_named: bool) -> String {
 /// Readings that are alike share a line.
 fn for_people(source: &Source, findings: Vec<Diagnostic>) -> String {
     const MOST_LINES: usize = 12;
-    let (readings, mistakes): (Vec<_>, Vec<_>) =
-        findings.into_iter().partition(|finding| finding.severity == Severity::Reading);
+    let (readings, mistakes): (Vec<_>, Vec<_>) = findings
+        .into_iter()
+        .partition(|finding| finding.severity == Severity::Reading);
     let mut lines = BTreeMap::<_, Vec<usize>>::new();
     for reading in &readings {
         let position = source.position(reading.span);
-        lines.entry((position.file, &reading.message)).or_default().push(position.line);
+        lines
+            .entry((position.file, &reading.message))
+            .or_default()
+            .push(position.line);
     }
     let mut lines: Vec<_> = lines.into_iter().collect();
     lines.sort_by_key(|((file, _), lines)| (*file, lines[0]));
     let mut text = String::new();
     for ((file, message), mut lines) in lines {
         lines.dedup();
-        let others: Vec<_> = lines.iter().skip(1).take(MOST_LINES).map(usize::to_string).collect();
+        let others: Vec<_> = lines
+            .iter()
+            .skip(1)
+            .take(MOST_LINES)
+            .map(usize::to_string)
+            .collect();
         let more = if lines.len() > MOST_LINES + 1 {
             format!(" and {} more", lines.len() - MOST_LINES - 1)
         } else {
             String::new()
         };
-        let also = if others.is_empty() { String::new() } else { format!(" (also {}{more})", others.join(", ")) };
-        let _ = writeln!(text, "{}:{}: note: {}{also}", printable(file), lines[0], printable(message));
+        let also = if others.is_empty() {
+            String::new()
+        } else {
+            format!(" (also {}{more})", others.join(", "))
+        };
+        let _ = writeln!(
+            text,
+            "{}:{}: note: {}{also}",
+            printable(file),
+            lines[0],
+            printable(message)
+        );
     }
     text + &source.render(&mistakes)
 }

@@ -80,21 +80,36 @@ impl Compare {
             (Output::Screenshot, self.screenshot.as_deref()),
             (Output::Animation, self.record.as_deref()),
         ];
-        // An option that has swallowed one of two projects is the cause, and not that only one is left to compare.
+        // An option that has swallowed one of two projects is the cause, and not that only one is
+        // left to compare.
         protect([], written)?;
-        let (Field { contenders, files, reviews }, course) = (self.contenders()?, self.conditions.course()?);
+        let (
+            Field {
+                contenders,
+                files,
+                reviews,
+            },
+            course,
+        ) = (self.contenders()?, self.conditions.course()?);
         protect(files.iter().chain(&self.conditions.input), written)?;
         let is_showable = contenders.len() <= limits::SHOWN_VARIANTS;
-        let too_many =
-            format!("{} variants are too many to show, the limit being {}", contenders.len(), limits::SHOWN_VARIANTS);
+        let too_many = format!(
+            "{} variants are too many to show, the limit being {}",
+            contenders.len(),
+            limits::SHOWN_VARIANTS
+        );
         match (written.iter().all(|(_, path)| path.is_none()), is_showable) {
             (false, false) => return Err(Failure::Other(too_many)),
             (true, _) if self.headless || self.json => {}
             (true, false) => tell(&format!("note: {too_many}, so this runs headless\n")),
-            (true, true) if self.show(&contenders, &course, &reviews)? => return Ok(ExitCode::SUCCESS),
+            (true, true) if self.show(&contenders, &course, &reviews)? => {
+                return Ok(ExitCode::SUCCESS);
+            }
             _ => {}
         }
-        let frames = self.frames.unwrap_or((10 * FRAMES_PER_SECOND).max(course.input.last_frame()));
+        let frames = self
+            .frames
+            .unwrap_or((10 * FRAMES_PER_SECOND).max(course.input.last_frame()));
         if self.html.is_some() && frames > limits::PAGE_FRAMES {
             return Err(Failure::Other(format!(
                 "a page holds at most {} frames; choose fewer with --frames",
@@ -106,11 +121,22 @@ impl Compare {
         let bar = progress(contenders.len(), "variants");
         let outcomes = compare::sweep(&contenders, &course, frames, || bar.inc(1));
         bar.finish_and_clear();
-        reviews.iter().for_each(|review| tell(&review.colors(Effort::Quick)));
+        reviews
+            .iter()
+            .for_each(|review| tell(&review.colors(Effort::Quick)));
         if let Some(file) = page {
-            let names: Vec<_> =
-                self.files.iter().map(|path| path.file_stem().unwrap_or_default().to_string_lossy()).collect();
-            let page = compare::comparison_page(&names.join(", "), &contenders, &outcomes, &course, frames);
+            let names: Vec<_> = self
+                .files
+                .iter()
+                .map(|path| path.file_stem().unwrap_or_default().to_string_lossy())
+                .collect();
+            let page = compare::comparison_page(
+                &names.join(", "),
+                &contenders,
+                &outcomes,
+                &course,
+                frames,
+            );
             file.finish_with(page.as_bytes())?;
         }
         print(&if self.json {
@@ -123,14 +149,19 @@ impl Compare {
 
     fn contenders(&self) -> Result<Field, Failure> {
         let bad_vary = |text: &String, error: crate::model::diagnostic::Diagnostic| {
-            Failure::Other(format!("--vary {}: {}", excerpt(text), crate::debugger::Refusal::from(error)))
+            Failure::Other(format!(
+                "--vary {}: {}",
+                excerpt(text),
+                crate::debugger::Refusal::from(error)
+            ))
         };
         let varies: Vec<_> = self
             .vary
             .iter()
             .map(|text| Vary::parse(text).map_err(|error| bad_vary(text, error)))
             .collect::<Result<_, _>>()?;
-        let (main, mut contenders, mut files) = ([MAIN.to_owned()], Vec::<Contender>::new(), Vec::new());
+        let (main, mut contenders, mut files) =
+            ([MAIN.to_owned()], Vec::<Contender>::new(), Vec::new());
         let wanted = match &self.variant[..] {
             [] if self.files.len() == 1 && varies.is_empty() => Wanted::AllVariants,
             [] => Wanted::Variants(&main),
@@ -141,9 +172,17 @@ impl Compare {
             let mut contents = open::read(path, &self.allow, wanted)?;
             contents.add_listing();
             let (source, mut variants) = (Arc::new(contents.source.clone()), Vec::new());
-            let kin = Contender::new(contents.variants[0].clone(), Arc::clone(&source), contenders.first());
+            let kin = Contender::new(
+                contents.variants[0].clone(),
+                Arc::clone(&source),
+                contenders.first(),
+            );
             contents.look_over(&kin.playable);
-            contents.diagnostics.extend(varies.iter().filter_map(|vary| vary.doubt(kin.playable.project())));
+            contents.diagnostics.extend(
+                varies
+                    .iter()
+                    .filter_map(|vary| vary.doubt(kin.playable.project())),
+            );
             let warnings = contents.warnings()?;
             for variant in &contents.variants {
                 variants.extend(
@@ -160,11 +199,22 @@ impl Compare {
             }
             let first = contenders.len();
             contenders.par_extend(
-                variants.into_par_iter().map(|variant| Contender::new(variant, Arc::clone(&source), Some(&kin))),
+                variants
+                    .into_par_iter()
+                    .map(|variant| Contender::new(variant, Arc::clone(&source), Some(&kin))),
             );
-            // Variants that differ in one value have the same mistakes, so a long sweep is not looked at in full.
-            let playables = contenders[first..].iter().take(limits::SHOWN_VARIANTS).map(|it| it.playable.clone());
-            let review = Review::new(source, warnings, playables.collect(), &contents.variants[0].name);
+            // Variants that differ in one value have the same mistakes, so a long sweep is not
+            // looked at in full.
+            let playables = contenders[first..]
+                .iter()
+                .take(limits::SHOWN_VARIANTS)
+                .map(|it| it.playable.clone());
+            let review = Review::new(
+                source,
+                warnings,
+                playables.collect(),
+                &contents.variants[0].name,
+            );
             tell(review.told());
             reviews.push(review);
             files.extend(contents.files);
@@ -176,10 +226,19 @@ impl Compare {
             );
             return Err(Failure::Other(why));
         }
-        Ok(Field { contenders, files, reviews })
+        Ok(Field {
+            contenders,
+            files,
+            reviews,
+        })
     }
 
-    fn save_pictures(&self, contenders: &[Contender], course: &Course, frames: u64) -> Result<(), FileError> {
+    fn save_pictures(
+        &self,
+        contenders: &[Contender],
+        course: &Course,
+        frames: u64,
+    ) -> Result<(), FileError> {
         if self.screenshot.is_none() && self.record.is_none() {
             return Ok(());
         }
@@ -195,35 +254,69 @@ impl Compare {
         };
         let mut runs: Vec<_> = contenders
             .iter()
-            .map(|it| (Machine::new(it.playable.clone(), course.seed), Painter::default(), true))
+            .map(|it| {
+                (
+                    Machine::new(it.playable.clone(), course.seed),
+                    Painter::default(),
+                    true,
+                )
+            })
             .collect();
         for frame in 0..=frames {
-            for (machine, _, is_running) in runs.iter_mut().filter(|(.., is_running)| *is_running && frame > 0) {
+            for (machine, _, is_running) in runs
+                .iter_mut()
+                .filter(|(.., is_running)| *is_running && frame > 0)
+            {
                 *is_running = course.step(machine).is_ok();
             }
             if frame == frames || frame > 0 && gif.is_some() {
-                let panels = contenders.iter().zip(&mut runs).map(|(it, (machine, painter, _))| Panel {
-                    name: &it.name,
-                    machine,
-                    painter,
-                    trails: Vec::new(),
-                });
-                grid.paint(&mut panels.collect::<Vec<_>>(), &mut picture::canvas(&mut pixmap), &mut typesetter);
-                gif.as_mut()
-                    .map_or(Ok(()), |(gif, path)| gif.add(&pixmap).map_err(|error| FileError::writing(path, error)))?;
+                let panels = contenders
+                    .iter()
+                    .zip(&mut runs)
+                    .map(|(it, (machine, painter, _))| Panel {
+                        name: &it.name,
+                        machine,
+                        painter,
+                        trails: Vec::new(),
+                    });
+                grid.paint(
+                    &mut panels.collect::<Vec<_>>(),
+                    &mut picture::canvas(&mut pixmap),
+                    &mut typesetter,
+                );
+                gif.as_mut().map_or(Ok(()), |(gif, path)| {
+                    gif.add(&pixmap)
+                        .map_err(|error| FileError::writing(path, error))
+                })?;
             }
         }
-        gif.map_or(Ok(()), |(gif, path)| gif.finish().map_err(|error| FileError::writing(path, error))?.finish())?;
-        self.screenshot.as_ref().map_or(Ok(()), |path| NewFile::with(path, &picture::png(&pixmap))?.finish())
+        gif.map_or(Ok(()), |(gif, path)| {
+            gif.finish()
+                .map_err(|error| FileError::writing(path, error))?
+                .finish()
+        })?;
+        self.screenshot.as_ref().map_or(Ok(()), |path| {
+            NewFile::with(path, &picture::png(&pixmap))?.finish()
+        })
     }
 
     /// Says whether there was a window.
     #[cfg(feature = "window")]
-    fn show(&self, contenders: &[Contender], course: &Course, reviews: &[Review]) -> Result<bool, Failure> {
-        let Some(display) = super::display("this runs headless") else { return Ok(false) };
+    fn show(
+        &self,
+        contenders: &[Contender],
+        course: &Course,
+        reviews: &[Review],
+    ) -> Result<bool, Failure> {
+        let Some(display) = super::display("this runs headless") else {
+            return Ok(false);
+        };
         let warnings = crate::window::Warnings::new(reviews.to_vec(), tell);
         let mut window = crate::window::CompareWindow::new(contenders, course).warning_of(warnings);
-        display.show(&contenders[0].source.name, &mut window).map(|()| true).map_err(Failure::Other)
+        display
+            .show(&contenders[0].source.name, &mut window)
+            .map(|()| true)
+            .map_err(Failure::Other)
     }
 
     #[cfg(not(feature = "window"))]
@@ -245,8 +338,13 @@ fn as_json(contenders: &[Contender], outcomes: &[Outcome]) -> String {
                 "in": culprit.map(|_| &owner.name),
             })
         });
-        let fault = outcome.fault.map(|(frame, fault)| json!({"frame": frame, "what": fault.to_string()}));
+        let fault = outcome
+            .fault
+            .map(|(frame, fault)| json!({"frame": frame, "what": fault.to_string()}));
         json!({"name": contender.name, "first_difference": difference, "fault": fault})
     };
-    format!("{}\n", json!({"variants": contenders.iter().zip(outcomes).map(variant).collect::<Vec<_>>()}))
+    format!(
+        "{}\n",
+        json!({"variants": contenders.iter().zip(outcomes).map(variant).collect::<Vec<_>>()})
+    )
 }

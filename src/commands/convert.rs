@@ -38,26 +38,47 @@ pub struct Convert {
     opening: Opening,
 }
 
-/// Why `fmt` and `convert` write nothing for a text with an ambiguous finding, which has been shown.
-pub const HAS_TWO_READINGS: &str = "a line can be read in two ways, and a guess is not written; settle it first";
+/// Why `fmt` and `convert` write nothing for a text with an ambiguous finding, which has been
+/// shown.
+pub const HAS_TWO_READINGS: &str =
+    "a line can be read in two ways, and a guess is not written; settle it first";
 
 pub fn language(code: &str) -> Result<Language, String> {
     Language::from_code(code).ok_or_else(|| {
-        format!("the languages are: {}", Language::all().map(Language::code).collect::<Vec<_>>().join(", "))
+        format!(
+            "the languages are: {}",
+            Language::all()
+                .map(Language::code)
+                .collect::<Vec<_>>()
+                .join(", ")
+        )
     })
 }
 
 impl Convert {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let loaded = self.opening.open(&self.from, Purpose::Running)?;
-        if loaded.warnings.iter().any(|warning| warning.code == Code::Ambiguous) {
+        if loaded
+            .warnings
+            .iter()
+            .any(|warning| warning.code == Code::Ambiguous)
+        {
             return Err(FileError::writing(&self.to, HAS_TWO_READINGS).into());
         }
-        protect(&loaded.files, [(Output::Converted, Some(self.to.as_path()))])?;
+        protect(
+            &loaded.files,
+            [(Output::Converted, Some(self.to.as_path()))],
+        )?;
         if self.to.exists() && !self.force {
             return Err(exists(&self.to));
         }
-        let beside = match self.to.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        let beside = match self
+            .to
+            .extension()
+            .unwrap_or_default()
+            .to_ascii_lowercase()
+            .to_str()
+        {
             Some("sb3") if self.lang.is_some() => {
                 return Err(Failure::Other(
                     "--lang is for text; Scratch shows an .sb3 in its user's language".to_owned(),
@@ -72,23 +93,36 @@ impl Convert {
                 String::new()
             }
             Some("sb-text") => {
-                let beside = self.write_text(&export::with_stand_ins(&loaded.playable), &loaded.files)?;
+                let beside =
+                    self.write_text(&export::with_stand_ins(&loaded.playable), &loaded.files)?;
                 super::name_stand_ins(&loaded);
                 beside
             }
-            _ => return Err(FileError::writing(&self.to, "its name must end in .sb3 or .sb-text").into()),
+            _ => {
+                return Err(
+                    FileError::writing(&self.to, "its name must end in .sb3 or .sb-text").into(),
+                );
+            }
         };
-        tell(&format!("Wrote {}{beside}.\n", printable(&self.to.to_string_lossy())));
+        tell(&format!(
+            "Wrote {}{beside}.\n",
+            printable(&self.to.to_string_lossy())
+        ));
         if text::has_chapters(loaded.source.own_text()) {
             let variant = printable(self.opening.variant.as_deref().unwrap_or(text::MAIN));
-            tell(&format!("note: it holds the variant `{variant}`, and no other variant or test\n"));
+            tell(&format!(
+                "note: it holds the variant `{variant}`, and no other variant or test\n"
+            ));
         }
         Ok(ExitCode::SUCCESS)
     }
 
     /// Nothing takes its place until every file has been written in full.
     fn write_text(&self, project: &Project, read: &[PathBuf]) -> Result<String, Failure> {
-        let folder = format!("{}-files", self.to.file_stem().unwrap_or_default().to_string_lossy());
+        let folder = format!(
+            "{}-files",
+            self.to.file_stem().unwrap_or_default().to_string_lossy()
+        );
         let printed = text::print(project, self.lang.unwrap_or_default(), &folder);
         if let Some(why) = files::overlong_line(&printed.text).or(printed.fault) {
             return Err(FileError::writing(&self.to, why).into());
@@ -97,7 +131,9 @@ impl Convert {
         for (name, asset) in &printed.files {
             let (path, bytes) = (
                 files::folder_of(&self.to).join(name),
-                asset.bytes().map_err(|why| FileError::reading(&self.from, why))?,
+                asset
+                    .bytes()
+                    .map_err(|why| FileError::reading(&self.from, why))?,
             );
             match files::read(&path) {
                 Ok(old) if old == bytes => {}
@@ -105,18 +141,32 @@ impl Convert {
                 _ => contents.push((path, bytes)),
             }
         }
-        protect(read, contents.iter().map(|(path, _)| (Output::Converted, Some(path.as_path()))))?;
+        protect(
+            read,
+            contents
+                .iter()
+                .map(|(path, _)| (Output::Converted, Some(path.as_path()))),
+        )?;
         let text = NewFile::with(&self.to, printed.text.as_bytes())?;
         if let Some(folder) = contents.first().map(|(path, _)| files::folder_of(path)) {
             fs::create_dir_all(folder).map_err(|error| FileError::writing(folder, error))?;
         }
-        let written: Vec<_> =
-            contents.iter().map(|(path, bytes)| NewFile::with(path, bytes)?.close()).collect::<Result<_, _>>()?;
-        written.into_iter().chain([text.close()?]).try_for_each(files::WholeFile::put_in_place)?;
+        let written: Vec<_> = contents
+            .iter()
+            .map(|(path, bytes)| NewFile::with(path, bytes)?.close())
+            .collect::<Result<_, _>>()?;
+        written
+            .into_iter()
+            .chain([text.close()?])
+            .try_for_each(files::WholeFile::put_in_place)?;
         Ok(if printed.files.is_empty() {
             String::new()
         } else {
-            format!(" and {} in {}", counted(printed.files.len(), "file"), printable(&folder))
+            format!(
+                " and {} in {}",
+                counted(printed.files.len(), "file"),
+                printable(&folder)
+            )
         })
     }
 }

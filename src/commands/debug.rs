@@ -51,45 +51,87 @@ struct Start {
 
 impl Debug {
     pub(super) fn run(mut self) -> Result<ExitCode, Failure> {
-        let picked = self.test.as_ref().map(|name| self.pick_test(name)).transpose()?;
+        let picked = self
+            .test
+            .as_ref()
+            .map(|name| self.pick_test(name))
+            .transpose()?;
         if let (Some((_, test)), None, None) = (&picked, &self.opening.variant, &self.tests) {
-            let named = test.variants.as_ref().filter(|names| !names.iter().any(|name| name == MAIN));
-            self.opening.variant = named.and_then(|names| names.first().cloned());
-            self.opening
-                .variant
+            let named = test
+                .variants
                 .as_ref()
-                .inspect(|name| tell(&format!("The test runs on the variant `{}`.\n", printable(name))));
+                .filter(|names| !names.iter().any(|name| name == MAIN));
+            self.opening.variant = named.and_then(|names| names.first().cloned());
+            self.opening.variant.as_ref().inspect(|name| {
+                tell(&format!(
+                    "The test runs on the variant `{}`.\n",
+                    printable(name)
+                ))
+            });
         }
         let (loaded, review) = self.opening.open_reviewed(&self.file, Purpose::Stepping)?;
         let start = match &picked {
             Some((contents, test)) => self.start_of_test(contents, test, &loaded),
-            None => Start { course: self.conditions.course()?, frame: self.frame, status: String::new() },
+            None => Start {
+                course: self.conditions.course()?,
+                frame: self.frame,
+                status: String::new(),
+            },
         };
         let mut debugger = Debugger::new(&loaded, start.course);
         let halt = debugger.go_to(Moment::after(start.frame));
-        debugger.describe_halt(&halt).inspect(|why| tell(&format!("{why}\n")));
-        let left = if self.terminal { Some(debugger) } else { self.show(debugger, &loaded, &review, start.status)? };
-        let Some(debugger) = left else { return Ok(ExitCode::SUCCESS) };
-        tell(&review.colors(Effort::Thorough));
+        debugger
+            .describe_halt(&halt)
+            .inspect(|why| tell(&format!("{why}\n")));
+        let left = if self.terminal {
+            Some(debugger)
+        } else {
+            self.show(debugger, &loaded, &review, start.status)?
+        };
+        let Some(debugger) = left else {
+            return Ok(ExitCode::SUCCESS);
+        };
+        tell(&review.colors(Effort::Quick));
         terminal::converse(Console::new(debugger))
     }
 
     /// The test with this name, or else the one whose name holds it, and its file.
     fn pick_test(&self, name: &str) -> Result<(Contents, Test), Failure> {
-        let mut contents =
-            open::read(self.tests.as_ref().unwrap_or(&self.file), &self.opening.allow, Wanted::Everything)?;
+        let mut contents = open::read(
+            self.tests.as_ref().unwrap_or(&self.file),
+            &self.opening.allow,
+            Wanted::Everything,
+        )?;
         contents.warnings()?;
         let tests = &contents.tests;
-        let holding: Vec<_> = (0..tests.len()).filter(|at| tests[*at].is_picked_by(name)).collect();
-        let Some(at) =
-            tests.iter().position(|test| test.name == name).or(holding.first().copied().filter(|_| holding.len() == 1))
+        let holding: Vec<_> = (0..tests.len())
+            .filter(|at| tests[*at].is_picked_by(name))
+            .collect();
+        let Some(at) = tests
+            .iter()
+            .position(|test| test.name == name)
+            .or(holding.first().copied().filter(|_| holding.len() == 1))
         else {
-            let names: Vec<_> = tests.iter().map(|test| format!("`{}`", excerpt(&test.name))).collect();
-            let count = if holding.is_empty() { "no" } else { "more than one" };
-            let error = Diagnostic::error(Span::default(), format!("there is {count} test `{}`", excerpt(name)));
+            let names: Vec<_> = tests
+                .iter()
+                .map(|test| format!("`{}`", excerpt(&test.name)))
+                .collect();
+            let count = if holding.is_empty() {
+                "no"
+            } else {
+                "more than one"
+            };
+            let error = Diagnostic::error(
+                Span::default(),
+                format!("there is {count} test `{}`", excerpt(name)),
+            );
             return Err(mistake(
                 &contents.source,
-                if names.is_empty() { error } else { error.hint(format!("the tests are {}", names.join(", "))) },
+                if names.is_empty() {
+                    error
+                } else {
+                    error.hint(format!("the tests are {}", names.join(", ")))
+                },
             ));
         };
         let test = contents.tests.swap_remove(at);
@@ -98,15 +140,34 @@ impl Debug {
 
     fn start_of_test(&self, contents: &Contents, test: &Test, loaded: &Loaded) -> Start {
         const PASSES: &str = "The test passes.";
-        let examiner = Examiner { aliases: &contents.aliases, takes_pictures: false };
+        let examiner = Examiner {
+            aliases: &contents.aliases,
+            takes_pictures: false,
+        };
         let trial = examiner.trial(test, &loaded.playable, self.conditions.seed);
         let lines = trial.verdict.lines(&contents.source).into_iter();
-        lines.chain(trial.verdict.is_pass().then(|| PASSES.to_owned())).for_each(|line| tell(&format!("{line}\n")));
-        if trial.course.staging.last().is_some_and(|(frame, ..)| *frame > trial.machine.frame()) {
-            tell("note: what the test has set since its last wait shows here once the next frame begins\n");
+        lines
+            .chain(trial.verdict.is_pass().then(|| PASSES.to_owned()))
+            .for_each(|line| tell(&format!("{line}\n")));
+        if trial
+            .course
+            .staging
+            .last()
+            .is_some_and(|(frame, ..)| *frame > trial.machine.frame())
+        {
+            tell(
+                "note: what the test has set since its last wait shows here once the next frame begins\n",
+            );
         }
-        let status = trial.verdict.brief(&contents.source).map_or(PASSES.to_owned(), |why| format!("The test: {why}."));
-        Start { course: trial.course, frame: trial.machine.frame(), status }
+        let status = trial
+            .verdict
+            .brief(&contents.source)
+            .map_or(PASSES.to_owned(), |why| format!("The test: {why}."));
+        Start {
+            course: trial.course,
+            frame: trial.machine.frame(),
+            status,
+        }
     }
 
     /// Gives the debugger back if there is no window for it.
@@ -119,16 +180,34 @@ impl Debug {
         status: String,
     ) -> Result<Option<Debugger>, Failure> {
         use crate::window::{DebugWindow, Watch};
-        let Some(display) = super::display("this runs in the terminal") else { return Ok(Some(debugger)) };
-        let watch = Watch::new(&self.file, self.opening.options(), Purpose::Stepping, loaded, review.clone(), tell);
+        let Some(display) = super::display("this runs in the terminal") else {
+            return Ok(Some(debugger));
+        };
+        let watch = Watch::new(
+            &self.file,
+            self.opening.options(),
+            Purpose::Stepping,
+            loaded,
+            review.clone(),
+            tell,
+        );
         display
-            .show(&loaded.source.name, &mut DebugWindow::new(debugger, Some(watch)).saying(status))
+            .show(
+                &loaded.source.name,
+                &mut DebugWindow::new(debugger, Some(watch)).saying(status),
+            )
             .map_err(Failure::Other)?;
         Ok(None)
     }
 
     #[cfg(not(feature = "window"))]
-    fn show(&self, debugger: Debugger, _: &Loaded, _: &Review, _: String) -> Result<Option<Debugger>, Failure> {
+    fn show(
+        &self,
+        debugger: Debugger,
+        _: &Loaded,
+        _: &Review,
+        _: String,
+    ) -> Result<Option<Debugger>, Failure> {
         tell("note: this greenflag is built without a window, so this runs in the terminal\n");
         Ok(Some(debugger))
     }

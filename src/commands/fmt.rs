@@ -39,14 +39,19 @@ impl Fmt {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let mut status = 0;
         for path in files::gather(&self.files, ".sb-text file", |path| {
-            path.extension().is_some_and(|extension| extension == "sb-text")
+            path.extension()
+                .is_some_and(|extension| extension == "sb-text")
         })? {
             match self.format(&path) {
                 Ok(false) => {}
                 Ok(true) => {
                     print(&format!(
                         "{} {}\n",
-                        if self.check { "Would rewrite" } else { "Rewrote" },
+                        if self.check {
+                            "Would rewrite"
+                        } else {
+                            "Rewrote"
+                        },
                         printable(&path.to_string_lossy())
                     ))?;
                     status = status.max(u8::from(self.check));
@@ -77,9 +82,11 @@ impl Fmt {
             return Err(FileError::writing(path, HAS_TWO_READINGS).into());
         }
         let Some(new) = self.rewritten(path, &bytes, &old) else {
-            return Err(
-                FileError::writing(path, "rewriting it would change what it does, so it is left as it is").into()
-            );
+            return Err(FileError::writing(
+                path,
+                "rewriting it would change what it does, so it is left as it is",
+            )
+            .into());
         };
         let changes = files::decode(path, &new)? != old.source.own_text();
         if changes && !self.check {
@@ -109,8 +116,13 @@ impl Fmt {
     }
 
     fn does_the_same(&self, path: &Path, bytes: &[u8], old: &Contents) -> bool {
-        let Ok(mut new) = open::read_bytes(path, bytes.to_vec(), &self.allow, Wanted::Everything) else { return false };
-        new.warnings().is_ok_and(|warnings| guesses(warnings).is_empty()) && is_same(old, &new)
+        let Ok(mut new) = open::read_bytes(path, bytes.to_vec(), &self.allow, Wanted::Everything)
+        else {
+            return false;
+        };
+        new.warnings()
+            .is_ok_and(|warnings| guesses(warnings).is_empty())
+            && is_same(old, &new)
     }
 }
 
@@ -121,14 +133,33 @@ fn guesses(mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
 
 fn is_same(old: &Contents, new: &Contents) -> bool {
     fn behaviour(contents: &Contents) -> impl PartialEq {
-        let targets = contents.variants.iter().flat_map(|variant| &variant.project.targets);
+        let targets = contents
+            .variants
+            .iter()
+            .flat_map(|variant| &variant.project.targets);
         let mut scripts = Vec::new();
         for target in targets {
             // Where loose blocks lie among the other scripts makes no difference.
-            let (started, loose): (Vec<_>, Vec<_>) = target.scripts.iter().partition(|script| script.hat().is_some());
-            scripts.push((started, loose, &target.variables, &target.lists, &target.monitors));
+            let (started, loose): (Vec<_>, Vec<_>) = target
+                .scripts
+                .iter()
+                .partition(|script| script.hat().is_some());
+            scripts.push((
+                started,
+                loose,
+                &target.variables,
+                &target.lists,
+                &target.monitors,
+            ));
         }
-        (scripts, contents.tests.iter().map(|test| &test.blocks).collect::<Vec<_>>())
+        (
+            scripts,
+            contents
+                .tests
+                .iter()
+                .map(|test| &test.blocks)
+                .collect::<Vec<_>>(),
+        )
     }
     behaviour(old) == behaviour(new)
 }

@@ -1,4 +1,5 @@
-//! The command line. Each command has a file of its own; this one picks it, and turns its failure into an exit status.
+//! The command line. Each command has a file of its own; this one picks it, and turns its failure
+//! into an exit status.
 
 mod arguments;
 mod check;
@@ -29,7 +30,11 @@ use crate::open::LoadError;
 
 /// Runs Scratch lessons as they are written, frame for frame like real Scratch.
 #[derive(Parser)]
-#[command(name = "greenflag", version, after_help = "Example:\n  greenflag run projects/platformer.sb-text")]
+#[command(
+    name = "greenflag",
+    version,
+    after_help = "Example:\n  greenflag run projects/platformer.sb-text"
+)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
@@ -67,7 +72,9 @@ enum Failure {
 }
 
 pub fn main() -> ExitCode {
-    let done = panics::as_failure(|| crate::model::stack::with_room(|| obey(CommandLine::parse().command)));
+    let done = panics::as_failure(|| {
+        crate::model::stack::with_room(|| obey(CommandLine::parse().command))
+    });
     tell(&crate::host::font_advice::take_notes());
     done.unwrap_or_else(|failure| {
         tell_failure(&failure);
@@ -101,12 +108,17 @@ fn completions(shell: clap_complete::Shell) -> Result<ExitCode, Failure> {
 /// The display, or else a note that says what happens `instead`.
 #[cfg(feature = "window")]
 fn display(instead: &str) -> Option<crate::window::Display> {
-    crate::window::Display::connect().inspect_err(|why| tell(&format!("note: {why}, so {instead}\n"))).ok()
+    crate::window::Display::connect()
+        .inspect_err(|why| tell(&format!("note: {why}, so {instead}\n")))
+        .ok()
 }
 
 fn on_all_cores(command: impl FnOnce() -> Result<ExitCode, Failure>) -> Result<ExitCode, Failure> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(crate::model::stack::THREAD_BYTES).build_global();
-    pool.map_err(|error| Failure::Other(format!("cannot start threads: {error}"))).and_then(|()| command())
+    let pool = rayon::ThreadPoolBuilder::new()
+        .stack_size(crate::model::stack::THREAD_BYTES)
+        .build_global();
+    pool.map_err(|error| Failure::Other(format!("cannot start threads: {error}")))
+        .and_then(|()| command())
 }
 
 fn mistake(source: &Source, diagnostic: Diagnostic) -> Failure {

@@ -26,7 +26,11 @@ pub struct New {
 
 impl New {
     pub(super) fn run(mut self) -> Result<ExitCode, Failure> {
-        if self.name.extension().is_none_or(|extension| extension != "sb-text") {
+        if self
+            .name
+            .extension()
+            .is_none_or(|extension| extension != "sb-text")
+        {
             self.name.add_extension("sb-text");
         }
         if self.name.symlink_metadata().is_ok() {
@@ -34,7 +38,11 @@ impl New {
         }
         let text = match &self.from {
             Some(path) if open::is_project(path) => {
-                return Err(FileError::reading(path, "it is a project, not a page; use `greenflag convert`").into());
+                return Err(FileError::reading(
+                    path,
+                    "it is a project, not a page; use `greenflag convert`",
+                )
+                .into());
             }
             Some(path) => {
                 let kind = PageKind::of(path).unwrap_or(PageKind::Plain);
@@ -43,14 +51,19 @@ impl New {
                     return Err(FileError::reading(path, why).into());
                 }
                 let page = Source::new(path.display().to_string(), kind.decode(text));
-                lesson::from_page(&page, kind).map_err(|refusal| FileError::reading(path, refusal))?
+                lesson::from_page(&page, kind)
+                    .map_err(|refusal| FileError::reading(path, refusal))?
             }
             None => lesson::STARTER.to_owned(),
         };
         NewFile::with(&self.name, text.as_bytes())?.finish()?;
         let name = printable(&self.name.to_string_lossy());
         let run = CommandLine::new("run").file(&self.name);
-        match text.lines().rev().find_map(|line| line.strip_prefix("@variant piece ")?.split(' ').next()) {
+        match text
+            .lines()
+            .rev()
+            .find_map(|line| line.strip_prefix("@variant piece ")?.split(' ').next())
+        {
             Some(last) => tell(&format!(
                 "Wrote {name}. To play it: {}\nWithout --variant, each script is in its first version.\n",
                 run.option("variant", &format!("piece {last}"))

@@ -1,7 +1,8 @@
 //! What is said of a panic.
 //!
-//! A library's panic over a damaged picture is caught, and becomes a fault of that picture which is reported in plain
-//! words. So a panic is only noted when it happens, and is told only if nothing catches it.
+//! A library's panic over a damaged picture is caught, and becomes a fault of that picture which is
+//! reported in plain words. So a panic is only noted when it happens, and is told only if nothing
+//! catches it.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Mutex;
@@ -21,6 +22,8 @@ pub fn as_failure<T>(command: impl FnOnce() -> Result<T, Failure>) -> Result<T, 
     }
     panic::catch_unwind(AssertUnwindSafe(command)).unwrap_or_else(|_| {
         let panic = LAST.lock().map(|last| last.clone()).unwrap_or_default();
-        Err(Failure::Other(format!("this is a bug in greenflag, which {panic}")))
+        Err(Failure::Other(format!(
+            "this is a bug in greenflag, which {panic}"
+        )))
     })
 }

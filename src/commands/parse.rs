@@ -35,8 +35,12 @@ impl Parse {
                     opcodes.push((block.opcode != Opcode::Unknown).then(|| block.opcode.spec().id))
                 });
             }
-            writeln!(out, "{}", serde_json::json!({"file": path.to_string_lossy(), "opcodes": opcodes}))
-                .map_err(output_error)?;
+            writeln!(
+                out,
+                "{}",
+                serde_json::json!({"file": path.to_string_lossy(), "opcodes": opcodes})
+            )
+            .map_err(output_error)?;
         }
         out.flush().map_err(output_error)?;
         Ok(ExitCode::SUCCESS)
@@ -50,7 +54,10 @@ fn scripts(path: &Path) -> Result<Vec<Script>, FileError> {
         return Ok(match open::kind_within_limits(path, &text)? {
             Some(kind) => {
                 let page = Source::new("", kind.decode(text));
-                if text::pieces(&page.text, kind).iter().all(|piece| piece.is_skipped) {
+                if text::pieces(&page.text, kind)
+                    .iter()
+                    .all(|piece| piece.is_skipped)
+                {
                     return Err(FileError::reading(path, "it has no scripts"));
                 }
                 Document::of_page(&page, kind, &NoFiles).scripts_as_written()
@@ -59,5 +66,9 @@ fn scripts(path: &Path) -> Result<Vec<Script>, FileError> {
         });
     }
     let (project, _) = sb3::read(bytes.into()).map_err(|error| FileError::reading(path, error))?;
-    Ok(project.targets.into_iter().flat_map(|target| target.scripts).collect())
+    Ok(project
+        .targets
+        .into_iter()
+        .flat_map(|target| target.scripts)
+        .collect())
 }

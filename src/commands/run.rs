@@ -62,7 +62,9 @@ impl Run {
                 None => return Ok(ExitCode::SUCCESS),
                 // A recording of no play at all must not replace a real one.
                 Some(why) if plan.record_input.is_some() => {
-                    return Err(Failure::Other(format!("{why}, so there is no play to record")));
+                    return Err(Failure::Other(format!(
+                        "{why}, so there is no play to record"
+                    )));
                 }
                 Some(why) => tell(&format!("note: {why}, so this runs headless\n")),
             }
@@ -88,13 +90,21 @@ impl Run {
         if written.iter().any(|(_, path)| path.is_some()) {
             interrupt::catch();
         }
-        let traced = if self.trace_last { Traced::LastFrame } else { Traced::EveryFrame };
+        let traced = if self.trace_last {
+            Traced::LastFrame
+        } else {
+            Traced::EveryFrame
+        };
         Ok(Plan {
             seed: self.conditions.seed,
             input: self.conditions.recording()?,
             frames: self.frames,
-            trace: (self.trace.is_some() || self.trace_last)
-                .then(|| (trace_file.map_or(Destination::StandardOutput, Destination::File), traced)),
+            trace: (self.trace.is_some() || self.trace_last).then(|| {
+                (
+                    trace_file.map_or(Destination::StandardOutput, Destination::File),
+                    traced,
+                )
+            }),
             screenshot: self.screenshot.clone(),
             gif: self.record.clone(),
             record_input: self.record_input.clone(),
@@ -103,15 +113,32 @@ impl Run {
 
     /// Plays in a window, or says why there is none.
     #[cfg(feature = "window")]
-    fn play(&self, loaded: &Loaded, review: &Review, plan: &Plan) -> Result<Option<String>, Failure> {
+    fn play(
+        &self,
+        loaded: &Loaded,
+        review: &Review,
+        plan: &Plan,
+    ) -> Result<Option<String>, Failure> {
         use crate::window::{Display, Player, Watch};
         let display = match Display::connect() {
             Ok(display) => display,
             Err(why) => return Ok(Some(why)),
         };
-        let watch = Watch::new(&self.file, self.opening.options(), Purpose::Running, loaded, review.clone(), tell);
-        let player = Player::new(Session::start(loaded.playable.clone(), plan.clone())?, watch);
-        display.play(&loaded.source.name, player).map_err(Failure::Other)?;
+        let watch = Watch::new(
+            &self.file,
+            self.opening.options(),
+            Purpose::Running,
+            loaded,
+            review.clone(),
+            tell,
+        );
+        let player = Player::new(
+            Session::start(loaded.playable.clone(), plan.clone())?,
+            watch,
+        );
+        display
+            .play(&loaded.source.name, player)
+            .map_err(Failure::Other)?;
         Ok(None)
     }
 
@@ -153,5 +180,9 @@ fn headless(loaded: &Loaded, plan: Plan) -> Result<ExitCode, Failure> {
     };
     session.finish()?;
     tell(&summary(&session.machine, ending));
-    Ok(if ending == Ending::Interrupted { ExitCode::from(interrupt::exit_status()) } else { ExitCode::SUCCESS })
+    Ok(if ending == Ending::Interrupted {
+        ExitCode::from(interrupt::exit_status())
+    } else {
+        ExitCode::SUCCESS
+    })
 }

@@ -32,11 +32,24 @@ pub fn summary(machine: &Machine, ending: Ending) -> String {
         Ending::Interrupted => format!("interrupted, with {running}"),
     };
     let seconds = Value::Number(machine.frame() as f64 / FRAMES_PER_SECOND as f64).brief();
-    let mut text = format!("Ran {} ({seconds} s): {why}.\n", counted(machine.frame() as usize, "frame"));
-    let originals: Vec<_> = machine.targets().filter(|target| !target.is_clone()).collect();
+    let mut text = format!(
+        "Ran {} ({seconds} s): {why}.\n",
+        counted(machine.frame() as usize, "frame")
+    );
+    let originals: Vec<_> = machine
+        .targets()
+        .filter(|target| !target.is_clone())
+        .collect();
     for target in originals.iter().take(MOST_TARGETS) {
-        let clones = machine.targets().filter(|other| other.is_clone() && other.name() == target.name()).count();
-        let clones = if clones == 0 { String::new() } else { format!("; also {}", counted(clones, "clone")) };
+        let clones = machine
+            .targets()
+            .filter(|other| other.is_clone() && other.name() == target.name())
+            .count();
+        let clones = if clones == 0 {
+            String::new()
+        } else {
+            format!("; also {}", counted(clones, "clone"))
+        };
         let _ = writeln!(
             text,
             "  {}: {}{clones}",
@@ -45,7 +58,11 @@ pub fn summary(machine: &Machine, ending: Ending) -> String {
         );
     }
     if originals.len() > MOST_TARGETS {
-        let _ = writeln!(text, "  and {}", counted(originals.len() - MOST_TARGETS, "more sprite"));
+        let _ = writeln!(
+            text,
+            "  and {}",
+            counted(originals.len() - MOST_TARGETS, "more sprite")
+        );
     }
     text
 }
@@ -65,10 +82,18 @@ fn facts(target: &TargetView<'_>) -> Vec<String> {
     };
     facts.extend((target.size() != 100.0).then(|| format!("size {}", number(target.size()))));
     facts.extend((!target.is_visible()).then(|| "hidden".to_owned()));
-    let variables = target.variables().map(|(name, value)| format!("{} = {}", excerpt(name), value.brief()));
-    let mut values = variables
-        .chain(target.lists().map(|(name, items)| format!("{} has {}", excerpt(name), counted(items.len(), "item"))));
+    let variables = target
+        .variables()
+        .map(|(name, value)| format!("{} = {}", excerpt(name), value.brief()));
+    let mut values =
+        variables.chain(target.lists().map(|(name, items)| {
+            format!("{} has {}", excerpt(name), counted(items.len(), "item"))
+        }));
     facts.extend(values.by_ref().take(MOST_VALUES));
-    facts.extend(Some(values.count()).filter(|more| *more > 0).map(|more| format!("and {more} more")));
+    facts.extend(
+        Some(values.count())
+            .filter(|more| *more > 0)
+            .map(|more| format!("and {more} more")),
+    );
     facts
 }

@@ -23,31 +23,73 @@ pub fn comparison(contenders: &[Contender], outcomes: &[Outcome], frames: u64) -
         .flat_map(|outcome| &outcome.finals)
         .map(|(name, ..)| name.as_str())
         .filter(|name| seen.insert(*name));
-    let differing: Vec<_> =
-        names.filter(|name| outcomes.iter().any(|outcome| cell(outcome, name) != cell(&outcomes[0], name))).collect();
+    let differing: Vec<_> = names
+        .filter(|name| {
+            outcomes
+                .iter()
+                .any(|outcome| cell(outcome, name) != cell(&outcomes[0], name))
+        })
+        .collect();
     let shown = &differing[..differing.len().min(MOST_COLUMNS)];
 
-    let heads = ["variant", "parts in frame"].iter().chain(shown).map(|head| (*head).to_owned()).collect();
+    let heads = ["variant", "parts in frame"]
+        .iter()
+        .chain(shown)
+        .map(|head| (*head).to_owned())
+        .collect();
     let row = |(contender, outcome): (&Contender, &Outcome)| {
-        let frame = outcome.difference.as_ref().map_or("-".to_owned(), |difference| difference.frame.to_string());
-        [printable(&contender.name), frame].into_iter().chain(shown.iter().map(|name| cell(outcome, name))).collect()
+        let frame = outcome
+            .difference
+            .as_ref()
+            .map_or("-".to_owned(), |difference| difference.frame.to_string());
+        [printable(&contender.name), frame]
+            .into_iter()
+            .chain(shown.iter().map(|name| cell(outcome, name)))
+            .collect()
     };
-    let rows: Vec<Vec<String>> = [heads].into_iter().chain(contenders.iter().zip(outcomes).map(row)).collect();
-    let mut text = format!("After {}:\n\n{}", counted(frames as usize, "frame"), aligned(&rows));
+    let rows: Vec<Vec<String>> = [heads]
+        .into_iter()
+        .chain(contenders.iter().zip(outcomes).map(row))
+        .collect();
+    let mut text = format!(
+        "After {}:\n\n{}",
+        counted(frames as usize, "frame"),
+        aligned(&rows)
+    );
     let _ = match differing.len() - shown.len() {
         0 if shown.is_empty() => writeln!(text, "\nAll end with the same values."),
         0 => Ok(()),
-        more => writeln!(text, "\nThey also differ in {}.", counted(more, "other value")),
+        more => writeln!(
+            text,
+            "\nThey also differ in {}.",
+            counted(more, "other value")
+        ),
     };
     let first = printable(&contenders[0].name);
     for (at, (contender, outcome)) in contenders.iter().zip(outcomes).enumerate() {
-        let mut lines =
-            outcome.difference.as_ref().map(|it| it.describe([&contenders[0], contender])).unwrap_or_default();
+        let mut lines = outcome
+            .difference
+            .as_ref()
+            .map(|it| it.describe([&contenders[0], contender]))
+            .unwrap_or_default();
         lines.extend((at > 0 && lines.is_empty()).then(|| "No frame differs.".to_owned()));
-        lines.extend(outcome.fault.map(|(frame, fault)| format!("It ends in frame {frame}: {fault}.")));
+        lines.extend(
+            outcome
+                .fault
+                .map(|(frame, fault)| format!("It ends in frame {frame}: {fault}.")),
+        );
         if !lines.is_empty() {
-            let against = if at == 0 { String::new() } else { format!(" against {first}") };
-            let _ = writeln!(text, "\n{}{against}\n  {}", printable(&contender.name), lines.join("\n    "));
+            let against = if at == 0 {
+                String::new()
+            } else {
+                format!(" against {first}")
+            };
+            let _ = writeln!(
+                text,
+                "\n{}{against}\n  {}",
+                printable(&contender.name),
+                lines.join("\n    ")
+            );
         }
     }
     text
@@ -55,11 +97,25 @@ pub fn comparison(contenders: &[Contender], outcomes: &[Outcome], frames: u64) -
 
 /// The first column is set left, the others right.
 fn aligned(rows: &[Vec<String>]) -> String {
-    let widths: Vec<_> =
-        (0..rows[0].len()).map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0)).collect();
+    let widths: Vec<_> = (0..rows[0].len())
+        .map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0))
+        .collect();
     let cell = |(at, (text, width)): (usize, (&String, &usize))| {
         let padding = " ".repeat(width - text.width());
-        if at == 0 { format!("{text}{padding}") } else { format!("  {padding}{text}") }
+        if at == 0 {
+            format!("{text}{padding}")
+        } else {
+            format!("  {padding}{text}")
+        }
     };
-    rows.iter().map(|row| row.iter().zip(&widths).enumerate().map(cell).collect::<String>() + "\n").collect()
+    rows.iter()
+        .map(|row| {
+            row.iter()
+                .zip(&widths)
+                .enumerate()
+                .map(cell)
+                .collect::<String>()
+                + "\n"
+        })
+        .collect()
 }

@@ -14,19 +14,31 @@ use crate::host::interrupt;
 
 pub fn converse(mut console: Console) -> Result<ExitCode, Failure> {
     interrupt::catch_ctrl_c();
-    let unreadable = |error: &dyn std::error::Error| Failure::Other(format!("cannot read a command: {error}"));
+    let unreadable =
+        |error: &dyn std::error::Error| Failure::Other(format!("cannot read a command: {error}"));
     if !io::stdin().is_terminal() {
         for line in io::stdin().lock().lines() {
-            if !obey(&mut console, line.map_err(|error| unreadable(&error))?.trim_start_matches('\u{feff}'))? {
+            if !obey(
+                &mut console,
+                line.map_err(|error| unreadable(&error))?
+                    .trim_start_matches('\u{feff}'),
+            )? {
                 break;
             }
         }
         return Ok(ExitCode::SUCCESS);
     }
-    let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
-    let mut editor: Editor<Names, DefaultHistory> = Editor::with_config(config).map_err(|error| unreadable(&error))?;
+    let config = Config::builder()
+        .auto_add_history(true)
+        .completion_type(CompletionType::List)
+        .build();
+    let mut editor: Editor<Names, DefaultHistory> =
+        Editor::with_config(config).map_err(|error| unreadable(&error))?;
     editor.set_helper(Some(Names(console.names())));
-    tell(&format!("{}. `help` lists the commands.\n", console.debugger.describe_now()));
+    tell(&format!(
+        "{}. `help` lists the commands.\n",
+        console.debugger.describe_now()
+    ));
     let mut last = String::new();
     loop {
         match editor.readline("(greenflag) ") {
@@ -45,7 +57,12 @@ pub fn converse(mut console: Console) -> Result<ExitCode, Failure> {
 /// Says whether to go on.
 fn obey(console: &mut Console, line: &str) -> Result<bool, Failure> {
     match console.execute(line) {
-        Ok(Reply::Lines(lines)) => print(&lines.iter().flat_map(|line| [line, "\n"]).collect::<String>())?,
+        Ok(Reply::Lines(lines)) => print(
+            &lines
+                .iter()
+                .flat_map(|line| [line, "\n"])
+                .collect::<String>(),
+        )?,
         Ok(Reply::Quit) => return Ok(false),
         Err(refusal) => tell_error(&refusal),
     }
@@ -58,13 +75,35 @@ struct Names(Vec<String>);
 impl Completer for Names {
     type Candidate = String;
 
-    fn complete(&self, line: &str, end: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        end: usize,
+        _: &Context<'_>,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         let typed = &line[..end];
-        let Some(start) = typed.rfind(['(', '[']).or_else(|| typed.find(' ')).map(|at| at + 1) else {
+        let Some(start) = typed
+            .rfind(['(', '['])
+            .or_else(|| typed.find(' '))
+            .map(|at| at + 1)
+        else {
             let names = COMMANDS.iter().map(|command| command.names[0]);
-            return Ok((0, names.filter(|name| name.starts_with(typed)).map(str::to_owned).collect()));
+            return Ok((
+                0,
+                names
+                    .filter(|name| name.starts_with(typed))
+                    .map(str::to_owned)
+                    .collect(),
+            ));
         };
-        Ok((start, self.0.iter().filter(|name| name.starts_with(&typed[start..])).cloned().collect()))
+        Ok((
+            start,
+            self.0
+                .iter()
+                .filter(|name| name.starts_with(&typed[start..]))
+                .cloned()
+                .collect(),
+        ))
     }
 }
 

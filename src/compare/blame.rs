@@ -1,8 +1,8 @@
 //! Names the block that made two runs part.
 //!
-//! That is the block which last set a differing value, if the variants differ in it. Else it is the first changed
-//! block of that frame that acted otherwise than its original, else the last changed block to have run before,
-//! else the first block that got other values.
+//! That is the block which last set a differing value, if the variants differ in it. Else it is the
+//! first changed block of that frame that acted otherwise than its original, else the last changed
+//! block to have run before, else the first block that got other values.
 
 use std::collections::VecDeque;
 
@@ -41,34 +41,63 @@ impl Difference {
     pub fn find(contenders: [&Contender; 2], course: &Course, frame: u64) -> Option<Difference> {
         const MOST_TRIED: usize = 12;
         let changes = Changes::between(contenders.map(|contender| contender.playable.project()));
-        let mut runs = contenders.map(|contender| Timeline::new(contender.steppable().clone(), course.clone()));
+        let mut runs = contenders
+            .map(|contender| Timeline::new(contender.steppable().clone(), course.clone()));
         // After a fault a run stands where it happened, which is as far as it can be compared.
-        runs.iter_mut().for_each(|run| _ = run.seek(Moment::after(frame)));
-        let found: Vec<_> = mismatches(&runs[0].machine, &runs[1].machine).take(MOST_TRIED).collect();
+        runs.iter_mut()
+            .for_each(|run| _ = run.seek(Moment::after(frame)));
+        let found: Vec<_> = mismatches(&runs[0].machine, &runs[1].machine)
+            .take(MOST_TRIED)
+            .collect();
         let mut candidates = found.iter().map(|mismatch| {
             let what = mismatch.describe([&runs[0].machine, &runs[1].machine]);
-            Difference { frame, what, culprits: [0, 1].map(|side| setter(&mut runs[side], mismatch, side, &changes)) }
+            Difference {
+                frame,
+                what,
+                culprits: [0, 1].map(|side| setter(&mut runs[side], mismatch, side, &changes)),
+            }
         });
-        let is_changed = |culprit: &Option<Culprit>| culprit.is_some_and(|culprit| culprit.is_changed);
+        let is_changed =
+            |culprit: &Option<Culprit>| culprit.is_some_and(|culprit| culprit.is_changed);
         let first = candidates.next()?;
-        let start = contenders.map(|contender| Machine::new(contender.playable.clone(), course.seed));
+        let start =
+            contenders.map(|contender| Machine::new(contender.playable.clone(), course.seed));
         let at_start = || mismatches(&start[0], &start[1]).filter(|_| frame == 1);
-        if at_start().take(MOST_TRIED).any(|mismatch| mismatch.describe([&start[0], &start[1]]) == first.what) {
-            return Some(Difference { culprits: [None; 2], ..first });
+        if at_start()
+            .take(MOST_TRIED)
+            .any(|mismatch| mismatch.describe([&start[0], &start[1]]) == first.what)
+        {
+            return Some(Difference {
+                culprits: [None; 2],
+                ..first
+            });
         }
-        if let Some(direct) =
-            [first.clone()].into_iter().chain(candidates).find(|it| it.culprits.iter().any(is_changed))
+        if let Some(direct) = [first.clone()]
+            .into_iter()
+            .chain(candidates)
+            .find(|it| it.culprits.iter().any(is_changed))
         {
             return Some(direct);
         }
         let subjects: Vec<_> = found
             .iter()
-            .filter_map(|it| if let Mismatch::Value(subjects) = it { Some(subjects) } else { None })
+            .filter_map(|it| {
+                if let Mismatch::Value(subjects) = it {
+                    Some(subjects)
+                } else {
+                    None
+                }
+            })
             .collect();
-        let [old, new] =
-            deciders(&mut runs, frame, &changes, &subjects).or_else(|| fork(&mut runs, frame)).unwrap_or_default();
+        let [old, new] = deciders(&mut runs, frame, &changes, &subjects)
+            .or_else(|| fork(&mut runs, frame))
+            .unwrap_or_default();
         let is_declared = old.or(new).is_none() && at_start().next().is_some();
-        let culprits = if is_declared { [None; 2] } else { [old.or(first.culprits[0]), new.or(first.culprits[1])] };
+        let culprits = if is_declared {
+            [None; 2]
+        } else {
+            [old.or(first.culprits[0]), new.or(first.culprits[1])]
+        };
         Some(Difference { culprits, ..first })
     }
 
@@ -77,11 +106,22 @@ impl Difference {
         let block = |side: usize| {
             let (contender, culprit) = (contenders[side], self.culprits[side]?);
             let changed = if culprit.is_changed { " (changed)" } else { "" };
-            let (name, line) = (printable(&contender.name), contender.source.line(culprit.span));
-            Some(format!("{name}, line {line}: {}{changed}", contender.quote(culprit.span)))
+            let (name, line) = (
+                printable(&contender.name),
+                contender.source.line(culprit.span),
+            );
+            Some(format!(
+                "{name}, line {line}: {}{changed}",
+                contender.quote(culprit.span)
+            ))
         };
-        let is_changed = self.culprits.iter().flatten().any(|culprit| culprit.is_changed);
-        let cause = (!is_changed).then(|| declared(contenders.map(|contender| contender.playable.project())));
+        let is_changed = self
+            .culprits
+            .iter()
+            .flatten()
+            .any(|culprit| culprit.is_changed);
+        let cause = (!is_changed)
+            .then(|| declared(contenders.map(|contender| contender.playable.project())));
         [format!("Frame {}: {}.", self.frame, self.what)]
             .into_iter()
             .chain([1, 0].into_iter().filter_map(block))
@@ -89,18 +129,32 @@ impl Difference {
             .collect()
     }
 
-    /// The side whose block says most: the other variant's, unless only the first has a changed one.
+    /// The side whose block says most: the other variant's, unless only the first has a changed
+    /// one.
     pub fn telling_side(&self) -> usize {
         let rank = |side: usize| self.culprits[side].map(|culprit| culprit.is_changed);
         usize::from(rank(1) >= rank(0))
     }
 }
 
-fn setter(run: &mut Timeline, mismatch: &Mismatch, side: usize, changes: &Changes) -> Option<Culprit> {
-    let Mismatch::Value(subjects) = mismatch else { return None };
+fn setter(
+    run: &mut Timeline,
+    mismatch: &Mismatch,
+    side: usize,
+    changes: &Changes,
+) -> Option<Culprit> {
+    let Mismatch::Value(subjects) = mismatch else {
+        return None;
+    };
     let setting = run.last_setting(&subjects[side]).ok()?;
-    let span = run.machine.playable().stops()[setting.by?.block.0 as usize].block.span;
-    Some(Culprit { span, moment: setting.moment, is_changed: changes.own[side].contains(&span) })
+    let span = run.machine.playable().stops()[setting.by?.block.0 as usize]
+        .block
+        .span;
+    Some(Culprit {
+        span,
+        moment: setting.moment,
+        is_changed: changes.own[side].contains(&span),
+    })
 }
 
 /// One run of a block.
@@ -133,12 +187,26 @@ impl Lookout for Acts<'_> {
     fn look(&mut self, run: &mut Timeline) -> Option<Act> {
         let place = run.machine.place()?;
         let block = &run.machine.playable().stops()[place.block.0 as usize].block;
-        let block = self.changed.is_none_or(|spans| spans.contains(&block.span)).then(|| block.clone())?;
+        let block = self
+            .changed
+            .is_none_or(|spans| spans.contains(&block.span))
+            .then(|| block.clone())?;
         Some(Act {
-            culprit: Culprit { span: block.span, moment: run.now(), is_changed: self.changed.is_some() },
+            culprit: Culprit {
+                span: block.span,
+                moment: run.now(),
+                is_changed: self.changed.is_some(),
+            },
             opcode: block.opcode,
-            inputs: block.inputs.iter().filter_map(|input| run.machine.value_of(input, place.target).ok()).collect(),
-            is_relevant: self.differing.iter().any(|subject| subject.is_set_at(&place, &run.machine)),
+            inputs: block
+                .inputs
+                .iter()
+                .filter_map(|input| run.machine.value_of(input, place.target).ok())
+                .collect(),
+            is_relevant: self
+                .differing
+                .iter()
+                .any(|subject| subject.is_set_at(&place, &run.machine)),
         })
     }
 }
@@ -147,11 +215,14 @@ impl Acts<'_> {
     fn in_frame(mut self, run: &mut Timeline, frame: u64) -> Vec<Act> {
         const MOST: usize = 20_000;
         let _ = run.seek(Moment::after(frame - 1));
-        std::iter::from_fn(|| run.search_forwards(&mut self, frame).ok()).take(MOST).collect()
+        std::iter::from_fn(|| run.search_forwards(&mut self, frame).ok())
+            .take(MOST)
+            .collect()
     }
 }
 
-/// The changed blocks that sent the two runs different ways in a frame, or failing that last before it.
+/// The changed blocks that sent the two runs different ways in a frame, or failing that last before
+/// it.
 fn deciders(
     runs: &mut [Timeline; 2],
     frame: u64,
@@ -160,28 +231,55 @@ fn deciders(
 ) -> Option<[Option<Culprit>; 2]> {
     const FRAMES_BACK: u64 = 600;
     let is_changed_at_all = changes.own.iter().any(|own| !own.is_empty());
-    (frame.saturating_sub(FRAMES_BACK) + 1..=frame).rev().filter(|_| is_changed_at_all).find_map(|frame| {
-        let [old, new] = [0, 1].map(|side| {
-            let differing = subjects.iter().map(|pair| &pair[side]).collect();
-            Acts { changed: Some(&changes.own[side]), differing }.in_frame(&mut runs[side], frame)
-        });
-        let (mut unpaired, mut unlike): (VecDeque<_>, _) = (old.iter().collect(), Vec::new());
-        for act in &new {
-            let original = changes.originals.get(&act.culprit.span);
-            let twin =
-                original.and_then(|span| unpaired.remove(unpaired.iter().position(|old| old.culprit.span == *span)?));
-            let is_like = |twin: &Act| twin.is_idle() && act.is_idle() || twin.inputs == act.inputs;
-            unlike.extend((!twin.map_or(act.is_idle(), is_like)).then_some([twin, Some(act)]));
-        }
-        unlike.extend(unpaired.into_iter().filter(|act| !act.is_idle()).map(|lost| [Some(lost), None]));
-        let relevant = unlike.iter().find(|pair| pair.iter().flatten().any(|act| act.is_relevant));
-        Some(relevant.or(unlike.first())?.map(|act| act.map(|act| act.culprit)))
-    })
+    (frame.saturating_sub(FRAMES_BACK) + 1..=frame)
+        .rev()
+        .filter(|_| is_changed_at_all)
+        .find_map(|frame| {
+            let [old, new] = [0, 1].map(|side| {
+                let differing = subjects.iter().map(|pair| &pair[side]).collect();
+                Acts {
+                    changed: Some(&changes.own[side]),
+                    differing,
+                }
+                .in_frame(&mut runs[side], frame)
+            });
+            let (mut unpaired, mut unlike): (VecDeque<_>, _) = (old.iter().collect(), Vec::new());
+            for act in &new {
+                let original = changes.originals.get(&act.culprit.span);
+                let twin = original.and_then(|span| {
+                    unpaired.remove(unpaired.iter().position(|old| old.culprit.span == *span)?)
+                });
+                let is_like =
+                    |twin: &Act| twin.is_idle() && act.is_idle() || twin.inputs == act.inputs;
+                unlike.extend((!twin.map_or(act.is_idle(), is_like)).then_some([twin, Some(act)]));
+            }
+            unlike.extend(
+                unpaired
+                    .into_iter()
+                    .filter(|act| !act.is_idle())
+                    .map(|lost| [Some(lost), None]),
+            );
+            let relevant = unlike
+                .iter()
+                .find(|pair| pair.iter().flatten().any(|act| act.is_relevant));
+            Some(
+                relevant
+                    .or(unlike.first())?
+                    .map(|act| act.map(|act| act.culprit)),
+            )
+        })
 }
 
-/// The first block of a frame that both runs have and that gets other values, as one does that senses other art.
+/// The first block of a frame that both runs have and that gets other values, as one does that
+/// senses other art.
 fn fork(runs: &mut [Timeline; 2], frame: u64) -> Option<[Option<Culprit>; 2]> {
-    let [old, new] = runs.each_mut().map(|run| Acts { changed: None, differing: Vec::new() }.in_frame(run, frame));
+    let [old, new] = runs.each_mut().map(|run| {
+        Acts {
+            changed: None,
+            differing: Vec::new(),
+        }
+        .in_frame(run, frame)
+    });
     let (old, new) = old
         .iter()
         .zip(&new)

@@ -30,7 +30,12 @@ pub struct ChangedScript {
 
 impl ChangedScript {
     /// Each side as blocks, with those that the other lacks ringed in red and in green.
-    pub fn drawings(&self, changes: &Changes, language: Language, typesetter: &mut Typesetter) -> [Drawing; 2] {
+    pub fn drawings(
+        &self,
+        changes: &Changes,
+        language: Language,
+        typesetter: &mut Typesetter,
+    ) -> [Drawing; 2] {
         [0, 1].map(|side| {
             let mut drawing = Drawing::new([&self.blocks[side][..]], language, typesetter);
             drawing.highlight(
@@ -51,51 +56,102 @@ struct Row<'a> {
 impl Changes {
     pub fn between(projects: [&Project; 2]) -> Changes {
         let (mut changes, mut seen) = (Changes::default(), FxHashSet::default());
-        for target in projects.iter().flat_map(|project| &project.targets).filter(|target| seen.insert(&target.name)) {
+        for target in projects
+            .iter()
+            .flat_map(|project| &project.targets)
+            .filter(|target| seen.insert(&target.name))
+        {
             changes.add_sprite(
                 &target.name,
-                projects.map(|project| project.targets.iter().find(|other| other.name == target.name)),
+                projects.map(|project| {
+                    project
+                        .targets
+                        .iter()
+                        .find(|other| other.name == target.name)
+                }),
             );
         }
         changes
     }
 
     fn add_sprite(&mut self, name: &str, targets: [Option<&Target>; 2]) {
-        let [mut old, new] = targets
-            .map(|target| target.iter().flat_map(|it| &it.scripts).map(|script| &script.blocks).collect::<Vec<_>>());
+        let [mut old, new] = targets.map(|target| {
+            target
+                .iter()
+                .flat_map(|it| &it.scripts)
+                .map(|script| &script.blocks)
+                .collect::<Vec<_>>()
+        });
         let new: Vec<_> = new
             .into_iter()
-            .filter(|blocks| old.iter().position(|it| it == blocks).map(|same| old.remove(same)).is_none())
+            .filter(|blocks| {
+                old.iter()
+                    .position(|it| it == blocks)
+                    .map(|same| old.remove(same))
+                    .is_none()
+            })
             .collect();
         for blocks in new {
-            let keys: FxHashSet<_> =
-                rows(blocks).into_iter().filter(|row| row.block.is_some()).map(|row| row.key).collect();
-            let likeness = |at: &usize| rows(old[*at]).iter().filter(|row| keys.contains(&row.key)).count();
-            // Of equally like scripts the first, so that scripts which changed alike stay paired in order.
-            let likest = (0..old.len()).take(50).rev().max_by_key(likeness).filter(|at| likeness(at) > 0);
-            self.add_script(name, [likest.map(|at| old.remove(at).clone()).unwrap_or_default(), blocks.clone()]);
+            let keys: FxHashSet<_> = rows(blocks)
+                .into_iter()
+                .filter(|row| row.block.is_some())
+                .map(|row| row.key)
+                .collect();
+            let likeness = |at: &usize| {
+                rows(old[*at])
+                    .iter()
+                    .filter(|row| keys.contains(&row.key))
+                    .count()
+            };
+            // Of equally like scripts the first, so that scripts which changed alike stay paired in
+            // order.
+            let likest = (0..old.len())
+                .take(50)
+                .rev()
+                .max_by_key(likeness)
+                .filter(|at| likeness(at) > 0);
+            self.add_script(
+                name,
+                [
+                    likest.map(|at| old.remove(at).clone()).unwrap_or_default(),
+                    blocks.clone(),
+                ],
+            );
         }
-        old.into_iter().for_each(|blocks| self.add_script(name, [blocks.clone(), Vec::new()]));
+        old.into_iter()
+            .for_each(|blocks| self.add_script(name, [blocks.clone(), Vec::new()]));
     }
 
     fn add_script(&mut self, sprite: &str, blocks: [Vec<Block>; 2]) {
         let [old, new] = [&blocks[0], &blocks[1]].map(|blocks| rows(blocks));
-        let [old_keys, new_keys] = [&old, &new].map(|rows| rows.iter().map(|row| row.key.as_str()).collect::<Vec<_>>());
+        let [old_keys, new_keys] =
+            [&old, &new].map(|rows| rows.iter().map(|row| row.key.as_str()).collect::<Vec<_>>());
         let deadline = Some(Instant::now() + Duration::from_secs(1));
-        for operation in similar::capture_diff_slices_deadline(Algorithm::Myers, &old_keys, &new_keys, deadline) {
-            let (DiffTag::Delete | DiffTag::Insert | DiffTag::Replace, gone, come) = operation.as_tag_tuple() else {
+        for operation in
+            similar::capture_diff_slices_deadline(Algorithm::Myers, &old_keys, &new_keys, deadline)
+        {
+            let (DiffTag::Delete | DiffTag::Insert | DiffTag::Replace, gone, come) =
+                operation.as_tag_tuple()
+            else {
                 continue;
             };
-            let [mut gone, come] =
-                [&old[gone], &new[come]].map(|rows| rows.iter().filter_map(|row| row.block).collect::<Vec<_>>());
+            let [mut gone, come] = [&old[gone], &new[come]]
+                .map(|rows| rows.iter().filter_map(|row| row.block).collect::<Vec<_>>());
             self.own[0].extend(gone.iter().map(|block| block.span));
             for block in come {
                 self.own[1].insert(block.span);
-                let original = gone.iter().position(|old| old.opcode == block.opcode).map(|at| gone.remove(at));
-                self.originals.extend(original.map(|original| (block.span, original.span)));
+                let original = gone
+                    .iter()
+                    .position(|old| old.opcode == block.opcode)
+                    .map(|at| gone.remove(at));
+                self.originals
+                    .extend(original.map(|original| (block.span, original.span)));
             }
         }
-        self.scripts.push(ChangedScript { sprite: sprite.to_owned(), blocks });
+        self.scripts.push(ChangedScript {
+            sprite: sprite.to_owned(),
+            blocks,
+        });
     }
 }
 
@@ -104,17 +160,31 @@ fn rows(blocks: &[Block]) -> Vec<Row<'_>> {
     for block in blocks {
         let mut key = String::new();
         write_key(block, &mut key);
-        rows_so_far.push(Row { key, block: Some(block) });
+        rows_so_far.push(Row {
+            key,
+            block: Some(block),
+        });
         for body in &block.bodies {
-            rows_so_far.extend(rows(body).into_iter().chain([Row { key: String::new(), block: None }]));
+            rows_so_far.extend(rows(body).into_iter().chain([Row {
+                key: String::new(),
+                block: None,
+            }]));
         }
     }
     rows_so_far
 }
 
 fn write_key(block: &Block, key: &mut String) {
-    let _ =
-        write!(key, "({:?}{:?}", if block.opcode == Opcode::IfElse { Opcode::If } else { block.opcode }, block.custom);
+    let _ = write!(
+        key,
+        "({:?}{:?}",
+        if block.opcode == Opcode::IfElse {
+            Opcode::If
+        } else {
+            block.opcode
+        },
+        block.custom
+    );
     for input in &block.inputs {
         match input {
             Input::Block(inner) => write_key(inner, key),
@@ -128,7 +198,11 @@ fn write_key(block: &Block, key: &mut String) {
 pub fn declared([old, new]: [&Project; 2]) -> String {
     let redrawn = new.targets.iter().find_map(|target| {
         let old = old.targets.iter().find(|old| old.name == target.name)?;
-        let is_redrawn = |new: &&Costume| old.costumes.iter().any(|old| old.name == new.name && old.art != new.art);
+        let is_redrawn = |new: &&Costume| {
+            old.costumes
+                .iter()
+                .any(|old| old.name == new.name && old.art != new.art)
+        };
         Some(format!(
             "the costume `{}` of {} is drawn differently",
             target.costumes.iter().find(is_redrawn)?.name,
@@ -137,6 +211,8 @@ pub fn declared([old, new]: [&Project; 2]) -> String {
     });
     printable(&format!(
         "No changed block made it so: {}.",
-        redrawn.as_deref().unwrap_or("they are declared differently")
+        redrawn
+            .as_deref()
+            .unwrap_or("they are declared differently")
     ))
 }

@@ -1,4 +1,5 @@
-//! A run's pictures for a page: each distinct square of the stage once, and for each frame the squares that change.
+//! A run's pictures for a page: each distinct square of the stage once, and for each frame the
+//! squares that change.
 
 use image::ExtendedColorType::Rgb8;
 use image::ImageEncoder;
@@ -21,15 +22,24 @@ const MOST_SQUARES: usize = ATLAS_ACROSS * ATLAS_ACROSS;
 
 type Square = [[u8; 3 * SIDE]; SIDE];
 
-/// The film as JSON of at most about `bytes`. A busy run is kept as a JPEG, and then with fewer pictures a second.
+/// The film as JSON of at most about `bytes`. A busy run is kept as a JPEG, and then with fewer
+/// pictures a second.
 pub fn shoot(playable: &Playable, course: &Course, frames: u64, bytes: usize) -> Json {
     let mut stride = 1;
     loop {
         let is_last_try = stride >= frames;
         if let Some((squares, changes)) = squares(playable, course, frames, stride) {
-            let listed = changes.iter().map(|changed| 5 * changed.len() + 3).sum::<usize>();
-            let atlases = [Encoding::Exact, Encoding::Lossy].into_iter().map(|encoding| atlas(&squares, encoding));
-            if let Some(atlas) = atlases.into_iter().find(|atlas| atlas.len() + listed <= bytes || is_last_try) {
+            let listed = changes
+                .iter()
+                .map(|changed| 5 * changed.len() + 3)
+                .sum::<usize>();
+            let atlases = [Encoding::Exact, Encoding::Lossy]
+                .into_iter()
+                .map(|encoding| atlas(&squares, encoding));
+            if let Some(atlas) = atlases
+                .into_iter()
+                .find(|atlas| atlas.len() + listed <= bytes || is_last_try)
+            {
                 return json!({"atlas": atlas, "side": SIDE, "across": ATLAS_ACROSS, "stride": stride, "changes": changes});
             }
         }
@@ -37,10 +47,23 @@ pub fn shoot(playable: &Playable, course: &Course, frames: u64, bytes: usize) ->
     }
 }
 
-/// The squares, and for each picture a place and a square's number for each change. None if there are too many.
-fn squares(playable: &Playable, course: &Course, frames: u64, stride: u64) -> Option<(Vec<Square>, Vec<Vec<usize>>)> {
-    let (mut machine, mut painter) = (Machine::new(playable.clone(), course.seed), Painter::default());
-    let (mut numbers, mut changes, mut shown) = (FxHashMap::<Square, usize>::default(), Vec::new(), Vec::new());
+/// The squares, and for each picture a place and a square's number for each change. None if there
+/// are too many.
+fn squares(
+    playable: &Playable,
+    course: &Course,
+    frames: u64,
+    stride: u64,
+) -> Option<(Vec<Square>, Vec<Vec<usize>>)> {
+    let (mut machine, mut painter) = (
+        Machine::new(playable.clone(), course.seed),
+        Painter::default(),
+    );
+    let (mut numbers, mut changes, mut shown) = (
+        FxHashMap::<Square, usize>::default(),
+        Vec::new(),
+        Vec::new(),
+    );
     let mut is_running = true;
     for frame in (0..=frames).step_by(stride as usize) {
         while is_running && machine.frame() < frame {
@@ -49,8 +72,12 @@ fn squares(playable: &Playable, course: &Course, frames: u64, stride: u64) -> Op
         let (picture, mut changed) = (painter.picture(&mut machine, 1.0).take(), Vec::new());
         for place in 0..picture.len() / (4 * SIDE * SIDE) {
             let row = |y: usize| 4 * SIDE * ((place / ACROSS * SIDE + y) * ACROSS + place % ACROSS);
-            if shown.is_empty() || (0..SIDE).any(|y| picture[row(y)..][..4 * SIDE] != shown[row(y)..][..4 * SIDE]) {
-                let square = std::array::from_fn(|y| std::array::from_fn(|at| picture[row(y) + at / 3 * 4 + at % 3]));
+            if shown.is_empty()
+                || (0..SIDE).any(|y| picture[row(y)..][..4 * SIDE] != shown[row(y)..][..4 * SIDE])
+            {
+                let square = std::array::from_fn(|y| {
+                    std::array::from_fn(|at| picture[row(y) + at / 3 * 4 + at % 3])
+                });
                 let next = numbers.len();
                 changed.extend([place, *numbers.entry(square).or_insert(next)]);
             }
@@ -63,7 +90,10 @@ fn squares(playable: &Playable, course: &Course, frames: u64, stride: u64) -> Op
     }
     let mut squares: Vec<_> = numbers.into_iter().collect();
     squares.sort_unstable_by_key(|(_, number)| *number);
-    Some((squares.into_iter().map(|(square, _)| square).collect(), changes))
+    Some((
+        squares.into_iter().map(|(square, _)| square).collect(),
+        changes,
+    ))
 }
 
 #[derive(Clone, Copy)]
@@ -73,23 +103,30 @@ enum Encoding {
 }
 
 fn atlas(squares: &[Square], encoding: Encoding) -> String {
-    let (width, height) = (ATLAS_ACROSS * SIDE, squares.len().div_ceil(ATLAS_ACROSS) * SIDE);
+    let (width, height) = (
+        ATLAS_ACROSS * SIDE,
+        squares.len().div_ceil(ATLAS_ACROSS) * SIDE,
+    );
     let (mut pixels, mut bytes) = (vec![255; 3 * width * height], Vec::new());
     for (number, square) in squares.iter().enumerate() {
         for (y, row) in square.iter().enumerate() {
-            pixels[3 * ((number / ATLAS_ACROSS * SIDE + y) * width + number % ATLAS_ACROSS * SIDE)..][..row.len()]
+            pixels
+                [3 * ((number / ATLAS_ACROSS * SIDE + y) * width + number % ATLAS_ACROSS * SIDE)..]
+                [..row.len()]
                 .copy_from_slice(row);
         }
     }
     let [width, height] = [width as u32, height as u32];
     let (kind, written) = match encoding {
         Encoding::Exact => {
-            let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Sub);
+            let encoder =
+                PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Sub);
             ("png", encoder.write_image(&pixels, width, height, Rgb8))
         }
-        Encoding::Lossy => {
-            ("jpeg", JpegEncoder::new_with_quality(&mut bytes, 72).write_image(&pixels, width, height, Rgb8))
-        }
+        Encoding::Lossy => (
+            "jpeg",
+            JpegEncoder::new_with_quality(&mut bytes, 72).write_image(&pixels, width, height, Rgb8),
+        ),
     };
     written.expect("the atlas is within both formats' limits");
     data_url(kind, &bytes)

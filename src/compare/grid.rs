@@ -22,7 +22,9 @@ impl Panel<'_> {
     }
 
     fn paint_trails(&self, at: usize, canvas: &mut Canvas<'_>) {
-        self.trails.iter().for_each(|trail| overlay::trail(canvas, trail, overlay::accent(at)));
+        self.trails
+            .iter()
+            .for_each(|trail| overlay::trail(canvas, trail, overlay::accent(at)));
     }
 }
 
@@ -45,14 +47,27 @@ impl Grid {
             let rows = count.div_ceil(columns);
             let across = (width.saturating_sub(gap) / columns).saturating_sub(gap);
             let down = (height.saturating_sub(gap) / rows).saturating_sub(gap + label);
-            Grid { columns, rows, width: (across / 4).min(down / 3).max(1) * 4, label, gap }
+            Grid {
+                columns,
+                rows,
+                width: (across / 4).min(down / 3).max(1) * 4,
+                label,
+                gap,
+            }
         };
-        (1..=count).map(with_columns).max_by_key(|grid| (grid.width, count - grid.columns)).unwrap_or(with_columns(1))
+        (1..=count)
+            .map(with_columns)
+            .max_by_key(|grid| (grid.width, count - grid.columns))
+            .unwrap_or(with_columns(1))
     }
 
     /// For a file: stages at their own size, or less where there are many.
     pub fn natural(count: usize) -> Grid {
-        let columns = if count <= 3 { count } else { (count as f64).sqrt().ceil() as usize };
+        let columns = if count <= 3 {
+            count
+        } else {
+            (count as f64).sqrt().ceil() as usize
+        };
         Grid {
             columns,
             rows: count.div_ceil(columns),
@@ -75,12 +90,21 @@ impl Grid {
 
     pub fn stage(self, at: usize) -> Area {
         let left = at % self.columns * (self.width + self.gap) + self.gap;
-        let top = at / self.columns * (self.height() + self.label + self.gap) + self.gap + self.label;
-        Area::new([left as f64, top as f64], [self.width as f64, self.height() as f64])
+        let top =
+            at / self.columns * (self.height() + self.label + self.gap) + self.gap + self.label;
+        Area::new(
+            [left as f64, top as f64],
+            [self.width as f64, self.height() as f64],
+        )
     }
 
     /// The canvas must have the grid's size.
-    pub fn paint(self, panels: &mut [Panel<'_>], canvas: &mut Canvas<'_>, typesetter: &mut Typesetter) {
+    pub fn paint(
+        self,
+        panels: &mut [Panel<'_>],
+        canvas: &mut Canvas<'_>,
+        typesetter: &mut Typesetter,
+    ) {
         let picture = |(at, panel): (usize, &mut Panel<'_>)| {
             let mut pixmap = panel.picture(self.width as f64 / STAGE_WIDTH);
             panel.paint_trails(at, &mut picture::canvas(&mut pixmap));
@@ -89,19 +113,39 @@ impl Grid {
         let pictures: Vec<Pixmap> = panels.par_iter_mut().enumerate().map(picture).collect();
         canvas.pixels.fill([0xe5, 0xf0, 0xff, 255]);
         for (at, picture) in pictures.iter().enumerate() {
-            let (stage, rows) = (self.stage(at), picture.data().as_chunks().0.chunks(self.width));
-            for (row, target) in rows.zip(canvas.pixels.chunks_mut(canvas.width).skip(stage.y as usize)) {
-                target[stage.x as usize..].iter_mut().zip(row).for_each(|(target, pixel)| *target = *pixel);
+            let (stage, rows) = (
+                self.stage(at),
+                picture.data().as_chunks().0.chunks(self.width),
+            );
+            for (row, target) in rows.zip(
+                canvas
+                    .pixels
+                    .chunks_mut(canvas.width)
+                    .skip(stage.y as usize),
+            ) {
+                target[stage.x as usize..]
+                    .iter_mut()
+                    .zip(row)
+                    .for_each(|(target, pixel)| *target = *pixel);
             }
         }
-        let Some(mut sheet) = Sheet::in_pixels(canvas, typesetter) else { return };
+        let Some(mut sheet) = Sheet::in_pixels(canvas, typesetter) else {
+            return;
+        };
         for (at, panel) in panels.iter().enumerate() {
             let (stage, height) = (self.stage(at), self.label as f64);
-            let label = Area { y: stage.y - height, height, ..stage };
+            let label = Area {
+                y: stage.y - height,
+                height,
+                ..stage
+            };
             sheet.rounded(label, 0.0, overlay::accent(at));
             sheet.write_centered(
                 panel.name,
-                Font { size: height * 0.56, line: height * 0.75 },
+                Font {
+                    size: height * 0.56,
+                    line: height * 0.75,
+                },
                 label.inset(2.0),
                 [255; 4],
             );
@@ -112,15 +156,33 @@ impl Grid {
 /// Paints all the stages in one, each as faint as the others.
 pub fn overlaid(panels: &mut [Panel<'_>], canvas: &mut Canvas<'_>) {
     let scale = canvas.scale();
-    let pictures: Vec<Pixmap> = panels.par_iter_mut().map(|panel| panel.picture(scale)).collect();
+    let pictures: Vec<Pixmap> = panels
+        .par_iter_mut()
+        .map(|panel| panel.picture(scale))
+        .collect();
     let width = pictures[0].width() as usize;
-    canvas.pixels.par_chunks_mut(canvas.width).enumerate().for_each(|(y, row)| {
-        let mut sums = vec![0_u32; 4 * width];
-        for source in pictures.iter().filter_map(|picture| picture.data().get(4 * width * y..)) {
-            sums.iter_mut().zip(source).for_each(|(sum, level)| *sum += u32::from(*level));
-        }
-        let share = (1_u32 << 16).div_ceil(pictures.len() as u32);
-        row.as_flattened_mut().iter_mut().zip(sums).for_each(|(level, sum)| *level = ((sum * share) >> 16) as u8);
-    });
-    panels.iter().enumerate().for_each(|(at, panel)| panel.paint_trails(at, canvas));
+    canvas
+        .pixels
+        .par_chunks_mut(canvas.width)
+        .enumerate()
+        .for_each(|(y, row)| {
+            let mut sums = vec![0_u32; 4 * width];
+            for source in pictures
+                .iter()
+                .filter_map(|picture| picture.data().get(4 * width * y..))
+            {
+                sums.iter_mut()
+                    .zip(source)
+                    .for_each(|(sum, level)| *sum += u32::from(*level));
+            }
+            let share = (1_u32 << 16).div_ceil(pictures.len() as u32);
+            row.as_flattened_mut()
+                .iter_mut()
+                .zip(sums)
+                .for_each(|(level, sum)| *level = ((sum * share) >> 16) as u8);
+        });
+    panels
+        .iter()
+        .enumerate()
+        .for_each(|(at, panel)| panel.paint_trails(at, canvas));
 }

@@ -39,25 +39,53 @@ pub struct Contender {
 impl Contender {
     /// It shares the costumes that it has in common with `kin`.
     pub fn new(
-        Variant { name, project, dialect, varied }: Variant,
+        Variant {
+            name,
+            project,
+            dialect,
+            varied,
+        }: Variant,
         source: Arc<Source>,
         kin: Option<&Contender>,
     ) -> Contender {
         let playable = Playable::beside(kin.map(|kin| &kin.playable), project, Purpose::Running);
-        Contender { name, playable, source, dialect, varied, steppable: OnceLock::new() }
+        Contender {
+            name,
+            playable,
+            source,
+            dialect,
+            varied,
+            steppable: OnceLock::new(),
+        }
     }
 
     fn steppable(&self) -> &Playable {
-        self.steppable.get_or_init(|| self.playable.recompiled(Purpose::Stepping))
+        self.steppable
+            .get_or_init(|| self.playable.recompiled(Purpose::Stepping))
     }
 
     /// The block at a span: as it is written, or with the value that this variant has put in.
     pub fn quote(&self, span: Span) -> String {
-        let is_varied = self.varied.iter().any(|varied| (span.start..span.end).contains(&varied.start));
-        let stop = is_varied.then(|| self.steppable().stops().iter().find(|stop| stop.block.span == span)).flatten();
+        let is_varied = self
+            .varied
+            .iter()
+            .any(|varied| (span.start..span.end).contains(&varied.start));
+        let stop = is_varied
+            .then(|| {
+                self.steppable()
+                    .stops()
+                    .iter()
+                    .find(|stop| stop.block.span == span)
+            })
+            .flatten();
         stop.map_or(self.source.quote(span), |stop| {
             let stack = std::slice::from_ref(&stop.block);
-            let text = text::print_stack(self.playable.project(), stop.sprite.index(), stack, self.dialect.language());
+            let text = text::print_stack(
+                self.playable.project(),
+                stop.sprite.index(),
+                stack,
+                self.dialect.language(),
+            );
             printable(text.lines().next().unwrap_or_default())
         })
     }
@@ -65,7 +93,13 @@ impl Contender {
     /// As a debugger wants it.
     pub fn loaded(&self) -> Loaded {
         let (source, dialect) = (Source::clone(&self.source), self.dialect.clone());
-        Loaded { source, playable: self.steppable().clone(), dialect, warnings: Vec::new(), files: Vec::new() }
+        Loaded {
+            source,
+            playable: self.steppable().clone(),
+            dialect,
+            warnings: Vec::new(),
+            files: Vec::new(),
+        }
     }
 }
 
@@ -80,33 +114,62 @@ pub struct Outcome {
 }
 
 /// Runs all of them for so many frames, on all cores. `done` is called after each.
-pub fn sweep(contenders: &[Contender], course: &Course, frames: u64, done: impl Fn() + Sync) -> Vec<Outcome> {
+pub fn sweep(
+    contenders: &[Contender],
+    course: &Course,
+    frames: u64,
+    done: impl Fn() + Sync,
+) -> Vec<Outcome> {
     let outcome = |(at, contender): (usize, &Contender)| {
         let start = |contender: &Contender| Machine::new(contender.playable.clone(), course.seed);
-        // Its own run of the first variant keeps it in step, and is dropped once the two have parted.
+        // Its own run of the first variant keeps it in step, and is dropped once the two have
+        // parted.
         let (mut machine, mut first) = (start(contender), (at > 0).then(|| start(&contenders[0])));
         let (mut difference, mut fault) = (None, None);
         while machine.frame() < frames && fault.is_none() && !crate::host::interrupt::is_pending() {
-            fault = course.step(&mut machine).err().map(|fault| (machine.frame(), fault));
+            fault = course
+                .step(&mut machine)
+                .err()
+                .map(|fault| (machine.frame(), fault));
             first.take_if(|first| course.step(first).is_err() && fault.is_some());
-            if first.take_if(|first| mismatches(first, &machine).next().is_some()).is_some() {
+            if first
+                .take_if(|first| mismatches(first, &machine).next().is_some())
+                .is_some()
+            {
                 difference = Difference::find([&contenders[0], contender], course, machine.frame());
             }
         }
         done();
-        Outcome { difference, finals: values_of(&machine).collect(), fault }
+        Outcome {
+            difference,
+            finals: values_of(&machine).collect(),
+            fault,
+        }
     };
     contenders.par_iter().enumerate().map(outcome).collect()
 }
 
 /// All that the stage and the sprites have, by name.
 pub fn values_of(machine: &Machine) -> impl Iterator<Item = (String, Field, Value)> {
-    let mut originals: Vec<_> = machine.targets().filter(|target| !target.is_clone()).collect();
+    let mut originals: Vec<_> = machine
+        .targets()
+        .filter(|target| !target.is_clone())
+        .collect();
     originals.sort_by_key(|target| target.sprite().0);
     originals.into_iter().flat_map(move |target| {
         Field::all_of(&target).filter_map(move |field| {
-            let (value, subject) = (field.read(&target)?, Subject { owner: target.identity(), field });
-            Some((subject.name(machine.playable().project()), subject.field, value))
+            let (value, subject) = (
+                field.read(&target)?,
+                Subject {
+                    owner: target.identity(),
+                    field,
+                },
+            );
+            Some((
+                subject.name(machine.playable().project()),
+                subject.field,
+                value,
+            ))
         })
     })
 }

@@ -28,23 +28,38 @@ pub fn comparison_page(
     course: &Course,
     frames: u64,
 ) -> String {
-    let series: Vec<Series> = contenders.par_iter().map(|contender| series(contender, course, frames)).collect();
-    let find = |at: usize, name: &str| series[at].iter().find(|(own, _)| own == name).map(|(_, values)| values);
+    let series: Vec<Series> = contenders
+        .par_iter()
+        .map(|contender| series(contender, course, frames))
+        .collect();
+    let find = |at: usize, name: &str| {
+        series[at]
+            .iter()
+            .find(|(own, _)| own == name)
+            .map(|(_, values)| values)
+    };
     let mut plotted: Vec<&str> = Vec::new();
     for (name, values) in series.iter().flatten() {
-        let varies = values.iter().any(|value| *value != values[0]) || find(0, name) != Some(values);
+        let varies =
+            values.iter().any(|value| *value != values[0]) || find(0, name) != Some(values);
         plotted.extend((varies && !plotted.contains(&name.as_str())).then_some(name.as_str()));
     }
     // Those that tell the variants apart come first.
     plotted.sort_by_cached_key(|name| {
-        ((1..series.len()).all(|at| find(at, name) == find(0, name)), !name.starts_with("y position"))
+        (
+            (1..series.len()).all(|at| find(at, name) == find(0, name)),
+            !name.starts_with("y position"),
+        )
     });
     plotted.truncate(MOST_PLOTS);
 
     let variant = |(at, (contender, outcome)): (usize, (&Contender, &Outcome))| {
         let [red, green, blue, _] = overlay::accent(at);
         let rounded = |values: &Vec<Option<f32>>| {
-            values.iter().map(|value| value.map(|it| (f64::from(it) * 100.0).round() / 100.0)).collect::<Vec<_>>()
+            values
+                .iter()
+                .map(|value| value.map(|it| (f64::from(it) * 100.0).round() / 100.0))
+                .collect::<Vec<_>>()
         };
         json!({
             "name": contender.name,
@@ -59,17 +74,30 @@ pub fn comparison_page(
             },
         })
     };
-    let variants: Vec<Json> = contenders.par_iter().zip(outcomes).enumerate().map(variant).collect();
-    render("comparison.html", &json!({"title": title, "frames": frames, "variants": variants, "plotted": plotted}))
+    let variants: Vec<Json> = contenders
+        .par_iter()
+        .zip(outcomes)
+        .enumerate()
+        .map(variant)
+        .collect();
+    render(
+        "comparison.html",
+        &json!({"title": title, "frames": frames, "variants": variants, "plotted": plotted}),
+    )
 }
 
 /// Each number of the stage and the sprites, after each frame from 0.
 fn series(contender: &Contender, course: &Course, frames: u64) -> Series {
     const MOST_FOLLOWED: usize = 400;
-    let (mut machine, mut series, mut places) =
-        (Machine::new(contender.playable.clone(), course.seed), Series::new(), FxHashMap::default());
+    let (mut machine, mut series, mut places) = (
+        Machine::new(contender.playable.clone(), course.seed),
+        Series::new(),
+        FxHashMap::default(),
+    );
     loop {
-        for (name, _, value) in values_of(&machine).filter(|(_, field, _)| *field != Field::Speech).take(MOST_FOLLOWED)
+        for (name, _, value) in values_of(&machine)
+            .filter(|(_, field, _)| *field != Field::Speech)
+            .take(MOST_FOLLOWED)
         {
             let at = *places.entry(name.clone()).or_insert(series.len());
             series.extend((at == series.len()).then(|| (name, Vec::new())));
@@ -85,18 +113,33 @@ fn series(contender: &Contender, course: &Course, frames: u64) -> Series {
 }
 
 fn changed_scripts(contenders: [&Contender; 2]) -> Vec<Json> {
-    let (changes, mut typesetter) =
-        (Changes::between(contenders.map(|contender| contender.playable.project())), Typesetter::default());
+    let (changes, mut typesetter) = (
+        Changes::between(contenders.map(|contender| contender.playable.project())),
+        Typesetter::default(),
+    );
     let script = |script: &super::ChangedScript| {
         let drawings = script.drawings(&changes, contenders[1].dialect.language(), &mut typesetter);
         let mut side = |(at, drawing): (usize, &Drawing)| {
-            let changed = drawing.lines.iter().filter(|line| changes.own[at].contains(&line.span));
-            let words: Vec<_> = changed.map(|line| contenders[at].quote(line.span)).collect();
-            let picture = png_url(&drawing.picture(if drawing.size[1] < 700.0 { 2.0 } else { 1.0 }, &mut typesetter));
+            let changed = drawing
+                .lines
+                .iter()
+                .filter(|line| changes.own[at].contains(&line.span));
+            let words: Vec<_> = changed
+                .map(|line| contenders[at].quote(line.span))
+                .collect();
+            let picture = png_url(&drawing.picture(
+                if drawing.size[1] < 700.0 { 2.0 } else { 1.0 },
+                &mut typesetter,
+            ));
             (!drawing.lines.is_empty())
                 .then(|| json!({"picture": picture, "width": drawing.size[0].round(), "changed": words.join("; ")}))
         };
         json!({"sprite": script.sprite, "sides": drawings.iter().enumerate().map(&mut side).collect::<Vec<_>>()})
     };
-    changes.scripts.iter().take(MOST_SCRIPTS).map(script).collect()
+    changes
+        .scripts
+        .iter()
+        .take(MOST_SCRIPTS)
+        .map(script)
+        .collect()
 }

@@ -11,7 +11,8 @@ pub struct Breakpoint {
     /// Counts from 1, and stays when others are deleted.
     pub number: usize,
     pub cause: Cause,
-    /// It is worked out for the sprite whose block is about to run, or that is watched. With it, its text.
+    /// It is worked out for the sprite whose block is about to run, or that is watched. With it,
+    /// its text.
     pub condition: Option<(Input, String)>,
 }
 
@@ -39,19 +40,30 @@ impl Breakpoints {
     /// Gives its number.
     pub fn add(&mut self, cause: Cause) -> usize {
         self.made += 1;
-        self.all.push(Breakpoint { number: self.made, cause, condition: None });
+        self.all.push(Breakpoint {
+            number: self.made,
+            cause,
+            condition: None,
+        });
         self.made
     }
 
     pub(super) fn set_condition(&mut self, number: usize, condition: Option<(Input, String)>) {
-        if let Some(breakpoint) = self.all.iter_mut().find(|breakpoint| breakpoint.number == number) {
+        if let Some(breakpoint) = self
+            .all
+            .iter_mut()
+            .find(|breakpoint| breakpoint.number == number)
+        {
             breakpoint.condition = condition;
         }
     }
 
     /// Says whether it was there.
     pub fn delete(&mut self, number: usize) -> bool {
-        self.all.extract_if(.., |breakpoint| breakpoint.number == number).count() > 0
+        self.all
+            .extract_if(.., |breakpoint| breakpoint.number == number)
+            .count()
+            > 0
     }
 
     pub fn clear(&mut self) {
@@ -63,7 +75,9 @@ impl Breakpoints {
     }
 
     pub fn at(&self, block: BlockId) -> Option<&Breakpoint> {
-        self.all.iter().find(|breakpoint| matches!(breakpoint.cause, Cause::Block(own) if own == block))
+        self.all
+            .iter()
+            .find(|breakpoint| matches!(breakpoint.cause, Cause::Block(own) if own == block))
     }
 }
 
@@ -81,7 +95,10 @@ impl Lookout for Breakpoints {
     fn look(&mut self, timeline: &mut Timeline) -> Option<Hit> {
         let place = timeline.machine.place();
         // Every sentry has to see every moment, so the first hit does not end the round.
-        self.all.iter_mut().filter_map(|breakpoint| breakpoint.look(place, timeline)).reduce(|first, _| first)
+        self.all
+            .iter_mut()
+            .filter_map(|breakpoint| breakpoint.look(place, timeline))
+            .reduce(|first, _| first)
     }
 }
 
@@ -94,18 +111,38 @@ impl Breakpoint {
                 let block = &timeline.machine.playable().stops()[place.block.0 as usize].block;
                 let message = matches!(block.opcode, Opcode::Broadcast | Opcode::BroadcastAndWait)
                     .then(|| block.inputs[0].clone())?;
-                let message = timeline.machine.value_of(&message, place.target).ok()?.to_string();
+                let message = timeline
+                    .machine
+                    .value_of(&message, place.target)
+                    .ok()?
+                    .to_string();
                 (message.to_uppercase() == name.to_uppercase()).then_some((place.target, None))?
             }
             Cause::Change(sentry) => {
-                let setting = sentry.look(timeline).filter(|setting| sentry.is_change(setting))?;
-                (timeline.machine.find(sentry.subject.owner).map(|owner| owner.id).unwrap_or_default(), Some(setting))
+                let setting = sentry
+                    .look(timeline)
+                    .filter(|setting| sentry.is_change(setting))?;
+                (
+                    timeline
+                        .machine
+                        .find(sentry.subject.owner)
+                        .map(|owner| owner.id)
+                        .unwrap_or_default(),
+                    Some(setting),
+                )
             }
         };
-        // A condition that cannot be worked out here, as with another sprite's variable, does not hold.
+        // A condition that cannot be worked out here, as with another sprite's variable, does not
+        // hold.
         let holds = |(condition, _): &(Input, String)| {
-            timeline.machine.value_of(condition, target).is_ok_and(|value| value.to_bool())
+            timeline
+                .machine
+                .value_of(condition, target)
+                .is_ok_and(|value| value.to_bool())
         };
-        self.condition.as_ref().is_none_or(holds).then_some(Hit { number: self.number, change })
+        self.condition.as_ref().is_none_or(holds).then_some(Hit {
+            number: self.number,
+            change,
+        })
     }
 }

@@ -28,7 +28,13 @@ impl Chart {
     pub fn new(timeline: &Timeline, gauge: Option<Gauge>) -> Chart {
         let machine = Machine::new(timeline.machine.playable().clone(), timeline.course().seed);
         let trails = vec![Vec::new(); machine.playable().project().targets.len()];
-        let mut chart = Chart { machine, gauge, values: Vec::new(), trails, branches_seen: timeline.branches().len() };
+        let mut chart = Chart {
+            machine,
+            gauge,
+            values: Vec::new(),
+            trails,
+            branches_seen: timeline.branches().len(),
+        };
         chart.note();
         chart
     }
@@ -36,13 +42,17 @@ impl Chart {
     /// Replays for at most `budget`. Says whether it has caught up with the timeline.
     pub fn catch_up(&mut self, timeline: &Timeline, budget: Duration) -> bool {
         let start = Instant::now();
-        if let Some(branch) =
-            timeline.branches()[self.branches_seen..].iter().min().filter(|it| **it < self.machine.frame())
+        if let Some(branch) = timeline.branches()[self.branches_seen..]
+            .iter()
+            .min()
+            .filter(|it| **it < self.machine.frame())
         {
             let (frame, snapshot) = timeline.history().before(*branch);
             self.machine.restore(snapshot);
             self.values.truncate(frame as usize + 1);
-            self.trails.iter_mut().for_each(|trail| trail.truncate(frame as usize + 1));
+            self.trails
+                .iter_mut()
+                .for_each(|trail| trail.truncate(frame as usize + 1));
         }
         self.branches_seen = timeline.branches().len();
         self.machine.pause_at(u64::MAX);
@@ -51,7 +61,11 @@ impl Chart {
                 return false;
             }
             let is_in_a_frame = self.values.len() as u64 == self.machine.frame();
-            let begun = if is_in_a_frame { Ok(()) } else { timeline.course().begin(&mut self.machine) };
+            let begun = if is_in_a_frame {
+                Ok(())
+            } else {
+                timeline.course().begin(&mut self.machine)
+            };
             // A frame that reaches a limit is the timeline's last, and is plotted as far as it got.
             if begun.and_then(|()| self.machine.run_frame()) != Ok(Progress::Breathing) {
                 self.note();
@@ -74,9 +88,14 @@ impl Chart {
             let asker = self.machine.find(gauge.asker)?.id;
             self.machine.value_of(&gauge.input, asker).ok()
         });
-        self.values.push(value.map_or(f64::NAN, |value| value.to_number_or_nan()));
+        self.values
+            .push(value.map_or(f64::NAN, |value| value.to_number_or_nan()));
         for (trail, sprite) in self.trails.iter_mut().zip((0..).map(SpriteId)) {
-            trail.extend(self.machine.find(sprite.into()).map(|view| view.position().map(|along| along as f32)));
+            trail.extend(
+                self.machine
+                    .find(sprite.into())
+                    .map(|view| view.position().map(|along| along as f32)),
+            );
         }
     }
 }

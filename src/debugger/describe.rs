@@ -24,7 +24,10 @@ impl Debugger {
         match (self.machine().place(), self.timeline.now().frame) {
             (Some(place), frame) => {
                 let block = self.source.describe(self.stop(place.block).block.span);
-                format!("Frame {frame}, {}, {block}", name_of(place.identity, self.project()))
+                format!(
+                    "Frame {frame}, {}, {block}",
+                    name_of(place.identity, self.project())
+                )
             }
             (None, 0) => "Before frame 1".to_owned(),
             (None, frame) => format!("After frame {frame}"),
@@ -36,20 +39,33 @@ impl Debugger {
         Some(match halt {
             Halt::Arrived => return None,
             Halt::Hit(hit) => {
-                let breakpoint = self.breakpoints.all().iter().find(|breakpoint| breakpoint.number == hit.number)?;
+                let breakpoint = self
+                    .breakpoints
+                    .all()
+                    .iter()
+                    .find(|breakpoint| breakpoint.number == hit.number)?;
                 match (&breakpoint.cause, &hit.change) {
                     (Cause::Change(sentry), Some(setting)) => {
                         let subject = &sentry.subject;
-                        let value = setting.to.as_ref().map_or("gone".to_owned(), |to| subject.field.spell(to));
+                        let value = setting
+                            .to
+                            .as_ref()
+                            .map_or("gone".to_owned(), |to| subject.field.spell(to));
                         let how = self.describe_setting(subject, setting);
-                        format!("Watch {}: {} is {value}. {how}", hit.number, subject.name(self.project()))
+                        format!(
+                            "Watch {}: {} is {value}. {how}",
+                            hit.number,
+                            subject.name(self.project())
+                        )
                     }
                     _ => format!("Breakpoint {}.", hit.number),
                 }
             }
             Halt::Missed(Miss::Start) => "This is the start of the run.".to_owned(),
             Halt::Missed(Miss::Rest) => "Nothing is left to happen without input.".to_owned(),
-            Halt::Missed(Miss::Limit) => "Nothing has stopped the run for a long time, so it is paused.".to_owned(),
+            Halt::Missed(Miss::Limit) => {
+                "Nothing has stopped the run for a long time, so it is paused.".to_owned()
+            }
             Halt::Missed(Miss::Interrupted) => "Paused.".to_owned(),
             Halt::Missed(Miss::Fault(fault)) => format!("The run cannot go on: {fault}."),
         })
@@ -57,25 +73,43 @@ impl Debugger {
 
     /// A sprite's clones have their own variables and properties, which is easily forgotten.
     pub fn describe_kin(&self, subject: &Subject) -> Option<String> {
-        let Identity { sprite, clone: 0 } = subject.owner else { return None };
+        let Identity { sprite, clone: 0 } = subject.owner else {
+            return None;
+        };
         let (name, mut makes_clones) = (name_of(subject.owner, self.project()), false);
-        self.project().targets[sprite.index()].visit(&mut |block| makes_clones |= block.opcode == Opcode::WhenCloned);
-        makes_clones.then(|| format!("Each clone of {name} has its own; `sprite` lists them, and chooses one."))
+        self.project().targets[sprite.index()]
+            .visit(&mut |block| makes_clones |= block.opcode == Opcode::WhenCloned);
+        makes_clones.then(|| {
+            format!("Each clone of {name} has its own; `sprite` lists them, and chooses one.")
+        })
     }
 
     pub fn describe_breakpoint(&self, breakpoint: &Breakpoint) -> String {
         let cause = match &breakpoint.cause {
-            Cause::Block(block) => format!("at {}", self.source.describe(self.stop(*block).block.span)),
+            Cause::Block(block) => {
+                format!("at {}", self.source.describe(self.stop(*block).block.span))
+            }
             Cause::Message(name) => format!("when `{}` is sent", printable(&excerpt(name))),
-            Cause::Change(sentry) => format!("when {} changes", sentry.subject.name(self.project())),
+            Cause::Change(sentry) => {
+                format!("when {} changes", sentry.subject.name(self.project()))
+            }
         };
-        let condition = breakpoint.condition.as_ref().map(|(_, text)| format!(", if {}", printable(text)));
-        format!("Breakpoint {} {cause}{}", breakpoint.number, condition.unwrap_or_default())
+        let condition = breakpoint
+            .condition
+            .as_ref()
+            .map(|(_, text)| format!(", if {}", printable(text)));
+        format!(
+            "Breakpoint {} {cause}{}",
+            breakpoint.number,
+            condition.unwrap_or_default()
+        )
     }
 
     /// The thread's sprite, its hat and what it waits for.
     pub fn describe_thread(&self, thread: &ThreadView) -> String {
-        let hat = &self.project().targets[thread.identity.sprite.index()].scripts[thread.script as usize].blocks[0];
+        let hat = &self.project().targets[thread.identity.sprite.index()].scripts
+            [thread.script as usize]
+            .blocks[0];
         let waiting = match thread.waiting {
             Waiting::Nothing => "running".to_owned(),
             Waiting::Turn => "waits for its turn".to_owned(),
@@ -97,28 +131,47 @@ impl Debugger {
     pub fn describe_stack(&self, thread: &ThreadView) -> Vec<String> {
         let lines = thread.stack.iter().enumerate();
         let lines = lines.map(|(at, span)| {
-            format!("{} {}", if at == 0 { "at" } else { "called from" }, self.source.describe(*span))
+            format!(
+                "{} {}",
+                if at == 0 { "at" } else { "called from" },
+                self.source.describe(*span)
+            )
         });
         let hidden = thread.depth + 1 - thread.stack.len();
-        lines.chain((hidden > 0).then(|| format!("and {}", counted(hidden, "more call")))).collect()
+        lines
+            .chain((hidden > 0).then(|| format!("and {}", counted(hidden, "more call"))))
+            .collect()
     }
 
-    /// The reporters of the block that is about to run, outermost first, with the values that it will get.
+    /// The reporters of the block that is about to run, outermost first, with the values that it
+    /// will get.
     pub fn input_values(&mut self) -> Vec<InputValue> {
         const MOST: usize = 16;
         fn gather<'a>(block: &'a Block, depth: usize, found: &mut Vec<(usize, &'a Input, Span)>) {
-            for (input, inner) in block.inputs.iter().filter_map(|input| Some((input, input.block()?))) {
+            for (input, inner) in block
+                .inputs
+                .iter()
+                .filter_map(|input| Some((input, input.block()?)))
+            {
                 found.push((depth, input, inner.span));
                 gather(inner, depth + 1, found);
             }
         }
-        let Some(place) = self.machine().place() else { return Vec::new() };
+        let Some(place) = self.machine().place() else {
+            return Vec::new();
+        };
         let (block, mut found) = (self.stop(place.block).block.clone(), Vec::new());
         gather(&block, 0, &mut found);
         let value = |(depth, input, span): (usize, &Input, Span)| {
             let value = self.timeline.machine.value_of(input, place.target);
-            let value = value.map_or_else(|error| error.to_string(), |value| printable(&value.brief()));
-            InputValue { depth, text: self.source.quote(span), value, input: input.clone() }
+            let value =
+                value.map_or_else(|error| error.to_string(), |value| printable(&value.brief()));
+            InputValue {
+                depth,
+                text: self.source.quote(span),
+                value,
+                input: input.clone(),
+            }
         };
         found.into_iter().take(MOST).map(value).collect()
     }

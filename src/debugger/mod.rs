@@ -1,6 +1,8 @@
-//! Steps a run both ways and says why things are as they are. The terminal and the window are two faces of this.
+//! Steps a run both ways and says why things are as they are. The terminal and the window are two
+//! faces of this.
 //!
-//! Invariant: only [`Timeline::send`] changes what a run does. All else moves along it or looks at it.
+//! Invariant: only [`Timeline::send`] changes what a run does. All else moves along it or looks at
+//! it.
 
 mod breakpoints;
 mod chart;
@@ -36,7 +38,8 @@ pub struct Debugger {
     /// Those that the project is made of.
     files: Vec<std::path::PathBuf>,
     pub breakpoints: Breakpoints,
-    /// The sprite or clone that reporters are worked out for. It follows the block that is about to run.
+    /// The sprite or clone that reporters are worked out for. It follows the block that is about to
+    /// run.
     pub chosen: Identity,
 }
 
@@ -70,7 +73,13 @@ pub struct Refusal(pub String);
 
 impl From<Diagnostic> for Refusal {
     fn from(diagnostic: Diagnostic) -> Refusal {
-        Refusal(diagnostic.message + &diagnostic.hint.map(|hint| format!("; {hint}")).unwrap_or_default())
+        Refusal(
+            diagnostic.message
+                + &diagnostic
+                    .hint
+                    .map(|hint| format!("; {hint}"))
+                    .unwrap_or_default(),
+        )
     }
 }
 
@@ -106,24 +115,38 @@ impl Debugger {
             let seconds = if stride == Stride::Continue { 3600 } else { 60 };
             return self.go_within(stride, now.frame + seconds * FRAMES_PER_SECOND);
         }
-        let mut goal =
-            Goal { stride, from: self.timeline.machine.place(), turn: None, breakpoints: &mut self.breakpoints };
-        let found = self.timeline.search_backwards(&mut goal, |moment| moment < now);
+        let mut goal = Goal {
+            stride,
+            from: self.timeline.machine.place(),
+            turn: None,
+            breakpoints: &mut self.breakpoints,
+        };
+        let found = self
+            .timeline
+            .search_backwards(&mut goal, |moment| moment < now);
         self.follow();
         found.unwrap_or_else(Halt::Missed)
     }
 
     /// Goes forwards, but no further than the end of the frame `limit`.
     pub fn go_within(&mut self, stride: Stride, limit: u64) -> Halt {
-        let mut goal =
-            Goal { stride, from: self.timeline.machine.place(), turn: None, breakpoints: &mut self.breakpoints };
+        let mut goal = Goal {
+            stride,
+            from: self.timeline.machine.place(),
+            turn: None,
+            breakpoints: &mut self.breakpoints,
+        };
         let found = self.timeline.search_forwards(&mut goal, limit);
         self.follow();
         found.unwrap_or_else(Halt::Missed)
     }
 
     /// Makes a move forwards, which is interrupted if it takes longer than `patience`.
-    pub fn with_patience(&mut self, patience: Duration, go: impl FnOnce(&mut Debugger) -> Halt) -> Halt {
+    pub fn with_patience(
+        &mut self,
+        patience: Duration,
+        go: impl FnOnce(&mut Debugger) -> Halt,
+    ) -> Halt {
         self.timeline.deadline = Some(Instant::now() + patience);
         let halt = go(self);
         self.timeline.deadline = None;
@@ -133,12 +156,16 @@ impl Debugger {
     /// Goes to a moment, past any breakpoint.
     pub fn go_to(&mut self, moment: Moment) -> Halt {
         // Frame by frame where it is new, so that Ctrl-C is heard.
-        let mut reached = self.timeline.seek(moment.min(Moment::after(self.timeline.frontier())));
+        let mut reached = self
+            .timeline
+            .seek(moment.min(Moment::after(self.timeline.frontier())));
         while reached.is_ok() && self.timeline.now() < moment {
             if self.timeline.has_to_stop() {
                 return Halt::Missed(Miss::Interrupted);
             }
-            reached = self.timeline.seek(moment.min(Moment::after(self.timeline.now().frames_done() + 1)));
+            reached = self
+                .timeline
+                .seek(moment.min(Moment::after(self.timeline.now().frames_done() + 1)));
         }
         self.follow();
         reached.map_or_else(|fault| Halt::Missed(Miss::Fault(fault)), |()| Halt::Arrived)
@@ -154,47 +181,85 @@ impl Debugger {
     }
 
     fn follow(&mut self) {
-        self.chosen = self.machine().place().map_or(self.chosen, |place| place.identity);
+        self.chosen = self
+            .machine()
+            .place()
+            .map_or(self.chosen, |place| place.identity);
     }
 
     /// The chosen sprite or clone; its sprite, while that clone is not there.
     pub fn target(&self) -> TargetId {
-        self.machine().find(self.chosen).map_or(TargetId::at(self.chosen.sprite.index()), |view| view.id)
+        self.machine()
+            .find(self.chosen)
+            .map_or(TargetId::at(self.chosen.sprite.index()), |view| view.id)
     }
 
     /// A reporter as the chosen sprite would read it.
     pub fn read(&self, text: &str) -> Result<Input, Refusal> {
         let definition = self.machine().definition_around(self.target());
-        let setting = text::Setting { definition, ..self.setting(self.chosen.sprite) };
-        let short_name = || Field::property(text).and_then(|field| setting.read_reporter(field.name()).ok());
-        setting.read_reporter(text).or_else(|error| short_name().ok_or(error.into()))
+        let setting = text::Setting {
+            definition,
+            ..self.setting(self.chosen.sprite)
+        };
+        let short_name =
+            || Field::property(text).and_then(|field| setting.read_reporter(field.name()).ok());
+        setting
+            .read_reporter(text)
+            .or_else(|error| short_name().ok_or(error.into()))
     }
 
     fn setting(&self, sprite: SpriteId) -> text::Setting<'_> {
-        text::Setting { project: self.project(), dialect: &self.dialect, target: sprite.index(), definition: None }
+        text::Setting {
+            project: self.project(),
+            dialect: &self.dialect,
+            target: sprite.index(),
+            definition: None,
+        }
     }
 
     pub fn value_of(&mut self, input: &Input) -> Result<Value, Refusal> {
         let target = self.target();
-        self.timeline.machine.value_of(input, target).map_err(|error| Refusal(error.to_string()))
+        self.timeline
+            .machine
+            .value_of(input, target)
+            .map_err(|error| Refusal(error.to_string()))
     }
 
-    /// A variable, list or property of the chosen sprite or, failing that, of the one sprite that has it.
+    /// A variable, list or property of the chosen sprite or, failing that, of the one sprite that
+    /// has it.
     pub fn subject(&self, text: &str) -> Result<Subject, Refusal> {
         let owner = self.machine().target(self.target()).identity();
-        let is_whole = |block: &&Block| block.store().is_none_or(|(store, _)| block.opcode == store.reporter());
-        let of = |input: Input, owner| Subject::of(input.block().filter(is_whole)?, owner, self.project());
+        let is_whole = |block: &&Block| {
+            block
+                .store()
+                .is_none_or(|(store, _)| block.opcode == store.reporter())
+        };
+        let of = |input: Input, owner| {
+            Subject::of(input.block().filter(is_whole)?, owner, self.project())
+        };
         let read = self.read(text);
         let elsewhere = || {
             let sprites = (0..self.project().targets.len() as u32).map(SpriteId);
-            let mut found =
-                sprites.filter_map(|sprite| of(self.setting(sprite).read_reporter(text).ok()?, sprite.into()));
+            let mut found = sprites.filter_map(|sprite| {
+                of(
+                    self.setting(sprite).read_reporter(text).ok()?,
+                    sprite.into(),
+                )
+            });
             found.next().filter(|_| found.next().is_none())
         };
-        let property = || Some(Subject { owner, field: Field::property(text)? });
+        let property = || {
+            Some(Subject {
+                owner,
+                field: Field::property(text)?,
+            })
+        };
         match read {
             Ok(input) => of(input, owner).ok_or_else(|| {
-                Refusal(format!("`{}` is not a variable, a list or a sprite's property", excerpt(text)))
+                Refusal(format!(
+                    "`{}` is not a variable, a list or a sprite's property",
+                    excerpt(text)
+                ))
             }),
             Err(refusal) => property().or_else(elsewhere).ok_or(refusal),
         }
@@ -202,7 +267,12 @@ impl Debugger {
 
     /// The first block that starts in or after a span of the source.
     pub fn block_from(&self, span: Span) -> Option<BlockId> {
-        let stops = self.machine().playable().stops().iter().zip((0..).map(BlockId));
+        let stops = self
+            .machine()
+            .playable()
+            .stops()
+            .iter()
+            .zip((0..).map(BlockId));
         stops
             .filter(|(stop, _)| stop.block.span.end > span.start)
             .min_by_key(|(stop, _)| stop.block.span)
@@ -211,32 +281,56 @@ impl Debugger {
 
     /// The message of that name, as the project spells it.
     pub fn message(&self, name: &str) -> Result<String, Refusal> {
-        let (name, mut known) =
-            (name.trim_start_matches(['[', '(']).trim_end_matches([']', ')']).trim_end_matches(" v"), Vec::new());
+        let (name, mut known) = (
+            name.trim_start_matches(['[', '('])
+                .trim_end_matches([']', ')'])
+                .trim_end_matches(" v"),
+            Vec::new(),
+        );
         for target in &self.project().targets {
             target.visit(&mut |block| known.extend(block.message()));
         }
-        let unknown = || Diagnostic::error(Span::default(), format!("there is no message `{}`", excerpt(name)));
-        let found = known.iter().find(|known| known.to_uppercase() == name.to_uppercase());
-        Ok(found.ok_or_else(|| unknown().suggest(name, known.iter().map(String::as_str)))?.clone())
+        let unknown = || {
+            Diagnostic::error(
+                Span::default(),
+                format!("there is no message `{}`", excerpt(name)),
+            )
+        };
+        let found = known
+            .iter()
+            .find(|known| known.to_uppercase() == name.to_uppercase());
+        Ok(found
+            .ok_or_else(|| unknown().suggest(name, known.iter().map(String::as_str)))?
+            .clone())
     }
 
-    /// Gives a breakpoint a condition, which is read where it will be worked out. No text takes it away.
+    /// Gives a breakpoint a condition, which is read where it will be worked out. No text takes it
+    /// away.
     pub fn set_condition(&mut self, number: usize, text: &str) -> Result<(), Refusal> {
-        let Some(Breakpoint { cause, .. }) = self.breakpoints.all().iter().find(|it| it.number == number) else {
+        let Some(Breakpoint { cause, .. }) =
+            self.breakpoints.all().iter().find(|it| it.number == number)
+        else {
             return Ok(());
         };
         let setting = match cause {
             Cause::Block(block) => {
                 let Stop { sprite, script, .. } = *self.stop(*block);
                 let hat = self.project().targets[sprite.index()].scripts[script as usize].hat();
-                text::Setting { definition: hat.and_then(|hat| hat.custom.as_deref()), ..self.setting(sprite) }
+                text::Setting {
+                    definition: hat.and_then(|hat| hat.custom.as_deref()),
+                    ..self.setting(sprite)
+                }
             }
             Cause::Message(_) => self.setting(self.chosen.sprite),
             Cause::Change(sentry) => self.setting(sentry.subject.owner.sprite),
         };
-        let condition = (!text.trim().is_empty()).then(|| setting.read_reporter(text)).transpose()?;
-        self.breakpoints.set_condition(number, condition.map(|input| (input, text.trim().to_owned())));
+        let condition = (!text.trim().is_empty())
+            .then(|| setting.read_reporter(text))
+            .transpose()?;
+        self.breakpoints.set_condition(
+            number,
+            condition.map(|input| (input, text.trim().to_owned())),
+        );
         Ok(())
     }
 }
@@ -260,17 +354,22 @@ impl Lookout for Goal<'_> {
 
     fn look(&mut self, timeline: &mut Timeline) -> Option<Halt> {
         let hit = self.breakpoints.look(timeline).map(Halt::Hit);
-        let Some(place) = timeline.machine.place() else { return hit };
+        let Some(place) = timeline.machine.place() else {
+            return hit;
+        };
         let starts_turn = self.turn.replace(place.turn) != Some(place.turn);
         let is_within = |from: Place, depth| {
-            place.thread == from.thread && place.depth < depth || !timeline.machine.is_alive(from.thread)
+            place.thread == from.thread && place.depth < depth
+                || !timeline.machine.is_alive(from.thread)
         };
         let arrived = match (self.stride, self.from) {
             (Stride::Continue, _) => false,
             (Stride::Block, _) | (_, None) => true,
             (Stride::Over, Some(from)) => is_within(from, from.depth + 1),
             (Stride::Out, Some(from)) => is_within(from, from.depth),
-            (Stride::Turn, Some(from)) => starts_turn && (place.identity, place.script) == (from.identity, from.script),
+            (Stride::Turn, Some(from)) => {
+                starts_turn && (place.identity, place.script) == (from.identity, from.script)
+            }
         };
         hit.or(arrived.then_some(Halt::Arrived))
     }

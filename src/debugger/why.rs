@@ -22,7 +22,11 @@ pub struct Reason {
 
 impl Reason {
     pub fn plain(text: String) -> Reason {
-        Reason { text, moment: None, points: Vec::new() }
+        Reason {
+            text,
+            moment: None,
+            points: Vec::new(),
+        }
     }
 }
 
@@ -33,7 +37,10 @@ impl Debugger {
         for block in inputs.iter().filter_map(Input::block) {
             block.visit(&mut |inner| blocks.extend((!blocks.contains(&inner)).then_some(inner)));
         }
-        let mut reasons: Vec<Reason> = blocks.into_iter().flat_map(|block| self.reasons_for(block)).collect();
+        let mut reasons: Vec<Reason> = blocks
+            .into_iter()
+            .flat_map(|block| self.reasons_for(block))
+            .collect();
         reasons.dedup();
         reasons
     }
@@ -43,14 +50,16 @@ impl Debugger {
         let mut blocks: Vec<&Block> = Vec::new();
         self.project().targets[self.chosen.sprite.index()].visit(&mut |block| {
             blocks.extend(
-                (block.opcode.spec().category == Category::Sensing && !blocks.contains(&block)).then_some(block),
+                (block.opcode.spec().category == Category::Sensing && !blocks.contains(&block))
+                    .then_some(block),
             )
         });
         let (mut stage, asker) = (self.machine().stage().clone(), self.target());
         let contact = |block: &Block| match (block.opcode, &block.inputs[..]) {
-            (Opcode::Touching, [other]) => {
-                Some(stage.contact_with_sprite(asker, TargetId::at(self.project().sprite_index(&other.name())?)))
-            }
+            (Opcode::Touching, [other]) => Some(stage.contact_with_sprite(
+                asker,
+                TargetId::at(self.project().sprite_index(&other.name())?),
+            )),
             (Opcode::TouchingColor, [Input::Literal(sought)]) => {
                 Some(stage.contact_with_color(asker, sought.to_color().0, None))
             }
@@ -66,14 +75,23 @@ impl Debugger {
         let asker = self.machine().target(self.target()).identity();
         match Subject::of(block, asker, self.project()) {
             Some(subject) => self.why_subject(&subject),
-            None => self.why_given(block).or_else(|| self.why_touching(block)).into_iter().collect(),
+            None => self
+                .why_given(block)
+                .or_else(|| self.why_touching(block))
+                .into_iter()
+                .collect(),
         }
     }
 
     fn why_given(&self, block: &Block) -> Option<Reason> {
-        let running = self.machine().threads().find(|thread| thread.waiting == Waiting::Nothing);
-        let call =
-            *running.filter(|_| matches!(block.opcode, Opcode::Parameter | Opcode::BooleanParameter))?.stack.get(1)?;
+        let running = self
+            .machine()
+            .threads()
+            .find(|thread| thread.waiting == Waiting::Nothing);
+        let call = *running
+            .filter(|_| matches!(block.opcode, Opcode::Parameter | Opcode::BooleanParameter))?
+            .stack
+            .get(1)?;
         Some(Reason::plain(format!(
             "{} is given by the call at {}",
             printable(&block.inputs[0].name()),
@@ -82,8 +100,15 @@ impl Debugger {
     }
 
     fn why_touching(&mut self, block: &Block) -> Option<Reason> {
-        let values = block.inputs.iter().map(|input| self.value_of(input).ok()).collect::<Option<Vec<_>>>()?;
-        let (inquiry, color) = (|| Inquiry::new(self.machine(), self.target()), |at: usize| values[at].to_color().0);
+        let values = block
+            .inputs
+            .iter()
+            .map(|input| self.value_of(input).ok())
+            .collect::<Option<Vec<_>>>()?;
+        let (inquiry, color) = (
+            || Inquiry::new(self.machine(), self.target()),
+            |at: usize| values[at].to_color().0,
+        );
         match block.opcode {
             Opcode::Touching => Some(inquiry().touching(&values[0].to_string())),
             Opcode::TouchingColor => Some(inquiry().color(color(0), None)),
@@ -92,21 +117,35 @@ impl Debugger {
         }
     }
 
-    /// The block that last set it and, if that only set it to what it was, the one that last changed it.
+    /// The block that last set it and, if that only set it to what it was, the one that last
+    /// changed it.
     pub fn why_subject(&mut self, subject: &Subject) -> Vec<Reason> {
         let name = subject.name(self.project());
-        let value = subject.read(self.machine()).map(|value| subject.field.spell(&value)).unwrap_or_default();
+        let value = subject
+            .read(self.machine())
+            .map(|value| subject.field.spell(&value))
+            .unwrap_or_default();
         let last = match self.timeline.last_setting(subject) {
             Ok(setting) => setting,
             Err(Miss::Start) => {
                 let unset = format!("{name} is {value}, as at the start: no block has set it.");
-                return [unset].into_iter().chain(self.describe_kin(subject)).map(Reason::plain).collect();
+                return [unset]
+                    .into_iter()
+                    .chain(self.describe_kin(subject))
+                    .map(Reason::plain)
+                    .collect();
             }
             Err(_) => {
-                return vec![Reason::plain(format!("{name} is {value}. The search for its cause was interrupted."))];
+                return vec![Reason::plain(format!(
+                    "{name} is {value}. The search for its cause was interrupted."
+                ))];
             }
         };
-        let change = self.timeline.last_change(subject).ok().filter(|change| *change != last);
+        let change = self
+            .timeline
+            .last_change(subject)
+            .ok()
+            .filter(|change| *change != last);
         let reason = |start: String, setting: Setting| Reason {
             moment: Some(setting.moment),
             ..Reason::plain(start + &self.describe_setting(subject, &setting))
@@ -117,20 +156,28 @@ impl Debugger {
             .collect()
     }
 
-    /// `It was 7 until frame 64, when player ran line 27 of the script at line 14: set [velocity v] to [0]`.
+    /// `It was 7 until frame 64, when player ran line 27 of the script at line 14: set [velocity v]
+    /// to [0]`.
     pub(super) fn describe_setting(&self, subject: &Subject, setting: &Setting) -> String {
         let before = match &setting.from {
-            Some(from) if setting.to.as_ref().map(|to| subject.field.spell(to)) == Some(subject.field.spell(from)) => {
+            Some(from)
+                if setting.to.as_ref().map(|to| subject.field.spell(to))
+                    == Some(subject.field.spell(from)) =>
+            {
                 "It was last set in".to_owned()
             }
             Some(from) => format!("It was {} until", subject.field.spell(from)),
             None => "Its clone was made in".to_owned(),
         };
         let Some(place) = setting.by else {
-            return format!("{before} frame {}, when input or the clock changed it.", setting.moment.frame + 1);
+            return format!(
+                "{before} frame {}, when input or the clock changed it.",
+                setting.moment.frame + 1
+            );
         };
         let stop = self.stop(place.block);
-        let hat = &self.project().targets[stop.sprite.index()].scripts[stop.script as usize].blocks[0];
+        let hat =
+            &self.project().targets[stop.sprite.index()].scripts[stop.script as usize].blocks[0];
         format!(
             "{before} frame {}, when {} ran line {}, in the script at line {}: {}",
             setting.moment.frame,

@@ -1,5 +1,5 @@
-//! Runs a project: [`compile`] makes bytecode of its scripts, [`stage`] places, senses and paints its costumes, and [`vm`]
-//! runs the two together, one frame at a time.
+//! Runs a project: [`compile`] makes bytecode of its scripts, [`stage`] places, senses and paints
+//! its costumes, and [`vm`] runs the two together, one frame at a time.
 //!
 //! It knows no text, no files and no clock.
 

@@ -14,11 +14,15 @@ pub fn take_notes() -> String {
     let mut named = NAMED.lock().unwrap_or_else(PoisonError::into_inner);
     let mut notes = String::new();
     for letter in picture::take_missing_letters() {
-        let Some((font, package)) = font_for(letter) else { continue };
+        let Some((font, package)) = font_for(letter) else {
+            continue;
+        };
         if !named.insert(font.clone()) {
             continue;
         }
-        notes += &format!("note: no font on this machine has `{letter}`, so it shows as a box; install {font}");
+        notes += &format!(
+            "note: no font on this machine has `{letter}`, so it shows as a box; install {font}"
+        );
         // Debian and its kin agree on these names. Other systems have their own, or no packages.
         if Path::new("/etc/debian_version").exists() {
             notes += &format!(" (the package {package})");
@@ -37,7 +41,15 @@ fn font_for(letter: char) -> Option<(String, &'static str)> {
         Script::Common if matches!(letter, '\u{1f300}'..='\u{1f64f}' | '\u{1f680}'..='\u{1f6c5}' | '\u{1f90c}'..='\u{1f9ff}') => {
             Some(("Noto Color Emoji".to_owned(), "fonts-noto-color-emoji"))
         }
-        Script::Common | Script::Inherited | Script::Unknown | Script::Latin | Script::Greek | Script::Cyrillic => None,
-        script => Some((format!("a Noto font for {}", script.full_name().replace('_', " ")), "fonts-noto-core")),
+        Script::Common
+        | Script::Inherited
+        | Script::Unknown
+        | Script::Latin
+        | Script::Greek
+        | Script::Cyrillic => None,
+        script => Some((
+            format!("a Noto font for {}", script.full_name().replace('_', " ")),
+            "fonts-noto-core",
+        )),
     }
 }

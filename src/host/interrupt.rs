@@ -1,7 +1,7 @@
 //! Requests to end the program: Ctrl-C, `kill`, and the closing of its terminal.
 //!
-//! A command that has something to save catches them, and asks [`is_pending`] as it works. Any other ends at once.
-//! Either way no temporary file is left behind.
+//! A command that has something to save catches them, and asks [`is_pending`] as it works. Any
+//! other ends at once. Either way no temporary file is left behind.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
@@ -53,11 +53,13 @@ pub fn exit_status() -> u8 {
     PENDING.load(Ordering::Relaxed)
 }
 
-/// The files to remove if the program is ended at once. That waits while the list is held, so a file that is made and
-/// listed in one go cannot be missed.
+/// The files to remove if the program is ended at once. That waits while the list is held, so a
+/// file that is made and listed in one go cannot be missed.
 pub fn temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
     listen();
-    TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner)
+    TEMPORARY_FILES
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
 }
 
 fn listen() {
@@ -66,13 +68,18 @@ fn listen() {
 }
 
 fn receive(request: Request) {
-    let catches = if request == Request::CtrlC { &CATCHES_CTRL_C } else { &CATCHES_OTHERS };
+    let catches = if request == Request::CtrlC {
+        &CATCHES_CTRL_C
+    } else {
+        &CATCHES_OTHERS
+    };
     if !catches.load(Ordering::Relaxed) {
         end(request);
     }
     let was_pending = PENDING.swap(request as u8, Ordering::Relaxed) != 0;
     if request != Request::CtrlC {
-        // These often come in pairs, from a terminal and from its shell, so a second one is no sign of impatience.
+        // These often come in pairs, from a terminal and from its shell, so a second one is no sign
+        // of impatience.
         thread::spawn(move || {
             thread::sleep(TIME_TO_SAVE);
             end(request);
@@ -101,8 +108,14 @@ mod system {
     use super::{Request, receive};
 
     pub fn listen() {
-        let wanted: &[_] = if is_under_nohup() { &[SIGINT, SIGTERM] } else { &[SIGINT, SIGTERM, SIGHUP] };
-        let Ok(mut signals) = Signals::new(wanted) else { return };
+        let wanted: &[_] = if is_under_nohup() {
+            &[SIGINT, SIGTERM]
+        } else {
+            &[SIGINT, SIGTERM, SIGHUP]
+        };
+        let Ok(mut signals) = Signals::new(wanted) else {
+            return;
+        };
         std::thread::spawn(move || {
             for signal in signals.forever() {
                 receive(match signal {
@@ -115,17 +128,21 @@ mod system {
     }
 
     fn is_under_nohup() -> bool {
-        // SAFETY: all zeros are a valid `sigaction`, and without a new action the call only fills in the present one.
+        // SAFETY: all zeros are a valid `sigaction`, and without a new action the call only fills
+        // in the present one.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
-            libc::sigaction(SIGHUP, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+            libc::sigaction(SIGHUP, std::ptr::null(), &mut action) == 0
+                && action.sa_sigaction == libc::SIG_IGN
         }
     }
 }
 
 #[cfg(windows)]
 mod system {
-    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+    use windows_sys::Win32::System::Console::{
+        CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler,
+    };
     use windows_sys::core::BOOL;
 
     use super::{Request, TIME_TO_SAVE, receive};

@@ -1,4 +1,5 @@
-//! A run with its input, and the files that it writes as it goes. The window and a headless run both drive one.
+//! A run with its input, and the files that it writes as it goes. The window and a headless run
+//! both drive one.
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::path::{Path, PathBuf};
@@ -72,11 +73,17 @@ pub fn output_error(error: io::Error) -> FileError {
 impl Session {
     pub fn start(playable: Playable, plan: Plan) -> Result<Session, FileError> {
         let create = |path: &Option<PathBuf>| path.as_deref().map(NewFile::create).transpose();
-        let trace =
-            if let Some((Destination::File(path), _)) = &plan.trace { Some(NewFile::create(path)?) } else { None };
+        let trace = if let Some((Destination::File(path), _)) = &plan.trace {
+            Some(NewFile::create(path)?)
+        } else {
+            None
+        };
         let gif = |path: &PathBuf| {
-            GifWriter::new(NewFile::create(path)?, [STAGE_WIDTH as u16, STAGE_HEIGHT as u16])
-                .map_err(|error| FileError::writing(path, error))
+            GifWriter::new(
+                NewFile::create(path)?,
+                [STAGE_WIDTH as u16, STAGE_HEIGHT as u16],
+            )
+            .map_err(|error| FileError::writing(path, error))
         };
         Ok(Session {
             machine: Machine::new(playable, plan.seed),
@@ -106,14 +113,19 @@ impl Session {
     }
 
     pub fn has_run_its_frames(&self) -> bool {
-        !self.is_in_a_frame && self.plan.frames.is_some_and(|frames| self.machine.frame() >= frames)
+        !self.is_in_a_frame
+            && self
+                .plan
+                .frames
+                .is_some_and(|frames| self.machine.frame() >= frames)
     }
 
     pub fn has_input_left(&self) -> bool {
         self.next_input.is_some()
     }
 
-    /// Runs a frame, or as much of a long one as it can before `has_to_stop` says so. Says whether it is over.
+    /// Runs a frame, or as much of a long one as it can before `has_to_stop` says so. Says whether
+    /// it is over.
     #[inline]
     pub fn step(&mut self, mut has_to_stop: impl FnMut() -> bool) -> Result<bool, SessionError> {
         let mut progress = Ok(Progress::Breathing);
@@ -131,7 +143,9 @@ impl Session {
             }
         }
         self.is_in_a_frame = false;
-        if !self.machine.outputs().is_empty() && !matches!(self.plan.trace, Some((Destination::StandardOutput, _))) {
+        if !self.machine.outputs().is_empty()
+            && !matches!(self.plan.trace, Some((Destination::StandardOutput, _)))
+        {
             self.print_speech().map_err(output_error)?;
         }
         progress?;
@@ -139,7 +153,8 @@ impl Session {
             self.write_trace()?;
         }
         if let Some((gif, path)) = self.gif.as_mut().zip(self.plan.gif.as_ref()) {
-            gif.add(&self.painter.picture(&mut self.machine, 1.0)).map_err(|error| FileError::writing(path, error))?;
+            gif.add(&self.painter.picture(&mut self.machine, 1.0))
+                .map_err(|error| FileError::writing(path, error))?;
         }
         Ok(true)
     }
@@ -148,40 +163,72 @@ impl Session {
         for output in self.machine.outputs() {
             if let Output::Speech(sprite, text) = output {
                 let name = &self.machine.playable().project().targets[sprite.index()].name;
-                writeln!(self.standard_output, "{}: {}", printable(name), printable(&text.to_string()))?;
+                writeln!(
+                    self.standard_output,
+                    "{}: {}",
+                    printable(name),
+                    printable(&text.to_string())
+                )?;
             }
         }
-        if self.is_watched { self.standard_output.flush() } else { Ok(()) }
+        if self.is_watched {
+            self.standard_output.flush()
+        } else {
+            Ok(())
+        }
     }
 
     fn write_trace(&mut self) -> Result<(), FileError> {
         self.line.clear();
         trace::write_line(&self.machine, &mut self.line);
         match &mut self.trace {
-            Some(file) => file.write_all(&self.line).map_err(|error| file.error(error)),
-            None => self.standard_output.write_all(&self.line).map_err(output_error),
+            Some(file) => file
+                .write_all(&self.line)
+                .map_err(|error| file.error(error)),
+            None => self
+                .standard_output
+                .write_all(&self.line)
+                .map_err(output_error),
         }
     }
 
-    /// Writes what is left, and puts the files in their places. One that fails does not cost the others.
+    /// Writes what is left, and puts the files in their places. One that fails does not cost the
+    /// others.
     pub fn finish(&mut self) -> Result<(), FileError> {
         // The input comes first, since the rest can be made again from it.
-        let outcomes = [self.finish_input(), self.finish_trace(), self.finish_screenshot(), self.finish_gif()];
+        let outcomes = [
+            self.finish_input(),
+            self.finish_trace(),
+            self.finish_screenshot(),
+            self.finish_gif(),
+        ];
         let flushed = self.standard_output.flush().map_err(output_error);
         outcomes.into_iter().chain([flushed]).collect()
     }
 
     fn finish_input(&mut self) -> Result<(), FileError> {
-        let Some(file) = self.record_input.take() else { return Ok(()) };
+        let Some(file) = self.record_input.take() else {
+            return Ok(());
+        };
         let frames = self.machine.frame();
         self.input.cut_after(frames);
         let has_an_old_one = |path: &PathBuf| Recording::open(path).is_ok_and(|old| old.has_play());
         if !self.input.has_play()
-            && self.plan.record_input.as_ref().filter(|path| path.is_file()).is_some_and(has_an_old_one)
+            && self
+                .plan
+                .record_input
+                .as_ref()
+                .filter(|path| path.is_file())
+                .is_some_and(has_an_old_one)
         {
-            return Err(file.error("nothing was pressed, clicked or moved, so the recording that is there is kept"));
+            return Err(file.error(
+                "nothing was pressed, clicked or moved, so the recording that is there is kept",
+            ));
         }
-        let text = format!("# Replay with --frames {frames} --seed {}\n{}", self.plan.seed, self.input);
+        let text = format!(
+            "# Replay with --frames {frames} --seed {}\n{}",
+            self.plan.seed, self.input
+        );
         file.finish_with(text.as_bytes())
     }
 
@@ -193,12 +240,18 @@ impl Session {
     }
 
     fn finish_screenshot(&mut self) -> Result<(), FileError> {
-        let Some(file) = self.screenshot.take() else { return Ok(()) };
+        let Some(file) = self.screenshot.take() else {
+            return Ok(());
+        };
         file.finish_with(&picture::png(&self.painter.picture(&mut self.machine, 1.0)))
     }
 
     fn finish_gif(&mut self) -> Result<(), FileError> {
-        let Some((gif, path)) = self.gif.take().zip(self.plan.gif.as_ref()) else { return Ok(()) };
-        gif.finish().map_err(|error| FileError::writing(path, error))?.finish()
+        let Some((gif, path)) = self.gif.take().zip(self.plan.gif.as_ref()) else {
+            return Ok(());
+        };
+        gif.finish()
+            .map_err(|error| FileError::writing(path, error))?
+            .finish()
     }
 }

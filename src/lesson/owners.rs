@@ -19,14 +19,24 @@ pub enum Owner {
 pub fn of_pieces(page: &str, pieces: &[PagePiece], mentioned: &[String]) -> Vec<Owner> {
     let mut named = vec![None; pieces.len()];
     for (event, range) in Parser::new(page).into_offset_iter() {
-        let Event::Start(Tag::Image { dest_url, .. }) = event else { continue };
+        let Event::Start(Tag::Image { dest_url, .. }) = event else {
+            continue;
+        };
         let next = pieces.partition_point(|piece| piece.lines[0].range().start < range.end);
         let Some(piece) = pieces.get(next) else { break };
-        if page[range.end..piece.lines[0].range().start].split_whitespace().all(|word| word.starts_with("```")) {
+        if page[range.end..piece.lines[0].range().start]
+            .split_whitespace()
+            .all(|word| word.starts_with("```"))
+        {
             named[next] = pictured(&dest_url, &page[range], mentioned);
         }
     }
-    let mut owner = named.iter().flatten().next().cloned().unwrap_or(Owner::Sprite(SPRITE.to_owned()));
+    let mut owner = named
+        .iter()
+        .flatten()
+        .next()
+        .cloned()
+        .unwrap_or(Owner::Sprite(SPRITE.to_owned()));
     let carry = |named: Option<Owner>| {
         owner = named.unwrap_or(owner.clone());
         owner.clone()
@@ -36,15 +46,35 @@ pub fn of_pieces(page: &str, pieces: &[PagePiece], mentioned: &[String]) -> Vec<
 
 /// Translations keep the picture's file, so its name is surer than its text.
 fn pictured(address: &str, markup: &str, mentioned: &[String]) -> Option<Owner> {
-    let words: Vec<_> = Path::new(address).file_stem()?.to_str()?.split(['-', '_', ' ']).collect();
-    let (["sprite", name @ ..] | [name @ .., "sprite"]) = &words[..] else { return None };
-    let (name, text) = (name.join(" "), fold(markup.split("](").next().unwrap_or_default()));
+    let words: Vec<_> = Path::new(address)
+        .file_stem()?
+        .to_str()?
+        .split(['-', '_', ' '])
+        .collect();
+    let (["sprite", name @ ..] | [name @ .., "sprite"]) = &words[..] else {
+        return None;
+    };
+    let (name, text) = (
+        name.join(" "),
+        fold(markup.split("](").next().unwrap_or_default()),
+    );
     let is_it = |known: &&String| fold(known) == fold(&name);
-    let longest_in_text =
-        || mentioned.iter().filter(|known| text.contains(&fold(known))).max_by_key(|known| known.len());
+    let longest_in_text = || {
+        mentioned
+            .iter()
+            .filter(|known| text.contains(&fold(known)))
+            .max_by_key(|known| known.len())
+    };
     match name.as_str() {
         "" => None,
         "stage" => Some(Owner::Stage),
-        _ => Some(Owner::Sprite(mentioned.iter().find(is_it).or_else(longest_in_text).cloned().unwrap_or(name))),
+        _ => Some(Owner::Sprite(
+            mentioned
+                .iter()
+                .find(is_it)
+                .or_else(longest_in_text)
+                .cloned()
+                .unwrap_or(name),
+        )),
     }
 }

@@ -40,7 +40,9 @@ impl Speller<'_> {
     fn spelt(&self, owner: &Owner, stack: &Stack) -> String {
         match &stack.kept {
             Some(lines) => lines.clone(),
-            None => self.printer.print(place_of(owner, self.project).unwrap_or(0), &stack.blocks),
+            None => self
+                .printer
+                .print(place_of(owner, self.project).unwrap_or(0), &stack.blocks),
         }
     }
 }
@@ -60,26 +62,46 @@ impl<'a> Scaffold<'a> {
                 sprites.push(name.as_str());
             }
         }
-        Scaffold { lesson, sprites, mentions, mentions_of }
+        Scaffold {
+            lesson,
+            sprites,
+            mentions,
+            mentions_of,
+        }
     }
 
     pub fn text(&self, language: Language, care: Care) -> String {
         let project = self.names_and_scripts();
-        let speller = Speller { project: &project, printer: StackPrinter::new(&project, language, care) };
+        let speller = Speller {
+            project: &project,
+            printer: StackPrinter::new(&project, language, care),
+        };
         self.targets(&speller) + &self.variants(&speller)
     }
 
     /// What decides how the file's lines are read. It declares no variable.
     fn names_and_scripts(&self) -> Project {
         let mut project = Project::default();
-        let extras = self.mentions.sprites.iter().map(String::as_str).filter(|name| !self.sprites.contains(name));
-        project.targets.extend(self.sprites.iter().copied().chain(extras).map(Target::new));
+        let extras = self
+            .mentions
+            .sprites
+            .iter()
+            .map(String::as_str)
+            .filter(|name| !self.sprites.contains(name));
+        project
+            .targets
+            .extend(self.sprites.iter().copied().chain(extras).map(Target::new));
         for name in &self.mentions.backdrops {
-            project.targets[0].costumes.push(Costume { name: name.clone(), ..Costume::blank_backdrop() });
+            project.targets[0].costumes.push(Costume {
+                name: name.clone(),
+                ..Costume::blank_backdrop()
+            });
         }
         let mut add = |owner: &Owner, stack: &Stack| {
             let at = place_of(owner, &project).unwrap_or(0);
-            project.targets[at].scripts.push(Script { blocks: stack.blocks.clone() });
+            project.targets[at].scripts.push(Script {
+                blocks: stack.blocks.clone(),
+            });
         };
         for lineage in &self.lesson.lineages {
             for (_, version) in &lineage.versions {
@@ -96,7 +118,11 @@ impl<'a> Scaffold<'a> {
 
     /// The stage and the sprites, with the scripts' first versions.
     fn targets(&self, speller: &Speller<'_>) -> String {
-        let mut text = format!("\n@stage\n{}{}", self.mentions.backdrops(), (self.mentions_of)(&Owner::Stage).sounds());
+        let mut text = format!(
+            "\n@stage\n{}{}",
+            self.mentions.backdrops(),
+            (self.mentions_of)(&Owner::Stage).sounds()
+        );
         text += &self.scripts_of(&Owner::Stage, speller);
         text += &self.mentions.extras(|extra| self.sprites.contains(&extra));
         for (&name, at) in self.sprites.iter().zip(0..) {
@@ -107,26 +133,59 @@ impl<'a> Scaffold<'a> {
             } else {
                 "all the scripts belong to one sprite"
             };
-            let place = if at == 0 { String::new() } else { format!(" x={} y=80", 110 * ((at - 1) % 4) - 165) };
-            let _ = writeln!(text, "\n// A guess: {guess}.\n@sprite {}{place}", phrase(name));
+            let place = if at == 0 {
+                String::new()
+            } else {
+                format!(" x={} y=80", 110 * ((at - 1) % 4) - 165)
+            };
+            let _ = writeln!(
+                text,
+                "\n// A guess: {guess}.\n@sprite {}{place}",
+                phrase(name)
+            );
             let own = (self.mentions_of)(&owner);
-            text += &(own.costumes(is_pictured.then_some(name)) + &own.sounds() + &self.scripts_of(&owner, speller));
+            text += &(own.costumes(is_pictured.then_some(name))
+                + &own.sounds()
+                + &self.scripts_of(&owner, speller));
         }
         text
     }
 
     fn scripts_of(&self, owner: &Owner, speller: &Speller<'_>) -> String {
         let mut text = String::new();
-        for lineage in self.lesson.lineages.iter().filter(|lineage| lineage.owner == *owner) {
-            let _ = write!(text, "\n@script {}\n{}", lineage.name, speller.spelt(owner, lineage.after(0)));
+        for lineage in self
+            .lesson
+            .lineages
+            .iter()
+            .filter(|lineage| lineage.owner == *owner)
+        {
+            let _ = write!(
+                text,
+                "\n@script {}\n{}",
+                lineage.name,
+                speller.spelt(owner, lineage.after(0))
+            );
         }
-        for aside in self.lesson.asides.iter().filter(|aside| aside.owner == *owner) {
+        for aside in self
+            .lesson
+            .asides
+            .iter()
+            .filter(|aside| aside.owner == *owner)
+        {
             let number = aside.number;
             match &aside.kind {
                 AsideKind::Hint(stacks) => {
-                    let guess = "A guess: these blocks have no hat, so they are a hint and do not run.";
-                    let spelt: Vec<_> = stacks.iter().map(|stack| speller.spelt(owner, stack)).collect();
-                    let _ = write!(text, "\n@script hint {number} idle=true\n// {guess}\n{}", spelt.join("\n"));
+                    let guess =
+                        "A guess: these blocks have no hat, so they are a hint and do not run.";
+                    let spelt: Vec<_> = stacks
+                        .iter()
+                        .map(|stack| speller.spelt(owner, stack))
+                        .collect();
+                    let _ = write!(
+                        text,
+                        "\n@script hint {number} idle=true\n// {guess}\n{}",
+                        spelt.join("\n")
+                    );
                 }
                 AsideKind::LeftOut { mistake, lines } => {
                     let _ = writeln!(text, "\n// Piece {number} is left out: {mistake}.");
@@ -149,8 +208,10 @@ impl<'a> Scaffold<'a> {
             let _ = write!(text, "\n@variant {variant}{from}\n@{target}\n");
             for lineage in revision.changed.iter().map(|at| &self.lesson.lineages[*at]) {
                 let name = &lineage.name;
-                let _ =
-                    writeln!(text, "@script {name} replace=true\n// A guess: {variant} is a later version of {name}.");
+                let _ = writeln!(
+                    text,
+                    "@script {name} replace=true\n// A guess: {variant} is a later version of {name}."
+                );
                 text += &speller.spelt(&lineage.owner, lineage.after(revision.number));
             }
             from = format!(" from={variant}");
@@ -162,19 +223,35 @@ impl<'a> Scaffold<'a> {
     pub fn is_meant_by(&self, text: &str) -> bool {
         let mut source = Source::new("", text);
         let mut document = Document::new(&mut source, &NoFiles);
-        let revisions = self.lesson.revisions.iter().map(|revision| (revision.number, variant_name(revision.number)));
-        [(0, MAIN.to_owned())].into_iter().chain(revisions).all(|(number, name)| {
-            document.variants(&name).is_some_and(|read| read.iter().all(|it| self.has_scripts(&it.project, number)))
-        })
+        let revisions = self
+            .lesson
+            .revisions
+            .iter()
+            .map(|revision| (revision.number, variant_name(revision.number)));
+        [(0, MAIN.to_owned())]
+            .into_iter()
+            .chain(revisions)
+            .all(|(number, name)| {
+                document
+                    .variants(&name)
+                    .is_some_and(|read| read.iter().all(|it| self.has_scripts(&it.project, number)))
+            })
     }
 
     /// Whether a project has each printed script as it is after the piece with this number.
     fn has_scripts(&self, project: &Project, number: usize) -> bool {
-        let mut unmatched: Vec<_> = project.targets.iter().map(|target| target.scripts.iter()).collect();
+        let mut unmatched: Vec<_> = project
+            .targets
+            .iter()
+            .map(|target| target.scripts.iter())
+            .collect();
         self.lesson.lineages.iter().all(|lineage| {
             let meant = lineage.after(number);
-            let Some(at) = place_of(&lineage.owner, project) else { return false };
-            meant.kept.is_some() || unmatched[at].any(|read| same_stack(&read.blocks, &meant.blocks))
+            let Some(at) = place_of(&lineage.owner, project) else {
+                return false;
+            };
+            meant.kept.is_some()
+                || unmatched[at].any(|read| same_stack(&read.blocks, &meant.blocks))
         })
     }
 }

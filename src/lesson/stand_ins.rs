@@ -9,7 +9,9 @@ use crate::model::project::{Block, Input};
 use crate::model::value::Rgb;
 use crate::text::{phrase, quoted};
 
-const FILLS: [&str; 6] = ["#7fb3e6", "#f2b880", "#9ad0a5", "#d9a7d0", "#e6d57f", "#b3b8cc"];
+const FILLS: [&str; 6] = [
+    "#7fb3e6", "#f2b880", "#9ad0a5", "#d9a7d0", "#e6d57f", "#b3b8cc",
+];
 
 /// What the scripts need of a scene, in the order in which they name it.
 #[derive(Default)]
@@ -40,14 +42,25 @@ impl Mentions {
     }
 
     fn note(&mut self, block: &Block) {
-        for (at, (slot, input)) in block.opcode.spec().slots.iter().zip(&block.inputs).enumerate() {
-            let (Input::Literal(value), name) = (input, input.name()) else { continue };
+        for (at, (slot, input)) in block
+            .opcode
+            .spec()
+            .slots
+            .iter()
+            .zip(&block.inputs)
+            .enumerate()
+        {
+            let (Input::Literal(value), name) = (input, input.name()) else {
+                continue;
+            };
             let is_no_name = name.is_empty() || name == SPRITE || name.parse::<f64>().is_ok();
             let (known, name) = match (slot.kind, slot.kind.menu()) {
                 (SlotKind::Color, _) if block.opcode == Opcode::ColorTouchingColor && at == 0 => {
                     (&mut self.own_colors, value.to_color().0.to_string())
                 }
-                (SlotKind::Color, _) if block.opcode != Opcode::SetPenColor && value.to_color().0 != Rgb::WHITE => {
+                (SlotKind::Color, _)
+                    if block.opcode != Opcode::SetPenColor && value.to_color().0 != Rgb::WHITE =>
+                {
                     (&mut self.colors, value.to_color().0.to_string())
                 }
                 (_, Some(menu)) if is_no_name || menu.position(&name).is_some() => continue,
@@ -66,20 +79,35 @@ impl Mentions {
         let plain = (self.backdrops.is_empty() && !self.colors.is_empty()).then_some("scene");
         let mut text = String::new();
         for name in self.backdrops.iter().map(String::as_str).chain(plain) {
-            let _ = writeln!(text, "// A guess: a stand-in for this backdrop.\n@backdrop {}", phrase(name));
+            let _ = writeln!(
+                text,
+                "// A guess: a stand-in for this backdrop.\n@backdrop {}",
+                phrase(name)
+            );
             text += &label(name, "y=168 ");
             for (color, at) in self.colors.iter().zip(0_i64..) {
                 let x = (200 - 30 * ((at - at.min(1)) / 2 % 7)) * if at % 2 == 0 { -1 } else { 1 };
                 let (what, shape, place) = match at {
-                    0 => ("a floor", "y=-170 width=480 height=20".to_owned(), "x=-200 y=-150 ".to_owned()),
+                    0 => (
+                        "a floor",
+                        "y=-170 width=480 height=20".to_owned(),
+                        "x=-200 y=-150 ".to_owned(),
+                    ),
                     _ => (
                         "a wall",
                         format!("x={x} width=20 height=280"),
                         format!("x={x} y={} ", 150 - 12 * (at / 2 % 2)),
                     ),
                 };
-                let _ = writeln!(text, "  // A guess: the scripts look for {color}, so here it is {what}.");
-                let _ = write!(text, "  @rect {shape} fill={color}\n{}", label(color, &place));
+                let _ = writeln!(
+                    text,
+                    "  // A guess: the scripts look for {color}, so here it is {what}."
+                );
+                let _ = write!(
+                    text,
+                    "  @rect {shape} fill={color}\n{}",
+                    label(color, &place)
+                );
             }
         }
         text
@@ -93,7 +121,10 @@ impl Mentions {
         for (name, at) in extras().zip(0_i64..) {
             let (place, width) = match Some(name) == floor {
                 true => ("y=-160".to_owned(), 480),
-                false => (format!("x={} y={}", 165 - 110 * (at % 4), -70 + 60 * (at / 4 % 4)), 90),
+                false => (
+                    format!("x={} y={}", 165 - 110 * (at % 4), -70 + 60 * (at / 4 % 4)),
+                    90,
+                ),
             };
             let _ = write!(
                 text,
@@ -107,17 +138,41 @@ impl Mentions {
         text
     }
 
-    /// Each has the colours that the sprite senses with, along its sides. With none named there is one called `plain`.
+    /// Each has the colours that the sprite senses with, along its sides. With none named there is
+    /// one called `plain`.
     pub fn costumes(&self, plain: Option<&str>) -> String {
-        const SIDES: [&str; 4] =
-            ["y=-20 width=40 height=4", "x=26 width=4 height=28", "x=-26 width=4 height=28", "y=20 width=40 height=4"];
-        let plain = plain.or((!self.own_colors.is_empty()).then_some("sensors")).filter(|_| self.costumes.is_empty());
+        const SIDES: [&str; 4] = [
+            "y=-20 width=40 height=4",
+            "x=26 width=4 height=28",
+            "x=-26 width=4 height=28",
+            "y=20 width=40 height=4",
+        ];
+        let plain = plain
+            .or((!self.own_colors.is_empty()).then_some("sensors"))
+            .filter(|_| self.costumes.is_empty());
         let mut text = String::new();
-        for (name, fill) in self.costumes.iter().map(String::as_str).chain(plain).zip(FILLS.iter().cycle()) {
-            let _ = writeln!(text, "// A guess: a stand-in for this costume.\n@costume {}", phrase(name));
-            let _ = write!(text, "  @rect width=48 height=36 fill={fill}\n{}", label(name, ""));
+        for (name, fill) in self
+            .costumes
+            .iter()
+            .map(String::as_str)
+            .chain(plain)
+            .zip(FILLS.iter().cycle())
+        {
+            let _ = writeln!(
+                text,
+                "// A guess: a stand-in for this costume.\n@costume {}",
+                phrase(name)
+            );
+            let _ = write!(
+                text,
+                "  @rect width=48 height=36 fill={fill}\n{}",
+                label(name, "")
+            );
             for (color, side) in self.own_colors.iter().zip(SIDES.iter().cycle()) {
-                let _ = writeln!(text, "  // A guess: the sprite senses with {color}.\n  @rect {side} fill={color}");
+                let _ = writeln!(
+                    text,
+                    "  // A guess: the sprite senses with {color}.\n  @rect {side} fill={color}"
+                );
             }
         }
         text
@@ -125,10 +180,16 @@ impl Mentions {
 
     pub fn sounds(&self) -> String {
         let advice = "The scripts play a sound. To hear it, add a file and write:";
-        self.sounds.iter().map(|name| format!("// {advice} @sound {} file=sound.wav\n", phrase(name))).collect()
+        self.sounds
+            .iter()
+            .map(|name| format!("// {advice} @sound {} file=sound.wav\n", phrase(name)))
+            .collect()
     }
 }
 
 fn label(name: &str, place: &str) -> String {
-    format!("  @text {} {place}size=11 fill=#22263a\n", quoted(&excerpt(name)))
+    format!(
+        "  @text {} {place}size=11 fill=#22263a\n",
+        quoted(&excerpt(name))
+    )
 }

@@ -54,7 +54,8 @@ pub const SVG_NESTING: usize = 256;
 pub const SVG_EXPANDED_BYTES: usize = 192 << 20;
 /// Bytes in the costumes' pixels that stay for good, in all runs together.
 pub const RESIDENT_BYTES: usize = 128 << 20;
-/// Bytes in the further pixels and parsed SVGs that were used last. The largest costume fits, with room for others.
+/// Bytes in the further pixels and parsed SVGs that were used last. The largest costume fits, with
+/// room for others.
 pub const SHELF_BYTES: usize = 320 << 20;
 /// Custom blocks that one script is inside at once.
 pub const CALL_DEPTH: usize = 2_000_000;
@@ -83,7 +84,8 @@ pub const TESTING_BYTES: usize = 1536 << 20;
 pub const LONE_TESTING_BYTES: usize = 2048 << 20;
 /// Frames in one run of a test.
 pub const TEST_FRAMES: u64 = 108_000;
-/// The stack that holds blocks as deep as [`NESTING`]. It is less than a main thread has on Linux and macOS.
+/// The stack that holds blocks as deep as [`NESTING`]. It is less than a main thread has on Linux
+/// and macOS.
 pub const STACK_BYTES: usize = 7 << 20;
 /// Blocks in all the variants that are read at once.
 pub const VARIED_BLOCKS: usize = 2_000_000;

@@ -1,5 +1,5 @@
-//! What a project is, whatever it was read from and whatever is done with it: its values, its blocks, its sprites, and
-//! its mistakes.
+//! What a project is, whatever it was read from and whatever is done with it: its values, its
+//! blocks, its sprites, and its mistakes.
 //!
 //! It knows nothing else in the crate.
 

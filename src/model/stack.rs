@@ -1,8 +1,9 @@
 //! Makes room on the stack for deeply nested blocks.
 //!
-//! Blocks are a tree, and whatever walks one calls itself as deep as the tree goes. The deepest that the limits allow
-//! needs more than the 1 MB of Windows's main thread or the 2 MB of an ordinary one. So where the stack is short, the work
-//! goes on with a new one. It stays on its thread, as a window must.
+//! Blocks are a tree, and whatever walks one calls itself as deep as the tree goes. The deepest
+//! that the limits allow needs more than the 1 MB of Windows's main thread or the 2 MB of an
+//! ordinary one. So where the stack is short, the work goes on with a new one. It stays on its
+//! thread, as a window must.
 
 use super::limits;
 
@@ -14,7 +15,8 @@ pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
     grow(limits::STACK_BYTES, THREAD_BYTES, work)
 }
 
-/// For one level of a walk that takes much stack at each, or that a caller of the library can start anywhere.
+/// For one level of a walk that takes much stack at each, or that a caller of the library can start
+/// anywhere.
 #[inline]
 pub fn deeper<T>(level: impl FnOnce() -> T) -> T {
     grow(LEVEL_BYTES, SPARE_BYTES, level)

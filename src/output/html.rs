@@ -1,6 +1,7 @@
 //! Reports for others to open: self-contained pages, spreadsheets and JUnit files.
 //!
-//! Invariant: a project's text reaches a page only through a template's escaping or as JSON, and its art only as pixels.
+//! Invariant: a project's text reaches a page only through a template's escaping or as JSON, and
+//! its art only as pixels.
 
 use base64::Engine;
 use minijinja::Environment;
@@ -12,7 +13,10 @@ use super::picture::Pixmap;
 const TEMPLATES: [(&str, &str); 6] = [
     ("page.html", include_str!("../../templates/page.html")),
     ("style.css", include_str!("../../templates/style.css")),
-    ("comparison.html", include_str!("../../templates/comparison.html")),
+    (
+        "comparison.html",
+        include_str!("../../templates/comparison.html"),
+    ),
     ("player.js", include_str!("../../templates/player.js")),
     ("marks.html", include_str!("../../templates/marks.html")),
     ("junit.xml", include_str!("../../templates/junit.xml")),
@@ -20,13 +24,20 @@ const TEMPLATES: [(&str, &str); 6] = [
 
 pub fn render(name: &str, context: &serde_json::Value) -> String {
     let mut environment = Environment::new();
-    let added = TEMPLATES.into_iter().try_for_each(|(name, template)| environment.add_template(name, template));
+    let added = TEMPLATES
+        .into_iter()
+        .try_for_each(|(name, template)| environment.add_template(name, template));
     let context = minijinja::Value::from(minijinja::value::Serde(context));
-    added.and_then(|()| environment.get_template(name)?.render(context)).expect("the built-in templates are tested")
+    added
+        .and_then(|()| environment.get_template(name)?.render(context))
+        .expect("the built-in templates are tested")
 }
 
 pub fn data_url(kind: &str, bytes: &[u8]) -> String {
-    format!("data:image/{kind};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
+    format!(
+        "data:image/{kind};base64,{}",
+        base64::engine::general_purpose::STANDARD.encode(bytes)
+    )
 }
 
 pub fn png_url(pixmap: &Pixmap) -> String {

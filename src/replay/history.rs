@@ -1,4 +1,5 @@
-//! The snapshots of a run, spaced by how long a replay between them takes, within a bound on memory.
+//! The snapshots of a run, spaced by how long a replay between them takes, within a bound on
+//! memory.
 
 use std::time::Duration;
 
@@ -25,7 +26,12 @@ struct Mark {
 
 impl History {
     pub fn new(start: State) -> History {
-        let marks = vec![Mark { frame: 0, state: start, bytes: 0, replay: Duration::ZERO }];
+        let marks = vec![Mark {
+            frame: 0,
+            state: start,
+            bytes: 0,
+            replay: Duration::ZERO,
+        }];
         History {
             marks,
             bytes: 0,
@@ -62,7 +68,12 @@ impl History {
         if self.unmarked.0 >= self.spacing {
             let (state, replay) = (machine.snapshot(), std::mem::take(&mut self.unmarked.0));
             let bytes = state.bytes_beyond(self.before(frame).1);
-            self.marks.push(Mark { frame, state, bytes, replay });
+            self.marks.push(Mark {
+                frame,
+                state,
+                bytes,
+                replay,
+            });
             self.bytes += bytes;
             while self.bytes > self.budget && self.thin().is_some() {}
         }
@@ -70,7 +81,8 @@ impl History {
 
     /// Drops the mark whose loss makes the shortest replay.
     fn thin(&mut self) -> Option<()> {
-        let merged = (1..self.marks.len() - 1).map(|at| (self.marks[at].replay + self.marks[at + 1].replay, at));
+        let merged = (1..self.marks.len() - 1)
+            .map(|at| (self.marks[at].replay + self.marks[at + 1].replay, at));
         let (replay, at) = merged.min()?;
         let dropped = self.marks.remove(at);
         let bytes = self.marks[at].state.bytes_beyond(&self.marks[at - 1].state);

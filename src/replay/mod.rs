@@ -1,4 +1,5 @@
-//! A run as something that can be repeated: its input, its trace, and a timeline that goes to any moment of its past.
+//! A run as something that can be repeated: its input, its trace, and a timeline that goes to any
+//! moment of its past.
 //!
 //! The debugger, comparisons and tests all stand on this.
 

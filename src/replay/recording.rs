@@ -39,7 +39,11 @@ impl Recording {
 
     pub fn parse(text: &str) -> Result<Recording, Vec<Diagnostic>> {
         let (mut events, mut errors) = (Vec::new(), Vec::new());
-        for line in text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        for line in text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        {
             let start = line.as_ptr().addr() - text.as_ptr().addr();
             match parse_line(line, Span::new(start, start + line.len())) {
                 Ok(event) => events.push(event),
@@ -48,18 +52,27 @@ impl Recording {
         }
         events.sort_by_key(|(frame, _)| *frame);
         let (frames, events) = events.into_iter().unzip();
-        if errors.is_empty() { Ok(Recording { frames, events }) } else { Err(errors) }
+        if errors.is_empty() {
+            Ok(Recording { frames, events })
+        } else {
+            Err(errors)
+        }
     }
 
     /// The events that apply just before a frame.
     pub fn at(&self, frame: u64) -> &[Event] {
         let start = self.frames.partition_point(|other| *other < frame);
-        &self.events[start..][..self.frames[start..].iter().take_while(|other| **other == frame).count()]
+        &self.events[start..][..self.frames[start..]
+            .iter()
+            .take_while(|other| **other == frame)
+            .count()]
     }
 
     /// The first frame after this one that has an event.
     pub fn next_after(&self, frame: u64) -> Option<u64> {
-        self.frames.get(self.frames.partition_point(|other| *other <= frame)).copied()
+        self.frames
+            .get(self.frames.partition_point(|other| *other <= frame))
+            .copied()
     }
 
     /// Adds an event after the others of its frame.
@@ -78,14 +91,22 @@ impl Recording {
 
     /// Adds another recording's events of the frames after this one.
     pub fn add_after(&mut self, frame: u64, other: &Recording) {
-        for (frame, event) in other.frames.iter().zip(&other.events).filter(|(later, _)| **later > frame) {
+        for (frame, event) in other
+            .frames
+            .iter()
+            .zip(&other.events)
+            .filter(|(later, _)| **later > frame)
+        {
             self.push(*frame, event.clone());
         }
     }
 
-    /// Whether anybody did anything. A pointer that lies over a window is reported once, at the one place where it rests.
+    /// Whether anybody did anything. A pointer that lies over a window is reported once, at the one
+    /// place where it rests.
     pub fn has_play(&self) -> bool {
-        self.events.iter().any(|event| !matches!(event, Event::MouseMove(_)) || *event != self.events[0])
+        self.events
+            .iter()
+            .any(|event| !matches!(event, Event::MouseMove(_)) || *event != self.events[0])
     }
 
     /// The frame of the last event, or 0.
@@ -95,7 +116,8 @@ impl Recording {
 }
 
 fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 fn parse_line(line: &str, span: Span) -> Result<(u64, Event), Diagnostic> {
@@ -103,7 +125,8 @@ fn parse_line(line: &str, span: Span) -> Result<(u64, Event), Diagnostic> {
     let (frame, rest) = first_word(line);
     let frame = frame.parse().ok().filter(|frame| *frame >= 1);
     let frame = frame.ok_or_else(|| {
-        error("a line starts with a frame number, from 1".to_owned()).hint("like `10 key-down space`")
+        error("a line starts with a frame number, from 1".to_owned())
+            .hint("like `10 key-down space`")
     })?;
     let (name, rest) = first_word(rest);
     let key = || {
@@ -122,18 +145,34 @@ fn parse_line(line: &str, span: Span) -> Result<(u64, Event), Diagnostic> {
             .filter(|number: &f64| number.is_finite())
             .ok_or_else(|| error(format!("`{name}` takes {usage}")))
     };
-    let bare = |event| if rest.is_empty() { Ok(event) } else { Err(error(format!("`{name}` takes nothing after it"))) };
+    let bare = |event| {
+        if rest.is_empty() {
+            Ok(event)
+        } else {
+            Err(error(format!("`{name}` takes nothing after it")))
+        }
+    };
     let (first, others) = first_word(rest);
-    let event = match EVENTS.into_iter().find(|known| known.eq_ignore_ascii_case(name)).unwrap_or_default() {
+    let event = match EVENTS
+        .into_iter()
+        .find(|known| known.eq_ignore_ascii_case(name))
+        .unwrap_or_default()
+    {
         "key-down" => Event::KeyDown(key()?),
         "key-up" => Event::KeyUp(key()?),
-        "mouse-move" => Event::MouseMove([number(first, "an x and a y")?, number(others, "an x and a y")?]),
+        "mouse-move" => Event::MouseMove([
+            number(first, "an x and a y")?,
+            number(others, "an x and a y")?,
+        ]),
         "mouse-down" => bare(Event::MouseDown)?,
         "mouse-up" => bare(Event::MouseUp)?,
         "wheel-up" => bare(Event::WheelUp)?,
         "wheel-down" => bare(Event::WheelDown)?,
         "drag" => bare(Event::Drag)?,
-        "slider" => Event::Slider(number(first, "a number and a monitor's label")?, others.to_owned()),
+        "slider" => Event::Slider(
+            number(first, "a number and a monitor's label")?,
+            others.to_owned(),
+        ),
         "answer" => Event::Answer(rest.to_owned()),
         "green-flag" => bare(Event::GreenFlag)?,
         "stop" => bare(Event::Stop)?,
@@ -184,8 +223,15 @@ mod tests {
 
     #[test]
     fn events_apply_by_frame_and_then_in_file_order() {
-        let recording = Recording::parse("# a comment\n9 stop\n2 key-up a\n\n 2\tKEY-DOWN  A \n").unwrap();
-        assert_eq!(recording.at(2), [Event::KeyUp(Key::Letter('A')), Event::KeyDown(Key::Letter('A'))]);
+        let recording =
+            Recording::parse("# a comment\n9 stop\n2 key-up a\n\n 2\tKEY-DOWN  A \n").unwrap();
+        assert_eq!(
+            recording.at(2),
+            [
+                Event::KeyUp(Key::Letter('A')),
+                Event::KeyDown(Key::Letter('A'))
+            ]
+        );
         assert_eq!((recording.at(3), recording.last_frame()), (&[][..], 9));
     }
 
@@ -198,12 +244,23 @@ mod tests {
 
     #[test]
     fn every_bad_line_is_reported() {
-        let errors =
-            Recording::parse("0 stop\n1 keydown a\n1 key-down lft arrow\n1 mouse-move 5\n1 stop now\n").unwrap_err();
-        let hints: Vec<_> = errors.iter().map(|error| error.hint.as_deref().unwrap_or_default()).collect();
+        let errors = Recording::parse(
+            "0 stop\n1 keydown a\n1 key-down lft arrow\n1 mouse-move 5\n1 stop now\n",
+        )
+        .unwrap_err();
+        let hints: Vec<_> = errors
+            .iter()
+            .map(|error| error.hint.as_deref().unwrap_or_default())
+            .collect();
         assert_eq!(
             hints,
-            ["like `10 key-down space`", "did you mean `key-down`?", "did you mean `left arrow`?", "", ""]
+            [
+                "like `10 key-down space`",
+                "did you mean `key-down`?",
+                "did you mean `left arrow`?",
+                "",
+                ""
+            ]
         );
     }
 }

@@ -37,15 +37,22 @@ pub enum Miss {
 }
 
 impl Timeline {
-    /// Goes on to the first moment that the lookout picks, no further than the end of the frame `limit`.
-    pub fn search_forwards<L: Lookout>(&mut self, lookout: &mut L, limit: u64) -> Result<L::Find, Miss> {
+    /// Goes on to the first moment that the lookout picks, no further than the end of the frame
+    /// `limit`.
+    pub fn search_forwards<L: Lookout>(
+        &mut self,
+        lookout: &mut L,
+        limit: u64,
+    ) -> Result<L::Find, Miss> {
         self.resume();
         lookout.start(self);
         while self.now() < Moment::after(limit) {
             self.advance().map_err(Miss::Fault)?;
             if let Some(found) = lookout.look(self) {
                 return Ok(found);
-            } else if self.machine.steps().is_multiple_of(64) && self.has_to_stop() || interrupt::is_pending() {
+            } else if self.machine.steps().is_multiple_of(64) && self.has_to_stop()
+                || interrupt::is_pending()
+            {
                 // The clock is dear to read after every block.
                 return Err(Miss::Interrupted);
             } else if self.is_over() {
@@ -55,7 +62,8 @@ impl Timeline {
         Err(Miss::Limit)
     }
 
-    /// Goes back to the last moment that the lookout picks and that is `eligible`, from one snapshot after another.
+    /// Goes back to the last moment that the lookout picks and that is `eligible`, from one
+    /// snapshot after another.
     pub fn search_backwards<L: Lookout>(
         &mut self,
         lookout: &mut L,
@@ -71,7 +79,8 @@ impl Timeline {
                 let found = lookout.look(self).filter(|_| eligible(self.now()));
                 latest = found.map(|found| (self.now(), found)).or(latest);
             }
-            self.seek(latest.as_ref().map_or(start, |(moment, _)| *moment)).map_err(Miss::Fault)?;
+            self.seek(latest.as_ref().map_or(start, |(moment, _)| *moment))
+                .map_err(Miss::Fault)?;
             match latest {
                 Some((_, found)) => return Ok(found),
                 None if interrupt::is_pending() => return Err(Miss::Interrupted),
@@ -81,7 +90,8 @@ impl Timeline {
         Err(Miss::Start)
     }
 
-    /// The block that last set a subject, up to and with the last one that has run. The run stays where it is.
+    /// The block that last set a subject, up to and with the last one that has run. The run stays
+    /// where it is.
     pub fn last_setting(&mut self, subject: &Subject) -> Result<Setting, Miss> {
         self.last(&mut Sentry::new(subject.clone()))
     }
@@ -108,7 +118,9 @@ impl Lookout for Changes {
     }
 
     fn look(&mut self, timeline: &mut Timeline) -> Option<Setting> {
-        self.0.look(timeline).filter(|setting| self.0.is_change(setting))
+        self.0
+            .look(timeline)
+            .filter(|setting| self.0.is_change(setting))
     }
 }
 
@@ -132,12 +144,17 @@ pub struct Sentry {
 
 impl Sentry {
     pub fn new(subject: Subject) -> Sentry {
-        Sentry { subject, last: (Moment::after(0), None, None) }
+        Sentry {
+            subject,
+            last: (Moment::after(0), None, None),
+        }
     }
 
-    /// Whether a setting has left the subject otherwise than it was. Any edit of a list is taken to.
+    /// Whether a setting has left the subject otherwise than it was. Any edit of a list is taken
+    /// to.
     pub fn is_change(&self, setting: &Setting) -> bool {
-        matches!(self.subject.field, Field::Stored(Store::List, _)) || differ(&setting.from, &setting.to)
+        matches!(self.subject.field, Field::Stored(Store::List, _))
+            || differ(&setting.from, &setting.to)
     }
 
     fn sight(&self, now: Moment, machine: &Machine) -> (Moment, Option<Place>, Option<Value>) {
@@ -163,6 +180,11 @@ impl Lookout for Sentry {
         let sight = self.sight(timeline.now(), &timeline.machine);
         let (moment, by, from) = std::mem::replace(&mut self.last, sight);
         let is_set = by.is_some_and(|place| self.subject.is_set_at(&place, &timeline.machine));
-        (is_set || differ(&from, &self.last.2)).then(|| Setting { moment, by, from, to: self.last.2.clone() })
+        (is_set || differ(&from, &self.last.2)).then(|| Setting {
+            moment,
+            by,
+            from,
+            to: self.last.2.clone(),
+        })
     }
 }

@@ -26,8 +26,15 @@ pub enum Field {
 }
 
 impl Field {
-    pub const PROPERTIES: [Field; 7] =
-        [Field::X, Field::Y, Field::Direction, Field::Size, Field::Costume, Field::Visible, Field::Speech];
+    pub const PROPERTIES: [Field; 7] = [
+        Field::X,
+        Field::Y,
+        Field::Direction,
+        Field::Size,
+        Field::Costume,
+        Field::Visible,
+        Field::Speech,
+    ];
 
     pub fn name(&self) -> &str {
         match self {
@@ -45,8 +52,12 @@ impl Field {
     /// All that a target has.
     pub fn all_of<'a>(target: &TargetView<'a>) -> impl Iterator<Item = Field> + use<'a> {
         let is_stage = target.is_stage();
-        let variables = target.variables().map(|(name, _)| Field::Stored(Store::Variable, name.to_owned()));
-        let lists = target.lists().map(|(name, _)| Field::Stored(Store::List, name.to_owned()));
+        let variables = target
+            .variables()
+            .map(|(name, _)| Field::Stored(Store::Variable, name.to_owned()));
+        let lists = target
+            .lists()
+            .map(|(name, _)| Field::Stored(Store::List, name.to_owned()));
         Field::PROPERTIES
             .into_iter()
             .filter(move |field| !is_stage || *field == Field::Costume)
@@ -72,8 +83,12 @@ impl Field {
             Field::Costume => f64::from(target.costume_number()).into(),
             Field::Visible => target.is_visible().into(),
             Field::Speech => target.speech().clone(),
-            Field::Stored(Store::Variable, name) => target.variables().find(|(own, _)| own == name)?.1.clone(),
-            Field::Stored(Store::List, name) => (target.lists().find(|(own, _)| own == name)?.1.len() as f64).into(),
+            Field::Stored(Store::Variable, name) => {
+                target.variables().find(|(own, _)| own == name)?.1.clone()
+            }
+            Field::Stored(Store::List, name) => {
+                (target.lists().find(|(own, _)| own == name)?.1.len() as f64).into()
+            }
         })
     }
 
@@ -90,14 +105,20 @@ impl Field {
         match self {
             Field::X => moves || matches!(opcode, ChangeX | SetX),
             Field::Y => moves || matches!(opcode, ChangeY | SetY),
-            Field::Direction => matches!(opcode, TurnRight | TurnLeft | PointInDirection | PointTowards),
+            Field::Direction => matches!(
+                opcode,
+                TurnRight | TurnLeft | PointInDirection | PointTowards
+            ),
             Field::Size => matches!(opcode, ChangeSize | SetSize),
             Field::Costume => matches!(opcode, SwitchCostume | NextCostume),
             Field::Visible => matches!(opcode, Show | Hide),
             Field::Speech => matches!(opcode, Say | SayFor | Think | ThinkFor),
             Field::Stored(Store::Variable, _) => matches!(opcode, SetVariable | ChangeVariable),
             Field::Stored(Store::List, _) => {
-                matches!(opcode, AddItem | DeleteItem | DeleteAll | InsertItem | ReplaceItem)
+                matches!(
+                    opcode,
+                    AddItem | DeleteItem | DeleteAll | InsertItem | ReplaceItem
+                )
             }
         }
     }
@@ -106,20 +127,35 @@ impl Field {
 impl Subject {
     /// What a reporter reads, if it reads one such thing.
     pub fn of(reporter: &Block, asker: Identity, project: &Project) -> Option<Subject> {
-        let own = |field| Some(Subject { owner: asker, field });
+        let own = |field| {
+            Some(Subject {
+                owner: asker,
+                field,
+            })
+        };
         match reporter.opcode {
             Opcode::XPosition => own(Field::X),
             Opcode::YPosition => own(Field::Y),
             Opcode::Direction => own(Field::Direction),
             Opcode::Size => own(Field::Size),
             Opcode::Costume => own(Field::Costume),
-            Opcode::Backdrop => Some(Subject { owner: Identity::default(), field: Field::Costume }),
+            Opcode::Backdrop => Some(Subject {
+                owner: Identity::default(),
+                field: Field::Costume,
+            }),
             Opcode::PropertyOf => {
                 let (name, owner) = (reporter.inputs[0].name(), reporter.inputs[1].name());
                 let index = project.owner_index(&owner)?;
                 let variable = project.targets[index].has(Store::Variable, &name);
-                let field = if variable { Field::Stored(Store::Variable, name) } else { Field::property(&name)? };
-                Some(Subject { owner: SpriteId(index as u32).into(), field })
+                let field = if variable {
+                    Field::Stored(Store::Variable, name)
+                } else {
+                    Field::property(&name)?
+                };
+                Some(Subject {
+                    owner: SpriteId(index as u32).into(),
+                    field,
+                })
             }
             _ => Subject::stored(reporter, asker, project),
         }
@@ -129,8 +165,12 @@ impl Subject {
     fn stored(block: &Block, asker: Identity, project: &Project) -> Option<Subject> {
         let (store, input) = block.store()?;
         let name = input.name();
-        let is_own = !matches!(input, Input::StageName(_)) && project.targets[asker.sprite.index()].has(store, &name);
-        Some(Subject { owner: if is_own { asker } else { Identity::default() }, field: Field::Stored(store, name) })
+        let is_own = !matches!(input, Input::StageName(_))
+            && project.targets[asker.sprite.index()].has(store, &name);
+        Some(Subject {
+            owner: if is_own { asker } else { Identity::default() },
+            field: Field::Stored(store, name),
+        })
     }
 
     /// None while its clone is not there.
@@ -144,7 +184,10 @@ impl Subject {
         let block = &playable.stops()[place.block.0 as usize].block;
         self.field.is_set_by(block.opcode)
             && match self.field {
-                Field::Stored(..) => Subject::stored(block, place.identity, playable.project()).as_ref() == Some(self),
+                Field::Stored(..) => {
+                    Subject::stored(block, place.identity, playable.project()).as_ref()
+                        == Some(self)
+                }
                 _ => place.identity == self.owner,
             }
     }
@@ -162,5 +205,9 @@ impl Subject {
 /// `Ball`, or `Ball #3` for the run's third clone.
 pub fn name_of(identity: Identity, project: &Project) -> String {
     let name = printable(&excerpt(&project.targets[identity.sprite.index()].name));
-    if identity.clone == 0 { name } else { format!("{name} #{}", identity.clone) }
+    if identity.clone == 0 {
+        name
+    } else {
+        format!("{name} #{}", identity.clone)
+    }
 }

@@ -1,4 +1,5 @@
-//! A run that can be taken to any moment of its past: by a snapshot, and a replay of its input from there.
+//! A run that can be taken to any moment of its past: by a snapshot, and a replay of its input from
+//! there.
 
 use std::time::{Duration, Instant};
 
@@ -18,7 +19,10 @@ pub struct Moment {
 
 impl Moment {
     pub fn after(frame: u64) -> Moment {
-        Moment { frame, step: u64::MAX }
+        Moment {
+            frame,
+            step: u64::MAX,
+        }
     }
 
     fn is_between_frames(self) -> bool {
@@ -42,14 +46,21 @@ pub struct Course {
 
 impl Course {
     pub fn new(seed: u64, input: Recording) -> Course {
-        Course { seed, input, staging: Vec::new() }
+        Course {
+            seed,
+            input,
+            staging: Vec::new(),
+        }
     }
 
     /// Starts a machine's next frame.
     pub fn begin(&self, machine: &mut Machine) -> Result<(), Fault> {
         let frame = machine.frame() + 1;
         let first = self.staging.partition_point(|(other, ..)| *other < frame);
-        for (_, who, block) in self.staging[first..].iter().take_while(|(other, ..)| *other == frame) {
+        for (_, who, block) in self.staging[first..]
+            .iter()
+            .take_while(|(other, ..)| *other == frame)
+        {
             if let Some(target) = machine.find(*who).map(|view| view.id) {
                 // It worked when the test did it.
                 let _ = machine.perform(block, target);
@@ -131,22 +142,40 @@ impl Timeline {
 
     /// Whether nothing more can happen without new input.
     pub fn is_over(&self) -> bool {
-        let planned = self.course.input.last_frame().max(self.course.staging.last().map_or(0, |(frame, ..)| *frame));
-        self.now.is_between_frames() && self.now.frame > 0 && planned <= self.now.frame && self.machine.is_at_rest()
+        let planned = self
+            .course
+            .input
+            .last_frame()
+            .max(self.course.staging.last().map_or(0, |(frame, ..)| *frame));
+        self.now.is_between_frames()
+            && self.now.frame > 0
+            && planned <= self.now.frame
+            && self.machine.is_at_rest()
     }
 
-    /// Adds something that the user does, `delay` frames after the next. In the past this starts a new future.
+    /// Adds something that the user does, `delay` frames after the next. In the past this starts a
+    /// new future.
     pub fn send(&mut self, event: Event, delay: u64) {
         let frame = self.now.frame;
         if self.is_in_the_past() {
             // A press or a click that has begun still ends.
             let is_release = |event: &&Event| {
-                matches!(event, Event::KeyUp(_) | Event::MouseUp) && !self.scripted.at(frame + 1).contains(event)
+                matches!(event, Event::KeyUp(_) | Event::MouseUp)
+                    && !self.scripted.at(frame + 1).contains(event)
             };
-            let releases: Vec<_> = self.course.input.at(frame + 1).iter().filter(is_release).cloned().collect();
+            let releases: Vec<_> = self
+                .course
+                .input
+                .at(frame + 1)
+                .iter()
+                .filter(is_release)
+                .cloned()
+                .collect();
             self.course.input.cut_after(frame);
             self.course.input.add_after(frame, &self.scripted);
-            releases.into_iter().for_each(|release| self.course.input.push(frame + 1, release));
+            releases
+                .into_iter()
+                .for_each(|release| self.course.input.push(frame + 1, release));
             self.history.cut_after(frame);
             self.frontier = frame;
             self.branches.push(frame);
@@ -160,7 +189,10 @@ impl Timeline {
     }
 
     pub fn has_to_stop(&self) -> bool {
-        interrupt::is_pending() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        interrupt::is_pending()
+            || self
+                .deadline
+                .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// Goes on to the next moment.
@@ -168,12 +200,20 @@ impl Timeline {
         self.run_to_step(0)
     }
 
-    /// Goes on until the `step`th block or the end of the frame. After a fault it stands before the block at fault.
+    /// Goes on until the `step`th block or the end of the frame. After a fault it stands before the
+    /// block at fault.
     #[inline]
     fn run_to_step(&mut self, step: u64) -> Result<(), Fault> {
         let (before, steps_before) = (self.now, self.machine.steps());
-        let begun = if before.is_between_frames() { self.course.begin(&mut self.machine) } else { Ok(()) };
-        let (frame, has_stops) = (self.machine.frame(), !self.machine.playable().stops().is_empty());
+        let begun = if before.is_between_frames() {
+            self.course.begin(&mut self.machine)
+        } else {
+            Ok(())
+        };
+        let (frame, has_stops) = (
+            self.machine.frame(),
+            !self.machine.playable().stops().is_empty(),
+        );
         self.frontier = self.frontier.max(frame);
         self.machine.pause_at(step);
         let mut progress = begun.and_then(|()| self.machine.run_frame());
@@ -187,13 +227,21 @@ impl Timeline {
             progress = self.machine.run_frame();
         }
         match progress {
-            Ok(Progress::Paused | Progress::Breathing) => self.now = Moment { frame, step: self.machine.steps() },
+            Ok(Progress::Paused | Progress::Breathing) => {
+                self.now = Moment {
+                    frame,
+                    step: self.machine.steps(),
+                }
+            }
             Ok(Progress::FrameOver) => {
                 self.now = Moment::after(frame);
                 self.history.passed(&mut self.machine, lap(&mut self.clock));
             }
             Err(fault) => {
-                let last = Moment { frame, step: self.machine.steps() };
+                let last = Moment {
+                    frame,
+                    step: self.machine.steps(),
+                };
                 self.deadline = None;
                 self.restore(frame - 1);
                 self.seek(match has_stops {
@@ -224,7 +272,9 @@ impl Timeline {
     }
 
     pub fn seek(&mut self, moment: Moment) -> Result<(), Fault> {
-        if moment < self.now || Moment::after(self.history.before(moment.frames_done()).0) > self.now {
+        if moment < self.now
+            || Moment::after(self.history.before(moment.frames_done()).0) > self.now
+        {
             self.restore(moment.frames_done());
         }
         self.resume();

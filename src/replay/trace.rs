@@ -15,7 +15,11 @@ pub fn write_line(machine: &Machine, out: &mut Vec<u8>) {
     out.extend_from_slice(b"]}\n");
 }
 
-fn write_joined<T>(items: impl Iterator<Item = T>, out: &mut Vec<u8>, write: impl Fn(T, &mut Vec<u8>)) {
+fn write_joined<T>(
+    items: impl Iterator<Item = T>,
+    out: &mut Vec<u8>,
+    write: impl Fn(T, &mut Vec<u8>),
+) {
     for (at, item) in items.enumerate() {
         out.extend((at > 0).then_some(b','));
         write(item, out);
@@ -36,23 +40,40 @@ fn write_target(target: TargetView<'_>, out: &mut Vec<u8>) {
         field(",\"direction\":", target.direction().into(), out);
         field(",\"size\":", target.size().into(), out);
     }
-    field(",\"costume\":", f64::from(target.costume_number()).into(), out);
+    field(
+        ",\"costume\":",
+        f64::from(target.costume_number()).into(),
+        out,
+    );
     if !target.is_stage() {
         field(",\"visible\":", target.is_visible().into(), out);
         field(",\"say\":", target.speech().clone(), out);
     }
     out.extend_from_slice(b",\"variables\":{");
-    write_named(target.declared(), Store::Variable, target.variables(), out, write_value);
+    write_named(
+        target.declared(),
+        Store::Variable,
+        target.variables(),
+        out,
+        write_value,
+    );
     out.extend_from_slice(b"},\"lists\":{");
-    write_named(target.declared(), Store::List, target.lists(), out, |items, out| {
-        out.push(b'[');
-        write_joined(items.iter(), out, write_value);
-        out.push(b']');
-    });
+    write_named(
+        target.declared(),
+        Store::List,
+        target.lists(),
+        out,
+        |items, out| {
+            out.push(b'[');
+            write_joined(items.iter(), out, write_value);
+            out.push(b']');
+        },
+    );
     out.extend_from_slice(b"}}");
 }
 
-/// Writes variables or lists under Scratch's names. Of two with one name, a trace from Scratch shows the last.
+/// Writes variables or lists under Scratch's names. Of two with one name, a trace from Scratch
+/// shows the last.
 fn write_named<'a, T>(
     target: &'a Target,
     store: Store,
@@ -68,8 +89,9 @@ fn write_named<'a, T>(
     if target.namesakes.is_empty() {
         return write_joined(entries, out, write_entry);
     }
-    let last: BTreeMap<&str, T> =
-        entries.map(|(name, content)| (target.name_in_scratch(store, name), content)).collect();
+    let last: BTreeMap<&str, T> = entries
+        .map(|(name, content)| (target.name_in_scratch(store, name), content))
+        .collect();
     write_joined(last.into_iter(), out, write_entry);
 }
 
@@ -91,7 +113,8 @@ fn write_value(value: &Value, out: &mut Vec<u8>) {
         Value::Number(number) if number.is_finite() => write_number(number, out),
         _ => {
             out.push(b'"');
-            // A Scratch text can hold half an emoji, which no Rust string can, and JSON only as an escape.
+            // A Scratch text can hold half an emoji, which no Rust string can, and JSON only as an
+            // escape.
             for decoded in char::decode_utf16(value.units().iter().copied()) {
                 match decoded {
                     Ok(letter @ ('"' | '\\')) => out.extend([b'\\', letter as u8]),
@@ -99,8 +122,11 @@ fn write_value(value: &Value, out: &mut Vec<u8>) {
                         out.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes())
                     }
                     _ => out.extend_from_slice(
-                        format!("\\u{:04x}", decoded.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from))
-                            .as_bytes(),
+                        format!(
+                            "\\u{:04x}",
+                            decoded.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from)
+                        )
+                        .as_bytes(),
                     ),
                 }
             }

@@ -1,6 +1,7 @@
 //! The zip archive of an `.sb3`, whose files are unpacked only when they are needed.
 //!
-//! Pupils also hand in a zip around their `.sb3`, or unpack it and zip the folder. The project is found in either.
+//! Pupils also hand in a zip around their `.sb3`, or unpack it and zip the folder. The project is
+//! found in either.
 
 use std::io::{Cursor, Read};
 use std::sync::Arc;
@@ -51,13 +52,24 @@ impl Archive {
             let mut entries = list(&mut zip)?;
             let project = find_project(&entries)?.clone();
             if project.name != PROJECT {
-                bytes = unpack(&mut zip, project.index, &project.name).map_err(Error::Asset)?.into();
+                bytes = unpack(&mut zip, project.index, &project.name)
+                    .map_err(Error::Asset)?
+                    .into();
                 continue;
             }
             // Of several files with one name, the one beside the project counts, or else the first.
             entries.sort_by_key(|entry| entry.folder != project.folder);
-            let entries = entries.into_iter().rev().map(|entry| (entry.name, entry.index)).collect();
-            return Ok(Archive { zip, project, entries, assets: FxHashMap::default() });
+            let entries = entries
+                .into_iter()
+                .rev()
+                .map(|entry| (entry.name, entry.index))
+                .collect();
+            return Ok(Archive {
+                zip,
+                project,
+                entries,
+                assets: FxHashMap::default(),
+            });
         }
         Err(Error::ZippedTooOften(WRAPPERS))
     }
@@ -79,7 +91,12 @@ impl Archive {
         let mut zip = self.zip.clone();
         let name = name.to_owned();
         let fetch = move || unpack(&mut zip, index, &name);
-        Some(self.assets.entry(index).or_insert_with(|| Asset::lazy(format, fetch)).clone())
+        Some(
+            self.assets
+                .entry(index)
+                .or_insert_with(|| Asset::lazy(format, fetch))
+                .clone(),
+        )
     }
 }
 
@@ -100,7 +117,12 @@ fn list(zip: &mut Zip) -> Result<Vec<Entry>, Error> {
         let path = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         if !name.starts_with("._") && !folder.split('/').any(|part| part == "__MACOSX") {
-            entries.push(Entry { index, size: entry.size(), folder: folder.to_owned(), name: name.to_owned() });
+            entries.push(Entry {
+                index,
+                size: entry.size(),
+                folder: folder.to_owned(),
+                name: name.to_owned(),
+            });
         }
     }
     Ok(entries)
@@ -123,24 +145,45 @@ fn find_project(entries: &[Entry]) -> Result<&Entry, Error> {
             [] => {}
             [only] => return Ok(only),
             [first, second, ..] => {
-                let [first, second] = [first, second].map(|entry| excerpt(&format!("{}{}", entry.folder, entry.name)));
-                return Err(Error::SeveralProjects { count: found.len(), first, second });
+                let [first, second] = [first, second]
+                    .map(|entry| excerpt(&format!("{}{}", entry.folder, entry.name)));
+                return Err(Error::SeveralProjects {
+                    count: found.len(),
+                    first,
+                    second,
+                });
             }
         }
     }
-    let has_sprite = entries.iter().any(|entry| entry.name == "sprite.json" || ends_in(entry, &[".sprite3"]));
-    Err(if has_sprite { Error::Sprite } else { Error::NoProject })
+    let has_sprite = entries
+        .iter()
+        .any(|entry| entry.name == "sprite.json" || ends_in(entry, &[".sprite3"]));
+    Err(if has_sprite {
+        Error::Sprite
+    } else {
+        Error::NoProject
+    })
 }
 
 fn unpack(zip: &mut Zip, index: usize, name: &str) -> Result<Vec<u8>, String> {
     let name = excerpt(name);
-    let failed = |why: &dyn std::error::Error| format!("{name} in the archive cannot be unpacked ({why})");
+    let failed =
+        |why: &dyn std::error::Error| format!("{name} in the archive cannot be unpacked ({why})");
     // Scratch does not look at checksums.
     let options = ZipReadOptions::new().ignore_crc32(true);
-    let entry = zip.by_index_with_options(index, options).map_err(|error| failed(&error))?;
+    let entry = zip
+        .by_index_with_options(index, options)
+        .map_err(|error| failed(&error))?;
     // The limits were checked against the size that it declares.
     let size = entry.size();
     let mut bytes = Vec::with_capacity(size as usize);
-    entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| failed(&error))?;
-    if bytes.len() as u64 > size { Err(format!("{name} in the archive is larger than it says")) } else { Ok(bytes) }
+    entry
+        .take(size + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| failed(&error))?;
+    if bytes.len() as u64 > size {
+        Err(format!("{name} in the archive is larger than it says"))
+    } else {
+        Ok(bytes)
+    }
 }

@@ -1,7 +1,7 @@
 //! Counts what a project takes as it is read.
 //!
-//! The size of the file does not bound that: a block that several others link to is copied for each, and so is the name
-//! that an id stands for.
+//! The size of the file does not bound that: a block that several others link to is copied for
+//! each, and so is the name that an id stands for.
 
 use super::Error;
 use crate::model::limits;
@@ -17,7 +17,11 @@ pub struct Budget {
 impl Budget {
     pub fn add_value(&mut self, value: &Value) -> Result<(), Error> {
         // A long text is two allocations, each with its header.
-        let overhead = if matches!(value, Value::Long(_)) { 64 } else { 0 };
+        let overhead = if matches!(value, Value::Long(_)) {
+            64
+        } else {
+            0
+        };
         self.add_bytes(value.bytes() + overhead)
     }
 
@@ -36,7 +40,11 @@ impl Budget {
         }
         if let Some(custom) = &block.custom {
             for part in &custom.parts {
-                let letters = if let Part::Label(label) = part { label.len() } else { 0 };
+                let letters = if let Part::Label(label) = part {
+                    label.len()
+                } else {
+                    0
+                };
                 self.add_bytes(size_of::<Part>() + letters)?;
             }
             for parameter in &custom.parameters {
@@ -48,6 +56,10 @@ impl Budget {
 
     fn add_bytes(&mut self, bytes: usize) -> Result<(), Error> {
         self.bytes += bytes;
-        if self.bytes > limits::ARCHIVE_DATA_BYTES { Err(Error::TooMuchData) } else { Ok(()) }
+        if self.bytes > limits::ARCHIVE_DATA_BYTES {
+            Err(Error::TooMuchData)
+        } else {
+            Ok(())
+        }
     }
 }

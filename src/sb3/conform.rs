@@ -1,6 +1,7 @@
 //! Fits a project to what Scratch demands of a file, without changing what the project does.
 //!
-//! Scratch checks every file against a schema (npm `scratch-parser`), and opens none that breaks it.
+//! Scratch checks every file against a schema (npm `scratch-parser`), and opens none that breaks
+//! it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,7 +17,11 @@ const COMMENT_UNITS: usize = 8000;
 
 pub fn conform(project: &mut Project) {
     mark_cloud_variables(project);
-    let mut sprites: Names = project.targets.iter().map(|target| target.name.as_str()).collect();
+    let mut sprites: Names = project
+        .targets
+        .iter()
+        .map(|target| target.name.as_str())
+        .collect();
     for target in &mut project.targets {
         // In a menu this name means the stage, so no block can be naming the sprite.
         if target.name == STAGE_ITEM {
@@ -45,17 +50,26 @@ fn in_whole_numbers(length: Length) -> Length {
         return length;
     }
     let rate = 48_000.0;
-    Length { samples: (length.samples / length.rate * rate).round().max(1.0), rate }
+    Length {
+        samples: (length.samples / length.rate * rate).round().max(1.0),
+        rate,
+    }
 }
 
 fn mark_cloud_variables(project: &mut Project) {
-    let mut all: Names = project.targets.iter().flat_map(|target| target.names(Store::Variable)).collect();
+    let mut all: Names = project
+        .targets
+        .iter()
+        .flat_map(|target| target.names(Store::Variable))
+        .collect();
     let stage = &mut project.targets[0];
     let mut marked = FxHashMap::default();
     for variable in &stage.variables {
         if variable.cloud && !variable.name.starts_with(CLOUD_MARK) {
             let name = all.take(&format!("{CLOUD_MARK} {}", variable.name));
-            stage.namesakes.insert((Store::Variable, variable.name.clone()), name.clone());
+            stage
+                .namesakes
+                .insert((Store::Variable, variable.name.clone()), name.clone());
             marked.insert(variable.name.clone(), name);
         }
     }
@@ -63,14 +77,24 @@ fn mark_cloud_variables(project: &mut Project) {
         return;
     }
     // Every other block finds a variable by its id, but `() of ()` goes by the name.
-    let of_sprites: FxHashSet<String> =
-        project.targets[1..].iter().flat_map(|sprite| sprite.names(Store::Variable)).map(str::to_owned).collect();
-    let scripts = project.targets.iter_mut().flat_map(|target| &mut target.scripts);
+    let of_sprites: FxHashSet<String> = project.targets[1..]
+        .iter()
+        .flat_map(|sprite| sprite.names(Store::Variable))
+        .map(str::to_owned)
+        .collect();
+    let scripts = project
+        .targets
+        .iter_mut()
+        .flat_map(|target| &mut target.scripts);
     for block in scripts.flat_map(|script| &mut script.blocks) {
         block.visit_mut(&mut |block| {
-            let (Opcode::PropertyOf, [property, owner]) = (block.opcode, &mut block.inputs[..]) else { return };
+            let (Opcode::PropertyOf, [property, owner]) = (block.opcode, &mut block.inputs[..])
+            else {
+                return;
+            };
             let name = property.name();
-            let means_the_stage = owner.name() == STAGE_ITEM || owner.block().is_some() && !of_sprites.contains(&name);
+            let means_the_stage = owner.name() == STAGE_ITEM
+                || owner.block().is_some() && !of_sprites.contains(&name);
             if means_the_stage
                 && Menu::Property.position(&name).is_none()
                 && let Some(marked) = marked.get(&name)
@@ -91,7 +115,9 @@ pub fn comment_pieces(mut comment: &str) -> Vec<&str> {
             units > COMMENT_UNITS
         });
         let Some(overflow) = overflow else { break };
-        let cut = comment[..overflow].rfind('\n').map_or(overflow, |line_end| line_end + 1);
+        let cut = comment[..overflow]
+            .rfind('\n')
+            .map_or(overflow, |line_end| line_end + 1);
         pieces.push(&comment[..cut]);
         comment = &comment[cut..];
     }

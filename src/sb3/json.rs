@@ -1,7 +1,8 @@
 //! The JSON of a project, as JavaScript reads and writes it.
 //!
-//! `serde_json` parses, but its own tree takes 72 bytes for each item of a list and some 3 KB for each block. The tree here
-//! takes a third of that, borrows its texts, and stops growing at a limit.
+//! `serde_json` parses, but its own tree takes 72 bytes for each item of a list and some 3 KB for
+//! each block. The tree here takes a third of that, borrows its texts, and stops growing at a
+//! limit.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -15,7 +16,8 @@ use super::Error;
 use crate::model::limits;
 use crate::model::value::{Value, halves};
 
-/// Texts that stand for numbers. No text of a project's own has a backspace, since [`prepare`] drops them all.
+/// Texts that stand for numbers. No text of a project's own has a backspace, since [`prepare`]
+/// drops them all.
 const INFINITY: &str = "\u{8}Infinity";
 const NEGATIVE_INFINITY: &str = "\u{8}-Infinity";
 
@@ -47,16 +49,29 @@ impl<'a> Json<'a> {
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let Json::Text(text) = self { Some(text) } else { None }
+        if let Json::Text(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
-    /// For a setting, such as a position. Infinity becomes the largest number, since a project's text cannot declare it.
+    /// For a setting, such as a position. Infinity becomes the largest number, since a project's
+    /// text cannot declare it.
     pub fn as_f64(&self) -> Option<f64> {
-        if let Json::Number(number) = self { Some(number.clamp(f64::MIN, f64::MAX)) } else { None }
+        if let Json::Number(number) = self {
+            Some(number.clamp(f64::MIN, f64::MAX))
+        } else {
+            None
+        }
     }
 
     pub fn as_bool(&self) -> Option<bool> {
-        if let Json::Bool(flag) = self { Some(*flag) } else { None }
+        if let Json::Bool(flag) = self {
+            Some(*flag)
+        } else {
+            None
+        }
     }
 
     pub fn is_true(&self) -> bool {
@@ -65,12 +80,20 @@ impl<'a> Json<'a> {
 
     /// Empty unless it is an array.
     pub fn items(&self) -> &[Json<'a>] {
-        if let Json::Array(items) = self { items } else { &[] }
+        if let Json::Array(items) = self {
+            items
+        } else {
+            &[]
+        }
     }
 
     /// In the order of the file. Empty unless it is an object.
     pub fn entries(&self) -> &[(Cow<'a, str>, Json<'a>)] {
-        if let Json::Object(entries) = self { entries } else { &[] }
+        if let Json::Object(entries) = self {
+            entries
+        } else {
+            &[]
+        }
     }
 
     /// Of two entries with one key, the last counts.
@@ -91,7 +114,11 @@ impl<'a> Json<'a> {
                 table[place].1 = json;
             }
         }
-        let whole_number = |key: &str| key.parse::<u32>().ok().filter(|number| number.to_string() == key);
+        let whole_number = |key: &str| {
+            key.parse::<u32>()
+                .ok()
+                .filter(|number| number.to_string() == key)
+        };
         table.sort_by_cached_key(|(key, _)| whole_number(key).unwrap_or(u32::MAX));
         table
     }
@@ -216,7 +243,8 @@ impl<'a> Visitor<'a> for TreeBuilder<'_> {
     }
 }
 
-/// Moves a few items rather than shrinking their memory, which would leave a gap that little else fits in.
+/// Moves a few items rather than shrinking their memory, which would leave a gap that little else
+/// fits in.
 fn fitted<T>(mut items: Vec<T>) -> Box<[T]> {
     if items.len() > 64 {
         return items.into_boxed_slice();
@@ -242,7 +270,9 @@ fn without_backspaces(mut text: String) -> String {
         text = text.replace('\u{8}', "");
     }
     replace_escapes(text, |escape, _| {
-        let backspace = ["\\b", "\\u0008"].into_iter().find(|spelling| escape.starts_with(spelling))?;
+        let backspace = ["\\b", "\\u0008"]
+            .into_iter()
+            .find(|spelling| escape.starts_with(spelling))?;
         Some(backspace.len())
     })
 }
@@ -265,8 +295,8 @@ pub fn with_stand_ins(text: String) -> String {
     })
 }
 
-/// JavaScript reads a number such as `1e999` as Infinity, where `serde_json` refuses it. This spells each as a text that
-/// [`Json::parse`] turns back into the number.
+/// JavaScript reads a number such as `1e999` as Infinity, where `serde_json` refuses it. This
+/// spells each as a text that [`Json::parse`] turns back into the number.
 pub fn with_infinities_spelt(text: &str) -> String {
     let mut result = String::with_capacity(text.len());
     let mut rest = text;
@@ -276,7 +306,9 @@ pub fn with_infinities_spelt(text: &str) -> String {
         result.push_str(before);
         match token.parse::<f64>() {
             Ok(f64::INFINITY) => result.push_str(&serde_json::json!(INFINITY).to_string()),
-            Ok(f64::NEG_INFINITY) => result.push_str(&serde_json::json!(NEGATIVE_INFINITY).to_string()),
+            Ok(f64::NEG_INFINITY) => {
+                result.push_str(&serde_json::json!(NEGATIVE_INFINITY).to_string())
+            }
             _ => result.push_str(token),
         }
         rest = after;
@@ -292,10 +324,15 @@ fn token_length(text: &str) -> usize {
             .unwrap_or(text.len());
     }
     let mut parser = serde_json::Deserializer::from_str(text).into_iter::<de::IgnoredAny>();
-    if let Some(Ok(_)) = parser.next() { parser.byte_offset() } else { text.len() }
+    if let Some(Ok(_)) = parser.next() {
+        parser.byte_offset()
+    } else {
+        text.len()
+    }
 }
 
-/// Shows `replace` the text from each escape on. It may write a replacement, and then says for how many bytes.
+/// Shows `replace` the text from each escape on. It may write a replacement, and then says for how
+/// many bytes.
 fn replace_escapes(text: String, replace: impl Fn(&str, &mut String) -> Option<usize>) -> String {
     let mut result = String::new();
     let mut replacement = String::new();

@@ -23,11 +23,15 @@ use crate::model::limits;
 /// Why a file is no project.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("it is a {0} project; open it in Scratch 3 and choose File > Save to your computer to get an .sb3")]
+    #[error(
+        "it is a {0} project; open it in Scratch 3 and choose File > Save to your computer to get an .sb3"
+    )]
     OldFormat(&'static str),
     #[error("it is not a whole zip archive, as an .sb3 is ({0}); was it cut short on its way?")]
     NotZip(#[from] zip::result::ZipError),
-    #[error("it is a bare project.json, without its costumes and sounds; open it in Scratch, and save it from there")]
+    #[error(
+        "it is a bare project.json, without its costumes and sounds; open it in Scratch, and save it from there"
+    )]
     BareJson,
     #[error("it is empty")]
     Empty,
@@ -36,12 +40,19 @@ pub enum Error {
     #[error("it has no project.json, and no .sb3 inside it")]
     NoProject,
     #[error("it holds {count} projects, such as `{first}` and `{second}`; unzip it, and open one")]
-    SeveralProjects { count: usize, first: String, second: String },
+    SeveralProjects {
+        count: usize,
+        first: String,
+        second: String,
+    },
     #[error("it has been zipped more than {0} times over; unzip it first")]
     ZippedTooOften(usize),
     #[error("its project.json is larger than {} MB, which is the limit", limits::JSON_BYTES >> 20)]
     JsonTooLarge,
-    #[error("its project.json holds more than {} values, which is the limit", limits::JSON_VALUES)]
+    #[error(
+        "its project.json holds more than {} values, which is the limit",
+        limits::JSON_VALUES
+    )]
     TooManyValues,
     #[error(
         "it has more than {} blocks, which is the limit; a block counts once for each link to it",
@@ -54,7 +65,10 @@ pub enum Error {
     TooLarge,
     #[error("it is larger than {} MB, which is the limit", limits::FILE_BYTES >> 20)]
     FileTooLarge,
-    #[error("it holds more than {} files, which is the limit", limits::ARCHIVE_ENTRIES)]
+    #[error(
+        "it holds more than {} files, which is the limit",
+        limits::ARCHIVE_ENTRIES
+    )]
     TooManyFiles,
     #[error("its project.json is damaged: {0}")]
     Damaged(String),

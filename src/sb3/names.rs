@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[derive(Default)]
 pub struct Names {
     taken: FxHashSet<String>,
-    /// The last number that was tried after each stem, so that many namesakes do not try them all again.
+    /// The last number that was tried after each stem, so that many namesakes do not try them all
+    /// again.
     numbers: FxHashMap<String, usize>,
 }
 
@@ -30,6 +31,9 @@ impl Names {
 
 impl<S: Into<String>> FromIterator<S> for Names {
     fn from_iter<I: IntoIterator<Item = S>>(names: I) -> Names {
-        Names { taken: names.into_iter().map(Into::into).collect(), numbers: FxHashMap::default() }
+        Names {
+            taken: names.into_iter().map(Into::into).collect(),
+            numbers: FxHashMap::default(),
+        }
     }
 }

@@ -6,7 +6,10 @@ pub fn parse(proccode: &str) -> Vec<Part> {
     let mut parts = Vec::new();
     let mut label = String::new();
     let end_label = |label: &mut String, parts: &mut Vec<Part>| {
-        let words = std::mem::take(label).split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = std::mem::take(label)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         parts.extend((!words.is_empty()).then_some(Part::Label(words)));
     };
     let mut letters = proccode.chars().peekable();
@@ -15,7 +18,11 @@ pub fn parse(proccode: &str) -> Vec<Part> {
             ('\\', Some('%')) => label.extend(letters.next()),
             ('%', Some('s' | 'n' | 'b')) => {
                 end_label(&mut label, &mut parts);
-                parts.push(if letters.next() == Some('b') { Part::Condition } else { Part::Slot });
+                parts.push(if letters.next() == Some('b') {
+                    Part::Condition
+                } else {
+                    Part::Slot
+                });
             }
             _ => label.push(letter),
         }

@@ -1,7 +1,7 @@
 //! Reads variables and lists, and finds the one that a block names.
 //!
-//! Scratch knows them by their ids, and greenflag by their names. So where one target has two of one name, the later gets
-//! a name of its own.
+//! Scratch knows them by their ids, and greenflag by their names. So where one target has two of
+//! one name, the later gets a name of its own.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,7 +18,8 @@ pub struct Register {
     all: Names,
     /// From the stage to the front sprite.
     targets: Vec<Declared>,
-    /// What has been made on the stage for ids of nothing, by the target and the name that its blocks give.
+    /// What has been made on the stage for ids of nothing, by the target and the name that its
+    /// blocks give.
     dangling: FxHashMap<(usize, String), String>,
 }
 
@@ -30,13 +31,27 @@ struct Declared {
 
 impl Register {
     pub fn new(store: Store, targets: &[&Json<'_>]) -> Register {
-        let declarations = targets.iter().flat_map(|target| target[key(store)].entries());
-        let all = declarations.map(|(_, declaration)| declaration[0].to_name()).collect();
-        Register { store, all, targets: Vec::new(), dangling: FxHashMap::default() }
+        let declarations = targets
+            .iter()
+            .flat_map(|target| target[key(store)].entries());
+        let all = declarations
+            .map(|(_, declaration)| declaration[0].to_name())
+            .collect();
+        Register {
+            store,
+            all,
+            targets: Vec::new(),
+            dangling: FxHashMap::default(),
+        }
     }
 
     /// Gives the next target its variables, or its lists.
-    pub fn declare(&mut self, json: &Json<'_>, target: &mut Target, budget: &mut Budget) -> Result<(), Error> {
+    pub fn declare(
+        &mut self,
+        json: &Json<'_>,
+        target: &mut Target,
+        budget: &mut Budget,
+    ) -> Result<(), Error> {
         let mut declared = Declared::default();
         for (id, declaration) in json[key(self.store)].table() {
             let mut name = declaration[0].to_name();
@@ -71,10 +86,13 @@ impl Register {
 
     /// The owner and the name of what an id stands for in a target.
     pub fn find(&self, target: usize, id: &str) -> Option<(usize, &str)> {
-        [target, 0].into_iter().find_map(|owner| Some((owner, self.targets[owner].by_id.get(id)?.as_str())))
+        [target, 0]
+            .into_iter()
+            .find_map(|owner| Some((owner, self.targets[owner].by_id.get(id)?.as_str())))
     }
 
-    /// What a block's field names. Scratch goes by the id, then by the name among the stage's, and else makes one there.
+    /// What a block's field names. Scratch goes by the id, then by the name among the stage's, and
+    /// else makes one there.
     pub fn input(&mut self, target: usize, name: &Json<'_>, id: &Json<'_>) -> Input {
         let id = id.to_name();
         let (owner, name) = match self.find(target, &id) {
@@ -93,7 +111,10 @@ impl Register {
         if self.targets[0].names.contains(&name) {
             return name;
         }
-        let made = self.dangling.entry((target, name)).or_insert_with_key(|(_, name)| self.all.take(name));
+        let made = self
+            .dangling
+            .entry((target, name))
+            .or_insert_with_key(|(_, name)| self.all.take(name));
         self.targets[0].names.insert(made.clone());
         if !id.is_empty() {
             self.targets[0].by_id.insert(id, made.clone());

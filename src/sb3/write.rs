@@ -16,14 +16,21 @@ use crate::model::blocks::Opcode;
 use crate::model::limits;
 use crate::model::project::{Art, Asset, Input, Monitor, MonitorLook, Project, Target};
 
-/// `pictures` has each costume in turn as a file with its centre given. The same project always gives the same bytes.
+/// `pictures` has each costume in turn as a file with its centre given. The same project always
+/// gives the same bytes.
 pub fn write(mut project: Project, pictures: impl Iterator<Item = Art>) -> Result<Vec<u8>, Error> {
     tiles::lower(&mut project);
-    for (costume, art) in project.targets.iter_mut().flat_map(|target| &mut target.costumes).zip(pictures) {
+    for (costume, art) in project
+        .targets
+        .iter_mut()
+        .flat_map(|target| &mut target.costumes)
+        .zip(pictures)
+    {
         costume.art = art;
     }
     conform(&mut project);
-    // This limit is the one that a text passes most easily, and is known before the long work of writing.
+    // This limit is the one that a text passes most easily, and is known before the long work of
+    // writing.
     let mut blocks = 0;
     for target in &project.targets {
         target.visit(&mut |_| blocks += 1);
@@ -43,9 +50,16 @@ pub fn write(mut project: Project, pictures: impl Iterator<Item = Art>) -> Resul
             blocks: BlockWriter::write(&project, index, &ids, &mut messages),
         });
     }
-    targets[1..].sort_by_key(|target| project.targets[target.index].listed.unwrap_or(target.index).max(1));
-    targets[0].settings["broadcasts"] =
-        messages.values().map(|message| (message[1].as_str().unwrap_or_default(), message[0].clone())).collect();
+    targets[1..].sort_by_key(|target| {
+        project.targets[target.index]
+            .listed
+            .unwrap_or(target.index)
+            .max(1)
+    });
+    targets[0].settings["broadcasts"] = messages
+        .values()
+        .map(|message| (message[1].as_str().unwrap_or_default(), message[0].clone()))
+        .collect();
 
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let packed = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Deflated);
@@ -54,7 +68,11 @@ pub fn write(mut project: Project, pictures: impl Iterator<Item = Art>) -> Resul
     for (name, bytes) in files {
         // Only text and plain samples are worth packing.
         let is_plain = name.ends_with(".svg") || name.ends_with(".wav");
-        let options = if is_plain { packed } else { packed.compression_method(zip::CompressionMethod::Stored) };
+        let options = if is_plain {
+            packed
+        } else {
+            packed.compression_method(zip::CompressionMethod::Stored)
+        };
         zip.start_file(name, options)?;
         zip.write_all(bytes).map_err(ZipError::Io)?;
     }
@@ -68,14 +86,29 @@ struct WrittenTarget {
     blocks: WrittenBlocks,
 }
 
-/// Writes `project.json` in pieces, since a tree of all of it takes fifteen times the memory of its text.
-fn write_json(project: &Project, targets: &[WrittenTarget], ids: &DataIds<'_>, mut out: impl Write) -> io::Result<()> {
+/// Writes `project.json` in pieces, since a tree of all of it takes fifteen times the memory of its
+/// text.
+fn write_json(
+    project: &Project,
+    targets: &[WrittenTarget],
+    ids: &DataIds<'_>,
+    mut out: impl Write,
+) -> io::Result<()> {
     out.write_all(b"{\"targets\":[")?;
     for (at, target) in targets.iter().enumerate() {
-        write!(out, "{}{{{},", if at == 0 { "" } else { "," }, entries(&target.settings))?;
+        write!(
+            out,
+            "{}{{{},",
+            if at == 0 { "" } else { "," },
+            entries(&target.settings)
+        )?;
         write_data(&project.targets[target.index], target.index, &mut out)?;
         write!(out, ",\"blocks\":{{{}}}", target.blocks.blocks.join(","))?;
-        write!(out, ",\"comments\":{{{}}}}}", target.blocks.comments.join(","))?;
+        write!(
+            out,
+            ",\"comments\":{{{}}}}}",
+            target.blocks.comments.join(",")
+        )?;
     }
     write!(out, "],{}}}", entries(&project_json(project, ids)))?;
     out.flush()
@@ -115,16 +148,32 @@ type Files<'a> = BTreeMap<String, &'a [u8]>;
 
 /// JSON has no infinity, and the schema takes no text in a number's place.
 fn number(number: f64) -> Json {
-    let finite = if number.is_nan() { 0.0 } else { number.clamp(f64::MIN, f64::MAX) };
+    let finite = if number.is_nan() {
+        0.0
+    } else {
+        number.clamp(f64::MIN, f64::MAX)
+    };
     scalar(&finite.into())
 }
 
-fn target_json<'a>(project: &'a Project, index: usize, files: &mut Files<'a>) -> Result<Json, Error> {
+fn target_json<'a>(
+    project: &'a Project,
+    index: usize,
+    files: &mut Files<'a>,
+) -> Result<Json, Error> {
     let target: &Target = &project.targets[index];
     let mut costumes = Vec::new();
     for costume in &target.costumes {
-        let Art::File { asset, center: Some([x, y]), resolution } = &costume.art else {
-            return Err(Error::Asset(format!("the costume `{}` has not been made a file", costume.name)));
+        let Art::File {
+            asset,
+            center: Some([x, y]),
+            resolution,
+        } = &costume.art
+        else {
+            return Err(Error::Asset(format!(
+                "the costume `{}` has not been made a file",
+                costume.name
+            )));
         };
         costumes.push(merged(
             asset_json(&costume.name, asset, files)?,
@@ -162,23 +211,39 @@ fn merged(mut first: Json, mut second: Json) -> Json {
 
 fn asset_json<'a>(name: &str, asset: &'a Asset, files: &mut Files<'a>) -> Result<Json, Error> {
     let bytes = asset.bytes().map_err(Error::Asset)?;
-    let id: String = Md5::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    let id: String = Md5::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
     let file = format!("{id}.{}", asset.format.extension());
     files.insert(file.clone(), bytes);
     Ok(json!({"name": name, "assetId": id, "dataFormat": asset.format.extension(), "md5ext": file}))
 }
 
-fn monitor_json(project: &Project, ids: &DataIds<'_>, index: usize, monitor: &Monitor, place: usize) -> Json {
+fn monitor_json(
+    project: &Project,
+    ids: &DataIds<'_>,
+    index: usize,
+    monitor: &Monitor,
+    place: usize,
+) -> Json {
     let (reporter, spec) = (&monitor.reporter, monitor.reporter.opcode.spec());
-    let stored = reporter.store().map(|(store, name)| ids.reference(index, store, name));
+    let stored = reporter
+        .store()
+        .map(|(store, name)| ids.reference(index, store, name));
     let owner = stored.as_ref().map_or(index, |stored| stored.owner);
-    let item = |input: &Input| stored.as_ref().map_or_else(|| input.name(), |stored| stored.name.clone());
+    let item = |input: &Input| {
+        stored
+            .as_ref()
+            .map_or_else(|| input.name(), |stored| stored.name.clone())
+    };
     let id = match &stored {
         Some(stored) => stored.id.clone(),
         None if reporter.opcode == Opcode::Tempo => spec.id.to_owned(),
-        None => reporter.inputs.iter().fold(spec.id.split_once('_').unwrap_or_default().1.to_owned(), |id, item| {
-            format!("{id}_{}", item.name().to_lowercase())
-        }),
+        None => reporter.inputs.iter().fold(
+            spec.id.split_once('_').unwrap_or_default().1.to_owned(),
+            |id, item| format!("{id}_{}", item.name().to_lowercase()),
+        ),
     };
     let mode = match monitor.look {
         _ if reporter.opcode == Opcode::List => "list",
@@ -186,8 +251,12 @@ fn monitor_json(project: &Project, ids: &DataIds<'_>, index: usize, monitor: &Mo
         MonitorLook::Large => "large",
         MonitorLook::Slider => "slider",
     };
-    let ([x, y], [width, height]) =
-        (monitor.corner.unwrap_or([5.0, 5.0 + 27.0 * (place % 13) as f64]), monitor.size.unwrap_or_default());
+    let ([x, y], [width, height]) = (
+        monitor
+            .corner
+            .unwrap_or([5.0, 5.0 + 27.0 * (place % 13) as f64]),
+        monitor.size.unwrap_or_default(),
+    );
     json!({
         "id": id, "mode": mode, "opcode": spec.id,
         "params": spec.slots.iter().zip(&reporter.inputs).map(|(slot, input)| (slot.name, item(input))).collect::<Json>(),

@@ -13,7 +13,8 @@ use crate::model::value::Value;
 /// The project's messages by their names in capitals, each with its name and id.
 pub type Messages = Map<String, Json>;
 
-/// The entries of a target's two tables, each as `"id":{...}`. Text takes far less memory than a tree.
+/// The entries of a target's two tables, each as `"id":{...}`. Text takes far less memory than a
+/// tree.
 #[derive(Default)]
 pub struct WrittenBlocks {
     pub blocks: Vec<String>,
@@ -53,7 +54,11 @@ impl<'a> BlockWriter<'a> {
             .filter_map(|script| script.hat()?.custom.as_deref())
             .map(|custom| (&custom.parts[..], custom.warp))
             .collect();
-        let widest = target.scripts.iter().map(|script| layout::stack_width(&script.blocks)).fold(0.0, f64::max);
+        let widest = target
+            .scripts
+            .iter()
+            .map(|script| layout::stack_width(&script.blocks))
+            .fold(0.0, f64::max);
         let mut writer = BlockWriter {
             index,
             ids,
@@ -82,7 +87,11 @@ impl<'a> BlockWriter<'a> {
     /// Takes the block's place in the table, since scripts start in that order.
     fn begin(&mut self, opcode: &str, parent: Option<&str>, shadow: bool) -> Entry {
         let json = json!({"opcode": opcode, "next": null, "parent": parent, "inputs": {}, "fields": {}, "shadow": shadow, "topLevel": false});
-        let entry = Entry { place: self.written.blocks.len(), id: self.next_id(), json };
+        let entry = Entry {
+            place: self.written.blocks.len(),
+            id: self.next_id(),
+            json,
+        };
         self.written.blocks.push(String::new());
         entry
     }
@@ -93,7 +102,8 @@ impl<'a> BlockWriter<'a> {
         entry.id
     }
 
-    /// Gives the comment's id. What does not fit in one comment goes into others below it, which belong to no block.
+    /// Gives the comment's id. What does not fit in one comment goes into others below it, which
+    /// belong to no block.
     fn comment(&mut self, text: &str, mut block: Option<&str>) -> String {
         const WIDTH: f64 = 320.0;
         let index = self.index;
@@ -106,7 +116,11 @@ impl<'a> BlockWriter<'a> {
             let y = free.max(self.y);
             self.comment_corner[1] = y + height + 16.0;
             let json = json!({"blockId": block.take(), "x": x, "y": y, "width": WIDTH, "height": height, "minimized": false, "text": piece});
-            self.written.comments.push(format!("\"{}\":{}", id(self.written.comments.len()), spelt(&json)));
+            self.written.comments.push(format!(
+                "\"{}\":{}",
+                id(self.written.comments.len()),
+                spelt(&json)
+            ));
         }
         id(first)
     }
@@ -139,7 +153,11 @@ impl<'a> BlockWriter<'a> {
 
     fn block(&mut self, block: &Block, parent: Option<&str>) -> Entry {
         let spec = block.opcode.spec();
-        let opcode = if block.opcode == Opcode::Unknown { block.inputs[0].name() } else { spec.id.to_owned() };
+        let opcode = if block.opcode == Opcode::Unknown {
+            block.inputs[0].name()
+        } else {
+            spec.id.to_owned()
+        };
         let mut entry = self.begin(&opcode, parent, false);
         if let Some(text) = &block.comment {
             entry.json["comment"] = self.comment(text, Some(&entry.id)).into();
@@ -160,13 +178,20 @@ impl<'a> BlockWriter<'a> {
                 }
                 entry.json["mutation"] = self.mutation(custom);
             }
-            _ => spec.slots.iter().zip(&block.inputs).for_each(|(slot, input)| self.slot(&mut entry, slot, input)),
+            _ => spec
+                .slots
+                .iter()
+                .zip(&block.inputs)
+                .for_each(|(slot, input)| self.slot(&mut entry, slot, input)),
         }
         if block.opcode == Opcode::Stop {
-            entry.json["mutation"] =
-                json!({"tagName": "mutation", "children": [], "hasnext": (!block.is_cap()).to_string()});
+            entry.json["mutation"] = json!({"tagName": "mutation", "children": [], "hasnext": (!block.is_cap()).to_string()});
         }
-        self.y += if block.bodies.is_empty() { 0.0 } else { layout::line_height(block) };
+        self.y += if block.bodies.is_empty() {
+            0.0
+        } else {
+            layout::line_height(block)
+        };
         for (body, name) in block.bodies.iter().zip(["SUBSTACK", "SUBSTACK2"]) {
             if !body.is_empty() {
                 entry.json["inputs"][name] = json!([2, self.next_id()]);
@@ -185,22 +210,38 @@ impl<'a> BlockWriter<'a> {
     fn prototype(&mut self, custom: &Custom, definition: &str) -> String {
         let mut entry = self.begin("procedures_prototype", Some(definition), true);
         for (at, (part, name)) in custom.slots().zip(&custom.parameters).enumerate() {
-            let opcode = if *part == Part::Condition { Opcode::BooleanParameter } else { Opcode::Parameter };
+            let opcode = if *part == Part::Condition {
+                Opcode::BooleanParameter
+            } else {
+                Opcode::Parameter
+            };
             let mut parameter = self.begin(opcode.spec().id, Some(&entry.id), true);
             parameter.json["fields"]["VALUE"] = json!([name, null]);
             entry.json["inputs"][argument_id(at)] = json!([1, self.finish(parameter)]);
         }
-        let defaults: Vec<&str> =
-            custom.slots().map(|part| if *part == Part::Condition { "false" } else { "" }).collect();
+        let defaults: Vec<&str> = custom
+            .slots()
+            .map(|part| {
+                if *part == Part::Condition {
+                    "false"
+                } else {
+                    ""
+                }
+            })
+            .collect();
         let mut mutation = self.mutation(custom);
-        (mutation["argumentnames"], mutation["argumentdefaults"]) =
-            (json!(custom.parameters).to_string().into(), json!(defaults).to_string().into());
+        (mutation["argumentnames"], mutation["argumentdefaults"]) = (
+            json!(custom.parameters).to_string().into(),
+            json!(defaults).to_string().into(),
+        );
         entry.json["mutation"] = mutation;
         self.finish(entry)
     }
 
     fn slot(&mut self, entry: &mut Entry, slot: &Slot, input: &Input) {
-        let SlotKind::Field(menu) = slot.kind else { return self.input(entry, slot.name, slot.kind, input) };
+        let SlotKind::Field(menu) = slot.kind else {
+            return self.input(entry, slot.name, slot.kind, input);
+        };
         entry.json["fields"][slot.name] = match Store::of_menu(menu) {
             Some(store) => {
                 let stored = self.ids.reference(self.index, store, input);
@@ -212,7 +253,11 @@ impl<'a> BlockWriter<'a> {
     }
 
     fn input(&mut self, entry: &mut Entry, name: &str, kind: SlotKind, input: &Input) {
-        let typed = if let Input::Literal(value) = input { Some(value) } else { None };
+        let typed = if let Input::Literal(value) = input {
+            Some(value)
+        } else {
+            None
+        };
         let inner = input.block().map(|block| self.reporter(block, &entry.id));
         entry.json["inputs"][name] = match (inner, kind) {
             (None, SlotKind::Condition) => return,
@@ -229,7 +274,11 @@ impl<'a> BlockWriter<'a> {
             && block.comment.is_none()
         {
             let stored = self.ids.reference(self.index, store, name);
-            return json!([if store == Store::Variable { 12 } else { 13 }, stored.name, stored.id]);
+            return json!([
+                if store == Store::Variable { 12 } else { 13 },
+                stored.name,
+                stored.id
+            ]);
         }
         let entry = crate::model::stack::deeper(|| self.block(block, Some(parent)));
         self.finish(entry).into()
@@ -237,9 +286,17 @@ impl<'a> BlockWriter<'a> {
 
     /// What is typed in a slot, or what lies there under a reporter.
     fn shadow(&mut self, parent: &str, name: &str, kind: SlotKind, value: Option<&Value>) -> Json {
-        let typed = value.map(scalar).map(|json| if json.is_boolean() { json.to_string().into() } else { json });
+        let typed = value.map(scalar).map(|json| {
+            if json.is_boolean() {
+                json.to_string().into()
+            } else {
+                json
+            }
+        });
         let is_hex = typed.as_ref().is_none_or(|json| {
-            json.as_str().is_some_and(|text| text.len() == 7 && crate::model::value::Rgb::from_hex(text).is_some())
+            json.as_str().is_some_and(|text| {
+                text.len() == 7 && crate::model::value::Rgb::from_hex(text).is_some()
+            })
         });
         match kind {
             SlotKind::Color if is_hex => json!([9, typed.unwrap_or_else(|| "#000000".into())]),
@@ -247,14 +304,21 @@ impl<'a> BlockWriter<'a> {
             SlotKind::Angle => json!([8, typed.unwrap_or_else(|| "90".into())]),
             SlotKind::Choice(Menu::Position, _) => json!([7, typed.unwrap_or_else(|| "1".into())]),
             SlotKind::Choice(Menu::Message, _) => {
-                let message = self.message(&value.map_or_else(|| "message1".to_owned(), Value::to_name));
+                let message =
+                    self.message(&value.map_or_else(|| "message1".to_owned(), Value::to_name));
                 json!([11, message[0], message[1]])
             }
             SlotKind::Choice(menu, opcode) => {
                 let mut entry = self.begin(opcode, Some(parent), true);
                 let field = opcode.split_once("_menu_").map_or(name, |(_, menu)| menu);
-                entry.json["fields"][field] =
-                    json!([typed.unwrap_or_else(|| menu.items().first().map_or("", |(item, _)| item).into()), null]);
+                entry.json["fields"][field] = json!([
+                    typed.unwrap_or_else(|| menu
+                        .items()
+                        .first()
+                        .map_or("", |(item, _)| item)
+                        .into()),
+                    null
+                ]);
                 self.finish(entry).into()
             }
             _ => json!([10, typed.unwrap_or_else(|| "".into())]),
@@ -264,7 +328,10 @@ impl<'a> BlockWriter<'a> {
     /// Its name and id.
     fn message(&mut self, name: &str) -> Json {
         let id = format!("m{}", self.messages.len());
-        self.messages.entry(name.to_uppercase()).or_insert_with(|| json!([name, id])).clone()
+        self.messages
+            .entry(name.to_uppercase())
+            .or_insert_with(|| json!([name, id]))
+            .clone()
     }
 }
 

@@ -1,4 +1,5 @@
-//! Finds what a test's names are called in one project: in any case, with any outer spaces, or by an alias.
+//! Finds what a test's names are called in one project: in any case, with any outer spaces, or by
+//! an alias.
 
 use crate::engine::compile::SpriteId;
 use crate::model::blocks::{Category, Menu, Opcode, STAGE_ITEM};
@@ -21,14 +22,23 @@ struct Binder<'a> {
 impl Bound {
     /// The error says what is missing, and what the project has instead.
     pub fn new(test: &Test, project: &Project, aliases: &[Vec<String>]) -> Result<Bound, String> {
-        let binder = Binder { test, project, aliases };
+        let binder = Binder {
+            test,
+            project,
+            aliases,
+        };
         let sprite = match &test.sprite {
             Some(name) => binder.target(name)?,
             None => binder.only_sprite()?,
         };
         let mut blocks = test.blocks.clone();
-        blocks.iter_mut().try_for_each(|block| binder.bind(block, sprite))?;
-        Ok(Bound { sprite: SpriteId(sprite as u32), blocks })
+        blocks
+            .iter_mut()
+            .try_for_each(|block| binder.bind(block, sprite))?;
+        Ok(Bound {
+            sprite: SpriteId(sprite as u32),
+            blocks,
+        })
     }
 }
 
@@ -39,20 +49,38 @@ fn listed(mut names: Vec<&str>) -> String {
     if names.is_empty() {
         "none".to_owned()
     } else {
-        names.into_iter().take(MOST).map(excerpt).collect::<Vec<_>>().join(", ")
+        names
+            .into_iter()
+            .take(MOST)
+            .map(excerpt)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
 /// Whether it does or asks something that means nothing for the stage.
 fn needs_a_sprite(block: &Block) -> bool {
     use Opcode::*;
-    let inputs = block.inputs.iter().filter_map(Input::block).filter(|_| block.opcode != ClonesWhere);
+    let inputs = block
+        .inputs
+        .iter()
+        .filter_map(Input::block)
+        .filter(|_| block.opcode != ClonesWhere);
     block.opcode.spec().category == Category::Motion
         || matches!(
             block.opcode,
-            Touching | TouchingColor | ColorTouchingColor | DistanceTo | Costume | Size | Show | Hide
+            Touching
+                | TouchingColor
+                | ColorTouchingColor
+                | DistanceTo
+                | Costume
+                | Size
+                | Show
+                | Hide
         )
-        || inputs.chain(block.bodies.iter().flatten()).any(needs_a_sprite)
+        || inputs
+            .chain(block.bodies.iter().flatten())
+            .any(needs_a_sprite)
 }
 
 fn plain(name: &str) -> String {
@@ -62,33 +90,64 @@ fn plain(name: &str) -> String {
 
 impl Binder<'_> {
     /// The name itself, else one that reads the same, else an alias.
-    fn find<'n>(&self, kind: &str, name: &str, known: impl IntoIterator<Item = &'n str>) -> Result<&'n str, String> {
+    fn find<'n>(
+        &self,
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> Result<&'n str, String> {
         let (known, wanted): (Vec<_>, _) = (known.into_iter().collect(), plain(name));
-        let aliases = self.aliases.iter().filter(|names| names.iter().any(|alias| plain(alias) == wanted)).flatten();
+        let aliases = self
+            .aliases
+            .iter()
+            .filter(|names| names.iter().any(|alias| plain(alias) == wanted))
+            .flatten();
         let mut alike = [name]
             .into_iter()
             .chain(aliases.map(String::as_str))
             .filter_map(|alias| known.iter().find(|known| plain(known) == plain(alias)));
-        if let Some(found) = known.iter().find(|known| **known == name).or_else(|| alike.next()) {
+        if let Some(found) = known
+            .iter()
+            .find(|known| **known == name)
+            .or_else(|| alike.next())
+        {
             return Ok(found);
         }
-        Err(format!("the project has no {kind} `{}`; it has: {}", excerpt(name), listed(known)))
+        Err(format!(
+            "the project has no {kind} `{}`; it has: {}",
+            excerpt(name),
+            listed(known)
+        ))
     }
 
     fn target(&self, name: &str) -> Result<usize, String> {
-        let found = self.find("sprite", name, self.project.targets[1..].iter().map(|sprite| sprite.name.as_str()));
+        let found = self.find(
+            "sprite",
+            name,
+            self.project.targets[1..]
+                .iter()
+                .map(|sprite| sprite.name.as_str()),
+        );
         match found.map(|found| self.project.sprite_index(found).unwrap_or(0)) {
             Err(_) if name == STAGE_ITEM || plain(name) == "stage" => Ok(0),
             found => found,
         }
     }
 
-    /// For a test that names no sprite. Where there are several it has the stage, which must then do.
+    /// For a test that names no sprite. Where there are several it has the stage, which must then
+    /// do.
     fn only_sprite(&self) -> Result<usize, String> {
         match self.project.main_sprite() {
             None if self.test.blocks.iter().any(needs_a_sprite) => {
-                let names = listed(self.project.targets[1..].iter().map(|sprite| sprite.name.as_str()).collect());
-                Err(format!("the test must say with `sprite=` which sprite it is about; the project has: {names}"))
+                let names = listed(
+                    self.project.targets[1..]
+                        .iter()
+                        .map(|sprite| sprite.name.as_str())
+                        .collect(),
+                );
+                Err(format!(
+                    "the test must say with `sprite=` which sprite it is about; the project has: {names}"
+                ))
             }
             sprite => Ok(sprite.unwrap_or(0)),
         }
@@ -96,9 +155,14 @@ impl Binder<'_> {
 
     /// `me` is the target that the block is worked out for.
     fn bind(&self, block: &mut Block, me: usize) -> Result<(), String> {
-        // The sprite of `of` comes after its property, and that of `where` says who its condition is about.
+        // The sprite of `of` comes after its property, and that of `where` says who its condition
+        // is about.
         let named = |at: usize| {
-            if let Input::Literal(name) = &block.inputs[at] { self.target(&name.to_string()) } else { Ok(me) }
+            if let Input::Literal(name) = &block.inputs[at] {
+                self.target(&name.to_string())
+            } else {
+                Ok(me)
+            }
         };
         let about = match block.opcode {
             Opcode::PropertyOf => named(1)?,
@@ -111,9 +175,14 @@ impl Binder<'_> {
         }
         for (input, slot) in block.inputs.iter_mut().zip(block.opcode.spec().slots) {
             match (&mut *input, slot.kind.menu()) {
-                (Input::Block(inner), _) => {
-                    self.bind(inner, if block.opcode == Opcode::ClonesWhere { about } else { me })?
-                }
+                (Input::Block(inner), _) => self.bind(
+                    inner,
+                    if block.opcode == Opcode::ClonesWhere {
+                        about
+                    } else {
+                        me
+                    },
+                )?,
                 (Input::Literal(name), Some(menu)) => {
                     *input = self.item(menu, &name.to_string(), about)?.as_str().into()
                 }
@@ -121,38 +190,70 @@ impl Binder<'_> {
             }
         }
         self.bind_compared_name(block, me)?;
-        block.bodies.iter_mut().flatten().try_for_each(|inner| self.bind(inner, me))
+        block
+            .bodies
+            .iter_mut()
+            .flatten()
+            .try_for_each(|inner| self.bind(inner, me))
     }
 
     /// A variable that the test's sprite cannot see is read from the one sprite that has it.
     fn variable_of_another(&self, block: &Block, me: usize) -> Option<Block> {
-        let name = block.inputs.first().filter(|_| block.opcode == Opcode::Variable)?.name();
+        let name = block
+            .inputs
+            .first()
+            .filter(|_| block.opcode == Opcode::Variable)?
+            .name();
         self.item(Menu::Variable, &name, me).err()?;
-        let mut owners = self
-            .project
-            .targets
-            .iter()
-            .filter_map(|target| Some((self.find("", &name, target.names(Store::Variable)).ok()?, target)));
+        let mut owners = self.project.targets.iter().filter_map(|target| {
+            Some((
+                self.find("", &name, target.names(Store::Variable)).ok()?,
+                target,
+            ))
+        });
         let (name, owner) = owners.next().filter(|_| owners.next().is_none())?;
-        Some(Block { span: block.span, ..Block::new(Opcode::PropertyOf, [name.into(), owner.name.as_str().into()]) })
+        Some(Block {
+            span: block.span,
+            ..Block::new(
+                Opcode::PropertyOf,
+                [name.into(), owner.name.as_str().into()],
+            )
+        })
     }
 
     /// In `<(costume [name v]) = [hit]>` the text is a costume's name.
     fn bind_compared_name(&self, block: &mut Block, me: usize) -> Result<(), String> {
         let (
             Opcode::Equals,
-            [Input::Block(reporter), name @ Input::Literal(_)] | [name @ Input::Literal(_), Input::Block(reporter)],
+            [Input::Block(reporter), name @ Input::Literal(_)]
+            | [name @ Input::Literal(_), Input::Block(reporter)],
         ) = (block.opcode, &mut block.inputs[..])
         else {
             return Ok(());
         };
-        let wearer = match (reporter.opcode, reporter.inputs.first().map(Input::name).unwrap_or_default().as_str()) {
+        let wearer = match (
+            reporter.opcode,
+            reporter
+                .inputs
+                .first()
+                .map(Input::name)
+                .unwrap_or_default()
+                .as_str(),
+        ) {
             (Opcode::Costume, "name") => me,
             (Opcode::Backdrop, "name") => 0,
-            (Opcode::PropertyOf, "costume name" | "backdrop name") => self.target(&reporter.inputs[1].name())?,
+            (Opcode::PropertyOf, "costume name" | "backdrop name") => {
+                self.target(&reporter.inputs[1].name())?
+            }
             _ => return Ok(()),
         };
-        *name = self.find("costume", &name.name(), costumes(&self.project.targets[wearer]))?.into();
+        *name = self
+            .find(
+                "costume",
+                &name.name(),
+                costumes(&self.project.targets[wearer]),
+            )?
+            .into();
         Ok(())
     }
 
@@ -161,21 +262,35 @@ impl Binder<'_> {
         let found = match menu {
             _ if menu.position(name).is_some() => name,
             Menu::Variable if self.test.variables.iter().any(|(own, _)| own == name) => name,
-            Menu::Variable => {
-                self.find("variable", name, [me, 0].into_iter().flat_map(|at| targets[at].names(Store::Variable)))?
-            }
-            Menu::List => self.find("list", name, [me, 0].into_iter().flat_map(|at| targets[at].names(Store::List)))?,
+            Menu::Variable => self.find(
+                "variable",
+                name,
+                [me, 0]
+                    .into_iter()
+                    .flat_map(|at| targets[at].names(Store::Variable)),
+            )?,
+            Menu::List => self.find(
+                "list",
+                name,
+                [me, 0]
+                    .into_iter()
+                    .flat_map(|at| targets[at].names(Store::List)),
+            )?,
             Menu::Property => self.find("variable", name, targets[me].names(Store::Variable))?,
             Menu::Costume if !is_number => self.find("costume", name, costumes(&targets[me]))?,
             Menu::Backdrop if !is_number => self.find("backdrop", name, costumes(&targets[0]))?,
             Menu::Message => {
                 let mut messages = Vec::new();
-                targets.iter().for_each(|target| target.visit(&mut |block| messages.extend(block.message())));
-                return self.find("message", name, messages.iter().map(String::as_str)).map(str::to_owned);
+                targets
+                    .iter()
+                    .for_each(|target| target.visit(&mut |block| messages.extend(block.message())));
+                return self
+                    .find("message", name, messages.iter().map(String::as_str))
+                    .map(str::to_owned);
             }
-            _ if menu.offers_sprites() => {
-                Some(self.target(name)?).filter(|at| *at > 0).map_or(STAGE_ITEM, |at| &targets[at].name)
-            }
+            _ if menu.offers_sprites() => Some(self.target(name)?)
+                .filter(|at| *at > 0)
+                .map_or(STAGE_ITEM, |at| &targets[at].name),
             _ => name,
         };
         Ok(found.to_owned())

@@ -24,12 +24,16 @@ impl Runner<'_> {
             Some(count) => frames(&self.value(count, locals)?),
             None => 0,
         };
-        // `within` is settled by the first frame in which the condition holds, and `for` by the first in which it fails.
+        // `within` is settled by the first frame in which the condition holds, and `for` by the
+        // first in which it fails.
         let settled_by = block.opcode == Opcode::ExpectWithin;
         let mut prepared = self.machine.prepare(condition, self.me(), locals)?;
         let (holds, chance) = loop {
             let chance = self.chance;
-            let holds = self.machine.work_out(&mut prepared, &mut self.chance)?.to_bool();
+            let holds = self
+                .machine
+                .work_out(&mut prepared, &mut self.chance)?
+                .to_bool();
             if holds == settled_by || self.machine.frame() - start >= frames {
                 break (holds, chance);
             }
@@ -41,7 +45,10 @@ impl Runner<'_> {
 
         let now = self.machine.frame();
         let message = if block.opcode == Opcode::ExpectWithin {
-            format!("it did not come true in {}, up to frame {now}", counted(frames as usize, "frame"))
+            format!(
+                "it did not come true in {}, up to frame {now}",
+                counted(frames as usize, "frame")
+            )
         } else if now > start {
             format!("it held from frame {start}, but not after frame {now}")
         } else {
@@ -57,11 +64,22 @@ impl Runner<'_> {
     }
 
     /// Each reporter in an input, outermost first, with how many it is in and its value.
-    fn parts(&mut self, input: &Input, depth: usize, locals: Locals<'_>) -> Result<Vec<Reading>, Halt> {
+    fn parts(
+        &mut self,
+        input: &Input,
+        depth: usize,
+        locals: Locals<'_>,
+    ) -> Result<Vec<Reading>, Halt> {
         const DEEPEST_SHOWN: usize = 8;
-        let Some(block) = input.block() else { return Ok(Vec::new()) };
+        let Some(block) = input.block() else {
+            return Ok(Vec::new());
+        };
         let chance_before = self.chance;
-        let mut parts = vec![Reading { depth, span: block.span, value: self.value(input, locals)?.brief() }];
+        let mut parts = vec![Reading {
+            depth,
+            span: block.span,
+            value: self.value(input, locals)?.brief(),
+        }];
         // The parts draw the numbers that the whole did.
         let chance_after = std::mem::replace(&mut self.chance, chance_before);
         if block.opcode != Opcode::ClonesWhere && depth < DEEPEST_SHOWN {

@@ -7,8 +7,9 @@ use crate::model::blocks::Opcode;
 use crate::model::diagnostic::excerpt;
 use crate::model::project::Block;
 
-/// A keyboard repeats the key that was pressed last, for as long as that is held: after half a second, and from then
-/// on 30 times a second. Scratch starts a key's hats for each repeat, and many a sprite walks by that alone.
+/// A keyboard repeats the key that was pressed last, for as long as that is held: after half a
+/// second, and from then on 30 times a second. Scratch starts a key's hats for each repeat, and
+/// many a sprite walks by that alone.
 #[derive(Default)]
 pub struct KeyRepeat {
     /// With the frame of its first repeat.
@@ -18,12 +19,15 @@ pub struct KeyRepeat {
 impl KeyRepeat {
     const DELAY: u64 = FRAMES_PER_SECOND / 2;
 
-    /// The key that repeats before a frame, given the frame's other events. It has to be asked for every frame.
+    /// The key that repeats before a frame, given the frame's other events. It has to be asked for
+    /// every frame.
     pub fn repeated_in(&mut self, frame: u64, events: &[Event]) -> Option<Key> {
         for event in events {
             let held = self.held.map(|(key, _)| key);
             match *event {
-                Event::KeyDown(key) if held != Some(key) => self.held = Some((key, frame + KeyRepeat::DELAY)),
+                Event::KeyDown(key) if held != Some(key) => {
+                    self.held = Some((key, frame + KeyRepeat::DELAY))
+                }
                 Event::KeyUp(key) if held == Some(key) => self.held = None,
                 _ => {}
             }
@@ -38,7 +42,10 @@ impl Runner<'_> {
     pub fn use_key(&mut self, block: &Block) -> Result<(), Halt> {
         let name = block.inputs[0].name();
         let Some(key) = Key::from_name(&name) else {
-            return Err(Halt::Broken(format!("there is no key `{}` to press", excerpt(&name))));
+            return Err(Halt::Broken(format!(
+                "there is no key `{}` to press",
+                excerpt(&name)
+            )));
         };
         if block.opcode == Opcode::Release {
             self.send(Event::KeyUp(key), 0);

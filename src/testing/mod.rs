@@ -23,7 +23,8 @@ use crate::text::Test;
 pub enum Verdict {
     Passed,
     Failed(Box<Failure>),
-    /// The project lacks something that the test names, or the run could not be taken to its end on this machine.
+    /// The project lacks something that the test names, or the run could not be taken to its end on
+    /// this machine.
     NotMarked(String),
 }
 
@@ -55,11 +56,20 @@ impl Verdict {
         let why = match error {
             LoadError::File(error) => error.why.clone(),
             LoadError::Mistakes(source, found) => {
-                let first = found.iter().find(|found| found.is_error()).unwrap_or(&found[0]);
+                let first = found
+                    .iter()
+                    .find(|found| found.is_error())
+                    .unwrap_or(&found[0]);
                 format!("line {}: {}", source.line(first.span), first.message)
             }
         };
-        Verdict::Failed(Failure { message: format!("it cannot be opened: {why}"), ..Failure::default() }.into())
+        Verdict::Failed(
+            Failure {
+                message: format!("it cannot be opened: {why}"),
+                ..Failure::default()
+            }
+            .into(),
+        )
     }
 
     pub fn is_pass(&self) -> bool {
@@ -77,12 +87,28 @@ impl Verdict {
     /// Why it is no pass, in one line: the gist, and the values that the condition was given.
     pub fn brief(&self, source: &Source) -> Option<String> {
         let gist = self.lines(source).into_iter().next()?;
-        let Verdict::Failed(failure) = self else { return Some(gist) };
-        let Some((condition, parts)) = failure.parts.split_first() else { return Some(gist) };
-        let values = parts.iter().filter(|part| !matches!(part.value.as_str(), "true" | "false"));
-        let values: String =
-            values.map(|part| format!("; {} is {}", source.quote(part.span), printable(&part.value))).collect();
-        Some(format!("expected {}, but {gist}{values}", source.quote(condition.span)))
+        let Verdict::Failed(failure) = self else {
+            return Some(gist);
+        };
+        let Some((condition, parts)) = failure.parts.split_first() else {
+            return Some(gist);
+        };
+        let values = parts
+            .iter()
+            .filter(|part| !matches!(part.value.as_str(), "true" | "false"));
+        let values: String = values
+            .map(|part| {
+                format!(
+                    "; {} is {}",
+                    source.quote(part.span),
+                    printable(&part.value)
+                )
+            })
+            .collect();
+        Some(format!(
+            "expected {}, but {gist}{values}",
+            source.quote(condition.span)
+        ))
     }
 
     /// Why it is no pass, the gist first.
@@ -93,12 +119,26 @@ impl Verdict {
             Verdict::Failed(failure) => failure,
         };
         let place = failure.span.map(|span| {
-            format!("{}:{}: {}", printable(source.position(span).file), source.line(span), source.quote(span))
+            format!(
+                "{}:{}: {}",
+                printable(source.position(span).file),
+                source.line(span),
+                source.quote(span)
+            )
         });
         let parts = failure.parts.iter().map(|Reading { depth, span, value }| {
-            format!("{}{} is {}", "  ".repeat(depth + 1), source.quote(*span), printable(value))
+            format!(
+                "{}{} is {}",
+                "  ".repeat(depth + 1),
+                source.quote(*span),
+                printable(value)
+            )
         });
-        [printable(&failure.message)].into_iter().chain(place).chain(parts).collect()
+        [printable(&failure.message)]
+            .into_iter()
+            .chain(place)
+            .chain(parts)
+            .collect()
     }
 }
 
@@ -129,17 +169,30 @@ impl Examiner<'_> {
         }
     }
 
-    /// The verdict on the first of its seeds that does not pass. `seen` is shown each run at its end.
-    pub fn judge(&self, test: &Test, playable: &Playable, mut seen: impl FnMut(&Machine)) -> Verdict {
+    /// The verdict on the first of its seeds that does not pass. `seen` is shown each run at its
+    /// end.
+    pub fn judge(
+        &self,
+        test: &Test,
+        playable: &Playable,
+        mut seen: impl FnMut(&Machine),
+    ) -> Verdict {
         for seed in test.seeds.clone() {
-            let Trial { verdict, mut machine, .. } = self.trial(test, playable, seed);
+            let Trial {
+                verdict,
+                mut machine,
+                ..
+            } = self.trial(test, playable, seed);
             seen(&machine);
             match verdict {
                 Verdict::Passed => {}
-                Verdict::Failed(failure) if test.fails && failure.is_unmet_expectation() => return Verdict::Passed,
+                Verdict::Failed(failure) if test.fails && failure.is_unmet_expectation() => {
+                    return Verdict::Passed;
+                }
                 Verdict::Failed(mut failure) => {
                     if self.takes_pictures {
-                        failure.picture = Some(picture::png(&Painter::default().picture(&mut machine, 0.5)));
+                        failure.picture =
+                            Some(picture::png(&Painter::default().picture(&mut machine, 0.5)));
                     }
                     return Verdict::Failed(failure);
                 }
@@ -149,8 +202,17 @@ impl Examiner<'_> {
         if !test.fails {
             return Verdict::Passed;
         }
-        let message = "every expectation holds, so the known bug is gone: take away `fails=true`".to_owned();
-        Verdict::Failed(Failure { message, seed: test.seeds.start, span: Some(test.span), ..Failure::default() }.into())
+        let message =
+            "every expectation holds, so the known bug is gone: take away `fails=true`".to_owned();
+        Verdict::Failed(
+            Failure {
+                message,
+                seed: test.seeds.start,
+                span: Some(test.span),
+                ..Failure::default()
+            }
+            .into(),
+        )
     }
 }
 

@@ -3,7 +3,9 @@
 use super::keyboard::KeyRepeat;
 use super::{Failure, Reading, Trial, Verdict};
 use crate::engine::compile::{SpriteId, UnknownName};
-use crate::engine::vm::{Chance, Event, Fault, Machine, Pause, Playable, Progress, SnippetError, TargetId, TestScript};
+use crate::engine::vm::{
+    Chance, Event, Fault, Machine, Pause, Playable, Progress, SnippetError, TargetId, TestScript,
+};
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::Span;
 use crate::model::limits;
@@ -80,18 +82,33 @@ impl<'a> Runner<'a> {
         let ended = self.play(blocks);
         let frame = self.machine.frame();
         let failed = |message, span, parts| {
-            let failure = Failure { message, frame, seed: self.course.seed, span: Some(span), parts, picture: None };
+            let failure = Failure {
+                message,
+                frame,
+                seed: self.course.seed,
+                span: Some(span),
+                parts,
+                picture: None,
+            };
             Verdict::Failed(failure.into())
         };
         let verdict = match ended {
             Ok(()) if self.has_expected => Verdict::Passed,
-            Ok(()) => {
-                failed("this test expects nothing, so it could never fail".to_owned(), self.test.span, Vec::new())
-            }
+            Ok(()) => failed(
+                "this test expects nothing, so it could never fail".to_owned(),
+                self.test.span,
+                Vec::new(),
+            ),
             Err(Halt::Unmet(message, parts)) => failed(message, self.span, parts),
-            Err(Halt::Broken(why)) => failed(format!("in frame {frame}, {why}"), self.span, Vec::new()),
+            Err(Halt::Broken(why)) => {
+                failed(format!("in frame {frame}, {why}"), self.span, Vec::new())
+            }
         };
-        Trial { verdict, machine: self.machine, course: self.course }
+        Trial {
+            verdict,
+            machine: self.machine,
+            course: self.course,
+        }
     }
 
     pub fn me(&self) -> TargetId {
@@ -99,7 +116,9 @@ impl<'a> Runner<'a> {
     }
 
     fn play(&mut self, blocks: &[Block]) -> Result<(), Halt> {
-        let mut script = self.machine.prepare_test(blocks, self.me(), &self.test.variables)?;
+        let mut script = self
+            .machine
+            .prepare_test(blocks, self.me(), &self.test.variables)?;
         loop {
             let (pause, span) = self.machine.resume(&mut script, &mut self.chance)?;
             self.span = span;
@@ -107,23 +126,37 @@ impl<'a> Runner<'a> {
             match pause {
                 Pause::Command(block) => self.command(block, &script)?,
                 Pause::RoundStarts { counters } => {
-                    self.rounds.push(Round { frame: self.machine.frame(), events_sent: self.events_sent, counters });
+                    self.rounds.push(Round {
+                        frame: self.machine.frame(),
+                        events_sent: self.events_sent,
+                        counters,
+                    });
                 }
-                Pause::RoundEnds { counters, is_counted } => self.end_round(&counters, is_counted)?,
+                Pause::RoundEnds {
+                    counters,
+                    is_counted,
+                } => self.end_round(&counters, is_counted)?,
                 Pause::Waiting => self.wait(1)?,
                 Pause::End => return Ok(()),
             }
         }
     }
 
-    /// A round that neither waits nor sends input takes no time if the loop is sure to get nearer its end: a `repeat`
-    /// does, and so does a loop whose condition reads a variable of the test's that the round has changed. Any other
-    /// round takes a frame, as it would in a project, or the loop could wait for ever on a stage that stands still.
+    /// A round that neither waits nor sends input takes no time if the loop is sure to get nearer
+    /// its end: a `repeat` does, and so does a loop whose condition reads a variable of the test's
+    /// that the round has changed. Any other round takes a frame, as it would in a project, or the
+    /// loop could wait for ever on a stage that stands still.
     fn end_round(&mut self, counters: &[Value], is_counted: bool) -> Result<(), Halt> {
-        let start = self.rounds.pop().expect("a round ends only after it has started");
+        let start = self
+            .rounds
+            .pop()
+            .expect("a round ends only after it has started");
         let has_waited = self.machine.frame() > start.frame;
         let has_sent_input = self.events_sent > start.events_sent;
-        let has_counted = counters.iter().zip(&start.counters).any(|(now, before)| !now.is_same(before));
+        let has_counted = counters
+            .iter()
+            .zip(&start.counters)
+            .any(|(now, before)| !now.is_same(before));
         if has_waited || !has_sent_input && (is_counted || has_counted) {
             return Ok(());
         }
@@ -134,7 +167,9 @@ impl<'a> Runner<'a> {
         let inputs = &block.inputs[..];
         match block.opcode {
             Opcode::WaitFrames => self.wait(frames(&given(&inputs[0])))?,
-            Opcode::Hold | Opcode::HoldFor | Opcode::Release | Opcode::Press => self.use_key(&block)?,
+            Opcode::Hold | Opcode::HoldFor | Opcode::Release | Opcode::Press => {
+                self.use_key(&block)?
+            }
             Opcode::MoveMouse => {
                 let place = [0, 1].map(|axis| given(&inputs[axis]).to_number().clamp(-1e6, 1e6));
                 self.send(Event::MouseMove(place), 0);
@@ -153,21 +188,25 @@ impl<'a> Runner<'a> {
     fn set_scene(&mut self, block: Block) -> Result<(), Halt> {
         if self.course.staging.len() >= limits::TEST_SCENE_BLOCKS {
             let limit = limits::TEST_SCENE_BLOCKS;
-            return Err(Halt::Broken(format!("the test has set its scene with {limit} blocks, which is the limit")));
+            return Err(Halt::Broken(format!(
+                "the test has set its scene with {limit} blocks, which is the limit"
+            )));
         }
         self.machine.perform(&block, self.me())?;
-        self.course.staging.push((self.machine.frame() + 1, self.sprite.into(), block));
+        self.course
+            .staging
+            .push((self.machine.frame() + 1, self.sprite.into(), block));
         Ok(())
     }
 
-    /// The count is the same on every machine at the end of each frame, and only grows. So a run that is past its
-    /// limit is found to be in the same frame everywhere, however often this is called within that.
+    /// The count is the same on every machine at the end of each frame, and only grows. So a run
+    /// that is past its limit is found to be in the same frame everywhere, however often this is
+    /// called within that.
     fn check_work(&self) -> Result<(), Halt> {
         if self.machine.work() as f64 <= self.test.work * limits::TEST_WORK as f64 {
             return Ok(());
         }
-        let why =
-            "the run has done all the work that a test may, and may never end; `work=` on the `@test` allows more";
+        let why = "the run has done all the work that a test may, and may never end; `work=` on the `@test` allows more";
         Err(Halt::Broken(why.to_owned()))
     }
 
@@ -178,7 +217,10 @@ impl<'a> Runner<'a> {
                 let why = "this test never ends: it has run for an hour of the project's time";
                 return Err(Halt::Broken(why.to_owned()));
             }
-            if let Some(key) = self.key_repeat.repeated_in(frame, self.course.input.at(frame)) {
+            if let Some(key) = self
+                .key_repeat
+                .repeated_in(frame, self.course.input.at(frame))
+            {
                 self.course.input.push(frame, Event::KeyDown(key));
             }
             self.machine.begin_frame(self.course.input.at(frame))?;
@@ -193,14 +235,20 @@ impl<'a> Runner<'a> {
 
     /// The event comes `delay` frames after the next.
     pub fn send(&mut self, event: Event, delay: u64) {
-        self.course.input.push(self.machine.frame() + 1 + delay, event);
+        self.course
+            .input
+            .push(self.machine.frame() + 1 + delay, event);
         self.events_sent += 1;
     }
 }
 
 /// An input of a command that the test's script has handed over, and so has worked out.
 pub fn given(input: &Input) -> Value {
-    if let Input::Literal(value) = input { value.clone() } else { Value::EMPTY }
+    if let Input::Literal(value) = input {
+        value.clone()
+    } else {
+        Value::EMPTY
+    }
 }
 
 /// A part of a frame is a whole one, unless it is only the error of some arithmetic.

@@ -6,14 +6,22 @@ use crate::model::value::{Value, halves};
 
 /// Text as typed: `\]` is `]`, and `\u{a}` is the character with that number.
 pub fn text(raw: &str) -> Value {
-    if raw.contains('\\') { Value::from_name(&unescape(raw, false)) } else { Value::from(raw) }
+    if raw.contains('\\') {
+        Value::from_name(&unescape(raw, false))
+    } else {
+        Value::from(raw)
+    }
 }
 
 /// A name as typed: like text, but spacing that is not escaped does not count.
 pub fn name(raw: &str) -> String {
     let name = unescape(raw, true);
     // Two escaped halves may make a whole.
-    if halves::may_be_in(&name) { Value::from_name(&name).to_name() } else { name }
+    if halves::may_be_in(&name) {
+        Value::from_name(&name).to_name()
+    } else {
+        name
+    }
 }
 
 /// A declaration's words without quotes, which have no escapes.
@@ -25,7 +33,11 @@ pub fn bare(raw: &str) -> String {
         }
         words.push_str(word);
     }
-    if halves::may_be_in(&words) { halves::name_of(words.encode_utf16()) } else { words }
+    if halves::may_be_in(&words) {
+        halves::name_of(words.encode_utf16())
+    } else {
+        words
+    }
 }
 
 /// What follows a `//`.
@@ -76,9 +88,12 @@ fn is_invisible(letter: char) -> bool {
     matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
 }
 
-/// Whether a slot, brackets and all, starts with a backslash that no character there needs, as `[\Edge v]` does.
+/// Whether a slot, brackets and all, starts with a backslash that no character there needs, as
+/// `[\Edge v]` does.
 pub fn is_taken_as_it_stands(slot: &str) -> bool {
-    let escaped = slot.strip_prefix(['[', '(']).and_then(|inside| inside.strip_prefix('\\'));
+    let escaped = slot
+        .strip_prefix(['[', '('])
+        .and_then(|inside| inside.strip_prefix('\\'));
     escaped.is_some_and(|rest| rest.starts_with(char::is_alphanumeric) && numbered(rest).is_none())
 }
 

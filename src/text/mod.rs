@@ -26,7 +26,9 @@ pub use line::corrections::reads_as_blocks;
 pub use line::written::color_name;
 pub use pages::{PageKind, PagePiece, pieces};
 pub use print::format::Formatted;
-pub use print::{Care, Printed, StackPrinter, listing, phrase, print, print_stack, quoted, same_stack};
+pub use print::{
+    Care, Printed, StackPrinter, listing, phrase, print, print_stack, quoted, same_stack,
+};
 
 use crate::model::diagnostic::{Diagnostic, Severity, Source};
 use crate::model::limits;
@@ -51,25 +53,40 @@ impl Files for NoFiles {
     }
 }
 
-/// Reads a text's main variant, with its errors and warnings. It is fit to run only if there is no error.
+/// Reads a text's main variant, with its errors and warnings. It is fit to run only if there is no
+/// error.
 pub fn read(text: &str, files: &dyn Files) -> (Project, Vec<Diagnostic>) {
     let mut source = Source::new("", text);
     let mut document = Document::new(&mut source, files);
     let project = crate::model::stack::with_room(|| document.main().project);
-    (project, document.finish().into_iter().filter(|found| found.severity > Severity::Reading).collect())
+    (
+        project,
+        document
+            .finish()
+            .into_iter()
+            .filter(|found| found.severity > Severity::Reading)
+            .collect(),
+    )
 }
 
-/// Says which limit a project's text, or a `page`, is past. It is quick, and comes before any reading.
+/// Says which limit a project's text, or a `page`, is past. It is quick, and comes before any
+/// reading.
 pub fn too_large(text: &str, page: Option<PageKind>) -> Option<String> {
     let most = match page {
         Some(PageKind::Markdown | PageKind::Plain) => limits::PAGE_BYTES,
         Some(PageKind::Html) | None => limits::TEXT_BYTES,
     };
     if text.len() > most {
-        return Some(format!("it has more than {} MB of text, which is the limit", most >> 20));
+        return Some(format!(
+            "it has more than {} MB of text, which is the limit",
+            most >> 20
+        ));
     }
     if text.len() > limits::LINES && text.lines().nth(limits::LINES).is_some() {
-        return Some(format!("it has more than {} lines, which is the limit", limits::LINES));
+        return Some(format!(
+            "it has more than {} lines, which is the limit",
+            limits::LINES
+        ));
     }
     None
 }
@@ -83,7 +100,10 @@ pub fn has_declarations(text: &str) -> bool {
 
 /// Whether it has a `@variant` or a `@test`.
 pub fn has_chapters(text: &str) -> bool {
-    let keywords = [file::declaration::Keyword::Variant, file::declaration::Keyword::Test];
+    let keywords = [
+        file::declaration::Keyword::Variant,
+        file::declaration::Keyword::Test,
+    ];
     file::outline::read(text, &mut size::Tally::default(), &mut Vec::new())
         .iter()
         .any(|entry| keywords.iter().any(|it| entry.declares(*it).is_some()))

@@ -5,11 +5,15 @@ use crate::model::limits;
 use crate::model::project::{Art, Costume, Figure, Part, Project, Shape, Target};
 
 pub fn crowded_line(span: Span) -> Diagnostic {
-    let message = format!("this line has more than {} words, which is the limit", limits::LINE_WORDS);
+    let message = format!(
+        "this line has more than {} words, which is the limit",
+        limits::LINE_WORDS
+    );
     Diagnostic::error(span, message)
 }
 
-/// How much of a project has been read. Each method gives an error at `span` once a limit is passed.
+/// How much of a project has been read. Each method gives an error at `span` once a limit is
+/// passed.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     /// Attributes, list items and grid cells.
@@ -68,7 +72,10 @@ impl Tally {
 
     fn check(&self, span: Span) -> Result<(), Diagnostic> {
         let excess = if self.items.saturating_add(self.words) > limits::WORDS {
-            format!("has more than {} words, list items and grid cells", limits::WORDS)
+            format!(
+                "has more than {} words, list items and grid cells",
+                limits::WORDS
+            )
         } else if self.blocks > limits::BLOCKS {
             format!("has more than {} blocks", limits::BLOCKS)
         } else if self.shapes > limits::SHAPES {
@@ -80,11 +87,15 @@ impl Tally {
         } else {
             return Ok(());
         };
-        Err(Diagnostic::error(span, format!("by here the project {excess}, which is the limit")))
+        Err(Diagnostic::error(
+            span,
+            format!("by here the project {excess}, which is the limit"),
+        ))
     }
 }
 
-/// The size of one copy of a project, in blocks. Its art, names and comments count by the memory that they take.
+/// The size of one copy of a project, in blocks. Its art, names and comments count by the memory
+/// that they take.
 pub fn in_blocks(project: &Project) -> usize {
     const BLOCK_BYTES: usize = 200;
     project.size() + project.targets.iter().map(other_bytes).sum::<usize>() / BLOCK_BYTES
@@ -96,7 +107,10 @@ pub fn check_variants(blocks: usize, span: Span) -> Result<(), Diagnostic> {
         return Ok(());
     }
     let most = limits::VARIED_BLOCKS;
-    Err(Diagnostic::error(span, format!("the variants come to more than {most} blocks in all, which is the limit")))
+    Err(Diagnostic::error(
+        span,
+        format!("the variants come to more than {most} blocks in all, which is the limit"),
+    ))
 }
 
 fn other_bytes(target: &Target) -> usize {
@@ -111,7 +125,12 @@ fn other_bytes(target: &Target) -> usize {
     target.visit(&mut |block| {
         bytes += block.comment.as_ref().map_or(0, String::len);
         for part in block.custom.iter().flat_map(|custom| &custom.parts) {
-            bytes += NAME_BYTES + if let Part::Label(label) = part { label.len() } else { 0 };
+            bytes += NAME_BYTES
+                + if let Part::Label(label) = part {
+                    label.len()
+                } else {
+                    0
+                };
         }
     });
     bytes

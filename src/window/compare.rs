@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use egui::{CentralPanel, Frame, Key, Modifiers, Panel, Rect, RichText, ScrollArea, Ui, ViewportCommand, vec2};
+use egui::{
+    CentralPanel, Frame, Key, Modifiers, Panel, Rect, RichText, ScrollArea, Ui, ViewportCommand,
+    vec2,
+};
 use rayon::prelude::*;
 
 use super::block_view::BlockView;
@@ -65,13 +68,25 @@ struct Lane<'a> {
 impl<'a> CompareWindow<'a> {
     pub fn new(contenders: &'a [Contender], course: &Course) -> CompareWindow<'a> {
         let lane = |contender: &'a Contender| {
-            let timeline =
-                Timeline::new(contender.playable.clone(), course.clone()).sharing_memory_with(contenders.len());
+            let timeline = Timeline::new(contender.playable.clone(), course.clone())
+                .sharing_memory_with(contenders.len());
             let (painter, difference, fault, scripts) = Default::default();
-            Lane { contender, chart: Chart::new(&timeline, None), timeline, painter, difference, fault, scripts }
+            Lane {
+                contender,
+                chart: Chart::new(&timeline, None),
+                timeline,
+                painter,
+                difference,
+                fault,
+                scripts,
+            }
         };
-        let (frame, compared, view, is_plotted, controls, pace, typesetter, painted, debugging) = Default::default();
-        let (lanes, plotted) = (contenders.iter().map(lane).collect(), "y position".to_owned());
+        let (frame, compared, view, is_plotted, controls, pace, typesetter, painted, debugging) =
+            Default::default();
+        let (lanes, plotted) = (
+            contenders.iter().map(lane).collect(),
+            "y position".to_owned(),
+        );
         CompareWindow {
             lanes,
             frame,
@@ -90,7 +105,10 @@ impl<'a> CompareWindow<'a> {
     }
 
     pub fn warning_of(self, warnings: Warnings) -> CompareWindow<'a> {
-        CompareWindow { warnings: Some(warnings), ..self }
+        CompareWindow {
+            warnings: Some(warnings),
+            ..self
+        }
     }
 
     pub fn frame(&self) -> u64 {
@@ -100,9 +118,11 @@ impl<'a> CompareWindow<'a> {
     fn seek(&mut self, frame: u64) {
         self.lanes.par_iter_mut().for_each(|lane| {
             let is_stuck = lane.fault.is_some() && frame >= lane.timeline.frontier();
-            if let Err(fault) =
-                lane.timeline.seek(Moment::after(if is_stuck { lane.timeline.frontier() - 1 } else { frame }))
-            {
+            if let Err(fault) = lane.timeline.seek(Moment::after(if is_stuck {
+                lane.timeline.frontier() - 1
+            } else {
+                frame
+            })) {
                 lane.end_with(fault);
             }
         });
@@ -119,30 +139,48 @@ impl<'a> CompareWindow<'a> {
             self.compared += 1;
             self.seek(self.compared);
             let (first, others) = self.lanes.split_at_mut(1);
-            for lane in others
-                .iter_mut()
-                .filter(|lane| lane.difference.is_none() && lane.fault.is_none() && first[0].fault.is_none())
-            {
-                if mismatches(&first[0].timeline.machine, &lane.timeline.machine).next().is_some() {
-                    lane.difference =
-                        Difference::find([first[0].contender, lane.contender], lane.timeline.course(), self.frame);
+            for lane in others.iter_mut().filter(|lane| {
+                lane.difference.is_none() && lane.fault.is_none() && first[0].fault.is_none()
+            }) {
+                if mismatches(&first[0].timeline.machine, &lane.timeline.machine)
+                    .next()
+                    .is_some()
+                {
+                    lane.difference = Difference::find(
+                        [first[0].contender, lane.contender],
+                        lane.timeline.course(),
+                        self.frame,
+                    );
                 }
             }
         }
     }
 
     fn step(&mut self, patience: Duration) {
-        self.controls.send_to(self.lanes.iter_mut().map(|lane| &mut lane.timeline));
-        if self.lanes.iter().all(|lane| !lane.timeline.is_in_the_past()) {
+        self.controls
+            .send_to(self.lanes.iter_mut().map(|lane| &mut lane.timeline));
+        if self
+            .lanes
+            .iter()
+            .all(|lane| !lane.timeline.is_in_the_past())
+        {
             self.compared = self.frame;
-            self.lanes
-                .iter_mut()
-                .for_each(|lane| _ = lane.difference.take_if(|difference| difference.frame > self.frame));
+            self.lanes.iter_mut().for_each(|lane| {
+                _ = lane
+                    .difference
+                    .take_if(|difference| difference.frame > self.frame)
+            });
         }
         let next = Moment::after(self.frame + 1);
-        let running = self.lanes.par_iter_mut().filter(|lane| lane.fault.is_none());
-        let outcomes =
-            running.map(|lane| lane.timeline.seek_for(patience, next).inspect_err(|fault| lane.end_with(*fault)));
+        let running = self
+            .lanes
+            .par_iter_mut()
+            .filter(|lane| lane.fault.is_none());
+        let outcomes = running.map(|lane| {
+            lane.timeline
+                .seek_for(patience, next)
+                .inspect_err(|fault| lane.end_with(*fault))
+        });
         if outcomes.filter(|outcome| *outcome == Ok(false)).count() == 0 {
             self.go_to(self.frame + 1);
         }
@@ -159,19 +197,41 @@ impl<'a> CompareWindow<'a> {
     }
 
     fn toolbar(&mut self, ui: &mut Ui) {
-        if action(ui, Icon::Flag, Forwards, "Green flag", (Modifiers::NONE, Key::F2)) {
+        if action(
+            ui,
+            Icon::Flag,
+            Forwards,
+            "Green flag",
+            (Modifiers::NONE, Key::F2),
+        ) {
             self.controls.push(Event::GreenFlag);
             self.set_playing(true);
         }
         ui.separator();
-        if action(ui, Icon::Frame, Backwards, "Last frame", (Modifiers::CTRL, Key::F8)) {
+        if action(
+            ui,
+            Icon::Frame,
+            Backwards,
+            "Last frame",
+            (Modifiers::CTRL, Key::F8),
+        ) {
             self.pause_at(self.frame.saturating_sub(1));
         }
-        let (icon, name) = if self.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Resume") };
+        let (icon, name) = if self.playing {
+            (Icon::Pause, "Pause")
+        } else {
+            (Icon::Play, "Resume")
+        };
         if action(ui, icon, Forwards, name, (Modifiers::NONE, Key::F5)) {
             self.set_playing(!self.playing);
         }
-        if action(ui, Icon::Frame, Forwards, "Next frame", (Modifiers::NONE, Key::F8)) {
+        if action(
+            ui,
+            Icon::Frame,
+            Forwards,
+            "Next frame",
+            (Modifiers::NONE, Key::F8),
+        ) {
             self.set_playing(false);
             self.step(LONGEST_STEP);
         }
@@ -187,26 +247,48 @@ impl<'a> CompareWindow<'a> {
     fn plot(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             let label = ui.label("Plot");
-            let field =
-                ui.add(egui::TextEdit::singleline(&mut self.plotted).desired_width(260.0)).labelled_by(label.id);
-            if field.on_hover_text("Any number, like `velocity` or `[x position v] of [Ball v]`").lost_focus()
+            let field = ui
+                .add(egui::TextEdit::singleline(&mut self.plotted).desired_width(260.0))
+                .labelled_by(label.id);
+            if field
+                .on_hover_text("Any number, like `velocity` or `[x position v] of [Ball v]`")
+                .lost_focus()
                 || self.is_plotted.is_none()
             {
                 let first = self.lanes[0].contender;
-                let found =
-                    self.lanes.iter_mut().map(|lane| lane.plot(&self.plotted, first)).filter(|found| *found).count();
+                let found = self
+                    .lanes
+                    .iter_mut()
+                    .map(|lane| lane.plot(&self.plotted, first))
+                    .filter(|found| *found)
+                    .count();
                 self.is_plotted = Some(found > 0);
             }
             if self.is_plotted == Some(false) {
                 ui.colored_label(theme::ERROR, "No variant has that.");
             }
         });
-        let is_behind = |lane: &mut Lane<'_>| !lane.chart.catch_up(&lane.timeline, Duration::from_millis(3));
-        if self.lanes.iter_mut().map(is_behind).filter(|behind| *behind).count() > 0 {
+        let is_behind = |lane: &mut Lane<'_>| {
+            !lane
+                .chart
+                .catch_up(&lane.timeline, Duration::from_millis(3))
+        };
+        if self
+            .lanes
+            .iter_mut()
+            .map(is_behind)
+            .filter(|behind| *behind)
+            .count()
+            > 0
+        {
             ui.ctx().request_repaint();
         }
         let series = self.lanes.iter().enumerate().map(|(at, lane)| {
-            (lane.contender.name.as_str(), theme::color(overlay::accent(at)), &lane.chart.values[..])
+            (
+                lane.contender.name.as_str(),
+                theme::color(overlay::accent(at)),
+                &lane.chart.values[..],
+            )
         });
         if let Some(frame) = time_view::plot(ui, series, self.frame) {
             self.pause_at(frame.min(self.compared));
@@ -221,14 +303,26 @@ impl<'a> CompareWindow<'a> {
             let (contender, name) = (lane.contender, printable(&lane.contender.name));
             if at > 0 {
                 ui.separator();
-                ui.label(RichText::new(&name).color(theme::color(overlay::accent(at))).size(15.0));
+                ui.label(
+                    RichText::new(&name)
+                        .color(theme::color(overlay::accent(at)))
+                        .size(15.0),
+                );
             }
-            lane.fault.as_ref().inspect(|fault| _ = ui.colored_label(theme::ERROR, *fault));
+            lane.fault
+                .as_ref()
+                .inspect(|fault| _ = ui.colored_label(theme::ERROR, *fault));
             match lane.difference.clone() {
                 Some(difference) => {
-                    difference.describe([first, contender]).into_iter().for_each(|line| _ = ui.label(line));
+                    difference
+                        .describe([first, contender])
+                        .into_iter()
+                        .for_each(|line| _ = ui.label(line));
                     ui.horizontal(|ui| {
-                        if ui.button(format!("Show frame {}", difference.frame)).clicked() {
+                        if ui
+                            .button(format!("Show frame {}", difference.frame))
+                            .clicked()
+                        {
                             self.pause_at(difference.frame);
                         }
                         if ui.button(format!("Debug {name} there")).clicked() {
@@ -239,21 +333,30 @@ impl<'a> CompareWindow<'a> {
                 None if at > 0 => _ = ui.weak("No frame differs so far."),
                 None => continue,
             }
-            ui.push_id(at, |ui| self.lanes[at].show_scripts(ui, first, &mut self.typesetter));
+            ui.push_id(at, |ui| {
+                self.lanes[at].show_scripts(ui, first, &mut self.typesetter)
+            });
         }
     }
 
     fn debug(&mut self, at: usize, difference: &Difference) {
         let lane = &self.lanes[at];
         let mut debugger = Debugger::new(&lane.contender.loaded(), lane.timeline.course().clone());
-        debugger.go_to(difference.culprits[1].map_or(Moment::after(difference.frame), |culprit| culprit.moment));
+        debugger.go_to(
+            difference.culprits[1]
+                .map_or(Moment::after(difference.frame), |culprit| culprit.moment),
+        );
         self.debugging = Some(DebugWindow::new(debugger, None));
         self.set_playing(false);
     }
 
     fn stages(&mut self, ui: &mut Ui, screen: &mut dyn Screen) {
         let room = ui.available_size() * ui.pixels_per_point();
-        let grid = Grid::fitting(self.lanes.len(), [room.x as usize, room.y as usize], ui.pixels_per_point());
+        let grid = Grid::fitting(
+            self.lanes.len(),
+            [room.x as usize, room.y as usize],
+            ui.pixels_per_point(),
+        );
         let size = grid.size().map(|side| side as f32);
         let (view, resized) = if self.view.overlaid {
             stage_view::place(ui, screen, STAGE_SIZE)
@@ -268,19 +371,42 @@ impl<'a> CompareWindow<'a> {
             )
         };
         let pointer = ui.ctx().pointer_latest_pos().unwrap_or_default();
-        let nearest = (0..self.lanes.len()).min_by_key(|at| stage(*at).distance_to_pos(pointer) as u32).unwrap_or(0);
-        let (rect, lane) = (if self.view.overlaid { view.rect } else { stage(nearest) }, &mut self.lanes[nearest]);
-        let typed = self.controls.read(StageRect(rect), &view, &lane.timeline.machine, &mut lane.painter, true);
+        let nearest = (0..self.lanes.len())
+            .min_by_key(|at| stage(*at).distance_to_pos(pointer) as u32)
+            .unwrap_or(0);
+        let (rect, lane) = (
+            if self.view.overlaid {
+                view.rect
+            } else {
+                stage(nearest)
+            },
+            &mut self.lanes[nearest],
+        );
+        let typed = self.controls.read(
+            StageRect(rect),
+            &view,
+            &lane.timeline.machine,
+            &mut lane.painter,
+            true,
+        );
         if self.painted.replace((self.frame, self.view)) == self.painted && !resized && !typed {
             return;
         }
         let (frame, trails) = (self.frame, self.view.trails);
-        let panels = self.lanes.iter_mut().map(|Lane { contender, timeline, chart, painter, .. }| compare::Panel {
-            name: &contender.name,
-            machine: &mut timeline.machine,
-            painter,
-            trails: chart.recent_trails(frame).filter(|_| trails).collect(),
-        });
+        let panels = self.lanes.iter_mut().map(
+            |Lane {
+                 contender,
+                 timeline,
+                 chart,
+                 painter,
+                 ..
+             }| compare::Panel {
+                name: &contender.name,
+                machine: &mut timeline.machine,
+                painter,
+                trails: chart.recent_trails(frame).filter(|_| trails).collect(),
+            },
+        );
         let (mut panels, mut canvas): (Vec<_>, _) = (panels.collect(), screen.canvas());
         if self.view.overlaid {
             compare::overlaid(&mut panels, &mut canvas);
@@ -292,28 +418,48 @@ impl<'a> CompareWindow<'a> {
 
 impl Lane<'_> {
     fn end_with(&mut self, fault: Fault) {
-        self.fault = Some(format!("It ends in frame {}: {fault}.", self.timeline.frontier()));
+        self.fault = Some(format!(
+            "It ends in frame {}: {fault}.",
+            self.timeline.frontier()
+        ));
     }
 
-    /// Plots a reporter for the first variant's busiest sprite that can read it. Says whether there is one.
+    /// Plots a reporter for the first variant's busiest sprite that can read it. Says whether there
+    /// is one.
     fn plot(&mut self, text: &str, first: &Contender) -> bool {
         let project = self.contender.playable.project();
         let read = |target: usize| {
-            let input = Setting { project, dialect: &self.contender.dialect, target, definition: None }
-                .read_reporter(text)
-                .ok()?;
-            Some(Gauge { asker: SpriteId(target as u32).into(), input })
+            let input = Setting {
+                project,
+                dialect: &self.contender.dialect,
+                target,
+                definition: None,
+            }
+            .read_reporter(text)
+            .ok()?;
+            Some(Gauge {
+                asker: SpriteId(target as u32).into(),
+                input,
+            })
         };
-        let (first, place) = (first.playable.project(), |name: &str| project.sprite_index(name).unwrap_or(0));
-        let gauge = first.busiest_first().into_iter().map(|at| place(&first.targets[at].name)).find_map(read);
+        let (first, place) = (first.playable.project(), |name: &str| {
+            project.sprite_index(name).unwrap_or(0)
+        });
+        let gauge = first
+            .busiest_first()
+            .into_iter()
+            .map(|at| place(&first.targets[at].name))
+            .find_map(read);
         self.chart = Chart::new(&self.timeline, gauge.clone());
         gauge.is_some()
     }
 
     fn show_scripts(&mut self, ui: &mut Ui, first: &Contender, typesetter: &mut Typesetter) {
         let scripts = self.scripts.get_or_insert_with(|| {
-            let (changes, mut views) =
-                (Changes::between([first, self.contender].map(|it| it.playable.project())), Vec::new());
+            let (changes, mut views) = (
+                Changes::between([first, self.contender].map(|it| it.playable.project())),
+                Vec::new(),
+            );
             for script in &changes.scripts {
                 let sides = script
                     .drawings(&changes, self.contender.dialect.language(), typesetter)
@@ -321,7 +467,10 @@ impl Lane<'_> {
                     .zip([first, self.contender]);
                 let sides = sides.filter(|(drawing, _)| !drawing.lines.is_empty());
                 views.extend(sides.map(|(drawing, owner)| {
-                    (printable(&format!("{} in {}", script.sprite, owner.name)), BlockView::new(drawing))
+                    (
+                        printable(&format!("{} in {}", script.sprite, owner.name)),
+                        BlockView::new(drawing),
+                    )
                 }));
             }
             views
@@ -331,7 +480,9 @@ impl Lane<'_> {
                 for (at, (caption, view)) in scripts.iter_mut().enumerate() {
                     ui.weak(caption.as_str());
                     let room = ui.available_width();
-                    ScrollArea::horizontal().id_salt(at).show(ui, |ui| view.show(ui, room, typesetter));
+                    ScrollArea::horizontal()
+                        .id_salt(at)
+                        .show(ui, |ui| view.show(ui, room, typesetter));
                 }
             });
         }
@@ -351,25 +502,47 @@ impl App for CompareWindow<'_> {
                 .inner;
             debugging.ui(ui, screen);
             self.painted = None;
-            self.debugging.take_if(|_| is_done).inspect(|_| ui.ctx().request_repaint());
+            self.debugging
+                .take_if(|_| is_done)
+                .inspect(|_| ui.ctx().request_repaint());
             return;
         }
-        for _ in 0..if self.playing { self.pace.frames_due(ui.ctx(), 1.0) } else { 0 } {
+        for _ in 0..if self.playing {
+            self.pace.frames_due(ui.ctx(), 1.0)
+        } else {
+            0
+        } {
             self.step(LONGEST_WITHOUT_REDRAW);
         }
         let (before, room) = (self.frame, ui.available_size());
-        Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui)));
-        Panel::bottom("shared timeline").frame(theme::bar()).show(ui, |ui| {
-            time_view::scrubber(ui, self.frame, self.compared).inspect(|frame| self.pause_at(*frame));
-        });
+        Panel::top("toolbar")
+            .frame(theme::bar())
+            .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui)));
+        Panel::bottom("shared timeline")
+            .frame(theme::bar())
+            .show(ui, |ui| {
+                time_view::scrubber(ui, self.frame, self.compared)
+                    .inspect(|frame| self.pause_at(*frame));
+            });
         if let Some(warnings) = &mut self.warnings {
             warnings.show(ui);
         }
-        let differences =
-            Panel::right("differences").default_size(room.x * 0.28).max_size(room.x * 0.36).frame(theme::bar());
-        differences.show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.differences(ui)));
-        Panel::bottom("shared plot").exact_size(room.y * 0.23).frame(theme::bar()).show(ui, |ui| self.plot(ui));
-        CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKGROUND)).show(ui, |ui| self.stages(ui, screen));
+        let differences = Panel::right("differences")
+            .default_size(room.x * 0.28)
+            .max_size(room.x * 0.36)
+            .frame(theme::bar());
+        differences.show(ui, |ui| {
+            ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| self.differences(ui))
+        });
+        Panel::bottom("shared plot")
+            .exact_size(room.y * 0.23)
+            .frame(theme::bar())
+            .show(ui, |ui| self.plot(ui));
+        CentralPanel::no_frame()
+            .frame(Frame::new().fill(theme::BACKGROUND))
+            .show(ui, |ui| self.stages(ui, screen));
         if self.frame != before || self.debugging.is_some() {
             ui.ctx().request_repaint();
         }

@@ -14,7 +14,8 @@ use crate::replay::timeline::Timeline;
 
 #[derive(Default)]
 pub struct Controls {
-    /// The keys that are down, each with what it meant when it went down, which Shift may have changed since.
+    /// The keys that are down, each with what it meant when it went down, which Shift may have
+    /// changed since.
     keys: Vec<(PhysicalKey, Key)>,
     /// Every key that has been down.
     used: Vec<Key>,
@@ -42,21 +43,38 @@ impl Controls {
         std::mem::take(&mut self.events)
     }
 
-    /// Sends the events to runs that stand at one frame. A replay of their past goes on until the user really acts.
+    /// Sends the events to runs that stand at one frame. A replay of their past goes on until the
+    /// user really acts.
     pub fn send_to<'a>(&mut self, timelines: impl IntoIterator<Item = &'a mut Timeline>) {
         let events = self.take();
-        let acts = events.iter().any(|event| !matches!(event, Event::MouseMove(_) | Event::KeyUp(_)));
-        for timeline in timelines.into_iter().filter(|timeline| acts || !timeline.is_in_the_past()) {
+        let acts = events
+            .iter()
+            .any(|event| !matches!(event, Event::MouseMove(_) | Event::KeyUp(_)));
+        for timeline in timelines
+            .into_iter()
+            .filter(|timeline| acts || !timeline.is_in_the_past())
+        {
             // A key that was down back then, and whose release lies in a future that is gone.
-            let is_stuck = |key: &&Key| self.used.contains(key) && self.keys.iter().all(|(_, held)| held != *key);
-            let stuck = timeline.machine.keys_down().iter().filter(is_stuck).map(|key| Event::KeyUp(*key));
+            let is_stuck = |key: &&Key| {
+                self.used.contains(key) && self.keys.iter().all(|(_, held)| held != *key)
+            };
+            let stuck = timeline
+                .machine
+                .keys_down()
+                .iter()
+                .filter(is_stuck)
+                .map(|key| Event::KeyUp(*key));
             let stuck: Vec<_> = stuck.filter(|release| !events.contains(release)).collect();
-            stuck.into_iter().chain(events.iter().cloned()).for_each(|event| timeline.send(event, 0));
+            stuck
+                .into_iter()
+                .chain(events.iter().cloned())
+                .for_each(|event| timeline.send(event, 0));
         }
     }
 
     pub fn push(&mut self, event: Event) {
-        // A frame sees only where the mouse or a slider has got to, and starts the wheel's hats once.
+        // A frame sees only where the mouse or a slider has got to, and starts the wheel's hats
+        // once.
         if matches!(
             (self.events.last(), &event),
             (Some(Event::MouseMove(_)), Event::MouseMove(_))
@@ -69,7 +87,8 @@ impl Controls {
         self.events.push(event);
     }
 
-    /// Reads this redraw's input. While the run stands still only releases count. Says whether the picture has changed.
+    /// Reads this redraw's input. While the run stands still only releases count. Says whether the
+    /// picture has changed.
     pub fn read(
         &mut self,
         stage: StageRect,
@@ -84,47 +103,75 @@ impl Controls {
         let typing_elsewhere = context.egui_wants_keyboard_input();
         let takes_keys = running && !asking && !typing_elsewhere;
         // Over a list the wheel scrolls that instead.
-        let takes_wheel = view.contains_pointer() && hovered_list(stage, context, painter).is_none();
+        let takes_wheel =
+            view.contains_pointer() && hovered_list(stage, context, painter).is_none();
         for stroke in Stroke::take_all(context) {
             self.strike(stroke, takes_keys);
         }
         for input in context.input(|input| input.events.clone()) {
             match input {
                 Input::WindowFocused(false) => self.release(|_| true),
-                Input::PointerButton { button: PointerButton::Primary, pressed: false, .. } => {
-                    if matches!(std::mem::take(&mut self.grip), Grip::Pressed(_) | Grip::Dragging) {
+                Input::PointerButton {
+                    button: PointerButton::Primary,
+                    pressed: false,
+                    ..
+                } => {
+                    if matches!(
+                        std::mem::take(&mut self.grip),
+                        Grip::Pressed(_) | Grip::Dragging
+                    ) {
                         self.push(Event::MouseUp);
                     }
                 }
                 _ if !running => {}
                 Input::PointerMoved(pointer) => self.move_to(stage, pointer),
-                Input::PointerButton { pos, button: PointerButton::Primary, .. } if view.contains_pointer() => {
-                    self.press(stage, pos, painter)
-                }
-                Input::MouseWheel { delta, modifiers, .. } if takes_wheel && delta.y != 0.0 && !modifiers.command => {
-                    self.push(if delta.y > 0.0 { Event::WheelUp } else { Event::WheelDown });
+                Input::PointerButton {
+                    pos,
+                    button: PointerButton::Primary,
+                    ..
+                } if view.contains_pointer() => self.press(stage, pos, painter),
+                Input::MouseWheel {
+                    delta, modifiers, ..
+                } if takes_wheel && delta.y != 0.0 && !modifiers.command => {
+                    self.push(if delta.y > 0.0 {
+                        Event::WheelUp
+                    } else {
+                        Event::WheelDown
+                    });
                 }
                 _ if typing_elsewhere => {}
-                Input::Text(text) | Input::Ime(ImeEvent::Commit(text)) if asking => {
-                    painter.typed.extend(text.chars().filter(|letter| !letter.is_control()))
-                }
+                Input::Text(text) | Input::Ime(ImeEvent::Commit(text)) if asking => painter
+                    .typed
+                    .extend(text.chars().filter(|letter| !letter.is_control())),
                 Input::Paste(text) if asking => {
                     // As in a browser's box, the lines become one.
                     painter.typed += &text.trim_end_matches('\n').replace(char::is_control, " ");
                 }
-                Input::Key { key: egui::Key::Backspace, pressed: true, .. } if asking => _ = painter.typed.pop(),
-                Input::Key { key: egui::Key::Enter, pressed: true, repeat: false, .. } if asking => {
-                    self.answer(painter)
-                }
+                Input::Key {
+                    key: egui::Key::Backspace,
+                    pressed: true,
+                    ..
+                } if asking => _ = painter.typed.pop(),
+                Input::Key {
+                    key: egui::Key::Enter,
+                    pressed: true,
+                    repeat: false,
+                    ..
+                } if asking => self.answer(painter),
                 _ => {}
             }
         }
         if asking && !typing_elsewhere {
-            let rect =
-                egui::Rect::from_min_size(stage.0.left_bottom() + egui::vec2(24.0, -48.0), egui::vec2(1.0, 24.0));
+            let rect = egui::Rect::from_min_size(
+                stage.0.left_bottom() + egui::vec2(24.0, -48.0),
+                egui::vec2(1.0, 24.0),
+            );
             context.output_mut(|output| {
-                output.ime =
-                    Some(egui::output::IMEOutput { rect, cursor_rect: rect, should_interrupt_composition: false })
+                output.ime = Some(egui::output::IMEOutput {
+                    rect,
+                    cursor_rect: rect,
+                    should_interrupt_composition: false,
+                })
             });
         }
         self.scroll(stage, context, painter);
@@ -161,7 +208,11 @@ impl Controls {
     }
 
     fn release(&mut self, which: impl Fn(PhysicalKey) -> bool) {
-        self.events.extend(self.keys.extract_if(.., |(held, _)| which(*held)).map(|(_, key)| Event::KeyUp(key)));
+        self.events.extend(
+            self.keys
+                .extract_if(.., |(held, _)| which(*held))
+                .map(|(_, key)| Event::KeyUp(key)),
+        );
     }
 
     fn move_to(&mut self, stage: StageRect, pointer: Pos2) {
@@ -169,7 +220,10 @@ impl Controls {
         const DRAG_STEPS: f64 = 3.0;
         let place = stage.on_stage(pointer);
         match &self.grip {
-            Grip::Slider(Control { area, kind: ControlKind::Slider(label, slider) }) => {
+            Grip::Slider(Control {
+                area,
+                kind: ControlKind::Slider(label, slider),
+            }) => {
                 let part = ((stage.on_sheet(pointer)[0] - area.x) / area.width).clamp(0.0, 1.0);
                 let fineness = if slider.whole { 1.0 } else { 100.0 };
                 self.push(Event::Slider(
@@ -177,7 +231,9 @@ impl Controls {
                     label.clone(),
                 ));
             }
-            Grip::Pressed(from) if maths::hypot(place[0] - from[0], place[1] - from[1]) > DRAG_STEPS => {
+            Grip::Pressed(from)
+                if maths::hypot(place[0] - from[0], place[1] - from[1]) > DRAG_STEPS =>
+            {
                 self.grip = Grip::Dragging;
                 self.push(Event::Drag);
             }
@@ -190,8 +246,16 @@ impl Controls {
 
     fn press(&mut self, stage: StageRect, pointer: Pos2, painter: &mut Painter) {
         match control_at(stage, pointer, painter).cloned() {
-            Some(Control { kind: ControlKind::AnswerButton, .. }) => self.answer(painter),
-            Some(slider @ Control { kind: ControlKind::Slider(..), .. }) => {
+            Some(Control {
+                kind: ControlKind::AnswerButton,
+                ..
+            }) => self.answer(painter),
+            Some(
+                slider @ Control {
+                    kind: ControlKind::Slider(..),
+                    ..
+                },
+            ) => {
                 self.grip = Grip::Slider(slider);
                 self.move_to(stage, pointer);
             }
@@ -205,12 +269,16 @@ impl Controls {
 
     /// The answer is given as an input file would hold it, so that a recording replays it exactly.
     fn answer(&mut self, painter: &mut Painter) {
-        self.push(Event::Answer(std::mem::take(&mut painter.typed).trim().nfc().collect()));
+        self.push(Event::Answer(
+            std::mem::take(&mut painter.typed).trim().nfc().collect(),
+        ));
     }
 
     fn scroll(&mut self, stage: StageRect, context: &Context, painter: &mut Painter) {
         const POINTS_TO_A_ROW: f32 = 20.0;
-        let Some((label, last)) = hovered_list(stage, context, painter) else { return };
+        let Some((label, last)) = hovered_list(stage, context, painter) else {
+            return;
+        };
         self.wheel -= context.input(|input| input.smooth_scroll_delta.y) / POINTS_TO_A_ROW;
         let top = painter.scrolled.entry(label).or_default();
         *top = top.saturating_add_signed(self.wheel as isize).min(last);
@@ -228,5 +296,9 @@ fn hovered_list(stage: StageRect, context: &Context, painter: &Painter) -> Optio
 
 fn control_at(stage: StageRect, pointer: Pos2, painter: &Painter) -> Option<&Control> {
     // A slider's track is too thin to have to hit.
-    painter.controls.iter().rev().find(|control| Area::inset(control.area, -6.0).contains(stage.on_sheet(pointer)))
+    painter
+        .controls
+        .iter()
+        .rev()
+        .find(|control| Area::inset(control.area, -6.0).contains(stage.on_sheet(pointer)))
 }

@@ -1,4 +1,5 @@
-//! Gets a window's pixels on to the graphics card, through Vulkan, Metal or Direct3D, or else through OpenGL.
+//! Gets a window's pixels on to the graphics card, through Vulkan, Metal or Direct3D, or else
+//! through OpenGL.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -27,12 +28,18 @@ pub struct Gl {
 }
 
 impl Gpu {
-    /// Its frame starts as one pixel. It does not wait for the monitor, since the window keeps its own time.
+    /// Its frame starts as one pixel. It does not wait for the monitor, since the window keeps its
+    /// own time.
     pub fn new(event_loop: &ActiveEventLoop, window: &Arc<Window>) -> Result<Gpu, String> {
         let size = window.inner_size();
         let size = [size.width.max(1), size.height.max(1)];
-        let builder = PixelsBuilder::new(1, 1, SurfaceTexture::new(size[0], size[1], Arc::clone(window)));
-        let builder = builder.wgpu_backend(wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY));
+        let builder = PixelsBuilder::new(
+            1,
+            1,
+            SurfaceTexture::new(size[0], size[1], Arc::clone(window)),
+        );
+        let builder =
+            builder.wgpu_backend(wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY));
         if let Ok(pixels) = builder.texture_format(FORMAT).enable_vsync(false).build() {
             return Ok(Gpu::Pixels(Box::new(pixels)));
         }
@@ -99,7 +106,10 @@ impl Gpu {
         }
     }
 
-    pub fn resize_surface(&mut self, [width, height]: [u32; 2]) -> Result<(), pixels::TextureError> {
+    pub fn resize_surface(
+        &mut self,
+        [width, height]: [u32; 2],
+    ) -> Result<(), pixels::TextureError> {
         pixels::check_texture_size(self.device(), width, height)?;
         match self {
             Gpu::Pixels(pixels) => pixels.resize_surface(width, height)?,
@@ -139,26 +149,54 @@ impl Gl {
             ..wgpu::InstanceDescriptor::new_with_display_handle(display)
         });
         let surface = instance.create_surface(Arc::clone(window))?;
-        let wanted = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
+        let wanted = wgpu::RequestAdapterOptions {
+            compatible_surface: Some(&surface),
+            ..Default::default()
+        };
         let adapter = pollster::block_on(instance.request_adapter(&wanted))?;
-        let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let wanted = wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted))?;
-        let mut configuration = surface.get_default_config(&adapter, width, height).ok_or("it cannot be shown")?;
+        let mut configuration = surface
+            .get_default_config(&adapter, width, height)
+            .ok_or("it cannot be shown")?;
         configuration.present_mode = wgpu::PresentMode::AutoNoVsync;
         surface.configure(&device, &configuration);
-        Ok(Gl { texture: new_texture(&device, [1, 1]), frame: vec![0; 4], surface, configuration, device, queue })
+        Ok(Gl {
+            texture: new_texture(&device, [1, 1]),
+            frame: vec![0; 4],
+            surface,
+            configuration,
+            device,
+            queue,
+        })
     }
 
-    fn present(&self, draw: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::TextureView)) -> Result<(), pixels::Error> {
+    fn present(
+        &self,
+        draw: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::TextureView),
+    ) -> Result<(), pixels::Error> {
         // An OpenGL surface is a buffer of our own, which is never hidden, late or out of date.
         let CurrentSurfaceTexture::Success(target) = self.surface.get_current_texture() else {
             return Err(pixels::Error::Validation);
         };
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * self.texture.width()), ..Default::default() };
-        self.queue.write_texture(self.texture.as_image_copy(), &self.frame, layout, self.texture.size());
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(4 * self.texture.width()),
+            ..Default::default()
+        };
+        self.queue.write_texture(
+            self.texture.as_image_copy(),
+            &self.frame,
+            layout,
+            self.texture.size(),
+        );
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        draw(&mut encoder, &target.texture.create_view(&Default::default()));
+        draw(
+            &mut encoder,
+            &target.texture.create_view(&Default::default()),
+        );
         self.queue.submit([encoder.finish()]);
         target.present();
         Ok(())
@@ -168,7 +206,11 @@ impl Gl {
 fn new_texture(device: &wgpu::Device, [width, height]: [u32; 2]) -> wgpu::Texture {
     device.create_texture(&wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: 1,
+        },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,

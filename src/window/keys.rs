@@ -9,8 +9,8 @@ use winit::keyboard::{Key as Meaning, NamedKey, PhysicalKey};
 
 use crate::engine::compile::Key;
 
-/// A key goes down, repeats or comes up. It is known by its place, since Shift or another layout may change what it
-/// types while it is held.
+/// A key goes down, repeats or comes up. It is known by its place, since Shift or another layout
+/// may change what it types while it is held.
 #[derive(Clone, Copy)]
 pub enum Stroke {
     /// A key such as Shift, or a dead accent, types nothing.
@@ -33,11 +33,16 @@ impl Stroke {
 
     /// Keeps it for the window's next redraw.
     pub fn send(self, context: &Context) {
-        context.data_mut(|data| data.get_temp_mut_or_default::<Vec<Stroke>>(Id::NULL).push(self));
+        context.data_mut(|data| {
+            data.get_temp_mut_or_default::<Vec<Stroke>>(Id::NULL)
+                .push(self)
+        });
     }
 
     pub(super) fn take_all(context: &Context) -> Vec<Stroke> {
-        context.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default()
+        context
+            .data_mut(|data| data.remove_temp(Id::NULL))
+            .unwrap_or_default()
     }
 }
 
@@ -50,11 +55,20 @@ fn key_of(meaning: &Meaning) -> Option<Key> {
         Meaning::Named(NamedKey::ArrowLeft) => Some(Key::Left),
         Meaning::Named(NamedKey::ArrowRight) => Some(Key::Right),
         Meaning::Character(text) => {
-            // An input file is read with its accents composed and its blanks trimmed, and must replay the same key.
+            // An input file is read with its accents composed and its blanks trimmed, and must
+            // replay the same key.
             let text: String = text.nfc().collect();
-            let is_blank = text != " " && text.chars().any(|letter| letter.is_whitespace() || letter.is_control());
-            // Scratch quirk: a key that types more than one UTF-16 unit, such as an emoji, is no key.
-            if is_blank || text.encode_utf16().count() != 1 { None } else { Key::from_name(&text) }
+            let is_blank = text != " "
+                && text
+                    .chars()
+                    .any(|letter| letter.is_whitespace() || letter.is_control());
+            // Scratch quirk: a key that types more than one UTF-16 unit, such as an emoji, is no
+            // key.
+            if is_blank || text.encode_utf16().count() != 1 {
+                None
+            } else {
+                Key::from_name(&text)
+            }
         }
         _ => None,
     }
@@ -78,6 +92,13 @@ mod tests {
         let read: String = recording.to_string().nfc().collect();
         let replayed = Recording::parse(&read).unwrap();
         assert_eq!(replayed.at(1).len(), recording.at(1).len());
-        assert_eq!(recording.at(1).iter().zip(replayed.at(1)).find(|(live, replayed)| live != replayed), None);
+        assert_eq!(
+            recording
+                .at(1)
+                .iter()
+                .zip(replayed.at(1))
+                .find(|(live, replayed)| live != replayed),
+            None
+        );
     }
 }

@@ -38,7 +38,8 @@ pub trait App {
 
     fn ui(&mut self, ui: &mut Ui, screen: &mut dyn Screen);
 
-    /// Saves its work. It is called as the window closes, since the program may end without another chance.
+    /// Saves its work. It is called as the window closes, since the program may end without another
+    /// chance.
     fn close(&mut self) -> Result<(), String> {
         Ok(())
     }
@@ -73,7 +74,11 @@ impl Screen for OffScreen {
     }
 
     fn canvas(&mut self) -> Canvas<'_> {
-        Canvas { pixels: &mut self.pixels, width: self.size[0], height: self.size[1] }
+        Canvas {
+            pixels: &mut self.pixels,
+            width: self.size[0],
+            height: self.size[1],
+        }
     }
 
     fn texture(&self) -> TextureId {

@@ -14,17 +14,27 @@ pub const LONGEST_STEP: Duration = Duration::from_secs(3);
 pub struct Pace(Option<f64>);
 
 impl Pace {
-    /// A slow redraw is made up for by running this many frames at most; time lost beyond that stays lost.
+    /// A slow redraw is made up for by running this many frames at most; time lost beyond that
+    /// stays lost.
     const MOST_AT_ONCE: f64 = 4.0;
 
-    /// How many frames to run now, at `speed` times the usual rate. It also asks for the next redraw.
+    /// How many frames to run now, at `speed` times the usual rate. It also asks for the next
+    /// redraw.
     pub fn frames_due(&mut self, context: &egui::Context, speed: f64) -> u32 {
-        let (now, period) = (context.input(|input| input.time), 1.0 / (FRAMES_PER_SECOND as f64 * speed));
-        let due = self.0.unwrap_or(now).clamp(now - (Self::MOST_AT_ONCE - 1.0) * period, now + period);
+        let (now, period) = (
+            context.input(|input| input.time),
+            1.0 / (FRAMES_PER_SECOND as f64 * speed),
+        );
+        let due = self
+            .0
+            .unwrap_or(now)
+            .clamp(now - (Self::MOST_AT_ONCE - 1.0) * period, now + period);
         // A wake-up that is a hair early still counts, or it would cost a second redraw.
         let frames = ((now + 0.002 - due) / period + 1.0).floor().max(0.0);
         let next = *self.0.insert(due + frames * period);
-        context.request_repaint_after(Duration::from_secs_f64((next - context.input(|input| input.time)).max(0.0)));
+        context.request_repaint_after(Duration::from_secs_f64(
+            (next - context.input(|input| input.time)).max(0.0),
+        ));
         frames as u32
     }
 

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use egui::{
-    CentralPanel, Color32, Context, Frame, Key, Modifiers, Panel, Response, Sense, Stroke, StrokeKind, Ui,
-    ViewportCommand, vec2,
+    CentralPanel, Color32, Context, Frame, Key, Modifiers, Panel, Response, Sense, Stroke,
+    StrokeKind, Ui, ViewportCommand, vec2,
 };
 
 use super::controls::Controls;
@@ -44,7 +44,17 @@ enum Mode {
 impl Player {
     pub fn new(session: Session, watch: Watch) -> Player {
         let (pace, controls, speaker, painted, pointer, failure) = Default::default();
-        Player { session, watch, mode: Mode::Playing, pace, controls, speaker, painted, pointer, failure }
+        Player {
+            session,
+            watch,
+            mode: Mode::Playing,
+            pace,
+            controls,
+            speaker,
+            painted,
+            pointer,
+            failure,
+        }
     }
 
     fn set_mode(&mut self, mode: Mode) {
@@ -54,7 +64,9 @@ impl Player {
     }
 
     fn reload(&mut self, context: &Context) {
-        let Some(loaded) = self.watch.poll(context) else { return };
+        let Some(loaded) = self.watch.poll(context) else {
+            return;
+        };
         match Session::start(loaded.playable, self.session.plan().clone()) {
             Ok(session) => self.session = session,
             Err(error) => self.failure = Some(error),
@@ -65,12 +77,14 @@ impl Player {
     }
 
     fn toolbar(&mut self, ui: &mut Ui) {
-        let pressed =
-            |ui: &mut Ui, icon, name, key| theme::action(ui, icon, Direction::Forwards, name, (Modifiers::NONE, key));
+        let pressed = |ui: &mut Ui, icon, name, key| {
+            theme::action(ui, icon, Direction::Forwards, name, (Modifiers::NONE, key))
+        };
         ui.add_enabled_ui(self.mode != Mode::Faulted, |ui| {
-            for (icon, name, key, event) in
-                [(Icon::Flag, "Green flag", Key::F2, Event::GreenFlag), (Icon::Stop, "Stop", Key::F3, Event::Stop)]
-            {
+            for (icon, name, key, event) in [
+                (Icon::Flag, "Green flag", Key::F2, Event::GreenFlag),
+                (Icon::Stop, "Stop", Key::F3, Event::Stop),
+            ] {
                 if pressed(ui, icon, name, key) {
                     self.controls.push(event);
                     self.set_mode(Mode::Playing);
@@ -96,7 +110,10 @@ impl Player {
         let color = self.session.machine.stage().color_at([x as i32, y as i32]);
         ui.separator();
         ui.monospace(format!("x: {x}  y: {y}"));
-        let (swatch, [red, green, blue]) = (ui.allocate_exact_size(vec2(18.0, 18.0), Sense::hover()).0, color.0);
+        let (swatch, [red, green, blue]) = (
+            ui.allocate_exact_size(vec2(18.0, 18.0), Sense::hover()).0,
+            color.0,
+        );
         ui.painter().rect(
             swatch,
             3.0,
@@ -113,8 +130,14 @@ impl Player {
             if self.mode != Mode::Playing || self.session.has_run_its_frames() {
                 return;
             }
-            self.controls.take().into_iter().for_each(|event| self.session.send(event));
-            match self.session.step(|| start.elapsed() > LONGEST_WITHOUT_REDRAW) {
+            self.controls
+                .take()
+                .into_iter()
+                .for_each(|event| self.session.send(event));
+            match self
+                .session
+                .step(|| start.elapsed() > LONGEST_WITHOUT_REDRAW)
+            {
                 Ok(true) => self.speaker.follow(&self.session.machine),
                 Ok(false) => return context.request_repaint(),
                 Err(SessionError::File(error)) => _ = self.failure.get_or_insert(error),
@@ -129,7 +152,13 @@ impl Player {
 
     fn stage(&mut self, view: &Response, screen: &mut dyn Screen) {
         let (stage, playing) = (StageRect(view.rect), self.mode == Mode::Playing);
-        self.painted &= !self.controls.read(stage, view, &self.session.machine, &mut self.session.painter, playing);
+        self.painted &= !self.controls.read(
+            stage,
+            view,
+            &self.session.machine,
+            &mut self.session.painter,
+            playing,
+        );
         if playing {
             self.advance(&view.ctx);
         }
@@ -138,7 +167,9 @@ impl Player {
             view.ctx.request_repaint();
         }
         if !std::mem::replace(&mut self.painted, true) {
-            self.session.painter.paint(&mut self.session.machine, &mut screen.canvas());
+            self.session
+                .painter
+                .paint(&mut self.session.machine, &mut screen.canvas());
         }
     }
 }
@@ -155,11 +186,13 @@ impl App for Player {
             .exact_size(38.0)
             .show(ui, |ui| ui.horizontal_centered(|ui| self.toolbar(ui)));
         self.watch.show_trouble(ui);
-        CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKGROUND)).show(ui, |ui| {
-            let (view, resized) = stage_view::place(ui, screen, STAGE_SIZE);
-            self.painted &= !resized;
-            self.stage(&view, screen);
-        });
+        CentralPanel::no_frame()
+            .frame(Frame::new().fill(theme::BACKGROUND))
+            .show(ui, |ui| {
+                let (view, resized) = stage_view::place(ui, screen, STAGE_SIZE);
+                self.painted &= !resized;
+                self.stage(&view, screen);
+            });
         if self.failure.is_some()
             || self.session.has_run_its_frames()
             || ui.input(|input| input.modifiers.command && input.key_pressed(Key::Q))
@@ -170,6 +203,9 @@ impl App for Player {
 
     fn close(&mut self) -> Result<(), String> {
         let finished = self.session.finish();
-        self.failure.take().map_or(finished, Err).map_err(|error| error.to_string())
+        self.failure
+            .take()
+            .map_or(finished, Err)
+            .map_err(|error| error.to_string())
     }
 }

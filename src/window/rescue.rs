@@ -1,7 +1,8 @@
 //! Saves what a player has recorded, also where its window's loop never returns.
 //!
-//! When the X server goes away, Xlib ends the program from inside whichever call notices, or winit panics. Neither
-//! unwinds to the player's owner, so the player is kept where their handlers can reach it.
+//! When the X server goes away, Xlib ends the program from inside whichever call notices, or winit
+//! panics. Neither unwinds to the player's owner, so the player is kept where their handlers can
+//! reach it.
 
 use std::cell::RefCell;
 use std::panic;
@@ -15,7 +16,8 @@ thread_local! {
 }
 
 pub struct Rescued {
-    /// A player that has never been shown saves nothing, so that an empty recording does not replace a real one.
+    /// A player that has never been shown saves nothing, so that an empty recording does not
+    /// replace a real one.
     unshown: Option<Player>,
     size: [f32; 2],
 }
@@ -24,9 +26,16 @@ impl Rescued {
     pub fn new(player: Player) -> Rescued {
         let report_panic = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
-            // winit unwraps the X server's replies, and a connection that has broken is no bug of ours.
-            let is_in_winit = panic.location().is_some_and(|place| place.file().contains("winit"));
-            if is_in_winit && panic.payload_as_str().is_some_and(|message| message.contains("IoError")) {
+            // winit unwraps the X server's replies, and a connection that has broken is no bug of
+            // ours.
+            let is_in_winit = panic
+                .location()
+                .is_some_and(|place| place.file().contains("winit"));
+            if is_in_winit
+                && panic
+                    .payload_as_str()
+                    .is_some_and(|message| message.contains("IoError"))
+            {
                 end_without_display();
             }
             report_panic(panic);
@@ -34,7 +43,10 @@ impl Rescued {
         }));
         #[cfg(target_os = "linux")]
         save_when_x_goes();
-        Rescued { size: player.size(), unshown: Some(player) }
+        Rescued {
+            size: player.size(),
+            unshown: Some(player),
+        }
     }
 }
 
@@ -59,7 +71,8 @@ impl App for Rescued {
     }
 }
 
-/// Does nothing the second time, on another thread, or while the player is in the middle of a redraw.
+/// Does nothing the second time, on another thread, or while the player is in the middle of a
+/// redraw.
 fn save() -> Result<(), String> {
     match SHOWN.try_with(|shown| shown.try_borrow_mut().ok()?.take()) {
         Ok(Some(mut player)) => player.close(),

@@ -1,4 +1,5 @@
-//! Opens a window and runs an [`App`] in it: winit for events, pixels for the stage, egui for all around it.
+//! Opens a window and runs an [`App`] in it: winit for events, pixels for the stage, egui for all
+//! around it.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -18,7 +19,8 @@ use super::{App, Player, Screen, Stroke, tell, theme};
 use crate::engine::stage::Canvas;
 use crate::host::{font_advice, interrupt};
 
-/// How often an idle window looks whether it has been asked to end, or another thread wants it redrawn.
+/// How often an idle window looks whether it has been asked to end, or another thread wants it
+/// redrawn.
 const IDLE: Duration = Duration::from_millis(100);
 /// Input waits for a redraw that is due within this anyway.
 const SOON: Duration = Duration::from_millis(34);
@@ -36,7 +38,9 @@ impl Display {
         {
             return Err("a window needs the package libxkbcommon-x11-0".to_owned());
         }
-        EventLoop::new().map(Display).map_err(|_| "there is no display".to_owned())
+        EventLoop::new()
+            .map(Display)
+            .map_err(|_| "there is no display".to_owned())
     }
 
     /// Shows a player, and saves its run's files however the window is closed.
@@ -53,7 +57,10 @@ impl Display {
             open: None,
             failure: None,
         };
-        let ran = self.0.run_app(&mut shell).map_err(|_| "the display has gone away".to_owned());
+        let ran = self
+            .0
+            .run_app(&mut shell)
+            .map_err(|_| "the display has gone away".to_owned());
         shell.failure.map_or(ran, Err)
     }
 }
@@ -96,10 +103,15 @@ impl ApplicationHandler for Shell<'_> {
             WindowEvent::RedrawRequested => open.redraw(self.app),
             WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => {
                 open.window.request_redraw();
-                open.surface.gpu.resize_surface(size.into()).map(|()| false).map_err(|error| error.to_string())
+                open.surface
+                    .gpu
+                    .resize_surface(size.into())
+                    .map(|()| false)
+                    .map_err(|error| error.to_string())
             }
             _ => {
-                if response.repaint && open.redraw_at().is_none_or(|at| at > Instant::now() + SOON) {
+                if response.repaint && open.redraw_at().is_none_or(|at| at > Instant::now() + SOON)
+                {
                     open.window.request_redraw();
                 }
                 Ok(false)
@@ -111,7 +123,9 @@ impl ApplicationHandler for Shell<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let (Some(open), now) = (&self.open, Instant::now()) else { return };
+        let (Some(open), now) = (&self.open, Instant::now()) else {
+            return;
+        };
         if interrupt::is_pending() {
             event_loop.exit();
         }
@@ -119,8 +133,11 @@ impl ApplicationHandler for Shell<'_> {
         if due.is_some_and(|at| at <= now) {
             open.window.request_redraw();
         }
-        event_loop
-            .set_control_flow(ControlFlow::WaitUntil(due.filter(|at| *at > now).unwrap_or(now + IDLE).min(now + IDLE)));
+        event_loop.set_control_flow(ControlFlow::WaitUntil(
+            due.filter(|at| *at > now)
+                .unwrap_or(now + IDLE)
+                .min(now + IDLE),
+        ));
     }
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
@@ -128,7 +145,8 @@ impl ApplicationHandler for Shell<'_> {
             if event_loop.exiting() {
                 self.failure = Some(why);
             } else {
-                // We did not ask to leave, so this is macOS's Cmd+Q, after which the loop does not return.
+                // We did not ask to leave, so this is macOS's Cmd+Q, after which the loop does not
+                // return.
                 tell(&format!("error: {why}\n"));
             }
         }
@@ -149,20 +167,38 @@ impl Shell<'_> {
 }
 
 impl Open {
-    fn new(event_loop: &ActiveEventLoop, title: &str, [width, height]: [f32; 2]) -> Result<Open, String> {
-        let attributes =
-            Window::default_attributes().with_title(title).with_inner_size(LogicalSize::new(width, height));
-        let window = event_loop.create_window(attributes.with_min_inner_size(LogicalSize::new(360, 300)));
+    fn new(
+        event_loop: &ActiveEventLoop,
+        title: &str,
+        [width, height]: [f32; 2],
+    ) -> Result<Open, String> {
+        let attributes = Window::default_attributes()
+            .with_title(title)
+            .with_inner_size(LogicalSize::new(width, height));
+        let window =
+            event_loop.create_window(attributes.with_min_inner_size(LogicalSize::new(360, 300)));
         let window = Arc::new(window.map_err(|error| format!("cannot open a window: {error}"))?);
         let gpu = Gpu::new(event_loop, &window)?;
-        let options = RendererOptions { dithering: false, ..Default::default() };
+        let options = RendererOptions {
+            dithering: false,
+            ..Default::default()
+        };
         let mut renderer = Renderer::new(gpu.device(), gpu.surface_format(), options);
-        let texture = renderer.register_native_texture(gpu.device(), &gpu.frame_view(), wgpu::FilterMode::Linear);
+        let texture = renderer.register_native_texture(
+            gpu.device(),
+            &gpu.frame_view(),
+            wgpu::FilterMode::Linear,
+        );
 
-        let (context, redraw_at) = (egui::Context::default(), Arc::new(std::sync::Mutex::new(Some(Instant::now()))));
+        let (context, redraw_at) = (
+            egui::Context::default(),
+            Arc::new(std::sync::Mutex::new(Some(Instant::now()))),
+        );
         let asked = Arc::clone(&redraw_at);
         context.set_request_repaint_callback(move |request| {
-            if let (Ok(mut due), Some(at)) = (asked.lock(), Instant::now().checked_add(request.delay)) {
+            if let (Ok(mut due), Some(at)) =
+                (asked.lock(), Instant::now().checked_add(request.delay))
+            {
                 *due = Some(due.map_or(at, |due: Instant| due.min(at)));
             }
         });
@@ -176,11 +212,28 @@ impl Open {
             None,
             Some(most_texels),
         );
-        Ok(Open { window, input, surface: Surface { gpu, renderer, texture, size: [1; 2] }, redraw_at })
+        Ok(Open {
+            window,
+            input,
+            surface: Surface {
+                gpu,
+                renderer,
+                texture,
+                size: [1; 2],
+            },
+            redraw_at,
+        })
     }
 
     fn note_key(&self, event: &WindowEvent) {
-        let WindowEvent::KeyboardInput { event, is_synthetic, .. } = event else { return };
+        let WindowEvent::KeyboardInput {
+            event,
+            is_synthetic,
+            ..
+        } = event
+        else {
+            return;
+        };
         // winit makes up presses for the keys that are down when the window gets the focus.
         let is_elsewhere = *is_synthetic || self.input.egui_input().modifiers.command;
         if !event.state.is_pressed() || !is_elsewhere {
@@ -194,16 +247,25 @@ impl Open {
 
     /// Says whether the app wants the window closed.
     fn redraw(&mut self, app: &mut dyn App) -> Result<bool, String> {
-        self.redraw_at.lock().map(|mut due| *due = None).map_err(|error| error.to_string())?;
+        self.redraw_at
+            .lock()
+            .map(|mut due| *due = None)
+            .map_err(|error| error.to_string())?;
         let context = self.input.egui_ctx().clone();
         // egui would wake early by the time that it expects a redraw to take.
-        let input = egui::RawInput { predicted_dt: 0.0, ..self.input.take_egui_input(&self.window) };
+        let input = egui::RawInput {
+            predicted_dt: 0.0,
+            ..self.input.take_egui_input(&self.window)
+        };
         let output = context.run_ui(input, |ui| app.ui(ui, &mut self.surface));
         tell(&font_advice::take_notes());
-        self.input.handle_platform_output(&self.window, output.platform_output);
+        self.input
+            .handle_platform_output(&self.window, output.platform_output);
         let size = self.window.inner_size();
-        let screen =
-            ScreenDescriptor { size_in_pixels: [size.width, size.height], pixels_per_point: output.pixels_per_point };
+        let screen = ScreenDescriptor {
+            size_in_pixels: [size.width, size.height],
+            pixels_per_point: output.pixels_per_point,
+        };
         self.surface.render(
             &context.tessellate(output.shapes, output.pixels_per_point),
             &output.textures_delta,
@@ -230,15 +292,26 @@ impl Surface {
         }
         let rendered = gpu.present(|encoder, view| {
             renderer.update_buffers(gpu.device(), gpu.queue(), encoder, shapes, screen);
-            let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::WHITE), store: wgpu::StoreOp::Store };
-            let attachment = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+            let ops = wgpu::Operations {
+                load: wgpu::LoadOp::Clear(wgpu::Color::WHITE),
+                store: wgpu::StoreOp::Store,
+            };
+            let attachment = wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            };
             let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 color_attachments: &[Some(attachment)],
                 ..Default::default()
             });
             renderer.render(&mut pass.forget_lifetime(), shapes, screen);
         });
-        textures.free.iter().for_each(|id| renderer.free_texture(id));
+        textures
+            .free
+            .iter()
+            .for_each(|id| renderer.free_texture(id));
         rendered.map_err(|error| format!("cannot draw in the window: {error}"))
     }
 }
@@ -261,7 +334,11 @@ impl Screen for Surface {
     }
 
     fn canvas(&mut self) -> Canvas<'_> {
-        Canvas { pixels: self.gpu.frame_mut().as_chunks_mut().0, width: self.size[0], height: self.size[1] }
+        Canvas {
+            pixels: self.gpu.frame_mut().as_chunks_mut().0,
+            width: self.size[0],
+            height: self.size[1],
+        }
     }
 
     fn texture(&self) -> TextureId {

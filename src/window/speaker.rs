@@ -17,8 +17,11 @@ pub struct Speaker {
 impl Speaker {
     /// Call this after each frame.
     pub fn follow(&mut self, machine: &Machine) {
-        let sounds =
-            !machine.plays().is_empty() || machine.outputs().iter().any(|output| matches!(output, Output::Note(_)));
+        let sounds = !machine.plays().is_empty()
+            || machine
+                .outputs()
+                .iter()
+                .any(|output| matches!(output, Output::Note(_)));
         if self.device.is_none() && sounds {
             self.device = Some(self.open());
         }
@@ -30,7 +33,11 @@ impl Speaker {
     fn open(&self) -> Option<Device<f32>> {
         const { assert!(RATE == 48_000) };
         let mixer = self.conductor.mixer();
-        let fill = move |_, output: &mut [f32]| _ = mixer.lock().map(|mut mixer| mixer.fill(output.as_chunks_mut().0));
+        let fill = move |_, output: &mut [f32]| {
+            _ = mixer
+                .lock()
+                .map(|mut mixer| mixer.fill(output.as_chunks_mut().0))
+        };
         let mut device = DeviceBuilder::playback()
             .f32()
             .playback_channels(2)

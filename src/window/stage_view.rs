@@ -22,17 +22,23 @@ impl StageRect {
     pub fn on_stage(self, pointer: Pos2) -> [f64; 2] {
         let [across, down] = self.on_sheet(pointer);
         // Adding zero turns -0 into 0.
-        [(across - STAGE_WIDTH / 2.0).round() + 0.0, (STAGE_HEIGHT / 2.0 - down).round() + 0.0]
+        [
+            (across - STAGE_WIDTH / 2.0).round() + 0.0,
+            (STAGE_HEIGHT / 2.0 - down).round() + 0.0,
+        ]
     }
 }
 
-/// Takes the rest of `ui` for a picture of these proportions. Also says whether the screen needs painting afresh.
+/// Takes the rest of `ui` for a picture of these proportions. Also says whether the screen needs
+/// painting afresh.
 pub fn place(ui: &mut Ui, screen: &mut dyn Screen, proportions: Vec2) -> (Response, bool) {
     let (room, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
     place_pixels(
         ui,
         screen,
-        (proportions * (room.size() / proportions).min_elem() * density).floor().max(vec2(4.0, 3.0)),
+        (proportions * (room.size() / proportions).min_elem() * density)
+            .floor()
+            .max(vec2(4.0, 3.0)),
     )
 }
 
@@ -40,8 +46,16 @@ pub fn place(ui: &mut Ui, screen: &mut dyn Screen, proportions: Vec2) -> (Respon
 pub fn place_pixels(ui: &mut Ui, screen: &mut dyn Screen, pixels: Vec2) -> (Response, bool) {
     let (room, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
     // On whole pixels, so that each of the screen's is one of the window's.
-    let rect = Rect::from_min_size(((room.center() * density - pixels / 2.0).round()) / density, pixels / density);
+    let rect = Rect::from_min_size(
+        ((room.center() * density - pixels / 2.0).round()) / density,
+        pixels / density,
+    );
     let resized = screen.resize([pixels.x as usize, pixels.y as usize]);
-    ui.painter().image(screen.texture(), rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+    ui.painter().image(
+        screen.texture(),
+        rect,
+        Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+        Color32::WHITE,
+    );
     (ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG), resized)
 }

@@ -10,30 +10,48 @@ pub fn scrubber(ui: &mut Ui, frame: u64, last: u64) -> Option<u64> {
     let mut wanted = frame;
     ui.horizontal(|ui| {
         let label = ui.label("Frame");
-        let typed = ui.add(egui::DragValue::new(&mut wanted).range(0..=last + 108_000).update_while_editing(false));
-        typed.labelled_by(label.id).on_hover_text("Type a frame to go to");
+        let typed = ui.add(
+            egui::DragValue::new(&mut wanted)
+                .range(0..=last + 108_000)
+                .update_while_editing(false),
+        );
+        typed
+            .labelled_by(label.id)
+            .on_hover_text("Type a frame to go to");
         ui.label(format!("of {last}"));
         ui.spacing_mut().slider_width = ui.available_width();
-        let bar =
-            ui.add(Slider::new(&mut wanted, 0..=last.max(1)).show_value(false).clamping(egui::SliderClamping::Edits));
+        let bar = ui.add(
+            Slider::new(&mut wanted, 0..=last.max(1))
+                .show_value(false)
+                .clamping(egui::SliderClamping::Edits),
+        );
         // The arrow keys belong to the project.
         bar.surrender_focus();
     });
     (wanted != frame).then_some(wanted)
 }
 
-/// Plots series of values by frame, with a line at the present. Gives the frame that the user clicks.
+/// Plots series of values by frame, with a line at the present. Gives the frame that the user
+/// clicks.
 pub fn plot<'a>(
     ui: &mut Ui,
     series: impl IntoIterator<Item = (&'a str, Color32, &'a [f64])>,
     frame: u64,
 ) -> Option<u64> {
-    let plot = Plot::new("plot").allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+    let plot = Plot::new("plot")
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false);
     let shown = plot
         .include_x(0.0)
         .include_x(30.0)
         .min_size(egui::Vec2::ZERO)
-        .custom_y_axes(vec![AxisHints::new_y().label_spacing(8.0..=14.0).min_thickness(34.0)])
+        .custom_y_axes(vec![
+            AxisHints::new_y()
+                .label_spacing(8.0..=14.0)
+                .min_thickness(34.0),
+        ])
         .custom_x_axes(vec![AxisHints::new_x().label_spacing(24.0..=36.0)])
         .show(ui, |plot| {
             for (name, color, values) in series {
@@ -42,7 +60,10 @@ pub fn plot<'a>(
             plot.vline(VLine::new("now", frame as f64).color(theme::INK));
             plot.pointer_coordinate()
         });
-    shown.inner.filter(|_| shown.response.clicked()).map(|point| point.x.round().max(0.0) as u64)
+    shown
+        .inner
+        .filter(|_| shown.response.clicked())
+        .map(|point| point.x.round().max(0.0) as u64)
 }
 
 /// A long series as the least and the greatest of each stretch, so that no spike is lost.
@@ -54,10 +75,16 @@ fn extremes(values: &[f64]) -> Vec<[f64; 2]> {
         .collect();
     let ends = |stretch: &[[f64; 2]]| {
         let by_value = |a: &&[f64; 2], b: &&[f64; 2]| a[1].total_cmp(&b[1]);
-        let mut ends =
-            [stretch.iter().min_by(by_value), stretch.iter().max_by(by_value)].map(|end| *end.unwrap_or(&stretch[0]));
+        let mut ends = [
+            stretch.iter().min_by(by_value),
+            stretch.iter().max_by(by_value),
+        ]
+        .map(|end| *end.unwrap_or(&stretch[0]));
         ends.sort_by(|a, b| a[0].total_cmp(&b[0]));
         ends
     };
-    points.chunks(points.len() / STRETCHES + 1).flat_map(ends).collect()
+    points
+        .chunks(points.len() / STRETCHES + 1)
+        .flat_map(ends)
+        .collect()
 }

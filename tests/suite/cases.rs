@@ -15,12 +15,28 @@ fn check_all(playable: impl Fn(&Path) -> Playable) {
     let mut failures = Vec::new();
     for case in listing("tests/cases") {
         let expected = fs::read_to_string(case.join("expected.jsonl")).unwrap();
-        let expected: Vec<Json> = expected.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let expected: Vec<Json> = expected
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect();
         assert!(!expected.is_empty(), "{} expects nothing", case.display());
-        let input = Recording::parse(&fs::read_to_string(case.join("input.txt")).unwrap_or_default()).unwrap();
-        let got = run(&playable(&case.join("project.sb-text")), &input, expected.len());
-        if let Some((expected, got)) = expected.iter().zip(&got).find(|(expected, got)| !agree(expected, got)) {
-            failures.push(format!("{}\n  Scratch: {expected}\n  here:    {got}", case.display()));
+        let input =
+            Recording::parse(&fs::read_to_string(case.join("input.txt")).unwrap_or_default())
+                .unwrap();
+        let got = run(
+            &playable(&case.join("project.sb-text")),
+            &input,
+            expected.len(),
+        );
+        if let Some((expected, got)) = expected
+            .iter()
+            .zip(&got)
+            .find(|(expected, got)| !agree(expected, got))
+        {
+            failures.push(format!(
+                "{}\n  Scratch: {expected}\n  here:    {got}",
+                case.display()
+            ));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -27,7 +27,13 @@ enum Move {
 }
 
 fn moves() -> impl Strategy<Value = Vec<Move>> {
-    let strides = select(vec![Stride::Block, Stride::Block, Stride::Over, Stride::Out, Stride::Turn]);
+    let strides = select(vec![
+        Stride::Block,
+        Stride::Block,
+        Stride::Over,
+        Stride::Out,
+        Stride::Turn,
+    ]);
     let one = prop_oneof![
         6 => (strides, any::<bool>()).prop_map(|(stride, forwards)| Move::Go(stride, forwards)),
         2 => (1..20_u64, any::<bool>()).prop_map(|(frames, forwards)| Move::Frames(frames, forwards)),
@@ -38,17 +44,25 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
 }
 
 /// Makes the moves, finishes the frame and runs some more, beside a run that was never stopped.
-fn ends_as_a_plain_run(loaded: &Loaded, input: &Recording, moves: &[Move]) -> Result<(), TestCaseError> {
+fn ends_as_a_plain_run(
+    loaded: &Loaded,
+    input: &Recording,
+    moves: &[Move],
+) -> Result<(), TestCaseError> {
     let mut debugger = Debugger::new(loaded, Course::new(1, input.clone()));
     let direction = |forwards| if forwards { Forwards } else { Backwards };
     for step in moves {
         match *step {
-            Move::Go(stride, true) => _ = debugger.go_within(stride, debugger.timeline.now().frame + 5),
+            Move::Go(stride, true) => {
+                _ = debugger.go_within(stride, debugger.timeline.now().frame + 5)
+            }
             Move::Go(stride, false) => _ = debugger.go(stride, Backwards),
             Move::Frames(frames, forwards) => _ = debugger.go_frames(frames, direction(forwards)),
             Move::Goto(frame) => _ = debugger.go_to(Moment::after(frame)),
             Move::Ask => {
-                let input = debugger.read("<<touching [edge v]?> or <(pick random 1 to 9) > (y position)>>").unwrap();
+                let input = debugger
+                    .read("<<touching [edge v]?> or <(pick random 1 to 9) > (y position)>>")
+                    .unwrap();
                 debugger.value_of(&input).unwrap();
                 debugger.input_values();
                 debugger.why(&[input]);
@@ -81,24 +95,36 @@ proptest! {
 
 #[test]
 fn a_long_frame_can_be_left_and_taken_up_again() {
-    let loaded = loaded("count\n\ndefine count // run without screen refresh\nrepeat 5000\nchange [n] by 1");
+    let loaded =
+        loaded("count\n\ndefine count // run without screen refresh\nrepeat 5000\nchange [n] by 1");
     let [mut hurried, mut patient] = [(); 2].map(|()| Debugger::new(&loaded, Course::default()));
-    let mut halts =
-        std::iter::repeat_with(|| hurried.with_patience(Duration::ZERO, |it| it.go_within(Stride::Continue, 1)));
-    assert!(halts.position(|halt| halt != Halt::Missed(Miss::Interrupted)).unwrap() > 10);
+    let mut halts = std::iter::repeat_with(|| {
+        hurried.with_patience(Duration::ZERO, |it| it.go_within(Stride::Continue, 1))
+    });
+    assert!(
+        halts
+            .position(|halt| halt != Halt::Missed(Miss::Interrupted))
+            .unwrap()
+            > 10
+    );
     assert_eq!(patient.go_frames(1, Forwards), Halt::Arrived);
-    assert_eq!((hurried.timeline.now(), state(hurried.machine())), (Moment::after(1), state(patient.machine())));
+    assert_eq!(
+        (hurried.timeline.now(), state(hurried.machine())),
+        (Moment::after(1), state(patient.machine()))
+    );
 }
 
 #[test]
 fn a_run_without_stops_that_is_left_in_a_frame_still_stands_before_its_fault() {
-    let playable = loaded("go\n\ndefine go // run without screen refresh\nturn right 1 degrees\ngo")
-        .playable
-        .recompiled(Purpose::Running);
+    let playable =
+        loaded("go\n\ndefine go // run without screen refresh\nturn right 1 degrees\ngo")
+            .playable
+            .recompiled(Purpose::Running);
     let mut timeline = Timeline::new(playable, Course::default());
-    let outcomes: Vec<_> = std::iter::repeat_with(|| timeline.seek_for(Duration::ZERO, Moment::after(9)))
-        .take_while(Result::is_ok)
-        .collect();
+    let outcomes: Vec<_> =
+        std::iter::repeat_with(|| timeline.seek_for(Duration::ZERO, Moment::after(9)))
+            .take_while(Result::is_ok)
+            .collect();
     assert!(outcomes.len() > 10 && !outcomes.contains(&Ok(true)));
     assert_eq!(timeline.now(), Moment::after(timeline.frontier() - 1));
 }
@@ -106,7 +132,10 @@ fn a_run_without_stops_that_is_left_in_a_frame_still_stands_before_its_fault() {
 /// The replies to commands that are parted by `; `.
 #[track_caller]
 fn session(text: &str, commands: &str) -> Vec<String> {
-    let mut console = Console::new(Debugger::new(&loaded(text), Course::new(1, Recording::default())));
+    let mut console = Console::new(Debugger::new(
+        &loaded(text),
+        Course::new(1, Recording::default()),
+    ));
     let reply = |command| match console.execute(command) {
         Ok(Reply::Lines(lines)) => lines.join("\n"),
         Ok(Reply::Quit) => String::new(),
@@ -152,8 +181,23 @@ fn steps_go_into_over_and_out_of_a_custom_block_both_ways() {
             .join(" ")
     };
     let places: Vec<_> = session(CALLS, commands).into_iter().map(line).collect();
-    let expected = [(1, 2), (1, 3), (1, 8), (1, 9), (1, 4), (1, 3), (1, 4), (1, 9), (1, 3), (2, 2), (1, 2)];
-    assert_eq!(places, expected.map(|(frame, line)| format!("Frame {frame} line {line}")));
+    let expected = [
+        (1, 2),
+        (1, 3),
+        (1, 8),
+        (1, 9),
+        (1, 4),
+        (1, 3),
+        (1, 4),
+        (1, 9),
+        (1, 3),
+        (2, 2),
+        (1, 2),
+    ];
+    assert_eq!(
+        places,
+        expected.map(|(frame, line)| format!("Frame {frame} line {line}"))
+    );
 }
 
 #[test]
@@ -174,17 +218,26 @@ fn a_breakpoint_sees_parameters_and_works_backwards() {
 fn a_block_inside_a_one_line_script_takes_a_breakpoint() {
     let text = "when green flag clicked move (1) steps turn right (2) degrees move (3) steps";
     assert!(last(text, "break 1:2; continue").ends_with("line 1: turn right (2) degrees"));
-    assert_eq!(last(text, "break 1:4"), "error: no block that can run is at line 1:4");
+    assert_eq!(
+        last(text, "break 1:4"),
+        "error: no block that can run is at line 1:4"
+    );
 }
 
 #[test]
 fn messages_lists_and_properties_stop_a_run() {
-    assert!(last(CALLS, "frame 3; press space; break message BUMP; continue").ends_with("line 12: broadcast [bump v]"));
+    assert!(
+        last(CALLS, "frame 3; press space; break message BUMP; continue")
+            .ends_with("line 12: broadcast [bump v]")
+    );
     assert!(
         last(CALLS, "frame 3; press space; watch log; continue")
             .starts_with("Watch 1: log is 1 item. It was 0 items until frame 4")
     );
-    assert!(last(CALLS, "watch x; continue; continue").starts_with("Watch 1: x position of Sprite1 is 2."));
+    assert!(
+        last(CALLS, "watch x; continue; continue")
+            .starts_with("Watch 1: x position of Sprite1 is 2.")
+    );
 }
 
 #[test]
@@ -217,13 +270,15 @@ fn counts_name_the_blocks_that_never_ran() {
 
 #[test]
 fn why_names_the_block_that_set_a_value_and_jumps_there() {
-    let text =
-        "when green flag clicked\nset [v v] to (5)\nwait (0.1) seconds\nset [v v] to (0)\nforever\nmove (v) steps";
+    let text = "when green flag clicked\nset [v v] to (5)\nwait (0.1) seconds\nset [v v] to (0)\nforever\nmove (v) steps";
     let replies = session(text, "frame 5000; why v; jump; print v; why direction");
     assert!(replies[1].starts_with(
         "v is 0. It was 5 until frame 4, when Sprite1 ran line 4, in the script at line 1: set [v v] to (0)"
     ));
-    assert_eq!([&replies[2], &replies[3]], ["Frame 4, Sprite1, line 4: set [v v] to (0)", "5"]);
+    assert_eq!(
+        [&replies[2], &replies[3]],
+        ["Frame 4, Sprite1, line 4: set [v v] to (0)", "5"]
+    );
     assert!(replies[4].contains("no block has set it"));
 }
 
@@ -234,13 +289,28 @@ fn why_explains_each_kind_of_touch() {
                 @sprite Me\n@costume me\n@rect width=20 height=20 fill=blue\nwhen green flag clicked\nshow";
     for (question, answer) in [
         ("touching [Near v]?", "It is true.\nMe and Near overlap at "),
-        ("touching [Wall v]?", "The gap between Me and Wall is 20 steps"),
+        (
+            "touching [Wall v]?",
+            "The gap between Me and Wall is 20 steps",
+        ),
         ("touching [Ghost v]?", "Ghost is hidden"),
         ("touching [edge v]?", "Me is short of the bottom edge by 17"),
-        ("touching color [red]?", "The nearest colour there is #f01000, with 15 less red, 16 more green."),
-        ("touching color [black]?", "The gap between Me and black (#000000) is 20 steps"),
-        ("<color [black] is touching [blue]?>", "Me has no black (#000000) of its own"),
-        ("<color [black] is touching [blue]?>", "swap the two colours"),
+        (
+            "touching color [red]?",
+            "The nearest colour there is #f01000, with 15 less red, 16 more green.",
+        ),
+        (
+            "touching color [black]?",
+            "The gap between Me and black (#000000) is 20 steps",
+        ),
+        (
+            "<color [black] is touching [blue]?>",
+            "Me has no black (#000000) of its own",
+        ),
+        (
+            "<color [black] is touching [blue]?>",
+            "swap the two colours",
+        ),
     ] {
         let reply = last(text, &format!("frame; why {question}"));
         assert!(reply.contains(answer), "{question}: {reply}");
@@ -249,8 +319,10 @@ fn why_explains_each_kind_of_touch() {
 
 #[test]
 fn mistakes_in_commands_are_named() {
-    let replies =
-        session(CALLS, "stpe; print cuont; break 99; break 4 if <zip>; sprite Sprit1; press spce; goto x; break");
+    let replies = session(
+        CALLS,
+        "stpe; print cuont; break 99; break 4 if <zip>; sprite Sprit1; press spce; goto x; break",
+    );
     let starts = [
         "`step`",
         "did you mean `(count)`",
@@ -271,7 +343,8 @@ fn a_run_that_reaches_a_limit_stands_before_the_block_at_fault() {
     let text = "when green flag clicked\nset [t v] to [ab]\nforever\nset [t v] to (join (t) (t))";
     let replies = session(text, "continue; print length of (t); back");
     assert!(
-        replies[0].starts_with("The run cannot go on: a text has grown") && replies[0].contains("line 4"),
+        replies[0].starts_with("The run cannot go on: a text has grown")
+            && replies[0].contains("line 4"),
         "{}",
         replies[0]
     );
@@ -294,14 +367,22 @@ fn commands_can_be_piped_to_an_sb3() {
         .stdin
         .take()
         .unwrap()
-        .write_all(b"break message bump\ncontinue\nlist\nprint count\nscreenshot s.png\nquit\nprint 1\n")
+        .write_all(
+            b"break message bump\ncontinue\nlist\nprint count\nscreenshot s.png\nquit\nprint 1\n",
+        )
         .unwrap();
     let out = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
     let is_marked = |line: &str| line.starts_with(" >") && line.ends_with("broadcast (bump v)");
-    assert!(out.lines().any(is_marked) && out.ends_with("\n2\nWrote s.png.\n") && desk.path("s.png").exists(), "{out}");
+    assert!(
+        out.lines().any(is_marked)
+            && out.ends_with("\n2\nWrote s.png.\n")
+            && desk.path("s.png").exists(),
+        "{out}"
+    );
 }
 
-/// Both futures make as many changes, so nothing that sensing remembers of the one may serve in the other.
+/// Both futures make as many changes, so nothing that sensing remembers of the one may serve in the
+/// other.
 #[test]
 fn sensing_forgets_a_future_that_is_left() {
     let text = "@sprite Wall x=100\n@costume a\n@rect width=20 height=20 fill=red\n\
@@ -316,6 +397,10 @@ fn sensing_forgets_a_future_that_is_left() {
         let input = Recording::parse(&format!("1 key-down {key}")).unwrap();
         machine.restore(&start);
         (1..=3).for_each(|frame| machine.step(input.at(frame)).unwrap());
-        assert_eq!(crate::support::state(&machine)["targets"][0]["variables"]["seen"], seen, "{key}");
+        assert_eq!(
+            crate::support::state(&machine)["targets"][0]["variables"]["seen"],
+            seen,
+            "{key}"
+        );
     }
 }

@@ -17,7 +17,13 @@ fn is_won(name: &str, frames: u64, victory: &str) {
     for frame in 1..=frames {
         machine.step(input.at(frame)).unwrap();
     }
-    assert!(machine.targets().any(|target| target.speech().to_string().starts_with(victory)), "{}", state(&machine));
+    assert!(
+        machine
+            .targets()
+            .any(|target| target.speech().to_string().starts_with(victory)),
+        "{}",
+        state(&machine)
+    );
 }
 
 #[test]

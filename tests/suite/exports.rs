@@ -26,7 +26,9 @@ say ([best v] of (Stage v))
 "#;
 
 fn long_comment() -> String {
-    let lines: Vec<String> = (0..400).map(|number| format!("Line {number} of a remark that goes on 😀.")).collect();
+    let lines: Vec<String> = (0..400)
+        .map(|number| format!("Line {number} of a remark that goes on 😀."))
+        .collect();
     format!("{}\n{}", lines.join("\n"), "😀".repeat(9000))
 }
 
@@ -48,14 +50,19 @@ fn targets(desk: &Desk) -> Json {
 }
 
 fn validate(desk: &Desk) -> Done {
-    Done::of(Command::new("node").arg(root().join("tools/validate-sb3.mjs")).arg(desk.path("a.sb3")))
+    Done::of(
+        Command::new("node")
+            .arg(root().join("tools/validate-sb3.mjs"))
+            .arg(desk.path("a.sb3")),
+    )
 }
 
 #[test]
 fn scratchs_parser_takes_every_export() {
     let has_node = Command::new("node").arg("--version").output().is_ok();
     if !has_node || !root().join("tools/node_modules/scratch-parser").is_dir() {
-        let need = "Scratch's parser needs Node.js and `npm install --prefix tools --no-package-lock`";
+        let need =
+            "Scratch's parser needs Node.js and `npm install --prefix tools --no-package-lock`";
         assert!(std::env::var("CI").as_deref() != Ok("true"), "{need}");
         // The test runner would hide what `eprintln!` prints.
         writeln!(std::io::stderr(), "skipped: {need}").unwrap();
@@ -65,7 +72,9 @@ fn scratchs_parser_takes_every_export() {
         validate(&converted(text)).succeeded();
     }
     let desk = Desk::with(&[]);
-    for example in listing("projects").iter().filter(|path| path.extension().is_some_and(|ending| ending == "sb-text"))
+    for example in listing("projects")
+        .iter()
+        .filter(|path| path.extension().is_some_and(|ending| ending == "sb-text"))
     {
         Done::of(desk.command("convert --force").arg(example).arg("a.sb3")).succeeded();
         validate(&desk).succeeded();
@@ -74,15 +83,24 @@ fn scratchs_parser_takes_every_export() {
     validate(&desk).succeeded();
 
     desk.write("a.sb3", r#"{"targets": []}"#);
-    assert!(validate(&desk).err.contains("meta"), "the parser must refuse what lacks a part");
+    assert!(
+        validate(&desk).err.contains("meta"),
+        "the parser must refuse what lacks a part"
+    );
 }
 
 #[test]
 fn a_long_comment_is_cut_into_several() {
     let targets = targets(&converted(&with_long_comment()));
     let comments = targets[1]["comments"].as_object().unwrap().values();
-    let pieces: Vec<&str> = comments.map(|comment| comment["text"].as_str().unwrap()).collect();
-    assert!(pieces.iter().all(|piece| piece.encode_utf16().count() <= 8000));
+    let pieces: Vec<&str> = comments
+        .map(|comment| comment["text"].as_str().unwrap())
+        .collect();
+    assert!(
+        pieces
+            .iter()
+            .all(|piece| piece.encode_utf16().count() <= 8000)
+    );
     assert!(pieces[0].ends_with('\n'));
     assert_eq!(pieces.concat(), long_comment());
 }
@@ -91,10 +109,16 @@ fn a_long_comment_is_cut_into_several() {
 fn names_and_lengths_are_fitted_and_the_project_does_the_same() {
     let desk = converted(&AWKWARD.replace("\\u{d83d}", "half"));
     let targets = targets(&desk);
-    assert_eq!(targets[0]["variables"], json!({"v0-0": ["☁ best", 3, true], "v0-1": ["☁ marked", 4, true]}));
+    assert_eq!(
+        targets[0]["variables"],
+        json!({"v0-0": ["☁ best", 3, true], "v0-1": ["☁ marked", 4, true]})
+    );
     assert_eq!(targets[1]["name"], "_stage_2");
     let sounds = &targets[1]["sounds"];
     assert_eq!([&sounds[0]["name"], &sounds[1]["name"]], ["pop", "pop2"]);
-    assert_eq!([&sounds[2]["sampleCount"], &sounds[2]["rate"]], [96_000, 48_000]);
+    assert_eq!(
+        [&sounds[2]["sampleCount"], &sounds[2]["rate"]],
+        [96_000, 48_000]
+    );
     assert_eq!(desk.run("run a.sb3 --headless").out, "_stage_2: 4\n");
 }

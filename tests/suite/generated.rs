@@ -7,7 +7,12 @@ pub fn config(cases: u32) -> ProptestConfig {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
     // `PROPTEST_CASES` asks for a longer search.
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
-    ProptestConfig { cases, failure_persistence: None, rng_seed, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        failure_persistence: None,
+        rng_seed,
+        ..ProptestConfig::default()
+    }
 }
 
 fn value() -> impl Strategy<Value = String> {
@@ -36,34 +41,40 @@ fn value() -> impl Strategy<Value = String> {
         "(timer)",
         "(length of [list v])",
     ];
-    select(leaves.to_vec()).prop_map(str::to_owned).prop_recursive(3, 8, 2, |inner| {
-        let forms = [
-            "(A + B)",
-            "(A - B)",
-            "(A * B)",
-            "(A / B)",
-            "(A mod B)",
-            "(join A B)",
-            "(letter A of B)",
-            "(round A)",
-            "(pick random A to B)",
-            "(item A of [list v])",
-            "(item # of A in [list v])",
-            "([sqrt v] of A)",
-            "([floor v] of A)",
-            "([abs v] of A)",
-            "([ceiling v] of A)",
-            "(length of (join A []))",
-            "<A < B>",
-            "<A = B>",
-        ];
-        (select(forms.to_vec()), inner.clone(), inner).prop_map(|(form, a, b)| filled(form, &[a, b]))
-    })
+    select(leaves.to_vec())
+        .prop_map(str::to_owned)
+        .prop_recursive(3, 8, 2, |inner| {
+            let forms = [
+                "(A + B)",
+                "(A - B)",
+                "(A * B)",
+                "(A / B)",
+                "(A mod B)",
+                "(join A B)",
+                "(letter A of B)",
+                "(round A)",
+                "(pick random A to B)",
+                "(item A of [list v])",
+                "(item # of A in [list v])",
+                "([sqrt v] of A)",
+                "([floor v] of A)",
+                "([abs v] of A)",
+                "([ceiling v] of A)",
+                "(length of (join A []))",
+                "<A < B>",
+                "<A = B>",
+            ];
+            (select(forms.to_vec()), inner.clone(), inner)
+                .prop_map(|(form, a, b)| filled(form, &[a, b]))
+        })
 }
 
 fn filled(form: &str, parts: &[String]) -> String {
-    let part =
-        |letter: char| ('A'..='C').position(|slot| slot == letter).map_or(letter.to_string(), |at| parts[at].clone());
+    let part = |letter: char| {
+        ('A'..='C')
+            .position(|slot| slot == letter)
+            .map_or(letter.to_string(), |at| parts[at].clone())
+    };
     form.chars().map(part).collect()
 }
 
@@ -107,17 +118,25 @@ fn stack(callable: bool) -> impl Strategy<Value = String> {
         "if <(b) = (7)> then\nset volume to A %\nend",
         "missing A :: custom",
     ];
-    forms.extend(callable.then_some(["f A", "f (3)", "g A", "create clone of [myself v]"]).into_iter().flatten());
-    let command = (select(forms), value(), value()).prop_map(|(form, a, b)| filled(form, &[a, b]) + "\n");
+    forms.extend(
+        callable
+            .then_some(["f A", "f (3)", "g A", "create clone of [myself v]"])
+            .into_iter()
+            .flatten(),
+    );
+    let command =
+        (select(forms), value(), value()).prop_map(|(form, a, b)| filled(form, &[a, b]) + "\n");
     let block = command.prop_recursive(3, 12, 3, |inner| {
-        let body = || proptest::collection::vec(inner.clone(), 1..4).prop_map(|blocks| blocks.concat());
+        let body =
+            || proptest::collection::vec(inner.clone(), 1..4).prop_map(|blocks| blocks.concat());
         let forms = [
             "if A then\nBend\n",
             "if A then\nBelse\nCend\n",
             "repeat (3)\nBend\n",
             "if A then\nBstop [this script v]\nend\n",
         ];
-        (select(forms.to_vec()), condition(), body(), body()).prop_map(|(form, a, b, c)| filled(form, &[a, b, c]))
+        (select(forms.to_vec()), condition(), body(), body())
+            .prop_map(|(form, a, b, c)| filled(form, &[a, b, c]))
     });
     proptest::collection::vec(block, 1..4).prop_map(|blocks| blocks.concat())
 }
@@ -136,8 +155,14 @@ pub fn program() -> impl Strategy<Value = String> {
 /// The same, with most of its work in loops that run without screen refresh.
 pub fn hot_program() -> impl Strategy<Value = String> {
     let never_waits = |blocks: String| {
-        let waits = |line: &&str| line.starts_with("wait") || line.starts_with("glide") || line.ends_with("seconds");
-        blocks.lines().filter(|line| !waits(line)).flat_map(|line| [line, "\n"]).collect::<String>()
+        let waits = |line: &&str| {
+            line.starts_with("wait") || line.starts_with("glide") || line.ends_with("seconds")
+        };
+        blocks
+            .lines()
+            .filter(|line| !waits(line))
+            .flat_map(|line| [line, "\n"])
+            .collect::<String>()
     };
     (program(), stack(true), stack(true)).prop_map(move |(program, first, second)| {
         format!(

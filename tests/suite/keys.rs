@@ -16,5 +16,8 @@ fn the_wheel_starts_an_arrows_hats_and_presses_no_key() {
     for frame in 1..=3 {
         machine.step(input.at(frame)).unwrap();
     }
-    assert_eq!(state(&machine)["targets"][0]["lists"]["log"], json!(["up false", "down false"]));
+    assert_eq!(
+        state(&machine)["targets"][0]["lists"]["log"],
+        json!(["up false", "down false"])
+    );
 }

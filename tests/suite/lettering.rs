@@ -8,13 +8,26 @@ fn a_missing_font_is_named_once() {
     let fonts = "<fontconfig><dir>no fonts here</dir></fontconfig>";
     let desk = crate::support::Desk::with(&[("a.sb-text", project), ("fonts.conf", fonts)]);
     let mut command = desk.command("run a.sb-text --headless --frames 8 --record a.gif");
-    let errors = command.env("FONTCONFIG_FILE", desk.path("fonts.conf")).output().unwrap().stderr;
+    let errors = command
+        .env("FONTCONFIG_FILE", desk.path("fonts.conf"))
+        .output()
+        .unwrap()
+        .stderr;
     let errors = String::from_utf8(errors).unwrap();
-    assert_eq!(errors.matches("install Noto Sans CJK").count(), 1, "{errors}");
-    assert_eq!(errors.matches("install a Noto font for Thai").count(), 1, "{errors}");
+    assert_eq!(
+        errors.matches("install Noto Sans CJK").count(),
+        1,
+        "{errors}"
+    );
+    assert_eq!(
+        errors.matches("install a Noto font for Thai").count(),
+        1,
+        "{errors}"
+    );
 }
 
-/// A label's letters as a window draws them, from left to right. It needs a font with Hebrew and Arabic.
+/// A label's letters as a window draws them, from left to right. It needs a font with Hebrew and
+/// Arabic.
 #[cfg(feature = "window")]
 fn drawn(text: &str) -> String {
     let context = egui::Context::default();
@@ -22,9 +35,13 @@ fn drawn(text: &str) -> String {
     let mut shapes = Vec::new();
     // The first redraw finds the fonts.
     for _ in 0..3 {
-        shapes = context.run_ui(Default::default(), |ui| _ = ui.label(text)).shapes;
+        shapes = context
+            .run_ui(Default::default(), |ui| _ = ui.label(text))
+            .shapes;
     }
-    let Some(egui::Shape::Text(label)) = shapes.pop().map(|clipped| clipped.shape) else { panic!("there is no label") };
+    let Some(egui::Shape::Text(label)) = shapes.pop().map(|clipped| clipped.shape) else {
+        panic!("there is no label")
+    };
     let mut glyphs = label.galley.rows[0].glyphs.clone();
     glyphs.retain(|glyph| glyph.advance_width > 0.0);
     glyphs.sort_by(|a, b| a.pos.x.total_cmp(&b.pos.x));
@@ -38,7 +55,13 @@ fn hebrew_and_arabic_run_from_right_to_left_in_a_panel() {
     for text in ["שלום עולם!", "كرة حمراء؟"] {
         assert_eq!(drawn(text), backwards(text));
     }
-    assert_eq!(drawn("for כדור אדום, line 12"), format!("for {}, line 12", backwards("כדור אדום")));
-    assert_eq!(drawn("זוז 10 צעדים"), format!("{} 10 {}", backwards("צעדים"), backwards("זוז")));
+    assert_eq!(
+        drawn("for כדור אדום, line 12"),
+        format!("for {}, line 12", backwards("כדור אדום"))
+    );
+    assert_eq!(
+        drawn("זוז 10 צעדים"),
+        format!("{} 10 {}", backwards("צעדים"), backwards("זוז"))
+    );
     assert_eq!(drawn("كرة ١٢"), format!("١٢ {}", backwards("كرة")));
 }

@@ -35,11 +35,13 @@ fn machines_of_one_playable_share_their_snapshots() {
 
 #[test]
 fn a_text_is_read_as_its_file_is() {
-    let text = "\u{feff}@variable cafe\u{301} = 4\r\nwhen flag clicked\rchange [caf\u{e9} v] by (1)\r\n";
+    let text =
+        "\u{feff}@variable cafe\u{301} = 4\r\nwhen flag clicked\rchange [caf\u{e9} v] by (1)\r\n";
     let desk = Desk::with(&[("a.sb-text", text)]);
-    for mut run in
-        [Run::from_text(text, 1).unwrap(), Run::open(desk.path("a.sb-text"), &Options::default(), 1).unwrap()]
-    {
+    for mut run in [
+        Run::from_text(text, 1).unwrap(),
+        Run::open(desk.path("a.sb-text"), &Options::default(), 1).unwrap(),
+    ] {
         run.step(1).unwrap();
         assert_eq!(run.value("Sprite1", "caf\u{e9}").unwrap().to_number(), 5.0);
     }
@@ -47,7 +49,9 @@ fn a_text_is_read_as_its_file_is() {
 
 #[test]
 fn a_text_is_held_to_a_files_limits_and_reads_no_files() {
-    let long = Run::from_text(&" ".repeat(limits::LINE_BYTES + 1), 1).err().unwrap();
+    let long = Run::from_text(&" ".repeat(limits::LINE_BYTES + 1), 1)
+        .err()
+        .unwrap();
     assert!(long.to_string().contains("line 1 is longer than"), "{long}");
     let reading = Run::from_text("@list lines file=Cargo.toml", 1);
     assert!(matches!(reading, Err(Error::Load(LoadError::Mistakes(..)))));
@@ -58,7 +62,9 @@ fn calls_that_pass_different_numbers_of_arguments_are_left_to_the_interpreter() 
     let text = "@variable n\ngo\n\ndefine go // run without screen refresh\nrepeat 9\nraise (1)\nraise (2)\nend\n\n\
                 define raise (by)\nchange [n] by (by)";
     let mut project = project(text);
-    project.targets[1].scripts[1].blocks[1].bodies[0][0].inputs.push("7".into());
+    project.targets[1].scripts[1].blocks[1].bodies[0][0]
+        .inputs
+        .push("7".into());
     let mut machine = Machine::new(Playable::new(project, Purpose::Running), 1);
     machine.tier = Tier::Eager;
     machine.step([]).unwrap();

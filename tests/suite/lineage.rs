@@ -5,7 +5,8 @@ use greenflag::model::project::Project;
 use greenflag::text::{Document, NoFiles};
 use proptest::prelude::*;
 
-/// Steps of a lesson. Many give a name, a language or a custom block that changes what an earlier line means.
+/// Steps of a lesson. Many give a name, a language or a custom block that changes what an earlier
+/// line means.
 const STEPS: &[&str] = &[
     "@sprite A\n@script s\nwhen flag clicked\nsay (speed)\nmove (1) steps",
     "@sprite A\n@script s\n- move (1) steps\n+ move (2) steps",
@@ -32,9 +33,17 @@ const STEPS: &[&str] = &[
 fn read(text: &str, names: &[String]) -> (Vec<Project>, Vec<String>) {
     let mut source = Source::new("", text);
     let mut document = Document::new(&mut source, &NoFiles);
-    let projects = names.iter().map(|name| document.variants(name).unwrap().remove(0).project).collect();
+    let projects = names
+        .iter()
+        .map(|name| document.variants(name).unwrap().remove(0).project)
+        .collect();
     let errors = document.finish().into_iter().filter(Diagnostic::is_error);
-    (projects, errors.map(|error| format!("{:?} {}", error.span, error.message)).collect())
+    (
+        projects,
+        errors
+            .map(|error| format!("{:?} {}", error.span, error.message))
+            .collect(),
+    )
 }
 
 proptest! {
@@ -66,20 +75,28 @@ fn the_end_of_a_long_chain_has_every_edit() {
     let mut text = "@sprite A\nwhen flag clicked\nmove (0) steps\n@variant v0\n".to_owned();
     for step in 0..3000 {
         let next = step + 1;
-        text += &format!("@variant v{next} from=v{step}\n- move ({step}) steps\n+ move ({next}) steps\n");
+        text += &format!(
+            "@variant v{next} from=v{step}\n- move ({step}) steps\n+ move ({next}) steps\n"
+        );
     }
     let all: Vec<_> = (0..=3000).map(|step| format!("v{step}")).collect();
     for names in [&all[..], &all[3000..]] {
         let (projects, errors) = read(&text, names);
         assert_eq!(errors, [""; 0]);
-        assert_eq!(projects.last().unwrap().targets[1].scripts[0].blocks[1].inputs[0].name(), "3000");
+        assert_eq!(
+            projects.last().unwrap().targets[1].scripts[0].blocks[1].inputs[0].name(),
+            "3000"
+        );
     }
 }
 
 #[test]
 fn lines_far_down_a_long_text_are_read_like_the_first() {
     let script = "when flag clicked\njump (3) // up\nsay (speed)\ngehe (10) er Schritt\nadd (1) to [speed v]\n";
-    let project = crate::support::project(&format!("{}define jump (height)\nshow\n", script.repeat(4000)));
+    let project = crate::support::project(&format!(
+        "{}define jump (height)\nshow\n",
+        script.repeat(4000)
+    ));
     let scripts = &project.targets[1].scripts;
     assert_eq!(scripts[3999], scripts[0]);
     assert_eq!(scripts[3999].blocks[1].comment.as_deref(), Some("up"));

@@ -44,14 +44,28 @@ fn functions() {
     let mut run = Run::from_text("show", 1).unwrap();
     for (function, argument, reported) in REPORTED {
         let reporter = format!("[{function} v] of ({argument})");
-        assert_eq!(run.value("Sprite1", &reporter).unwrap().to_string(), *reported, "{reporter}");
+        assert_eq!(
+            run.value("Sprite1", &reporter).unwrap().to_string(),
+            *reported,
+            "{reporter}"
+        );
     }
 }
 
 #[test]
 fn pointing_and_moving() {
-    let mut run = Run::from_text("@sprite B x=37 y=-91\n@sprite A\npoint towards (B v)\nmove (7) steps", 1).unwrap();
+    let mut run = Run::from_text(
+        "@sprite B x=37 y=-91\n@sprite A\npoint towards (B v)\nmove (7) steps",
+        1,
+    )
+    .unwrap();
     run.step(1).unwrap();
-    assert_eq!(run.value("A", "direction").unwrap().to_string(), "157.8736651906267");
-    assert_eq!(run.value("A", "x position").unwrap().to_string(), "2.6365505805371128");
+    assert_eq!(
+        run.value("A", "direction").unwrap().to_string(),
+        "157.8736651906267"
+    );
+    assert_eq!(
+        run.value("A", "x position").unwrap().to_string(),
+        "2.6365505805371128"
+    );
 }

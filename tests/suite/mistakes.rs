@@ -8,8 +8,17 @@ fn mistakes(text: &str) -> Vec<String> {
     let (project, mut diagnostics) = text::read(text, &NoFiles);
     diagnostics.extend(check::missing_names(&project));
     let shown = diagnostics.iter().map(|found| {
-        let hint = found.hint.as_ref().map(|hint| format!(" ({hint})")).unwrap_or_default();
-        format!("{:?} at {}: {}{hint}", found.severity, &text[found.span.range()], found.message)
+        let hint = found
+            .hint
+            .as_ref()
+            .map(|hint| format!(" ({hint})"))
+            .unwrap_or_default();
+        format!(
+            "{:?} at {}: {}{hint}",
+            found.severity,
+            &text[found.span.range()],
+            found.message
+        )
     });
     shown.collect()
 }
@@ -29,19 +38,29 @@ fn a_misspelt_block_is_an_error_with_the_nearest() {
         "say (pick randm (1) to (6))",
         "Error at (pick randm (1) to (6)): no block reads `pick randm (1) to (6)` (did you mean `pick random (1) to (6)`?)",
     );
-    reports("define jump\nshow\n\njumb", "Error at jumb: no block reads `jumb` (did you mean `jump`?)");
+    reports(
+        "define jump\nshow\n\njumb",
+        "Error at jumb: no block reads `jumb` (did you mean `jump`?)",
+    );
 }
 
 #[test]
 fn the_hint_is_in_the_files_language() {
-    assert!(mistakes("zeige dich\nwidderhoole bis <>")[0].ends_with("(did you mean `wiederhole bis <>`?)"));
+    assert!(
+        mistakes("zeige dich\nwidderhoole bis <>")[0]
+            .ends_with("(did you mean `wiederhole bis <>`?)")
+    );
 }
 
 #[test]
 fn all_mistakes_are_reported_at_once_and_none_causes_another() {
-    let found =
-        mistakes("@sprite A x=left\n@costume a\n  @rect width=1\nif <mouse dwn?> thn\n  show\nelse\n  hid\nend");
-    let places: Vec<_> = found.iter().map(|found| found.split(':').next().unwrap()).collect();
+    let found = mistakes(
+        "@sprite A x=left\n@costume a\n  @rect width=1\nif <mouse dwn?> thn\n  show\nelse\n  hid\nend",
+    );
+    let places: Vec<_> = found
+        .iter()
+        .map(|found| found.split(':').next().unwrap())
+        .collect();
     assert_eq!(
         places,
         [
@@ -65,20 +84,35 @@ fn two_blocks_that_fit_equally_are_an_error() {
 
 #[test]
 fn a_closed_menu_takes_only_its_items() {
-    reports("set [gost v] effect to (1)", "Error at [gost v]: this menu has no `gost` (did you mean `ghost`?)");
+    reports(
+        "set [gost v] effect to (1)",
+        "Error at [gost v]: this menu has no `gost` (did you mean `ghost`?)",
+    );
 }
 
 #[test]
 fn a_colour_must_be_one() {
-    reports("set pen color to [purpel]", "Error at [purpel]: `purpel` is not a colour (did you mean `purple`?)");
+    reports(
+        "set pen color to [purpel]",
+        "Error at [purpel]: `purpel` is not a colour (did you mean `purple`?)",
+    );
     assert!(mistakes("set pen color to [bad]")[0].starts_with("Error"));
 }
 
 #[test]
 fn declarations_name_what_they_do_not_know() {
-    reports("@sprte A", "Error at sprte: there is no declaration `@sprte` (did you mean `sprite`?)");
-    reports("@sprite A sise=5", "Error at sise: `@sprite` has no attribute `sise` (did you mean `size`?)");
-    reports("@costume a\n@costume a", "Error at a: `a` is declared twice");
+    reports(
+        "@sprte A",
+        "Error at sprte: there is no declaration `@sprte` (did you mean `sprite`?)",
+    );
+    reports(
+        "@sprite A sise=5",
+        "Error at sise: `@sprite` has no attribute `sise` (did you mean `size`?)",
+    );
+    reports(
+        "@costume a\n@costume a",
+        "Error at a: `a` is declared twice",
+    );
     reports(
         "@costume a\n@pixels r=red\n| rb",
         "Error at b: nothing says what `b` stands for (add `b=...` to the `@pixels` line, or write `.` for nothing)",
@@ -91,7 +125,9 @@ fn javascript_gets_one_error() {
         "Some prose.\nfunction update() {\n  dy = dy + 1;\n  if (dy > 0) { y = y + dy; }\n  let a = mget(1, 2);\n}",
     );
     assert!(
-        found.len() == 1 && found[0].contains("JavaScript") && found[0].contains("projects/tile-map.sb-text"),
+        found.len() == 1
+            && found[0].contains("JavaScript")
+            && found[0].contains("projects/tile-map.sb-text"),
         "{found:?}"
     );
 }
@@ -102,7 +138,10 @@ fn what_runs_but_looks_unmeant_is_a_warning() {
         "move (x postion) steps",
         "Warning at (x postion): nothing sets the variable `x postion`, so it stays 0 (did you mean `(x position)`?)",
     );
-    reports("@sprite Ball\ngo to (Bal v)", "Warning at go to (Bal v): there is no sprite `Bal` (did you mean `Ball`?)");
+    reports(
+        "@sprite Ball\ngo to (Bal v)",
+        "Warning at go to (Bal v): there is no sprite `Bal` (did you mean `Ball`?)",
+    );
     reports(
         "move (1,000) steps",
         "Warning at (1,000): this comma is read as a decimal point, which makes 1.000 (for thousands, write `1000`)",

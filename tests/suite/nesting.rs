@@ -8,8 +8,16 @@ use crate::support::Desk;
 
 /// A `say` that says 1, inside C blocks and around reporters.
 fn nested(wraps: usize, reporters: usize) -> String {
-    let value = format!("{}[1]{}", "(join [] ".repeat(reporters), ")".repeat(reporters));
-    format!("when flag clicked\n{}say {value}\n{}", "if <(1) = (1)> then\n".repeat(wraps), "end\n".repeat(wraps))
+    let value = format!(
+        "{}[1]{}",
+        "(join [] ".repeat(reporters),
+        ")".repeat(reporters)
+    );
+    format!(
+        "when flag clicked\n{}say {value}\n{}",
+        "if <(1) = (1)> then\n".repeat(wraps),
+        "end\n".repeat(wraps)
+    )
 }
 
 /// Operators without brackets make blocks too, so this is deeper still.
@@ -19,7 +27,12 @@ fn deepest() -> String {
 }
 
 fn on_a_stack_of(bytes: usize, work: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(bytes).spawn(work).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(bytes)
+        .spawn(work)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 #[test]
@@ -27,10 +40,16 @@ fn a_run_on_a_small_thread_loads_copies_compares_prints_and_drops_them() {
     on_a_stack_of(512 << 10, || {
         let mut run = Run::from_text(&deepest(), 1).unwrap();
         run.step(1).unwrap();
-        assert_eq!(run.machine().targets().last().unwrap().speech().to_string(), "1");
+        assert_eq!(
+            run.machine().targets().last().unwrap().speech().to_string(),
+            "1"
+        );
         let project = run.machine().playable().project();
         assert!(project.clone() == *project);
-        assert_eq!(format!("{project:?}").matches("Join").count(), limits::NESTING - 1);
+        assert_eq!(
+            format!("{project:?}").matches("Join").count(),
+            limits::NESTING - 1
+        );
         let reporter = format!("{}[2]{}", "(join [] ".repeat(990), ")".repeat(990));
         assert_eq!(run.value("Sprite1", &reporter).unwrap().to_number(), 2.0);
     });
@@ -44,7 +63,10 @@ fn an_sb3_opens_on_a_small_thread() {
         on_a_stack_of(512 << 10, move || {
             let mut run = Run::open(desk.path("a.sb3"), &Options::default(), 1).unwrap();
             run.step(1).unwrap();
-            assert_eq!(run.machine().targets().last().unwrap().speech().to_string(), "1");
+            assert_eq!(
+                run.machine().targets().last().unwrap().speech().to_string(),
+                "1"
+            );
         });
     }
 }
@@ -65,7 +87,8 @@ fn deep_calls_without_screen_refresh_fit_any_thread() {
 #[cfg(unix)]
 #[test]
 fn every_command_takes_them_on_a_main_stack_of_1_mb() {
-    let chapters = "@variant other\n@sprite Sprite1 x=5\n@test runs\nwait (1) frames\nexpect <(1) = (1)>\n";
+    let chapters =
+        "@variant other\n@sprite Sprite1 x=5\n@test runs\nwait (1) frames\nexpect <(1) = (1)>\n";
     let desk = Desk::with(&[
         ("a.sb-text", &(deepest() + chapters)),
         ("b.sb-text", &nested(490, 490)),
@@ -86,8 +109,21 @@ fn every_command_takes_them_on_a_main_stack_of_1_mb() {
         "check b.sb3",
     ] {
         let mut command = std::process::Command::new("sh");
-        command.args(["-c", "ulimit -s 1024 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_greenflag")]);
-        let output = command.args(arguments.split(' ')).current_dir(desk.path("")).output().unwrap();
-        assert!(output.status.success(), "{arguments}: {:.300}", String::from_utf8_lossy(&output.stderr));
+        command.args([
+            "-c",
+            "ulimit -s 1024 && exec \"$@\"",
+            "sh",
+            env!("CARGO_BIN_EXE_greenflag"),
+        ]);
+        let output = command
+            .args(arguments.split(' '))
+            .current_dir(desk.path(""))
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "{arguments}: {:.300}",
+            String::from_utf8_lossy(&output.stderr)
+        );
     }
 }

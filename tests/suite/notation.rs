@@ -27,13 +27,22 @@ fn with_neither_end_nor_indentation_a_block_runs_to_the_scripts_end() {
 
 #[test]
 fn with_all_its_ends_a_script_ignores_indentation() {
-    reads("repeat 2\n  show\nhide\n      end\n  stamp", "repeat (2) | show | hide | end | stamp");
+    reads(
+        "repeat 2\n  show\nhide\n      end\n  stamp",
+        "repeat (2) | show | hide | end | stamp",
+    );
 }
 
 #[test]
 fn ends_and_indentation_mix() {
-    reads("forever\n  if <> then\n    show\n  end\n  hide", "forever | if <> then | show | end | hide | end");
-    reads("forever\n  if <> then\n    show\n  hide\nend", "forever | if <> then | show | end | hide | end");
+    reads(
+        "forever\n  if <> then\n    show\n  end\n  hide",
+        "forever | if <> then | show | end | hide | end",
+    );
+    reads(
+        "forever\n  if <> then\n    show\n  hide\nend",
+        "forever | if <> then | show | end | hide | end",
+    );
 }
 
 #[test]
@@ -48,7 +57,10 @@ fn an_else_belongs_to_the_if_that_it_lines_up_with() {
 fn numbers_need_no_brackets_and_menus_no_arrow() {
     reads("go to x:0 y: -1.5", "go to x: (0) y: (-1.5)");
     reads("set [speed] to 0", "set [speed v] to (0)");
-    reads("wait until <key (Space) pressed>", "wait until <key (space v) pressed?>");
+    reads(
+        "wait until <key (Space) pressed>",
+        "wait until <key (space v) pressed?>",
+    );
     reads("broadcast (go)", "broadcast (go v)");
 }
 
@@ -59,11 +71,26 @@ fn a_comma_is_a_decimal_point_only_in_round_brackets() {
 
 #[test]
 fn arithmetic_needs_no_brackets() {
-    reads("set [v] to (v) * -0.8 + 1", "set [v v] to (((v) * (-0.8)) + (1))");
-    reads("move 10 - 4 - 3 * 2 steps", "move (((10) - (4)) - ((3) * (2))) steps");
-    reads("go to x: (a) -1 y: -(b)", "go to x: ((a) - (1)) y: ((0) - (b))");
-    reads("wait until (a) + 1 < 5 and not (b) = 2", "wait until <<((a) + (1)) < (5)> and <not <(b) = (2)>>>");
-    reads("wait until <(a) > 1 or (b) < 2>", "wait until <<(a) > (1)> or <(b) < (2)>>");
+    reads(
+        "set [v] to (v) * -0.8 + 1",
+        "set [v v] to (((v) * (-0.8)) + (1))",
+    );
+    reads(
+        "move 10 - 4 - 3 * 2 steps",
+        "move (((10) - (4)) - ((3) * (2))) steps",
+    );
+    reads(
+        "go to x: (a) -1 y: -(b)",
+        "go to x: ((a) - (1)) y: ((0) - (b))",
+    );
+    reads(
+        "wait until (a) + 1 < 5 and not (b) = 2",
+        "wait until <<((a) + (1)) < (5)> and <not <(b) = (2)>>>",
+    );
+    reads(
+        "wait until <(a) > 1 or (b) < 2>",
+        "wait until <<(a) > (1)> or <(b) < (2)>>",
+    );
 }
 
 #[test]
@@ -84,8 +111,14 @@ fn angle_brackets_are_told_from_comparisons() {
 
 #[test]
 fn colours_have_names() {
-    reads("wait until <touching color [brown]?>", "wait until <touching color [#a52a2a]?>");
-    reads("set pen color to [Brown]\n@color brown = #8b5a2b", "set pen color to [#8b5a2b]");
+    reads(
+        "wait until <touching color [brown]?>",
+        "wait until <touching color [#a52a2a]?>",
+    );
+    reads(
+        "set pen color to [Brown]\n@color brown = #8b5a2b",
+        "set pen color to [#8b5a2b]",
+    );
 }
 
 #[test]
@@ -102,7 +135,10 @@ fn a_script_may_have_lost_its_line_breaks() {
 
 #[test]
 fn in_a_collapsed_line_a_comment_takes_as_few_words_as_it_can() {
-    reads("show hide // two words move (1) steps // last one", "show | hide // two words | move (1) steps // last one");
+    reads(
+        "show hide // two words move (1) steps // last one",
+        "show | hide // two words | move (1) steps // last one",
+    );
     reads("show // hide", "show // hide");
 }
 
@@ -116,7 +152,10 @@ fn a_collapsed_line_may_define_and_call() {
 
 #[test]
 fn case_spacing_and_width_do_not_count() {
-    reads("WAIT   UNTIL ＜Touching （mouse pointer v）？＞", "wait until <touching (mouse-pointer v)?>");
+    reads(
+        "WAIT   UNTIL ＜Touching （mouse pointer v）？＞",
+        "wait until <touching (mouse-pointer v)?>",
+    );
 }
 
 #[test]
@@ -135,8 +174,7 @@ fn a_foreign_reporters_name_is_a_variable_in_an_english_file() {
 
 #[test]
 fn a_name_is_a_parameter_then_declared_then_a_block() {
-    let text =
-        "@variable size = 1\ndefine grow (timer)\nsay (join (timer) (join (size) (answer)))\nsay (size :: looks)";
+    let text = "@variable size = 1\ndefine grow (timer)\nsay (join (timer) (join (size) (answer)))\nsay (size :: looks)";
     let project = crate::support::project(text);
     let mut opcodes = Vec::new();
     project.targets[1].visit(&mut |block| opcodes.push(block.opcode.spec().id));
@@ -144,13 +182,23 @@ fn a_name_is_a_parameter_then_declared_then_a_block() {
         .into_iter()
         .filter(|id| !["procedures_definition", "looks_say", "operator_join"].contains(id))
         .collect();
-    assert_eq!(reporters, ["argument_reporter_string_number", "data_variable", "sensing_answer", "looks_size"]);
+    assert_eq!(
+        reporters,
+        [
+            "argument_reporter_string_number",
+            "data_variable",
+            "sensing_answer",
+            "looks_size"
+        ]
+    );
 }
 
 #[test]
 fn blocks_that_are_spelt_alike_are_told_by_their_slots() {
     let opcode = |text: &str| {
-        crate::support::project(&format!("@list l\n@sprite A\nsay {text}")).targets[1].scripts[0].blocks[1].inputs[0]
+        crate::support::project(&format!("@list l\n@sprite A\nsay {text}")).targets[1].scripts[0]
+            .blocks[1]
+            .inputs[0]
             .block()
             .unwrap()
             .opcode
@@ -158,22 +206,45 @@ fn blocks_that_are_spelt_alike_are_told_by_their_slots() {
             .id
     };
     assert_eq!(
-        ["(length of [l v])", "(length of [l])", "(length of [word])", "(length of (l))"].map(opcode),
-        ["data_lengthoflist", "data_lengthoflist", "operator_length", "operator_length"]
+        [
+            "(length of [l v])",
+            "(length of [l])",
+            "(length of [word])",
+            "(length of (l))"
+        ]
+        .map(opcode),
+        [
+            "data_lengthoflist",
+            "data_lengthoflist",
+            "operator_length",
+            "operator_length"
+        ]
     );
-    assert_eq!(["([sqrt v] of (4))", "([size v] of [A v])"].map(opcode), ["operator_mathop", "sensing_of"]);
+    assert_eq!(
+        ["([sqrt v] of (4))", "([size v] of [A v])"].map(opcode),
+        ["operator_mathop", "sensing_of"]
+    );
 }
 
 #[test]
 fn added_lines_run_and_removed_ones_do_not() {
-    reads("repeat 2\n  show\n-   hide\n+   stamp\n+ pen up", "repeat (2) | show | stamp | end | pen up");
-    reads("forever\n    show\n+   stamp\n    hide", "forever | show | stamp | hide | end");
+    reads(
+        "repeat 2\n  show\n-   hide\n+   stamp\n+ pen up",
+        "repeat (2) | show | stamp | end | pen up",
+    );
+    reads(
+        "forever\n    show\n+   stamp\n    hide",
+        "forever | show | stamp | hide | end",
+    );
     reads("- repeat 2\nshow\n- end\nhide", "show | hide");
 }
 
 #[test]
 fn blocks_after_a_blank_line_continue_an_event_that_can_take_them() {
-    reads("when this sprite clicked\n\nshow\n\nhide", "when this sprite clicked | show | hide");
+    reads(
+        "when this sprite clicked\n\nshow\n\nhide",
+        "when this sprite clicked | show | hide",
+    );
     reads(
         "when this sprite clicked\nforever\n  show\n\nhide",
         "when this sprite clicked | forever | show | end | when green flag clicked | hide",
@@ -192,19 +263,36 @@ fn an_idle_group_does_not_start() {
 
 #[test]
 fn a_comment_turns_screen_refresh_off() {
-    let warp = |text: &str| crate::support::project(text).targets[1].scripts[0].blocks[0].custom.as_ref().unwrap().warp;
-    assert_eq!(["define a // Run without screen refresh", "define a // run quickly"].map(warp), [true, false]);
+    let warp = |text: &str| {
+        crate::support::project(text).targets[1].scripts[0].blocks[0]
+            .custom
+            .as_ref()
+            .unwrap()
+            .warp
+    };
+    assert_eq!(
+        [
+            "define a // Run without screen refresh",
+            "define a // run quickly"
+        ]
+        .map(warp),
+        [true, false]
+    );
 }
 
 #[test]
 fn braces_stand_for_ends() {
-    reads("if <> then {\nshow\n} else {\nhide\n}\nstamp", "if <> then | show | else | hide | end | stamp");
+    reads(
+        "if <> then {\nshow\n} else {\nhide\n}\nstamp",
+        "if <> then | show | else | hide | end | stamp",
+    );
 }
 
 #[test]
 fn nesting_is_read_up_to_its_limit_and_refused_past_it() {
     let read = |depth: usize| {
-        let text = format!("wait until {}{}", "<not ".repeat(depth), ">".repeat(depth)).replace("not >", ">");
+        let text = format!("wait until {}{}", "<not ".repeat(depth), ">".repeat(depth))
+            .replace("not >", ">");
         greenflag::text::read(&text, &greenflag::text::NoFiles).1
     };
     let [within, past] = [1000, 1001].map(read);

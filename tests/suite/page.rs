@@ -1,4 +1,5 @@
-//! The comparison's page in headless Chromium. Without Chromium, and outside CI, that part is skipped.
+//! The comparison's page in headless Chromium. Without Chromium, and outside CI, that part is
+//! skipped.
 
 use std::process::Command;
 
@@ -33,10 +34,14 @@ fn the_page_plays_scrubs_and_keeps_names_as_text() {
         "@sprite \"{NAME}\"\n@costume box\n@rect width=10 height=10 fill=red\nforever\n  change x by 2\n@variant {NAME}\n@vary 2 = 4"
     );
     let desk = Desk::with(&[("a.sb-text", &project)]);
-    desk.run("compare a.sb-text --frames 60 --html a.html").succeeded();
+    desk.run("compare a.sb-text --frames 60 --html a.html")
+        .succeeded();
     let page = desk.read("a.html");
     assert!(!page.contains(NAME) && !page.contains("http://") && !page.contains("<svg"));
-    desk.write("driven.html", page.replacen("</head>", &format!("{DRIVER}</head>"), 1));
+    desk.write(
+        "driven.html",
+        page.replacen("</head>", &format!("{DRIVER}</head>"), 1),
+    );
     let browsed = Command::new("chromium")
         .args([
             "--headless",
@@ -51,9 +56,15 @@ fn the_page_plays_scrubs_and_keeps_names_as_text() {
             format!("file://{}", desk.path("driven.html").display()),
         ])
         .output();
-    let Ok(browsed) = browsed else { return assert!(std::env::var_os("CI").is_none(), "CI must have Chromium") };
+    let Ok(browsed) = browsed else {
+        return assert!(std::env::var_os("CI").is_none(), "CI must have Chromium");
+    };
     let document = String::from_utf8(browsed.stdout).unwrap();
-    let title = document.split_once("<title>").and_then(|(_, rest)| rest.split_once("</title>")).unwrap().0;
+    let title = document
+        .split_once("<title>")
+        .and_then(|(_, rest)| rest.split_once("</title>"))
+        .unwrap()
+        .0;
     let (red, white) = ("255 0 0 255", "255 255 255 255");
     let expected = serde_json::json!({"errors": [], "scrubbed": [[red, white], [white, red], [white, white]], "played": true, "shown": true});
     assert_eq!(title, expected.to_string());

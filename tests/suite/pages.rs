@@ -14,18 +14,37 @@ use crate::support::{Desk, listing, project, standard};
 #[test]
 fn wording_that_is_a_little_off_is_read() {
     for (written, meant) in [
-        ("lorsque le drapeau vert est cliqué", "when green flag clicked"),
+        (
+            "lorsque le drapeau vert est cliqué",
+            "when green flag clicked",
+        ),
         ("gehe (2) er Schritte", "move (2) steps"),
-        ("повторити (4) рази\nштамп\nкінець\nсховати", "repeat (4) | stamp | end | hide"),
+        (
+            "повторити (4) рази\nштамп\nкінець\nсховати",
+            "repeat (4) | stamp | end | hide",
+        ),
         ("перемістити x: (1) y: (2)", "go to x: (1) y: (2)"),
         ("广播消息 [go v]", "broadcast (go v)"),
         ("(3) 歩うごかす", "move (3) steps"),
-        ("ask [?] and wait\nsay (Antwort)", "ask [?] and wait | say (answer)"),
+        (
+            "ask [?] and wait\nsay (Antwort)",
+            "ask [?] and wait | say (answer)",
+        ),
         ("تحرك (١٠) خطوة", "move (10) steps"),
-        ("if <(1) = (1)> then\n  hide\nelse if <(1) = (2)> then\n  show\nend\nstamp", "end | end | stamp"),
-        ("repeat 2\n    hide\n+   if <mouse down?> then\n+       show\n+       stamp", "show | stamp | end | end"),
+        (
+            "if <(1) = (1)> then\n  hide\nelse if <(1) = (2)> then\n  show\nend\nstamp",
+            "end | end | stamp",
+        ),
+        (
+            "repeat 2\n    hide\n+   if <mouse down?> then\n+       show\n+       stamp",
+            "show | stamp | end | end",
+        ),
     ] {
-        assert!(standard(written).ends_with(meant), "{written}: {}", standard(written));
+        assert!(
+            standard(written).ends_with(meant),
+            "{written}: {}",
+            standard(written)
+        );
     }
 }
 
@@ -40,7 +59,14 @@ fn what_is_near_to_the_wrong_block_stays_an_error() {
         "say ((7) % (2))",
         "if !<mouse down?> then",
     ] {
-        assert!(text::read(written, &NoFiles).1.iter().any(Diagnostic::is_error), "{written}: {}", standard(written));
+        assert!(
+            text::read(written, &NoFiles)
+                .1
+                .iter()
+                .any(Diagnostic::is_error),
+            "{written}: {}",
+            standard(written)
+        );
     }
 }
 
@@ -55,25 +81,54 @@ fn pieces(page: &str, kind: PageKind) -> Vec<String> {
 #[test]
 fn scripts_are_found_in_every_kind_of_page() {
     let markdown = "# Hi\n\n1. Do:\n\n   ```blocks3\n   hide\n   show\n   ```\n\n```python\nprint()\n```\n<div>\n```blocks\nstamp\n```\n</div>\n";
-    assert_eq!(pieces(markdown, PageKind::Markdown), ["hide | show", "stamp"]);
-    let html = "<code class=\"blocksound\">no</code><pre class='x blocks'>say &lt;(1) &lt; (2)&gt;</pre>\n<pre><code class=\"blocks\">say [a &amp; b]\n</code></pre>";
-    assert_eq!(pieces(html, PageKind::Html), ["say <(1) < (2)>", "say [a & b]"]);
     assert_eq!(
-        pieces("So: [scratchblocks]hide[/scratchblocks] or <scratchblocks>\nshow\n</scratchblocks>", PageKind::Plain),
+        pieces(markdown, PageKind::Markdown),
+        ["hide | show", "stamp"]
+    );
+    let html = "<code class=\"blocksound\">no</code><pre class='x blocks'>say &lt;(1) &lt; (2)&gt;</pre>\n<pre><code class=\"blocks\">say [a &amp; b]\n</code></pre>";
+    assert_eq!(
+        pieces(html, PageKind::Html),
+        ["say <(1) < (2)>", "say [a & b]"]
+    );
+    assert_eq!(
+        pieces(
+            "So: [scratchblocks]hide[/scratchblocks] or <scratchblocks>\nshow\n</scratchblocks>",
+            PageKind::Plain
+        ),
         ["hide", "show"]
     );
     let plain = "Show\n\nMake it move:\n\nwhen flag clicked\nmove 10 steps\n\nNow hide it with this block.\nwait 1 seconds hide\nThat is all.\n";
-    assert_eq!(pieces(plain, PageKind::Plain), ["move (10) steps", "wait (1) seconds | hide"]);
+    assert_eq!(
+        pieces(plain, PageKind::Plain),
+        ["move (10) steps", "wait (1) seconds | hide"]
+    );
 }
 
 /// The severity, code and line of each finding.
 fn findings(name: &str, text: &str) -> Vec<String> {
     let done = Desk::with(&[(name, text)]).run(&format!("check {name} --json"));
-    let findings: Vec<Json> = done.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(done.status, i32::from(findings.iter().any(|finding| finding["severity"] == "error")));
+    let findings: Vec<Json> = done
+        .out
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    assert_eq!(
+        done.status,
+        i32::from(
+            findings
+                .iter()
+                .any(|finding| finding["severity"] == "error")
+        )
+    );
     findings
         .iter()
-        .map(|it| format!("{} {} {}:{}", it["severity"], it["code"], it["line"], it["column"]).replace('"', ""))
+        .map(|it| {
+            format!(
+                "{} {} {}:{}",
+                it["severity"], it["code"], it["line"], it["column"]
+            )
+            .replace('"', "")
+        })
         .collect()
 }
 
@@ -85,22 +140,41 @@ fn check_warns_of_what_makes_a_script_do_nothing() {
         ("broadcast (go v)", "unheard-message 7:1"),
         ("when I receive [go v]\nhide", "unsent-message 7:1"),
         ("say (score)", "unset-variable 7:5"),
-        ("set [Score v] to (1)\nchange [score v] by (1)\nsay (score)", "two-spellings 7:1"),
+        (
+            "set [Score v] to (1)\nchange [score v] by (1)\nsay (score)",
+            "two-spellings 7:1",
+        ),
         ("say <touching color [#202020]?>", "absent-color 7:5"),
-        ("say <color [#000000] is touching [#ff0000]?>", "swapped-colors 7:5"),
+        (
+            "say <color [#000000] is touching [#ff0000]?>",
+            "swapped-colors 7:5",
+        ),
         ("forever\nend\nhide", "never-runs 9:1"),
         ("define unused\nhide", "never-runs 7:1"),
         ("when I start as a clone\nhide", "never-runs 7:1"),
     ] {
-        assert_eq!(findings("a.sb-text", &format!("{scene}{script}")), [format!("warning {finding}")], "{script}");
+        assert_eq!(
+            findings("a.sb-text", &format!("{scene}{script}")),
+            [format!("warning {finding}")],
+            "{script}"
+        );
     }
-    assert_eq!(findings("a.sb-text", &format!("{scene}say <color [#ff0000] is touching [#000000]?>")), [""; 0]);
+    assert_eq!(
+        findings(
+            "a.sb-text",
+            &format!("{scene}say <color [#ff0000] is touching [#000000]?>")
+        ),
+        [""; 0]
+    );
 }
 
 #[test]
 fn check_lists_readings_and_gives_a_pages_own_places() {
     let page = "Text.\n\n- Step:\n\n  ```blocks\n  go to (Cat v)\n  move 5 steps\n  mvoe (speed) steps\n  ```\n";
-    assert_eq!(findings("a.md", page), ["note reading 7:8", "error unknown-block 8:3"]);
+    assert_eq!(
+        findings("a.md", page),
+        ["note reading 7:8", "error unknown-block 8:3"]
+    );
     assert!(
         Desk::with(&[("a.md", page)])
             .run("check a.md")
@@ -113,7 +187,11 @@ fn check_lists_readings_and_gives_a_pages_own_places() {
 fn the_examples_have_nothing_to_warn_of() {
     for path in listing("projects") {
         let found = findings("a.sb-text", &std::fs::read_to_string(&path).unwrap());
-        assert!(found.iter().all(|finding| finding.starts_with("note")), "{}: {found:?}", path.display());
+        assert!(
+            found.iter().all(|finding| finding.starts_with("note")),
+            "{}: {found:?}",
+            path.display()
+        );
     }
 }
 
@@ -122,14 +200,26 @@ const PAGE: &str = "```blocks\nwhen flag clicked\nforever\nchange y by -2\nend\n
 
 #[test]
 fn a_project_takes_its_scripts_from_a_page() {
-    let desk = Desk::with(&[("lesson.md", PAGE), ("bad.md", "\n```blocks\nmvoe 1 steps\n```")]);
+    let desk = Desk::with(&[
+        ("lesson.md", PAGE),
+        ("bad.md", "\n```blocks\nmvoe 1 steps\n```"),
+    ]);
     let run = |attributes: &str| {
-        desk.write("a.sb-text", format!("@sprite Wall\n@sprite Ball\n@script fall {attributes}"));
+        desk.write(
+            "a.sb-text",
+            format!("@sprite Wall\n@sprite Ball\n@script fall {attributes}"),
+        );
         desk.run("run a.sb-text --headless --frames 1")
     };
     assert_eq!(run("file=lesson.md number=1").succeeded().out, "");
-    assert_eq!(run("file=lesson.md containing=\"say [Ouch]\"").succeeded().out, "Ball: Ouch\n");
-    run("file=lesson.md containing=\"change y by (-2)\"").refused_with("several pieces have that block: 1, 3");
+    assert_eq!(
+        run("file=lesson.md containing=\"say [Ouch]\"")
+            .succeeded()
+            .out,
+        "Ball: Ouch\n"
+    );
+    run("file=lesson.md containing=\"change y by (-2)\"")
+        .refused_with("several pieces have that block: 1, 3");
     run("file=lesson.md number=4").refused_with("the page has 3 pieces");
     run("file=bad.md").refused_with("bad.md:3:1");
 }
@@ -143,9 +233,15 @@ fn a_new_project_runs_at_once() {
     desk.run("new ball --from lesson.md").succeeded();
     let text = desk.read("ball.sb-text");
     assert!(
-        ["@sprite Wall", "@costume flat", "fill=#804000", "@script hint 2 idle=true", "A guess"]
-            .iter()
-            .all(|part| text.contains(part)),
+        [
+            "@sprite Wall",
+            "@costume flat",
+            "fill=#804000",
+            "@script hint 2 idle=true",
+            "A guess"
+        ]
+        .iter()
+        .all(|part| text.contains(part)),
         "{text}"
     );
     assert_eq!(desk.run("run ball.sb-text --frames 90").succeeded().out, "");
@@ -161,20 +257,34 @@ fn a_new_project_runs_at_once() {
 
 #[test]
 fn a_new_project_follows_a_pages_pictures_hints_and_sentences() {
-    let fence = |picture: &str, script: &str| format!("{picture}\n\n```blocks3\n{script}\n```\n\nText.\n\n");
+    let fence = |picture: &str, script: &str| {
+        format!("{picture}\n\n```blocks3\n{script}\n```\n\nText.\n\n")
+    };
     let page = [
         fence(
             "![Kugel](images/ball_sprite.png)",
             "when flag clicked\nrepeat (2)\nturn cw (1) degrees\nend\nbroadcast (hit v)",
         ),
-        fence("![result](images/screenshot.png)", "repeat (2)\nturn cw (1) degrees\nend\n\ngo to (Big Cat v)"),
-        fence("![Katze](images/big-cat-sprite.png)", "when I receive [hit v]\nsay (Ouch!)\nthink (hm)"),
+        fence(
+            "![result](images/screenshot.png)",
+            "repeat (2)\nturn cw (1) degrees\nend\n\ngo to (Big Cat v)",
+        ),
+        fence(
+            "![Katze](images/big-cat-sprite.png)",
+            "when I receive [hit v]\nsay (Ouch!)\nthink (hm)",
+        ),
     ];
     let desk = Desk::with(&[("lesson.md", &page.concat())]);
     desk.run("new a --from lesson.md").succeeded();
-    assert_eq!(desk.run("run a.sb-text --headless").succeeded().out, "Big Cat: Ouch!\nBig Cat: hm\n");
+    assert_eq!(
+        desk.run("run a.sb-text --headless").succeeded().out,
+        "Big Cat: Ouch!\nBig Cat: hm\n"
+    );
     let text = desk.read("a.sb-text");
-    assert!(text.contains("@sprite ball\n") && text.matches("repeat (2)").count() == 2, "{text}");
+    assert!(
+        text.contains("@sprite ball\n") && text.matches("repeat (2)").count() == 2,
+        "{text}"
+    );
 }
 
 #[test]
@@ -183,7 +293,13 @@ fn fmt_keeps_comments_declarations_marks_and_what_the_project_does() {
                  @variant b\n- set [v] to (v) * 2 + 1\n+ move 2 steps // new\n@test t\nexpect (v) = 3 within 5 frames\n";
 
     let desk = Desk::with(&[("a.sb-text", loose)]);
-    assert_eq!((desk.run("fmt a.sb-text --check").status, desk.read("a.sb-text").as_str()), (1, loose));
+    assert_eq!(
+        (
+            desk.run("fmt a.sb-text --check").status,
+            desk.read("a.sb-text").as_str()
+        ),
+        (1, loose)
+    );
     desk.run("fmt a.sb-text").succeeded();
     let text = desk.read("a.sb-text");
     let parts = [
@@ -201,11 +317,16 @@ fn fmt_keeps_comments_declarations_marks_and_what_the_project_does() {
     assert!(desk.read("a.sb-text").contains("wiederhole (2) mal"));
     desk.write("a.md", "- Do:\n\n  ```blocks\n  repeat 2\n  hide\n  ```\n");
     desk.run("fmt a.md").succeeded();
-    assert_eq!(desk.read("a.md"), "- Do:\n\n  ```blocks\n  repeat (2)\n    hide\n  end\n  ```\n");
+    assert_eq!(
+        desk.read("a.md"),
+        "- Do:\n\n  ```blocks\n  repeat (2)\n    hide\n  end\n  ```\n"
+    );
 }
 
 fn formatted(text: &str, language: Option<Language>) -> String {
-    Document::new(&mut Source::new("", text), &NoFiles).formatted(text.len(), language, text::Care::Usual).text
+    Document::new(&mut Source::new("", text), &NoFiles)
+        .formatted(text.len(), language, text::Care::Usual)
+        .text
 }
 
 proptest! {

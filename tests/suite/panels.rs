@@ -32,12 +32,17 @@ set [speed v] to (9)
 
 fn harness<'a, A: App + 'a>(app: A) -> Harness<'a, A> {
     let mut screen = OffScreen::default();
-    let builder = Harness::builder().with_size(app.size()).with_step_dt(1.0 / 30.0);
+    let builder = Harness::builder()
+        .with_size(app.size())
+        .with_step_dt(1.0 / 30.0);
     builder.build_ui_state(move |ui, app: &mut A| app.ui(ui, &mut screen), app)
 }
 
 fn debugging() -> Harness<'static, DebugWindow> {
-    harness(DebugWindow::new(Debugger::new(&loaded(FALL), Course::new(1, Recording::default())), None))
+    harness(DebugWindow::new(
+        Debugger::new(&loaded(FALL), Course::new(1, Recording::default())),
+        None,
+    ))
 }
 
 #[track_caller]
@@ -52,11 +57,17 @@ fn a_click_on_a_block_stops_the_run_there_and_why_leads_back() {
     click(&mut window, "set [speed v] to (0)");
     window.key_press(Key::F5);
     window.run_steps(30);
-    assert_eq!(window.state().debugger.describe_now(), "Frame 10, Ball, line 7: set [speed v] to (0)");
+    assert_eq!(
+        window.state().debugger.describe_now(),
+        "Frame 10, Ball, line 7: set [speed v] to (0)"
+    );
     click(&mut window, "why y position");
     window.get_by_label_contains("It was 5 until frame 10");
     click(&mut window, "Go there");
-    assert_eq!(window.state().debugger.describe_now(), "Frame 10, Ball, line 5: change y by (speed)");
+    assert_eq!(
+        window.state().debugger.describe_now(),
+        "Frame 10, Ball, line 5: change y by (speed)"
+    );
 }
 
 #[test]
@@ -72,7 +83,10 @@ fn keys_and_buttons_step_both_ways() {
     assert!(press(Modifiers::CTRL, Key::F11).contains("line 3"));
     assert_eq!(press(Modifiers::NONE, Key::F8), "After frame 1");
     click(&mut window, "Next turn of this script");
-    assert_eq!(window.state().debugger.describe_now(), "Frame 2, Ball, line 3: forever");
+    assert_eq!(
+        window.state().debugger.describe_now(),
+        "Frame 2, Ball, line 3: forever"
+    );
 }
 
 #[test]
@@ -85,7 +99,11 @@ fn a_typed_watch_follows_the_run_and_live_keys_reach_it() {
     window.run_steps(2);
     click(&mut window, "Next frame");
     window.get_by_label("-100");
-    Stroke::Down(KeyCode::Space.into(), Some(greenflag::engine::compile::Key::Space)).send(&window.ctx);
+    Stroke::Down(
+        KeyCode::Space.into(),
+        Some(greenflag::engine::compile::Key::Space),
+    )
+    .send(&window.ctx);
     window.run_steps(2);
     click(&mut window, "Next frame");
     window.get_by_label("900");
@@ -95,13 +113,21 @@ fn a_typed_watch_follows_the_run_and_live_keys_reach_it() {
 
 #[test]
 fn a_comparison_shows_the_first_difference_and_opens_the_debugger_there() {
-    let desk =
-        Desk::with(&[("a.sb-text", &format!("{FALL}@variant bouncy\n- set [speed v] to (0)\n+ set [speed v] to (5)"))]);
+    let desk = Desk::with(&[(
+        "a.sb-text",
+        &format!("{FALL}@variant bouncy\n- set [speed v] to (0)\n+ set [speed v] to (5)"),
+    )]);
     let contents = open::read(&desk.path("a.sb-text"), &[], Wanted::AllVariants).unwrap();
     let source = Arc::new(contents.source);
-    let contenders: Vec<_> =
-        contents.variants.into_iter().map(|variant| Contender::new(variant, Arc::clone(&source), None)).collect();
-    let mut window = harness(CompareWindow::new(&contenders, &Course::new(1, Recording::default())));
+    let contenders: Vec<_> = contents
+        .variants
+        .into_iter()
+        .map(|variant| Contender::new(variant, Arc::clone(&source), None))
+        .collect();
+    let mut window = harness(CompareWindow::new(
+        &contenders,
+        &Course::new(1, Recording::default()),
+    ));
     window.run_steps(20);
     click(&mut window, "Overlay");
     click(&mut window, "Show frame 10");

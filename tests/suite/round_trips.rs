@@ -1,4 +1,5 @@
-//! Projects whose names and texts look like anything else, through every writer and in every language.
+//! Projects whose names and texts look like anything else, through every writer and in every
+//! language.
 
 use greenflag::model::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
 use greenflag::model::diagnostic::Source;
@@ -57,7 +58,11 @@ impl Maker {
     }
 
     fn some_names(&mut self) -> Vec<&'static str> {
-        self.names.clone().into_iter().filter(|_| self.below(2) == 0).collect()
+        self.names
+            .clone()
+            .into_iter()
+            .filter(|_| self.below(2) == 0)
+            .collect()
     }
 
     fn opcode(&mut self, is_wanted: impl Fn(Shape) -> bool) -> Opcode {
@@ -66,9 +71,14 @@ impl Maker {
         loop {
             let opcode = self.pick(Opcode::ALL);
             let spec = opcode.spec();
-            let is_scratchs = spec.category != Category::Testing && !format!("{opcode:?}").contains("Tile");
-            let has_names = matches!(spec.category, Category::Variables | Category::Lists | Category::Operators);
-            let is_plain = !spec.text.is_empty() && !matches!(opcode, Opcode::Define | Opcode::Stop);
+            let is_scratchs =
+                spec.category != Category::Testing && !format!("{opcode:?}").contains("Tile");
+            let has_names = matches!(
+                spec.category,
+                Category::Variables | Category::Lists | Category::Operators
+            );
+            let is_plain =
+                !spec.text.is_empty() && !matches!(opcode, Opcode::Define | Opcode::Stop);
             if is_scratchs && is_plain && is_wanted(spec.shape) && (has_names || !is_narrow) {
                 return opcode;
             }
@@ -76,10 +86,19 @@ impl Maker {
     }
 
     fn block(&mut self, opcode: Opcode, depth: usize) -> Block {
-        // Only its menu's item tells a gesture's `when ()` from a slip, so text cannot put a reporter there.
-        let is_gesture = matches!(opcode, Opcode::MicrobitWhenGesture | Opcode::ForceWhenGesture);
+        // Only its menu's item tells a gesture's `when ()` from a slip, so text cannot put a
+        // reporter there.
+        let is_gesture = matches!(
+            opcode,
+            Opcode::MicrobitWhenGesture | Opcode::ForceWhenGesture
+        );
         let input_depth = if is_gesture { usize::MAX } else { depth };
-        let inputs: Vec<_> = opcode.spec().slots.iter().map(|slot| self.input(slot.kind, input_depth)).collect();
+        let inputs: Vec<_> = opcode
+            .spec()
+            .slots
+            .iter()
+            .map(|slot| self.input(slot.kind, input_depth))
+            .collect();
         let mut block = Block::new(opcode, inputs);
         for body in &mut block.bodies {
             *body = self.stack(depth + 1);
@@ -108,7 +127,8 @@ impl Maker {
     }
 
     fn item(&mut self, menu: Menu) -> Input {
-        let takes_names = menu.offers_sprites() || matches!(menu, Menu::Backdrop | Menu::Property | Menu::Position);
+        let takes_names = menu.offers_sprites()
+            || matches!(menu, Menu::Backdrop | Menu::Property | Menu::Position);
         if menu.items().is_empty() || takes_names && self.below(2) == 0 {
             return self.name().into();
         }
@@ -120,7 +140,12 @@ impl Maker {
             let opcode = self.opcode(Shape::reports);
             return self.block(opcode, depth);
         }
-        let opcode = self.pick(&[Opcode::Variable, Opcode::Variable, Opcode::List, Opcode::Parameter]);
+        let opcode = self.pick(&[
+            Opcode::Variable,
+            Opcode::Variable,
+            Opcode::List,
+            Opcode::Parameter,
+        ]);
         Block::new(opcode, [self.name().into()])
     }
 
@@ -135,7 +160,10 @@ impl Maker {
                     Part::Condition => Some(SlotKind::Condition),
                 });
                 let inputs: Vec<_> = kinds.map(|kind| self.input(kind, depth)).collect();
-                blocks.push(Block { custom: Some(Box::new(Custom::call(parts))), ..Block::new(Opcode::Call, inputs) });
+                blocks.push(Block {
+                    custom: Some(Box::new(Custom::call(parts))),
+                    ..Block::new(Opcode::Call, inputs)
+                });
             } else if depth < 2 && self.below(6) == 0 {
                 let opcode = self.pick(&[Opcode::If, Opcode::IfElse, Opcode::Repeat]);
                 blocks.push(self.block(opcode, depth));
@@ -148,8 +176,15 @@ impl Maker {
     }
 
     fn custom(&mut self) -> Custom {
-        let wording = if self.below(3) == 0 { self.name() } else { self.pick(WORDINGS) };
-        let mut custom = Custom { warp: self.below(2) == 0, ..Custom::default() };
+        let wording = if self.below(3) == 0 {
+            self.name()
+        } else {
+            self.pick(WORDINGS)
+        };
+        let mut custom = Custom {
+            warp: self.below(2) == 0,
+            ..Custom::default()
+        };
         for word in wording.split_whitespace() {
             match (word, custom.parts.last_mut()) {
                 ("_", _) => custom.parts.push(Part::Slot),
@@ -158,27 +193,45 @@ impl Maker {
                 _ => custom.parts.push(Part::Label(word.to_owned())),
             }
         }
-        custom.parameters = self.names[..custom.slots().count()].iter().map(|name| name.to_string()).collect();
+        custom.parameters = self.names[..custom.slots().count()]
+            .iter()
+            .map(|name| name.to_string())
+            .collect();
         custom
     }
 
     fn fill(&mut self, target: &mut Target) {
         for name in self.some_names() {
-            target.variables.push(Variable { name: name.to_owned(), value: Value::from(self.name()), cloud: false });
-            target.monitors.push(Monitor::hidden(Block::new(Opcode::Variable, [name.into()])));
+            target.variables.push(Variable {
+                name: name.to_owned(),
+                value: Value::from(self.name()),
+                cloud: false,
+            });
+            target
+                .monitors
+                .push(Monitor::hidden(Block::new(Opcode::Variable, [name.into()])));
         }
         for name in self.some_names() {
-            target.lists.push(List { name: name.to_owned(), items: vec![Value::from(self.name())] });
+            target.lists.push(List {
+                name: name.to_owned(),
+                items: vec![Value::from(self.name())],
+            });
         }
         for name in self.some_names() {
-            target.costumes.push(Costume { name: name.to_owned(), ..Costume::blank_backdrop() });
+            target.costumes.push(Costume {
+                name: name.to_owned(),
+                ..Costume::blank_backdrop()
+            });
         }
         self.customs = vec![self.custom(), self.custom()];
         self.customs.dedup_by(|a, b| a.parts == b.parts);
         let opcode = self.opcode(|shape| shape == Shape::Hat);
         let mut hats = vec![self.block(opcode, 0)];
         for custom in &self.customs {
-            hats.push(Block { custom: Some(Box::new(custom.clone())), ..Block::new(Opcode::Define, []) });
+            hats.push(Block {
+                custom: Some(Box::new(custom.clone())),
+                ..Block::new(Opcode::Define, [])
+            });
         }
         for hat in hats {
             let mut blocks = vec![hat];
@@ -190,20 +243,30 @@ impl Maker {
 
 /// `sprites` is the most sprites that have scripts. The stage has scripts only beside several.
 fn hostile_project(sprites: usize) -> impl Strategy<Value = Project> {
-    proptest::sample::subsequence(NAMES, 3).prop_shuffle().no_shrink().prop_perturb(move |names, random| {
-        let mut maker = Maker { random, names, customs: Vec::new() };
-        let mut project = Project::default();
-        project.targets.extend(maker.names[..sprites].iter().map(|name| Target::new(name)));
-        for target in &mut project.targets[usize::from(sprites == 1)..] {
-            maker.fill(target);
-        }
-        project.complete();
-        project
-    })
+    proptest::sample::subsequence(NAMES, 3)
+        .prop_shuffle()
+        .no_shrink()
+        .prop_perturb(move |names, random| {
+            let mut maker = Maker {
+                random,
+                names,
+                customs: Vec::new(),
+            };
+            let mut project = Project::default();
+            project
+                .targets
+                .extend(maker.names[..sprites].iter().map(|name| Target::new(name)));
+            for target in &mut project.targets[usize::from(sprites == 1)..] {
+                maker.fill(target);
+            }
+            project.complete();
+            project
+        })
 }
 
 fn language() -> impl Strategy<Value = Language> {
-    prop_oneof![1 => Just(Language::ENGLISH), 4 => select(Language::all().collect::<Vec<_>>())].no_shrink()
+    prop_oneof![1 => Just(Language::ENGLISH), 4 => select(Language::all().collect::<Vec<_>>())]
+        .no_shrink()
 }
 
 /// Each block with its inputs as text, since a file does not say whether a typed 5 is a number.
@@ -211,9 +274,16 @@ fn blocks(target: &Target) -> Vec<String> {
     let mut lines = Vec::new();
     for block in target.scripts.iter().flat_map(|script| &script.blocks) {
         block.visit(&mut |block| {
-            let inputs: Vec<_> = block.inputs.iter().map(|input| (input.block().is_some(), input.name())).collect();
+            let inputs: Vec<_> = block
+                .inputs
+                .iter()
+                .map(|input| (input.block().is_some(), input.name()))
+                .collect();
             let bodies: Vec<_> = block.bodies.iter().map(Vec::len).collect();
-            lines.push(format!("{:?} {inputs:?} {bodies:?} {:?}", block.opcode, block.custom));
+            lines.push(format!(
+                "{:?} {inputs:?} {bodies:?} {:?}",
+                block.opcode, block.custom
+            ));
         });
     }
     lines

@@ -14,7 +14,13 @@ pub struct Running(pub Child);
 impl Running {
     pub fn signal(&self, name: &str) {
         let line = format!("kill -s {name} {}", self.0.id());
-        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &line])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     #[track_caller]
@@ -38,18 +44,33 @@ impl Drop for Running {
 
 pub fn names_in(desk: &Desk) -> Vec<String> {
     let entries = fs::read_dir(desk.path("")).unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
 
 /// A run without end, once it is under way. It waits whenever the pipe of its output is full.
 fn endless_run(desk: &Desk) -> Running {
-    desk.write("a.sb-text", "when green flag clicked\nforever\nchange [n] by 1\nsay (n)\nend\n");
-    desk.run("run a.sb-text --headless --frames 1 --screenshot end.png").succeeded();
-    let mut command = desk.command("run a.sb-text --headless --frames 9999999999 --screenshot end.png");
-    let mut run = Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-    BufReader::new(run.0.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    desk.write(
+        "a.sb-text",
+        "when green flag clicked\nforever\nchange [n] by 1\nsay (n)\nend\n",
+    );
+    desk.run("run a.sb-text --headless --frames 1 --screenshot end.png")
+        .succeeded();
+    let mut command =
+        desk.command("run a.sb-text --headless --frames 9999999999 --screenshot end.png");
+    let mut run = Running(
+        command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    BufReader::new(run.0.stdout.as_mut().unwrap())
+        .read_line(&mut String::new())
+        .unwrap();
     run
 }
 
@@ -83,9 +104,23 @@ fn a_run_that_is_killed_leaves_the_old_file_and_no_other() {
 fn a_debugger_that_waits_for_a_command_ends_on_kill() {
     let desk = Desk::with(&[("a.sb-text", "when green flag clicked\nmove 10 steps\n")]);
     let mut command = desk.command("debug a.sb-text --terminal");
-    let mut debugger = Running(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
-    debugger.0.stdin.as_mut().unwrap().write_all(b"help\n").unwrap();
-    BufReader::new(debugger.0.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    let mut debugger = Running(
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    );
+    debugger
+        .0
+        .stdin
+        .as_mut()
+        .unwrap()
+        .write_all(b"help\n")
+        .unwrap();
+    BufReader::new(debugger.0.stdout.as_mut().unwrap())
+        .read_line(&mut String::new())
+        .unwrap();
     debugger.signal("TERM");
     assert_eq!(debugger.ended().signal(), Some(15));
 }

@@ -22,7 +22,10 @@ pub fn root() -> &'static Path {
 
 /// The entries of a folder of the repository, by name.
 pub fn listing(folder: &str) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = fs::read_dir(root().join(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     paths
 }
@@ -36,18 +39,25 @@ pub fn open(path: &Path, purpose: Purpose) -> Playable {
 }
 
 pub fn open_whole(path: &Path, purpose: Purpose) -> Loaded {
-    open::open(path, &Options::default(), purpose).unwrap_or_else(|error| panic!("{}: {error:?}", path.display()))
+    open::open(path, &Options::default(), purpose)
+        .unwrap_or_else(|error| panic!("{}: {error:?}", path.display()))
 }
 
 /// A text as a debugger wants it.
 pub fn loaded(text: &str) -> Loaded {
-    open_whole(&Desk::with(&[("a.sb-text", text)]).path("a.sb-text"), Purpose::Stepping)
+    open_whole(
+        &Desk::with(&[("a.sb-text", text)]).path("a.sb-text"),
+        Purpose::Stepping,
+    )
 }
 
 #[track_caller]
 pub fn project(text: &str) -> Project {
     let (project, diagnostics) = text::read(text, &NoFiles);
-    assert!(!diagnostics.iter().any(|diagnostic| diagnostic.is_error()), "{text}\n{diagnostics:#?}");
+    assert!(
+        !diagnostics.iter().any(|diagnostic| diagnostic.is_error()),
+        "{text}\n{diagnostics:#?}"
+    );
     project
 }
 
@@ -85,11 +95,18 @@ pub fn run(playable: &Playable, input: &Recording, frames: usize) -> Vec<Json> {
 
 /// The rule for traces: numbers agree to 1e-9, and with text that spells them.
 pub fn agree(a: &Json, b: &Json) -> bool {
-    let text = |json: &Json| json.as_str().map_or_else(|| json.to_string(), str::to_owned);
+    let text = |json: &Json| {
+        json.as_str()
+            .map_or_else(|| json.to_string(), str::to_owned)
+    };
     match (a, b) {
-        (Json::Array(a), Json::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| agree(a, b)),
+        (Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| agree(a, b))
+        }
         (Json::Object(a), Json::Object(b)) => {
-            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| agree(a, b)))
+            a.len() == b.len()
+                && a.iter()
+                    .all(|(key, a)| b.get(key).is_some_and(|b| agree(a, b)))
         }
         (Json::String(a), Json::String(b)) => a == b,
         _ => match (text(a).parse::<f64>(), text(b).parse::<f64>()) {
@@ -134,8 +151,15 @@ impl Desk {
     /// The arguments are split at spaces. There is no display.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_greenflag"));
-        command.args(arguments.split(' ')).current_dir(self.0.path());
-        for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "CLICOLOR_FORCE"] {
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.0.path());
+        for name in [
+            "DISPLAY",
+            "WAYLAND_DISPLAY",
+            "WAYLAND_SOCKET",
+            "CLICOLOR_FORCE",
+        ] {
             command.env_remove(name);
         }
         command
@@ -165,6 +189,9 @@ impl Done {
 
     #[track_caller]
     pub fn refused_with(&self, words: &str) {
-        assert!(self.status == 2 && self.err.contains(words), "wanted `{words}`, got {self:#?}");
+        assert!(
+            self.status == 2 && self.err.contains(words),
+            "wanted `{words}`, got {self:#?}"
+        );
     }
 }

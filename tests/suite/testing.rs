@@ -38,7 +38,12 @@ fn tested(tests: &str) -> crate::support::Done {
 fn every_example_keeps_its_promises() {
     for path in listing("projects") {
         let done = Desk::with(&[]).run(&format!("test {}", path.display()));
-        assert!(done.status == 0 && done.err.is_empty(), "{}{}", done.out, done.err);
+        assert!(
+            done.status == 0 && done.err.is_empty(),
+            "{}{}",
+            done.out,
+            done.err
+        );
     }
 }
 
@@ -49,14 +54,26 @@ fn a_test_that_sends_and_reads_changes_nothing() {
     let desk = Desk::with(&[("a.sb-text", &format!("{GAME}{test}"))]);
     let contents = open::read(&desk.path("a.sb-text"), &[], Wanted::Everything).unwrap();
     let playable = Playable::new(contents.variants[0].project.clone(), Purpose::Running);
-    let examiner = Examiner { aliases: &[], takes_pictures: false };
+    let examiner = Examiner {
+        aliases: &[],
+        takes_pictures: false,
+    };
     let trial = examiner.trial(&contents.tests[0], &playable, 1);
-    let presses =
-        (4..21).step_by(2).map(|frame| format!("{frame} key-down right arrow\n{} key-up right arrow\n", frame + 1));
-    let keys =
-        Recording::parse(&format!("1 key-down right arrow\n4 key-up right arrow\n{}", presses.collect::<String>()))
-            .unwrap();
-    assert_eq!((trial.verdict, &trial.course.input), (Verdict::Passed, &keys));
+    let presses = (4..21).step_by(2).map(|frame| {
+        format!(
+            "{frame} key-down right arrow\n{} key-up right arrow\n",
+            frame + 1
+        )
+    });
+    let keys = Recording::parse(&format!(
+        "1 key-down right arrow\n4 key-up right arrow\n{}",
+        presses.collect::<String>()
+    ))
+    .unwrap();
+    assert_eq!(
+        (trial.verdict, &trial.course.input),
+        (Verdict::Passed, &keys)
+    );
     assert_eq!(state(&trial.machine), run(&playable, &keys, 21)[20]);
 }
 
@@ -66,7 +83,12 @@ fn a_test_can_click_answer_count_and_set_a_scene() {
                 expect <(speech of [Boat v]) = [Ada]> within 5 frames\nwait until <(clones of [Boat v]) = (mine)>\n\
                 expect <(clones of [Boat v] where <(y position) > (1)>) = (2)>\nexpect <(times [named v] was sent) = (1)>\n\
                 press [q v]\nwait 2 frames\nexpect <(clones of [Boat v]) = (0)>\nexpect <(x position) = (100)>\n";
-    assert!(tested(test).succeeded().out.contains("test all of it ... ok"));
+    assert!(
+        tested(test)
+            .succeeded()
+            .out
+            .contains("test all of it ... ok")
+    );
 }
 
 #[test]
@@ -88,13 +110,20 @@ fn a_failure_shows_its_parts_and_opens_in_the_debugger() {
         assert!(done.out.contains(words), "{words}: {}", done.out);
     }
     assert!(
-        desk.read("j.xml").contains("<failure message=\"it does not hold after frame 1\">")
+        desk.read("j.xml")
+            .contains("<failure message=\"it does not hold after frame 1\">")
             && desk.read("j.xml").contains("&lt; (9)")
     );
-    let command = done.out.lines().find_map(|line| line.strip_prefix("To look into it: greenflag ")).unwrap();
+    let command = done
+        .out
+        .lines()
+        .find_map(|line| line.strip_prefix("To look into it: greenflag "))
+        .unwrap();
     desk.write("commands", "print join (x position) (y position)");
-    let printed =
-        crate::support::Done::of(desk.command(command).stdin(std::fs::File::open(desk.path("commands")).unwrap()));
+    let printed = crate::support::Done::of(
+        desk.command(command)
+            .stdin(std::fs::File::open(desk.path("commands")).unwrap()),
+    );
     assert_eq!(printed.out, "97\n");
 }
 
@@ -103,7 +132,10 @@ fn a_test_that_cannot_fail_or_end_fails() {
     for (test, words) in [
         ("@test t\nwait 3 frames", "expects nothing"),
         ("@test t\nexpect <(1) = (1)>\nforever\nend", "never ends"),
-        ("@test t fails=true\nexpect <(1) = (1)>", "known bug is gone"),
+        (
+            "@test t fails=true\nexpect <(1) = (1)>",
+            "known bug is gone",
+        ),
         ("@test t fails=true\nwait 1 frames", "expects nothing"),
     ] {
         let done = tested(test);
@@ -112,7 +144,9 @@ fn a_test_that_cannot_fail_or_end_fails() {
     tested("@test t fails=true\nexpect <(1) = (2)>").succeeded();
     tested("@test t\nglide 1 secs to x: 0 y: 0").refused_with("cannot wait in this block");
     tested("@test t variant=other\nexpect <(1) = (1)>").refused_with("no variant `other`");
-    Desk::with(&[("a.sb-text", "expect <(1) = (1)>")]).run("run a.sb-text").refused_with("belongs under a `@test`");
+    Desk::with(&[("a.sb-text", "expect <(1) = (1)>")])
+        .run("run a.sb-text")
+        .refused_with("belongs under a `@test`");
 }
 
 #[test]
@@ -136,7 +170,10 @@ fn a_folder_is_marked_whatever_is_in_it() {
     assert_eq!(done.status, 1);
     let (csv, page) = (desk.read("m.csv"), desk.read("m.html"));
     let rows: Vec<_> = csv.lines().collect();
-    assert_eq!(rows[0], "\u{feff}\"project\",\"'=moves\",\"passed\",\"notes\"");
+    assert_eq!(
+        rows[0],
+        "\u{feff}\"project\",\"'=moves\",\"passed\",\"notes\""
+    );
     let expected = [
         "\"pass\",1",
         "no sprite `boat`; it has: <b>Ship",
@@ -149,7 +186,10 @@ fn a_folder_is_marked_whatever_is_in_it() {
         assert!(row.contains(words), "{row}");
     }
     assert!(
-        rows.len() == 7 && page.contains("&lt;b&gt;Ship") && !page.contains("<b>") && page.contains("data:image/png")
+        rows.len() == 7
+            && page.contains("&lt;b&gt;Ship")
+            && !page.contains("<b>")
+            && page.contains("data:image/png")
     );
 }
 
@@ -157,17 +197,29 @@ fn a_folder_is_marked_whatever_is_in_it() {
 fn marking_accounts_for_every_file() {
     let desk = Desk::with(&[
         ("tests.sb-text", "@test scores\nexpect <(score) = (1)>"),
-        ("class/ada.sb-text.txt", &format!("@list words file=words.txt\n{GAME}")),
+        (
+            "class/ada.sb-text.txt",
+            &format!("@list words file=words.txt\n{GAME}"),
+        ),
         ("class/words.txt", "a"),
         ("class/bo", "PK"),
         ("class/cy.sb3", ""),
     ]);
     let done = desk.run("test tests.sb-text --project class --csv m.csv");
-    assert!(done.out.contains("Left out 1 file with no project's ending: class/bo."), "{}", done.out);
+    assert!(
+        done.out
+            .contains("Left out 1 file with no project's ending: class/bo."),
+        "{}",
+        done.out
+    );
     let csv = desk.read("m.csv");
-    assert!(csv.contains("expected <(score) = (1)>, but it does not hold after frame 1; (score) is 0"), "{csv}");
+    assert!(
+        csv.contains("expected <(score) = (1)>, but it does not hold after frame 1; (score) is 0"),
+        "{csv}"
+    );
     assert!(csv.contains("it cannot be opened: it is empty"), "{csv}");
-    desk.run("test tests.sb-text --project class score").refused_with("put `score` before --project");
+    desk.run("test tests.sb-text --project class score")
+        .refused_with("put `score` before --project");
 }
 
 #[test]
@@ -175,8 +227,14 @@ fn the_debugger_opens_a_test_on_its_own_variant() {
     let text = "set x to (1)\n@variant far\n- set x to (1)\n+ set x to (9)\n\
                 @test goes far variant=far\nexpect <(x position) = (9)>\n@test goes near\nexpect <(x position) = (1)>";
     let desk = Desk::with(&[("a.sb-text", text)]);
-    assert!(desk.run("debug a.sb-text --terminal --test far").succeeded().err.ends_with("The test passes.\n"));
-    desk.run("debug a.sb-text --terminal --test goes").refused_with("the tests are `goes far`, `goes near`");
+    assert!(
+        desk.run("debug a.sb-text --terminal --test far")
+            .succeeded()
+            .err
+            .ends_with("The test passes.\n")
+    );
+    desk.run("debug a.sb-text --terminal --test goes")
+        .refused_with("the tests are `goes far`, `goes near`");
 }
 
 #[track_caller]
@@ -209,7 +267,10 @@ fn blocks_mean_in_a_test_what_they_mean_in_a_project() {
         "wait (0.034) seconds\nwait (0.1) seconds\nset [n v] to (timer)",
     ] {
         // The project starts in frame 1, so the test lets that frame pass too.
-        let own = blocks.replace("[n v]", "[own v]").replace("[i v]", "[j v]").replace("(i)", "(j)");
+        let own = blocks
+            .replace("[n v]", "[own v]")
+            .replace("[i v]", "[j v]")
+            .replace("(i)", "(j)");
         passes(&format!(
             "@variable n = 0\nwhen green flag clicked\n{blocks}\n\
              @test alike\n@variable own = 0\n@variable j = 0\nwait 1 frames\n{own}\nwait 30 frames\nexpect <(own) = (n)>"
@@ -228,7 +289,8 @@ fn a_clone_that_a_test_makes_has_its_own_variables() {
 
 #[test]
 fn skipped_passes_are_counted() {
-    // The two scripts share a frame's 10,000 turns, whether or not the second one lets the passes be skipped.
+    // The two scripts share a frame's 10,000 turns, whether or not the second one lets the passes
+    // be skipped.
     for other in ["set [n v] to (0)", "change [n v] by (1)"] {
         passes(&format!(
             "when green flag clicked\nforever\nbroadcast [ping v]\nend\n\nwhen green flag clicked\nforever\n{other}\nend\n\

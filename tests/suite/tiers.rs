@@ -20,14 +20,21 @@ fn agree(playable: &Playable, input: &Recording, frames: u64) -> serde_json::Val
         let outcomes = machines.each_mut().map(|machine| {
             // A snapshot shares the lists, which machine code must not then write to.
             let (snapshot, before) = (machine.snapshot(), state(machine));
-            let outcome = (machine.step(input.at(frame)), state(machine), machine.work());
+            let outcome = (
+                machine.step(input.at(frame)),
+                state(machine),
+                machine.work(),
+            );
             let after = machine.snapshot();
             machine.restore(&snapshot);
             assert_eq!(state(machine), before);
             machine.restore(&after);
             outcome
         });
-        assert!(outcomes[0] == outcomes[1] && outcomes[0] == outcomes[2], "frame {frame}: {outcomes:#?}");
+        assert!(
+            outcomes[0] == outcomes[1] && outcomes[0] == outcomes[2],
+            "frame {frame}: {outcomes:#?}"
+        );
         if outcomes[0].0.is_err() {
             break;
         }
@@ -37,16 +44,27 @@ fn agree(playable: &Playable, input: &Recording, frames: u64) -> serde_json::Val
 
 #[track_caller]
 fn variables_after(text: &str, frames: u64) -> serde_json::Value {
-    agree(&Playable::new(project(text), Purpose::Running), &Recording::default(), frames)["targets"][0]["variables"]
+    agree(
+        &Playable::new(project(text), Purpose::Running),
+        &Recording::default(),
+        frames,
+    )["targets"][0]["variables"]
         .take()
 }
 
 #[test]
 fn every_case_runs_alike() {
     for case in listing("tests/cases").iter().filter(|case| case.is_dir()) {
-        let frames = std::fs::read_to_string(case.join("expected.jsonl")).unwrap().lines().count();
+        let frames = std::fs::read_to_string(case.join("expected.jsonl"))
+            .unwrap()
+            .lines()
+            .count();
         let input = Recording::open(&case.join("input.txt")).unwrap_or_default();
-        agree(&open(&case.join("project.sb-text"), Purpose::Running), &input, frames as u64);
+        agree(
+            &open(&case.join("project.sb-text"), Purpose::Running),
+            &input,
+            frames as u64,
+        );
     }
 }
 
@@ -72,7 +90,10 @@ fn recursion_is_deeper_than_the_native_stack_and_stops_at_the_limit() {
     let text = "down (300000)\nset [done] to 1\ndown (-1)\n\ndefine down (n) // run without screen refresh\n\
                 if <not <(n) = (0)>> then\ndown ((n) - (1))\nchange [sum] by (n)\nend";
     let variables = variables_after(text, 4);
-    assert_eq!((&variables["sum"], &variables["done"]), (&45_000_150_000_u64.into(), &"1".into()));
+    assert_eq!(
+        (&variables["sum"], &variables["done"]),
+        (&45_000_150_000_u64.into(), &"1".into())
+    );
 }
 
 #[test]
@@ -110,7 +131,10 @@ fn a_position_may_stop_being_a_small_whole_number() {
 
 #[test]
 fn a_value_that_nothing_reads_leaves_no_trace() {
-    for unread in ["if <(i) = (0)> then\nwait ((i) + (1)) seconds\nend", "note ((pick random (1) to (9)) mod (3))"] {
+    for unread in [
+        "if <(i) = (0)> then\nwait ((i) + (1)) seconds\nend",
+        "note ((pick random (1) to (9)) mod (3))",
+    ] {
         let text = format!(
             "go\n\ndefine go // run without screen refresh\nrepeat 20000\nchange [i] by 1\n{unread}\nadd (i) to [out]\n\
              set [y] to (((i) * (2)) + (1))\nend\n\ndefine note (n)\nstop [this script v]"
@@ -128,5 +152,8 @@ fn work_on_long_texts_is_counted_once() {
                 if <<(a) = [A LONG WÖRD]> and <((odd) + (1)) > (0)>> then\nchange [both] by 1\nend\n\
                 if <(a) > [a long word]> then\nchange [later] by ((odd) + (1))\nend\nend";
     let variables = variables_after(text, 1);
-    assert_eq!((&variables["both"], &variables["later"]), (&1000.into(), &2000.into()));
+    assert_eq!(
+        (&variables["both"], &variables["later"]),
+        (&1000.into(), &2000.into())
+    );
 }

@@ -10,7 +10,10 @@ use crate::support::{Desk, standard};
 
 fn doubts(text: &str) -> Vec<Diagnostic> {
     let (_, findings) = text::read(text, &NoFiles);
-    findings.into_iter().filter(|found| found.is_error() || found.code == Code::Ambiguous).collect()
+    findings
+        .into_iter()
+        .filter(|found| found.is_error() || found.code == Code::Ambiguous)
+        .collect()
 }
 
 #[track_caller]
@@ -31,21 +34,39 @@ fn the_rest_of_the_project_tells_a_list_from_a_variable() {
         "avancer de (n) pas\ndire (élément (1) de [n v])",
         "@sprite Other\nsupprimer l'élément (1) de [n v]",
     ] {
-        reads(&format!("@sprite Cat\najouter (4) à [n v]\n{elsewhere}"), "add (4) to [n v]");
+        reads(
+            &format!("@sprite Cat\najouter (4) à [n v]\n{elsewhere}"),
+            "add (4) to [n v]",
+        );
     }
-    for elsewhere in ["mettre [n v] à (0)", "avancer de (n) pas", "attendre jusqu'à ce que <(n) > (9)>"] {
-        reads(&format!("ajouter (4) à [n v]\n{elsewhere}"), "change [n v] by (4)");
+    for elsewhere in [
+        "mettre [n v] à (0)",
+        "avancer de (n) pas",
+        "attendre jusqu'à ce que <(n) > (9)>",
+    ] {
+        reads(
+            &format!("ajouter (4) à [n v]\n{elsewhere}"),
+            "change [n v] by (4)",
+        );
     }
     reads("ajouter (1) à [n v]\ndire (n)", "change [n v] by (1)");
-    reads("adicione (4) a [n v]\ndiga (item (1) de [n v])", "add (4) to [n v]");
+    reads(
+        "adicione (4) a [n v]\ndiga (item (1) de [n v])",
+        "add (4) to [n v]",
+    );
 }
 
 #[test]
 fn a_name_that_nothing_settles_is_pointed_out() {
     for text in ["ajouter (4) à [n v]", "ajouter (réponse) à [n v]\ndire (n)"] {
-        let [doubt] = &doubts(text)[..] else { panic!("{text}: {:?}", doubts(text)) };
+        let [doubt] = &doubts(text)[..] else {
+            panic!("{text}: {:?}", doubts(text))
+        };
         assert_eq!(doubt.code, Code::Ambiguous);
-        assert_eq!(doubt.hint.as_deref(), Some("add `:: variables` or `:: list` after it"));
+        assert_eq!(
+            doubt.hint.as_deref(),
+            Some("add `:: variables` or `:: list` after it")
+        );
     }
     reads("ajouter (4) à [n v] :: list", "add (4) to [n v]");
     reads("ajouter (4) à [n v] :: variables", "change [n v] by (4)");
@@ -55,7 +76,9 @@ fn a_name_that_nothing_settles_is_pointed_out() {
 fn a_variant_is_settled_by_the_lines_that_it_starts_from() {
     let text = "@sprite Cat\nquand le drapeau vert pressé\nattendre (0.1) secondes\ndire (élément (1) de [n v])\n\
                 @variant more\n@sprite Cat\n@script adding\nquand le drapeau vert pressé\najouter (47) à [n v]\n";
-    let done = Desk::with(&[("p.sb-text", text)]).run("run p.sb-text --headless --frames 9 --variant more").succeeded();
+    let done = Desk::with(&[("p.sb-text", text)])
+        .run("run p.sb-text --headless --frames 9 --variant more")
+        .succeeded();
     assert!(done.out.contains("47"), "{}", done.out);
 }
 
@@ -65,7 +88,10 @@ fn todays_wording_and_the_palette_win() {
     reads("mettre le tempo à (90)", "set tempo to (90)");
     reads("mettre la taille à (50)", "set size to (50) %");
     reads("אפס מונה", "reset timer");
-    reads("si (brukernavn) i (2) sekunder", "say (username) for (2) seconds");
+    reads(
+        "si (brukernavn) i (2) sekunder",
+        "say (username) for (2) seconds",
+    );
 }
 
 #[test]
@@ -77,7 +103,10 @@ fn a_wording_may_have_a_sign_of_its_own() {
 #[test]
 fn a_translated_reporter_may_stand_alone() {
     assert_eq!(standard("antwoord"), standard("answer"));
-    assert_eq!(standard("punten :: variables"), standard("(punten :: variables)"));
+    assert_eq!(
+        standard("punten :: variables"),
+        standard("(punten :: variables)")
+    );
 }
 
 #[test]
@@ -110,7 +139,11 @@ fn other_words_that_may_change_the_meaning_are_refused() {
 }
 
 /// One block as a translator would copy it from Scratch's editor, with no `::`.
-fn worded(opcode: Opcode, item: usize, wording: impl Fn(&str, &'static str) -> &'static str) -> String {
+fn worded(
+    opcode: Opcode,
+    item: usize,
+    wording: impl Fn(&str, &'static str) -> &'static str,
+) -> String {
     let spec = opcode.spec();
     let mut text = wording(spec.id, spec.text).to_owned();
     for (at, slot) in spec.slots.iter().enumerate() {
@@ -122,7 +155,9 @@ fn worded(opcode: Opcode, item: usize, wording: impl Fn(&str, &'static str) -> &
         let filling = match slot.kind {
             SlotKind::Condition => "<(1) = (2)>".to_owned(),
             SlotKind::Color => "[#102030]".to_owned(),
-            SlotKind::Choice(Menu::Position | Menu::Note, _) | SlotKind::Number | SlotKind::Angle => {
+            SlotKind::Choice(Menu::Position | Menu::Note, _)
+            | SlotKind::Number
+            | SlotKind::Angle => {
                 format!("({})", at + 2)
             }
             SlotKind::Text => format!("[text{at}]"),
@@ -131,7 +166,11 @@ fn worded(opcode: Opcode, item: usize, wording: impl Fn(&str, &'static str) -> &
         };
         text = text.replace(&format!("%{}", at + 1), &filling);
     }
-    if spec.shape.reports() { format!("say ({text})") } else { text }
+    if spec.shape.reports() {
+        format!("say ({text})")
+    } else {
+        text
+    }
 }
 
 /// A line for each block of the palette that needs no device, with each item of its menu.
@@ -140,13 +179,23 @@ fn palette(language: Language) -> Vec<(Opcode, String)> {
     let mut lines = Vec::new();
     for &opcode in Opcode::ALL {
         let spec = opcode.spec();
-        let is_common = !spec.category.is_extension() || matches!(spec.category, Category::Pen | Category::Music);
+        let is_common = !spec.category.is_extension()
+            || matches!(spec.category, Category::Pen | Category::Music);
         if !is_common || spec.text.is_empty() || opcode.is_hidden() {
             continue;
         }
-        let items = spec.slots.iter().find_map(|slot| slot.kind.menu()).map_or(0, |menu| menu.items().len());
+        let items = spec
+            .slots
+            .iter()
+            .find_map(|slot| slot.kind.menu())
+            .map_or(0, |menu| menu.items().len());
         for item in 0..items.max(1) {
-            lines.push((opcode, worded(opcode, item, |meaning, english| wordings.get(meaning).unwrap_or(&english))));
+            lines.push((
+                opcode,
+                worded(opcode, item, |meaning, english| {
+                    wordings.get(meaning).unwrap_or(&english)
+                }),
+            ));
         }
     }
     lines
@@ -155,20 +204,34 @@ fn palette(language: Language) -> Vec<(Opcode, String)> {
 /// The block that each line is read as, or none if the reader says that it could be two.
 fn sweep(language: Language) -> Vec<Option<(Opcode, Vec<Input>)>> {
     let lines = palette(language);
-    let scripts: Vec<_> = lines.iter().map(|(_, line)| format!("@sprite Cat\n{line}\n")).collect();
+    let scripts: Vec<_> = lines
+        .iter()
+        .map(|(_, line)| format!("@sprite Cat\n{line}\n"))
+        .collect();
     let text = scripts.concat();
     let (project, findings) = text::read(&text, &NoFiles);
     let read = |block: &Block| {
         let line = block.span.range();
-        let mut doubts = findings.iter().filter(|found| found.is_error() || found.code == Code::Ambiguous);
+        let mut doubts = findings
+            .iter()
+            .filter(|found| found.is_error() || found.code == Code::Ambiguous);
         if let Some(doubt) = doubts.find(|found| line.contains(&found.span.range().start)) {
-            assert!(doubt.message.starts_with("this could be"), "{}: {}: {doubt:?}", language.code(), &text[line]);
+            assert!(
+                doubt.message.starts_with("this could be"),
+                "{}: {}: {doubt:?}",
+                language.code(),
+                &text[line]
+            );
             return None;
         }
         Some((block.opcode, block.inputs.clone()))
     };
-    let blocks: Vec<_> =
-        project.targets[1].scripts.iter().filter_map(|script| script.blocks.last()).map(read).collect();
+    let blocks: Vec<_> = project.targets[1]
+        .scripts
+        .iter()
+        .filter_map(|script| script.blocks.last())
+        .map(read)
+        .collect();
     assert_eq!(blocks.len(), lines.len(), "{}", language.code());
     blocks
 }
@@ -181,9 +244,9 @@ fn every_language_reads_the_palette_as_english_does_or_names_a_shared_wording() 
         let lines = palette(language);
         for ((read, meant), (opcode, line)) in sweep(language).iter().zip(&english).zip(&lines) {
             let is_shared = || {
-                SHARED
-                    .iter()
-                    .any(|(it, codes)| it.contains(opcode) && codes.split(' ').any(|code| code == language.code()))
+                SHARED.iter().any(|(it, codes)| {
+                    it.contains(opcode) && codes.split(' ').any(|code| code == language.code())
+                })
             };
             if read != meant && !(read.is_none() && is_shared()) {
                 faults.push(format!("{} {opcode:?} {line}: {read:?}", language.code()));
@@ -193,14 +256,18 @@ fn every_language_reads_the_palette_as_english_does_or_names_a_shared_wording() 
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-/// Blocks, and the languages in which today's Scratch shows the same words for two of them or for two of their items.
+/// Blocks, and the languages in which today's Scratch shows the same words for two of them or for
+/// two of their items.
 const SHARED: &[(&[Opcode], &str)] = &[
     (
         &[Opcode::Volume, Opcode::Loudness],
         "ab be bg bn ckb cs da de el fa gd he hr ht hu is ja-Hira ja ka ko lt lv nl nn pl sk sl sr uk",
     ),
     (&[Opcode::Size, Opcode::Math, Opcode::PropertyOf], "ckb"),
-    (&[Opcode::ChangeVolume, Opcode::Item, Opcode::ItemNumber], "ku"),
+    (
+        &[Opcode::ChangeVolume, Opcode::Item, Opcode::ItemNumber],
+        "ku",
+    ),
     (&[Opcode::SetTempo, Opcode::ChangeTempo], "ku qu tr"),
     (&[Opcode::PointInDirection], "mi or sr"),
     (&[Opcode::MouseX, Opcode::MouseY], "mn"),

@@ -33,7 +33,11 @@ fn read(variant: &str) -> Result<Vec<Variant>, Diagnostic> {
     let mut source = Source::new("", format!("{BASE}@variant v\n{variant}"));
     let mut document = Document::new(&mut source, &NoFiles);
     let variants = document.variants("v").unwrap();
-    document.finish().into_iter().find(Diagnostic::is_error).map_or(Ok(variants), Err)
+    document
+        .finish()
+        .into_iter()
+        .find(Diagnostic::is_error)
+        .map_or(Ok(variants), Err)
 }
 
 fn lines(variant: &Variant) -> Vec<String> {
@@ -48,13 +52,19 @@ fn lines(variant: &Variant) -> Vec<String> {
 /// The lines that a variant has lost and gained, with their indentation.
 #[track_caller]
 fn change(variant: &str) -> String {
-    let (old, new) = (lines(&read("").unwrap()[0]), lines(&read(variant).unwrap()[0]));
+    let (old, new) = (
+        lines(&read("").unwrap()[0]),
+        lines(&read(variant).unwrap()[0]),
+    );
     let changes = similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new);
     let changes = changes
         .iter()
         .flat_map(|change| change.iter_changes(&old, &new))
         .filter(|change| change.tag() != similar::ChangeTag::Equal);
-    changes.map(|change| format!("{}{}", change.tag(), change.value())).collect::<Vec<_>>().join("|")
+    changes
+        .map(|change| format!("{}{}", change.tag(), change.value()))
+        .collect::<Vec<_>>()
+        .join("|")
 }
 
 #[test]
@@ -63,10 +73,22 @@ fn marked_lines_match_blocks_and_not_text() {
         change("@sprite Ball\n@script fall\n- ändere y um (speed)\n+ change y by 3"),
         "-  change y by (speed)|+  change y by (3)"
     );
-    assert_eq!(change("- change y by (height)\n+ change x by (height)"), "-change y by (height)|+change x by (height)");
-    assert_eq!(change("@script fall\nforever\n  change [speed] by (gravity)\n+ next costume\nend"), "+  next costume");
-    assert_eq!(change("@script fall\n  set [speed] to (speed) * -0.8\nend\n+ next costume"), "+  next costume");
-    assert_eq!(change("@script keys\n+ repeat 2\n    hop 7\n+ end"), "-hop (7)|+repeat (2)|+  hop (7)|+end");
+    assert_eq!(
+        change("- change y by (height)\n+ change x by (height)"),
+        "-change y by (height)|+change x by (height)"
+    );
+    assert_eq!(
+        change("@script fall\nforever\n  change [speed] by (gravity)\n+ next costume\nend"),
+        "+  next costume"
+    );
+    assert_eq!(
+        change("@script fall\n  set [speed] to (speed) * -0.8\nend\n+ next costume"),
+        "+  next costume"
+    );
+    assert_eq!(
+        change("@script keys\n+ repeat 2\n    hop 7\n+ end"),
+        "-hop (7)|+repeat (2)|+  hop (7)|+end"
+    );
     assert_eq!(
         change("@script keys\n- when [space] key pressed\n+ when [a] key pressed"),
         "-when [space v] key pressed|+when [a v] key pressed"
@@ -83,18 +105,30 @@ fn unmarked_blocks_replace_the_one_with_their_first_line() {
 
 #[test]
 fn the_same_name_replaces_and_a_new_name_adds() {
-    assert_eq!(change("@sprite Ball y=5"), "-@sprite Ball y=100|+@sprite Ball y=5");
+    assert_eq!(
+        change("@sprite Ball y=5"),
+        "-@sprite Ball y=100|+@sprite Ball y=5"
+    );
     assert_eq!(
         change("@sprite Ball\n@costume round\n@rect width=2 height=2"),
         "-  @ellipse width=16 height=16 fill=#ff0000|+  @rect width=2 height=2 fill=#000000"
     );
-    assert_eq!(change("@script more\nhide"), "+when green flag clicked|+hide");
+    assert_eq!(
+        change("@script more\nhide"),
+        "+when green flag clicked|+hide"
+    );
     assert_eq!(
         change("@remove script keys"),
         "-when [space v] key pressed|-hop (7)|-define hop (height)|-change y by (height)"
     );
     assert!(change("@script keys replace=true\nhide").ends_with("+when green flag clicked|+hide"));
-    assert_eq!(read("@remove sprite Ball").unwrap()[0].project.targets.len(), 1);
+    assert_eq!(
+        read("@remove sprite Ball").unwrap()[0]
+            .project
+            .targets
+            .len(),
+        1
+    );
 }
 
 #[test]
@@ -102,20 +136,33 @@ fn an_edit_without_one_place_is_an_error_that_shows_them() {
     let none = read("@script fall\n- change y by 2\n+ hide").unwrap_err();
     assert!(
         none.message.contains("matches no place")
-            && none.hint.unwrap().contains("only line 11 (`change y by (speed)`)")
+            && none
+                .hint
+                .unwrap()
+                .contains("only line 11 (`change y by (speed)`)")
     );
     let twice = "@script two\nhide\nshow\nhide\n@variant w from=v\n@script two\n- hide";
     let mut source = Source::new("", format!("{BASE}@variant v\n{twice}"));
     let mut document = Document::new(&mut source, &NoFiles);
     document.variants("w");
-    let several = document.finish().into_iter().find(Diagnostic::is_error).unwrap();
-    assert_eq!(several.message, "this edit matches 2 places: line 22 (`hide`), line 24 (`hide`)");
+    let several = document
+        .finish()
+        .into_iter()
+        .find(Diagnostic::is_error)
+        .unwrap();
+    assert_eq!(
+        several.message,
+        "this edit matches 2 places: line 22 (`hide`), line 24 (`hide`)"
+    );
 }
 
 #[test]
 fn vary_makes_a_grid_and_changes_a_variable_where_it_starts() {
     let variants = read("@vary gravity = -2, -0.8\n@vary -0.8 = -0.5, -1").unwrap();
-    let names: Vec<_> = variants.iter().map(|variant| variant.name.as_str()).collect();
+    let names: Vec<_> = variants
+        .iter()
+        .map(|variant| variant.name.as_str())
+        .collect();
     assert_eq!(
         names,
         [
@@ -127,20 +174,46 @@ fn vary_makes_a_grid_and_changes_a_variable_where_it_starts() {
     );
     let text = lines(&variants[2]).join("\n");
     assert!(
-        ["@variable gravity = -0.8", "set [gravity v] to (-0.8)", "(speed) * (-0.5)"]
-            .iter()
-            .all(|line| text.contains(line)),
+        [
+            "@variable gravity = -0.8",
+            "set [gravity v] to (-0.8)",
+            "(speed) * (-0.5)"
+        ]
+        .iter()
+        .all(|line| text.contains(line)),
         "{text}"
     );
-    assert!(read("@vary 99 = 1").unwrap_err().message.contains("no script here has it"));
-    assert!(read("@stage\n@variable gravity = -3").unwrap_err().hint.unwrap().contains("@vary gravity = -3"));
+    assert!(
+        read("@vary 99 = 1")
+            .unwrap_err()
+            .message
+            .contains("no script here has it")
+    );
+    assert!(
+        read("@stage\n@variable gravity = -3")
+            .unwrap_err()
+            .hint
+            .unwrap()
+            .contains("@vary gravity = -3")
+    );
 }
 
 fn first_differences(desk: &Desk, arguments: &str) -> Vec<(Json, Json)> {
-    let report: Json = serde_json::from_str(&desk.run(&format!("compare {arguments} --json")).succeeded().out).unwrap();
+    let report: Json = serde_json::from_str(
+        &desk
+            .run(&format!("compare {arguments} --json"))
+            .succeeded()
+            .out,
+    )
+    .unwrap();
     let variants = report["variants"].as_array().unwrap().iter();
     variants
-        .map(|variant| (variant["first_difference"]["frame"].clone(), variant["first_difference"]["block"].clone()))
+        .map(|variant| {
+            (
+                variant["first_difference"]["frame"].clone(),
+                variant["first_difference"]["block"].clone(),
+            )
+        })
         .collect()
 }
 
@@ -158,8 +231,11 @@ fn the_block_that_is_named_is_the_one_that_changed() {
         None,
         Some((1, "wait 0.1 seconds")),
     ];
-    let expected =
-        expected.map(|it| it.map_or((Json::Null, Json::Null), |(frame, block)| (frame.into(), block.into())));
+    let expected = expected.map(|it| {
+        it.map_or((Json::Null, Json::Null), |(frame, block)| {
+            (frame.into(), block.into())
+        })
+    });
     assert_eq!(first_differences(&desk, "a.sb-text"), expected);
     assert!(
         desk.run("compare a.sb-text --variant main --variant softer")
@@ -179,15 +255,22 @@ fn an_sb3_can_be_varied_and_compared_with_its_text() {
         (14.into(), "set [speed v] to ((speed) * (-0.95))".into())
     );
     desk.run("compare a.sb3").refused_with("only 1 variant");
-    desk.run("run a.sb-text --variant mian").refused_with("did you mean `main`?");
+    desk.run("run a.sb-text --variant mian")
+        .refused_with("did you mean `main`?");
 }
 
 #[test]
 fn the_grid_is_saved_as_a_picture_and_an_animation() {
-    let desk = Desk::with(&[("a.sb-text", &std::fs::read_to_string(example("bouncing-ball")).unwrap())]);
+    let desk = Desk::with(&[(
+        "a.sb-text",
+        &std::fs::read_to_string(example("bouncing-ball")).unwrap(),
+    )]);
     desk.run("compare a.sb-text --variant heavy --variant moon --frames 20 --screenshot a.png --record a.gif")
         .succeeded();
     for name in ["a.png", "a.gif"] {
-        assert_eq!(image::image_dimensions(desk.path(name)).unwrap(), (978, 396));
+        assert_eq!(
+            image::image_dimensions(desk.path(name)).unwrap(),
+            (978, 396)
+        );
     }
 }

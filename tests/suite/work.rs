@@ -4,8 +4,9 @@ use crate::support::machine;
 
 /// The work of a script's first frame.
 fn work(blocks: &str) -> u64 {
-    let mut machine =
-        machine(&format!("@costume a\n@rect width=100 height=100 fill=red\nwhen green flag clicked\n{blocks}"));
+    let mut machine = machine(&format!(
+        "@costume a\n@rect width=100 height=100 fill=red\nwhen green flag clicked\n{blocks}"
+    ));
     machine.step(&[]).unwrap();
     machine.work()
 }
@@ -34,9 +35,16 @@ fn a_long_text_counts_as_far_as_it_is_read() {
         let before = format!("set [a] to [{text}]\nset [b] to [{text}!]\nadd (b) to [all]");
         work(&format!("{before}\n{block}")) - work(&before)
     };
-    for block in ["<(a) = (b)>", "<[all v] contains (a)?>", "<(b) contains (a)?>"] {
+    for block in [
+        "<(a) = (b)>",
+        "<[all v] contains (a)?>",
+        "<(b) contains (a)?>",
+    ] {
         let [plain, accented] = ["x", "ж"].map(|letter| on(letter, &format!("set [c] to {block}")));
-        assert!(plain >= 1000 && accented > 3 * plain, "{block}: {plain}, {accented}");
+        assert!(
+            plain >= 1000 && accented > 3 * plain,
+            "{block}: {plain}, {accented}"
+        );
     }
     assert!(on("x", "set [c] to <(a) = [xylophone]>") < 20);
     assert!(on("x", "say (a)") > on("x", "say [x]") + 330);

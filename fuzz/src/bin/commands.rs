@@ -1,22 +1,33 @@
 #![no_main]
 
-use greenflag::engine::compile::Purpose;
 use greenflag::debugger::{Console, Debugger};
-use greenflag::replay::timeline::Course;
+use greenflag::engine::compile::Purpose;
 use greenflag::open::Loaded;
 use greenflag::replay::recording::Recording;
+use greenflag::replay::timeline::Course;
 
 thread_local!(static EXAMPLE: Loaded = greenflag_fuzz::example(Purpose::Stepping));
 
-/// Leaves out `screenshot`, which writes files, and what is meant to take long: `continue`, `run` and large counts.
+/// Leaves out `screenshot`, which writes files, and what is meant to take long: `continue`, `run`
+/// and large counts.
 fn is_harmless(line: &&str) -> bool {
     let line = line.trim_start().to_lowercase();
-    let has_large_number = line.as_bytes().windows(3).any(|run| run.iter().all(u8::is_ascii_digit));
-    !has_large_number && !["sc", "con", "c ", "ru"].iter().any(|start| format!("{line} ").starts_with(start))
+    let has_large_number = line
+        .as_bytes()
+        .windows(3)
+        .any(|run| run.iter().all(u8::is_ascii_digit));
+    !has_large_number
+        && !["sc", "con", "c ", "ru"]
+            .iter()
+            .any(|start| format!("{line} ").starts_with(start))
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let debugger = EXAMPLE.with(|example| Debugger::new(example, Course::new(1, Recording::default())));
+    let debugger =
+        EXAMPLE.with(|example| Debugger::new(example, Course::new(1, Recording::default())));
     let mut console = Console::new(debugger);
-    text.lines().filter(is_harmless).take(12).for_each(|line| _ = console.execute(line));
+    text.lines()
+        .filter(is_harmless)
+        .take(12)
+        .for_each(|line| _ = console.execute(line));
 });

@@ -21,10 +21,19 @@ pub struct Log {
 
 impl Log {
     /// `debug` is the command that opens the project in the debugger.
-    pub fn add(&mut self, name: &str, test: &Test, verdict: &Verdict, source: &Source, debug: &CommandLine) {
+    pub fn add(
+        &mut self,
+        name: &str,
+        test: &Test,
+        verdict: &Verdict,
+        source: &Source,
+        debug: &CommandLine,
+    ) {
         let (name, mut reasons) = (printable(name), verdict.lines(source));
         let _ = match verdict {
-            Verdict::Passed if test.fails => writeln!(self.lines, "test {name} ... {OK} (fails, as is known)"),
+            Verdict::Passed if test.fails => {
+                writeln!(self.lines, "test {name} ... {OK} (fails, as is known)")
+            }
             Verdict::Passed => writeln!(self.lines, "test {name} ... {OK}"),
             Verdict::Failed(_) => writeln!(self.lines, "test {name} ... {FAILED}"),
             Verdict::NotMarked(_) => writeln!(self.lines, "test {name} ... {NOT_MARKED}"),
@@ -32,24 +41,46 @@ impl Log {
         if let Verdict::Failed(failure) = verdict
             && failure.frame > 0
         {
-            let command = debug.clone().option("test", &test.name).option("seed", &failure.seed.to_string());
+            let command = debug
+                .clone()
+                .option("test", &test.name)
+                .option("seed", &failure.seed.to_string());
             reasons.push(format!("To look into it: {command}"));
         }
         if !reasons.is_empty() {
-            let _ = write!(self.failures, "\n---- {name} ----\n{}\n", reasons.join("\n"));
+            let _ = write!(
+                self.failures,
+                "\n---- {name} ----\n{}\n",
+                reasons.join("\n")
+            );
         }
     }
 
     pub fn warn(&mut self, project: &str, warnings: &[String]) {
         for warning in warnings {
-            let _ = writeln!(self.lines, "warning: {}: {}", printable(project), printable(warning));
+            let _ = writeln!(
+                self.lines,
+                "warning: {}: {}",
+                printable(project),
+                printable(warning)
+            );
         }
     }
 }
 
 impl fmt::Display for Log {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}{}{}", self.lines, if self.failures.is_empty() { "" } else { "\nfailures:\n" }, self.failures)
+        write!(
+            out,
+            "{}{}{}",
+            self.lines,
+            if self.failures.is_empty() {
+                ""
+            } else {
+                "\nfailures:\n"
+            },
+            self.failures
+        )
     }
 }
 
@@ -65,6 +96,10 @@ pub fn coverage(source: &Source, runs: impl Iterator<Item = (Span, u64)>) -> Str
     format!(
         "\ncoverage: the tests ran {ran} of {}{}\n{unrun}",
         counted(totals.len(), "block"),
-        if unrun.is_empty() { "." } else { ". They never ran:" }
+        if unrun.is_empty() {
+            "."
+        } else {
+            ". They never ran:"
+        }
     )
 }

@@ -85,12 +85,16 @@ impl Test {
         } else {
             self.mark(&contents, &tests, &class)?
         };
-        junit.map_or(Ok(()), |file| file.finish_with(report::junit(&marks).as_bytes()))?;
+        junit.map_or(Ok(()), |file| {
+            file.finish_with(report::junit(&marks).as_bytes())
+        })?;
         csv.map_or(Ok(()), |file| file.finish_with(&marks.csv()))?;
         html.map_or(Ok(()), |file| file.finish_with(marks.page().as_bytes()))?;
         let verdicts = || marks.rows.iter().flat_map(|row| &row.verdicts);
         let passed = verdicts().filter(|verdict| verdict.is_pass()).count();
-        let failed = verdicts().filter(|verdict| matches!(verdict, Verdict::Failed(_))).count();
+        let failed = verdicts()
+            .filter(|verdict| matches!(verdict, Verdict::Failed(_)))
+            .count();
         let unmarked = verdicts().count() - passed - failed;
         print(&format!(
             "{text}\ntest result: {}. {passed} passed; {failed} failed; {unmarked} not marked; {} filtered out; finished in {:.2}s\n",
@@ -106,7 +110,12 @@ impl Test {
         let playable = Playable::new(contents.variants[0].project.clone(), Purpose::Running);
         contents.look_over(&playable);
         let warnings = contents.warnings()?;
-        let review = Review::new(contents.source.clone().into(), warnings, vec![playable], &contents.variants[0].name);
+        let review = Review::new(
+            contents.source.clone().into(),
+            warnings,
+            vec![playable],
+            &contents.variants[0].name,
+        );
         tell(review.told());
         if self.project.is_empty() {
             tell(&review.colors(Effort::Thorough));
@@ -117,13 +126,18 @@ impl Test {
     /// The places of the tests that are to run.
     fn picked(&self, contents: &Contents) -> Result<Vec<usize>, Failure> {
         let filter = self.filter.as_deref().unwrap_or_default();
-        let places: Vec<_> = (0..contents.tests.len()).filter(|at| contents.tests[*at].is_picked_by(filter)).collect();
+        let places: Vec<_> = (0..contents.tests.len())
+            .filter(|at| contents.tests[*at].is_picked_by(filter))
+            .collect();
         if places.is_empty() {
             let lacking = match &self.filter {
                 Some(filter) => format!("test whose name holds `{}`", excerpt(filter)),
                 None => "`@test`".to_owned(),
             };
-            return Err(Failure::Other(format!("{} has no {lacking}", contents.source.name)));
+            return Err(Failure::Other(format!(
+                "{} has no {lacking}",
+                contents.source.name
+            )));
         }
         Ok(places)
     }
@@ -137,7 +151,12 @@ impl Test {
     }
 
     /// `things` is what the progress bar calls the jobs.
-    fn run_jobs(&self, contents: &Contents, jobs: &[Job], things: &'static str) -> Result<Vec<Done>, Failure> {
+    fn run_jobs(
+        &self,
+        contents: &Contents,
+        jobs: &[Job],
+        things: &'static str,
+    ) -> Result<Vec<Done>, Failure> {
         let setup = Setup {
             file: self.file.clone().into(),
             text: contents.source.own_text().to_owned(),
@@ -146,30 +165,62 @@ impl Test {
             counts_blocks: self.coverage,
         };
         let bar = progress(jobs.len(), things);
-        let results = Pool { setup, timeout: self.timeout }.run(jobs, &bar);
+        let results = Pool {
+            setup,
+            timeout: self.timeout,
+        }
+        .run(jobs, &bar);
         bar.finish_and_clear();
         results.map_err(Failure::Other)
     }
 
-    fn test_itself<'a>(&self, contents: &'a Contents, tests: &[usize]) -> Result<(Marks<'a>, String), Failure> {
+    fn test_itself<'a>(
+        &self,
+        contents: &'a Contents,
+        tests: &[usize],
+    ) -> Result<(Marks<'a>, String), Failure> {
         let source = &contents.source;
-        let mut targets = contents.variants.iter().flat_map(|variant| &variant.project.targets);
+        let mut targets = contents
+            .variants
+            .iter()
+            .flat_map(|variant| &variant.project.targets);
         if targets.all(|target| target.scripts.is_empty()) {
-            let why = format!("{} has tests but no project; name the projects with --project", source.name);
+            let why = format!(
+                "{} has tests but no project; name the projects with --project",
+                source.name
+            );
             return Err(Failure::Other(why));
         }
         let mut cases = Vec::new();
         for &test in tests {
-            cases.extend(self.variants_of(&contents.tests[test], contents)?.into_iter().map(|variant| (test, variant)));
+            cases.extend(
+                self.variants_of(&contents.tests[test], contents)?
+                    .into_iter()
+                    .map(|variant| (test, variant)),
+            );
         }
-        let job = |&(test, variant): &(usize, usize)| Job { subject: Subject::Variant(variant), tests: vec![test] };
-        let results = self.run_jobs(contents, &cases.iter().map(job).collect::<Vec<_>>(), "tests")?;
+        let job = |&(test, variant): &(usize, usize)| Job {
+            subject: Subject::Variant(variant),
+            tests: vec![test],
+        };
+        let results = self.run_jobs(
+            contents,
+            &cases.iter().map(job).collect::<Vec<_>>(),
+            "tests",
+        )?;
 
         let mut log = Log::default();
         let mut names = Vec::new();
         for (&(test, variant), done) in cases.iter().zip(&results) {
-            let (test, variant) = (&contents.tests[test], contents.variants[variant].name.as_str());
-            let name = if variant == MAIN { test.name.clone() } else { format!("{} [{variant}]", test.name) };
+            let (test, variant) = (
+                &contents.tests[test],
+                contents.variants[variant].name.as_str(),
+            );
+            let name = if variant == MAIN {
+                test.name.clone()
+            } else {
+                format!("{} [{variant}]", test.name)
+            };
             let mut debug = self.debug_command(&self.file);
             // Left to itself, the debugger takes the variant that the test names.
             if variant != MAIN || self.variant.is_some() {
@@ -178,15 +229,37 @@ impl Test {
             log.add(&name, test, &done.verdicts[0], source, &debug);
             names.push(name);
         }
-        let warnings = shortened(results.iter().flat_map(|done| done.stand_ins.iter().cloned()).collect());
+        let warnings = shortened(
+            results
+                .iter()
+                .flat_map(|done| done.stand_ins.iter().cloned())
+                .collect(),
+        );
         log.warn(&source.name, &warnings);
         let mut text = format!("running {}\n{log}", counted(cases.len(), "test"));
         if self.coverage {
-            text += &coverage(source, results.iter().flat_map(|done| done.block_runs.iter().copied()));
+            text += &coverage(
+                source,
+                results
+                    .iter()
+                    .flat_map(|done| done.block_runs.iter().copied()),
+            );
         }
         let verdicts = results.into_iter().flat_map(|done| done.verdicts).collect();
-        let rows = vec![Row { project: source.name.clone(), verdicts, warnings }];
-        Ok((Marks { source, tests: names, remark: None, rows }, text))
+        let rows = vec![Row {
+            project: source.name.clone(),
+            verdicts,
+            warnings,
+        }];
+        Ok((
+            Marks {
+                source,
+                tests: names,
+                remark: None,
+                rows,
+            },
+            text,
+        ))
     }
 
     /// The command that opens a project in the debugger.
@@ -199,9 +272,18 @@ impl Test {
     }
 
     /// The places of the variants that a test runs on.
-    fn variants_of(&self, test: &crate::text::Test, contents: &Contents) -> Result<Vec<usize>, Failure> {
-        let (all, asked) = (0..contents.variants.len(), self.variant.clone().map(|name| vec![name]));
-        let Some(names) = asked.as_ref().or(test.variants.as_ref()) else { return Ok(all.collect()) };
+    fn variants_of(
+        &self,
+        test: &crate::text::Test,
+        contents: &Contents,
+    ) -> Result<Vec<usize>, Failure> {
+        let (all, asked) = (
+            0..contents.variants.len(),
+            self.variant.clone().map(|name| vec![name]),
+        );
+        let Some(names) = asked.as_ref().or(test.variants.as_ref()) else {
+            return Ok(all.collect());
+        };
         let mut places = Vec::new();
         for name in names {
             let is_named = |at: &usize| {
@@ -212,12 +294,22 @@ impl Test {
             };
             if !all.clone().any(|at| is_named(&at)) {
                 let error = Diagnostic::error(
-                    if asked.is_some() { Span::default() } else { test.span },
+                    if asked.is_some() {
+                        Span::default()
+                    } else {
+                        test.span
+                    },
                     format!("there is no variant `{}`", excerpt(name)),
                 );
                 return Err(mistake(
                     &contents.source,
-                    error.suggest(name, contents.variants.iter().map(|variant| variant.name.as_str())),
+                    error.suggest(
+                        name,
+                        contents
+                            .variants
+                            .iter()
+                            .map(|variant| variant.name.as_str()),
+                    ),
                 ));
             }
             places.extend(all.clone().filter(is_named));
@@ -225,10 +317,22 @@ impl Test {
         Ok(places)
     }
 
-    fn mark<'a>(&self, contents: &'a Contents, tests: &[usize], class: &Class) -> Result<(Marks<'a>, String), Failure> {
+    fn mark<'a>(
+        &self,
+        contents: &'a Contents,
+        tests: &[usize],
+        class: &Class,
+    ) -> Result<(Marks<'a>, String), Failure> {
         let source = &contents.source;
-        let job = |path: &PathBuf| Job { subject: Subject::Project(path.into()), tests: tests.to_vec() };
-        let results = self.run_jobs(contents, &class.projects.iter().map(job).collect::<Vec<_>>(), "projects")?;
+        let job = |path: &PathBuf| Job {
+            subject: Subject::Project(path.into()),
+            tests: tests.to_vec(),
+        };
+        let results = self.run_jobs(
+            contents,
+            &class.projects.iter().map(job).collect::<Vec<_>>(),
+            "projects",
+        )?;
 
         let tests: Vec<_> = tests.iter().map(|at| &contents.tests[*at]).collect();
         let mut log = Log::default();
@@ -238,23 +342,48 @@ impl Test {
             let project = path.display().to_string();
             let debug = self.debug_command(path).option("tests", &source.name);
             for (test, verdict) in tests.iter().zip(&done.verdicts) {
-                log.add(&format!("{project}: {}", test.name), test, verdict, source, &debug);
+                log.add(
+                    &format!("{project}: {}", test.name),
+                    test,
+                    verdict,
+                    source,
+                    &debug,
+                );
             }
             let warnings = shortened(done.stand_ins);
             log.warn(&project, &warnings);
-            rows.push(Row { project, verdicts: done.verdicts, warnings });
+            rows.push(Row {
+                project,
+                verdicts: done.verdicts,
+                warnings,
+            });
             used.extend(done.files.unwrap_or_default());
         }
         // Only now is it known which files the pupils' projects read.
         protect(&used, self.reports())?;
 
-        let mut text =
-            format!("marking {} with {}\n{log}", counted(rows.len(), "project"), counted(tests.len(), "test"));
-        used.extend(self.reports().into_iter().filter_map(|(_, path)| path.map(Path::to_owned)));
+        let mut text = format!(
+            "marking {} with {}\n{log}",
+            counted(rows.len(), "project"),
+            counted(tests.len(), "test")
+        );
+        used.extend(
+            self.reports()
+                .into_iter()
+                .filter_map(|(_, path)| path.map(Path::to_owned)),
+        );
         let remark = class.remark(used.iter());
         text.extend(remark.iter().map(|remark| format!("\n{remark}\n")));
         let tests = tests.iter().map(|test| test.name.clone()).collect();
-        Ok((Marks { remark, source, tests, rows }, text))
+        Ok((
+            Marks {
+                remark,
+                source,
+                tests,
+                rows,
+            },
+            text,
+        ))
     }
 }
 

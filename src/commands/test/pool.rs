@@ -1,7 +1,9 @@
-//! Shares jobs out among [workers](super::worker), and sees to it that each test gets a verdict whatever becomes of them.
+//! Shares jobs out among [workers](super::worker), and sees to it that each test gets a verdict
+//! whatever becomes of them.
 //!
-//! The workers share one bound on memory. A job that ends its worker, for want of memory or for any other reason, is
-//! tried again at the end with the machine to itself. So a verdict does not depend on the number of cores.
+//! The workers share one bound on memory. A job that ends its worker, for want of memory or for any
+//! other reason, is tried again at the end with the machine to itself. So a verdict does not depend
+//! on the number of cores.
 
 use std::collections::BTreeSet;
 use std::io::{self, BufReader, Read};
@@ -62,14 +64,20 @@ impl Pool {
     /// Fails only if not even one worker can be started.
     pub fn run(&self, jobs: &[Job], bar: &ProgressBar) -> Result<Vec<Done>, String> {
         let mut results: Vec<Done> = jobs.iter().map(|_| Done::default()).collect();
-        let workers = rayon::current_num_threads().min(MOST_WORKERS).min(jobs.len());
+        let workers = rayon::current_num_threads()
+            .min(MOST_WORKERS)
+            .min(jobs.len());
         if workers > 1 {
             let queue = Mutex::new(jobs.iter().zip(&mut results));
             let next = || queue.lock().ok()?.next();
             thread::scope(|scope| {
                 for _ in 0..workers {
-                    // What a worker that cannot start would have done is left for the one that runs alone.
-                    scope.spawn(|| self.work(std::iter::from_fn(next), Company::Among(workers), bar).ok());
+                    // What a worker that cannot start would have done is left for the one that runs
+                    // alone.
+                    scope.spawn(|| {
+                        self.work(std::iter::from_fn(next), Company::Among(workers), bar)
+                            .ok()
+                    });
                 }
             });
         }
@@ -107,15 +115,24 @@ impl Pool {
         Ok(())
     }
 
-    /// Leaves the test in hand unmarked, or all that are left if the project could not even be read and compiled.
+    /// Leaves the test in hand unmarked, or all that are left if the project could not even be read
+    /// and compiled.
     fn give_up(&self, job: &Job, done: &mut Done, silence: Silence) {
-        let left = if done.is_open { done.verdicts.len() + 1 } else { job.tests.len() };
-        done.verdicts.resize(left, Verdict::NotMarked(self.explain(silence)));
+        let left = if done.is_open {
+            done.verdicts.len() + 1
+        } else {
+            job.tests.len()
+        };
+        done.verdicts
+            .resize(left, Verdict::NotMarked(self.explain(silence)));
     }
 
     fn explain(&self, silence: Silence) -> String {
         match silence {
-            Silence::TimedOut => format!("it was stopped after {} s of real time; --timeout allows more", self.timeout),
+            Silence::TimedOut => format!(
+                "it was stopped after {} s of real time; --timeout allows more",
+                self.timeout
+            ),
             Silence::Ended(why) => format!("greenflag could not run it: {why}"),
         }
     }
@@ -125,11 +142,17 @@ impl Pool {
             Company::Among(workers) => limits::TESTING_BYTES / workers,
             Company::Alone => limits::LONE_TESTING_BYTES,
         };
-        let mut worker =
-            Worker::spawn(self.timeout).map_err(|error| format!("cannot start a process to run the tests: {error}"))?;
-        match worker.ask(&Request::Start(self.setup.clone(), memory)).and_then(|()| worker.reply()) {
+        let mut worker = Worker::spawn(self.timeout)
+            .map_err(|error| format!("cannot start a process to run the tests: {error}"))?;
+        match worker
+            .ask(&Request::Start(self.setup.clone(), memory))
+            .and_then(|()| worker.reply())
+        {
             Ok(_) => Ok(worker),
-            Err(silence) => Err(format!("cannot start on the tests: {}", self.explain(silence))),
+            Err(silence) => Err(format!(
+                "cannot start on the tests: {}",
+                self.explain(silence)
+            )),
         }
     }
 }
@@ -155,20 +178,32 @@ impl Worker {
         let (sender, replies) = mpsc::channel();
         thread::Builder::new().spawn(move || {
             let stream = serde_json::Deserializer::from_reader(output).into_iter::<Reply>();
-            stream.map_while(Result::ok).try_for_each(|reply| sender.send(reply))
+            stream
+                .map_while(Result::ok)
+                .try_for_each(|reply| sender.send(reply))
         })?;
-        Ok(Worker { process, requests, replies, timeout })
+        Ok(Worker {
+            process,
+            requests,
+            replies,
+            timeout,
+        })
     }
 
     /// Adds the verdicts that a job still lacks.
     fn run(&mut self, job: &Job, done: &mut Done) -> Result<(), Silence> {
         let tests = job.tests[done.verdicts.len()..].to_vec();
         done.is_open = false;
-        self.ask(&Request::Run(Job { subject: job.subject.clone(), tests }))?;
+        self.ask(&Request::Run(Job {
+            subject: job.subject.clone(),
+            tests,
+        }))?;
         while done.verdicts.len() < job.tests.len() {
             match self.reply()? {
                 Reply::Ready => {}
-                Reply::Read(files) => done.files = Some(files.into_iter().map(PathBuf::from).collect()),
+                Reply::Read(files) => {
+                    done.files = Some(files.into_iter().map(PathBuf::from).collect())
+                }
                 Reply::Opened => done.is_open = true,
                 Reply::Ran(block_runs) => done.block_runs.extend(block_runs),
                 Reply::StandIns(warnings) => done.stand_ins.extend(warnings),
@@ -182,11 +217,14 @@ impl Worker {
         worker::send(request, &mut self.requests).map_err(|_| self.last_words())
     }
 
-    /// The time is counted in ticks and not read off a clock, so that a pause of this process, as when a laptop is
-    /// shut, counts as one tick.
+    /// The time is counted in ticks and not read off a clock, so that a pause of this process, as
+    /// when a laptop is shut, counts as one tick.
     fn reply(&mut self) -> Result<Reply, Silence> {
         for _ in 0..self.timeout * TICKS_IN_A_SECOND {
-            match self.replies.recv_timeout(Duration::from_millis(1000 / TICKS_IN_A_SECOND)) {
+            match self
+                .replies
+                .recv_timeout(Duration::from_millis(1000 / TICKS_IN_A_SECOND))
+            {
                 Ok(reply) => return Ok(reply),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(self.last_words()),
@@ -204,7 +242,9 @@ impl Worker {
         }
         Silence::Ended(match words.lines().find(|line| !line.is_empty()) {
             Some(line) => line.to_owned(),
-            None => excerpt(&status.map_or_else(|error| error.to_string(), |status| status.to_string())),
+            None => {
+                excerpt(&status.map_or_else(|error| error.to_string(), |status| status.to_string()))
+            }
         })
     }
 
@@ -236,9 +276,16 @@ mod tests {
             counts_blocks: false,
         };
         let pool = Pool { setup, timeout: 1 };
-        let job = Job { subject: Subject::Project("a".into()), tests: vec![0, 1, 2] };
+        let job = Job {
+            subject: Subject::Project("a".into()),
+            tests: vec![0, 1, 2],
+        };
         for (is_open, given_up) in [(false, 3), (true, 1)] {
-            let mut done = Done { files: Some(Vec::new()), is_open, ..Done::default() };
+            let mut done = Done {
+                files: Some(Vec::new()),
+                is_open,
+                ..Done::default()
+            };
             pool.give_up(&job, &mut done, Silence::TimedOut);
             assert_eq!(done.verdicts.len(), given_up);
         }

@@ -1,7 +1,9 @@
-//! A process that runs tests for `greenflag test`, and what the two say to each other: one JSON value a line.
+//! A process that runs tests for `greenflag test`, and what the two say to each other: one JSON
+//! value a line.
 //!
-//! Projects are run in processes of their own because that is the only way to outlive whatever a project does. A
-//! library that overflows its stack or is refused memory ends its process, and a thread that is stuck cannot be ended.
+//! Projects are run in processes of their own because that is the only way to outlive whatever a
+//! project does. A library that overflows its stack or is refused memory ends its process, and a
+//! thread that is stuck cannot be ended.
 
 use std::ffi::OsString;
 use std::io::{self, BufReader, Write};
@@ -37,7 +39,8 @@ pub enum Request {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {
-    /// The file of the tests, and its text. It is not read again, since it may be a pipe or have changed.
+    /// The file of the tests, and its text. It is not read again, since it may be a pipe or have
+    /// changed.
     pub file: OsString,
     pub text: String,
     pub allowed: Vec<OsString>,
@@ -65,7 +68,8 @@ pub enum Reply {
     Ready,
     /// A project has been read, from these files.
     Read(Vec<OsString>),
-    /// The job's project has been compiled, or has failed to be. What goes wrong from here on is a matter of one test.
+    /// The job's project has been compiled, or has failed to be. What goes wrong from here on is a
+    /// matter of one test.
     Opened,
     /// A run has ended. With how often it came to each block, if blocks are counted.
     Ran(Vec<(Span, u64)>),
@@ -84,13 +88,27 @@ pub fn send(message: &impl Serialize, to: &mut impl Write) -> io::Result<()> {
 pub fn serve() -> Result<ExitCode, Failure> {
     let requests = listen();
     let Ok(Request::Start(setup, memory)) = requests.recv() else {
-        return Err(Failure::Other(format!("`{COMMAND}` is only for `greenflag test` to start")));
+        return Err(Failure::Other(format!(
+            "`{COMMAND}` is only for `greenflag test` to start"
+        )));
     };
     thread::spawn(move || guard_memory(memory));
     let allowed: Vec<PathBuf> = setup.allowed.iter().map(PathBuf::from).collect();
-    let tests = open::read_bytes(Path::new(&setup.file), setup.text.into_bytes(), &allowed, Wanted::Everything)?;
-    let examiner = Examiner { aliases: &tests.aliases, takes_pictures: setup.takes_pictures };
-    let purpose = if setup.counts_blocks { Purpose::Stepping } else { Purpose::Running };
+    let tests = open::read_bytes(
+        Path::new(&setup.file),
+        setup.text.into_bytes(),
+        &allowed,
+        Wanted::Everything,
+    )?;
+    let examiner = Examiner {
+        aliases: &tests.aliases,
+        takes_pictures: setup.takes_pictures,
+    };
+    let purpose = if setup.counts_blocks {
+        Purpose::Stepping
+    } else {
+        Purpose::Running
+    };
     reply(&Reply::Ready);
 
     // A variant shares the pixels of the one before it.
@@ -99,7 +117,11 @@ pub fn serve() -> Result<ExitCode, Failure> {
         let playable = match job.subject {
             Subject::Project(path) => open(Path::new(&path), &allowed),
             Subject::Variant(place) => {
-                let playable = Playable::beside(last_variant.as_ref(), tests.variants[place].project.clone(), purpose);
+                let playable = Playable::beside(
+                    last_variant.as_ref(),
+                    tests.variants[place].project.clone(),
+                    purpose,
+                );
                 Ok(last_variant.insert(playable).clone())
             }
         };
@@ -120,7 +142,8 @@ pub fn serve() -> Result<ExitCode, Failure> {
 }
 
 fn open(path: &Path, allowed: &[PathBuf]) -> Result<Playable, LoadError> {
-    let contents: Result<Contents, FileError> = open::read(path, allowed, Wanted::Variants(&[MAIN.to_owned()]));
+    let contents: Result<Contents, FileError> =
+        open::read(path, allowed, Wanted::Variants(&[MAIN.to_owned()]));
     let files = contents.iter().flat_map(|contents| &contents.files);
     reply(&Reply::Read(files.map(OsString::from).collect()));
     let loaded = contents?.into_loaded(MAIN, Purpose::Running)?;
@@ -129,12 +152,20 @@ fn open(path: &Path, allowed: &[PathBuf]) -> Result<Playable, LoadError> {
 }
 
 fn report_stand_ins(warnings: Vec<Diagnostic>) {
-    let on_files = warnings.into_iter().filter(|warning| warning.code == Code::File);
-    reply(&Reply::StandIns(on_files.map(|warning| warning.message).collect()));
+    let on_files = warnings
+        .into_iter()
+        .filter(|warning| warning.code == Code::File);
+    reply(&Reply::StandIns(
+        on_files.map(|warning| warning.message).collect(),
+    ));
 }
 
 fn report_run(machine: &Machine) {
-    let blocks = machine.playable().stops().iter().map(|stop| stop.block.span);
+    let blocks = machine
+        .playable()
+        .stops()
+        .iter()
+        .map(|stop| stop.block.span);
     reply(&Reply::Ran(blocks.zip(machine.block_runs()).collect()));
 }
 
@@ -145,11 +176,13 @@ fn reply(reply: &Reply) {
     }
 }
 
-/// Requests are read on a thread of their own, so that a worker ends with `greenflag test` even in the middle of a run.
+/// Requests are read on a thread of their own, so that a worker ends with `greenflag test` even in
+/// the middle of a run.
 fn listen() -> mpsc::Receiver<Request> {
     let (sender, requests) = mpsc::channel();
     thread::spawn(move || {
-        let stream = serde_json::Deserializer::from_reader(BufReader::new(io::stdin())).into_iter::<Request>();
+        let stream = serde_json::Deserializer::from_reader(BufReader::new(io::stdin()))
+            .into_iter::<Request>();
         for request in stream {
             if !request.is_ok_and(|request| sender.send(request).is_ok()) {
                 // Whoever typed this has an error coming.
@@ -165,6 +198,9 @@ fn guard_memory(most_bytes: usize) {
     while memory_stats::memory_stats().is_none_or(|usage| usage.physical_mem <= most_bytes) {
         thread::sleep(Duration::from_millis(10));
     }
-    tell(&format!("it takes more than {} MB of memory\n", most_bytes >> 20));
+    tell(&format!(
+        "it takes more than {} MB of memory\n",
+        most_bytes >> 20
+    ));
     process::exit(2);
 }

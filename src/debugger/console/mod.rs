@@ -35,12 +35,19 @@ pub enum Reply {
 
 impl Console {
     pub fn new(debugger: Debugger) -> Console {
-        Console { debugger, reasons: (Moment::after(0), Vec::new()), painter: Painter::default() }
+        Console {
+            debugger,
+            reasons: (Moment::after(0), Vec::new()),
+            painter: Painter::default(),
+        }
     }
 
     /// Whether an empty line repeats this command, as in gdb.
     pub fn repeats(line: &str) -> bool {
-        matches!(Verb::named(first_word(line).0), Ok(Verb::Go(..) | Verb::Continue(_) | Verb::Frames(_)))
+        matches!(
+            Verb::named(first_word(line).0),
+            Ok(Verb::Go(..) | Verb::Continue(_) | Verb::Frames(_))
+        )
     }
 
     pub fn execute(&mut self, line: &str) -> Result<Reply, Refusal> {
@@ -49,13 +56,29 @@ impl Console {
             return Ok(Reply::Lines(Vec::new()));
         }
         interrupt::take();
-        let (verb, usage) = (Verb::named(word)?, || Refusal(format!("write it like `{}`", Verb::usage(word))));
-        let count = || if rest.is_empty() { Ok(1) } else { rest.parse::<u64>().map_err(|_| usage()) };
-        let needed = || if rest.is_empty() { Err(usage()) } else { Ok(rest) };
+        let (verb, usage) = (Verb::named(word)?, || {
+            Refusal(format!("write it like `{}`", Verb::usage(word)))
+        });
+        let count = || {
+            if rest.is_empty() {
+                Ok(1)
+            } else {
+                rest.parse::<u64>().map_err(|_| usage())
+            }
+        };
+        let needed = || {
+            if rest.is_empty() {
+                Err(usage())
+            } else {
+                Ok(rest)
+            }
+        };
         Ok(Reply::Lines(match verb {
             Verb::Go(stride, direction) => {
                 let mut halts = (0..count()?).map(|_| self.debugger.go(stride, direction));
-                let halt = halts.find(|halt| *halt != Halt::Arrived).unwrap_or(Halt::Arrived);
+                let halt = halts
+                    .find(|halt| *halt != Halt::Arrived)
+                    .unwrap_or(Halt::Arrived);
                 self.report(&halt)
             }
             Verb::Continue(direction) => {
@@ -68,8 +91,15 @@ impl Console {
             }
             Verb::Goto => self.go_to(Moment::after(rest.parse().map_err(|_| usage())?)),
             Verb::Jump => {
-                let moment = self.reasons.1.iter().filter_map(|reason| reason.moment).max();
-                self.go_to(moment.ok_or_else(|| Refusal("first ask `why` of a value that a block has set".to_owned()))?)
+                let moment = self
+                    .reasons
+                    .1
+                    .iter()
+                    .filter_map(|reason| reason.moment)
+                    .max();
+                self.go_to(moment.ok_or_else(|| {
+                    Refusal("first ask `why` of a value that a block has set".to_owned())
+                })?)
             }
             Verb::Break if rest.is_empty() => self.breakpoints(),
             Verb::Break | Verb::Watch => self.add_breakpoint(verb, needed()?)?,
@@ -78,7 +108,11 @@ impl Console {
                 let input = self.debugger.read(needed()?);
                 let value = match input {
                     Ok(input) => self.debugger.value_of(&input)?,
-                    Err(refusal) => self.debugger.subject(rest)?.read(self.debugger.machine()).ok_or(refusal)?,
+                    Err(refusal) => self
+                        .debugger
+                        .subject(rest)?
+                        .read(self.debugger.machine())
+                        .ok_or(refusal)?,
                 };
                 vec![printable(&value.to_string())]
             }
@@ -88,7 +122,14 @@ impl Console {
             Verb::Threads => listing::threads(&self.debugger),
             Verb::Variables => listing::variables(&self.debugger),
             Verb::Counts => listing::counts(&self.debugger),
-            Verb::List => listing::source(&self.debugger, if rest.is_empty() { None } else { Some(count()? as usize) }),
+            Verb::List => listing::source(
+                &self.debugger,
+                if rest.is_empty() {
+                    None
+                } else {
+                    Some(count()? as usize)
+                },
+            ),
             Verb::Press | Verb::Hold | Verb::Release => self.key(verb, needed()?)?,
             Verb::Mouse | Verb::Click => {
                 let numbers: Vec<_> = rest
@@ -96,8 +137,12 @@ impl Console {
                     .filter(|it| !it.is_empty())
                     .map(|it| it.parse::<f64>().ok().filter(|it| it.is_finite()))
                     .collect();
-                let [Some(x), Some(y)] = numbers[..] else { return Err(usage()) };
-                let click = [(Event::MouseDown, 0), (Event::MouseUp, 1)].into_iter().filter(|_| verb == Verb::Click);
+                let [Some(x), Some(y)] = numbers[..] else {
+                    return Err(usage());
+                };
+                let click = [(Event::MouseDown, 0), (Event::MouseUp, 1)]
+                    .into_iter()
+                    .filter(|_| verb == Verb::Click);
                 self.send([(Event::MouseMove([x, y]), 0)].into_iter().chain(click))
             }
             Verb::Answer => self.send([(Event::Answer(rest.to_owned()), 0)]),
@@ -111,9 +156,15 @@ impl Console {
     pub fn names(&self) -> Vec<String> {
         let targets = &self.debugger.project().targets;
         let stored = targets.iter().flat_map(|target| {
-            target.variables.iter().map(|variable| &variable.name).chain(target.lists.iter().map(|list| &list.name))
+            target
+                .variables
+                .iter()
+                .map(|variable| &variable.name)
+                .chain(target.lists.iter().map(|list| &list.name))
         });
-        let fixed = ["x position", "y position", "direction"].into_iter().chain(Key::NAMED.map(|(_, name)| name));
+        let fixed = ["x position", "y position", "direction"]
+            .into_iter()
+            .chain(Key::NAMED.map(|(_, name)| name));
         stored
             .chain(targets.iter().map(|target| &target.name))
             .map(|name| printable(name))
@@ -127,28 +178,55 @@ impl Console {
     }
 
     fn report(&mut self, halt: &Halt) -> Vec<String> {
-        let mut lines: Vec<_> =
-            self.debugger.describe_halt(halt).into_iter().chain([self.debugger.describe_now()]).collect();
+        let mut lines: Vec<_> = self
+            .debugger
+            .describe_halt(halt)
+            .into_iter()
+            .chain([self.debugger.describe_now()])
+            .collect();
         let values = self.debugger.input_values().into_iter();
-        lines.extend(values.map(|input| format!("{}{} is {}", "  ".repeat(input.depth + 1), input.text, input.value)));
+        lines.extend(values.map(|input| {
+            format!(
+                "{}{} is {}",
+                "  ".repeat(input.depth + 1),
+                input.text,
+                input.value
+            )
+        }));
         lines
     }
 
     fn breakpoints(&self) -> Vec<String> {
-        let lines: Vec<_> =
-            self.debugger.breakpoints.all().iter().map(|it| self.debugger.describe_breakpoint(it)).collect();
-        if lines.is_empty() { vec!["There are no breakpoints.".to_owned()] } else { lines }
+        let lines: Vec<_> = self
+            .debugger
+            .breakpoints
+            .all()
+            .iter()
+            .map(|it| self.debugger.describe_breakpoint(it))
+            .collect();
+        if lines.is_empty() {
+            vec!["There are no breakpoints.".to_owned()]
+        } else {
+            lines
+        }
     }
 
     fn add_breakpoint(&mut self, verb: Verb, rest: &str) -> Result<Vec<String>, Refusal> {
-        let (what, condition) =
-            rest.split_once(" if ").map_or((rest, None), |(what, condition)| (what.trim(), Some(condition)));
+        let (what, condition) = rest
+            .split_once(" if ")
+            .map_or((rest, None), |(what, condition)| {
+                (what.trim(), Some(condition))
+            });
         let cause = match first_word(what) {
             _ if verb == Verb::Watch => Cause::Change(Sentry::new(self.debugger.subject(what)?)),
             ("message", name) => Cause::Message(self.debugger.message(name)?),
             _ => Cause::Block(self.block_at(what)?),
         };
-        let kin = if let Cause::Change(sentry) = &cause { self.debugger.describe_kin(&sentry.subject) } else { None };
+        let kin = if let Cause::Change(sentry) = &cause {
+            self.debugger.describe_kin(&sentry.subject)
+        } else {
+            None
+        };
         let number = self.debugger.breakpoints.add(cause);
         self.debugger
             .set_condition(number, condition.unwrap_or_default())
@@ -160,14 +238,31 @@ impl Console {
     fn block_at(&self, place: &str) -> Result<BlockId, Refusal> {
         let (line, nth) = place.split_once(':').unwrap_or((place, "1"));
         let (Ok(line @ 1..), Ok(nth @ 1..)) = (line.parse::<usize>(), nth.parse::<usize>()) else {
-            return Err(Refusal(format!("write it like `{}`, or `break message NAME`", Verb::usage("break"))));
+            return Err(Refusal(format!(
+                "write it like `{}`, or `break message NAME`",
+                Verb::usage("break")
+            )));
         };
         let (debugger, text) = (&self.debugger, &self.debugger.source.text);
-        let start = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
-        let next = |block: &BlockId| debugger.block_from(Span::new(debugger.stop(*block).block.span.end as usize, 0));
-        let found = std::iter::successors(debugger.block_from(Span::new(start, start)), next).nth(nth - 1);
-        let is_on_line = |block: &BlockId| nth == 1 || debugger.source.line(debugger.stop(*block).block.span) == line;
-        found.filter(is_on_line).ok_or_else(|| Refusal(format!("no block that can run is at line {}", excerpt(place))))
+        let start = text
+            .split_inclusive('\n')
+            .take(line - 1)
+            .map(str::len)
+            .sum();
+        let next = |block: &BlockId| {
+            debugger.block_from(Span::new(debugger.stop(*block).block.span.end as usize, 0))
+        };
+        let found =
+            std::iter::successors(debugger.block_from(Span::new(start, start)), next).nth(nth - 1);
+        let is_on_line = |block: &BlockId| {
+            nth == 1 || debugger.source.line(debugger.stop(*block).block.span) == line
+        };
+        found.filter(is_on_line).ok_or_else(|| {
+            Refusal(format!(
+                "no block that can run is at line {}",
+                excerpt(place)
+            ))
+        })
     }
 
     fn delete(&mut self, numbers: &str) -> Result<Vec<String>, Refusal> {
@@ -175,8 +270,14 @@ impl Console {
             self.debugger.breakpoints.clear();
         }
         for number in numbers.split_whitespace() {
-            if !number.parse().is_ok_and(|number| self.debugger.breakpoints.delete(number)) {
-                return Err(Refusal(format!("there is no breakpoint {}", excerpt(number))));
+            if !number
+                .parse()
+                .is_ok_and(|number| self.debugger.breakpoints.delete(number))
+            {
+                return Err(Refusal(format!(
+                    "there is no breakpoint {}",
+                    excerpt(number)
+                )));
             }
         }
         Ok(self.breakpoints())
@@ -187,19 +288,34 @@ impl Console {
         let (mut lines, reasons) = match (debugger.subject(text), debugger.machine().place()) {
             (_, Some(place)) if text.is_empty() => {
                 debugger.chosen = place.identity;
-                (Vec::new(), debugger.why(&debugger.stop(place.block).block.inputs.clone()))
+                (
+                    Vec::new(),
+                    debugger.why(&debugger.stop(place.block).block.inputs.clone()),
+                )
             }
             _ if text.is_empty() => {
-                return Err(Refusal("no block is about to run, so say what: `why EXPR`".to_owned()));
+                return Err(Refusal(
+                    "no block is about to run, so say what: `why EXPR`".to_owned(),
+                ));
             }
             (Ok(subject), _) => (Vec::new(), debugger.why_subject(&subject)),
             (Err(_), _) => {
                 let input = debugger.read(text)?;
-                (vec![format!("It is {}.", printable(&debugger.value_of(&input)?.brief()))], debugger.why(&[input]))
+                (
+                    vec![format!(
+                        "It is {}.",
+                        printable(&debugger.value_of(&input)?.brief())
+                    )],
+                    debugger.why(&[input]),
+                )
             }
         };
         lines.extend(reasons.iter().map(|reason| reason.text.clone()));
-        lines.extend(reasons.is_empty().then(|| "It depends on no variable, property or touch.".to_owned()));
+        lines.extend(
+            reasons
+                .is_empty()
+                .then(|| "It depends on no variable, property or touch.".to_owned()),
+        );
         lines.extend(
             reasons
                 .iter()
@@ -212,20 +328,38 @@ impl Console {
 
     fn choose(&mut self, name: &str) -> Result<Vec<String>, Refusal> {
         let debugger = &mut self.debugger;
-        let named =
-            debugger.machine().targets().map(|view| (name_of(view.identity(), debugger.project()), view.identity()));
+        let named = debugger.machine().targets().map(|view| {
+            (
+                name_of(view.identity(), debugger.project()),
+                view.identity(),
+            )
+        });
         let named: Vec<_> = named.collect();
         if name.is_empty() {
             return Ok(named
                 .iter()
-                .map(|(name, it)| format!("{} {name}", if *it == debugger.chosen { '*' } else { ' ' }))
+                .map(|(name, it)| {
+                    format!("{} {name}", if *it == debugger.chosen { '*' } else { ' ' })
+                })
                 .collect());
         }
-        let alike = || named.iter().find(|(known, _)| known.to_lowercase() == name.to_lowercase());
-        let unknown = || Diagnostic::error(Span::default(), format!("there is no sprite `{}`", excerpt(name)));
-        let (name, identity) = (named.iter().find(|(known, _)| known == name).or_else(alike)).ok_or_else(|| {
-            unknown().hint("`sprite` lists them").suggest(name, named.iter().map(|(name, _)| name.as_str()))
-        })?;
+        let alike = || {
+            named
+                .iter()
+                .find(|(known, _)| known.to_lowercase() == name.to_lowercase())
+        };
+        let unknown = || {
+            Diagnostic::error(
+                Span::default(),
+                format!("there is no sprite `{}`", excerpt(name)),
+            )
+        };
+        let (name, identity) = (named.iter().find(|(known, _)| known == name).or_else(alike))
+            .ok_or_else(|| {
+                unknown()
+                    .hint("`sprite` lists them")
+                    .suggest(name, named.iter().map(|(name, _)| name.as_str()))
+            })?;
         debugger.chosen = *identity;
         Ok(vec![format!("Reporters are now worked out as {name}.")])
     }
@@ -233,7 +367,10 @@ impl Console {
     fn key(&mut self, verb: Verb, name: &str) -> Result<Vec<String>, Refusal> {
         let key = Key::from_name(name).or_else(|| Key::from_name(&format!("{name} arrow")));
         let key = key.ok_or_else(|| {
-            Refusal(format!("there is no key `{}`; a key is like `a`, `space` or `left arrow`", excerpt(name)))
+            Refusal(format!(
+                "there is no key `{}`; a key is like `a`, `space` or `left arrow`",
+                excerpt(name)
+            ))
         })?;
         Ok(match verb {
             Verb::Press => self.send([(Event::KeyDown(key), 0), (Event::KeyUp(key), 1)]),
@@ -244,26 +381,46 @@ impl Console {
 
     fn send(&mut self, events: impl IntoIterator<Item = (Event, u64)>) -> Vec<String> {
         let timeline = &mut self.debugger.timeline;
-        let branch = if timeline.is_in_the_past() { ", in a new future" } else { "" };
-        events.into_iter().for_each(|(event, delay)| timeline.send(event, delay));
-        vec![format!("That happens just before frame {}{branch}.", timeline.now().frame + 1)]
+        let branch = if timeline.is_in_the_past() {
+            ", in a new future"
+        } else {
+            ""
+        };
+        events
+            .into_iter()
+            .for_each(|(event, delay)| timeline.send(event, delay));
+        vec![format!(
+            "That happens just before frame {}{branch}.",
+            timeline.now().frame + 1
+        )]
     }
 
     fn screenshot(&mut self, path: &Path) -> Result<Vec<String>, Refusal> {
         protect(&self.debugger.files, [(Output::Screenshot, Some(path))])
             .map_err(|error| Refusal(error.to_string()))?;
-        let mut pixmap = self.painter.picture(&mut self.debugger.timeline.machine, 1.0);
-        for reason in self.reasons.1.iter().filter(|_| self.reasons.0 == self.debugger.timeline.now()) {
+        let mut pixmap = self
+            .painter
+            .picture(&mut self.debugger.timeline.machine, 1.0);
+        for reason in self
+            .reasons
+            .1
+            .iter()
+            .filter(|_| self.reasons.0 == self.debugger.timeline.now())
+        {
             overlay::contact(&mut picture::canvas(&mut pixmap), &reason.points);
         }
         NewFile::with(path, &picture::png(&pixmap))
             .and_then(NewFile::finish)
             .map_err(|error| Refusal(error.to_string()))?;
-        Ok(vec![format!("Wrote {}.", printable(&path.to_string_lossy()))])
+        Ok(vec![format!(
+            "Wrote {}.",
+            printable(&path.to_string_lossy())
+        )])
     }
 }
 
 fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim();
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }

@@ -87,17 +87,31 @@ pub const COMMANDS: &[Command] = commands! {
 
 fn command(word: &str) -> Result<&'static Command, Refusal> {
     let word = word.to_lowercase();
-    let mut started = COMMANDS.iter().filter(|command| command.names[0].starts_with(&word));
+    let mut started = COMMANDS
+        .iter()
+        .filter(|command| command.names[0].starts_with(&word));
     let only_start = started.next().filter(|_| started.next().is_none());
-    COMMANDS.iter().find(|command| command.names.contains(&word.as_str())).or(only_start).ok_or_else(|| {
-        let error = Diagnostic::error(Span::default(), format!("there is no command `{}`", excerpt(&word)));
-        error.hint("`help` lists them").suggest(&word, COMMANDS.iter().map(|command| command.names[0])).into()
-    })
+    COMMANDS
+        .iter()
+        .find(|command| command.names.contains(&word.as_str()))
+        .or(only_start)
+        .ok_or_else(|| {
+            let error = Diagnostic::error(
+                Span::default(),
+                format!("there is no command `{}`", excerpt(&word)),
+            );
+            error
+                .hint("`help` lists them")
+                .suggest(&word, COMMANDS.iter().map(|command| command.names[0]))
+                .into()
+        })
 }
 
 impl Command {
     fn usage(&self) -> String {
-        format!("{} {}", self.names[0], self.arguments).trim_end().to_owned()
+        format!("{} {}", self.names[0], self.arguments)
+            .trim_end()
+            .to_owned()
     }
 }
 
@@ -113,10 +127,17 @@ impl Verb {
 
 /// Of one command, or of all.
 pub fn help(word: &str) -> Result<Vec<String>, Refusal> {
-    let commands = if word.is_empty() { COMMANDS } else { std::slice::from_ref(command(word)?) };
+    let commands = if word.is_empty() {
+        COMMANDS
+    } else {
+        std::slice::from_ref(command(word)?)
+    };
     let line = |command: &Command| {
-        let others =
-            if command.names.len() > 1 { format!(" ({})", command.names[1..].join(", ")) } else { String::new() };
+        let others = if command.names.len() > 1 {
+            format!(" ({})", command.names[1..].join(", "))
+        } else {
+            String::new()
+        };
         format!("{:<28} {}{others}", command.usage(), command.help)
     };
     Ok(commands.iter().map(line).collect())

@@ -72,7 +72,10 @@ impl Choice for Who {
             "_mouse_" => Who::Mouse,
             "_edge_" => Who::Edge,
             "_random_" => Who::Random,
-            name => names.sprites.get(name).map_or(Who::Nobody, |sprite| Who::Sprite(*sprite)),
+            name => names
+                .sprites
+                .get(name)
+                .map_or(Who::Nobody, |sprite| Who::Sprite(*sprite)),
         }
     }
 }
@@ -95,12 +98,25 @@ pub enum CostumeChoice {
 
 impl CostumeChoice {
     /// Scratch quirk: text is a name before it is a number, and a number is never a name.
-    fn named(value: &Value, costumes: &FxHashMap<String, u32>, words: &[(&str, CostumeChoice)]) -> CostumeChoice {
+    fn named(
+        value: &Value,
+        costumes: &FxHashMap<String, u32>,
+        words: &[(&str, CostumeChoice)],
+    ) -> CostumeChoice {
         let position = value.to_number_or_nan();
         if !matches!(value, Value::Number(_)) {
             let name = value.to_name();
-            let by_word = || words.iter().find(|(word, _)| *word == name).map(|(_, choice)| *choice);
-            if let Some(choice) = costumes.get(&name).map(|index| CostumeChoice::Index(*index)).or_else(by_word) {
+            let by_word = || {
+                words
+                    .iter()
+                    .find(|(word, _)| *word == name)
+                    .map(|(_, choice)| *choice)
+            };
+            if let Some(choice) = costumes
+                .get(&name)
+                .map(|index| CostumeChoice::Index(*index))
+                .or_else(by_word)
+            {
                 return choice;
             }
             if position.is_nan() || value.is_blank() {
@@ -119,7 +135,10 @@ impl CostumeChoice {
 
 impl Choice for CostumeChoice {
     fn of(value: &Value, names: &Names, sprite: SpriteId) -> Self {
-        let words = [("next costume", CostumeChoice::Next), ("previous costume", CostumeChoice::Previous)];
+        let words = [
+            ("next costume", CostumeChoice::Next),
+            ("previous costume", CostumeChoice::Previous),
+        ];
         CostumeChoice::named(value, &names.costumes[sprite.index()], &words)
     }
 }
@@ -130,7 +149,11 @@ pub struct BackdropChoice(pub CostumeChoice);
 impl Choice for BackdropChoice {
     fn of(value: &Value, names: &Names, _: SpriteId) -> Self {
         use CostumeChoice::{Next, Previous, Random};
-        let words = [("next backdrop", Next), ("previous backdrop", Previous), ("random backdrop", Random)];
+        let words = [
+            ("next backdrop", Next),
+            ("previous backdrop", Previous),
+            ("random backdrop", Random),
+        ];
         BackdropChoice(CostumeChoice::named(value, &names.costumes[0], &words))
     }
 }
@@ -139,12 +162,16 @@ impl Choice for Option<SoundId> {
     /// Scratch quirk: what is no sound's name counts by its leading digits, so `2nd` is sound 2.
     fn of(value: &Value, names: &Names, sprite: SpriteId) -> Self {
         let (sounds, text) = (&names.sounds[sprite.index()], value.to_name());
-        let by_name = sounds.iter().position(|name| value.is_text() && *name == text);
+        let by_name = sounds
+            .iter()
+            .position(|name| value.is_text() && *name == text);
         let index = by_name.or_else(|| {
             let text = text.trim_start();
             let sign = usize::from(text.starts_with(['+', '-']));
-            let position: f64 =
-                text[..sign + text[sign..].bytes().take_while(u8::is_ascii_digit).count()].parse().ok()?;
+            let position: f64 = text
+                [..sign + text[sign..].bytes().take_while(u8::is_ascii_digit).count()]
+                .parse()
+                .ok()?;
             let last = sounds.len().checked_sub(1)?;
             Some((number::wrap(position - 1.0, 0.0, last as f64) as usize).min(last))
         });
@@ -173,8 +200,18 @@ pub enum PenPart {
 
 impl Choice for Option<PenPart> {
     fn of(value: &Value, _: &Names, _: SpriteId) -> Self {
-        let parts = [PenPart::Hue, PenPart::Saturation, PenPart::Brightness, PenPart::Transparency];
-        Menu::PenPart.items().iter().zip(parts).find(|((item, _), _)| value.is_word(item)).map(|(_, part)| part)
+        let parts = [
+            PenPart::Hue,
+            PenPart::Saturation,
+            PenPart::Brightness,
+            PenPart::Transparency,
+        ];
+        Menu::PenPart
+            .items()
+            .iter()
+            .zip(parts)
+            .find(|((item, _), _)| value.is_word(item))
+            .map(|(_, part)| part)
     }
 }
 
@@ -202,7 +239,10 @@ impl Key {
 
     /// By its name in Scratch's key menu, or its one letter.
     pub fn from_name(name: &str) -> Option<Key> {
-        let named = Key::NAMED.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|(key, _)| *key);
+        let named = Key::NAMED
+            .iter()
+            .find(|(_, known)| known.eq_ignore_ascii_case(name))
+            .map(|(key, _)| *key);
         named.or_else(|| name.parse().ok().map(Key::of_letter))
     }
 
@@ -221,10 +261,17 @@ impl fmt::Display for Key {
         match self {
             Key::Letter(capital) => {
                 // A few small letters are another key, such as `ß` beside `ẞ`.
-                let small = capital.to_lowercase().find(|small| Key::of_letter(*small) == *self);
+                let small = capital
+                    .to_lowercase()
+                    .find(|small| Key::of_letter(*small) == *self);
                 write!(formatter, "{}", small.unwrap_or(*capital))
             }
-            _ => formatter.write_str(Key::NAMED.iter().find(|(key, _)| key == self).map_or("", |(_, name)| name)),
+            _ => formatter.write_str(
+                Key::NAMED
+                    .iter()
+                    .find(|(key, _)| key == self)
+                    .map_or("", |(_, name)| name),
+            ),
         }
     }
 }
@@ -248,8 +295,13 @@ impl Choice for KeyChoice {
             Value::Number(40.0) => Some(Key::Down),
             _ if value.is_word("any") => return KeyChoice::Any,
             _ => {
-                let named = Key::NAMED.iter().find(|(_, name)| value.is_word(name)).map(|(key, _)| *key);
-                named.or_else(|| char::from_u32((*value.units().first()?).into()).map(Key::of_letter))
+                let named = Key::NAMED
+                    .iter()
+                    .find(|(_, name)| value.is_word(name))
+                    .map(|(key, _)| *key);
+                named.or_else(|| {
+                    char::from_u32((*value.units().first()?).into()).map(Key::of_letter)
+                })
             }
         };
         key.map_or(KeyChoice::None, KeyChoice::Key)

@@ -11,16 +11,26 @@ use crate::model::project::{Block, Input};
 impl<'a> Emitter<'a> {
     /// Compiles blocks that `nesting` others wrap.
     pub fn stack(&mut self, blocks: &'a [Block], nesting: u32, tail: Resume) {
-        let next = if nesting == 0 { Resume::Outermost } else { Resume::Nested };
+        let next = if nesting == 0 {
+            Resume::Outermost
+        } else {
+            Resume::Nested
+        };
         for (at, block) in blocks.iter().enumerate() {
             let outer = std::mem::replace(&mut self.span, block.span);
-            self.statement(block, nesting, if at + 1 < blocks.len() { next } else { tail });
+            self.statement(
+                block,
+                nesting,
+                if at + 1 < blocks.len() { next } else { tail },
+            );
             self.span = outer;
         }
     }
 
     fn enter_last_stop(&mut self) {
-        self.emit(Instruction::Enter(BlockId(self.program.stops.len() as u32 - 1)));
+        self.emit(Instruction::Enter(BlockId(
+            self.program.stops.len() as u32 - 1,
+        )));
     }
 
     /// Starts a block, or another round of one that loops.
@@ -28,15 +38,23 @@ impl<'a> Emitter<'a> {
         let start = self.here();
         self.temporaries_in_use = 0;
         if self.purpose == Purpose::Stepping {
-            self.program.stops.push(Stop { sprite: self.sprite, script: self.script, block: block.first_line() });
+            self.program.stops.push(Stop {
+                sprite: self.sprite,
+                script: self.script,
+                block: block.first_line(),
+            });
             self.enter_last_stop();
         }
-        let translates = block.inputs.iter().any(|input| input.holds(|inner| inner.opcode == Opcode::Translate));
+        let translates = block
+            .inputs
+            .iter()
+            .any(|input| input.holds(|inner| inner.opcode == Opcode::Translate));
         self.may_park = translates && self.unit == Unit::Project;
         start
     }
 
-    /// Counting each block as it runs would slow the tightest loops, so they are counted here, a stretch at a time.
+    /// Counting each block as it runs would slow the tightest loops, so they are counted here, a
+    /// stretch at a time.
     fn count_as_work(&mut self, block: &Block) {
         const LONG_STRETCH: usize = 48;
         const BLOCKS_IN_A_UNIT: usize = 4;
@@ -93,7 +111,11 @@ impl<'a> Emitter<'a> {
             }
             Opcode::WaitUntil => {
                 self.jump_if(&inputs[0], true, &mut exit);
-                self.emit(if inputs[0].may_draw() { Instruction::Loop(start) } else { Instruction::Poll(start) });
+                self.emit(if inputs[0].may_draw() {
+                    Instruction::Loop(start)
+                } else {
+                    Instruction::Poll(start)
+                });
             }
             Opcode::Call => self.call(block, nesting, tail),
             _ if self.unit == Unit::Test => self.test_command(block, tail),
@@ -120,7 +142,10 @@ impl<'a> Emitter<'a> {
     pub fn on_coming_back(&mut self, block: &'a Block) -> Pc {
         // A debugger stops at each round of a loop, and at each move of a glide.
         let stepping = self.purpose == Purpose::Stepping
-            && matches!(block.opcode, Opcode::Repeat | Opcode::GlideTo | Opcode::GlideToXy);
+            && matches!(
+                block.opcode,
+                Opcode::Repeat | Opcode::GlideTo | Opcode::GlideToXy
+            );
         if !stepping && !block.inputs.iter().any(has_effects) {
             return self.here();
         }
@@ -140,12 +165,19 @@ impl<'a> Emitter<'a> {
         for input in block.inputs.iter().filter(|input| has_effects(input)) {
             self.temporaries_in_use = 0;
             match input.block() {
-                Some(Block { opcode: Opcode::Random, inputs, .. }) if !inputs.iter().any(Input::may_draw) => {
+                Some(Block {
+                    opcode: Opcode::Random,
+                    inputs,
+                    ..
+                }) if !inputs.iter().any(Input::may_draw) => {
                     let (from, to) = (self.number(&inputs[0]), self.number(&inputs[1]));
                     self.emit(Instruction::WasteDraw(from, to));
                 }
                 Some(inner)
-                    if matches!(inner.opcode, Opcode::Add | Opcode::Subtract | Opcode::Multiply | Opcode::Divide) =>
+                    if matches!(
+                        inner.opcode,
+                        Opcode::Add | Opcode::Subtract | Opcode::Multiply | Opcode::Divide
+                    ) =>
                 {
                     self.discard_inputs(inner)
                 }
@@ -155,11 +187,16 @@ impl<'a> Emitter<'a> {
     }
 
     fn call(&mut self, block: &'a Block, nesting: u32, tail: Resume) {
-        let Some(&procedure) = block.custom.as_ref().and_then(|custom| self.procedures.get(&custom.parts[..])) else {
+        let Some(&procedure) = block
+            .custom
+            .as_ref()
+            .and_then(|custom| self.procedures.get(&custom.parts[..]))
+        else {
             return self.discard_inputs(block);
         };
         let mut argument = |input: &'a Input| match input {
-            // The editor's default for an empty condition is the text, which does not equal 0 as the boolean does.
+            // The editor's default for an empty condition is the text, which does not equal 0 as
+            // the boolean does.
             Input::Empty => self.constant("false"),
             _ => self.value(input),
         };
@@ -168,7 +205,13 @@ impl<'a> Emitter<'a> {
         let after_leave = self.here();
         self.discard_inputs(block);
         let after_return = self.here();
-        self.program.calls.push(CallSite { procedure, arguments, nesting, after_return, after_leave });
+        self.program.calls.push(CallSite {
+            procedure,
+            arguments,
+            nesting,
+            after_return,
+            after_leave,
+        });
         self.note_resume(tail);
     }
 
@@ -180,18 +223,34 @@ impl<'a> Emitter<'a> {
     /// Jumps to `label` if the condition comes out as `wanted`.
     fn jump_if(&mut self, condition: &'a Input, wanted: bool, label: &mut Label) {
         let in_use = self.temporaries_in_use;
-        match condition.block().map(|block| (block.opcode, &block.inputs[..])) {
+        match condition
+            .block()
+            .map(|block| (block.opcode, &block.inputs[..]))
+        {
             Some((Opcode::Not, [inner])) => self.jump_if(inner, !wanted, label),
-            // Scratch works out both sides, so the second may be skipped only where nothing could tell.
-            Some((opcode @ (Opcode::And | Opcode::Or), [first, second])) if !has_effects(second) => {
+            // Scratch works out both sides, so the second may be skipped only where nothing could
+            // tell.
+            Some((opcode @ (Opcode::And | Opcode::Or), [first, second]))
+                if !has_effects(second) =>
+            {
                 let (decisive, mut decided) = (opcode == Opcode::Or, Label::default());
-                self.jump_if(first, decisive, if decisive == wanted { label } else { &mut decided });
+                self.jump_if(
+                    first,
+                    decisive,
+                    if decisive == wanted {
+                        label
+                    } else {
+                        &mut decided
+                    },
+                );
                 self.jump_if(second, wanted, label);
                 self.bind(decided);
             }
             Some((opcode, [left, right])) if let Some(order) = order(opcode) => {
                 let (left, right) = (self.value(left), self.value(right));
-                self.emit_jump(label, |to| Instruction::Branch(wanted, order, left, right, to));
+                self.emit_jump(label, |to| {
+                    Instruction::Branch(wanted, order, left, right, to)
+                });
             }
             _ => {
                 let value = self.condition(condition);

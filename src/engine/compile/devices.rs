@@ -19,8 +19,11 @@ impl<'a> Emitter<'a> {
     pub fn device_command(&mut self, block: &'a Block) -> Option<ControlOp> {
         let values: Vec<Reg> = block.inputs.iter().map(|input| self.value(input)).collect();
         let scaled = |emitter: &mut Self, amount: Reg, factor: f64, plus: f64| {
-            let (result, factor, plus) =
-                (emitter.destination(Place::Anywhere), emitter.constant(factor), emitter.constant(plus));
+            let (result, factor, plus) = (
+                emitter.destination(Place::Anywhere),
+                emitter.constant(factor),
+                emitter.constant(plus),
+            );
             emitter.emit(Instruction::Multiply(result, amount, factor));
             emitter.emit(Instruction::Add(result, result, plus));
             result
@@ -81,9 +84,13 @@ impl<'a> Emitter<'a> {
         let order = match hat.opcode {
             O::WhenMakeyKey => {
                 let item = hat.inputs[0].name();
-                let name = Menu::MakeyKey.position(&item).map_or(item.as_str(), |at| Menu::MakeyKey.items()[at].1);
-                let key = Key::from_name(name)
-                    .map_or_else(|| self.choice(&hat.inputs[0]), |key| Arg::Fixed(KeyChoice::Key(key)));
+                let name = Menu::MakeyKey
+                    .position(&item)
+                    .map_or(item.as_str(), |at| Menu::MakeyKey.items()[at].1);
+                let key = Key::from_name(name).map_or_else(
+                    || self.choice(&hat.inputs[0]),
+                    |key| Arg::Fixed(KeyChoice::Key(key)),
+                );
                 return self.sense(Sense::Reading(Reading::KeyPulse(key)), Place::Anywhere);
             }
             O::WhenMakeyKeys => {
@@ -96,7 +103,11 @@ impl<'a> Emitter<'a> {
             _ => return self.constant(false),
         };
         let (reading, limit) = (
-            self.constant(if hat.opcode == O::WhenVideoMotion { NO_VIDEO } else { 0.0 }),
+            self.constant(if hat.opcode == O::WhenVideoMotion {
+                NO_VIDEO
+            } else {
+                0.0
+            }),
             self.number(&hat.inputs[hat.inputs.len() - 1]),
         );
         self.compared(reading, order, limit)

@@ -34,7 +34,8 @@ pub struct Emitter<'a> {
     own: FxHashMap<(Store, &'a str), usize>,
     /// A test's own variables.
     locals: FxHashMap<&'a str, Reg>,
-    /// The first name that a snippet uses and the project lacks. A project itself declares all that it uses.
+    /// The first name that a snippet uses and the project lacks. A project itself declares all that
+    /// it uses.
     pub unknown_name: OnceCell<UnknownName>,
     constants: FxHashMap<Constant, Reg>,
     /// The blocks on the way here, since the last instruction that counts as work.
@@ -76,7 +77,12 @@ pub struct Label(Vec<usize>);
 
 impl<'a> Emitter<'a> {
     /// `program` holds the names and the memory so far.
-    pub fn new(project: &'a Project, program: Program, unit: Unit, purpose: Purpose) -> Emitter<'a> {
+    pub fn new(
+        project: &'a Project,
+        program: Program,
+        unit: Unit,
+        purpose: Purpose,
+    ) -> Emitter<'a> {
         Emitter {
             project,
             program,
@@ -107,8 +113,16 @@ impl<'a> Emitter<'a> {
     /// Goes on with another target. The stage must be entered first.
     pub fn enter(&mut self, sprite: SpriteId) {
         let target = &self.project.targets[sprite.index()];
-        let variables = target.variables.iter().map(|variable| (Store::Variable, variable.name.as_str())).zip(0..);
-        let lists = target.lists.iter().map(|list| (Store::List, list.name.as_str())).zip(0..);
+        let variables = target
+            .variables
+            .iter()
+            .map(|variable| (Store::Variable, variable.name.as_str()))
+            .zip(0..);
+        let lists = target
+            .lists
+            .iter()
+            .map(|list| (Store::List, list.name.as_str()))
+            .zip(0..);
         self.own = variables.chain(lists).collect();
         if sprite == SpriteId::STAGE {
             self.shared = std::mem::take(&mut self.own);
@@ -135,8 +149,11 @@ impl<'a> Emitter<'a> {
         let here = self.here();
         for at in label.0 {
             use Instruction::{Branch, CountDown, CountUp, Jump, JumpIf};
-            if let Jump(to) | JumpIf(_, _, to) | Branch(_, _, _, _, to) | CountDown(to) | CountUp(_, _, to) =
-                &mut self.program.code[at]
+            if let Jump(to)
+            | JumpIf(_, _, to)
+            | Branch(_, _, _, _, to)
+            | CountDown(to)
+            | CountUp(_, _, to) = &mut self.program.code[at]
             {
                 *to = here;
             }
@@ -171,7 +188,11 @@ impl<'a> Emitter<'a> {
     fn allocate(&mut self, value: Value) -> Reg {
         let index = self.program.memory.len();
         self.program.memory.push(value);
-        if self.unit == Unit::Project { Reg::scratch(index) } else { Reg::of_snippet(index) }
+        if self.unit == Unit::Project {
+            Reg::scratch(index)
+        } else {
+            Reg::of_snippet(index)
+        }
     }
 
     pub fn declare_local(&mut self, name: &'a str, value: Value) {
@@ -210,13 +231,20 @@ impl<'a> Emitter<'a> {
         if let Some(local) = self.local(&name).filter(|_| store == Store::Variable) {
             return local;
         }
-        if let Some(index) = self.own.get(&key).filter(|_| !matches!(input, Input::StageName(_))) {
+        if let Some(index) = self
+            .own
+            .get(&key)
+            .filter(|_| !matches!(input, Input::StageName(_)))
+        {
             return Reg::variable(*index, true);
         }
         if let Some(index) = self.shared.get(&key) {
             return Reg::variable(*index, false);
         }
-        assert!(self.unit != Unit::Project, "a complete project declares every name that it uses");
+        assert!(
+            self.unit != Unit::Project,
+            "a complete project declares every name that it uses"
+        );
         self.unknown_name.get_or_init(|| UnknownName(store, name));
         // The code is thrown away, so any register will do.
         self.counter

@@ -23,7 +23,8 @@ impl<'a> Emitter<'a> {
             if let Some(custom) = script.hat().and_then(|hat| hat.custom.as_deref())
                 && !self.procedures.contains_key(&custom.parts[..])
             {
-                self.procedures.insert(&custom.parts, self.program.procedures.len() as u32);
+                self.procedures
+                    .insert(&custom.parts, self.program.procedures.len() as u32);
                 definitions.push((number, custom, self.program.procedures.len()));
                 self.program.procedures.push(Procedure::default());
             }
@@ -34,8 +35,11 @@ impl<'a> Emitter<'a> {
             self.uncounted_blocks = 0;
             self.stack(&target.scripts[number].blocks[1..], 0, Resume::End);
             self.emit(Instruction::Return);
-            self.program.procedures[procedure] =
-                Procedure { calls: first_call..self.program.calls.len(), start, warp: custom.warp };
+            self.program.procedures[procedure] = Procedure {
+                calls: first_call..self.program.calls.len(),
+                start,
+                warp: custom.warp,
+            };
         }
         self.definition = None;
         for (script, number) in target.scripts.iter().zip(0..) {
@@ -51,18 +55,29 @@ impl<'a> Emitter<'a> {
 
     /// Files the script whose code comes next.
     fn file(&mut self, hat: &'a Block) {
-        let item = hat.inputs.first().map(|input| input.name()).unwrap_or_default();
+        let item = hat
+            .inputs
+            .first()
+            .map(|input| input.name())
+            .unwrap_or_default();
         let triggers = match hat.opcode {
             Opcode::WhenFlag => vec![Trigger::Flag],
             Opcode::WhenClicked => vec![Trigger::Click],
             Opcode::WhenStageClicked => vec![Trigger::StageClick],
             Opcode::WhenCloned => vec![Trigger::Clone],
-            Opcode::WhenKey if item.eq_ignore_ascii_case("any") => vec![Trigger::Key(KeyChoice::Any)],
-            Opcode::WhenKey => Key::from_name(&item).map(|key| Trigger::Key(KeyChoice::Key(key))).into_iter().collect(),
-            Opcode::WhenReceived => Option::<MessageId>::of(&item.as_str().into(), &self.program.names, self.sprite)
-                .map(Trigger::Message)
+            Opcode::WhenKey if item.eq_ignore_ascii_case("any") => {
+                vec![Trigger::Key(KeyChoice::Any)]
+            }
+            Opcode::WhenKey => Key::from_name(&item)
+                .map(|key| Trigger::Key(KeyChoice::Key(key)))
                 .into_iter()
                 .collect(),
+            Opcode::WhenReceived => {
+                Option::<MessageId>::of(&item.as_str().into(), &self.program.names, self.sprite)
+                    .map(Trigger::Message)
+                    .into_iter()
+                    .collect()
+            }
             Opcode::WhenBackdrop => {
                 let backdrops = self.project.targets[0].costumes.iter().zip(0..);
                 backdrops
@@ -72,9 +87,17 @@ impl<'a> Emitter<'a> {
             }
             _ => return self.file_edge_hat(hat, &item),
         };
-        let entry = Entry { script: self.script, start: self.here(), ..Entry::default() };
+        let entry = Entry {
+            script: self.script,
+            start: self.here(),
+            ..Entry::default()
+        };
         for trigger in triggers {
-            self.program.receivers.entry(trigger).or_default().add(self.sprite, entry);
+            self.program
+                .receivers
+                .entry(trigger)
+                .or_default()
+                .add(self.sprite, entry);
         }
     }
 
@@ -99,8 +122,14 @@ impl<'a> Emitter<'a> {
             .iter()
             .position(|opcode| *opcode == hat.opcode)
             .unwrap_or(EDGE_KINDS - 1);
-        let entry = Entry { script: self.script, start: self.here(), condition };
-        self.program.edge_hats.resize(EDGE_KINDS, Receivers::default());
+        let entry = Entry {
+            script: self.script,
+            start: self.here(),
+            condition,
+        };
+        self.program
+            .edge_hats
+            .resize(EDGE_KINDS, Receivers::default());
         self.program.edge_hats[kind].add(self.sprite, entry);
     }
 

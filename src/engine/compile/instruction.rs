@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use super::choices::{
-    Arg, BackdropChoice, ColorChoice, CostumeChoice, KeyChoice, MessageId, PenPart, SoundId, SpriteId, Who,
+    Arg, BackdropChoice, ColorChoice, CostumeChoice, KeyChoice, MessageId, PenPart, SoundId,
+    SpriteId, Who,
 };
 use super::register::{ListReg, Reg};
 use crate::model::project::{BubbleKind, Effect, RotationStyle};
@@ -25,7 +26,8 @@ pub enum Instruction {
     Mod(Reg, Reg, Reg),
     Math(Function, Reg, Reg),
     Random(Reg, Reg, Reg),
-    /// A `pick random` whose result Scratch throws away, as it does each time that it comes back to a `wait`.
+    /// A `pick random` whose result Scratch throws away, as it does each time that it comes back to
+    /// a `wait`.
     WasteDraw(Reg, Reg),
     Compare(Ordering, Reg, Reg, Reg),
     And(Reg, Reg, Reg),
@@ -61,7 +63,8 @@ pub enum Instruction {
     Return,
     /// `stop this script`.
     Leave,
-    /// Counts so many units of work for a long stretch of blocks. The short ones go with their loop's round or their call.
+    /// Counts so many units of work for a long stretch of blocks. The short ones go with their
+    /// loop's round or their call.
     Work(u32),
 
     Motion(MotionOp),
@@ -71,8 +74,8 @@ pub enum Instruction {
     End,
     /// Ends the code of a hat's condition or of a monitor.
     Report(Reg),
-    /// Gives way and jumps until what the instruction before began is over.
-    /// It is `idle` if the inputs need not be worked out again, so that every turn in a frame is like the last.
+    /// Gives way and jumps until what the instruction before began is over. It is `idle` if the
+    /// inputs need not be worked out again, so that every turn in a frame is like the last.
     Await {
         again: Pc,
         idle: bool,
@@ -99,29 +102,38 @@ impl Instruction {
     pub fn result(&self) -> Option<Reg> {
         use Instruction::*;
         match *self {
-            Set(result, _) | Parameter(result, _) | Not(result, _) | Length(result, _) | ListLength(result, _) => {
-                Some(result)
-            }
-            Add(result, ..) | Subtract(result, ..) | Multiply(result, ..) | Divide(result, ..) | Mod(result, ..) => {
-                Some(result)
-            }
-            Random(result, ..) | And(result, ..) | Or(result, ..) | Join(result, ..) | Letter(result, ..) => {
-                Some(result)
-            }
+            Set(result, _)
+            | Parameter(result, _)
+            | Not(result, _)
+            | Length(result, _)
+            | ListLength(result, _) => Some(result),
+            Add(result, ..)
+            | Subtract(result, ..)
+            | Multiply(result, ..)
+            | Divide(result, ..)
+            | Mod(result, ..) => Some(result),
+            Random(result, ..)
+            | And(result, ..)
+            | Or(result, ..)
+            | Join(result, ..)
+            | Letter(result, ..) => Some(result),
             Contains(result, ..)
             | Item(result, ..)
             | Math(_, result, _)
             | Compare(_, result, ..)
             | Sense(result, _) => Some(result),
-            List(_, ListOp::Text(result) | ListOp::Find(result, _) | ListOp::Contains(result, _))
+            List(
+                _,
+                ListOp::Text(result) | ListOp::Find(result, _) | ListOp::Contains(result, _),
+            )
             | CountUp(result, ..)
             | CountClones { result, .. } => Some(result),
             WasteDraw(..)
             | ReplaceItem(..)
             | AddItem(..)
             | List(_, ListOp::Clear | ListOp::Delete(_) | ListOp::Insert(..)) => None,
-            Jump(_) | JumpIf(..) | Branch(..) | Count(_) | CountDown(_) | Loop(_) | Poll(_) | Call(_) | Return
-            | Leave => None,
+            Jump(_) | JumpIf(..) | Branch(..) | Count(_) | CountDown(_) | Loop(_) | Poll(_)
+            | Call(_) | Return | Leave => None,
             End
             | Report(_)
             | Await { .. }
@@ -171,7 +183,9 @@ pub enum Function {
 impl Function {
     pub const MENU: [Function; 14] = {
         use Function::*;
-        [Abs, Floor, Ceiling, Sqrt, Sin, Cos, Tan, Asin, Acos, Atan, Ln, Log, Exp, Exp10]
+        [
+            Abs, Floor, Ceiling, Sqrt, Sin, Cos, Tan, Asin, Acos, Atan, Ln, Log, Exp, Exp10,
+        ]
     };
 }
 
@@ -254,7 +268,8 @@ pub enum ControlOp {
     Ask(Reg),
     ResetTimer,
     Draggable(bool),
-    /// Parks the script for so many milliseconds, held between 0 and a most, as a block does that talks to a device.
+    /// Parks the script for so many milliseconds, held between 0 and a most, as a block does that
+    /// talks to a device.
     Park(Reg, u32),
     /// The same for a note of at most three seconds, unless it has no length.
     Beep(Reg),

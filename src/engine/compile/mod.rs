@@ -36,8 +36,16 @@ pub enum Purpose {
 
 pub fn compile(project: Project, purpose: Purpose) -> Program {
     // The obsolete `counter` follows the stage's variables.
-    let memory = project.targets[0].variables.iter().map(|variable| variable.value.clone()).chain([Value::ZERO]);
-    let program = Program { memory: memory.collect(), names: names(&project).into(), ..Program::default() };
+    let memory = project.targets[0]
+        .variables
+        .iter()
+        .map(|variable| variable.value.clone())
+        .chain([Value::ZERO]);
+    let program = Program {
+        memory: memory.collect(),
+        names: names(&project).into(),
+        ..Program::default()
+    };
     let mut emitter = Emitter::new(&project, program, Unit::Project, purpose);
     for (target, sprite) in project.targets.iter().zip((0..).map(SpriteId)) {
         emitter.enter(sprite);
@@ -59,10 +67,21 @@ fn names(project: &Project) -> Names {
         if sprite != SpriteId::STAGE {
             names.sprites.entry(target.name.clone()).or_insert(sprite);
         }
-        names
-            .costumes
-            .push(target.costumes.iter().zip(0..).map(|(costume, index)| (costume.name.clone(), index)).collect());
-        names.sounds.push(target.sounds.iter().map(|sound| sound.name.clone()).collect());
+        names.costumes.push(
+            target
+                .costumes
+                .iter()
+                .zip(0..)
+                .map(|(costume, index)| (costume.name.clone(), index))
+                .collect(),
+        );
+        names.sounds.push(
+            target
+                .sounds
+                .iter()
+                .map(|sound| sound.name.clone())
+                .collect(),
+        );
         target.visit(&mut |block| {
             if let Some(message) = block.message() {
                 let next = MessageId(names.messages.len() as u32);
@@ -77,15 +96,26 @@ impl<'a> Emitter<'a> {
     fn monitor(&mut self, target: &Target, index: usize, monitor: &'a Monitor) {
         let reporter = &monitor.reporter;
         let (content, own) = match reporter.store() {
-            Some((Store::Variable, name)) => {
-                (MonitorContent::Variable(self.variable(name)), target.has(Store::Variable, &name.name()))
-            }
-            Some((Store::List, name)) if reporter.opcode == Opcode::List => {
-                (MonitorContent::List(self.list(name)), target.has(Store::List, &name.name()))
-            }
-            _ => (MonitorContent::Reporter(self.expression(|emitter| emitter.report(reporter, Place::Anywhere))), true),
+            Some((Store::Variable, name)) => (
+                MonitorContent::Variable(self.variable(name)),
+                target.has(Store::Variable, &name.name()),
+            ),
+            Some((Store::List, name)) if reporter.opcode == Opcode::List => (
+                MonitorContent::List(self.list(name)),
+                target.has(Store::List, &name.name()),
+            ),
+            _ => (
+                MonitorContent::Reporter(
+                    self.expression(|emitter| emitter.report(reporter, Place::Anywhere)),
+                ),
+                true,
+            ),
         };
-        let owner = if own && self.sprite != SpriteId::STAGE { format!("{}: ", target.name) } else { String::new() };
+        let owner = if own && self.sprite != SpriteId::STAGE {
+            format!("{}: ", target.name)
+        } else {
+            String::new()
+        };
         self.program.monitors.push(MonitorCode {
             sprite: self.sprite,
             index,
@@ -97,7 +127,14 @@ impl<'a> Emitter<'a> {
 
 /// What a monitor calls its reporter.
 fn label(reporter: &Block) -> String {
-    let (spec, item) = (reporter.opcode.spec(), reporter.inputs.first().map(|input| input.name()).unwrap_or_default());
+    let (spec, item) = (
+        reporter.opcode.spec(),
+        reporter
+            .inputs
+            .first()
+            .map(|input| input.name())
+            .unwrap_or_default(),
+    );
     match reporter.opcode {
         Opcode::Variable | Opcode::List => item,
         Opcode::Current => item.to_lowercase().replace("dayofweek", "day of week"),

@@ -32,7 +32,8 @@ pub struct Program {
     /// For each name that a `() of ()` asks for, what it reads of each target.
     pub properties: Vec<Vec<Readout>>,
     pub monitors: Vec<MonitorCode>,
-    /// In a program compiled for stepping, the places where it can stop, by [`BlockId`](super::BlockId).
+    /// In a program compiled for stepping, the places where it can stop, by
+    /// [`BlockId`](super::BlockId).
     pub stops: Vec<Stop>,
     /// In a test, what it hands over, by [`RequestId`](super::RequestId).
     pub requests: Vec<Request>,
@@ -42,7 +43,8 @@ pub struct Program {
 
 impl Program {
     pub fn constant(&self, register: Reg) -> Option<&Value> {
-        (!register.is_variable() && !self.temporaries.contains(&register)).then(|| &self.memory[register.address(0)])
+        (!register.is_variable() && !self.temporaries.contains(&register))
+            .then(|| &self.memory[register.address(0)])
     }
 
     /// Whether one custom block calls another, however indirectly.
@@ -50,7 +52,11 @@ impl Program {
         let (mut seen, mut waiting) = (rustc_hash::FxHashSet::default(), vec![caller]);
         while let Some(procedure) = waiting.pop() {
             let calls = self.calls[self.procedures[procedure as usize].calls.clone()].iter();
-            waiting.extend(calls.map(|site| site.procedure).filter(|next| seen.insert(*next)));
+            waiting.extend(
+                calls
+                    .map(|site| site.procedure)
+                    .filter(|next| seen.insert(*next)),
+            );
         }
         seen.contains(&callee)
     }
@@ -90,7 +96,9 @@ impl Receivers {
 
     #[inline]
     pub fn of(&self, sprite: SpriteId) -> &[Entry] {
-        self.0.binary_search_by_key(&sprite.0, |(owner, _)| owner.0).map_or(&[], |at| &self.0[at].1)
+        self.0
+            .binary_search_by_key(&sprite.0, |(owner, _)| owner.0)
+            .map_or(&[], |at| &self.0[at].1)
     }
 }
 
@@ -118,12 +126,14 @@ pub struct CallSite {
     /// How many blocks wrap the call.
     pub nesting: u32,
     pub after_return: Pc,
-    /// Scratch quirk: after `stop this script` it works the arguments out once more, and so draws again.
+    /// Scratch quirk: after `stop this script` it works the arguments out once more, and so draws
+    /// again.
     pub after_leave: Pc,
 }
 
 impl CallSite {
-    /// Scratch quirk: it takes a call for recursive only if it finds the same block among so many innermost (thread.js).
+    /// Scratch quirk: it takes a call for recursive only if it finds the same block among so many
+    /// innermost (thread.js).
     pub const RECURSION_SIGHT: u32 = 6;
 }
 
@@ -170,11 +180,17 @@ pub enum MonitorContent {
 #[derive(Clone, Debug)]
 pub enum Request {
     /// With the registers of the inputs that are reporters, by slot.
-    Command { block: Block, computed: Vec<(usize, Reg)> },
+    Command {
+        block: Block,
+        computed: Vec<(usize, Reg)>,
+    },
     /// `counters` are the test's own variables in the loop's condition.
     RoundStarts { counters: Vec<Reg> },
     /// A loop `is_counted` if the number of its rounds is given, as a `repeat`'s is.
-    RoundEnds { counters: Vec<Reg>, is_counted: bool },
+    RoundEnds {
+        counters: Vec<Reg>,
+        is_counted: bool,
+    },
 }
 
 /// A block before which a run can stop.

@@ -50,7 +50,12 @@ pub struct Layout([u32; 4]);
 impl Layout {
     #[inline(always)]
     pub fn new(own_start: u32) -> Layout {
-        Layout([0, Reg::VARIABLE.wrapping_neg(), 0, own_start.wrapping_sub(Reg::OWN | Reg::VARIABLE)])
+        Layout([
+            0,
+            Reg::VARIABLE.wrapping_neg(),
+            0,
+            own_start.wrapping_sub(Reg::OWN | Reg::VARIABLE),
+        ])
     }
 
     /// The same, with a snippet's memory at this address.
@@ -65,7 +70,9 @@ impl Layout {
 
     #[inline(always)]
     pub fn address(&self, register: Reg) -> usize {
-        register.0.wrapping_add(self.0[(register.0 / Reg::VARIABLE) as usize]) as usize
+        register
+            .0
+            .wrapping_add(self.0[(register.0 / Reg::VARIABLE) as usize]) as usize
     }
 
     pub fn own_start(&self) -> usize {

@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use super::choices::SpriteId;
 use super::emitter::{Emitter, Place};
-use super::instruction::{DatePart, Function, Instruction, ListOp, Property, PropertyId, Reading, Sense};
+use super::instruction::{
+    DatePart, Function, Instruction, ListOp, Property, PropertyId, Reading, Sense,
+};
 use super::program::Readout;
 use super::register::Reg;
 use crate::model::blocks::{Menu, Opcode};
@@ -14,12 +16,16 @@ use crate::model::value::Value;
 /// What JavaScript makes of a block that reports nothing.
 const UNDEFINED: &str = "undefined";
 
-/// Whether working it out may do more than give a value: draw, wait, or change what sensing sees afterwards.
+/// Whether working it out may do more than give a value: draw, wait, or change what sensing sees
+/// afterwards.
 pub fn has_effects(input: &Input) -> bool {
     input.may_draw()
         || input.holds(|block| {
             use Opcode::{ColorTouchingColor, Touching, TouchingColor, Translate};
-            matches!(block.opcode, Touching | TouchingColor | ColorTouchingColor | Translate)
+            matches!(
+                block.opcode,
+                Touching | TouchingColor | ColorTouchingColor | Translate
+            )
         })
 }
 
@@ -33,7 +39,8 @@ pub fn order(opcode: Opcode) -> Option<Ordering> {
 }
 
 fn reports_nothing(opcode: Opcode) -> bool {
-    matches!(opcode, Opcode::XScroll | Opcode::YScroll | Opcode::UserId) || !opcode.shape().reports()
+    matches!(opcode, Opcode::XScroll | Opcode::YScroll | Opcode::UserId)
+        || !opcode.shape().reports()
 }
 
 impl<'a> Emitter<'a> {
@@ -67,14 +74,17 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn sense(&mut self, sense: Sense, place: Place) -> Reg {
-        self.program.senses_touch |=
-            matches!(sense, Sense::Touching(_) | Sense::TouchingColor(_) | Sense::ColorTouching(..));
+        self.program.senses_touch |= matches!(
+            sense,
+            Sense::Touching(_) | Sense::TouchingColor(_) | Sense::ColorTouching(..)
+        );
         let result = self.destination(place);
         self.emit(Instruction::Sense(result, sense));
         result
     }
 
-    /// Emits an instruction on operands that are worked out first. Its result may take their temporaries.
+    /// Emits an instruction on operands that are worked out first. Its result may take their
+    /// temporaries.
     fn operation<const N: usize>(
         &mut self,
         inputs: &'a [Input],
@@ -94,7 +104,9 @@ impl<'a> Emitter<'a> {
         use {Instruction as I, Opcode as O};
         let inputs = &block.inputs[..];
         let mut binary = |read, instruction: fn(Reg, Reg, Reg) -> I| {
-            self.operation(inputs, read, place, |result, [a, b]| instruction(result, a, b))
+            self.operation(inputs, read, place, |result, [a, b]| {
+                instruction(result, a, b)
+            })
         };
         match block.opcode {
             O::Add => binary(Self::number, I::Add),
@@ -109,14 +121,23 @@ impl<'a> Emitter<'a> {
             O::Letter => binary(Self::value, I::Letter),
             O::Contains => binary(Self::value, I::Contains),
             opcode if let Some(order) = order(opcode) => {
-                self.operation(inputs, Self::value, place, |result, [a, b]| I::Compare(order, result, a, b))
+                self.operation(inputs, Self::value, place, |result, [a, b]| {
+                    I::Compare(order, result, a, b)
+                })
             }
-            O::Not => self.operation(inputs, Self::condition, place, |result, [a]| I::Not(result, a)),
-            O::Length => self.operation(inputs, Self::value, place, |result, [a]| I::Length(result, a)),
-            O::Round => self.operation(inputs, Self::number, place, |result, [a]| I::Math(Function::Round, result, a)),
+            O::Not => self.operation(inputs, Self::condition, place, |result, [a]| {
+                I::Not(result, a)
+            }),
+            O::Length => self.operation(inputs, Self::value, place, |result, [a]| {
+                I::Length(result, a)
+            }),
+            O::Round => self.operation(inputs, Self::number, place, |result, [a]| {
+                I::Math(Function::Round, result, a)
+            }),
             O::Math => match Menu::Function.position(&inputs[0].name()) {
-                Some(at) => self
-                    .operation(&inputs[1..], Self::number, place, |result, [a]| I::Math(Function::MENU[at], result, a)),
+                Some(at) => self.operation(&inputs[1..], Self::number, place, |result, [a]| {
+                    I::Math(Function::MENU[at], result, a)
+                }),
                 None => self.constant(0.0),
             },
 
@@ -124,17 +145,21 @@ impl<'a> Emitter<'a> {
             O::Counter => self.as_it_is_now(self.counter, place),
             O::Parameter | O::BooleanParameter => {
                 // Of two parameters with one name, the last counts.
-                match self
-                    .definition
-                    .and_then(|custom| custom.parameters.iter().rposition(|name| *name == inputs[0].name()))
-                {
-                    Some(at) => {
-                        self.operation(inputs, Self::value, place, |result, []| I::Parameter(result, at as u32))
-                    }
+                match self.definition.and_then(|custom| {
+                    custom
+                        .parameters
+                        .iter()
+                        .rposition(|name| *name == inputs[0].name())
+                }) {
+                    Some(at) => self.operation(inputs, Self::value, place, |result, []| {
+                        I::Parameter(result, at as u32)
+                    }),
                     None => self.constant(0.0),
                 }
             }
-            O::List | O::Item | O::ItemNumber | O::ListLength | O::ListContains => self.list_reporter(block, place),
+            O::List | O::Item | O::ItemNumber | O::ListLength | O::ListContains => {
+                self.list_reporter(block, place)
+            }
 
             O::ClonesWhere => self.clones_where(block, place),
 
@@ -142,7 +167,9 @@ impl<'a> Emitter<'a> {
             O::Loud | O::Online => self.constant(false),
             O::Username => self.constant(Value::EMPTY),
             opcode if reports_nothing(opcode) => self.constant(UNDEFINED),
-            opcode if opcode.spec().category.offline_name().is_some() => self.device_reporter(block),
+            opcode if opcode.spec().category.offline_name().is_some() => {
+                self.device_reporter(block)
+            }
             _ => {
                 let in_use = self.temporaries_in_use;
                 let sense = self.what_is_sensed(block);
@@ -158,7 +185,9 @@ impl<'a> Emitter<'a> {
     /// Other scripts can change a variable while this one is parked between two inputs.
     fn as_it_is_now(&mut self, variable: Reg, place: Place) -> Reg {
         match self.may_park {
-            true => self.operation(&[], Self::value, place, |result, []| Instruction::Set(result, variable)),
+            true => self.operation(&[], Self::value, place, |result, []| {
+                Instruction::Set(result, variable)
+            }),
             false => variable,
         }
     }
@@ -166,19 +195,26 @@ impl<'a> Emitter<'a> {
     fn list_reporter(&mut self, block: &'a Block, place: Place) -> Reg {
         use Instruction as I;
         let inputs = &block.inputs[..];
-        let list = self.list(&inputs[usize::from(matches!(block.opcode, Opcode::Item | Opcode::ItemNumber))]);
+        let list = self
+            .list(&inputs[usize::from(matches!(block.opcode, Opcode::Item | Opcode::ItemNumber))]);
         match block.opcode {
-            Opcode::Item => {
-                self.operation(inputs, Self::value, place, |result, [position]| I::Item(result, list, position))
-            }
-            Opcode::ItemNumber => {
-                self.operation(inputs, Self::value, place, |result, [item]| I::List(list, ListOp::Find(result, item)))
-            }
-            Opcode::ListContains => self.operation(&inputs[1..], Self::value, place, |result, [item]| {
-                I::List(list, ListOp::Contains(result, item))
+            Opcode::Item => self.operation(inputs, Self::value, place, |result, [position]| {
+                I::Item(result, list, position)
             }),
-            Opcode::ListLength => self.operation(inputs, Self::value, place, |result, []| I::ListLength(result, list)),
-            _ => self.operation(inputs, Self::value, place, |result, []| I::List(list, ListOp::Text(result))),
+            Opcode::ItemNumber => self.operation(inputs, Self::value, place, |result, [item]| {
+                I::List(list, ListOp::Find(result, item))
+            }),
+            Opcode::ListContains => {
+                self.operation(&inputs[1..], Self::value, place, |result, [item]| {
+                    I::List(list, ListOp::Contains(result, item))
+                })
+            }
+            Opcode::ListLength => self.operation(inputs, Self::value, place, |result, []| {
+                I::ListLength(result, list)
+            }),
+            _ => self.operation(inputs, Self::value, place, |result, []| {
+                I::List(list, ListOp::Text(result))
+            }),
         }
     }
 
@@ -191,7 +227,9 @@ impl<'a> Emitter<'a> {
             O::YPosition => Sense::Y,
             O::Touching => Sense::Touching(self.choice(&inputs[0])),
             O::TouchingColor => Sense::TouchingColor(self.choice(&inputs[0])),
-            O::ColorTouchingColor => Sense::ColorTouching(self.choice(&inputs[0]), self.choice(&inputs[1])),
+            O::ColorTouchingColor => {
+                Sense::ColorTouching(self.choice(&inputs[0]), self.choice(&inputs[1]))
+            }
             O::KeyPressed => Sense::Key(self.choice(&inputs[0])),
             _ => Sense::Reading(self.reading(block)?),
         })
@@ -200,9 +238,15 @@ impl<'a> Emitter<'a> {
     fn reading(&mut self, block: &'a Block) -> Option<Reading> {
         use Opcode as O;
         let inputs = &block.inputs[..];
-        let number_or_name =
-            || if inputs[0].name() == "number" { Property::CostumeNumber } else { Property::CostumeName };
-        let sprite = |emitter: &Self, name: &Input| emitter.program.names.sprites.get(&name.name()).copied();
+        let number_or_name = || {
+            if inputs[0].name() == "number" {
+                Property::CostumeNumber
+            } else {
+                Property::CostumeName
+            }
+        };
+        let sprite =
+            |emitter: &Self, name: &Input| emitter.program.names.sprites.get(&name.name()).copied();
         Some(match block.opcode {
             O::Direction => Reading::Own(Property::Direction),
             O::Costume => Reading::Own(number_or_name()),
@@ -216,13 +260,21 @@ impl<'a> Emitter<'a> {
             O::MouseY => Reading::MouseY,
             O::Timer => Reading::Timer,
             O::PropertyOf => Reading::Of(self.choice(&inputs[1]), self.property(&inputs[0].name())),
-            O::Current => Reading::Date(DatePart::MENU[Menu::DatePart.position(&inputs[0].name())?]),
+            O::Current => {
+                Reading::Date(DatePart::MENU[Menu::DatePart.position(&inputs[0].name())?])
+            }
             O::DaysSince2000 => Reading::DaysSince2000,
             O::Tempo => Reading::Tempo,
-            O::TileAt => Reading::Tile(sprite(self, &inputs[2])?, self.number(&inputs[0]), self.number(&inputs[1])),
-            O::TileHasFlag => {
-                Reading::TileFlag(sprite(self, &inputs[1])?, self.number(&inputs[0]), self.number(&inputs[2]))
-            }
+            O::TileAt => Reading::Tile(
+                sprite(self, &inputs[2])?,
+                self.number(&inputs[0]),
+                self.number(&inputs[1]),
+            ),
+            O::TileHasFlag => Reading::TileFlag(
+                sprite(self, &inputs[1])?,
+                self.number(&inputs[0]),
+                self.number(&inputs[2]),
+            ),
             O::SpeechOf => Reading::Speech(self.choice(&inputs[0])),
             O::ClonesOf => Reading::Clones(self.choice(&inputs[0])),
             O::TimesSent => Reading::TimesSent(self.choice(&inputs[0])),
@@ -234,25 +286,32 @@ impl<'a> Emitter<'a> {
         if let Some(known) = self.properties.get(name) {
             return *known;
         }
-        let readouts = self.project.targets.iter().zip((0..).map(SpriteId)).map(|(target, sprite)| {
-            let property = match (name, sprite == SpriteId::STAGE) {
-                ("volume", _) => Property::Volume,
-                ("x position", false) => Property::X,
-                ("y position", false) => Property::Y,
-                ("direction", false) => Property::Direction,
-                ("size", false) => Property::Size,
-                ("costume #", false) | ("backdrop #" | "background #", true) => Property::CostumeNumber,
-                ("costume name", false) | ("backdrop name", true) => Property::CostumeName,
-                _ => {
-                    return target
-                        .variables
-                        .iter()
-                        .position(|variable| variable.name == name)
-                        .map_or(Readout::Zero, |at| Readout::Variable(at as u32));
-                }
-            };
-            Readout::Property(property)
-        });
+        let readouts =
+            self.project
+                .targets
+                .iter()
+                .zip((0..).map(SpriteId))
+                .map(|(target, sprite)| {
+                    let property = match (name, sprite == SpriteId::STAGE) {
+                        ("volume", _) => Property::Volume,
+                        ("x position", false) => Property::X,
+                        ("y position", false) => Property::Y,
+                        ("direction", false) => Property::Direction,
+                        ("size", false) => Property::Size,
+                        ("costume #", false) | ("backdrop #" | "background #", true) => {
+                            Property::CostumeNumber
+                        }
+                        ("costume name", false) | ("backdrop name", true) => Property::CostumeName,
+                        _ => {
+                            return target
+                                .variables
+                                .iter()
+                                .position(|variable| variable.name == name)
+                                .map_or(Readout::Zero, |at| Readout::Variable(at as u32));
+                        }
+                    };
+                    Readout::Property(property)
+                });
         self.program.properties.push(readouts.collect());
         let id = PropertyId(self.program.properties.len() as u32 - 1);
         self.properties.insert(name.to_owned(), id);

@@ -1,4 +1,5 @@
-//! Compiles blocks that are no part of the project, to be run beside it: a debugger's reporter, or a test's script.
+//! Compiles blocks that are no part of the project, to be run beside it: a debugger's reporter, or
+//! a test's script.
 
 use super::Purpose;
 use super::choices::SpriteId;
@@ -41,7 +42,8 @@ impl<'a> SnippetScope<'a> {
         finish(emitter)
     }
 
-    /// A program that steers itself as any script does, and hands its other commands to whoever runs the test.
+    /// A program that steers itself as any script does, and hands its other commands to whoever
+    /// runs the test.
     pub fn test(&self, blocks: &'a [Block]) -> Result<Program, UnknownName> {
         let mut emitter = self.emitter(Unit::Test);
         emitter.stack(blocks, 0, Resume::End);
@@ -50,7 +52,10 @@ impl<'a> SnippetScope<'a> {
     }
 
     fn emitter(&self, unit: Unit) -> Emitter<'a> {
-        let program = Program { names: self.program.names.clone(), ..Program::default() };
+        let program = Program {
+            names: self.program.names.clone(),
+            ..Program::default()
+        };
         let mut emitter = Emitter::new(&self.program.project, program, unit, Purpose::Running);
         emitter.enter(SpriteId::STAGE);
         emitter.enter(self.sprite);

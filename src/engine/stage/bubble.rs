@@ -19,7 +19,12 @@ pub struct Bubble {
 
 impl Default for Bubble {
     fn default() -> Self {
-        Bubble { kind: BubbleKind::Say, text: Value::EMPTY, on_left: false, shown: None }
+        Bubble {
+            kind: BubbleKind::Say,
+            text: Value::EMPTY,
+            on_left: false,
+            shown: None,
+        }
     }
 }
 
@@ -38,7 +43,10 @@ impl Bubble {
     /// The whole size of a bubble whose text is this wide and has this many lines.
     pub fn size(text_width: f64, lines: usize) -> [f64; 2] {
         let around = 2.0 * (Self::PADDING + Self::RIM);
-        [text_width.max(50.0) + around, lines as f64 * Self::LINE_HEIGHT + around + Self::TAIL]
+        [
+            text_width.max(50.0) + around,
+            lines as f64 * Self::LINE_HEIGHT + around + Self::TAIL,
+        ]
     }
 }
 
@@ -93,7 +101,9 @@ impl Stage {
 
     /// Placing a bubble asks for its sprite's hull, which sensing then goes by.
     pub(super) fn follow_with_bubble(&mut self, id: DrawableId) {
-        let Some([width, _]) = self.drawable(id).bubble.shown else { return };
+        let Some([width, _]) = self.drawable(id).bubble.shown else {
+            return;
+        };
         self.hull_bounds(id);
         let head = self.head(id);
         let fits_right = head.right + width <= Bounds::STAGE.right;
@@ -107,7 +117,9 @@ impl Stage {
     fn head(&self, id: DrawableId) -> Bounds {
         const SLICE: f64 = 8.0;
         let drawable = self.drawable(id);
-        let Some((hull, extent)) = &drawable.hull else { return Bounds::around(drawable.position, [0.0; 2]) };
+        let Some((hull, extent)) = &drawable.hull else {
+            return Bounds::around(drawable.position, [0.0; 2]);
+        };
         let [x, y] = drawable.pose.middle(drawable.position);
         Bounds::of_points(
             hull.corners(&drawable.pose)
@@ -119,16 +131,32 @@ impl Stage {
     /// Where a sprite's bubble lies if it has this size.
     pub fn bubble_bounds(&self, id: DrawableId, [width, height]: [f64; 2]) -> Bounds {
         let head = self.head(id);
-        let wished = if self.drawable(id).bubble.on_left { head.left - width } else { head.right };
-        let left = wished.min(Bounds::STAGE.right - width).max(Bounds::STAGE.left).round();
+        let wished = if self.drawable(id).bubble.on_left {
+            head.left - width
+        } else {
+            head.right
+        };
+        let left = wished
+            .min(Bounds::STAGE.right - width)
+            .max(Bounds::STAGE.left)
+            .round();
         let top = (head.bottom + height).min(Bounds::STAGE.top).round();
-        Bounds { left, right: left + width, bottom: top - height, top }
+        Bounds {
+            left,
+            right: left + width,
+            bottom: top - height,
+            top,
+        }
     }
 
     pub(super) fn bubble_covers(&self, id: DrawableId, [x, y]: [i32; 2]) -> bool {
         self.drawable(id).bubble.shown.is_some_and(|size| {
             let bounds = self.bubble_bounds(id, size);
-            Bounds { bottom: bounds.bottom + Bubble::TAIL, ..bounds }.contains([x.into(), y.into()])
+            Bounds {
+                bottom: bounds.bottom + Bubble::TAIL,
+                ..bounds
+            }
+            .contains([x.into(), y.into()])
         })
     }
 }

@@ -92,7 +92,9 @@ impl Drawable {
     /// The hull's bounds if it is known, else the costume's.
     #[inline(always)]
     pub(super) fn bounds(&self) -> Bounds {
-        let Some((_, extent)) = &self.hull else { return self.pose.bounds(self.position) };
+        let Some((_, extent)) = &self.hull else {
+            return self.pose.bounds(self.position);
+        };
         let [x, y] = self.pose.middle(self.position);
         Bounds {
             left: single(extent.left + x),
@@ -111,9 +113,14 @@ impl Drawable {
     #[inline]
     pub(super) fn update_reach(&mut self) {
         let crisp = || {
-            let is_square_on = nearest(self.stance.direction / 90.0) * 90.0 == self.stance.direction;
+            let is_square_on =
+                nearest(self.stance.direction / 90.0) * 90.0 == self.stance.direction;
             !self.is_distorted && is_square_on && self.percent() > 99.0 && self.percent() < 101.0
         };
-        self.reach = if !self.is_svg || crisp() { Reach::One } else { Reach::Four };
+        self.reach = if !self.is_svg || crisp() {
+            Reach::One
+        } else {
+            Reach::Four
+        };
     }
 }

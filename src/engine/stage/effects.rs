@@ -78,18 +78,23 @@ impl Distortion {
         }
         if self.pixelate != 0.0 {
             let blocks = size.map(|side| side / (self.pixelate.abs() / 10.0));
-            point = [0, 1].map(|axis| single((floor(point[axis] * blocks[axis]) + 0.5) / blocks[axis]));
+            point =
+                [0, 1].map(|axis| single((floor(point[axis] * blocks[axis]) + 0.5) / blocks[axis]));
         }
         if self.whirl != 0.0 {
             let [x, y] = point.map(|along| along - 0.5);
             let nearness = (1.0 - (x * x + y * y).sqrt() / 0.5).max(0.0);
             let (sin, cos) = maths::sin_cos(-self.whirl * PI / 180.0 * nearness * nearness);
-            point = [single(cos * x + sin * y + 0.5), single(cos * y - sin * x + 0.5)];
+            point = [
+                single(cos * x + sin * y + 0.5),
+                single(cos * y - sin * x + 0.5),
+            ];
         }
         if self.fisheye != 0.0 {
             let [x, y] = point.map(|along| (along - 0.5) / 0.5);
             let distance = (x * x + y * y).sqrt();
-            let bent = maths::pow(distance.min(1.0), ((self.fisheye + 100.0) / 100.0).max(0.0)) * distance.max(1.0);
+            let bent = maths::pow(distance.min(1.0), ((self.fisheye + 100.0) / 100.0).max(0.0))
+                * distance.max(1.0);
             point = [x, y].map(|along| single(0.5 + bent * (along / distance) * 0.5));
         }
         point
@@ -110,13 +115,21 @@ impl Tint {
 
     /// How far the colour effect turns a hue, between -1 and 1.
     pub fn turns(&self) -> f64 {
-        if self.color.is_finite() { fraction(self.color / 200.0) } else { 0.0 }
+        if self.color.is_finite() {
+            fraction(self.color / 200.0)
+        } else {
+            0.0
+        }
     }
 
     /// A pixel as sensing sees it.
     #[inline(always)]
     pub fn apply(&self, pixel: Pixel) -> Pixel {
-        if self.is_none() { pixel } else { self.change(pixel) }
+        if self.is_none() {
+            pixel
+        } else {
+            self.change(pixel)
+        }
     }
 
     /// Scratch rounds to whole channels after each step, and so does this.
@@ -131,8 +144,12 @@ impl Tint {
             if self.color != 0.0 {
                 color = turn_hue(color, self.turns());
             }
-            color = color
-                .map(|level| channel(f64::from(channel(f64::from(level) + self.brightness / 100.0 * 255.0)) * opacity));
+            color = color.map(|level| {
+                channel(
+                    f64::from(channel(f64::from(level) + self.brightness / 100.0 * 255.0))
+                        * opacity,
+                )
+            });
         }
         let pixel = [color[0], color[1], color[2], alpha];
         if self.ghost == 0.0 {
@@ -149,7 +166,8 @@ fn fraction(number: f64) -> f64 {
     number - floor(number.abs()).copysign(number)
 }
 
-/// Scratch quirk: black and greys get a little colour first, so that the colour effect shows on them.
+/// Scratch quirk: black and greys get a little colour first, so that the colour effect shows on
+/// them.
 pub const LEAST_VALUE: f64 = 0.055;
 pub const LEAST_SATURATION: f64 = 0.09;
 
@@ -157,11 +175,20 @@ fn turn_hue(color: [u8; 3], turns: f64) -> [u8; 3] {
     let levels = color.map(|level| f64::from(level) / 255.0);
     let mut hsv = Hsv::from_channels(levels);
     // The epsilon decides on which side of a half the weakest channel falls.
-    hsv.saturation = (hsv.value - levels.into_iter().fold(1.0, f64::min)) / (hsv.value + f64::EPSILON);
+    hsv.saturation =
+        (hsv.value - levels.into_iter().fold(1.0, f64::min)) / (hsv.value + f64::EPSILON);
     if hsv.value < LEAST_VALUE {
-        hsv = Hsv { hue: 0.0, saturation: 1.0, value: LEAST_VALUE };
+        hsv = Hsv {
+            hue: 0.0,
+            saturation: 1.0,
+            value: LEAST_VALUE,
+        };
     } else if hsv.saturation < LEAST_SATURATION {
-        hsv = Hsv { hue: 0.0, saturation: LEAST_SATURATION, ..hsv };
+        hsv = Hsv {
+            hue: 0.0,
+            saturation: LEAST_SATURATION,
+            ..hsv
+        };
     }
     hsv.hue = fraction(turns + hsv.hue / 360.0 + 1.0) * 360.0;
     hsv.channels().map(|level| channel(level * 255.0 + 0.5))

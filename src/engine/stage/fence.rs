@@ -13,7 +13,8 @@ impl Stage {
         let Drawable { pose, position, .. } = self.drawable(id);
         // Nearly every move keeps the costume's middle well on the stage.
         let inside = |axis: usize, side: f64| {
-            (wished[axis] + pose.offset[axis]).abs() < side - MOST_INSET - 1.0 && position[axis].abs() < 1e6
+            (wished[axis] + pose.offset[axis]).abs() < side - MOST_INSET - 1.0
+                && position[axis].abs() < 1e6
         };
         if inside(0, Bounds::STAGE.right) && inside(1, Bounds::STAGE.top) {
             wished
@@ -22,12 +23,14 @@ impl Stage {
         }
     }
 
-    /// Takes and gives single numbers, since an array would go by way of memory on the usual way too.
+    /// Takes and gives single numbers, since an array would go by way of memory on the usual way
+    /// too.
     #[inline(never)]
     fn hold_back(&self, id: DrawableId, x: f64, y: f64) -> (f64, f64) {
         let (Drawable { pose, position, .. }, wished) = (self.drawable(id), [x, y]);
         let bounds = pose.bounds(*position);
-        let inset = floor((bounds.right - bounds.left).min(bounds.top - bounds.bottom) / 2.0).min(MOST_INSET);
+        let inset = floor((bounds.right - bounds.left).min(bounds.top - bounds.bottom) / 2.0)
+            .min(MOST_INSET);
         let along = |axis: usize, low: f64, high: f64, side: f64| {
             let (fence, shift) = (side - inset, wished[axis] - position[axis]);
             if high + shift < -fence {

@@ -20,23 +20,34 @@ impl Bounds {
         bottom: -STAGE_HEIGHT / 2.0,
         top: STAGE_HEIGHT / 2.0,
     };
-    const NOTHING: Bounds =
-        Bounds { left: f64::INFINITY, right: f64::NEG_INFINITY, bottom: f64::INFINITY, top: f64::NEG_INFINITY };
+    const NOTHING: Bounds = Bounds {
+        left: f64::INFINITY,
+        right: f64::NEG_INFINITY,
+        bottom: f64::INFINITY,
+        top: f64::NEG_INFINITY,
+    };
 
     pub fn around([x, y]: [f64; 2], [across, up]: [f64; 2]) -> Bounds {
-        Bounds { left: x - across, right: x + across, bottom: y - up, top: y + up }
+        Bounds {
+            left: x - across,
+            right: x + across,
+            bottom: y - up,
+            top: y + up,
+        }
     }
 
     pub fn of_points(points: impl IntoIterator<Item = [f64; 2]>) -> Bounds {
         // `f64::min` spends more on a NaN than on the comparison.
         let least = |old: f64, new: f64| if new < old { new } else { old };
         let most = |old: f64, new: f64| if new > old { new } else { old };
-        points.into_iter().fold(Bounds::NOTHING, |bounds, [x, y]| Bounds {
-            left: least(bounds.left, x),
-            right: most(bounds.right, x),
-            bottom: least(bounds.bottom, y),
-            top: most(bounds.top, y),
-        })
+        points
+            .into_iter()
+            .fold(Bounds::NOTHING, |bounds, [x, y]| Bounds {
+                left: least(bounds.left, x),
+                right: most(bounds.right, x),
+                bottom: least(bounds.bottom, y),
+                top: most(bounds.top, y),
+            })
     }
 
     pub fn contains(self, [x, y]: [f64; 2]) -> bool {
@@ -53,13 +64,19 @@ impl Bounds {
             let side = side.clamp(-f64::from(Cells::FAR), Cells::FAR.into());
             (nearest_int(side) - i32::from(nearest(side) > side)) as i16
         };
-        Cells::of_sides([down(self.left), down(self.bottom), down(-self.right), down(-self.top)])
+        Cells::of_sides([
+            down(self.left),
+            down(self.bottom),
+            down(-self.right),
+            down(-self.top),
+        ])
     }
 }
 
 /// A rectangle of whole points, its sides included.
 ///
-/// It is kept as its left, bottom, -right and -top, so that one instruction does the same to all four.
+/// It is kept as its left, bottom, -right and -top, so that one instruction does the same to all
+/// four.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cells(i16x8);
 
@@ -80,7 +97,12 @@ impl Cells {
     /// From its bottom left and top right points.
     #[inline(always)]
     pub fn between([left, bottom]: [i32; 2], [right, top]: [i32; 2]) -> Cells {
-        Cells::of_sides([left as i16, bottom as i16, (right as i16).wrapping_neg(), (top as i16).wrapping_neg()])
+        Cells::of_sides([
+            left as i16,
+            bottom as i16,
+            (right as i16).wrapping_neg(),
+            (top as i16).wrapping_neg(),
+        ])
     }
 
     #[inline(always)]
@@ -88,7 +110,8 @@ impl Cells {
         self.0
     }
 
-    /// In the place of each side, the farthest that this side of another rectangle can lie if the two meet.
+    /// In the place of each side, the farthest that this side of another rectangle can lie if the
+    /// two meet.
     #[inline(always)]
     pub fn limits(self) -> i16x8 {
         let [left, bottom, right, top, a, b, c, d] = self.0.to_array();
@@ -125,7 +148,10 @@ impl Cells {
     pub fn or_none(self) -> Cells {
         let crossed = self.0.simd_gt(self.limits());
         let [left, bottom, right, top, a, b, c, d] = crossed.to_array();
-        Cells((crossed | i16x8::from_array([bottom, left, top, right, a, b, c, d])).select(Cells::NONE.0, self.0))
+        Cells(
+            (crossed | i16x8::from_array([bottom, left, top, right, a, b, c, d]))
+                .select(Cells::NONE.0, self.0),
+        )
     }
 
     /// Whether it is more than a line.
@@ -140,7 +166,8 @@ impl Cells {
 
     /// Row by row from the bottom.
     pub fn points(self) -> impl Iterator<Item = [i32; 2]> {
-        (self.bottom()..=self.top()).flat_map(move |y| (self.left()..=self.right()).map(move |x| [x, y]))
+        (self.bottom()..=self.top())
+            .flat_map(move |y| (self.left()..=self.right()).map(move |x| [x, y]))
     }
 
     #[inline(always)]
@@ -193,7 +220,13 @@ impl Shift {
 
 impl From<Cells> for Bounds {
     fn from(cells: Cells) -> Bounds {
-        let [left, right, bottom, top] = [cells.left(), cells.right(), cells.bottom(), cells.top()].map(f64::from);
-        Bounds { left, right, bottom, top }
+        let [left, right, bottom, top] =
+            [cells.left(), cells.right(), cells.bottom(), cells.top()].map(f64::from);
+        Bounds {
+            left,
+            right,
+            bottom,
+            top,
+        }
     }
 }

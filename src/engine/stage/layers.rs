@@ -28,7 +28,10 @@ impl Layers {
     }
 
     fn place(&self, layer: Layer) -> usize {
-        self.back_to_front.iter().rposition(|other| *other == layer).unwrap_or(0)
+        self.back_to_front
+            .iter()
+            .rposition(|other| *other == layer)
+            .unwrap_or(0)
     }
 
     pub fn push(&mut self, layer: Layer) {
@@ -49,7 +52,8 @@ impl Layers {
         self.ranks.clear();
     }
 
-    /// Moves a sprite forwards by a number of layers, which may be negative, fractional or infinite.
+    /// Moves a sprite forwards by a number of layers, which may be negative, fractional or
+    /// infinite.
     pub fn shift(&mut self, id: DrawableId, layers: f64) {
         let from = self.place(Layer::Sprite(id));
         let to = ((from as f64 + layers) as usize).min(self.back_to_front.len() - 1);

@@ -55,7 +55,8 @@ pub struct Stage {
     levels: Vec<Level>,
     /// Visible drawables that may call for a higher level than their skin has.
     outgrown: Vec<DrawableId>,
-    /// Whether the pixelate effect has ever been set. From then on, just being near a drawable can raise its level.
+    /// Whether the pixelate effect has ever been set. From then on, just being near a drawable can
+    /// raise its level.
     has_pixelated: bool,
     pen: Option<PenLayer>,
     /// Counts the changes to drawables, and so gives out their [looks](Drawable::look).
@@ -123,14 +124,23 @@ impl Stage {
 
     /// Adds a copy just behind `parent`.
     pub fn add_clone(&mut self, parent: DrawableId) -> DrawableId {
-        let clone = Drawable { hull: None, bubble: Bubble::default(), held: false, ..self.drawable(parent).clone() };
-        let id = self.unused.pop().unwrap_or(DrawableId::at(self.drawables.len()));
+        let clone = Drawable {
+            hull: None,
+            bubble: Bubble::default(),
+            held: false,
+            ..self.drawable(parent).clone()
+        };
+        let id = self
+            .unused
+            .pop()
+            .unwrap_or(DrawableId::at(self.drawables.len()));
         match self.drawables.get_mut(id.index()) {
             Some(unused) => *unused = clone,
             None => self.drawables.push(clone),
         }
         self.layers.insert_behind(parent, id);
-        self.boxes.add(id, self.drawable(id).original, self.drawable(id).visible);
+        self.boxes
+            .add(id, self.drawable(id).original, self.drawable(id).visible);
         self.note_level(id);
         self.changed(id);
         id
@@ -203,7 +213,11 @@ impl Stage {
         let drawable = &mut self.drawables[id.index()];
         let before = std::mem::replace(&mut drawable.stance, stance);
         let size = single(stance.size);
-        drawable.pose = Pose::new(skin.frame(), stance.direction, [if stance.mirrored { -size } else { size }, size]);
+        drawable.pose = Pose::new(
+            skin.frame(),
+            stance.direction,
+            [if stance.mirrored { -size } else { size }, size],
+        );
         drawable.is_svg = skin.is_svg();
         drawable.level = skin.level_for(drawable.percent());
         drawable.hull.take_if(|_| before.skin != stance.skin);
@@ -261,7 +275,8 @@ impl Stage {
     pub fn set_held(&mut self, id: DrawableId, held: bool) {
         self.drawables[id.index()].held = held;
         self.changes += 1;
-        self.boxes.set_family(id, (!held).then_some(self.drawable(id).original));
+        self.boxes
+            .set_family(id, (!held).then_some(self.drawable(id).original));
     }
 
     #[inline(always)]
@@ -289,7 +304,8 @@ impl Stage {
                 self.rasterise_at_full_size(id);
             }
             if !distortion.is_none() {
-                // Such an outline is traced anew each time, at worst through every point of the costume.
+                // Such an outline is traced anew each time, at worst through every point of the
+                // costume.
                 let [width, height] = self.skin(skin_id).frame().size;
                 self.work += (width * height) as usize * distortion.work_of_a_point();
             }

@@ -29,7 +29,8 @@ pub struct Pose {
     pub offset: [f64; 2],
     /// Half the width and height of its upright box.
     pub half_size: [f64; 2],
-    /// Before the turn: its width and height, and how far its centre lies to the right of its middle and below it.
+    /// Before the turn: its width and height, and how far its centre lies to the right of its
+    /// middle and below it.
     sides: [f64; 2],
     center: [f64; 2],
 }
@@ -37,7 +38,8 @@ pub struct Pose {
 /// How far up and right one step in a direction goes.
 #[inline]
 pub fn heading(direction: f64) -> (f64, f64) {
-    // Sprites mostly turn by whole degrees, and so come back to the same directions. An empty place holds 0, 0.
+    // Sprites mostly turn by whole degrees, and so come back to the same directions. An empty place
+    // holds 0, 0.
     const PLACES: usize = 1024;
     type Known = Cell<(f64, (f64, f64))>;
     thread_local!(static KNOWN: [Known; PLACES] = const { [const { Cell::new((0.0, (0.0, 0.0))) }; PLACES] });
@@ -56,32 +58,47 @@ impl Pose {
     /// `scale` is in per cent, negative across for a costume that faces left.
     pub fn new(frame: Frame, direction: f64, scale: [f64; 2]) -> Pose {
         let sides = [0, 1].map(|axis| single(frame.size[axis] * scale[axis] / 100.0));
-        let center = [0, 1].map(|axis| single((frame.center[axis] - frame.size[axis] / 2.0) * scale[axis] / 100.0));
-        let mut pose = Pose { sides, center, ..Pose::default() };
+        let center = [0, 1].map(|axis| {
+            single((frame.center[axis] - frame.size[axis] / 2.0) * scale[axis] / 100.0)
+        });
+        let mut pose = Pose {
+            sides,
+            center,
+            ..Pose::default()
+        };
         pose.turn_to(direction);
         pose
     }
 
     #[inline(always)]
     pub fn turn_to(&mut self, direction: f64) {
-        // The costume turns by half a turn more than the heading. That saves a sine, unless their last bits matter.
+        // The costume turns by half a turn more than the heading. That saves a sine, unless their
+        // last bits matter.
         const ERROR: f64 = 2e-14;
-        let (heading, is_clear) = (heading(direction), |term: f64| single(term - ERROR) == single(term + ERROR));
-        let (sin, cos) = match direction.abs() <= 360.0 && is_clear(heading.0) && is_clear(heading.1) {
-            true => (-heading.0, -heading.1),
-            false => maths::sin_cos((270.0 - direction) * PI / 180.0),
-        };
-        let (sin, cos, [width, height], [right, below]) = (single(sin), single(cos), self.sides, self.center);
+        let (heading, is_clear) = (heading(direction), |term: f64| {
+            single(term - ERROR) == single(term + ERROR)
+        });
+        let (sin, cos) =
+            match direction.abs() <= 360.0 && is_clear(heading.0) && is_clear(heading.1) {
+                true => (-heading.0, -heading.1),
+                false => maths::sin_cos((270.0 - direction) * PI / 180.0),
+            };
+        let (sin, cos, [width, height], [right, below]) =
+            (single(sin), single(cos), self.sides, self.center);
         self.across = [(width * cos) as f32, (width * sin) as f32];
         self.down = [(height * -sin) as f32, (height * cos) as f32];
         self.offset = [cos * right + sin * below, sin * right - cos * below];
-        self.half_size =
-            [0, 1].map(|axis| 0.5 * f64::from(self.across[axis]).abs() + 0.5 * f64::from(self.down[axis]).abs());
+        self.half_size = [0, 1].map(|axis| {
+            0.5 * f64::from(self.across[axis]).abs() + 0.5 * f64::from(self.down[axis]).abs()
+        });
     }
 
     #[inline]
     pub fn middle(&self, position: [f64; 2]) -> [f64; 2] {
-        [single(self.offset[0] + position[0]), single(self.offset[1] + position[1])]
+        [
+            single(self.offset[0] + position[0]),
+            single(self.offset[1] + position[1]),
+        ]
     }
 
     #[inline]
@@ -100,13 +117,19 @@ impl Pose {
         let reciprocal = 1.0 / (across[0] * down[1] - down[0] * across[1]);
         let u = [down[1], -down[0], down[0] * y - x * down[1]];
         let v = [-across[1], across[0], x * across[1] - across[0] * y];
-        Lens { u: u.map(|term| reciprocal * term), v: v.map(|term| reciprocal * term) }
+        Lens {
+            u: u.map(|term| reciprocal * term),
+            v: v.map(|term| reciprocal * term),
+        }
     }
 
     /// From the stage to the costume as Scratch has it.
     pub fn lens(&self, position: [f64; 2]) -> Lens {
         let exact = self.exact_lens(self.middle(position));
-        Lens { u: exact.u.map(single), v: exact.v.map(single) }
+        Lens {
+            u: exact.u.map(single),
+            v: exact.v.map(single),
+        }
     }
 }
 
@@ -120,13 +143,18 @@ pub struct Lens {
 impl Lens {
     #[inline(always)]
     pub fn apply(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [0.5 - (x * self.u[0] + y * self.u[1] + self.u[2]), (x * self.v[0] + y * self.v[1] + self.v[2]) + 0.5]
+        [
+            0.5 - (x * self.u[0] + y * self.u[1] + self.u[2]),
+            (x * self.v[0] + y * self.v[1] + self.v[2]) + 0.5,
+        ]
     }
 
     /// With Scratch's rounding, and its pull towards the left and top sides.
     #[inline]
     pub fn apply_rounded(&self, point: [f64; 2]) -> [f64; 2] {
-        self.apply(point).map(single).map(|along| if along.abs() < Self::SNAP { 0.0 } else { along })
+        self.apply(point)
+            .map(single)
+            .map(|along| if along.abs() < Self::SNAP { 0.0 } else { along })
     }
 
     pub const SNAP: f64 = 1e-6;

@@ -49,6 +49,9 @@ mod tests {
         let (mut generator, mut chance) = (SplitMix64::seed_from_u64(7), Chance(7));
         let thousandth = (0..1000).map(|_| generator.next_u64()).last().unwrap();
         chance.skip(999);
-        assert_eq!(chance.draw(), (thousandth >> 11) as f64 / (1_u64 << 53) as f64);
+        assert_eq!(
+            chance.draw(),
+            (thousandth >> 11) as f64 / (1_u64 << 53) as f64
+        );
     }
 }

@@ -1,16 +1,22 @@
-//! How often each of some things has happened in a run, with the passes that were skipped counted too.
+//! How often each of some things has happened in a run, with the passes that were skipped counted
+//! too.
 
 #[derive(Clone, Debug)]
 pub struct Counts {
     totals: Vec<u64>,
-    /// The part of each total that the pass in hand has added, and the things for which that is not 0.
+    /// The part of each total that the pass in hand has added, and the things for which that is not
+    /// 0.
     in_pass: Vec<u64>,
     counted_in_pass: Vec<u32>,
 }
 
 impl Counts {
     pub fn new(things: usize) -> Counts {
-        Counts { totals: vec![0; things], in_pass: vec![0; things], counted_in_pass: Vec::new() }
+        Counts {
+            totals: vec![0; things],
+            in_pass: vec![0; things],
+            counted_in_pass: Vec::new(),
+        }
     }
 
     pub fn totals(&self) -> &[u64] {
@@ -31,7 +37,8 @@ impl Counts {
     #[inline]
     pub fn end_pass(&mut self, skipped: u64) {
         while let Some(thing) = self.counted_in_pass.pop() {
-            self.totals[thing as usize] += skipped * std::mem::take(&mut self.in_pass[thing as usize]);
+            self.totals[thing as usize] +=
+                skipped * std::mem::take(&mut self.in_pass[thing as usize]);
         }
     }
 

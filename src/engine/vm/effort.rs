@@ -1,8 +1,8 @@
-//! Counts a run's work, so that a long frame can take a breath, a runaway one is stopped, and a test has a bound that is
-//! the same on every machine.
+//! Counts a run's work, so that a long frame can take a breath, a runaway one is stopped, and a
+//! test has a bound that is the same on every machine.
 //!
-//! Invariant: the count does not depend on whether a script is interpreted or runs as machine code. Nothing that a
-//! project can see depends on it.
+//! Invariant: the count does not depend on whether a script is interpreted or runs as machine code.
+//! Nothing that a project can see depends on it.
 
 use super::blocks::list::List;
 use super::{FaultKind, State};
@@ -12,7 +12,8 @@ use crate::model::value::Value;
 /// A unit is about four simple blocks, or the copying of 16 bytes: a few nanoseconds.
 #[derive(Clone, Debug)]
 pub struct Effort {
-    /// The units until the next breath. It is all that the blocks, and machine code, have to keep up.
+    /// The units until the next breath. It is all that the blocks, and machine code, have to keep
+    /// up.
     pub left: i64,
     /// What the count will be when `left` is 0.
     at_next_breath: i64,
@@ -53,8 +54,8 @@ impl Effort {
         self.left < 0
     }
 
-    /// Notes that a list takes memory for so many more items. That is no work, since when it happens depends on who
-    /// shares the list.
+    /// Notes that a list takes memory for so many more items. That is no work, since when it
+    /// happens depends on who shares the list.
     #[cold]
     pub fn note_allocation(&mut self, items: usize) {
         self.allocated += items * size_of::<Value>();
@@ -94,21 +95,38 @@ impl State {
         if self.threads.len() > limits::THREADS {
             return Err(FaultKind::TooManyThreads);
         }
-        if total - effort.at_last_census < Effort::WORK_TO_CENSUS && effort.allocated < Effort::BYTES_TO_CENSUS {
+        if total - effort.at_last_census < Effort::WORK_TO_CENSUS
+            && effort.allocated < Effort::BYTES_TO_CENSUS
+        {
             return Ok(());
         }
         effort.at_last_census = total;
         effort.allocated = 0;
-        if self.census() > limits::RUN_BYTES { Err(FaultKind::TooMuchMemory) } else { Ok(()) }
+        if self.census() > limits::RUN_BYTES {
+            Err(FaultKind::TooMuchMemory)
+        } else {
+            Ok(())
+        }
     }
 
     fn census(&self) -> usize {
         let values = |values: &[Value]| values.iter().map(Value::share_of_bytes).sum::<usize>();
         let mut seen = rustc_hash::FxHashSet::default();
-        let lists = self.lists.iter().map(List::items).filter(|items| seen.insert(items.as_ptr()));
-        let fibers = self.threads.iter().map(|thread| &thread.fiber).chain([&self.fiber]);
-        let stacks = fibers
-            .map(|fiber| size_of_val(&fiber.calls[..]) + size_of_val(&fiber.counts[..]) + values(&fiber.arguments));
+        let lists = self
+            .lists
+            .iter()
+            .map(List::items)
+            .filter(|items| seen.insert(items.as_ptr()));
+        let fibers = self
+            .threads
+            .iter()
+            .map(|thread| &thread.fiber)
+            .chain([&self.fiber]);
+        let stacks = fibers.map(|fiber| {
+            size_of_val(&fiber.calls[..])
+                + size_of_val(&fiber.counts[..])
+                + values(&fiber.arguments)
+        });
         values(&self.memory) + lists.map(values).sum::<usize>() + stacks.sum::<usize>()
     }
 }

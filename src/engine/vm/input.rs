@@ -56,7 +56,9 @@ impl Keyboard {
             .split_whitespace()
             .map(|word| Key::from_name(word).or_else(|| Key::from_name(&format!("{word} arrow"))));
         self.last_press == frame
-            && keys.collect::<Option<Vec<_>>>().is_some_and(|keys| keys.len() > 1 && self.recent.ends_with(&keys))
+            && keys
+                .collect::<Option<Vec<_>>>()
+                .is_some_and(|keys| keys.len() > 1 && self.recent.ends_with(&keys))
     }
 }
 
@@ -70,10 +72,14 @@ pub struct Mouse {
 }
 
 impl Mouse {
-    /// From the top left, as a browser has it. Scratch takes exactly 0 for no news, so it is a little more.
+    /// From the top left, as a browser has it. Scratch takes exactly 0 for no news, so it is a
+    /// little more.
     fn on_canvas(&self) -> [f64; 2] {
-        [STAGE_WIDTH / 2.0 + self.place[0], STAGE_HEIGHT / 2.0 - self.place[1]]
-            .map(|along| if along == 0.0 { 1e-6 } else { along })
+        [
+            STAGE_WIDTH / 2.0 + self.place[0],
+            STAGE_HEIGHT / 2.0 - self.place[1],
+        ]
+        .map(|along| if along == 0.0 { 1e-6 } else { along })
     }
 
     /// `mouse x` and `mouse y`.
@@ -82,13 +88,19 @@ impl Mouse {
         let along = |along: f64, side: f64, sign: f64| {
             round((sign * side * (along / side - 0.5)).clamp(-side / 2.0, side / 2.0))
         };
-        [along(across, STAGE_WIDTH, 1.0), along(down, STAGE_HEIGHT, -1.0)]
+        [
+            along(across, STAGE_WIDTH, 1.0),
+            along(down, STAGE_HEIGHT, -1.0),
+        ]
     }
 
     /// The point that it touches.
     pub fn point(&self) -> [i32; 2] {
         let [across, down] = self.on_canvas();
-        [floor(across - STAGE_WIDTH / 2.0) as i32, -floor(down - STAGE_HEIGHT / 2.0) as i32]
+        [
+            floor(across - STAGE_WIDTH / 2.0) as i32,
+            -floor(down - STAGE_HEIGHT / 2.0) as i32,
+        ]
     }
 
     fn is_on_stage(&self) -> bool {
@@ -118,7 +130,9 @@ impl Machine {
                 let keyboard = &mut state.keyboard;
                 keyboard.down.retain(|other| *other != key);
                 keyboard.down.push(key);
-                keyboard.recent.drain(..keyboard.recent.len().saturating_sub(Keyboard::REMEMBERED));
+                keyboard
+                    .recent
+                    .drain(..keyboard.recent.len().saturating_sub(Keyboard::REMEMBERED));
                 keyboard.recent.push(key);
                 keyboard.last_press = state.frame;
                 for choice in [KeyChoice::Key(key), KeyChoice::Any] {
@@ -135,17 +149,28 @@ impl Machine {
             }
             Event::MouseDown | Event::MouseUp => self.press(*event == Event::MouseDown),
             Event::WheelUp | Event::WheelDown => {
-                // Scratch quirk: the wheel starts an arrow's hats, but not those of `any`, and presses no key.
-                let arrow = if *event == Event::WheelUp { Key::Up } else { Key::Down };
+                // Scratch quirk: the wheel starts an arrow's hats, but not those of `any`, and
+                // presses no key.
+                let arrow = if *event == Event::WheelUp {
+                    Key::Up
+                } else {
+                    Key::Down
+                };
                 self.start_hats(Trigger::Key(KeyChoice::Key(arrow)), None, |_| {});
             }
             Event::Drag => self.pick_up(),
             Event::Slider(value, ref label) => {
-                let monitor = self.playable.program.monitors.iter().find(|monitor| monitor.label == *label);
+                let monitor = self
+                    .playable
+                    .program
+                    .monitors
+                    .iter()
+                    .find(|monitor| monitor.label == *label);
                 if let Some((MonitorContent::Variable(variable), sprite)) =
                     monitor.map(|monitor| (monitor.content, monitor.sprite))
                 {
-                    state.memory[variable.address(state.targets[sprite.index()].variables)] = Value::Number(value);
+                    state.memory[variable.address(state.targets[sprite.index()].variables)] =
+                        Value::Number(value);
                 }
             }
             Event::Answer(ref text) => {
@@ -167,7 +192,10 @@ impl Machine {
             return state.stage.set_held(id, false);
         }
         if state.mouse.is_on_stage() {
-            let clicked = state.stage.pick(state.mouse.point()).unwrap_or(TargetId::BACKDROP);
+            let clicked = state
+                .stage
+                .pick(state.mouse.point())
+                .unwrap_or(TargetId::BACKDROP);
             if state.targets[clicked.index()].draggable != down {
                 self.start_hats(Trigger::Click, Some(clicked), |_| {});
                 self.start_hats(Trigger::StageClick, Some(clicked), |_| {});
@@ -178,7 +206,10 @@ impl Machine {
     fn pick_up(&mut self) {
         let state = &mut self.state;
         let free = state.mouse.down && state.mouse.holding.is_none();
-        if let Some(id) = state.stage.pick(state.mouse.point()).filter(|id| free && state.targets[id.index()].draggable)
+        if let Some(id) = state
+            .stage
+            .pick(state.mouse.point())
+            .filter(|id| free && state.targets[id.index()].draggable)
         {
             let (sprite, mouse) = (state.targets[id.index()].position, state.mouse.position());
             state.mouse.holding = Some((id, [sprite[0] - mouse[0], sprite[1] - mouse[1]]));
@@ -190,7 +221,12 @@ impl Machine {
     pub(super) fn ask(&mut self, text: Value) {
         let (asker, thread) = (self.state.turn.target, self.state.turn.thread);
         let in_bubble = !self.me().is_stage() && self.state.stage.drawable(asker).is_visible();
-        self.state.questions.push_back(Question { text, asker, thread, in_bubble });
+        self.state.questions.push_back(Question {
+            text,
+            asker,
+            thread,
+            in_bubble,
+        });
         if self.state.questions.len() == 1 {
             self.show_question();
         }
@@ -198,10 +234,13 @@ impl Machine {
 
     fn show_question(&mut self) {
         match self.state.questions.front().cloned() {
-            Some(question) if question.in_bubble => self.say(question.asker, BubbleKind::Say, &question.text),
-            Some(question) => {
-                self.outputs.push(Output::Speech(self.state.targets[question.asker.index()].sprite, question.text))
+            Some(question) if question.in_bubble => {
+                self.say(question.asker, BubbleKind::Say, &question.text)
             }
+            Some(question) => self.outputs.push(Output::Speech(
+                self.state.targets[question.asker.index()].sprite,
+                question.text,
+            )),
             None => {}
         }
     }
@@ -226,7 +265,11 @@ impl Machine {
     }
 
     pub(super) fn drop_questions_of(&mut self, id: TargetId) {
-        let was_asking = self.state.questions.front().is_some_and(|question| question.asker == id);
+        let was_asking = self
+            .state
+            .questions
+            .front()
+            .is_some_and(|question| question.asker == id);
         self.state.questions.retain(|question| question.asker != id);
         if was_asking {
             self.say(id, BubbleKind::Say, &Value::EMPTY);

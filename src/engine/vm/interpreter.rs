@@ -1,4 +1,5 @@
-//! The instructions that never wait: arithmetic, text, lists, jumps and calls, and the way in to sensing and motion.
+//! The instructions that never wait: arithmetic, text, lists, jumps and calls, and the way in to
+//! sensing and motion.
 
 use super::blocks::list::Position;
 use super::blocks::operators;
@@ -33,12 +34,17 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn at(program: &'a Program, pc: Pc) -> Cursor<'a> {
-        Cursor { code: &program.code, rest: program.code[pc.0 as usize..].iter() }
+        Cursor {
+            code: &program.code,
+            rest: program.code[pc.0 as usize..].iter(),
+        }
     }
 
     #[inline(always)]
     pub fn next(&mut self) -> &'a Instruction {
-        self.rest.next().expect("every script ends in an instruction that leaves it")
+        self.rest
+            .next()
+            .expect("every script ends in an instruction that leaves it")
     }
 
     #[inline(always)]
@@ -65,15 +71,26 @@ impl Machine {
         let state = &mut self.state;
         match *instruction {
             I::Set(result, from) => state.write(result, state.read(from).clone()),
-            I::Parameter(result, at) => {
-                state.write(result, state.fiber.arguments[(state.fiber.first_argument + at) as usize].clone())
-            }
+            I::Parameter(result, at) => state.write(
+                result,
+                state.fiber.arguments[(state.fiber.first_argument + at) as usize].clone(),
+            ),
             I::Add(result, a, b) => state.write_number(result, state.number(a) + state.number(b)),
-            I::Subtract(result, a, b) => state.write_number(result, state.number(a) - state.number(b)),
-            I::Multiply(result, a, b) => state.write_number(result, state.number(a) * state.number(b)),
-            I::Divide(result, a, b) => state.write_number(result, state.number(a) / state.number(b)),
-            I::Mod(result, a, b) => state.write_number(result, number::modulo(state.number(a), state.number(b))),
-            I::Math(function, result, a) => state.write_number(result, operators::math(function, state.number(a))),
+            I::Subtract(result, a, b) => {
+                state.write_number(result, state.number(a) - state.number(b))
+            }
+            I::Multiply(result, a, b) => {
+                state.write_number(result, state.number(a) * state.number(b))
+            }
+            I::Divide(result, a, b) => {
+                state.write_number(result, state.number(a) / state.number(b))
+            }
+            I::Mod(result, a, b) => {
+                state.write_number(result, number::modulo(state.number(a), state.number(b)))
+            }
+            I::Math(function, result, a) => {
+                state.write_number(result, operators::math(function, state.number(a)))
+            }
             I::Random(result, from, to) => state.random(result, from, to),
             I::WasteDraw(from, to) => {
                 let draws = u64::from(state.number(from) != state.number(to));
@@ -85,18 +102,23 @@ impl Machine {
                 state.write(result, Value::Bool(found == order));
                 state.spend_if_any(work)?;
             }
-            I::And(result, a, b) => {
-                state.write(result, Value::Bool(state.read(a).to_bool() && state.read(b).to_bool()))
-            }
-            I::Or(result, a, b) => state.write(result, Value::Bool(state.read(a).to_bool() || state.read(b).to_bool())),
+            I::And(result, a, b) => state.write(
+                result,
+                Value::Bool(state.read(a).to_bool() && state.read(b).to_bool()),
+            ),
+            I::Or(result, a, b) => state.write(
+                result,
+                Value::Bool(state.read(a).to_bool() || state.read(b).to_bool()),
+            ),
             I::Not(result, a) => state.write(result, Value::Bool(!state.read(a).to_bool())),
             I::Join(result, a, b) => {
                 state.join(result, a, b).map_err(Exit::Fault)?;
                 state.spend(0)?;
             }
-            I::Letter(result, position, text) => {
-                state.write(result, Value::Short(state.read(text).letter(state.number(position) as i64)))
-            }
+            I::Letter(result, position, text) => state.write(
+                result,
+                Value::Short(state.read(text).letter(state.number(position) as i64)),
+            ),
             I::Length(result, text) => state.write_number(result, state.read(text).length() as f64),
             I::Contains(result, text, part) => {
                 let (found, work) = state.read(text).contains(state.read(part));
@@ -108,10 +130,16 @@ impl Machine {
                 let found = state.position(list, position, 0);
                 state.write(
                     result,
-                    if let Position::At(at) = found { state.list(list).items()[at].clone() } else { Value::EMPTY },
+                    if let Position::At(at) = found {
+                        state.list(list).items()[at].clone()
+                    } else {
+                        Value::EMPTY
+                    },
                 );
             }
-            I::ListLength(result, list) => state.write_number(result, state.list(list).items().len() as f64),
+            I::ListLength(result, list) => {
+                state.write_number(result, state.list(list).items().len() as f64)
+            }
             I::ReplaceItem(list, position, item) => {
                 if let Position::At(at) = state.position(list, position, 0) {
                     state.items_mut(list)[at] = state.read(item).clone();
@@ -138,7 +166,10 @@ impl Machine {
             }
             I::Count(times) => state.fiber.counts.push(number::round(state.number(times))),
             I::CountDown(exit) => {
-                if state.count(|count| (count >= 1.0).then_some(count - 1.0)).is_none() {
+                if state
+                    .count(|count| (count >= 1.0).then_some(count - 1.0))
+                    .is_none()
+                {
                     cursor.jump(exit);
                 }
             }
@@ -172,9 +203,15 @@ impl Machine {
                 }
             }
             I::Return | I::Leave => {
-                let Some(site) = state.fiber.leave() else { return Err(Exit::End) };
+                let Some(site) = state.fiber.leave() else {
+                    return Err(Exit::End);
+                };
                 let site = &program.calls[site.0 as usize];
-                cursor.jump(if matches!(instruction, I::Return) { site.after_return } else { site.after_leave });
+                cursor.jump(if matches!(instruction, I::Return) {
+                    site.after_return
+                } else {
+                    site.after_leave
+                });
             }
             I::Work(units) => state.spend(units as usize)?,
             I::Enter(block) if state.tally.passes(block) => {}
@@ -190,7 +227,9 @@ impl Machine {
             }
             I::End | I::Report(_) | I::Await { .. } | I::Enter(_) => return Err(Exit::Beyond),
             I::Request(_) | I::CountClones { .. } => return Err(Exit::Beyond),
-            I::Looks(_) | I::Sound(_) | I::Control(_) | I::Pen(_) | I::Music(_) => return Err(Exit::Beyond),
+            I::Looks(_) | I::Sound(_) | I::Control(_) | I::Pen(_) | I::Music(_) => {
+                return Err(Exit::Beyond);
+            }
         }
         Ok(())
     }
@@ -199,13 +238,21 @@ impl Machine {
 impl State {
     #[inline(always)]
     fn spend(&mut self, effort: usize) -> Result<(), Exit> {
-        if self.effort.spend(effort) { Err(Exit::Breath) } else { Ok(()) }
+        if self.effort.spend(effort) {
+            Err(Exit::Breath)
+        } else {
+            Ok(())
+        }
     }
 
     /// Where the work is known to be none, as in comparing numbers, nothing is left of this.
     #[inline(always)]
     fn spend_if_any(&mut self, effort: usize) -> Result<(), Exit> {
-        if effort == 0 { Ok(()) } else { self.spend(effort) }
+        if effort == 0 {
+            Ok(())
+        } else {
+            self.spend(effort)
+        }
     }
 
     #[inline(always)]
@@ -233,7 +280,8 @@ impl State {
         self.write(register, Value::Number(number));
     }
 
-    /// Whether a script at a yield point gives way. If it is `idle`, all its rounds until then would be alike.
+    /// Whether a script at a yield point gives way. If it is `idle`, all its rounds until then
+    /// would be alike.
     #[inline(always)]
     pub(super) fn gives_way(&mut self, idle: bool) -> bool {
         if !self.fiber.warp {
@@ -267,7 +315,13 @@ impl State {
         let site = &program.calls[id.0 as usize];
         let procedure = &program.procedures[site.procedure as usize];
         let (mut distance, mut recursive) = (site.nesting + 1, false);
-        for outer in self.fiber.calls.iter().rev().map(|call| &program.calls[call.site.0 as usize]) {
+        for outer in self
+            .fiber
+            .calls
+            .iter()
+            .rev()
+            .map(|call| &program.calls[call.site.0 as usize])
+        {
             recursive = distance <= CallSite::RECURSION_SIGHT && outer.procedure == site.procedure;
             distance += outer.nesting + 1;
             if recursive || distance > CallSite::RECURSION_SIGHT {
@@ -283,7 +337,9 @@ impl State {
         let fiber = &mut *self.fiber;
         fiber.enter(id);
         for argument in &site.arguments {
-            fiber.arguments.push(self.memory[self.turn.variables.address(*argument)].clone());
+            fiber
+                .arguments
+                .push(self.memory[self.turn.variables.address(*argument)].clone());
         }
         fiber.warp |= procedure.warp;
         (procedure.start, yields)

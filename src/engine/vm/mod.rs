@@ -63,16 +63,18 @@ impl Playable {
         for target in &project.targets {
             first_skins.push(SkinId(skins.len() as u32));
             let shared = kin.and_then(|kin| {
-                let at = kin
-                    .project()
-                    .targets
-                    .iter()
-                    .position(|other| other.name == target.name && other.costumes == target.costumes)?;
+                let at = kin.project().targets.iter().position(|other| {
+                    other.name == target.name && other.costumes == target.costumes
+                })?;
                 Some(kin.skins_of(at).to_vec())
             });
             skins.extend(shared.unwrap_or_else(|| Skin::of_costumes(&target.costumes)));
         }
-        Playable { program: compiled(project, purpose), skins: skins.into(), first_skins: first_skins.into() }
+        Playable {
+            program: compiled(project, purpose),
+            skins: skins.into(),
+            first_skins: first_skins.into(),
+        }
     }
 
     pub fn project(&self) -> &Project {
@@ -80,7 +82,8 @@ impl Playable {
     }
 
     pub fn skins_of(&self, target: usize) -> &[Arc<Skin>] {
-        &self.skins[self.first_skins[target].0 as usize..][..self.project().targets[target].costumes.len()]
+        &self.skins[self.first_skins[target].0 as usize..]
+            [..self.project().targets[target].costumes.len()]
     }
 
     /// The blocks that a run can stop before, if it is compiled for stepping.
@@ -90,7 +93,10 @@ impl Playable {
 
     /// The same project, compiled for another purpose.
     pub fn recompiled(&self, purpose: Purpose) -> Playable {
-        Playable { program: compiled(self.project().clone(), purpose), ..self.clone() }
+        Playable {
+            program: compiled(self.project().clone(), purpose),
+            ..self.clone()
+        }
     }
 
     /// The skins of the project's costumes, target by target.
@@ -106,7 +112,8 @@ fn compiled(project: Project, purpose: Purpose) -> Arc<Program> {
 /// One run of a project.
 pub struct Machine {
     playable: Playable,
-    /// A second handle on its program, for a frame to hold. Making one each time takes two locked instructions.
+    /// A second handle on its program, for a frame to hold. Making one each time takes two locked
+    /// instructions.
     spare_program: Option<Arc<Program>>,
     state: State,
     senses: Senses,
@@ -116,7 +123,8 @@ pub struct Machine {
     native: jit::Native,
 }
 
-/// When scripts that run without screen refresh become machine code. It changes only how fast they are.
+/// When scripts that run without screen refresh become machine code. It changes only how fast they
+/// are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tier {
     Interpreter,
@@ -144,11 +152,20 @@ pub struct Fault {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FaultKind {
-    #[error("custom blocks are calling each other more than {} deep, which is the limit", limits::CALL_DEPTH)]
+    #[error(
+        "custom blocks are calling each other more than {} deep, which is the limit",
+        limits::CALL_DEPTH
+    )]
     CallsTooDeep,
-    #[error("a text has grown past {} letters, which is the limit", limits::TEXT_UNITS)]
+    #[error(
+        "a text has grown past {} letters, which is the limit",
+        limits::TEXT_UNITS
+    )]
     TextTooLong,
-    #[error("more than {} scripts have started in one pass, which is the limit", limits::THREADS)]
+    #[error(
+        "more than {} scripts have started in one pass, which is the limit",
+        limits::THREADS
+    )]
     TooManyThreads,
     #[error("variables, lists and calls take more than {} MB, which is the limit", limits::RUN_BYTES >> 20)]
     TooMuchMemory,
@@ -183,7 +200,8 @@ impl Machine {
         self.state.frame
     }
 
-    /// The work that the run has taken so far, in units of a few nanoseconds. It is the same on every machine.
+    /// The work that the run has taken so far, in units of a few nanoseconds. It is the same on
+    /// every machine.
     pub fn work(&self) -> u64 {
         self.state.effort.total()
     }
@@ -207,7 +225,10 @@ impl Machine {
     }
 
     pub fn snapshot(&mut self) -> State {
-        self.state.lists.iter_mut().for_each(blocks::list::List::share);
+        self.state
+            .lists
+            .iter_mut()
+            .for_each(blocks::list::List::share);
         self.state.stage.settle_pen();
         self.state.clone()
     }
@@ -221,9 +242,13 @@ impl Machine {
     ///
     /// # Panics
     ///
-    /// Unless it [can restore](Machine::can_restore) it. Machine code relies on a state being laid out for its program.
+    /// Unless it [can restore](Machine::can_restore) it. Machine code relies on a state being laid
+    /// out for its program.
     pub fn restore(&mut self, snapshot: &State) {
-        assert!(self.can_restore(snapshot), "the snapshot is of another project");
+        assert!(
+            self.can_restore(snapshot),
+            "the snapshot is of another project"
+        );
         self.state.clone_from(snapshot);
         self.senses.forget();
         self.outputs.clear();
@@ -258,7 +283,9 @@ impl Machine {
     fn chosen<T: Choice>(&self, arg: Arg<T>) -> T {
         match arg {
             Arg::Fixed(choice) => choice,
-            Arg::Computed(register) => T::of(self.read(register), &self.program().names, self.me().sprite),
+            Arg::Computed(register) => {
+                T::of(self.read(register), &self.program().names, self.me().sprite)
+            }
         }
     }
 

@@ -38,10 +38,12 @@ pub struct Pass {
     pub redraw: bool,
     /// A script without screen refresh has used up its turn.
     pub exhausted: bool,
-    /// Whether the pass changed anything but the wasted draws. If not, every later pass would do the same.
+    /// Whether the pass changed anything but the wasted draws. If not, every later pass would do
+    /// the same.
     pub changed: bool,
     pub wasted_draws: u64,
-    /// Whether a resting thread has had a turn. It has none in later passes, so this one is no measure of them.
+    /// Whether a resting thread has had a turn. It has none in later passes, so this one is no
+    /// measure of them.
     had_resting: bool,
     history: u64,
 }
@@ -119,13 +121,20 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn into_value(self) -> Value {
-        if let Outcome::Value(value) = self { value } else { Value::EMPTY }
+        if let Outcome::Value(value) = self {
+            value
+        } else {
+            Value::EMPTY
+        }
     }
 }
 
 impl Machine {
     /// Does all that happens between two frames.
-    pub fn begin_frame<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>) -> Result<(), Fault> {
+    pub fn begin_frame<'a>(
+        &mut self,
+        events: impl IntoIterator<Item = &'a Event>,
+    ) -> Result<(), Fault> {
         self.outputs.clear();
         self.state.frame += 1;
         self.state.now = (self.state.frame * 1000 / FRAMES_PER_SECOND) as f64;
@@ -139,8 +148,15 @@ impl Machine {
         for event in events {
             self.apply(event);
         }
-        if self.state.threads.iter().any(|thread| thread.status != Status::Running || !thread.listed) {
-            self.state.threads.remove(|thread| thread.status == Status::Killed || !thread.listed);
+        if self
+            .state
+            .threads
+            .iter()
+            .any(|thread| thread.status != Status::Running || !thread.listed)
+        {
+            self.state
+                .threads
+                .remove(|thread| thread.status == Status::Killed || !thread.listed);
             self.wake_threads();
         }
         if !self.program().edge_hats.is_empty() {
@@ -148,8 +164,11 @@ impl Machine {
         }
         let state = &mut self.state;
         // A shown monitor has a thread of its own in Scratch, which ends in the first pass.
-        state.pass =
-            Pass { sweep: state.pass.sweep || state.monitors_shown.contains(&true), active: true, ..Pass::default() };
+        state.pass = Pass {
+            sweep: state.pass.sweep || state.monitors_shown.contains(&true),
+            active: true,
+            ..Pass::default()
+        };
         state.timer_now = state.now;
         Ok(())
     }
@@ -158,7 +177,9 @@ impl Machine {
         let (state, program) = (&mut self.state, &*self.playable.program);
         for place in 0..state.threads.len() {
             let thread = state.threads.at(place);
-            let Status::Parked(until) = thread.status else { continue };
+            let Status::Parked(until) = thread.status else {
+                continue;
+            };
             let due = match until {
                 Until::Time(time) | Until::Fetched(time) => time <= state.now,
                 Until::Silence(serial) => state.plays.iter().all(|play| play.serial != serial),
@@ -178,7 +199,9 @@ impl Machine {
                         continue;
                     }
                     Resume::Loop(again) => fiber.pc = again,
-                    Resume::Outermost => fiber.warp = fiber.calls.last().is_some_and(|call| call.warp),
+                    Resume::Outermost => {
+                        fiber.warp = fiber.calls.last().is_some_and(|call| call.warp)
+                    }
                     Resume::Nested | Resume::End => {}
                 }
                 break;
@@ -188,7 +211,10 @@ impl Machine {
 
     /// Runs on in the frame.
     pub fn run_frame(&mut self) -> Result<Progress, Fault> {
-        let program = self.spare_program.take().unwrap_or_else(|| self.playable.program.clone());
+        let program = self
+            .spare_program
+            .take()
+            .unwrap_or_else(|| self.playable.program.clone());
         let progress = self.run_passes(&program);
         self.spare_program = Some(program);
         progress
@@ -240,12 +266,16 @@ impl Machine {
         let pass = &mut state.pass;
         pass.open = false;
         if std::mem::take(&mut pass.sweep) {
-            state.threads.remove(|thread| thread.status.is_over() || !thread.listed);
+            state
+                .threads
+                .remove(|thread| thread.status.is_over() || !thread.listed);
         }
         let goes_on = pass.active && !pass.redraw && !pass.exhausted;
         let mut skipped = 0;
         if goes_on && !pass.had_resting && !pass.changed && pass.history == state.stage.history() {
-            skipped = TURNS_IN_A_FRAME.saturating_sub(pass.turns).div_ceil((pass.turns - pass.turns_before).max(1));
+            skipped = TURNS_IN_A_FRAME
+                .saturating_sub(pass.turns)
+                .div_ceil((pass.turns - pass.turns_before).max(1));
             state.chance.skip(skipped * pass.wasted_draws);
             pass.turns = TURNS_IN_A_FRAME;
         }
@@ -270,7 +300,11 @@ impl Machine {
                 state.effort.spend(Effort::COMMAND);
                 state.turn = Turn {
                     thread: Some(thread.id),
-                    next_offer: if self.tier == Tier::Eager { 1 } else { BETWEEN_OFFERS },
+                    next_offer: if self.tier == Tier::Eager {
+                        1
+                    } else {
+                        BETWEEN_OFFERS
+                    },
                     began_at: state.fiber.pc,
                     began_in_call: !state.fiber.calls.is_empty(),
                     was_resting,
@@ -288,12 +322,20 @@ impl Machine {
     fn end_turn(&mut self, status: Status) {
         let state = &mut self.state;
         let (pass, turn) = (&mut state.pass, &mut state.turn);
-        let same_status = status == if turn.was_resting { Status::Resting } else { Status::Running };
-        pass.changed |= !same_status || state.fiber.pc != turn.began_at || turn.began_in_call && state.fiber.called;
+        let same_status = status
+            == if turn.was_resting {
+                Status::Resting
+            } else {
+                Status::Running
+            };
+        pass.changed |= !same_status
+            || state.fiber.pc != turn.began_at
+            || turn.began_in_call && state.fiber.called;
         state.fiber.called = false;
         pass.active |= status == Status::Running;
         pass.sweep |= status.is_over();
-        // Scratch quirk: a script that restarts itself runs on to the end of its turn, and is then dropped.
+        // Scratch quirk: a script that restarts itself runs on to the end of its turn, and is then
+        // dropped.
         let thread = state.threads.at(pass.cursor);
         if Some(thread.id) == turn.thread.take() {
             std::mem::swap(&mut thread.fiber, &mut state.fiber);
@@ -304,9 +346,16 @@ impl Machine {
     }
 
     /// Works out a condition or a monitor's value for a target, outside any turn of its own.
-    pub(super) fn evaluate(&mut self, program: &Program, target: TargetId, start: Pc) -> Result<Value, Fault> {
+    pub(super) fn evaluate(
+        &mut self,
+        program: &Program,
+        target: TargetId,
+        start: Pc,
+    ) -> Result<Value, Fault> {
         let mut turn = Turn::of(target, &self.state.targets[target.index()]);
-        turn.variables = turn.variables.with_snippet_at(self.state.turn.variables.snippet_start());
+        turn.variables = turn
+            .variables
+            .with_snippet_at(self.state.turn.variables.snippet_start());
         let turn = std::mem::replace(&mut self.state.turn, turn);
         let pc = std::mem::replace(&mut self.state.fiber.pc, start);
         self.state.effort.spend(Effort::COMMAND);
@@ -339,7 +388,9 @@ impl Machine {
                 span: program.spans[(state.fiber.pc.0 as usize).saturating_sub(1)],
             };
             if self.state.effort.is_spent() {
-                self.state.breathe().map_err(|kind| fault(&self.state, kind))?;
+                self.state
+                    .breathe()
+                    .map_err(|kind| fault(&self.state, kind))?;
                 if self.state.turn.thread.is_some() {
                     return Ok(Outcome::Stopped(Progress::Breathing));
                 }
@@ -357,10 +408,16 @@ impl Machine {
             };
             let flow = match *instruction {
                 Instruction::Enter(_) => return Ok(Outcome::Stopped(Progress::Paused)),
-                Instruction::Report(result) => return Ok(Outcome::Value(self.read(result).clone())),
+                Instruction::Report(result) => {
+                    return Ok(Outcome::Value(self.read(result).clone()));
+                }
                 Instruction::End => return Ok(Outcome::Status(Status::Finished)),
                 Instruction::Request(request) => return Ok(Outcome::Request(request)),
-                Instruction::CountClones { result, who, condition } => {
+                Instruction::CountClones {
+                    result,
+                    who,
+                    condition,
+                } => {
                     let count = self.count_clones(program, self.chosen(who), condition)?;
                     self.state.write_number(result, count);
                     Flow::Next
@@ -411,14 +468,17 @@ impl Machine {
             Instruction::Music(ref op) => self.music(op),
             _ => Flow::Next,
         };
-        self.state.effort.spend(Effort::COMMAND + self.state.stage.take_work());
+        self.state
+            .effort
+            .spend(Effort::COMMAND + self.state.stage.take_work());
         flow
     }
 
     /// Lets machine code go on with a script, if there is any, and settles when to ask again.
     #[inline(never)]
     fn offer(&mut self, program: &Program) {
-        let is_wanted = self.tier != Tier::Interpreter && program.stops.is_empty() && self.state.fiber.warp;
+        let is_wanted =
+            self.tier != Tier::Interpreter && program.stops.is_empty() && self.state.fiber.warp;
         #[cfg(feature = "jit")]
         let got_far = is_wanted && self.run_natively(program);
         #[cfg(not(feature = "jit"))]

@@ -56,7 +56,11 @@ pub enum Pause {
 impl TestScript {
     /// The test's own variables, as they are now.
     pub fn locals(&self) -> Vec<(String, Value)> {
-        self.local_names.iter().cloned().zip(self.snippet.program.memory.iter().cloned()).collect()
+        self.local_names
+            .iter()
+            .cloned()
+            .zip(self.snippet.program.memory.iter().cloned())
+            .collect()
     }
 }
 
@@ -79,17 +83,26 @@ impl Machine {
     }
 
     /// As [`Machine::value_of`], with random numbers from `chance`.
-    pub fn work_out(&mut self, Prepared(snippet): &mut Prepared, chance: &mut Chance) -> Result<Value, Fault> {
-        // It runs on the stopped script's own stack, where it finds the parameters of a custom block.
+    pub fn work_out(
+        &mut self,
+        Prepared(snippet): &mut Prepared,
+        chance: &mut Chance,
+    ) -> Result<Value, Fault> {
+        // It runs on the stopped script's own stack, where it finds the parameters of a custom
+        // block.
         let pc = std::mem::replace(&mut self.state.fiber.pc, Pc(0));
         let value = self.run_unseen(snippet, chance, |_, _, outcome| outcome.into_value());
         self.state.fiber.pc = pc;
         value
     }
 
-    /// Has a sprite or clone do a command between two frames. It does not wait for anything, and draws no chance.
+    /// Has a sprite or clone do a command between two frames. It does not wait for anything, and
+    /// draws no chance.
     pub fn perform(&mut self, block: &Block, target: TargetId) -> Result<(), SnippetError> {
-        let mut snippet = Snippet { program: self.scope(target, &[]).command(block)?, target };
+        let mut snippet = Snippet {
+            program: self.scope(target, &[]).command(block)?,
+            target,
+        };
         let chance = self.state.chance;
         let fiber = std::mem::take(&mut self.state.fiber);
         let done = self.run_snippet(&mut snippet, |_, _, _| ());
@@ -106,11 +119,20 @@ impl Machine {
     ) -> Result<TestScript, UnknownName> {
         let program = self.scope(target, locals).test(blocks)?;
         let local_names = locals.iter().map(|(name, _)| name.clone()).collect();
-        Ok(TestScript { snippet: Snippet { program, target }, fiber: Box::default(), local_names })
+        Ok(TestScript {
+            snippet: Snippet { program, target },
+            fiber: Box::default(),
+            local_names,
+        })
     }
 
-    /// Runs a test's script on, between two frames, and says at which block it has stopped. The run cannot tell.
-    pub fn resume(&mut self, script: &mut TestScript, chance: &mut Chance) -> Result<(Pause, Span), Fault> {
+    /// Runs a test's script on, between two frames, and says at which block it has stopped. The run
+    /// cannot tell.
+    pub fn resume(
+        &mut self,
+        script: &mut TestScript,
+        chance: &mut Chance,
+    ) -> Result<(Pause, Span), Fault> {
         std::mem::swap(&mut self.state.fiber, &mut script.fiber);
         let paused = self.run_unseen(&mut script.snippet, chance, Machine::pause);
         std::mem::swap(&mut self.state.fiber, &mut script.fiber);
@@ -119,7 +141,12 @@ impl Machine {
 
     fn pause(&self, program: &Program, outcome: Outcome) -> (Pause, Span) {
         let pc = self.state.fiber.pc.0 as usize;
-        let values = |registers: &[Reg]| registers.iter().map(|register| self.read(*register).clone()).collect();
+        let values = |registers: &[Reg]| {
+            registers
+                .iter()
+                .map(|register| self.read(*register).clone())
+                .collect()
+        };
         let pause = match outcome {
             Outcome::Request(id) => match &program.requests[id.0 as usize] {
                 Request::Command { block, computed } => {
@@ -129,10 +156,16 @@ impl Machine {
                     }
                     Pause::Command(block)
                 }
-                Request::RoundStarts { counters } => Pause::RoundStarts { counters: values(counters) },
-                Request::RoundEnds { counters, is_counted } => {
-                    Pause::RoundEnds { counters: values(counters), is_counted: *is_counted }
-                }
+                Request::RoundStarts { counters } => Pause::RoundStarts {
+                    counters: values(counters),
+                },
+                Request::RoundEnds {
+                    counters,
+                    is_counted,
+                } => Pause::RoundEnds {
+                    counters: values(counters),
+                    is_counted: *is_counted,
+                },
             },
             // A script that waits has jumped back to its block, where any other has just passed it.
             Outcome::Status(Status::Running) => return (Pause::Waiting, program.spans[pc]),
@@ -145,7 +178,10 @@ impl Machine {
     pub fn definition_around(&self, target: TargetId) -> Option<&Custom> {
         let place = self.place().filter(|place| place.target == target)?;
         let stop = &self.program().stops[place.block.0 as usize];
-        self.program().project.targets[stop.sprite.index()].scripts[stop.script as usize].hat()?.custom.as_deref()
+        self.program().project.targets[stop.sprite.index()].scripts[stop.script as usize]
+            .hat()?
+            .custom
+            .as_deref()
     }
 
     fn scope<'a>(&'a self, target: TargetId, locals: &'a [(String, Value)]) -> SnippetScope<'a> {
@@ -165,7 +201,10 @@ impl Machine {
         read: impl FnOnce(&Machine, &Program, Outcome) -> T,
     ) -> Result<T, Fault> {
         let pass = self.state.pass.clone();
-        let stage = snippet.program.senses_touch.then(|| self.state.stage.clone());
+        let stage = snippet
+            .program
+            .senses_touch
+            .then(|| self.state.stage.clone());
         std::mem::swap(&mut self.state.chance, chance);
         let result = self.run_snippet(snippet, read);
         std::mem::swap(&mut self.state.chance, chance);
@@ -187,18 +226,27 @@ impl Machine {
         const WORK_OF_A_SWITCH: usize = 64;
         let start = self.state.memory.len();
         let end = start + program.memory.len();
-        self.state.effort.spend(WORK_OF_A_SWITCH + program.memory.len());
+        self.state
+            .effort
+            .spend(WORK_OF_A_SWITCH + program.memory.len());
         self.state.memory.append(&mut program.memory);
         let mut turn = Turn::of(*target, &self.state.targets[target.index()]);
         turn.variables = turn.variables.with_snippet_at(start);
         let turn = std::mem::replace(&mut self.state.turn, turn);
 
-        let result = self.execute_snippet(program).map(|outcome| read(self, program, outcome));
+        let result = self
+            .execute_snippet(program)
+            .map(|outcome| read(self, program, outcome));
 
         self.state.turn = turn;
         let memory = &mut self.state.memory;
-        program.memory.extend(memory[start..end].iter_mut().map(|value| std::mem::replace(value, Value::ZERO)));
-        // A clone that the snippet has made has its variables after the snippet's, and they have to stay where they are.
+        program.memory.extend(
+            memory[start..end]
+                .iter_mut()
+                .map(|value| std::mem::replace(value, Value::ZERO)),
+        );
+        // A clone that the snippet has made has its variables after the snippet's, and they have to
+        // stay where they are.
         if memory.len() == end {
             memory.truncate(start);
         }

@@ -41,7 +41,8 @@ pub struct State {
 
     pub(super) stage: Stage,
     pub(super) targets: Vec<Target>,
-    /// Hats start from its end. It follows the layers, but knows no bubbles, so the two can drift apart.
+    /// Hats start from its end. It follows the layers, but knows no bubbles, so the two can drift
+    /// apart.
     pub(super) hat_order: Vec<TargetId>,
     /// Clones deleted in this frame. A script of theirs may still be finishing its turn.
     pub(super) deleted: Vec<TargetId>,
@@ -118,7 +119,11 @@ impl State {
             tally: Tally::new(program.stops.len()),
         };
         for (declared, sprite) in project.targets.iter().zip((0..).map(SpriteId)) {
-            let variables = if sprite == SpriteId::STAGE { 0 } else { state.memory.len() };
+            let variables = if sprite == SpriteId::STAGE {
+                0
+            } else {
+                state.memory.len()
+            };
             let target = Target::new(
                 declared,
                 sprite,
@@ -126,10 +131,24 @@ impl State {
                 [variables as u32, state.lists.len() as u32],
             );
             if sprite != SpriteId::STAGE {
-                state.memory.extend(declared.variables.iter().map(|variable| variable.value.clone()));
+                state.memory.extend(
+                    declared
+                        .variables
+                        .iter()
+                        .map(|variable| variable.value.clone()),
+                );
             }
-            state.lists.extend(declared.lists.iter().map(|list| List::new(list.items.clone())));
-            state.hat_order.push(state.stage.add(target.stance(), target.position, declared.visible));
+            state.lists.extend(
+                declared
+                    .lists
+                    .iter()
+                    .map(|list| List::new(list.items.clone())),
+            );
+            state.hat_order.push(state.stage.add(
+                target.stance(),
+                target.position,
+                declared.visible,
+            ));
             state.targets.push(target);
         }
         state.stage.end_frame();
@@ -141,13 +160,20 @@ impl State {
         const TARGET: usize = 900;
         const THREAD: usize = 300;
         let bytes = |values: &[Value]| values.iter().map(Value::bytes).sum::<usize>();
-        let is_shared =
-            |at: usize, list: &List| earlier.lists.get(at).is_some_and(|old| std::ptr::eq(old.items(), list.items()));
-        let lists = self.lists.iter().enumerate().filter(|(at, list)| !is_shared(*at, list));
-        let threads = self
-            .threads
+        let is_shared = |at: usize, list: &List| {
+            earlier
+                .lists
+                .get(at)
+                .is_some_and(|old| std::ptr::eq(old.items(), list.items()))
+        };
+        let lists = self
+            .lists
             .iter()
-            .map(|thread| THREAD + size_of_val(&thread.fiber.calls[..]) + bytes(&thread.fiber.arguments));
+            .enumerate()
+            .filter(|(at, list)| !is_shared(*at, list));
+        let threads = self.threads.iter().map(|thread| {
+            THREAD + size_of_val(&thread.fiber.calls[..]) + bytes(&thread.fiber.arguments)
+        });
         size_of::<State>()
             + bytes(&self.memory)
             + lists.map(|(_, list)| bytes(list.items())).sum::<usize>()

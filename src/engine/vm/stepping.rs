@@ -18,7 +18,11 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(blocks: usize) -> Tally {
-        Tally { runs: Counts::new(blocks), steps: 0, pause_at: 0 }
+        Tally {
+            runs: Counts::new(blocks),
+            steps: 0,
+            pause_at: 0,
+        }
     }
 
     /// Counts a block, and says whether the run goes straight on into it.
@@ -91,14 +95,22 @@ impl Machine {
     /// None between frames.
     pub fn place(&self) -> Option<Place> {
         let state = &self.state;
-        let (thread, target) = (state.turn.thread?, &state.targets[state.turn.target.index()]);
-        let Instruction::Enter(block) = self.program().code[(state.fiber.pc.0 as usize).checked_sub(1)?] else {
+        let (thread, target) = (
+            state.turn.thread?,
+            &state.targets[state.turn.target.index()],
+        );
+        let Instruction::Enter(block) =
+            self.program().code[(state.fiber.pc.0 as usize).checked_sub(1)?]
+        else {
             return None;
         };
         Some(Place {
             block,
             target: state.turn.target,
-            identity: Identity { sprite: target.sprite, clone: target.serial },
+            identity: Identity {
+                sprite: target.sprite,
+                clone: target.serial,
+            },
             thread,
             script: state.threads.in_slot_of(thread).script,
             depth: state.fiber.calls.len(),
@@ -107,25 +119,48 @@ impl Machine {
     }
 
     pub fn is_alive(&self, thread: ThreadId) -> bool {
-        self.state.turn.thread == Some(thread) || self.state.threads.get(thread).is_some_and(|it| !it.status.is_over())
+        self.state.turn.thread == Some(thread)
+            || self
+                .state
+                .threads
+                .get(thread)
+                .is_some_and(|it| !it.status.is_over())
     }
 
     /// In the order of their turns.
     pub fn threads(&self) -> impl Iterator<Item = ThreadView> {
-        self.state.threads.iter().filter(|thread| self.is_alive(thread.id)).map(|thread| self.thread_view(thread))
+        self.state
+            .threads
+            .iter()
+            .filter(|thread| self.is_alive(thread.id))
+            .map(|thread| self.thread_view(thread))
     }
 
     fn thread_view(&self, thread: &Thread) -> ThreadView {
         const CALLS_SHOWN: usize = 20;
         let (program, has_turn) = (self.program(), self.state.turn.thread == Some(thread.id));
-        let fiber = if has_turn { &self.state.fiber } else { &thread.fiber };
+        let fiber = if has_turn {
+            &self.state.fiber
+        } else {
+            &thread.fiber
+        };
         let is_past_its_block = has_turn || matches!(thread.status, Status::Parked(_));
-        let calls = fiber.calls.iter().rev().map(|call| program.calls[call.site.0 as usize].after_leave.0 - 1);
-        let places = [fiber.pc.0 - u32::from(is_past_its_block)].into_iter().chain(calls.take(CALLS_SHOWN));
+        let calls = fiber
+            .calls
+            .iter()
+            .rev()
+            .map(|call| program.calls[call.site.0 as usize].after_leave.0 - 1);
+        let places = [fiber.pc.0 - u32::from(is_past_its_block)]
+            .into_iter()
+            .chain(calls.take(CALLS_SHOWN));
         ThreadView {
             identity: self.target(thread.target).identity(),
             script: thread.script,
-            waiting: if has_turn { Waiting::Nothing } else { self.waiting(thread.status, fiber) },
+            waiting: if has_turn {
+                Waiting::Nothing
+            } else {
+                self.waiting(thread.status, fiber)
+            },
             stack: places.map(|pc| program.spans[pc as usize]).collect(),
             depth: fiber.calls.len(),
         }
@@ -139,11 +174,18 @@ impl Machine {
             (Status::Parked(Until::Silence(_)), ..) => Waiting::Sound,
             (Status::Parked(Until::Answer), ..) => Waiting::Answer,
             (Status::Parked(_), ..) => Waiting::Frame,
-            (_, Activity::Timer(timer) | Activity::Glide(timer, _), _) => until(timer.start + timer.duration),
-            (_, Activity::Scripts(started), _) => {
-                Waiting::Scripts(started.iter().filter(|thread| self.is_alive(**thread)).count())
+            (_, Activity::Timer(timer) | Activity::Glide(timer, _), _) => {
+                until(timer.start + timer.duration)
             }
-            (.., Instruction::Enter(block)) if program.stops[block.0 as usize].block.opcode == Opcode::WaitUntil => {
+            (_, Activity::Scripts(started), _) => Waiting::Scripts(
+                started
+                    .iter()
+                    .filter(|thread| self.is_alive(**thread))
+                    .count(),
+            ),
+            (.., Instruction::Enter(block))
+                if program.stops[block.0 as usize].block.opcode == Opcode::WaitUntil =>
+            {
                 Waiting::Condition
             }
             _ => Waiting::Turn,

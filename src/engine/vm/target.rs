@@ -8,7 +8,8 @@ use crate::engine::stage::{DrawableId, SkinId, Stance};
 use crate::model::project;
 use crate::model::project::RotationStyle;
 
-/// A target has the number of its drawable. The stage and the sprites have those of their [`SpriteId`]s.
+/// A target has the number of its drawable. The stage and the sprites have those of their
+/// [`SpriteId`]s.
 pub type TargetId = DrawableId;
 
 pub fn original(sprite: SpriteId) -> TargetId {
@@ -76,7 +77,10 @@ impl Target {
             costume: declared.costume as u32,
             first_skin,
             draggable: declared.draggable,
-            mix: Mix { volume: declared.volume, ..Mix::default() },
+            mix: Mix {
+                volume: declared.volume,
+                ..Mix::default()
+            },
             instrument: 0,
             pen: Pen::default(),
             variables,
@@ -95,7 +99,11 @@ impl Target {
 
     #[inline]
     pub fn stance(&self) -> Stance {
-        let direction = if self.rotation == RotationStyle::AllAround { self.direction } else { 90.0 };
+        let direction = if self.rotation == RotationStyle::AllAround {
+            self.direction
+        } else {
+            90.0
+        };
         Stance {
             skin: self.skin(),
             direction,

@@ -64,7 +64,8 @@ pub struct Fiber {
     /// The counts of the `repeat`s that it is in.
     pub counts: Vec<f64>,
     pub activity: Activity,
-    /// Whether it has made a call in this turn, and so may be back at the same place by another way.
+    /// Whether it has made a call in this turn, and so may be back at the same place by another
+    /// way.
     pub called: bool,
 }
 
@@ -169,7 +170,9 @@ impl Threads {
     /// The thread, unless it has been restarted or is out of the list.
     #[inline(always)]
     pub fn get(&self, id: ThreadId) -> Option<&Thread> {
-        self.slots.get(id.slot as usize).filter(|thread| thread.id == id && thread.listed)
+        self.slots
+            .get(id.slot as usize)
+            .filter(|thread| thread.id == id && thread.listed)
     }
 
     #[inline(always)]
@@ -179,7 +182,13 @@ impl Threads {
 
     /// Starts a script at the end of the list, or in the place of the thread that it replaces.
     #[inline]
-    pub fn start(&mut self, replaced: Option<ThreadId>, target: TargetId, script: u32, start: Pc) -> ThreadId {
+    pub fn start(
+        &mut self,
+        replaced: Option<ThreadId>,
+        target: TargetId,
+        script: u32,
+        start: Pc,
+    ) -> ThreadId {
         let slot = replaced.map_or_else(
             || {
                 let slot = self.vacant.pop().unwrap_or(self.slots.len() as u32);
@@ -189,7 +198,10 @@ impl Threads {
             |old| old.slot,
         );
         self.started += 1;
-        let id = ThreadId { slot, serial: self.started };
+        let id = ThreadId {
+            slot,
+            serial: self.started,
+        };
         if slot as usize == self.slots.len() {
             self.slots.push(Thread {
                 id,
@@ -201,8 +213,13 @@ impl Threads {
             });
         }
         let thread = &mut self.slots[slot as usize];
-        (thread.id, thread.target, thread.script, thread.status, thread.listed) =
-            (id, target, script, Status::Running, true);
+        (
+            thread.id,
+            thread.target,
+            thread.script,
+            thread.status,
+            thread.listed,
+        ) = (id, target, script, Status::Running, true);
         thread.fiber.reset(start);
         id
     }

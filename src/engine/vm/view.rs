@@ -34,7 +34,10 @@ impl<'a> TargetView<'a> {
     }
 
     pub fn identity(&self) -> Identity {
-        Identity { sprite: self.target.sprite, clone: self.target.serial }
+        Identity {
+            sprite: self.target.sprite,
+            clone: self.target.serial,
+        }
     }
 
     pub fn is_stage(&self) -> bool {
@@ -78,12 +81,22 @@ impl<'a> TargetView<'a> {
     /// Its own variables. The stage's are those for all sprites.
     pub fn variables(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
         let values = &self.machine.state.memory[self.target.variables as usize..];
-        self.declared.variables.iter().map(|variable| variable.name.as_str()).zip(values)
+        self.declared
+            .variables
+            .iter()
+            .map(|variable| variable.name.as_str())
+            .zip(values)
     }
 
     pub fn lists(&self) -> impl Iterator<Item = (&'a str, &'a [Value])> + use<'a> {
-        let lists = self.machine.state.lists[self.target.lists as usize..].iter().map(|list| list.items());
-        self.declared.lists.iter().map(|list| list.name.as_str()).zip(lists)
+        let lists = self.machine.state.lists[self.target.lists as usize..]
+            .iter()
+            .map(|list| list.items());
+        self.declared
+            .lists
+            .iter()
+            .map(|list| list.name.as_str())
+            .zip(lists)
     }
 }
 
@@ -106,14 +119,24 @@ impl Machine {
 
     pub fn target(&self, id: TargetId) -> TargetView<'_> {
         let target = &self.state.targets[id.index()];
-        TargetView { id, machine: self, target, declared: &self.program().project.targets[target.sprite.index()] }
+        TargetView {
+            id,
+            machine: self,
+            target,
+            declared: &self.program().project.targets[target.sprite.index()],
+        }
     }
 
     /// None for a clone that is not there now.
     pub fn find(&self, identity: Identity) -> Option<TargetView<'_>> {
         match identity.clone {
             0 => Some(self.target(original(identity.sprite))),
-            _ => self.state.hat_order.iter().map(|id| self.target(*id)).find(|view| view.identity() == identity),
+            _ => self
+                .state
+                .hat_order
+                .iter()
+                .map(|id| self.target(*id))
+                .find(|view| view.identity() == identity),
         }
     }
 
@@ -128,37 +151,57 @@ impl Machine {
 
     /// The stage, then the sprites and clones from back to front.
     pub fn targets(&self) -> impl Iterator<Item = TargetView<'_>> {
-        let sprites = self
-            .stage()
-            .layers()
-            .iter()
-            .filter_map(|layer| if let Layer::Sprite(id) = layer { Some(*id) } else { None });
-        [TargetId::BACKDROP].into_iter().chain(sprites).map(|id| self.target(id))
+        let sprites = self.stage().layers().iter().filter_map(|layer| {
+            if let Layer::Sprite(id) = layer {
+                Some(*id)
+            } else {
+                None
+            }
+        });
+        [TargetId::BACKDROP]
+            .into_iter()
+            .chain(sprites)
+            .map(|id| self.target(id))
     }
 
     /// How many scripts are running or waiting.
     pub fn running_scripts(&self) -> usize {
-        self.state.threads.iter().filter(|thread| thread.listed && !thread.status.is_over()).count()
+        self.state
+            .threads
+            .iter()
+            .filter(|thread| thread.listed && !thread.status.is_over())
+            .count()
     }
 
     /// The open question. It is empty where a sprite asks it in a bubble.
     pub fn question(&self) -> Option<&Value> {
         const IN_BUBBLE: &Value = &Value::EMPTY;
-        self.state.questions.front().map(|question| if question.in_bubble { IN_BUBBLE } else { &question.text })
+        self.state.questions.front().map(|question| {
+            if question.in_bubble {
+                IN_BUBBLE
+            } else {
+                &question.text
+            }
+        })
     }
 
     /// Whether nothing more can happen unless the user does something.
     pub fn is_at_rest(&self) -> bool {
         let state = &self.state;
         let waits_for_user = |status: Status| {
-            status.is_over() || status == Status::Parked(Until::Answer) && state.early_answers.is_empty()
+            status.is_over()
+                || status == Status::Parked(Until::Answer) && state.early_answers.is_empty()
         };
-        state.threads.iter().all(|thread| !thread.listed || waits_for_user(thread.status))
+        state
+            .threads
+            .iter()
+            .all(|thread| !thread.listed || waits_for_user(thread.status))
             && state.bubble_ends.is_empty()
             && !self.awaits_edge()
     }
 
-    /// Whether an edge hat may yet fire by itself: a timer's that has not, or one that has not seen the last frame's work.
+    /// Whether an edge hat may yet fire by itself: a timer's that has not, or one that has not seen
+    /// the last frame's work.
     fn awaits_edge(&self) -> bool {
         let program = self.program();
         !program.edge_hats.is_empty()
@@ -166,7 +209,8 @@ impl Machine {
                 || self.targets().any(|view| {
                     let timed = |script: &project::Script| {
                         script.hat().is_some_and(|hat| {
-                            hat.opcode == Opcode::WhenAbove && hat.inputs[0].name().eq_ignore_ascii_case("timer")
+                            hat.opcode == Opcode::WhenAbove
+                                && hat.inputs[0].name().eq_ignore_ascii_case("timer")
                         })
                     };
                     view.declared
@@ -179,13 +223,17 @@ impl Machine {
 
     /// Reading a reporter takes the machine's temporaries, but changes nothing that a run can see.
     pub fn monitors(&mut self) -> Vec<MonitorView<'_>> {
-        let shown: Vec<usize> =
-            (0..self.state.monitors_shown.len()).filter(|at| self.state.monitors_shown[*at]).collect();
+        let shown: Vec<usize> = (0..self.state.monitors_shown.len())
+            .filter(|at| self.state.monitors_shown[*at])
+            .collect();
         let program = std::sync::Arc::clone(&self.playable.program);
         let reported = |at: &usize| {
             let code = &program.monitors[*at];
-            let MonitorContent::Reporter(start) = code.content else { return Value::EMPTY };
-            self.evaluate(&program, original(code.sprite), start).unwrap_or(Value::EMPTY)
+            let MonitorContent::Reporter(start) = code.content else {
+                return Value::EMPTY;
+            };
+            self.evaluate(&program, original(code.sprite), start)
+                .unwrap_or(Value::EMPTY)
         };
         let reported: Vec<Value> = shown.iter().map(reported).collect();
         let (program, state) = (self.program(), &self.state);
@@ -196,7 +244,9 @@ impl Machine {
                 MonitorContent::Variable(variable) => {
                     MonitorValue::One(state.memory[variable.address(target.variables)].clone())
                 }
-                MonitorContent::List(list) => MonitorValue::List(state.lists[list.0.address(target.lists)].items()),
+                MonitorContent::List(list) => {
+                    MonitorValue::List(state.lists[list.0.address(target.lists)].items())
+                }
                 MonitorContent::Reporter(_) => MonitorValue::One(reported),
             };
             MonitorView {

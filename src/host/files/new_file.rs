@@ -1,7 +1,8 @@
 //! Writes a file so that it is never seen half written.
 //!
-//! The bytes gather in a file without a name, which the system takes away however the program ends. Only when they are
-//! complete are they copied to a hidden file beside the old one, and that is renamed in its place.
+//! The bytes gather in a file without a name, which the system takes away however the program ends.
+//! Only when they are complete are they copied to a hidden file beside the old one, and that is
+//! renamed in its place.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
@@ -34,13 +35,20 @@ impl NewFile {
             (real, file)
         };
         let file = file.map_err(|error| cannot_create(path, &error))?;
-        Ok(NewFile { path: real, writer: BufWriter::with_capacity(1 << 16, file), is_direct, has_gap: false })
+        Ok(NewFile {
+            path: real,
+            writer: BufWriter::with_capacity(1 << 16, file),
+            is_direct,
+            has_gap: false,
+        })
     }
 
     /// A file with these bytes, written out but not yet in its place.
     pub fn with(path: &Path, bytes: &[u8]) -> Result<NewFile, FileError> {
         let mut file = NewFile::create(path)?;
-        file.write_all(bytes).and_then(|()| file.flush()).map_err(|error| file.error(error))?;
+        file.write_all(bytes)
+            .and_then(|()| file.flush())
+            .map_err(|error| file.error(error))?;
         Ok(file)
     }
 
@@ -54,11 +62,17 @@ impl NewFile {
             return Err(self.error("a part of it could not be written"));
         }
         if self.is_direct {
-            return Ok(WholeFile { path: self.path, temporary: None });
+            return Ok(WholeFile {
+                path: self.path,
+                temporary: None,
+            });
         }
         let (mut copy, temporary) =
             hidden_file_beside(&self.path).map_err(|error| cannot_create(&self.path, &error))?;
-        let whole = WholeFile { path: self.path.clone(), temporary: Some(temporary) };
+        let whole = WholeFile {
+            path: self.path.clone(),
+            temporary: Some(temporary),
+        };
         self.copy_to(&mut copy).map_err(|error| self.error(error))?;
         Ok(whole)
     }
@@ -70,9 +84,17 @@ impl NewFile {
         let file = self.writer.get_mut();
         file.rewind()?;
         io::copy(file, copy)?;
-        // Otherwise a power cut could leave the new name on a file whose bytes never reached the disk.
+        // Otherwise a power cut could leave the new name on a file whose bytes never reached the
+        // disk.
         match copy.sync_data() {
-            Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => Ok(()),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput
+                ) =>
+            {
+                Ok(())
+            }
             synced => synced,
         }
     }
@@ -90,7 +112,9 @@ impl NewFile {
 impl Write for NewFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.writer.write(bytes);
-        self.has_gap |= written.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::Interrupted);
+        self.has_gap |= written
+            .as_ref()
+            .is_err_and(|error| error.kind() != io::ErrorKind::Interrupted);
         written
     }
 
@@ -101,8 +125,9 @@ impl Write for NewFile {
 
 fn hidden_file_beside(path: &Path) -> io::Result<(File, TempPath)> {
     let mut listed = interrupt::temporary_files();
-    let made =
-        tempfile::Builder::new().prefix(".greenflag-").make_in(folder_of(path), |name| File::create_new(name))?;
+    let made = tempfile::Builder::new()
+        .prefix(".greenflag-")
+        .make_in(folder_of(path), |name| File::create_new(name))?;
     listed.push(made.path().to_owned());
     Ok(made.into_parts())
 }
@@ -123,7 +148,11 @@ pub struct WholeFile {
 
 impl WholeFile {
     pub fn put_in_place(self) -> Result<(), FileError> {
-        let Some(temporary) = self.temporary else { return Ok(()) };
-        temporary.persist(&self.path).map_err(|failure| FileError::writing(&self.path, failure.error))
+        let Some(temporary) = self.temporary else {
+            return Ok(());
+        };
+        temporary
+            .persist(&self.path)
+            .map_err(|failure| FileError::writing(&self.path, failure.error))
     }
 }

@@ -1,8 +1,8 @@
 //! Which paths a command's output may be given.
 //!
-//! An option whose own file has been forgotten takes the next argument instead, and that is most often a project:
-//! `compare --html a.sb3 b.sb3 c.sb3`. So a name has to fit the kind of output, and a file that is there has to be empty
-//! or an earlier output of the same kind.
+//! An option whose own file has been forgotten takes the next argument instead, and that is most
+//! often a project: `compare --html a.sb3 b.sb3 c.sb3`. So a name has to fit the kind of output,
+//! and a file that is there has to be empty or an earlier output of the same kind.
 
 use std::fs::File;
 use std::io::Read;
@@ -44,7 +44,8 @@ impl Output {
         }
     }
 
-    /// The endings that it may have, the usual one first. A name with no ending at all promises nothing, and fits too.
+    /// The endings that it may have, the usual one first. A name with no ending at all promises
+    /// nothing, and fits too.
     fn endings(self) -> &'static [&'static str] {
         match self {
             Output::Screenshot => &["png"],
@@ -69,14 +70,18 @@ impl Output {
             Output::Recording => {
                 // The last line may be cut short.
                 let lines = text.rsplit_once('\n').map_or(text, |(whole, _)| whole);
-                text.starts_with("# Replay with") || Recording::parse(lines).is_ok_and(|input| input.last_frame() > 0)
+                text.starts_with("# Replay with")
+                    || Recording::parse(lines).is_ok_and(|input| input.last_frame() > 0)
             }
-            Output::Report => text.starts_with("<!doctype html>") && text.contains(" - greenflag</title>"),
+            Output::Report => {
+                text.starts_with("<!doctype html>") && text.contains(" - greenflag</title>")
+            }
             Output::Spreadsheet => {
                 // A column that a teacher has added makes it theirs.
                 let heading = text.lines().next().unwrap_or_default();
                 let is_cut_short = !text.contains('\n') && start.len() as u64 == START_BYTES;
-                heading.starts_with("\"project\",") && (is_cut_short || heading.ends_with(",\"passed\",\"notes\""))
+                heading.starts_with("\"project\",")
+                    && (is_cut_short || heading.ends_with(",\"passed\",\"notes\""))
             }
             Output::JUnit => text.contains("<testsuites name=\"greenflag\">"),
             Output::Converted => true,
@@ -89,13 +94,22 @@ impl Output {
             return None;
         }
         let (noun, usual) = (self.noun(), self.endings()[0]);
-        let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
-        if ending.as_ref().is_some_and(|ending| !self.endings().contains(&ending.as_str())) {
+        let ending = path
+            .extension()
+            .map(|ending| ending.to_string_lossy().to_lowercase());
+        if ending
+            .as_ref()
+            .is_some_and(|ending| !self.endings().contains(&ending.as_str()))
+        {
             return Some(format!("the name of {noun} ends in .{usual}"));
         }
         let mut start = Vec::new();
-        if let Err(error) = File::open(real).and_then(|file| file.take(START_BYTES).read_to_end(&mut start)) {
-            return real.exists().then(|| format!("it exists, and cannot be read to see what it is: {error}"));
+        if let Err(error) =
+            File::open(real).and_then(|file| file.take(START_BYTES).read_to_end(&mut start))
+        {
+            return real
+                .exists()
+                .then(|| format!("it exists, and cannot be read to see what it is: {error}"));
         }
         let is_replaceable = start.is_empty() || self.has_written(&start);
         (!is_replaceable).then(|| {
@@ -104,13 +118,16 @@ impl Output {
     }
 }
 
-/// Refuses an output that would replace something else than an earlier one: a file that the command has `read`, a
-/// project, a page, or another of the outputs.
+/// Refuses an output that would replace something else than an earlier one: a file that the command
+/// has `read`, a project, a page, or another of the outputs.
 pub fn protect<'a>(
     read: impl IntoIterator<Item = &'a PathBuf>,
     outputs: impl IntoIterator<Item = (Output, Option<&'a Path>)>,
 ) -> Result<(), FileError> {
-    let mut outputs: Vec<_> = outputs.into_iter().filter_map(|(kind, path)| Some((kind, path?))).collect();
+    let mut outputs: Vec<_> = outputs
+        .into_iter()
+        .filter_map(|(kind, path)| Some((kind, path?)))
+        .collect();
     // A device or a pipe is written to, not replaced.
     outputs.retain(|(_, path)| path.is_file() || !path.exists());
     if outputs.is_empty() {
@@ -120,7 +137,10 @@ pub fn protect<'a>(
     for (kind, path) in outputs {
         let real = real_path(path);
         if !taken.insert(real.clone()) {
-            return Err(FileError::writing(path, "this command uses that file for something else"));
+            return Err(FileError::writing(
+                path,
+                "this command uses that file for something else",
+            ));
         }
         if let Some(why) = kind.objection(path, &real) {
             return Err(FileError::writing(path, why));
@@ -132,5 +152,8 @@ pub fn protect<'a>(
 /// The one spelling of a path, also of a file that is not there yet.
 fn real_path(path: &Path) -> PathBuf {
     let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
+    path.canonicalize()
+        .ok()
+        .or_else(in_real_folder)
+        .unwrap_or_else(|| path.to_owned())
 }

@@ -5,20 +5,29 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::text::Formatted;
 
-/// The new text with the old file's encoding and byte order mark, and each line with its old end and its old accents.
+/// The new text with the old file's encoding and byte order mark, and each line with its old end
+/// and its old accents.
 pub fn saved_alike(old: &[u8], new: &Formatted) -> Vec<u8> {
     let (encoding, mark_length) = Encoding::for_bom(old).unwrap_or((UTF_8, 0));
     let (mark, content) = old.split_at(mark_length);
     let (old_text, _) = encoding.decode_without_bom_handling(content);
     let old_lines = lines_with_ends(&old_text);
-    let usual_end = if old_lines.len() > 1 { old_lines[0].1 } else { "\n" };
+    let usual_end = if old_lines.len() > 1 {
+        old_lines[0].1
+    } else {
+        "\n"
+    };
 
     let mut text = String::new();
     for (line, origin) in new.text.split_inclusive('\n').zip(&new.origins) {
         let (old_line, old_end) = old_lines[*origin];
         text += &with_old_accents(line.trim_end_matches('\n'), old_line);
         if line.ends_with('\n') {
-            text += if old_end.is_empty() { usual_end } else { old_end };
+            text += if old_end.is_empty() {
+                usual_end
+            } else {
+                old_end
+            };
         }
     }
 
@@ -37,7 +46,11 @@ pub fn saved_alike(old: &[u8], new: &Formatted) -> Vec<u8> {
 fn lines_with_ends(mut text: &str) -> Vec<(&str, &str)> {
     let mut lines = Vec::new();
     while let Some(at) = text.find(['\r', '\n']) {
-        let next = if text[at..].starts_with("\r\n") { at + 2 } else { at + 1 };
+        let next = if text[at..].starts_with("\r\n") {
+            at + 2
+        } else {
+            at + 1
+        };
         lines.push((&text[..at], &text[at..next]));
         text = &text[next..];
     }
@@ -45,14 +58,18 @@ fn lines_with_ends(mut text: &str) -> Vec<(&str, &str)> {
     lines
 }
 
-/// Reading composes accents. This undoes that for a line that is otherwise the same, or else for its comment.
+/// Reading composes accents. This undoes that for a line that is otherwise the same, or else for
+/// its comment.
 fn with_old_accents(line: &str, old_line: &str) -> String {
     // A text such as a web address may hold `//` before the comment does.
     const MOST_TRIES: usize = 8;
     if old_line.is_ascii() {
         return line.to_owned();
     }
-    let comments = old_line.match_indices("//").take(MOST_TRIES).map(|(at, _)| &old_line[at..]);
+    let comments = old_line
+        .match_indices("//")
+        .take(MOST_TRIES)
+        .map(|(at, _)| &old_line[at..]);
     for old_part in std::iter::once(old_line).chain(comments) {
         if let Some(before) = line.strip_suffix(&old_part.nfc().collect::<String>()) {
             return format!("{before}{old_part}");

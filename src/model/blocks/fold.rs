@@ -15,10 +15,18 @@ pub fn fold(text: &str) -> String {
 
 pub fn fold_into(text: &str, key: &mut String) {
     if text.is_ascii() {
-        key.extend(text.chars().filter(|letter| counts(*letter)).map(|letter| letter.to_ascii_lowercase()));
+        key.extend(
+            text.chars()
+                .filter(|letter| counts(*letter))
+                .map(|letter| letter.to_ascii_lowercase()),
+        );
         return;
     }
-    for letter in text.nfkc().flat_map(char::to_lowercase).filter(|letter| counts(*letter)) {
+    for letter in text
+        .nfkc()
+        .flat_map(char::to_lowercase)
+        .filter(|letter| counts(*letter))
+    {
         match letter {
             '⚑' | '⚐' | '🏳' | '🏁' | '🚩' => key.push_str("@greenflag"),
             '↻' | '⟳' => key.push_str("@turnright"),
@@ -63,7 +71,8 @@ fn counts(letter: char) -> bool {
     !(punctuation || invisible || letter.is_whitespace() || letter.is_control())
 }
 
-/// One line of a spelling index, without its languages: key, meaning, and the slots in written order.
+/// One line of a spelling index, without its languages: key, meaning, and the slots in written
+/// order.
 pub(super) fn index_entry(meaning: &str, wording: &str) -> String {
     let (mut key, mut order) = (String::new(), String::new());
     let mut pieces = wording.split('%');

@@ -20,7 +20,9 @@ impl Language {
     /// Takes Scratch's code (`pt-br`), or a longer one that starts with it (`de-DE`).
     pub fn from_code(code: &str) -> Option<Language> {
         let code = code.replace('_', "-");
-        let find = |code: &str| Language::all().find(|language| language.code().eq_ignore_ascii_case(code));
+        let find = |code: &str| {
+            Language::all().find(|language| language.code().eq_ignore_ascii_case(code))
+        };
         find(&code).or_else(|| find(code.split_once('-')?.0))
     }
 
@@ -36,7 +38,9 @@ impl Language {
 
     /// Each meaning with each of its wordings.
     pub(super) fn rows(self) -> impl DoubleEndedIterator<Item = (&'static str, &'static str)> {
-        TABLES[usize::from(self.0)].lines().filter_map(|line| line.split_once('\t'))
+        TABLES[usize::from(self.0)]
+            .lines()
+            .filter_map(|line| line.split_once('\t'))
     }
 }
 

@@ -149,7 +149,13 @@ impl Menu {
 
     /// The place of the item with this `.sb3` value, which Scratch 2 wrote in another case.
     pub fn position(self, value: &str) -> Option<usize> {
-        let matches = |item: &str| if self.is_closed() { item.eq_ignore_ascii_case(value) } else { item == value };
+        let matches = |item: &str| {
+            if self.is_closed() {
+                item.eq_ignore_ascii_case(value)
+            } else {
+                item == value
+            }
+        };
         self.items().iter().position(|(item, _)| matches(item))
     }
 }

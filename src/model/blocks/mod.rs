@@ -172,7 +172,10 @@ impl Category {
     }
 
     pub fn from_word(word: &str) -> Option<Category> {
-        Opcode::ALL.iter().map(|opcode| opcode.spec().category).find(|category| category.word() == word)
+        Opcode::ALL
+            .iter()
+            .map(|opcode| opcode.spec().category)
+            .find(|category| category.word() == word)
     }
 
     pub fn is_extension(self) -> bool {
@@ -198,8 +201,12 @@ impl Category {
 
 impl Opcode {
     pub fn from_id(id: &str) -> Option<Opcode> {
-        static BY_ID: LazyLock<FxHashMap<&str, Opcode>> =
-            LazyLock::new(|| Opcode::ALL.iter().map(|opcode| (opcode.spec().id, *opcode)).collect());
+        static BY_ID: LazyLock<FxHashMap<&str, Opcode>> = LazyLock::new(|| {
+            Opcode::ALL
+                .iter()
+                .map(|opcode| (opcode.spec().id, *opcode))
+                .collect()
+        });
         BY_ID.get(id).copied()
     }
 
@@ -230,7 +237,11 @@ mod tests {
             let spec = opcode.spec();
             assert_eq!(Opcode::from_id(spec.id), Some(opcode));
             for number in 1..=spec.slots.len() {
-                assert!(spec.text.is_empty() || spec.text.contains(&format!("%{number}")), "{}", spec.id);
+                assert!(
+                    spec.text.is_empty() || spec.text.contains(&format!("%{number}")),
+                    "{}",
+                    spec.id
+                );
             }
         }
     }

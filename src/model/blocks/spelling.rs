@@ -46,7 +46,10 @@ pub struct Spelling {
 impl Spelling {
     /// The place in the block's row of the slot that is written at `position`.
     pub fn slot(&self, position: usize) -> usize {
-        self.order.as_bytes().get(position).map_or(position, |digit| usize::from(digit - b'1'))
+        self.order
+            .as_bytes()
+            .get(position)
+            .map_or(position, |digit| usize::from(digit - b'1'))
     }
 
     /// Whether Scratch words the block so today, for a text in the `spoken` languages.
@@ -55,7 +58,11 @@ impl Spelling {
     }
 
     pub fn role(&self) -> Role {
-        if self.reports() { Role::Reporter } else { Role::Statement }
+        if self.reports() {
+            Role::Reporter
+        } else {
+            Role::Statement
+        }
     }
 
     pub fn reports(&self) -> bool {
@@ -67,7 +74,9 @@ impl Spelling {
         let line = index_entry(meaning, wording);
         let (key, rest) = line.split_once('\0')?;
         let mut entries = Index::translated().narrow(key)?.entries(true);
-        entries.find(|entry| rest.split_once('\0') == Some((entry.meaning, entry.order)))?.spelling()
+        entries
+            .find(|entry| rest.split_once('\0') == Some((entry.meaning, entry.order)))?
+            .spelling()
     }
 
     pub fn custom(number: usize) -> Spelling {
@@ -119,20 +128,36 @@ pub struct Index {
 impl Index {
     pub fn english() -> Index {
         static LINES: LazyLock<String> = LazyLock::new(|| {
-            let official = Opcode::ALL.iter().map(|opcode| (opcode.spec().id, opcode.spec().text));
-            english_lines(official.chain(rows(ENGLISH)).filter(|(_, wording)| !wording.is_empty()))
+            let official = Opcode::ALL
+                .iter()
+                .map(|opcode| (opcode.spec().id, opcode.spec().text));
+            english_lines(
+                official
+                    .chain(rows(ENGLISH))
+                    .filter(|(_, wording)| !wording.is_empty()),
+            )
         });
-        Index { lines: LINES.as_bytes(), depth: 0 }
+        Index {
+            lines: LINES.as_bytes(),
+            depth: 0,
+        }
     }
 
-    /// The wordings that people use when they type a line without its brackets. No standard line has them.
+    /// The wordings that people use when they type a line without its brackets. No standard line
+    /// has them.
     pub fn typed_english() -> Index {
         static LINES: LazyLock<String> = LazyLock::new(|| english_lines(rows(TYPED_ENGLISH)));
-        Index { lines: LINES.as_bytes(), depth: 0 }
+        Index {
+            lines: LINES.as_bytes(),
+            depth: 0,
+        }
     }
 
     pub fn translated() -> Index {
-        Index { lines: include_bytes!(concat!(env!("OUT_DIR"), "/spellings")), depth: 0 }
+        Index {
+            lines: include_bytes!(concat!(env!("OUT_DIR"), "/spellings")),
+            depth: 0,
+        }
     }
 
     /// The entries whose keys go on with `piece`, if there are any.
@@ -144,7 +169,10 @@ impl Index {
             return None;
         }
         let end = partition(lines, |line| line[self.depth..].starts_with(piece));
-        Some(Index { lines: &lines[..end], depth: self.depth + piece.len() })
+        Some(Index {
+            lines: &lines[..end],
+            depth: self.depth + piece.len(),
+        })
     }
 
     /// The blocks whose keys end here.
@@ -154,22 +182,32 @@ impl Index {
 
     /// Whether a key that ends here is a wording of this English phrase.
     pub fn has_item(self, english: &str) -> bool {
-        self.entries(true).any(|entry| entry.meaning.strip_prefix('=') == Some(english))
+        self.entries(true)
+            .any(|entry| entry.meaning.strip_prefix('=') == Some(english))
     }
 
     /// Every block with its key, for finding the nearest.
     pub fn all(self) -> impl Iterator<Item = (&'static str, Spelling)> {
-        self.entries(false).filter_map(|entry| Some((entry.key, entry.spelling()?)))
+        self.entries(false)
+            .filter_map(|entry| Some((entry.key, entry.spelling()?)))
     }
 
     fn entries(self, ending_here: bool) -> impl Iterator<Item = Entry> {
         let lines = self.lines.split(|byte| *byte == b'\n');
-        lines.take_while(move |line| !ending_here || line.get(self.depth) == Some(&0)).filter_map(|line| {
-            let mut fields = str::from_utf8(line).ok()?.split('\0');
-            let (key, meaning, order) = (fields.next()?, fields.next()?, fields.next()?);
-            let mut next_set = || u128::from_str_radix(fields.next()?, 16).ok().map(Languages);
-            Some(Entry { key, meaning, order, languages: next_set()?, current: next_set()? })
-        })
+        lines
+            .take_while(move |line| !ending_here || line.get(self.depth) == Some(&0))
+            .filter_map(|line| {
+                let mut fields = str::from_utf8(line).ok()?.split('\0');
+                let (key, meaning, order) = (fields.next()?, fields.next()?, fields.next()?);
+                let mut next_set = || u128::from_str_radix(fields.next()?, 16).ok().map(Languages);
+                Some(Entry {
+                    key,
+                    meaning,
+                    order,
+                    languages: next_set()?,
+                    current: next_set()?,
+                })
+            })
     }
 }
 
@@ -179,8 +217,9 @@ fn rows(table: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// The lines of an index of English wordings, each given with its meaning.
 fn english_lines<'a>(wordings: impl Iterator<Item = (&'a str, &'a str)>) -> String {
-    let mut lines: Vec<String> =
-        wordings.map(|(meaning, wording)| index_entry(meaning, wording) + "\x001\x001\n").collect();
+    let mut lines: Vec<String> = wordings
+        .map(|(meaning, wording)| index_entry(meaning, wording) + "\x001\x001\n")
+        .collect();
     lines.sort_unstable();
     lines.concat()
 }
@@ -195,13 +234,22 @@ struct Entry {
 
 impl Entry {
     fn spelling(&self) -> Option<Spelling> {
-        let (id, implied) = self.meaning.split_once('=').map_or((self.meaning, None), |(id, item)| (id, Some(item)));
+        let (id, implied) = self
+            .meaning
+            .split_once('=')
+            .map_or((self.meaning, None), |(id, item)| (id, Some(item)));
         let meaning = match id {
             "else" => Meaning::Else,
             "end" => Meaning::End,
             _ => Meaning::Block(Opcode::from_id(id)?),
         };
-        Some(Spelling { meaning, order: self.order, implied, languages: self.languages, current: self.current })
+        Some(Spelling {
+            meaning,
+            order: self.order,
+            implied,
+            languages: self.languages,
+            current: self.current,
+        })
     }
 }
 
@@ -210,9 +258,15 @@ fn partition(lines: &[u8], before: impl Fn(&[u8]) -> bool) -> usize {
     let (mut low, mut high) = (0, lines.len());
     while low < high {
         let middle = low.midpoint(high);
-        let start = lines[low..middle].iter().rposition(|byte| *byte == b'\n').map_or(low, |at| low + at + 1);
+        let start = lines[low..middle]
+            .iter()
+            .rposition(|byte| *byte == b'\n')
+            .map_or(low, |at| low + at + 1);
         if before(&lines[start..]) {
-            low = lines[middle..].iter().position(|byte| *byte == b'\n').map_or(high, |at| middle + at + 1);
+            low = lines[middle..]
+                .iter()
+                .position(|byte| *byte == b'\n')
+                .map_or(high, |at| middle + at + 1);
         } else {
             high = start;
         }
@@ -220,7 +274,8 @@ fn partition(lines: &[u8], before: impl Fn(&[u8]) -> bool) -> usize {
     low
 }
 
-/// The `.sb3` value of the menu's item with this wording: in English, in a `preferred` language, or in any.
+/// The `.sb3` value of the menu's item with this wording: in English, in a `preferred` language, or
+/// in any.
 pub fn menu_item(menu: Menu, wording: &str, preferred: Languages) -> Option<&'static str> {
     menu_reading(menu, wording, preferred).map(|reading| reading.item.0)
 }
@@ -236,24 +291,41 @@ pub fn menu_reading(menu: Menu, wording: &str, preferred: Languages) -> Option<M
     if items.is_empty() {
         return None;
     }
-    if let Some(&item) = items.iter().find(|(value, text)| *text == wording || *value == wording) {
+    if let Some(&item) = items
+        .iter()
+        .find(|(value, text)| *text == wording || *value == wording)
+    {
         return Some(MenuReading { item, rival: None });
     }
     let key = fold(wording);
     if let Some(&item) = items.iter().find(|(_, text)| fold(text) == key) {
         return Some(MenuReading { item, rival: None });
     }
-    [Index::english(), Index::translated()].into_iter().find_map(|index| {
-        let claim = |entry: Entry| {
-            let english = entry.meaning.strip_prefix('=')?;
-            let item = items.iter().find(|(_, text)| *text == english)?;
-            Some((Standing::of(entry.languages, entry.current, preferred), *item))
-        };
-        let claims: Vec<_> = index.narrow(&key)?.entries(true).filter_map(claim).collect();
-        let &(best, item) = claims.iter().min_by_key(|(standing, _)| *standing)?;
-        let rival = claims.iter().find(|(standing, other)| *standing == best && *other != item);
-        Some(MenuReading { item, rival: rival.map(|(_, other)| *other) })
-    })
+    [Index::english(), Index::translated()]
+        .into_iter()
+        .find_map(|index| {
+            let claim = |entry: Entry| {
+                let english = entry.meaning.strip_prefix('=')?;
+                let item = items.iter().find(|(_, text)| *text == english)?;
+                Some((
+                    Standing::of(entry.languages, entry.current, preferred),
+                    *item,
+                ))
+            };
+            let claims: Vec<_> = index
+                .narrow(&key)?
+                .entries(true)
+                .filter_map(claim)
+                .collect();
+            let &(best, item) = claims.iter().min_by_key(|(standing, _)| *standing)?;
+            let rival = claims
+                .iter()
+                .find(|(standing, other)| *standing == best && *other != item);
+            Some(MenuReading {
+                item,
+                rival: rival.map(|(_, other)| *other),
+            })
+        })
 }
 
 #[cfg(test)]
@@ -264,11 +336,21 @@ mod tests {
     #[test]
     fn every_translation_names_a_block_and_fills_its_slots() {
         for index in [Index::english(), Index::translated()] {
-            for entry in index.entries(false).filter(|entry| !entry.meaning.starts_with('=')) {
-                let spelling = entry.spelling().unwrap_or_else(|| panic!("no block {}", entry.meaning));
+            for entry in index
+                .entries(false)
+                .filter(|entry| !entry.meaning.starts_with('='))
+            {
+                let spelling = entry
+                    .spelling()
+                    .unwrap_or_else(|| panic!("no block {}", entry.meaning));
                 if let Meaning::Block(opcode) = spelling.meaning {
-                    let written = entry.key.matches(SLOT).count() + usize::from(spelling.implied.is_some());
-                    let expected = if opcode == Opcode::Define { 1 } else { opcode.spec().slots.len() };
+                    let written =
+                        entry.key.matches(SLOT).count() + usize::from(spelling.implied.is_some());
+                    let expected = if opcode == Opcode::Define {
+                        1
+                    } else {
+                        opcode.spec().slots.len()
+                    };
                     assert_eq!(written, expected, "{} {:?}", entry.meaning, entry.key);
                 }
             }
@@ -277,9 +359,18 @@ mod tests {
 
     #[test]
     fn menu_items_are_found_in_any_language() {
-        assert_eq!(menu_item(Menu::Key, "向右", Languages::NONE), Some("right arrow"));
-        assert_eq!(menu_item(Menu::Touchable, "MAUSZEIGER", Languages::NONE), Some("_mouse_"));
-        assert_eq!(menu_item(Menu::Touchable, "Mouse pointer", Languages::NONE), Some("_mouse_"));
+        assert_eq!(
+            menu_item(Menu::Key, "向右", Languages::NONE),
+            Some("right arrow")
+        );
+        assert_eq!(
+            menu_item(Menu::Touchable, "MAUSZEIGER", Languages::NONE),
+            Some("_mouse_")
+        );
+        assert_eq!(
+            menu_item(Menu::Touchable, "Mouse pointer", Languages::NONE),
+            Some("_mouse_")
+        );
         assert_eq!(menu_item(Menu::Key, "Mauszeiger", Languages::NONE), None);
     }
 }

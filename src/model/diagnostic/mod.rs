@@ -9,7 +9,19 @@ pub use source::{Position, Source};
 pub use wording::{counted, excerpt, is_sentence, is_slip_for, nearest, printable};
 
 /// Bytes of a source text. Blocks from an `.sb3` have the empty default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
@@ -17,11 +29,17 @@ pub struct Span {
 
 impl Span {
     pub fn new(start: usize, end: usize) -> Span {
-        Span { start: start as u32, end: end as u32 }
+        Span {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     pub fn to(self, last: Span) -> Span {
-        Span { start: self.start, end: last.end }
+        Span {
+            start: self.start,
+            end: last.end,
+        }
     }
 
     pub fn range(self) -> Range<usize> {
@@ -102,21 +120,31 @@ impl Diagnostic {
     }
 
     pub fn warning(span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(span, message) }
+        Diagnostic {
+            severity: Severity::Warning,
+            ..Diagnostic::error(span, message)
+        }
     }
 
     pub fn reading(span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Reading, code: Code::Reading, ..Diagnostic::error(span, message) }
+        Diagnostic {
+            severity: Severity::Reading,
+            code: Code::Reading,
+            ..Diagnostic::error(span, message)
+        }
     }
 
-    /// Two readings are fair. A run takes the one that the message names, and nothing writes that guess back.
+    /// Two readings are fair. A run takes the one that the message names, and nothing writes that
+    /// guess back.
     pub fn ambiguous(span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::warning(span, message).code(Code::Ambiguous)
     }
 
     /// Puts findings in the order of the text, each once.
     pub fn tidy(all: &mut Vec<Diagnostic>) {
-        all.sort_by(|a, b| (a.span.start, b.severity, &a.message).cmp(&(b.span.start, a.severity, &b.message)));
+        all.sort_by(|a, b| {
+            (a.span.start, b.severity, &a.message).cmp(&(b.span.start, a.severity, &b.message))
+        });
         all.dedup();
     }
 
@@ -125,22 +153,36 @@ impl Diagnostic {
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Diagnostic {
-        Diagnostic { hint: Some(hint.into()), ..self }
+        Diagnostic {
+            hint: Some(hint.into()),
+            ..self
+        }
     }
 
     pub fn fix(self, span: Span, replacement: impl Into<String>) -> Diagnostic {
-        Diagnostic { fix: Some(Box::new(Fix { span, replacement: replacement.into() })), ..self }
+        Diagnostic {
+            fix: Some(Box::new(Fix {
+                span,
+                replacement: replacement.into(),
+            })),
+            ..self
+        }
     }
 
     /// Hints at the nearest of `names`, if one is near.
-    pub fn suggest<'a>(self, written: &str, names: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    pub fn suggest<'a>(
+        self,
+        written: &str,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Diagnostic {
         match nearest(written, names) {
             Some(name) => self.hint(format!("did you mean `{name}`?")),
             None => self,
         }
     }
 
-    /// The same, with the edit that puts the name in the place of the finding. `spell` gives it its brackets.
+    /// The same, with the edit that puts the name in the place of the finding. `spell` gives it its
+    /// brackets.
     pub fn suggest_edit<'a>(
         self,
         written: &str,
@@ -149,7 +191,9 @@ impl Diagnostic {
     ) -> Diagnostic {
         let span = self.span;
         match nearest(written, names) {
-            Some(name) => self.hint(format!("did you mean `{name}`?")).fix(span, spell(name)),
+            Some(name) => self
+                .hint(format!("did you mean `{name}`?"))
+                .fix(span, spell(name)),
             None => self,
         }
     }

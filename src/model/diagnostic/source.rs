@@ -41,7 +41,11 @@ impl Source {
     const MOST_SHOWN: usize = 100;
 
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
-        Source { name: name.into(), text: text.into(), ..Source::default() }
+        Source {
+            name: name.into(),
+            text: text.into(),
+            ..Source::default()
+        }
     }
 
     /// Adds a page's text, and says where it starts.
@@ -66,19 +70,37 @@ impl Source {
         if let Some(escaped) = &self.escaped {
             return escaped;
         }
-        self.pages.first().map_or(&self.text, |(start, _)| &self.text[..start - 1])
+        self.pages
+            .first()
+            .map_or(&self.text, |(start, _)| &self.text[..start - 1])
     }
 
     pub fn position(&self, span: Span) -> Position<'_> {
-        let starts = self
-            .line_starts
-            .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect());
-        let (at, row) =
-            ((span.start as usize).min(self.text.len()), |at: usize| starts.partition_point(|start| *start <= at) - 1);
-        let (first, file) =
-            self.pages.iter().rfind(|(start, _)| *start <= at).map_or((0, &self.name), |(start, name)| (*start, name));
-        let (start, end) = (starts[row(at)], starts.get(row(at) + 1).map_or(self.text.len(), |next| next - 1));
-        Position { file, line: row(at) - row(first) + 1, text: &self.text[start..end], offset: at - start }
+        let starts = self.line_starts.get_or_init(|| {
+            [0].into_iter()
+                .chain(self.text.match_indices('\n').map(|(at, _)| at + 1))
+                .collect()
+        });
+        let (at, row) = ((span.start as usize).min(self.text.len()), |at: usize| {
+            starts.partition_point(|start| *start <= at) - 1
+        });
+        let (first, file) = self
+            .pages
+            .iter()
+            .rfind(|(start, _)| *start <= at)
+            .map_or((0, &self.name), |(start, name)| (*start, name));
+        let (start, end) = (
+            starts[row(at)],
+            starts
+                .get(row(at) + 1)
+                .map_or(self.text.len(), |next| next - 1),
+        );
+        Position {
+            file,
+            line: row(at) - row(first) + 1,
+            text: &self.text[start..end],
+            offset: at - start,
+        }
     }
 
     pub fn line(&self, span: Span) -> usize {
@@ -103,7 +125,12 @@ impl Source {
         if diagnostic.span != Span::default() {
             let _ = write!(line, ":{}:{}", position.line, position.column());
         }
-        let _ = write!(line, ": {}: {}", diagnostic.severity.word(), diagnostic.message);
+        let _ = write!(
+            line,
+            ": {}: {}",
+            diagnostic.severity.word(),
+            diagnostic.message
+        );
         if let Some(hint) = &diagnostic.hint {
             let _ = write!(line, " (hint: {hint})");
         }
@@ -114,17 +141,24 @@ impl Source {
     pub fn render(&self, diagnostics: &[Diagnostic]) -> String {
         let mut shown = String::new();
         for diagnostic in diagnostics.iter().take(Self::MOST_SHOWN) {
-            let level = [Level::NOTE, Level::WARNING, Level::ERROR][diagnostic.severity as usize].clone();
-            let (message, position) = (printable(&diagnostic.message), self.position(diagnostic.span));
+            let level =
+                [Level::NOTE, Level::WARNING, Level::ERROR][diagnostic.severity as usize].clone();
+            let (message, position) = (
+                printable(&diagnostic.message),
+                self.position(diagnostic.span),
+            );
             let name = printable(position.file);
             let mut group = if diagnostic.span == Span::default() {
                 Group::with_title(level.primary_title(format!("{name}: {message}")))
             } else {
-                let end = (position.offset + diagnostic.span.range().len()).min(position.text.len());
+                let end =
+                    (position.offset + diagnostic.span.range().len()).min(position.text.len());
                 let snippet = Snippet::source(position.text).line_start(position.line);
-                level
-                    .primary_title(message)
-                    .element(snippet.path(&name).annotation(AnnotationKind::Primary.span(position.offset..end)))
+                level.primary_title(message).element(
+                    snippet
+                        .path(&name)
+                        .annotation(AnnotationKind::Primary.span(position.offset..end)),
+                )
             };
             if let Some(hint) = &diagnostic.hint {
                 group = group.element(Level::HELP.with_name("hint").message(printable(hint)));

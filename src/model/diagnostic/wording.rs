@@ -5,28 +5,41 @@ pub fn nearest<'a>(written: &str, names: impl IntoIterator<Item = &'a str>) -> O
     let written = written.to_lowercase();
     let length = written.chars().count();
     let allowed = (length + 1) / 3;
-    let within_reach =
-        names.into_iter().filter(|name| name.chars().count().abs_diff(length) <= allowed && length <= 200);
-    let distances = within_reach.map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name));
-    distances.filter(|(distance, _)| *distance <= allowed).min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
+    let within_reach = names
+        .into_iter()
+        .filter(|name| name.chars().count().abs_diff(length) <= allowed && length <= 200);
+    let distances =
+        within_reach.map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name));
+    distances
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, name)| name)
 }
 
-/// Whether `written` is so near to another name that it is far likelier a slip than a name of its own. Short names are
-/// never that near, and neither are `level1` and `level2`, or `x speed` and `y speed`.
+/// Whether `written` is so near to another name that it is far likelier a slip than a name of its
+/// own. Short names are never that near, and neither are `level1` and `level2`, or `x speed` and
+/// `y speed`.
 pub fn is_slip_for(written: &str, name: &str) -> bool {
     const SHORTEST: usize = 4;
     let length = name.chars().count();
     if length < SHORTEST || written.chars().count().abs_diff(length) > 1 {
         return false;
     }
-    let stem =
-        |name: &str| name.to_lowercase().replace(|letter: char| letter.is_numeric() || "xy".contains(letter), "");
-    strsim::osa_distance(&written.to_lowercase(), &name.to_lowercase()) == 1 && stem(written) != stem(name)
+    let stem = |name: &str| {
+        name.to_lowercase().replace(
+            |letter: char| letter.is_numeric() || "xy".contains(letter),
+            "",
+        )
+    };
+    strsim::osa_distance(&written.to_lowercase(), &name.to_lowercase()) == 1
+        && stem(written) != stem(name)
 }
 
-/// Whether it ends as a sentence does, and so is hardly a name. A question mark also ends the names of flags.
+/// Whether it ends as a sentence does, and so is hardly a name. A question mark also ends the names
+/// of flags.
 pub fn is_sentence(text: &str) -> bool {
-    text.ends_with(['!', '.', '！', '。']) || text.ends_with(['?', '？', '؟']) && text.split(' ').count() > 2
+    text.ends_with(['!', '.', '！', '。'])
+        || text.ends_with(['?', '？', '؟']) && text.split(' ').count() > 2
 }
 
 /// The start of a piece of a user's text, short enough to quote in a message.
@@ -46,7 +59,8 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A user's text with its control characters spelt out, so that a terminal shows it and obeys none of it.
+/// A user's text with its control characters spelt out, so that a terminal shows it and obeys none
+/// of it.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {

@@ -31,7 +31,8 @@ impl Format {
         use Format::{Bmp, Gif, Jpeg, Mp3, Png, Svg, Wav, WebP};
         let all = [Svg, Png, Jpeg, Gif, Bmp, WebP, Wav, Mp3];
         let extension = extension.to_ascii_lowercase().replace("jpeg", "jpg");
-        all.into_iter().find(|format| format.extension() == extension)
+        all.into_iter()
+            .find(|format| format.extension() == extension)
     }
 
     pub fn extension(self) -> &'static str {
@@ -58,11 +59,18 @@ impl Asset {
     }
 
     pub fn missing(format: Format) -> Asset {
-        Asset { is_missing: true, ..Asset::new(format, Vec::new()) }
+        Asset {
+            is_missing: true,
+            ..Asset::new(format, Vec::new())
+        }
     }
 
     pub fn lazy(format: Format, fetch: impl FnOnce() -> Bytes + Send + 'static) -> Asset {
-        Asset { format, is_missing: false, bytes: Arc::new(LazyLock::new(Box::new(fetch))) }
+        Asset {
+            format,
+            is_missing: false,
+            bytes: Arc::new(LazyLock::new(Box::new(fetch))),
+        }
     }
 
     /// The content, or why it cannot be had.

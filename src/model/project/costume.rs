@@ -37,11 +37,25 @@ pub struct Shape {
 /// Points are on the stage's axes, with the costume's centre at 0, 0.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Figure {
-    Rect { middle: [f64; 2], size: [f64; 2] },
-    Ellipse { middle: [f64; 2], size: [f64; 2] },
-    Line { from: [f64; 2], to: [f64; 2], width: f64 },
+    Rect {
+        middle: [f64; 2],
+        size: [f64; 2],
+    },
+    Ellipse {
+        middle: [f64; 2],
+        size: [f64; 2],
+    },
+    Line {
+        from: [f64; 2],
+        to: [f64; 2],
+        width: f64,
+    },
     Polygon(Vec<[f64; 2]>),
-    Text { middle: [f64; 2], size: f64, text: String },
+    Text {
+        middle: [f64; 2],
+        size: f64,
+        text: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +79,12 @@ pub struct TileFlags(pub u8);
 
 impl Costume {
     pub fn new(name: &str, art: Art) -> Costume {
-        Costume { name: name.to_owned(), art, flags: TileFlags::default(), span: Span::default() }
+        Costume {
+            name: name.to_owned(),
+            art,
+            flags: TileFlags::default(),
+            span: Span::default(),
+        }
     }
 
     pub fn blank_backdrop() -> Costume {
@@ -74,13 +93,28 @@ impl Costume {
 
     /// A round orange bird that looks to the right, so that its direction shows.
     pub fn built_in() -> Costume {
-        let disc = |x, y, across, fill| Shape { figure: Figure::Ellipse { middle: [x, y], size: [across; 2] }, fill };
+        let disc = |x, y, across, fill| Shape {
+            figure: Figure::Ellipse {
+                middle: [x, y],
+                size: [across; 2],
+            },
+            fill,
+        };
         let beak = Figure::Polygon(vec![[16.0, 5.0], [28.0, -1.0], [16.0, -7.0]]);
-        let wing = Figure::Ellipse { middle: [-7.0, -5.0], size: [18.0, 12.0] };
+        let wing = Figure::Ellipse {
+            middle: [-7.0, -5.0],
+            size: [18.0, 12.0],
+        };
         let shapes = vec![
-            Shape { figure: beak, fill: [0xe0, 0x52, 0x2d, 255] },
+            Shape {
+                figure: beak,
+                fill: [0xe0, 0x52, 0x2d, 255],
+            },
             disc(0.0, 0.0, 40.0, [0xff, 0xab, 0x19, 255]),
-            Shape { figure: wing, fill: [0xe8, 0x8c, 0x0c, 255] },
+            Shape {
+                figure: wing,
+                fill: [0xe8, 0x8c, 0x0c, 255],
+            },
             disc(8.0, 7.0, 12.0, [255; 4]),
             disc(10.0, 7.0, 6.0, [0x22, 0x26, 0x33, 255]),
         ];

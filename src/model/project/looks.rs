@@ -11,7 +11,11 @@ pub enum RotationStyle {
 
 impl RotationStyle {
     /// In the order of the menu's items.
-    pub const ALL: [RotationStyle; 3] = [RotationStyle::LeftRight, RotationStyle::None, RotationStyle::AllAround];
+    pub const ALL: [RotationStyle; 3] = [
+        RotationStyle::LeftRight,
+        RotationStyle::None,
+        RotationStyle::AllAround,
+    ];
 
     pub fn from_item(item: &str) -> Option<RotationStyle> {
         Menu::RotationStyle.position(item).map(|at| Self::ALL[at])
@@ -46,7 +50,10 @@ impl Effect {
     ];
 
     pub fn distorts(self) -> bool {
-        matches!(self, Effect::Fisheye | Effect::Whirl | Effect::Pixelate | Effect::Mosaic)
+        matches!(
+            self,
+            Effect::Fisheye | Effect::Whirl | Effect::Pixelate | Effect::Mosaic
+        )
     }
 }
 

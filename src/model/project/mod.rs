@@ -52,7 +52,8 @@ pub struct Target {
     pub sounds: Vec<Sound>,
     pub variables: Vec<Variable>,
     pub lists: Vec<List>,
-    /// An `.sb3` can give two variables or lists one name. The later has another here, which leads to the one in Scratch.
+    /// An `.sb3` can give two variables or lists one name. The later has another here, which leads
+    /// to the one in Scratch.
     pub namesakes: FxHashMap<(Store, String), String>,
     pub scripts: Vec<Script>,
     pub monitors: Vec<Monitor>,
@@ -103,7 +104,11 @@ pub struct Slider {
 
 impl Default for Slider {
     fn default() -> Self {
-        Slider { min: 0.0, max: 100.0, whole: true }
+        Slider {
+            min: 0.0,
+            max: 100.0,
+            whole: true,
+        }
     }
 }
 
@@ -111,7 +116,10 @@ impl Monitor {
     /// Scratch has a tick box for reporters that take no input, at most a menu.
     pub fn can_show(reporter: &Block) -> bool {
         let spec = reporter.opcode.spec();
-        let plain = spec.slots.iter().all(|slot| matches!(slot.kind, SlotKind::Field(menu) if menu != Menu::Free));
+        let plain = spec
+            .slots
+            .iter()
+            .all(|slot| matches!(slot.kind, SlotKind::Field(menu) if menu != Menu::Free));
         spec.shape.reports() && plain && reporter.opcode != Opcode::ListLength
     }
 
@@ -129,32 +137,47 @@ impl Monitor {
 
 impl Default for Project {
     fn default() -> Self {
-        Project { targets: vec![Target::new("Stage")], tempo: 60.0 }
+        Project {
+            targets: vec![Target::new("Stage")],
+            tempo: 60.0,
+        }
     }
 }
 
 impl Project {
     pub fn sprite_index(&self, name: &str) -> Option<usize> {
-        self.targets.iter().skip(1).position(|target| target.name == name).map(|at| at + 1)
+        self.targets
+            .iter()
+            .skip(1)
+            .position(|target| target.name == name)
+            .map(|at| at + 1)
     }
 
     /// The same for an item of the menu of `() of ()`, which has the stage too.
     pub fn owner_index(&self, item: &str) -> Option<usize> {
-        self.sprite_index(item).or((item == STAGE_ITEM).then_some(0))
+        self.sprite_index(item)
+            .or((item == STAGE_ITEM).then_some(0))
     }
 
     /// The only sprite, or else the only one that has scripts.
     pub fn main_sprite(&self) -> Option<usize> {
-        let mut sprites =
-            (1..self.targets.len()).filter(|at| self.targets.len() == 2 || !self.targets[*at].scripts.is_empty());
+        let mut sprites = (1..self.targets.len())
+            .filter(|at| self.targets.len() == 2 || !self.targets[*at].scripts.is_empty());
         sprites.next().filter(|_| sprites.next().is_none())
     }
 
     /// How many blocks it has, with eight list items counted as one.
     pub fn size(&self) -> usize {
         let mut size = 0;
-        self.targets.iter().for_each(|target| target.visit(&mut |_| size += 1));
-        size + self.targets.iter().flat_map(|target| &target.lists).map(|list| list.items.len() / 8).sum::<usize>()
+        self.targets
+            .iter()
+            .for_each(|target| target.visit(&mut |_| size += 1));
+        size + self
+            .targets
+            .iter()
+            .flat_map(|target| &target.lists)
+            .map(|list| list.items.len() / 8)
+            .sum::<usize>()
     }
 
     /// The targets' places, those with the most blocks first and the stage last.
@@ -177,9 +200,16 @@ impl Project {
         let mut shown = FxHashSet::default();
         for (owner, target) in self.targets.iter().enumerate() {
             for store in [Store::Variable, Store::List] {
-                declared.extend(target.names(store).map(|name| (owner, store, name.to_owned())));
+                declared.extend(
+                    target
+                        .names(store)
+                        .map(|name| (owner, store, name.to_owned())),
+                );
             }
-            let stores = target.monitors.iter().filter_map(|monitor| monitor.reporter.store());
+            let stores = target
+                .monitors
+                .iter()
+                .filter_map(|monitor| monitor.reporter.store());
             shown.extend(stores.map(|(store, input)| (owner, store, input.name())));
         }
         for index in 0..self.targets.len() {
@@ -193,15 +223,26 @@ impl Project {
             let mut uses = Vec::new();
             let mut seen = FxHashSet::default();
             self.targets[index].visit(&mut |block| {
-                let Some((store, input)) = block.store() else { return };
+                let Some((store, input)) = block.store() else {
+                    return;
+                };
                 let monitored = matches!(block.opcode, Opcode::ShowVariable | Opcode::ShowList);
-                let name = (store, input.name(), matches!(input, Input::StageName(_)), monitored);
+                let name = (
+                    store,
+                    input.name(),
+                    matches!(input, Input::StageName(_)),
+                    monitored,
+                );
                 if seen.insert(name.clone()) {
                     uses.push(name);
                 }
             });
             for (store, name, on_stage, monitored) in uses {
-                let owner = if !on_stage && declared.contains(&(index, store, name.clone())) { index } else { 0 };
+                let owner = if !on_stage && declared.contains(&(index, store, name.clone())) {
+                    index
+                } else {
+                    0
+                };
                 if declared.insert((owner, store, name.clone())) {
                     self.targets[owner].declare(store, &name);
                 }
@@ -272,21 +313,36 @@ impl Target {
         if self.namesakes.is_empty() {
             return name;
         }
-        self.namesakes.get(&(store, name.to_owned())).map_or(name, String::as_str)
+        self.namesakes
+            .get(&(store, name.to_owned()))
+            .map_or(name, String::as_str)
     }
 
     pub fn names(&self, store: Store) -> impl Iterator<Item = &str> {
-        let variables =
-            self.variables.iter().filter(move |_| store == Store::Variable).map(|variable| variable.name.as_str());
-        variables.chain(self.lists.iter().filter(move |_| store == Store::List).map(|list| list.name.as_str()))
+        let variables = self
+            .variables
+            .iter()
+            .filter(move |_| store == Store::Variable)
+            .map(|variable| variable.name.as_str());
+        variables.chain(
+            self.lists
+                .iter()
+                .filter(move |_| store == Store::List)
+                .map(|list| list.name.as_str()),
+        )
     }
 
     fn declare(&mut self, store: Store, name: &str) {
         match store {
-            Store::Variable => {
-                self.variables.push(Variable { name: name.to_owned(), value: Value::ZERO, cloud: false })
-            }
-            Store::List => self.lists.push(List { name: name.to_owned(), items: Vec::new() }),
+            Store::Variable => self.variables.push(Variable {
+                name: name.to_owned(),
+                value: Value::ZERO,
+                cloud: false,
+            }),
+            Store::List => self.lists.push(List {
+                name: name.to_owned(),
+                items: Vec::new(),
+            }),
         }
     }
 

@@ -16,7 +16,9 @@ pub struct Script {
 impl Script {
     /// Without a hat the blocks lie loose and never start.
     pub fn hat(&self) -> Option<&Block> {
-        self.blocks.first().filter(|block| block.opcode.shape() == Shape::Hat)
+        self.blocks
+            .first()
+            .filter(|block| block.opcode.shape() == Shape::Hat)
     }
 }
 
@@ -120,7 +122,8 @@ impl Input {
     /// Whether it is, or has in it, a block that `wanted` picks.
     pub fn holds(&self, wanted: impl Fn(&Block) -> bool) -> bool {
         let mut found = false;
-        self.block().inspect(|block| block.visit(&mut |inner| found |= wanted(inner)));
+        self.block()
+            .inspect(|block| block.visit(&mut |inner| found |= wanted(inner)));
         found
     }
 
@@ -128,10 +131,13 @@ impl Input {
     pub fn may_draw(&self) -> bool {
         use Opcode::*;
         self.holds(|block| match (block.opcode, block.inputs.first()) {
-            (Item, Some(Input::Literal(position))) => position.is_word("random") || position.is_word("any"),
-            (Item, Some(Input::Block(position))) => {
-                !matches!(position.opcode, Add | Subtract | Multiply | Divide | Mod | Round | Math | ListLength)
+            (Item, Some(Input::Literal(position))) => {
+                position.is_word("random") || position.is_word("any")
             }
+            (Item, Some(Input::Block(position))) => !matches!(
+                position.opcode,
+                Add | Subtract | Multiply | Divide | Mod | Round | Math | ListLength
+            ),
             (opcode, _) => opcode == Random,
         })
     }
@@ -159,19 +165,34 @@ impl Block {
 
     /// Whether the two read alike but for what they wrap.
     pub fn has_first_line_of(&self, other: &Block) -> bool {
-        let opcode = |block: &Block| if block.opcode == Opcode::IfElse { Opcode::If } else { block.opcode };
+        let opcode = |block: &Block| {
+            if block.opcode == Opcode::IfElse {
+                Opcode::If
+            } else {
+                block.opcode
+            }
+        };
         (opcode(self), &self.inputs, &self.custom) == (opcode(other), &other.inputs, &other.custom)
     }
 
     /// A copy that wraps nothing.
     pub fn first_line(&self) -> Block {
-        Block { custom: self.custom.clone(), span: self.span, ..Block::new(self.opcode, self.inputs.clone()) }
+        Block {
+            custom: self.custom.clone(),
+            span: self.span,
+            ..Block::new(self.opcode, self.inputs.clone())
+        }
     }
 
     /// Calls `visitor` on this block, its inputs, then what it wraps.
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Block)) {
         visitor(self);
-        for block in self.inputs.iter().filter_map(Input::block).chain(self.bodies.iter().flatten()) {
+        for block in self
+            .inputs
+            .iter()
+            .filter_map(Input::block)
+            .chain(self.bodies.iter().flatten())
+        {
             stack::deeper(|| block.visit(visitor));
         }
     }
@@ -197,7 +218,10 @@ impl Block {
 
     /// The message that it sends or receives, unless a reporter gives that.
     pub fn message(&self) -> Option<String> {
-        let has_one = matches!(self.opcode, Opcode::WhenReceived | Opcode::Broadcast | Opcode::BroadcastAndWait);
+        let has_one = matches!(
+            self.opcode,
+            Opcode::WhenReceived | Opcode::Broadcast | Opcode::BroadcastAndWait
+        );
         (has_one && self.inputs[0].block().is_none()).then(|| self.inputs[0].name())
     }
 
@@ -230,16 +254,25 @@ pub enum Part {
 
 impl Part {
     pub fn label(&self) -> Option<&str> {
-        if let Part::Label(words) = self { Some(words) } else { None }
+        if let Part::Label(words) = self {
+            Some(words)
+        } else {
+            None
+        }
     }
 }
 
 impl Custom {
     pub fn call(parts: Vec<Part>) -> Custom {
-        Custom { parts, ..Custom::default() }
+        Custom {
+            parts,
+            ..Custom::default()
+        }
     }
 
     pub fn slots(&self) -> impl Iterator<Item = &Part> {
-        self.parts.iter().filter(|part| !matches!(part, Part::Label(_)))
+        self.parts
+            .iter()
+            .filter(|part| !matches!(part, Part::Label(_)))
     }
 }

@@ -1,4 +1,5 @@
-//! Sounds, their length, and their samples. No sound is ever decoded whole, since half an hour would take 630 MB.
+//! Sounds, their length, and their samples. No sound is ever decoded whole, since half an hour
+//! would take 630 MB.
 
 use std::io::{self, Cursor, Read};
 
@@ -33,9 +34,16 @@ impl Length {
         let mut samples = 0;
         while let Ok(Some(packet)) = decoder.packets.next_packet() {
             // The silence that an MP3's encoder puts before the sound lies before time 0.
-            samples = packet.pts.get().saturating_add_unsigned(packet.dur.get()).max(0) as u64;
+            samples = packet
+                .pts
+                .get()
+                .saturating_add_unsigned(packet.dur.get())
+                .max(0) as u64;
         }
-        Ok(Length { samples: samples.min(decoder.most_frames) as f64, rate: decoder.rate })
+        Ok(Length {
+            samples: samples.min(decoder.most_frames) as f64,
+            rate: decoder.rate,
+        })
     }
 
     pub fn milliseconds(self) -> f64 {
@@ -55,7 +63,10 @@ impl Samples {
         let decoder = Decoder::open(asset)?;
         let rate = decoder.rate;
         let most_frames = usize::try_from(decoder.most_frames).unwrap_or(usize::MAX);
-        Ok(Samples { frames: Box::new(decoder.flatten().take(most_frames)), rate })
+        Ok(Samples {
+            frames: Box::new(decoder.flatten().take(most_frames)),
+            rate,
+        })
     }
 }
 
@@ -71,24 +82,56 @@ struct Decoder {
 impl Decoder {
     fn open(asset: &Asset) -> Result<Decoder, String> {
         let bytes = asset.bytes()?;
-        let as_it_is = || Wav { header: Vec::new(), data: 0..bytes.len(), padding: 0, samples: None };
-        let Wav { header, data, padding, samples } = Wav::find(bytes).unwrap_or_else(as_it_is);
+        let as_it_is = || Wav {
+            header: Vec::new(),
+            data: 0..bytes.len(),
+            padding: 0,
+            samples: None,
+        };
+        let Wav {
+            header,
+            data,
+            padding,
+            samples,
+        } = Wav::find(bytes).unwrap_or_else(as_it_is);
         let mut file = Cursor::new(Fetched(asset.clone()));
         file.set_position(data.start as u64);
-        let source = Cursor::new(header).chain(file.take(data.len() as u64)).chain(io::repeat(0).take(padding as u64));
-        let stream = MediaSourceStream::new(Box::new(ReadOnlySource::new(source)), Default::default());
+        let source = Cursor::new(header)
+            .chain(file.take(data.len() as u64))
+            .chain(io::repeat(0).take(padding as u64));
+        let stream =
+            MediaSourceStream::new(Box::new(ReadOnlySource::new(source)), Default::default());
 
         let unreadable = |_: Error| "it is no WAV or MP3 of a known kind".to_owned();
         let packets = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
             .map_err(unreadable)?;
-        let track = packets.default_track(TrackType::Audio).ok_or("it holds no sound")?;
-        let most_frames = samples.map(|samples| samples as u64).or(track.num_frames).unwrap_or(u64::MAX);
-        let track = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or("it holds no sound")?;
-        let rate = track.sample_rate.filter(|rate| *rate > 0).ok_or("it has no sample rate")?.into();
-        let codec =
-            symphonia::default::get_codecs().make_audio_decoder(track, &Default::default()).map_err(unreadable)?;
-        Ok(Decoder { packets, codec, rate, most_frames })
+        let track = packets
+            .default_track(TrackType::Audio)
+            .ok_or("it holds no sound")?;
+        let most_frames = samples
+            .map(|samples| samples as u64)
+            .or(track.num_frames)
+            .unwrap_or(u64::MAX);
+        let track = track
+            .codec_params
+            .as_ref()
+            .and_then(|codec| codec.audio())
+            .ok_or("it holds no sound")?;
+        let rate = track
+            .sample_rate
+            .filter(|rate| *rate > 0)
+            .ok_or("it has no sample rate")?
+            .into();
+        let codec = symphonia::default::get_codecs()
+            .make_audio_decoder(track, &Default::default())
+            .map_err(unreadable)?;
+        Ok(Decoder {
+            packets,
+            codec,
+            rate,
+            most_frames,
+        })
     }
 }
 
@@ -104,7 +147,12 @@ impl Iterator for Decoder {
         let mut interleaved = vec![0.0_f32; decoded.samples_interleaved()];
         decoded.copy_to_slice_interleaved(&mut interleaved);
         let channels = decoded.spec().channels().count().max(1);
-        Some(interleaved.chunks_exact(channels).map(|frame| [frame[0], frame[1 % channels]]).collect())
+        Some(
+            interleaved
+                .chunks_exact(channels)
+                .map(|frame| [frame[0], frame[1 % channels]])
+                .collect(),
+        )
     }
 }
 

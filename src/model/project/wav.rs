@@ -1,7 +1,7 @@
 //! Finds the samples in a WAV file as a browser does, whatever its header says of their length.
 //!
-//! Recorders often leave the two sizes in the header a little wrong, or at zero. The decoder is strict, so it is given a
-//! header that is right.
+//! Recorders often leave the two sizes in the header a little wrong, or at zero. The decoder is
+//! strict, so it is given a header that is right.
 
 use std::ops::Range;
 
@@ -40,12 +40,23 @@ impl Wav {
         }
         let size = |bytes: usize| u32::try_from(bytes).unwrap_or(u32::MAX).to_le_bytes();
         // The greatest size stands for one that is not known.
-        let start: [&[u8]; 5] = [b"RIFF", &size(usize::MAX), b"WAVEfmt ", &size(format.len()), format];
+        let start: [&[u8]; 5] = [
+            b"RIFF",
+            &size(usize::MAX),
+            b"WAVEfmt ",
+            &size(format.len()),
+            format,
+        ];
         let mut header = start.concat();
         header.resize(header.len().next_multiple_of(2), 0);
         header.extend_from_slice(b"data");
         header.extend_from_slice(&size(data.len() + padding));
-        Some(Wav { header, data, padding, samples })
+        Some(Wav {
+            header,
+            data,
+            padding,
+            samples,
+        })
     }
 }
 
@@ -66,8 +77,8 @@ fn chunk(file: &[u8], name: &[u8; 4]) -> Option<Range<usize>> {
 
 /// A block holds one sample in its four first bytes, and two in each of the others.
 ///
-/// Scratch quirk: that first sample is counted only once for all the whole blocks, so eight blocks of 505 samples last
-/// for 4,033 (`ADPCMSoundDecoder.js` in scratch-audio).
+/// Scratch quirk: that first sample is counted only once for all the whole blocks, so eight blocks
+/// of 505 samples last for 4,033 (`ADPCMSoundDecoder.js` in scratch-audio).
 fn adpcm_samples(bytes: usize, block: usize) -> usize {
     let in_whole_blocks = 1 + bytes / block * 2 * (block - 4);
     match bytes % block {

@@ -20,13 +20,20 @@ impl Rgb {
 
     /// How unlike two colours are: the sum of the squares of their channels' differences.
     pub fn distance(self, other: Rgb) -> u32 {
-        self.0.iter().zip(other.0).map(|(own, theirs)| u32::from(own.abs_diff(theirs)).pow(2)).sum()
+        self.0
+            .iter()
+            .zip(other.0)
+            .map(|(own, theirs)| u32::from(own.abs_diff(theirs)).pow(2))
+            .sum()
     }
 
     /// Reads `#rgb` or `#rrggbb`.
     pub fn from_hex(text: &str) -> Option<Rgb> {
-        let digits: Vec<u8> =
-            text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect::<Option<_>>()?;
+        let digits: Vec<u8> = text
+            .strip_prefix('#')?
+            .chars()
+            .map(|digit| Some(digit.to_digit(16)? as u8))
+            .collect::<Option<_>>()?;
         match digits[..] {
             [r, g, b] => Some(Rgb([r * 17, g * 17, b * 17])),
             [r, r2, g, g2, b, b2] => Some(Rgb([r * 16 + r2, g * 16 + g2, b * 16 + b2])),
@@ -49,7 +56,10 @@ impl Value {
             return (Rgb::from_hex(&self.to_string()).unwrap_or_default(), 255);
         }
         let [alpha, red, green, blue] = number::to_int32(self.to_number()).to_be_bytes();
-        (Rgb([red, green, blue]), if alpha == 0 { 255 } else { alpha })
+        (
+            Rgb([red, green, blue]),
+            if alpha == 0 { 255 } else { alpha },
+        )
     }
 }
 
@@ -58,7 +68,11 @@ impl Hsv {
     pub fn from_channels([red, green, blue]: [f64; 3]) -> Hsv {
         let (least, value) = (red.min(green).min(blue), red.max(green).max(blue));
         if least == value {
-            return Hsv { hue: 0.0, saturation: 0.0, value };
+            return Hsv {
+                hue: 0.0,
+                saturation: 0.0,
+                value,
+            };
         }
         // The hue lies within a sixth of a turn of the weakest channel's opposite.
         let (opposite, lean) = if red == least {
@@ -70,13 +84,21 @@ impl Hsv {
         };
         let chroma = value - least;
         let hue = (opposite - lean / chroma) * 60.0;
-        Hsv { hue: if hue < 360.0 { hue } else { hue - 360.0 }, saturation: chroma / value, value }
+        Hsv {
+            hue: if hue < 360.0 { hue } else { hue - 360.0 },
+            saturation: chroma / value,
+            value,
+        }
     }
 
     /// To red, green and blue between 0 and 1.
     pub fn channels(self) -> [f64; 3] {
         let (saturation, top) = (self.saturation.clamp(0.0, 1.0), self.value.clamp(0.0, 1.0));
-        let hue = if (0.0..360.0).contains(&self.hue) { self.hue } else { self.hue.rem_euclid(360.0) };
+        let hue = if (0.0..360.0).contains(&self.hue) {
+            self.hue
+        } else {
+            self.hue.rem_euclid(360.0)
+        };
         let sixth = number::floor(hue / 60.0);
         let within = hue / 60.0 - sixth;
         let bottom = top * (1.0 - saturation);

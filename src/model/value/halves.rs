@@ -1,9 +1,10 @@
 //! Half of an emoji in a name.
 //!
-//! Scratch's text is UTF-16, and `letter (1) of [😀]` is a lone surrogate. A [`Value`] holds one as it is, but a name is a
-//! Rust string, which cannot. So in a name each of the 2,048 surrogates has a stand-in among the last 2,048 code points,
-//! which are for private use. A letter that really is one of those is spelt as the stand-ins of its own two halves.
-//! Different texts therefore always give different names, and nothing is lost on the way back.
+//! Scratch's text is UTF-16, and `letter (1) of [😀]` is a lone surrogate. A [`Value`] holds one as
+//! it is, but a name is a Rust string, which cannot. So in a name each of the 2,048 surrogates has
+//! a stand-in among the last 2,048 code points, which are for private use. A letter that really is
+//! one of those is spelt as the stand-ins of its own two halves. Different texts therefore always
+//! give different names, and nothing is lost on the way back.
 
 use super::Value;
 
@@ -29,7 +30,9 @@ pub fn push_letter(name: &mut String, letter: char) {
 
 /// Adds a surrogate to a name.
 pub fn push_half(name: &mut String, surrogate: u16) {
-    name.extend(char::from_u32(u32::from(surrogate) - FIRST_SURROGATE + FIRST_STAND_IN));
+    name.extend(char::from_u32(
+        u32::from(surrogate) - FIRST_SURROGATE + FIRST_STAND_IN,
+    ));
 }
 
 /// The name that these UTF-16 units spell.

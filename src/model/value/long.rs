@@ -1,4 +1,5 @@
-//! Text that is too long to lie inside a value, and is shared between values until one of them grows.
+//! Text that is too long to lie inside a value, and is shared between values until one of them
+//! grows.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -30,8 +31,9 @@ impl LongText {
             return None;
         }
         fence(Ordering::Acquire);
-        // SAFETY: there is no `Weak`, so with a count of one this `&mut` is the only way to the units, and the fence
-        // orders this after another thread's last use. `Arc::get_mut` would take a lock, at thrice the cost.
+        // SAFETY: there is no `Weak`, so with a count of one this `&mut` is the only way to the
+        // units, and the fence orders this after another thread's last use. `Arc::get_mut` would
+        // take a lock, at thrice the cost.
         Some(unsafe { &mut *Arc::as_ptr(&self.0).cast_mut() })
     }
 

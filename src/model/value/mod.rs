@@ -69,7 +69,9 @@ impl Value {
     fn parse_number(&self) -> f64 {
         match self {
             Value::Bool(flag) => f64::from(*flag),
-            Value::Short(short) if let Some(digit @ 0x30..=0x39) = short.only_unit() => f64::from(digit - 0x30),
+            Value::Short(short) if let Some(digit @ 0x30..=0x39) = short.only_unit() => {
+                f64::from(digit - 0x30)
+            }
             _ => number::parse(&self.units()),
         }
     }
@@ -89,12 +91,22 @@ impl Value {
 
     /// Its part of the memory that it shares.
     pub fn share_of_bytes(&self) -> usize {
-        size_of::<Value>() + if let Value::Long(units) = self { units.share_of_bytes() } else { 0 }
+        size_of::<Value>()
+            + if let Value::Long(units) = self {
+                units.share_of_bytes()
+            } else {
+                0
+            }
     }
 
     /// The memory that it takes, shared or not.
     pub fn bytes(&self) -> usize {
-        size_of::<Value>() + if let Value::Long(units) = self { size_of_val(&units[..]) } else { 0 }
+        size_of::<Value>()
+            + if let Value::Long(units) = self {
+                size_of_val(&units[..])
+            } else {
+                0
+            }
     }
 
     /// A number to three decimals, or the start of a text in quotes.
@@ -105,7 +117,12 @@ impl Value {
             }
             Value::Short(_) | Value::Long(_) => {
                 let units = self.units();
-                format!("\"{}\"", super::diagnostic::excerpt(&String::from_utf16_lossy(&units[..units.len().min(200)])))
+                format!(
+                    "\"{}\"",
+                    super::diagnostic::excerpt(&String::from_utf16_lossy(
+                        &units[..units.len().min(200)]
+                    ))
+                )
             }
             _ => self.to_string(),
         }
@@ -154,7 +171,8 @@ impl Value {
     /// The same, with the work that it took beyond a simple block's.
     #[inline(always)]
     pub fn compare_counting(&self, other: &Value) -> (Ordering, Work) {
-        if let (Value::Number(a) | Value::Numeral(a), Value::Number(b) | Value::Numeral(b)) = (self, other)
+        if let (Value::Number(a) | Value::Numeral(a), Value::Number(b) | Value::Numeral(b)) =
+            (self, other)
             && let Some(order) = a.partial_cmp(b)
         {
             return (order, 0);
@@ -168,7 +186,8 @@ impl Value {
 
     #[inline(never)]
     fn compare_mixed(&self, other: &Value) -> (Ordering, Work) {
-        self.compare_first_letters(other).map_or_else(|| self.compare_any(other), |order| (order, 0))
+        self.compare_first_letters(other)
+            .map_or_else(|| self.compare_any(other), |order| (order, 0))
     }
 
     #[inline(never)]
@@ -190,7 +209,8 @@ impl Value {
         (order, work + on_letters)
     }
 
-    /// The place of the first of `items` that equals this. What comparing texts takes is added to `work`.
+    /// The place of the first of `items` that equals this. What comparing texts takes is added to
+    /// `work`.
     pub fn position_in(&self, items: &[Value], work: &mut Work) -> Option<usize> {
         let mut equals = |item: &Value| {
             let (order, more) = item.compare_counting(self);
@@ -199,10 +219,12 @@ impl Value {
         };
         match *self {
             // A loop of their own searches numbers about twice as fast.
-            Value::Number(own) | Value::Numeral(own) if !own.is_nan() => items.iter().position(|item| match *item {
-                Value::Number(number) | Value::Numeral(number) => number == own,
-                _ => equals(item),
-            }),
+            Value::Number(own) | Value::Numeral(own) if !own.is_nan() => {
+                items.iter().position(|item| match *item {
+                    Value::Number(number) | Value::Numeral(number) => number == own,
+                    _ => equals(item),
+                })
+            }
             _ => items.iter().position(equals),
         }
     }
@@ -211,7 +233,9 @@ impl Value {
     #[inline]
     pub fn is_same(&self, other: &Value) -> bool {
         match (self, other) {
-            (Value::Number(a), Value::Number(b)) | (Value::Numeral(a), Value::Numeral(b)) => a.to_bits() == b.to_bits(),
+            (Value::Number(a), Value::Number(b)) | (Value::Numeral(a), Value::Numeral(b)) => {
+                a.to_bits() == b.to_bits()
+            }
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Short(a), Value::Short(b)) => a == b,
             (Value::Long(a), Value::Long(b)) => a.is_same(b),
@@ -294,7 +318,8 @@ mod tests {
         }
     }
 
-    const TEXT: &str = "[aA1 ]{0,3}|[-+.0-9]{1,9}|[aAzZ@`,É中\\x00 1]{0,10}|-?Infinity|[,中\\x00\\t]";
+    const TEXT: &str =
+        "[aA1 ]{0,3}|[-+.0-9]{1,9}|[aAzZ@`,É中\\x00 1]{0,10}|-?Infinity|[,中\\x00\\t]";
 
     #[test]
     fn only_three_texts_are_false() {

@@ -3,7 +3,9 @@
 /// JavaScript's `Number(text)`, NaN where it is none.
 pub fn parse(units: &[u16]) -> f64 {
     let units = trim(units);
-    let Some(&first) = units.first() else { return 0.0 };
+    let Some(&first) = units.first() else {
+        return 0.0;
+    };
     if !may_start(first) {
         return f64::NAN;
     } else if let Some(number) = parse_simple(units) {
@@ -17,10 +19,13 @@ pub fn parse(units: &[u16]) -> f64 {
         _ => return parse_decimal(&text),
     };
     let digits = &text[2..];
-    let add_digit = |sum: f64, digit: char| Some(sum * f64::from(radix) + f64::from(digit.to_digit(radix)?));
+    let add_digit =
+        |sum: f64, digit: char| Some(sum * f64::from(radix) + f64::from(digit.to_digit(radix)?));
     match digits.chars().try_fold(0.0, add_digit) {
         // Past 2^53 the running sum rounds at every digit; an integer rounds once.
-        Some(sum) if !digits.is_empty() => u128::from_str_radix(digits, radix).map_or(sum, |whole| whole as f64),
+        Some(sum) if !digits.is_empty() => {
+            u128::from_str_radix(digits, radix).map_or(sum, |whole| whole as f64)
+        }
         _ => f64::NAN,
     }
 }
@@ -29,15 +34,23 @@ pub fn parse(units: &[u16]) -> f64 {
 #[inline(always)]
 pub(super) fn may_start(unit: u16) -> bool {
     const SPACES: u128 = 0b1_1111 << 9 | 1 << b' ';
-    const STARTS: u128 = SPACES | 0b11_1111_1111 << b'0' | 1 << b'+' | 1 << b'-' | 1 << b'.' | 1 << b'I';
+    const STARTS: u128 =
+        SPACES | 0b11_1111_1111 << b'0' | 1 << b'+' | 1 << b'-' | 1 << b'.' | 1 << b'I';
     unit >= 0x80 || STARTS >> unit & 1 == 1
 }
 
-/// Up to fifteen digits, and a power of ten as large, are exact. So their quotient is rounded once, as it should be.
+/// Up to fifteen digits, and a power of ten as large, are exact. So their quotient is rounded once,
+/// as it should be.
 fn parse_simple(units: &[u16]) -> Option<f64> {
-    let (sign, units) = if let [0x2d, rest @ ..] = units { (-1.0, rest) } else { (1.0, units) };
+    let (sign, units) = if let [0x2d, rest @ ..] = units {
+        (-1.0, rest)
+    } else {
+        (1.0, units)
+    };
     let (mut digits, mut scale) = (0_i64, 0_i64);
-    for unit in Some(units).filter(|units| units.len() <= 15 && matches!(units.first(), Some(0x30..=0x39)))? {
+    for unit in Some(units)
+        .filter(|units| units.len() <= 15 && matches!(units.first(), Some(0x30..=0x39)))?
+    {
         match unit {
             0x30..=0x39 => (digits, scale) = (digits * 10 + i64::from(unit - 0x30), scale * 10),
             0x2e if scale == 0 => scale = 1,
@@ -50,16 +63,26 @@ fn parse_simple(units: &[u16]) -> Option<f64> {
 fn parse_decimal(text: &str) -> f64 {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     // Rust also reads "inf" and "nan", in any case.
-    let readable = unsigned == "Infinity" || unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.');
-    if readable { text.parse().unwrap_or(f64::NAN) } else { f64::NAN }
+    let readable = unsigned == "Infinity"
+        || unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.');
+    if readable {
+        text.parse().unwrap_or(f64::NAN)
+    } else {
+        f64::NAN
+    }
 }
 
 /// The number whose spelling, without an exponent, is exactly `text`.
 pub fn parse_plain(text: &str) -> Option<f64> {
-    if !text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.')) {
+    if !text
+        .bytes()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'))
+    {
         return None;
     }
-    text.parse().ok().filter(|number| spell(*number, |spelt| spelt == text))
+    text.parse()
+        .ok()
+        .filter(|number| spell(*number, |spelt| spelt == text))
 }
 
 /// Lends JavaScript's `String(number)` to `read`.
@@ -74,14 +97,18 @@ pub fn spell<T>(number: f64, read: impl FnOnce(&str) -> T) -> T {
 #[inline]
 pub(super) fn trim(units: &[u16]) -> &[u16] {
     let is_ink = |unit: &u16| !matches!(unit, 9..=13 | 0x20 | 0xa0 | 0x1680 | 0x2000..=0x200a | 0x2028 | 0x2029 | 0x202f | 0x205f | 0x3000 | 0xfeff);
-    match (units.iter().position(is_ink), units.iter().rposition(is_ink)) {
+    match (
+        units.iter().position(is_ink),
+        units.iter().rposition(is_ink),
+    ) {
         (Some(start), Some(end)) => &units[start..=end],
         _ => &[],
     }
 }
 
-/// Added to this, a number below 2^51 has no room for a fraction, and lands in the sum's low bits. That spares the
-/// library call which rounding is on the processors that Rust builds for by default.
+/// Added to this, a number below 2^51 has no room for a fraction, and lands in the sum's low bits.
+/// That spares the library call which rounding is on the processors that Rust builds for by
+/// default.
 pub const SHIFT: f64 = 6_755_399_441_055_744.0;
 const SMALL: f64 = SHIFT / 3.0;
 
@@ -94,7 +121,12 @@ pub fn nearest(number: f64) -> f64 {
 /// The same, but of two the greater.
 #[inline(always)]
 pub fn nearest_or_above(number: f64) -> f64 {
-    nearest(number) + if number - nearest(number) == 0.5 { 1.0 } else { 0.0 }
+    nearest(number)
+        + if number - nearest(number) == 0.5 {
+            1.0
+        } else {
+            0.0
+        }
 }
 
 /// [`nearest`], for a number that fits.
@@ -122,19 +154,36 @@ pub fn round(number: f64) -> f64 {
         return nearest_or_above(number).copysign(number);
     }
     std::hint::cold_path();
-    if number.fract() == 0.0 { number } else { number.ceil() }
+    if number.fract() == 0.0 {
+        number
+    } else {
+        number.ceil()
+    }
 }
 
 /// The `mod` block: the remainder has the sign of the divisor.
 #[inline(always)]
 pub fn modulo(number: f64, divisor: f64) -> f64 {
-    // `%` on floats takes some hundred cycles, and with small whole numbers each of these steps is exact.
-    if divisor > 0.0 && number.abs() + divisor < SMALL && nearest(number) == number && nearest(divisor) == divisor {
+    // `%` on floats takes some hundred cycles, and with small whole numbers each of these steps is
+    // exact.
+    if divisor > 0.0
+        && number.abs() + divisor < SMALL
+        && nearest(number) == number
+        && nearest(divisor) == divisor
+    {
         let rest = number - nearest(number / divisor) * divisor;
-        return if rest == 0.0 { 0.0 * number } else { rest + divisor * f64::from(rest < 0.0) };
+        return if rest == 0.0 {
+            0.0 * number
+        } else {
+            rest + divisor * f64::from(rest < 0.0)
+        };
     }
     let remainder = number % divisor;
-    if remainder / divisor < 0.0 { remainder + divisor } else { remainder }
+    if remainder / divisor < 0.0 {
+        remainder + divisor
+    } else {
+        remainder
+    }
 }
 
 /// Wraps into the whole numbers `low..=high`; a fraction may lie up to one above `high`.
@@ -149,7 +198,11 @@ pub fn wrap(number: f64, low: f64, high: f64) -> f64 {
 
 /// JavaScript's `number | 0`.
 pub fn to_int32(number: f64) -> i32 {
-    if number.is_finite() { (number % 4_294_967_296.0) as i64 as i32 } else { 0 }
+    if number.is_finite() {
+        (number % 4_294_967_296.0) as i64 as i32
+    } else {
+        0
+    }
 }
 
 /// `Number(number.toFixed(10))`, with which Scratch tidies sines and cosines.
@@ -159,9 +212,16 @@ pub fn to_ten_places(number: f64) -> f64 {
     let whole = round(scaled);
     // Away from a tie the product's own rounding cannot change the result.
     if scaled < 1e12 && (scaled - whole).abs() < 0.499 {
-        return if number < 0.0 { -(whole / 1e10) } else { whole / 1e10 };
+        return if number < 0.0 {
+            -(whole / 1e10)
+        } else {
+            whole / 1e10
+        };
     }
-    ryu_js::Buffer::new().format_to_fixed(number, 10).parse().unwrap_or(number)
+    ryu_js::Buffer::new()
+        .format_to_fixed(number, 10)
+        .parse()
+        .unwrap_or(number)
 }
 
 #[cfg(test)]
@@ -174,45 +234,108 @@ mod tests {
 
     #[test]
     fn reads_what_javascript_reads() {
-        let cases =
-            [(" 12\u{a0}", 12.0), ("5.", 5.0), ("+.5e1", 5.0), ("0b101", 5.0), ("-Infinity", f64::NEG_INFINITY)];
+        let cases = [
+            (" 12\u{a0}", 12.0),
+            ("5.", 5.0),
+            ("+.5e1", 5.0),
+            ("0b101", 5.0),
+            ("-Infinity", f64::NEG_INFINITY),
+        ];
         for (text, number) in cases {
             assert_eq!(read(text), number, "{text}");
         }
-        for text in ["-0", "0.1", "-299.99", "7.", "0.0000000000003", "123456789012345", "1234567.8901234567"] {
-            assert_eq!(read(text).to_bits(), text.parse::<f64>().unwrap().to_bits(), "{text}");
+        for text in [
+            "-0",
+            "0.1",
+            "-299.99",
+            "7.",
+            "0.0000000000003",
+            "123456789012345",
+            "1234567.8901234567",
+        ] {
+            assert_eq!(
+                read(text).to_bits(),
+                text.parse::<f64>().unwrap().to_bits(),
+                "{text}"
+            );
         }
-        for text in
-            ["1.2.3", "-", "中", "inf", "-inf", "INFINITY", "+nan", "0x", "-0x1", "0x+1", "1,5", "1e", ".", "１"]
-        {
+        for text in [
+            "1.2.3", "-", "中", "inf", "-inf", "INFINITY", "+nan", "0x", "-0x1", "0x+1", "1,5",
+            "1e", ".", "１",
+        ] {
             assert!(read(text).is_nan(), "{text}");
         }
     }
 
     #[test]
     fn halves_round_up() {
-        assert_eq!([round(2.5), round(-2.5), round(0.499_999_999_999_999_94)], [3.0, -2.0, 0.0]);
+        assert_eq!(
+            [round(2.5), round(-2.5), round(0.499_999_999_999_999_94)],
+            [3.0, -2.0, 0.0]
+        );
         assert!(round(-0.2).is_sign_negative());
     }
 
     #[test]
     fn the_quick_ways_give_the_bits_of_the_plain_ones() {
-        let sizes = [0.0, 0.3, 0.5, 1.0, 2.5, 3.0, 3.5, 6.0, 1e9 + 7.0, SMALL - 0.5, SMALL - 3.0, SMALL + 0.5, 1e300];
-        let numbers = || sizes.into_iter().chain([f64::INFINITY]).flat_map(|size| [size, -size]);
+        let sizes = [
+            0.0,
+            0.3,
+            0.5,
+            1.0,
+            2.5,
+            3.0,
+            3.5,
+            6.0,
+            1e9 + 7.0,
+            SMALL - 0.5,
+            SMALL - 3.0,
+            SMALL + 0.5,
+            1e300,
+        ];
+        let numbers = || {
+            sizes
+                .into_iter()
+                .chain([f64::INFINITY])
+                .flat_map(|size| [size, -size])
+        };
         for number in numbers() {
-            let rounded = if number - number.floor() >= 0.5 { number.ceil() } else { number.floor() };
-            assert_eq!([floor(number), round(number)].map(f64::to_bits), [number.floor(), rounded].map(f64::to_bits));
+            let rounded = if number - number.floor() >= 0.5 {
+                number.ceil()
+            } else {
+                number.floor()
+            };
+            assert_eq!(
+                [floor(number), round(number)].map(f64::to_bits),
+                [number.floor(), rounded].map(f64::to_bits)
+            );
             for divisor in numbers().filter(|divisor| !(number % divisor).is_nan()) {
                 let rest = number % divisor;
-                let expected = if rest / divisor < 0.0 { rest + divisor } else { rest };
-                assert_eq!(modulo(number, divisor).to_bits(), expected.to_bits(), "{number} mod {divisor}");
+                let expected = if rest / divisor < 0.0 {
+                    rest + divisor
+                } else {
+                    rest
+                };
+                assert_eq!(
+                    modulo(number, divisor).to_bits(),
+                    expected.to_bits(),
+                    "{number} mod {divisor}"
+                );
             }
         }
     }
 
     #[test]
     fn remainder_takes_the_sign_of_the_divisor() {
-        assert_eq!([modulo(7.0, 3.0), modulo(-7.0, 3.0), modulo(7.0, -3.0), modulo(7.5, 2.0)], [1.0, 2.0, -2.0, 1.5]);
+        assert_eq!(
+            [
+                modulo(7.0, 3.0),
+                modulo(-7.0, 3.0),
+                modulo(7.0, -3.0),
+                modulo(7.5, 2.0)
+            ],
+            [1.0, 2.0, -2.0, 1.5]
+        );
         assert_eq!(modulo((1_u64 << 63) as f64, 10.0), 8.0);
     }
 }

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use super::number;
 
-/// Up to eight units from 1 to 255, a byte each from the lowest and then zeros; or any other single unit.
+/// Up to eight units from 1 to 255, a byte each from the lowest and then zeros; or any other single
+/// unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct ShortText(u64);
@@ -20,7 +21,11 @@ impl ShortText {
 
     #[inline(always)]
     pub(super) fn of_unit(unit: u16) -> ShortText {
-        ShortText(if let 1..=255 = unit { unit.into() } else { OTHER_UNIT | u64::from(unit) << 8 })
+        ShortText(if let 1..=255 = unit {
+            unit.into()
+        } else {
+            OTHER_UNIT | u64::from(unit) << 8
+        })
     }
 
     #[inline]
@@ -29,7 +34,9 @@ impl ShortText {
             ([unit], []) | ([], [unit]) => Some(ShortText::of_unit(*unit)),
             _ if first.len() + second.len() > Self::MOST => None,
             _ => {
-                let add = |word: u64, unit: &u16| matches!(unit, 1..=255).then(|| word << 8 | u64::from(*unit));
+                let add = |word: u64, unit: &u16| {
+                    matches!(unit, 1..=255).then(|| word << 8 | u64::from(*unit))
+                };
                 second
                     .iter()
                     .rev()
@@ -58,7 +65,10 @@ impl ShortText {
     /// With zeros after them.
     #[inline(always)]
     pub(super) fn units(self) -> [u16; Self::MOST] {
-        self.other_unit().map_or(self.0.to_le_bytes().map(u16::from), |unit| [unit, 0, 0, 0, 0, 0, 0, 0])
+        self.other_unit()
+            .map_or(self.0.to_le_bytes().map(u16::from), |unit| {
+                [unit, 0, 0, 0, 0, 0, 0, 0]
+            })
     }
 
     /// 0 if it is empty.
@@ -78,12 +88,17 @@ impl ShortText {
 
     #[inline(always)]
     pub(super) fn only_unit(self) -> Option<u16> {
-        if let 1..=255 = self.0 { Some(self.0 as u16) } else { self.other_unit() }
+        if let 1..=255 = self.0 {
+            Some(self.0 as u16)
+        } else {
+            self.other_unit()
+        }
     }
 
     #[inline(always)]
     pub(super) fn join(self, other: ShortText) -> Option<ShortText> {
-        let fits = self.bytes() + other.bytes() <= Self::MOST && self.other_unit().or(other.other_unit()).is_none();
+        let fits = self.bytes() + other.bytes() <= Self::MOST
+            && self.other_unit().or(other.other_unit()).is_none();
         fits.then(|| ShortText(self.0 | other.0.unbounded_shl(8 * self.bytes() as u32)))
     }
 
@@ -91,7 +106,8 @@ impl ShortText {
     #[inline(always)]
     fn lowered_with(self, other: ShortText) -> Option<[u64; 2]> {
         let lowered = |word: u64| {
-            let capitals = (word + (0x80 - 0x41) * EACH) & !(word + (0x80 - 0x5b) * EACH) & (0x80 * EACH);
+            let capitals =
+                (word + (0x80 - 0x41) * EACH) & !(word + (0x80 - 0x5b) * EACH) & (0x80 * EACH);
             word | capitals >> 2
         };
         ((self.0 | other.0) & (0x80 * EACH) == 0).then(|| [lowered(self.0), lowered(other.0)])
@@ -101,19 +117,27 @@ impl ShortText {
     #[inline(always)]
     pub(super) fn compare_as_words(self, other: ShortText) -> Option<Ordering> {
         // In a comparison, blank text is no number either.
-        let is_no_number = |word: u64| !number::may_start(word as u8 as u16) | (word == u64::from(b' '));
-        let [a, b] = self.lowered_with(other).filter(|_| is_no_number(other.0) || is_no_number(self.0))?;
+        let is_no_number =
+            |word: u64| !number::may_start(word as u8 as u16) | (word == u64::from(b' '));
+        let [a, b] = self
+            .lowered_with(other)
+            .filter(|_| is_no_number(other.0) || is_no_number(self.0))?;
         Some(a.swap_bytes().cmp(&b.swap_bytes()))
     }
 
     /// In any case. None unless both are ASCII.
     #[inline(always)]
     pub(super) fn contains(self, part: ShortText) -> Option<bool> {
-        let ([whole, part], mask) = (self.lowered_with(part)?, !u64::MAX.unbounded_shl(8 * part.bytes() as u32));
+        let ([whole, part], mask) = (
+            self.lowered_with(part)?,
+            !u64::MAX.unbounded_shl(8 * part.bytes() as u32),
+        );
         if let 1..=255 = part {
             let differences = whole ^ (part * EACH);
             return Some(differences.wrapping_sub(EACH) & !differences & (0x80 * EACH) != 0);
         }
-        Some((0..Self::MOST).fold(false, |found, at| found | (whole >> (8 * at) & mask == part)))
+        Some((0..Self::MOST).fold(false, |found, at| {
+            found | (whole >> (8 * at) & mask == part)
+        }))
     }
 }

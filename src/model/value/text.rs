@@ -96,7 +96,8 @@ impl Value {
         }
     }
 
-    /// The order of two values, where one starts as no number does and their first letters decide it.
+    /// The order of two values, where one starts as no number does and their first letters decide
+    /// it.
     #[inline(always)]
     pub(super) fn compare_first_letters(&self, other: &Value) -> Option<Ordering> {
         let first = |value: &Value| match value {
@@ -108,7 +109,9 @@ impl Value {
         let is_letter = |unit: u16| (0x40..0x80).contains(&unit) && !number::may_start(unit);
         let is_finite = |value: &Value| matches!(value, Value::Number(it) | Value::Numeral(it) if it.is_finite());
         match (first(self), first(other)) {
-            (Some(a), Some(b)) if a | b < 0x80 && !(number::may_start(a) && number::may_start(b)) => {
+            (Some(a), Some(b))
+                if a | b < 0x80 && !(number::may_start(a) && number::may_start(b)) =>
+            {
                 Some(lower_ascii(&a).cmp(&lower_ascii(&b))).filter(|order| order.is_ne())
             }
             (Some(a), None) if is_letter(a) && is_finite(other) => Some(Ordering::Greater),
@@ -120,7 +123,11 @@ impl Value {
     /// The `length of ()` block.
     #[inline(always)]
     pub fn length(&self) -> usize {
-        if let Value::Short(short) = self { short.len() } else { self.units().len() }
+        if let Value::Short(short) = self {
+            short.len()
+        } else {
+            self.units().len()
+        }
     }
 
     /// The `letter () of ()` block, which drops a position's fraction.
@@ -142,15 +149,29 @@ impl Value {
     /// Two short texts joined, if that is one too.
     #[inline(always)]
     pub fn joined_short(&self, second: &Value) -> Option<ShortText> {
-        if let (Value::Short(first), Value::Short(second)) = (self, second) { first.join(*second) } else { None }
+        if let (Value::Short(first), Value::Short(second)) = (self, second) {
+            first.join(*second)
+        } else {
+            None
+        }
     }
 
-    /// Joins a text of one letter to this one where that takes neither new memory nor much time, and says whether it did.
+    /// Joins a text of one letter to this one where that takes neither new memory nor much time,
+    /// and says whether it did.
     #[inline(always)]
     pub fn add_letter(&mut self, letter: &Value, end: End) -> bool {
-        let (Some(units), Value::Short(letter)) = (self.own_units(), letter) else { return false };
-        let most = if end == End::Back { crate::model::limits::TEXT_UNITS } else { 64 };
-        let (Some(letter), true) = (letter.only_unit(), units.len() < units.capacity().min(most)) else { return false };
+        let (Some(units), Value::Short(letter)) = (self.own_units(), letter) else {
+            return false;
+        };
+        let most = if end == End::Back {
+            crate::model::limits::TEXT_UNITS
+        } else {
+            64
+        };
+        let (Some(letter), true) = (letter.only_unit(), units.len() < units.capacity().min(most))
+        else {
+            return false;
+        };
         units.push(letter);
         if end == End::Front {
             let last = units.len() - 1;
@@ -165,12 +186,17 @@ impl Value {
     pub fn contains(&self, part: &Value) -> (bool, Work) {
         let quickly = match (self, part) {
             (Value::Short(whole), Value::Short(part)) => whole.contains(*part),
-            (Value::Long(whole), Value::Short(part)) if let Some(letter @ ..0x80) = part.only_unit() => {
+            (Value::Long(whole), Value::Short(part))
+                if let Some(letter @ ..0x80) = part.only_unit() =>
+            {
                 has_letter(whole, letter)
             }
             _ => None,
         };
-        quickly.map_or_else(|| self.contains_any(part), |found| (found, self.bytes() / 8))
+        quickly.map_or_else(
+            || self.contains_any(part),
+            |found| (found, self.bytes() / 8),
+        )
     }
 
     #[inline(never)]
@@ -187,18 +213,32 @@ impl Value {
             return (found, 16 + letters * WORK_OF_LOWERING);
         }
         if part.len() > SHORT_PART {
-            let lowered =
-                |units: &[u16]| units.iter().map(|unit| char::from(lower_ascii(unit) as u8)).collect::<String>();
+            let lowered = |units: &[u16]| {
+                units
+                    .iter()
+                    .map(|unit| char::from(lower_ascii(unit) as u8))
+                    .collect::<String>()
+            };
             return (lowered(&whole).contains(&lowered(&part)), 8 + letters / 2);
         }
-        let matches = |window: &[u16]| window.iter().map(lower_ascii).eq(part.iter().map(lower_ascii));
-        (part.is_empty() || whole.windows(part.len()).any(matches), 2 + letters / 2)
+        let matches = |window: &[u16]| {
+            window
+                .iter()
+                .map(lower_ascii)
+                .eq(part.iter().map(lower_ascii))
+        };
+        (
+            part.is_empty() || whole.windows(part.len()).any(matches),
+            2 + letters / 2,
+        )
     }
 }
 
 /// One letter for each unit, so that half of an emoji can be found too.
 fn as_letters(units: &[u16]) -> String {
-    let letter = |unit: &u16| char::from_u32(u32::from(*unit)).or(char::from_u32(0x1_0000 + u32::from(*unit)));
+    let letter = |unit: &u16| {
+        char::from_u32(u32::from(*unit)).or(char::from_u32(0x1_0000 + u32::from(*unit)))
+    };
     units.iter().filter_map(letter).collect()
 }
 
@@ -206,15 +246,19 @@ fn as_letters(units: &[u16]) -> String {
 #[inline(always)]
 fn has_letter(units: &[u16], letter: u16) -> Option<bool> {
     let case = u16::from((letter | 0x20).wrapping_sub(0x61) < 26) << 5;
-    let found =
-        units.chunks(32).any(|few| few.iter().fold(false, |found, unit| found | (unit | case == letter | case)));
+    let found = units.chunks(32).any(|few| {
+        few.iter()
+            .fold(false, |found, unit| found | (unit | case == letter | case))
+    });
     // Beyond ASCII, only the Kelvin sign and a dotted capital I lower to one of its letters.
     (!matches!((letter | case) as u8, b'k' | b'i') || found || is_ascii(units)).then_some(found)
 }
 
 #[inline(always)]
 fn letter_of(units: &[u16], index: usize) -> ShortText {
-    units.get(index).map_or(ShortText::EMPTY, |unit| ShortText::of_unit(*unit))
+    units
+        .get(index)
+        .map_or(ShortText::EMPTY, |unit| ShortText::of_unit(*unit))
 }
 
 pub(super) fn equals(units: &[u16], ascii: &str) -> bool {
@@ -222,14 +266,20 @@ pub(super) fn equals(units: &[u16], ascii: &str) -> bool {
 }
 
 pub(super) fn spells(units: &[u16], lowercase_ascii: &str) -> bool {
-    units.iter().map(lower_ascii).eq(lowercase_ascii.bytes().map(u16::from))
+    units
+        .iter()
+        .map(lower_ascii)
+        .eq(lowercase_ascii.bytes().map(u16::from))
 }
 
 pub(super) fn compare_any_case(a: &[u16], b: &[u16]) -> (Ordering, Work) {
     let work_up_to = |letters: usize| 3 + letters / 4;
     for (at, (x, y)) in a.iter().zip(b).enumerate() {
         if (x | y) >= 0x80 {
-            return (lowercase(a).cmp(&lowercase(b)), 16 + (a.len() + b.len()) * WORK_OF_LOWERING);
+            return (
+                lowercase(a).cmp(&lowercase(b)),
+                16 + (a.len() + b.len()) * WORK_OF_LOWERING,
+            );
         }
         let order = lower_ascii(x).cmp(&lower_ascii(y));
         if order.is_ne() {
@@ -244,7 +294,11 @@ fn is_ascii(units: &[u16]) -> bool {
 }
 
 fn lower_ascii(unit: &u16) -> u16 {
-    if (0x41..=0x5a).contains(unit) { unit | 0x20 } else { *unit }
+    if (0x41..=0x5a).contains(unit) {
+        unit | 0x20
+    } else {
+        *unit
+    }
 }
 
 /// Lowers whole runs, since a Greek sigma depends on its neighbours, and keeps lone surrogates.

@@ -38,14 +38,22 @@ pub struct Voice {
 impl Voice {
     pub fn new(serial: Option<u64>, samples: Samples, levels: Levels) -> Voice {
         // It starts two frames early, so that the first two are fetched.
-        Voice { serial, samples, levels, around: [[0.0; 2]; 2], position: 2.0, fade: None }
+        Voice {
+            serial,
+            samples,
+            levels,
+            around: [[0.0; 2]; 2],
+            position: 2.0,
+            fade: None,
+        }
     }
 
     /// Says whether there is more to come.
     fn add_to(&mut self, output: &mut [[f32; 2]]) -> bool {
         const FADE_FRAMES: f32 = RATE as f32 / 40.0;
         let (right, left) = maths::sin_cos((self.levels.pan + 1.0) * FRAC_PI_4);
-        let gains = [left, right].map(|side| ((side * SQRT_2).min(1.0) * self.levels.volume) as f32);
+        let gains =
+            [left, right].map(|side| ((side * SQRT_2).min(1.0) * self.levels.volume) as f32);
         let step = self.samples.rate * self.levels.speed / f64::from(RATE);
         for frame in output {
             let fade = self.fade.unwrap_or(1.0);
@@ -53,14 +61,17 @@ impl Voice {
                 return false;
             }
             while self.position >= 1.0 {
-                let Some(next) = self.samples.frames.next() else { return false };
+                let Some(next) = self.samples.frames.next() else {
+                    return false;
+                };
                 self.around = [self.around[1], next];
                 self.position -= 1.0;
             }
             let [before, after] = self.around;
             let part = self.position as f32;
             for side in 0..2 {
-                frame[side] += (before[side] + (after[side] - before[side]) * part) * gains[side] * fade;
+                frame[side] +=
+                    (before[side] + (after[side] - before[side]) * part) * gains[side] * fade;
             }
             self.position += step;
             self.fade = self.fade.map(|fade| fade - 1.0 / FADE_FRAMES);
@@ -76,7 +87,12 @@ impl Mixer {
     pub(super) fn add(&mut self, voices: Vec<Voice>) {
         for voice in voices {
             if voice.serial.is_some()
-                || self.voices.iter().filter(|other| other.serial.is_none()).count() < Self::MOST_NOTES
+                || self
+                    .voices
+                    .iter()
+                    .filter(|other| other.serial.is_none())
+                    .count()
+                    < Self::MOST_NOTES
             {
                 self.voices.push(voice);
             }
@@ -100,6 +116,9 @@ impl Mixer {
         if !self.paused {
             self.voices.retain_mut(|voice| voice.add_to(output));
         }
-        output.as_flattened_mut().iter_mut().for_each(|level| *level = level.clamp(-1.0, 1.0));
+        output
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|level| *level = level.clamp(-1.0, 1.0));
     }
 }

@@ -1,4 +1,5 @@
-//! Makes the sound of a run. The run keeps its own time, so it is the same whether or not anything is heard.
+//! Makes the sound of a run. The run keeps its own time, so it is the same whether or not anything
+//! is heard.
 
 mod mixer;
 mod synth;
@@ -32,30 +33,52 @@ impl Conductor {
             speed: play.mix.speed(),
         };
         let mut voices = Vec::new();
-        for play in machine.plays().iter().filter(|play| play.serial > self.started) {
-            let sound = &machine.playable().project().targets[play.sprite.index()].sounds[play.sound.0 as usize];
+        for play in machine
+            .plays()
+            .iter()
+            .filter(|play| play.serial > self.started)
+        {
+            let sound = &machine.playable().project().targets[play.sprite.index()].sounds
+                [play.sound.0 as usize];
             // A sound that cannot be decoded is silence of the declared length.
             if let Ok(samples) = Samples::decode(&sound.asset) {
                 voices.push(Voice::new(Some(play.serial), samples, levels(play)));
             }
         }
-        self.started = machine.plays().iter().map(|play| play.serial).fold(self.started, u64::max);
+        self.started = machine
+            .plays()
+            .iter()
+            .map(|play| play.serial)
+            .fold(self.started, u64::max);
         for output in machine.outputs().iter().rev().take(Mixer::MOST_NOTES) {
             if let Output::Note(note) = output {
                 voices.push(Voice::new(
                     None,
                     synth::render(note),
-                    Levels { volume: note.volume / 100.0, pan: 0.0, speed: 1.0 },
+                    Levels {
+                        volume: note.volume / 100.0,
+                        pan: 0.0,
+                        speed: 1.0,
+                    },
                 ));
             }
         }
         let mut mixer = self.mixer.lock().unwrap_or_else(PoisonError::into_inner);
-        mixer.update(|serial| machine.plays().iter().find(|play| play.serial == serial).map(levels));
+        mixer.update(|serial| {
+            machine
+                .plays()
+                .iter()
+                .find(|play| play.serial == serial)
+                .map(levels)
+        });
         mixer.add(voices);
     }
 
     pub fn set_paused(&self, paused: bool) {
-        self.mixer.lock().unwrap_or_else(PoisonError::into_inner).paused = paused;
+        self.mixer
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .paused = paused;
     }
 
     /// Silences everything, for a run that starts afresh.

@@ -10,7 +10,8 @@ const RATE: f32 = 22_050.0;
 /// A note is cut off after this many seconds.
 const LONGEST: f32 = 10.0;
 
-/// For each instrument of the menu: the strength of its first harmonics, and the seconds in which it swells and dies away.
+/// For each instrument of the menu: the strength of its first harmonics, and the seconds in which
+/// it swells and dies away.
 #[rustfmt::skip]
 const INSTRUMENTS: [([f32; 5], f32, f32); 21] = {
     const HELD: f32 = 100.0;
@@ -25,7 +26,8 @@ const INSTRUMENTS: [([f32; 5], f32, f32); 21] = {
     ]
 };
 
-/// For each drum of the menu: its pitch in hertz, how much of it is noise, and the seconds in which it dies away.
+/// For each drum of the menu: its pitch in hertz, how much of it is noise, and the seconds in which
+/// it dies away.
 #[rustfmt::skip]
 const DRUMS: [(f32, f32, f32); 18] = [
     (190.0, 0.65, 0.06), (55.0, 0.03, 0.12), (800.0, 0.3, 0.015), (3100.0, 0.9, 0.45), (5200.0, 0.9, 0.2), (5200.0, 0.9, 0.025),
@@ -37,13 +39,21 @@ pub fn render(note: &Note) -> Samples {
     match note.voice {
         Voice::Instrument(instrument, pitch) => {
             const RELEASE: f32 = 0.12;
-            let (harmonics, swell, decay) = INSTRUMENTS[usize::from(instrument) % INSTRUMENTS.len()];
-            let (hertz, held) = (440.0 * exp2((pitch as f32 - 69.0) / 12.0), (note.seconds as f32).min(LONGEST));
+            let (harmonics, swell, decay) =
+                INSTRUMENTS[usize::from(instrument) % INSTRUMENTS.len()];
+            let (hertz, held) = (
+                440.0 * exp2((pitch as f32 - 69.0) / 12.0),
+                (note.seconds as f32).min(LONGEST),
+            );
             sample(held + RELEASE, |time| {
-                let audible =
-                    harmonics.iter().zip(1_u8..).filter(|(_, number)| hertz * f32::from(*number) < RATE / 2.0);
+                let audible = harmonics
+                    .iter()
+                    .zip(1_u8..)
+                    .filter(|(_, number)| hertz * f32::from(*number) < RATE / 2.0);
                 let wave: f32 = audible
-                    .map(|(strength, number)| strength * sin(TAU * (hertz * time).fract() * f32::from(number)))
+                    .map(|(strength, number)| {
+                        strength * sin(TAU * (hertz * time).fract() * f32::from(number))
+                    })
                     .sum();
                 0.18 * wave
                     * (time / swell).min(1.0)
@@ -58,13 +68,19 @@ pub fn render(note: &Note) -> Samples {
                 state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
                 // A struck skin starts a little sharp.
                 let tone = sin(TAU * hertz * (time + 0.01 * (1.0 - exp(-time / 0.02))));
-                0.5 * (noisy * (state as i32 as f32 / i32::MAX as f32) + (1.0 - noisy) * tone) * exp(-time / decay)
+                0.5 * (noisy * (state as i32 as f32 / i32::MAX as f32) + (1.0 - noisy) * tone)
+                    * exp(-time / decay)
             })
         }
     }
 }
 
 fn sample(seconds: f32, mut level: impl FnMut(f32) -> f32) -> Samples {
-    let frames: Vec<_> = (0..(seconds * RATE) as u32).map(|frame| [level(frame as f32 / RATE); 2]).collect();
-    Samples { frames: Box::new(frames.into_iter()), rate: RATE.into() }
+    let frames: Vec<_> = (0..(seconds * RATE) as u32)
+        .map(|frame| [level(frame as f32 / RATE); 2])
+        .collect();
+    Samples {
+        frames: Box::new(frames.into_iter()),
+        rate: RATE.into(),
+    }
 }

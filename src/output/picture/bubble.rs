@@ -14,14 +14,22 @@ const LEFT_TO_RIGHT: char = '\u{200e}';
 pub fn paint(stage: &Stage, id: DrawableId, sheet: &mut Sheet<'_>) {
     let bubble = stage.drawable(id).bubble();
     // The bundled font runs wider than the Helvetica that Scratch's bubbles are measured for.
-    let font = Font { size: Bubble::FONT_SIZE * 0.94, line: Bubble::LINE_HEIGHT };
-    // Scratch quirk: a line runs from the left whatever its script, so a final `!` stands to the right of Hebrew.
-    let text = format!("{LEFT_TO_RIGHT}{}", bubble.text).replace('\n', &format!("\n{LEFT_TO_RIGHT}"));
+    let font = Font {
+        size: Bubble::FONT_SIZE * 0.94,
+        line: Bubble::LINE_HEIGHT,
+    };
+    // Scratch quirk: a line runs from the left whatever its script, so a final `!` stands to the
+    // right of Hebrew.
+    let text =
+        format!("{LEFT_TO_RIGHT}{}", bubble.text).replace('\n', &format!("\n{LEFT_TO_RIGHT}"));
     let text = sheet.set(&text, font, Some(Bubble::TEXT_WIDTH));
     let size = Bubble::size(text.width(), text.lines);
     let bounds = stage.bubble_bounds(id, size);
     let body = Area::new(
-        [bounds.left - Bounds::STAGE.left, Bounds::STAGE.top - bounds.top],
+        [
+            bounds.left - Bounds::STAGE.left,
+            Bounds::STAGE.top - bounds.top,
+        ],
         [size[0], size[1] - Bubble::TAIL],
     )
     .inset(Bubble::RIM);
@@ -39,10 +47,21 @@ pub fn paint(stage: &Stage, id: DrawableId, sheet: &mut Sheet<'_>) {
             .into_iter()
             .for_each(|(x, y, radius)| tail.push_circle(x, y, radius)),
     }
-    let (side, flip) = if bubble.on_left { (body.right(), -1.0) } else { (body.x, 1.0) };
-    let tail = tail
-        .finish()
-        .and_then(|tail| tail.transform(Transform::from_row(flip, 0.0, 0.0, 1.0, side as f32, body.bottom() as f32)));
+    let (side, flip) = if bubble.on_left {
+        (body.right(), -1.0)
+    } else {
+        (body.x, 1.0)
+    };
+    let tail = tail.finish().and_then(|tail| {
+        tail.transform(Transform::from_row(
+            flip,
+            0.0,
+            0.0,
+            1.0,
+            side as f32,
+            body.bottom() as f32,
+        ))
+    });
     let mut outline = PathBuilder::new();
     body.trace(CORNER, &mut outline);
     if let Some(tail) = &tail {
@@ -53,5 +72,10 @@ pub fn paint(stage: &Stage, id: DrawableId, sheet: &mut Sheet<'_>) {
         sheet.rounded(body, CORNER, [255; 4]);
         sheet.fill(&tail, [255; 4]);
     }
-    sheet.write(text, [body.x + Bubble::PADDING, body.y + Bubble::PADDING], INK, body);
+    sheet.write(
+        text,
+        [body.x + Bubble::PADDING, body.y + Bubble::PADDING],
+        INK,
+        body,
+    );
 }

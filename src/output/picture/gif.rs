@@ -32,21 +32,42 @@ impl<W: Write> GifWriter<W> {
 
     /// Adds one frame of the run, which must be opaque and of the size given at the start.
     pub fn add(&mut self, picture: &Pixmap) -> Result<(), EncodingError> {
-        let (pixels, width): (&[Pixel], _) = (picture.data().as_chunks().0, picture.width() as usize);
+        let (pixels, width): (&[Pixel], _) =
+            (picture.data().as_chunks().0, picture.width() as usize);
         let (mut left, mut right, mut rows) = (width, 0, None);
-        for (y, (new, old)) in
-            pixels.chunks(width).zip(self.shown.chunks(width)).enumerate().filter(|(_, (new, old))| new != old)
+        for (y, (new, old)) in pixels
+            .chunks(width)
+            .zip(self.shown.chunks(width))
+            .enumerate()
+            .filter(|(_, (new, old))| new != old)
         {
             let differs = |x: &usize| new[*x] != old[*x];
-            (left, right) = ((0..left).find(differs).unwrap_or(left), (right..width).rfind(differs).unwrap_or(right));
+            (left, right) = (
+                (0..left).find(differs).unwrap_or(left),
+                (right..width).rfind(differs).unwrap_or(right),
+            );
             rows = Some((rows.map_or(y, |(top, _)| top), y));
         }
         if let Some((top, bottom)) = rows {
             self.flush()?;
-            let mut changed: Vec<u8> =
-                (top..=bottom).flat_map(|y| pixels[y * width..][left..=right].as_flattened()).copied().collect();
-            let frame = Frame::from_rgba_speed((right - left + 1) as u16, (bottom - top + 1) as u16, &mut changed, 20);
-            self.pending = Some((Frame { left: left as u16, top: top as u16, ..frame }, self.frames));
+            let mut changed: Vec<u8> = (top..=bottom)
+                .flat_map(|y| pixels[y * width..][left..=right].as_flattened())
+                .copied()
+                .collect();
+            let frame = Frame::from_rgba_speed(
+                (right - left + 1) as u16,
+                (bottom - top + 1) as u16,
+                &mut changed,
+                20,
+            );
+            self.pending = Some((
+                Frame {
+                    left: left as u16,
+                    top: top as u16,
+                    ..frame
+                },
+                self.frames,
+            ));
             self.shown.copy_from_slice(pixels);
         }
         self.frames += 1;
@@ -55,7 +76,9 @@ impl<W: Write> GifWriter<W> {
 
     /// A GIF counts in hundredths of a second, so the delays go 3, 3, 4.
     fn flush(&mut self) -> Result<(), EncodingError> {
-        let Some((frame, since)) = self.pending.take() else { return Ok(()) };
+        let Some((frame, since)) = self.pending.take() else {
+            return Ok(());
+        };
         let hundredths = |frames: u64| frames * 100 / FRAMES_PER_SECOND;
         self.encoder.write_frame(&Frame {
             delay: (hundredths(self.frames) - hundredths(since)).min(u16::MAX.into()) as u16,

@@ -40,9 +40,13 @@ impl Painter {
             }
         });
         let question = machine.question().map(ToString::to_string);
-        let Some(mut sheet) = Sheet::over(canvas, &mut self.typesetter) else { return };
+        let Some(mut sheet) = Sheet::over(canvas, &mut self.typesetter) else {
+            return;
+        };
         self.controls = monitor::paint_all(&machine.monitors(), &self.scrolled, &mut sheet);
-        self.controls.extend(question.map(|question| monitor::paint_question(&question, &self.typed, &mut sheet)));
+        self.controls.extend(
+            question.map(|question| monitor::paint_question(&question, &self.typed, &mut sheet)),
+        );
     }
 
     /// A picture with this many pixels to a step.
@@ -59,7 +63,8 @@ pub fn blank(size: [f64; 2]) -> Pixmap {
     Pixmap::new(width, height).expect("the sides are within tiny-skia's limits")
 }
 
-/// Screenshots and animations hold this near their start, so that a later one knows what it may replace.
+/// Screenshots and animations hold this near their start, so that a later one knows what it may
+/// replace.
 pub const SIGNATURE: &str = "A picture of a run, saved by greenflag";
 
 pub fn png(pixmap: &Pixmap) -> Vec<u8> {
@@ -79,5 +84,9 @@ fn signed_png(pixmap: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
 
 pub fn canvas(pixmap: &mut Pixmap) -> Canvas<'_> {
     let (width, height) = (pixmap.width() as usize, pixmap.height() as usize);
-    Canvas { pixels: pixmap.data_mut().as_chunks_mut().0, width, height }
+    Canvas {
+        pixels: pixmap.data_mut().as_chunks_mut().0,
+        width,
+        height,
+    }
 }

@@ -48,9 +48,25 @@ pub fn contact(canvas: &mut Canvas<'_>, meeting: &[Point]) {
     const ALARM: Color = [255, 0, 96, 255];
     points(canvas, meeting, ALARM);
     if !meeting.is_empty() {
-        let Bounds { left, right, bottom, top } = Bounds::of_points(meeting.iter().map(|point| point.map(f64::from)));
-        let [left, right, bottom, top] = [left - 4.0, right + 4.0, bottom - 4.0, top + 4.0].map(|side| side as f32);
-        trail(canvas, &[[left, top], [right, top], [right, bottom], [left, bottom], [left, top]], ALARM);
+        let Bounds {
+            left,
+            right,
+            bottom,
+            top,
+        } = Bounds::of_points(meeting.iter().map(|point| point.map(f64::from)));
+        let [left, right, bottom, top] =
+            [left - 4.0, right + 4.0, bottom - 4.0, top + 4.0].map(|side| side as f32);
+        trail(
+            canvas,
+            &[
+                [left, top],
+                [right, top],
+                [right, bottom],
+                [left, bottom],
+                [left, top],
+            ],
+            ALARM,
+        );
     }
 }
 
@@ -59,9 +75,16 @@ pub fn trail(canvas: &mut Canvas<'_>, positions: &[[f32; 2]], color: Color) {
     let mut path = PathBuilder::new();
     for (at, position) in positions.iter().enumerate() {
         let [x, y] = on_sheet(position.map(f64::from)).map(|along| along as f32);
-        if at == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
+        if at == 0 {
+            path.move_to(x, y)
+        } else {
+            path.line_to(x, y)
+        }
     }
-    if let Some((path, mut sheet)) = path.finish().zip(Sheet::over(canvas, &mut Typesetter::default())) {
+    if let Some((path, mut sheet)) = path
+        .finish()
+        .zip(Sheet::over(canvas, &mut Typesetter::default()))
+    {
         sheet.stroke(&path, 1.5, color);
     }
 }

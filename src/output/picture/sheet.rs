@@ -18,11 +18,21 @@ pub struct Area {
 
 impl Area {
     pub fn new([x, y]: [f64; 2], [width, height]: [f64; 2]) -> Area {
-        Area { x, y, width, height }
+        Area {
+            x,
+            y,
+            width,
+            height,
+        }
     }
 
     pub fn inset(self, by: f64) -> Area {
-        Area { x: self.x + by, y: self.y + by, width: self.width - 2.0 * by, height: self.height - 2.0 * by }
+        Area {
+            x: self.x + by,
+            y: self.y + by,
+            width: self.width - 2.0 * by,
+            height: self.height - 2.0 * by,
+        }
     }
 
     pub fn right(self) -> f64 {
@@ -38,22 +48,47 @@ impl Area {
     }
 
     pub fn overlaps(self, other: Area) -> bool {
-        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
+        self.x < other.right()
+            && other.x < self.right()
+            && self.y < other.bottom()
+            && other.y < self.bottom()
     }
 
     /// Adds its outline, with round corners, to a path.
     pub fn trace(self, radius: f64, path: &mut PathBuilder) {
         let radius = radius.min(self.width / 2.0).min(self.height / 2.0).max(0.0) as f32;
-        let [left, top, right, bottom] = [self.x, self.y, self.right(), self.bottom()].map(|side| side as f32);
+        let [left, top, right, bottom] =
+            [self.x, self.y, self.right(), self.bottom()].map(|side| side as f32);
         // A cubic with its handles this far short of the corner is all but a quarter circle.
         let handle = radius * 0.448;
         path.move_to(left + radius, top);
         path.line_to(right - radius, top);
-        path.cubic_to(right - handle, top, right, top + handle, right, top + radius);
+        path.cubic_to(
+            right - handle,
+            top,
+            right,
+            top + handle,
+            right,
+            top + radius,
+        );
         path.line_to(right, bottom - radius);
-        path.cubic_to(right, bottom - handle, right - handle, bottom, right - radius, bottom);
+        path.cubic_to(
+            right,
+            bottom - handle,
+            right - handle,
+            bottom,
+            right - radius,
+            bottom,
+        );
         path.line_to(left + radius, bottom);
-        path.cubic_to(left + handle, bottom, left, bottom - handle, left, bottom - radius);
+        path.cubic_to(
+            left + handle,
+            bottom,
+            left,
+            bottom - handle,
+            left,
+            bottom - radius,
+        );
         path.line_to(left, top + radius);
         path.cubic_to(left, top + handle, left + handle, top, left + radius, top);
         path.close();
@@ -69,7 +104,11 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn new(pixmap: PixmapMut<'a>, scale: f64, typesetter: &'a mut Typesetter) -> Sheet<'a> {
-        Sheet { pixmap, scale, typesetter }
+        Sheet {
+            pixmap,
+            scale,
+            typesetter,
+        }
     }
 
     /// On a canvas that shows the stage. None if it has no pixels.
@@ -79,8 +118,15 @@ impl<'a> Sheet<'a> {
     }
 
     /// On any canvas, with a pixel for a step.
-    pub fn in_pixels(canvas: &'a mut Canvas<'_>, typesetter: &'a mut Typesetter) -> Option<Sheet<'a>> {
-        let pixmap = PixmapMut::from_bytes(canvas.pixels.as_flattened_mut(), canvas.width as u32, canvas.height as u32);
+    pub fn in_pixels(
+        canvas: &'a mut Canvas<'_>,
+        typesetter: &'a mut Typesetter,
+    ) -> Option<Sheet<'a>> {
+        let pixmap = PixmapMut::from_bytes(
+            canvas.pixels.as_flattened_mut(),
+            canvas.width as u32,
+            canvas.height as u32,
+        );
         Some(Sheet::new(pixmap?, 1.0, typesetter))
     }
 
@@ -89,14 +135,23 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn fill(&mut self, path: &Path, color: Color) {
-        self.pixmap.fill_path(path, &paint(color), FillRule::Winding, self.transform(), None);
+        self.pixmap.fill_path(
+            path,
+            &paint(color),
+            FillRule::Winding,
+            self.transform(),
+            None,
+        );
     }
 
     pub fn stroke(&mut self, path: &Path, width: f64, color: Color) {
         self.pixmap.stroke_path(
             path,
             &paint(color),
-            &Stroke { width: width as f32, ..Stroke::default() },
+            &Stroke {
+                width: width as f32,
+                ..Stroke::default()
+            },
             self.transform(),
             None,
         );
@@ -138,7 +193,10 @@ impl<'a> Sheet<'a> {
     /// Writes one line in the middle of an area, or from its left if it does not fit.
     pub fn write_centered(&mut self, text: &str, font: Font, area: Area, color: Color) {
         let text = self.set(text, font, None);
-        let corner = [area.x + (area.width - text.width()).max(0.0) / 2.0, area.y + (area.height - font.line) / 2.0];
+        let corner = [
+            area.x + (area.width - text.width()).max(0.0) / 2.0,
+            area.y + (area.height - font.line) / 2.0,
+        ];
         self.write(text, corner, color, area);
     }
 }

@@ -1,4 +1,5 @@
-//! Tells a script that is written as a list, with a `-` before each block, from one whose blocks are struck out.
+//! Tells a script that is written as a list, with a `-` before each block, from one whose blocks
+//! are struck out.
 
 use rustc_hash::FxHashSet;
 
@@ -35,36 +36,67 @@ struct Script {
 
 /// Where the lines end whose `-` is a bullet, among those of a file's main variant.
 ///
-/// Nobody strikes out all that a file has, and a mark is never indented as the items of a nested list are. A whole
-/// script with dashes, beside others without, could be either.
-pub fn find(entries: &[Entry], source: &str, origin: Origin, diagnostics: &mut Vec<Diagnostic>) -> FxHashSet<u32> {
+/// Nobody strikes out all that a file has, and a mark is never indented as the items of a nested
+/// list are. A whole script with dashes, beside others without, could be either.
+pub fn find(
+    entries: &[Entry],
+    source: &str,
+    origin: Origin,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> FxHashSet<u32> {
     let lines = || {
-        entries.iter().filter_map(|entry| if let Entry::Line(span, gap) = entry { Some((*span, *gap)) } else { None })
+        entries.iter().filter_map(|entry| {
+            if let Entry::Line(span, gap) = entry {
+                Some((*span, *gap))
+            } else {
+                None
+            }
+        })
     };
-    let starting_with =
-        |sign: char| lines().filter(|(span, _)| source[span.range()].trim_start().starts_with(sign)).count();
+    let starting_with = |sign: char| {
+        lines()
+            .filter(|(span, _)| source[span.range()].trim_start().starts_with(sign))
+            .count()
+    };
     if starting_with('-') == 0 || starting_with('+') > 0 {
         return FxHashSet::default();
     }
     let scripts = scripts(lines(), source);
     let is_all_listed = scripts.iter().all(|script| !script.has_plain_block);
-    let is_a_list =
-        is_all_listed && scripts.iter().map(|script| script.dashed.len() + script.listed).sum::<usize>() > 1;
+    let is_a_list = is_all_listed
+        && scripts
+            .iter()
+            .map(|script| script.dashed.len() + script.listed)
+            .sum::<usize>()
+            > 1;
     let mut bullets = FxHashSet::default();
     for script in scripts.iter().filter(|script| !script.dashed.is_empty()) {
         if script.has_plain_block {
             // The dashes are all that a loop or an `if` wraps, and nothing takes their place.
-            let is_nested_list =
-                origin == Origin::Typed && script.columns.iter().all(|column| *column > script.deepest_plain);
-            bullets.extend(script.dashed.iter().filter(|_| is_nested_list).map(|line| line.end));
+            let is_nested_list = origin == Origin::Typed
+                && script
+                    .columns
+                    .iter()
+                    .all(|column| *column > script.deepest_plain);
+            bullets.extend(
+                script
+                    .dashed
+                    .iter()
+                    .filter(|_| is_nested_list)
+                    .map(|line| line.end),
+            );
             continue;
         }
         if script.columns.len() > 1 || script.listed > 0 || is_a_list && origin == Origin::Typed {
             bullets.extend(script.dashed.iter().map(|line| line.end));
         } else if let (Some(hat), Origin::Typed, 2..) = (script.hat, origin, script.dashed.len()) {
-            let doubt = Diagnostic::ambiguous(hat, "each block of this script has a `-`, so none of them runs");
-            diagnostics
-                .push(doubt.hint("if the dashes are a list's bullets, take them out; if not, take out the script"));
+            let doubt = Diagnostic::ambiguous(
+                hat,
+                "each block of this script has a `-`, so none of them runs",
+            );
+            diagnostics.push(doubt.hint(
+                "if the dashes are a list's bullets, take them out; if not, take out the script",
+            ));
         }
     }
     bullets
@@ -72,11 +104,23 @@ pub fn find(entries: &[Entry], source: &str, origin: Origin, diagnostics: &mut V
 
 fn scripts(lines: impl Iterator<Item = (Span, Gap)>, source: &str) -> Vec<Script> {
     let (file, target) = (FileScope::default(), TargetScope::default());
-    let scope = Scope { source, file: &file, target: &target, definition: None };
+    let scope = Scope {
+        source,
+        file: &file,
+        target: &target,
+        definition: None,
+    };
     let mut scripts: Vec<Script> = Vec::new();
     for (span, gap) in lines {
         let line = Line::read(source, span, gap);
-        let Some(stretch) = line.stretch.as_ref().ok().filter(|stretch| !stretch.items.is_empty()) else { continue };
+        let Some(stretch) = line
+            .stretch
+            .as_ref()
+            .ok()
+            .filter(|stretch| !stretch.items.is_empty())
+        else {
+            continue;
+        };
         let statements = statements::of_line(stretch, scope, &mut Vec::new());
         let is_hat = match statements.first().map(|statement| &statement.reading) {
             Some(Reading::Matches(found)) => {
@@ -86,7 +130,10 @@ fn scripts(lines: impl Iterator<Item = (Span, Gap)>, source: &str) -> Vec<Script
             _ => stretch.items[0].text(source).eq_ignore_ascii_case("when"),
         };
         if is_hat || gap == Gap::Declaration || scripts.is_empty() {
-            scripts.push(Script { hat: is_hat.then_some(line.span), ..Script::default() });
+            scripts.push(Script {
+                hat: is_hat.then_some(line.span),
+                ..Script::default()
+            });
         }
         let script = scripts.last_mut().expect("one has just been begun");
         script.listed += usize::from(line.is_listed);

@@ -38,13 +38,26 @@ impl<'a> Edit<'a> {
     }
 
     /// Gives the whole scripts that it adds.
-    pub fn apply(&self, mut scripts: Vec<&mut Script>, source: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Script> {
-        let mut editor = Editor { rows: scripts.iter().map(|script| rows_of(&script.blocks)).collect(), source };
+    pub fn apply(
+        &self,
+        mut scripts: Vec<&mut Script>,
+        source: &str,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<Script> {
+        let mut editor = Editor {
+            rows: scripts
+                .iter()
+                .map(|script| rows_of(&script.blocks))
+                .collect(),
+            source,
+        };
         let (mut added, start) = (Vec::new(), self.span());
         match *self {
             Edit::Marked(pieces) => {
                 for fragment in fragments(pieces) {
-                    if fragment[0].is_hat() && fragment.iter().all(|piece| piece.mark == Mark::Added) {
+                    if fragment[0].is_hat()
+                        && fragment.iter().all(|piece| piece.mark == Mark::Added)
+                    {
                         added.extend(nesting::scripts(fragment.to_vec(), diagnostics));
                     } else {
                         diagnostics.extend(editor.patch(fragment).err());
@@ -52,15 +65,25 @@ impl<'a> Edit<'a> {
                 }
             }
             Edit::Rewritten(pieces) => {
-                for block in nesting::scripts(pieces.to_vec(), diagnostics).iter().flat_map(|script| &script.blocks) {
+                for block in nesting::scripts(pieces.to_vec(), diagnostics)
+                    .iter()
+                    .flat_map(|script| &script.blocks)
+                {
                     diagnostics.extend(editor.rewrite(block).err());
                 }
             }
         }
         for (script, rows) in scripts.iter_mut().zip(editor.rows) {
-            let piece =
-                |step| Piece { step, span: start, mark: Mark::None, gap: Gap::None, indent: None, closes: None };
-            let mut nested = nesting::scripts(rows.into_iter().map(piece).collect(), diagnostics).into_iter();
+            let piece = |step| Piece {
+                step,
+                span: start,
+                mark: Mark::None,
+                gap: Gap::None,
+                indent: None,
+                closes: None,
+            };
+            let mut nested =
+                nesting::scripts(rows.into_iter().map(piece).collect(), diagnostics).into_iter();
             **script = nested.next().unwrap_or_default();
             added.extend(nested);
         }
@@ -68,14 +91,19 @@ impl<'a> Edit<'a> {
     }
 }
 
-/// Splits at each hat that replaces none, and at blank lines before the margin unless every line has one.
+/// Splits at each hat that replaces none, and at blank lines before the margin unless every line
+/// has one.
 fn fragments(pieces: &[Piece]) -> impl Iterator<Item = &[Piece]> {
     let column = |piece: &Piece| piece.indent.map(|indent| indent.columns);
-    let (margin, double_spaced) =
-        (pieces.iter().filter_map(column).min(), pieces[1..].iter().all(|piece| piece.gap > Gap::None));
+    let (margin, double_spaced) = (
+        pieces.iter().filter_map(column).min(),
+        pieces[1..].iter().all(|piece| piece.gap > Gap::None),
+    );
     pieces.chunk_by(move |before, piece| {
-        let parted =
-            piece.gap > Gap::None && !double_spaced && column(piece) == margin && matches!(piece.step, Step::Block(_));
+        let parted = piece.gap > Gap::None
+            && !double_spaced
+            && column(piece) == margin
+            && matches!(piece.step, Step::Block(_));
         !(parted || piece.is_hat() && !before.is_hat())
     })
 }
@@ -83,12 +111,25 @@ fn fragments(pieces: &[Piece]) -> impl Iterator<Item = &[Piece]> {
 fn rows_of(blocks: &[Block]) -> Vec<Step> {
     let mut rows = Vec::new();
     for block in blocks {
-        let opcode = if block.opcode == Opcode::IfElse { Opcode::If } else { block.opcode };
+        let opcode = if block.opcode == Opcode::IfElse {
+            Opcode::If
+        } else {
+            block.opcode
+        };
         let bodies = vec![Vec::new(); block.bodies.len().min(1)];
-        rows.push(Step::Block(Block { opcode, bodies, comment: block.comment.clone(), ..block.first_line() }));
+        rows.push(Step::Block(Block {
+            opcode,
+            bodies,
+            comment: block.comment.clone(),
+            ..block.first_line()
+        }));
         for (at, body) in block.bodies.iter().enumerate() {
             rows.extend(rows_of(body));
-            rows.push(if at + 1 < block.bodies.len() { Step::Else } else { Step::End });
+            rows.push(if at + 1 < block.bodies.len() {
+                Step::Else
+            } else {
+                Step::End
+            });
         }
     }
     rows
@@ -108,7 +149,10 @@ fn side(fragment: &[Piece], without: Mark) -> Vec<Step> {
     let pieces: Vec<_> = fragment
         .iter()
         .filter(|piece| piece.mark != without)
-        .map(|piece| Piece { gap: Gap::None, ..piece.clone() })
+        .map(|piece| Piece {
+            gap: Gap::None,
+            ..piece.clone()
+        })
         .collect();
     let mut depth = 0;
     let starts_inside = pieces.iter().any(|piece| {
@@ -118,7 +162,10 @@ fn side(fragment: &[Piece], without: Mark) -> Vec<Step> {
     if starts_inside {
         return pieces.into_iter().map(|piece| piece.step).collect();
     }
-    nesting::scripts(pieces, &mut Vec::new()).iter().flat_map(|script| rows_of(&script.blocks)).collect()
+    nesting::scripts(pieces, &mut Vec::new())
+        .iter()
+        .flat_map(|script| rows_of(&script.blocks))
+        .collect()
 }
 
 struct Editor<'a> {
@@ -128,28 +175,38 @@ struct Editor<'a> {
 
 impl Editor<'_> {
     fn patch(&mut self, fragment: &[Piece]) -> Result<(), Diagnostic> {
-        let (mut old, mut new, span) = (side(fragment, Mark::Added), side(fragment, Mark::Removed), fragment[0].span);
+        let (mut old, mut new, span) = (
+            side(fragment, Mark::Added),
+            side(fragment, Mark::Removed),
+            fragment[0].span,
+        );
         if old.is_empty() {
             let error = Diagnostic::error(span, "nothing says where these `+` lines go");
-            return Err(error.hint("put the block that comes before them above, unmarked").code(Code::Edit));
+            return Err(error
+                .hint("put the block that comes before them above, unmarked")
+                .code(Code::Edit));
         }
-        // A lesson stops printing where the change stops, and closes the blocks that are open there.
+        // A lesson stops printing where the change stops, and closes the blocks that are open
+        // there.
         let mut sites = self.sites(&old);
         if sites.is_empty() {
             self.fill_in_body(&mut old, &mut new, fragment);
             sites = self.sites(&old);
         }
-        while sites.is_empty() && old.len() > 1 && old.last() == Some(&Step::End) && new.last() == Some(&Step::End) {
+        while sites.is_empty()
+            && old.len() > 1
+            && old.last() == Some(&Step::End)
+            && new.last() == Some(&Step::End)
+        {
             old.pop();
             new.pop();
             sites = self.sites(&old);
         }
         let (script, range) = self.only(sites, span, &old)?;
         // An unmarked line is still the block that it was, wherever that is written.
-        let kept = |row: Step| match old
-            .iter()
-            .position(|old| matches!((old, &row), (Step::Block(a), Step::Block(b)) if a.span == b.span))
-        {
+        let kept = |row: Step| match old.iter().position(
+            |old| matches!((old, &row), (Step::Block(a), Step::Block(b)) if a.span == b.span),
+        ) {
             Some(at) => self.rows[script][range.start + at].clone(),
             None => self.adapted(script, &row),
         };
@@ -165,15 +222,26 @@ impl Editor<'_> {
             depth += slope(row);
             depth == 0
         };
-        first + self.rows[script][first..].iter().position(closes).unwrap_or(0)
+        first
+            + self.rows[script][first..]
+                .iter()
+                .position(closes)
+                .unwrap_or(0)
     }
 
-    /// A block that an edit wraps in a new one may be quoted by its first line alone, and then keeps all that it holds.
+    /// A block that an edit wraps in a new one may be quoted by its first line alone, and then
+    /// keeps all that it holds.
     fn fill_in_body(&self, old: &mut Vec<Step>, new: &mut Vec<Step>, fragment: &[Piece]) {
-        let is_wrapping = fragment.last().is_some_and(|last| last.step == Step::End && last.mark == Mark::Added);
-        let ([.., opener, Step::End], true) = (&old[..], is_wrapping) else { return };
-        let in_new =
-            new.windows(2).position(|pair| pair[0] == *opener && pair[1] == Step::End).filter(|_| slope(opener) > 0);
+        let is_wrapping = fragment
+            .last()
+            .is_some_and(|last| last.step == Step::End && last.mark == Mark::Added);
+        let ([.., opener, Step::End], true) = (&old[..], is_wrapping) else {
+            return;
+        };
+        let in_new = new
+            .windows(2)
+            .position(|pair| pair[0] == *opener && pair[1] == Step::End)
+            .filter(|_| slope(opener) > 0);
         if let (Some(at), [(script, range)]) = (in_new, &self.sites(&old[..old.len() - 1])[..]) {
             let body = &self.rows[*script][range.end..self.end_of(*script, range.end - 1)];
             old.splice(old.len() - 1..old.len() - 1, body.iter().cloned());
@@ -202,14 +270,22 @@ impl Editor<'_> {
         (0..self.rows.len()).flat_map(in_script).collect()
     }
 
-    /// A fragment is printed without its `define`, so it took that block's parameters for variables.
+    /// A fragment is printed without its `define`, so it took that block's parameters for
+    /// variables.
     fn adapted(&self, script: usize, row: &Step) -> Step {
         let mut row = row.clone();
-        if let (Step::Block(block), Some(Step::Block(Block { custom: Some(defined), .. }))) =
-            (&mut row, self.rows[script].first())
+        if let (
+            Step::Block(block),
+            Some(Step::Block(Block {
+                custom: Some(defined),
+                ..
+            })),
+        ) = (&mut row, self.rows[script].first())
         {
             block.visit_mut(&mut |inner| {
-                if inner.opcode == Opcode::Variable && defined.parameters.contains(&inner.inputs[0].name()) {
+                if inner.opcode == Opcode::Variable
+                    && defined.parameters.contains(&inner.inputs[0].name())
+                {
                     inner.opcode = Opcode::Parameter;
                 }
             });
@@ -222,27 +298,61 @@ impl Editor<'_> {
             let line = self.source[..span.start as usize].matches('\n').count() + 1;
             format!("line {line} (`{}`)", excerpt(&self.source[span.range()]))
         };
-        let span_of = |row: &Step| if let Step::Block(block) = row { Some(block.span) } else { None };
-        let first_span = |(script, range): &Site| self.rows[*script][range.clone()].iter().find_map(span_of);
+        let span_of = |row: &Step| {
+            if let Step::Block(block) = row {
+                Some(block.span)
+            } else {
+                None
+            }
+        };
+        let first_span =
+            |(script, range): &Site| self.rows[*script][range.clone()].iter().find_map(span_of);
         let error = match sites.len() {
             1 => return Ok(sites.remove(0)),
             0 => {
-                let absent = wanted.iter().find(|row| self.sites(std::slice::from_ref(row)).is_empty());
+                let absent = wanted
+                    .iter()
+                    .find(|row| self.sites(std::slice::from_ref(row)).is_empty());
                 let kin = |row: &&Step| matches!((row, absent), (Step::Block(a), Some(Step::Block(b))) if a.opcode == b.opcode);
-                let near: Vec<_> =
-                    self.rows.iter().flatten().filter(kin).filter_map(span_of).take(4).map(shown).collect();
+                let near: Vec<_> = self
+                    .rows
+                    .iter()
+                    .flatten()
+                    .filter(kin)
+                    .filter_map(span_of)
+                    .take(4)
+                    .map(shown)
+                    .collect();
                 let hint = match absent.and_then(span_of) {
-                    Some(absent) if near.is_empty() => format!("they have no block like {}", shown(absent)),
-                    Some(absent) => format!("they have no {}, only {}", shown(absent), near.join(", ")),
-                    None => "they have each of its blocks, but not one after another like this".to_owned(),
+                    Some(absent) if near.is_empty() => {
+                        format!("they have no block like {}", shown(absent))
+                    }
+                    Some(absent) => {
+                        format!("they have no {}, only {}", shown(absent), near.join(", "))
+                    }
+                    None => "they have each of its blocks, but not one after another like this"
+                        .to_owned(),
                 };
-                let error = Diagnostic::error(span, "this edit matches no place in the scripts that it starts from");
+                let error = Diagnostic::error(
+                    span,
+                    "this edit matches no place in the scripts that it starts from",
+                );
                 error.hint(hint + "; for new blocks, name a new `@script`, or add `replace=true`")
             }
             count => {
-                let places: Vec<_> = sites.iter().filter_map(first_span).take(10).map(shown).collect();
-                let error = Diagnostic::error(span, format!("this edit matches {count} places: {}", places.join(", ")));
-                error.hint("tell them apart with `-` and `+` lines, and an unmarked line before or after")
+                let places: Vec<_> = sites
+                    .iter()
+                    .filter_map(first_span)
+                    .take(10)
+                    .map(shown)
+                    .collect();
+                let error = Diagnostic::error(
+                    span,
+                    format!("this edit matches {count} places: {}", places.join(", ")),
+                );
+                error.hint(
+                    "tell them apart with `-` and `+` lines, and an unmarked line before or after",
+                )
             }
         };
         Err(error.code(Code::Edit))

@@ -1,4 +1,5 @@
-//! Puts a target's script groups together. A variant's group adds to, replaces or edits those that it inherits.
+//! Puts a target's script groups together. A variant's group adds to, replaces or edits those that
+//! it inherits.
 
 use std::ops::Range;
 
@@ -31,13 +32,28 @@ struct Assembled {
 
 impl Assembled {
     fn new(group: &Group, scripts: Vec<Script>) -> Assembled {
-        Assembled { name: group.name.clone(), idle: group.idle, generation: group.generation, scripts }
+        Assembled {
+            name: group.name.clone(),
+            idle: group.idle,
+            generation: group.generation,
+            scripts,
+        }
     }
 }
 
 impl Assembly {
-    pub fn add(&mut self, group: &Group, read: GroupPieces, source: &str, diagnostics: &mut Vec<Diagnostic>) {
-        let GroupPieces { mut pieces, notes, findings } = read;
+    pub fn add(
+        &mut self,
+        group: &Group,
+        read: GroupPieces,
+        source: &str,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        let GroupPieces {
+            mut pieces,
+            notes,
+            findings,
+        } = read;
         self.groups_read += 1;
         self.notes.extend(notes.into_iter().map(|(_, note)| note));
         if pieces.is_empty() && group.role == Role::Usual {
@@ -49,17 +65,30 @@ impl Assembly {
         // The main variant inherits nothing, and may have too many groups to search for each.
         let searched = if group.generation == 0 { &[] } else { &all[..] };
         let first_namesake = searched.iter().position(is_namesake);
-        let has_base = first_namesake.is_some() || group.name.is_empty() && searched.iter().any(is_inherited);
+        let has_base =
+            first_namesake.is_some() || group.name.is_empty() && searched.iter().any(is_inherited);
         if let Some(edit) = Edit::of(&pieces).filter(|_| has_base && group.role == Role::Usual) {
-            for gap in diagnostics[findings].iter_mut().filter(|found| found.code == Code::Omission) {
-                let error = Diagnostic::error(gap.span, "with blocks left out, it is not clear where this edit goes");
+            for gap in diagnostics[findings]
+                .iter_mut()
+                .filter(|found| found.code == Code::Omission)
+            {
+                let error = Diagnostic::error(
+                    gap.span,
+                    "with blocks left out, it is not clear where this edit goes",
+                );
                 *gap = error
                     .hint("take out the `...` and what is above it, and quote the block right before the change")
                     .code(Code::Edit);
             }
             // Lines that name no group may edit any.
-            let edited = all.iter_mut().filter(|old| is_namesake(old) || group.name.is_empty() && is_inherited(old));
-            let added = edit.apply(edited.flat_map(|old| &mut old.scripts).collect(), source, diagnostics);
+            let edited = all
+                .iter_mut()
+                .filter(|old| is_namesake(old) || group.name.is_empty() && is_inherited(old));
+            let added = edit.apply(
+                edited.flat_map(|old| &mut old.scripts).collect(),
+                source,
+                diagnostics,
+            );
             match first_namesake {
                 Some(_) if added.is_empty() => {}
                 Some(at) => all.insert(at + 1, Assembled::new(group, added)),
@@ -79,36 +108,69 @@ impl Assembly {
     }
 
     /// Gives the target its scripts and notes. Says which of its scripts each named group has.
-    pub fn finish(self, target: &mut Target, diagnostics: &mut Vec<Diagnostic>) -> FxHashMap<String, Range<usize>> {
+    pub fn finish(
+        self,
+        target: &mut Target,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> FxHashMap<String, Range<usize>> {
         target.notes = self.notes;
         let mut ranges = FxHashMap::<String, Range<usize>>::default();
-        for Assembled { name, idle, scripts, .. } in self.groups {
+        for Assembled {
+            name,
+            idle,
+            scripts,
+            ..
+        } in self.groups
+        {
             let start = target.scripts.len();
-            target.scripts.extend(scripts.into_iter().flat_map(|script| started(script, idle, diagnostics)));
+            target.scripts.extend(
+                scripts
+                    .into_iter()
+                    .flat_map(|script| started(script, idle, diagnostics)),
+            );
             ranges.entry(name).or_insert(start..start).end = target.scripts.len();
         }
         ranges
     }
 }
 
-/// A script with no hat starts with the green flag. In an idle group none starts, so a hat lies apart from its blocks.
+/// A script with no hat starts with the green flag. In an idle group none starts, so a hat lies
+/// apart from its blocks.
 fn started(mut script: Script, idle: bool, diagnostics: &mut Vec<Diagnostic>) -> Vec<Script> {
-    let Some(first) = script.blocks.first() else { return Vec::new() };
+    let Some(first) = script.blocks.first() else {
+        return Vec::new();
+    };
     match script.hat() {
         Some(hat) if idle && hat.opcode != Opcode::Define && script.blocks.len() > 1 => {
-            let loose = Script { blocks: script.blocks.split_off(1) };
+            let loose = Script {
+                blocks: script.blocks.split_off(1),
+            };
             return vec![script, loose];
         }
         None if !idle && first.opcode.shape().reports() => {
-            let warning = Diagnostic::warning(first.span, "a reporter on a line of its own does nothing");
-            diagnostics.push(warning.hint("put it in a slot of another block").code(Code::LooseBlocks));
+            let warning =
+                Diagnostic::warning(first.span, "a reporter on a line of its own does nothing");
+            diagnostics.push(
+                warning
+                    .hint("put it in a slot of another block")
+                    .code(Code::LooseBlocks),
+            );
         }
         None if !idle => {
             diagnostics.push(
-                Diagnostic::reading(first.span, "these blocks have no hat, so they start with the green flag")
-                    .code(Code::LooseBlocks),
+                Diagnostic::reading(
+                    first.span,
+                    "these blocks have no hat, so they start with the green flag",
+                )
+                .code(Code::LooseBlocks),
             );
-            script.blocks.insert(0, Block { span: first.span, ..Block::new(Opcode::WhenFlag, []) });
+            script.blocks.insert(
+                0,
+                Block {
+                    span: first.span,
+                    ..Block::new(Opcode::WhenFlag, [])
+                },
+            );
         }
         _ => {}
     }

@@ -1,7 +1,9 @@
-//! Reads a variant from where the reading of its parent has ended, so that a chain of variants takes time in proportion.
+//! Reads a variant from where the reading of its parent has ended, so that a chain of variants
+//! takes time in proportion.
 //!
-//! That is sound only while the variant changes the meaning of no inherited line. Where it may, because it defines a
-//! custom block, say, or sets a name that an inherited line has looked for, all its lines are read afresh.
+//! That is sound only while the variant changes the meaning of no inherited line. Where it may,
+//! because it defines a custom block, say, or sets a name that an inherited line has looked for,
+//! all its lines are read afresh.
 
 use rustc_hash::FxHashSet;
 
@@ -38,10 +40,15 @@ impl Lineage {
         if let Some(parent) = parent {
             self.0[parent].unread_children += 1;
         }
-        self.0.push(Member { parent, unread_children: 0, kept: None });
+        self.0.push(Member {
+            parent,
+            unread_children: 0,
+            kept: None,
+        });
     }
 
-    /// The nearest ancestor of a chapter that has been kept, and the chapters that lead from there to it, in order.
+    /// The nearest ancestor of a chapter that has been kept, and the chapters that lead from there
+    /// to it, in order.
     pub fn path_to(&mut self, mut at: usize) -> (Option<(Draft, Scripts)>, Vec<usize>) {
         let mut path = vec![at];
         let mut inherited = None;
@@ -68,7 +75,11 @@ impl Lineage {
 
 impl Member {
     fn hand_down(&mut self) -> Option<(Draft, Scripts)> {
-        let kept = if self.unread_children > 1 { self.kept.clone()? } else { self.kept.take()? };
+        let kept = if self.unread_children > 1 {
+            self.kept.clone()?
+        } else {
+            self.kept.take()?
+        };
         self.unread_children -= 1;
         Some(*kept)
     }
@@ -76,21 +87,39 @@ impl Member {
 
 impl Scripts {
     /// Reads a draft's lines: only those beyond the `inherited`, if that will do.
-    pub fn read(source: &str, draft: &mut Draft, inherited: Option<Scripts>, found: &mut Vec<Diagnostic>) -> Scripts {
+    pub fn read(
+        source: &str,
+        draft: &mut Draft,
+        inherited: Option<Scripts>,
+        found: &mut Vec<Diagnostic>,
+    ) -> Scripts {
         let reported = found.len();
-        let (mut scripts, pieces) = match inherited.and_then(|scripts| scripts.go_on(source, draft, found)) {
-            Some(read) => read,
-            None => {
-                // What was wrong with the lines is found again, unless it is that they are too many.
-                if !draft.tally.is_past_a_limit() {
-                    found.truncate(reported);
-                    draft.tally.forget_scripts();
+        let (mut scripts, pieces) =
+            match inherited.and_then(|scripts| scripts.go_on(source, draft, found)) {
+                Some(read) => read,
+                None => {
+                    // What was wrong with the lines is found again, unless it is that they are too
+                    // many.
+                    if !draft.tally.is_past_a_limit() {
+                        found.truncate(reported);
+                        draft.tally.forget_scripts();
+                    }
+                    let (reader, pieces) = read_afresh(source, draft, declared_scope(draft), found);
+                    (
+                        Scripts {
+                            reader,
+                            assemblies: vec![Assembly::default(); draft.sections.len()],
+                        },
+                        pieces,
+                    )
                 }
-                let (reader, pieces) = read_afresh(source, draft, declared_scope(draft), found);
-                (Scripts { reader, assemblies: vec![Assembly::default(); draft.sections.len()] }, pieces)
-            }
-        };
-        for ((assembly, section), pieces) in scripts.assemblies.iter_mut().zip(&draft.sections).zip(pieces) {
+            };
+        for ((assembly, section), pieces) in scripts
+            .assemblies
+            .iter_mut()
+            .zip(&draft.sections)
+            .zip(pieces)
+        {
             for (group, read) in section.groups[assembly.groups_read..].iter().zip(pieces) {
                 assembly.add(group, read, source, found);
             }
@@ -105,12 +134,19 @@ impl Scripts {
         draft: &mut Draft,
         found: &mut Vec<Diagnostic>,
     ) -> Option<(Scripts, Vec<Vec<GroupPieces>>)> {
-        if self.reader.widen(&declared_scope(draft), target_scopes(draft)) == Readings::Stale {
+        if self
+            .reader
+            .widen(&declared_scope(draft), target_scopes(draft))
+            == Readings::Stale
+        {
             return None;
         }
-        self.assemblies.resize_with(draft.sections.len(), Assembly::default);
+        self.assemblies
+            .resize_with(draft.sections.len(), Assembly::default);
         let sections = draft.sections.iter().zip(&self.assemblies);
-        let lines = sections.map(|(section, assembly)| lines_of(&section.groups[assembly.groups_read..])).collect();
+        let lines = sections
+            .map(|(section, assembly)| lines_of(&section.groups[assembly.groups_read..]))
+            .collect();
         let survey = self.reader.survey(source, lines, &mut draft.tally, found);
         if survey.earlier == Readings::Stale {
             return None;
@@ -120,14 +156,32 @@ impl Scripts {
     }
 
     /// Gives the project its monitors, which are read among the names that the scripts use.
-    pub fn add_monitors(&self, source: &str, sections: &[Section], project: &mut Project, found: &mut Vec<Diagnostic>) {
-        for ((target, section), names) in project.targets.iter_mut().zip(sections).zip(&self.reader.targets) {
-            let scope = Scope { source, file: &self.reader.file, target: names, definition: None };
+    pub fn add_monitors(
+        &self,
+        source: &str,
+        sections: &[Section],
+        project: &mut Project,
+        found: &mut Vec<Diagnostic>,
+    ) {
+        for ((target, section), names) in project
+            .targets
+            .iter_mut()
+            .zip(sections)
+            .zip(&self.reader.targets)
+        {
+            let scope = Scope {
+                source,
+                file: &self.reader.file,
+                target: names,
+                definition: None,
+            };
             // A later monitor of the same reporter takes the place of an earlier one.
             let mut seen = FxHashSet::default();
             for declaration in section.monitors.iter().rev() {
                 match monitors::read(declaration, scope, found) {
-                    Ok(monitor) if seen.insert(identity(&monitor.reporter)) => target.monitors.push(monitor),
+                    Ok(monitor) if seen.insert(identity(&monitor.reporter)) => {
+                        target.monitors.push(monitor)
+                    }
                     Ok(_) => {}
                     Err(error) => found.push(error),
                 }
@@ -151,7 +205,11 @@ pub fn read_afresh(
     found: &mut Vec<Diagnostic>,
 ) -> (Reader, Vec<Vec<GroupPieces>>) {
     let mut reader = Reader::new(declared, target_scopes(draft));
-    let lines = draft.sections.iter().map(|section| lines_of(&section.groups)).collect();
+    let lines = draft
+        .sections
+        .iter()
+        .map(|section| lines_of(&section.groups))
+        .collect();
     let survey = reader.survey(source, lines, &mut draft.tally, found);
     let pieces = reader.build(source, survey, &mut draft.tally, found);
     (reader, pieces)

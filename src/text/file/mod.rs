@@ -91,14 +91,18 @@ impl Chapter {
     fn variant_name(&self) -> Option<&str> {
         match &self.heading {
             None => Some(MAIN),
-            Some(heading) => {
-                heading.name.as_ref().filter(|_| heading.keyword == Keyword::Variant).map(|name| name.text.as_str())
-            }
+            Some(heading) => heading
+                .name
+                .as_ref()
+                .filter(|_| heading.keyword == Keyword::Variant)
+                .map(|name| name.text.as_str()),
         }
     }
 
     fn varies(&self) -> bool {
-        self.entries.iter().any(|entry| entry.declares(Keyword::Vary).is_some())
+        self.entries
+            .iter()
+            .any(|entry| entry.declares(Keyword::Vary).is_some())
     }
 }
 
@@ -109,16 +113,31 @@ impl<'a> Document<'a> {
         let mut tally = Tally::default();
         let entries = outline::read(&source.text, &mut tally, &mut diagnostics);
         let entries = include::include(entries, source, files, &mut diagnostics);
-        Document { tally, ..Document::of_entries(&source.text, files, entries, diagnostics) }
+        Document {
+            tally,
+            ..Document::of_entries(&source.text, files, entries, diagnostics)
+        }
     }
 
     /// A lesson page, as a project whose one sprite has all of its scripts.
     pub fn of_page(source: &'a Source, kind: PageKind, files: &'a dyn Files) -> Document<'a> {
         let mut page = pages::Page::read(&source.text, kind);
         page.warnings.extend(page.lack_of_scripts());
-        let entries = page.pieces.iter().flat_map(|piece| outline::entries_of(piece)).collect();
-        let origin = if kind == PageKind::Plain { Origin::Typed } else { Origin::Drawn };
-        Document { pieces: page.pieces, origin, ..Document::of_entries(&source.text, files, entries, page.warnings) }
+        let entries = page
+            .pieces
+            .iter()
+            .flat_map(|piece| outline::entries_of(piece))
+            .collect();
+        let origin = if kind == PageKind::Plain {
+            Origin::Typed
+        } else {
+            Origin::Drawn
+        };
+        Document {
+            pieces: page.pieces,
+            origin,
+            ..Document::of_entries(&source.text, files, entries, page.warnings)
+        }
     }
 
     fn of_entries(
@@ -127,7 +146,10 @@ impl<'a> Document<'a> {
         entries: Vec<Entry>,
         diagnostics: Vec<Diagnostic>,
     ) -> Document<'a> {
-        let chapters = vec![Chapter { heading: None, entries: Vec::new() }];
+        let chapters = vec![Chapter {
+            heading: None,
+            entries: Vec::new(),
+        }];
         let mut document = Document {
             source,
             files,
@@ -144,14 +166,20 @@ impl<'a> Document<'a> {
         document.lineage.add(None);
         for entry in entries {
             match entry {
-                Entry::Declaration(alias) if alias.keyword == Keyword::Alias => document.aliases.push(*alias),
-                Entry::Declaration(heading) if matches!(heading.keyword, Keyword::Variant | Keyword::Test) => {
+                Entry::Declaration(alias) if alias.keyword == Keyword::Alias => {
+                    document.aliases.push(*alias)
+                }
+                Entry::Declaration(heading)
+                    if matches!(heading.keyword, Keyword::Variant | Keyword::Test) =>
+                {
                     document.begin_chapter(*heading);
                 }
                 entry => {
                     let last = document.chapters.len() - 1;
                     let in_test = document.chapters[last].variant_name().is_none();
-                    document.diagnostics.extend(test_file::misplaced(&entry).filter(|_| in_test));
+                    document
+                        .diagnostics
+                        .extend(test_file::misplaced(&entry).filter(|_| in_test));
                     document.chapters[last].entries.push(entry);
                 }
             }
@@ -163,11 +191,19 @@ impl<'a> Document<'a> {
         let checked = self.check_heading(&heading);
         self.diagnostics.extend(checked.err());
         let named = heading.get("from", |parent| parent.copy()).ok().flatten();
-        let parent = named.and_then(|parent| self.chapter(&parent.text)).unwrap_or(0);
-        self.lineage.add((heading.keyword == Keyword::Variant).then_some(parent));
-        let chapter = Chapter { heading: Some(heading), entries: Vec::new() };
+        let parent = named
+            .and_then(|parent| self.chapter(&parent.text))
+            .unwrap_or(0);
+        self.lineage
+            .add((heading.keyword == Keyword::Variant).then_some(parent));
+        let chapter = Chapter {
+            heading: Some(heading),
+            entries: Vec::new(),
+        };
         if let Some(name) = chapter.variant_name() {
-            self.places.entry(name.to_owned()).or_insert(self.chapters.len());
+            self.places
+                .entry(name.to_owned())
+                .or_insert(self.chapters.len());
         }
         self.chapters.push(chapter);
     }
@@ -180,11 +216,20 @@ impl<'a> Document<'a> {
             return Err(draft::twice(name));
         }
         heading.allow(&["from"])?;
-        let Some(parent) = heading.get("from", |parent| parent.copy())? else { return Ok(()) };
-        let error = |what: &str| Diagnostic::error(parent.span, format!("`{}` {what}", excerpt(&parent.text)));
+        let Some(parent) = heading.get("from", |parent| parent.copy())? else {
+            return Ok(());
+        };
+        let error = |what: &str| {
+            Diagnostic::error(parent.span, format!("`{}` {what}", excerpt(&parent.text)))
+        };
         match self.chapter(&parent.text) {
-            None => Err(error("is no variant above this one").suggest(&parent.text, self.variant_names())),
-            Some(at) if self.chapters[at].varies() => Err(error("has `@vary`, so it is several variants")),
+            None => {
+                Err(error("is no variant above this one")
+                    .suggest(&parent.text, self.variant_names()))
+            }
+            Some(at) if self.chapters[at].varies() => {
+                Err(error("has `@vary`, so it is several variants"))
+            }
             Some(_) => Ok(()),
         }
     }
@@ -195,13 +240,20 @@ impl<'a> Document<'a> {
 
     /// As they are declared, so that one with `@vary` is listed once.
     pub fn variant_names(&self) -> Vec<&str> {
-        self.chapters.iter().filter_map(Chapter::variant_name).collect()
+        self.chapters
+            .iter()
+            .filter_map(Chapter::variant_name)
+            .collect()
     }
 
-    /// Those that a name stands for: one, or with `@vary` one for each value. None if there is no such name.
-    /// Once the variants that have been asked for are past the limit, which is an error, it gives no more.
+    /// Those that a name stands for: one, or with `@vary` one for each value. None if there is no
+    /// such name. Once the variants that have been asked for are past the limit, which is an error,
+    /// it gives no more.
     pub fn variants(&mut self, name: &str) -> Option<Vec<Variant>> {
-        let family = || name.match_indices(": ").find_map(|(end, _)| self.chapter(&name[..end]));
+        let family = || {
+            name.match_indices(": ")
+                .find_map(|(end, _)| self.chapter(&name[..end]))
+        };
         let at = self.chapter(name).or_else(family)?;
         if size::check_variants(self.given, Span::default()).is_err() {
             return Some(Vec::new());
@@ -210,9 +262,16 @@ impl<'a> Document<'a> {
         if self.chapter(name).is_none() {
             variants = vec![variants.into_iter().find(|variant| variant.name == name)?];
         }
-        self.given += variants.iter().map(|variant| size::in_blocks(&variant.project)).sum::<usize>();
-        let span = self.chapters[at].heading.as_ref().map_or(Span::default(), |heading| heading.span);
-        self.diagnostics.extend(size::check_variants(self.given, span).err());
+        self.given += variants
+            .iter()
+            .map(|variant| size::in_blocks(&variant.project))
+            .sum::<usize>();
+        let span = self.chapters[at]
+            .heading
+            .as_ref()
+            .map_or(Span::default(), |heading| heading.span);
+        self.diagnostics
+            .extend(size::check_variants(self.given, span).err());
         Some(variants)
     }
 
@@ -237,17 +296,24 @@ impl<'a> Document<'a> {
         (test_file::tests(self, main), test_file::aliases(self))
     }
 
-    /// All that is wrong with what has been read, and the readings that were made, in the order of the text.
+    /// All that is wrong with what has been read, and the readings that were made, in the order of
+    /// the text.
     pub fn finish(mut self) -> Vec<Diagnostic> {
         Diagnostic::tidy(&mut self.diagnostics);
-        hints::javascript(self.source, &self.diagnostics).map_or(self.diagnostics, |error| vec![error])
+        hints::javascript(self.source, &self.diagnostics)
+            .map_or(self.diagnostics, |error| vec![error])
     }
 
     /// What the main variant starts from.
     fn blank_draft(&mut self) -> Draft {
         Draft::blank(
             self.tally,
-            bullets::find(&self.chapters[0].entries, self.source, self.origin, &mut self.diagnostics),
+            bullets::find(
+                &self.chapters[0].entries,
+                self.source,
+                self.origin,
+                &mut self.diagnostics,
+            ),
         )
     }
 
@@ -259,9 +325,19 @@ impl<'a> Document<'a> {
             None => (self.blank_draft(), None),
         };
         for chapter in path {
-            let start = if chapter == 0 { draft } else { draft.inherited() };
+            let start = if chapter == 0 {
+                draft
+            } else {
+                draft.inherited()
+            };
             let entries = self.chapters[chapter].entries.iter();
-            draft = draft::read(self.source, entries, start, self.files, &mut self.diagnostics);
+            draft = draft::read(
+                self.source,
+                entries,
+                start,
+                self.files,
+                &mut self.diagnostics,
+            );
             if draft.has_removed {
                 scripts = None;
             }
@@ -273,9 +349,18 @@ impl<'a> Document<'a> {
     fn read_variants(&mut self, at: usize) -> Vec<Variant> {
         let (mut draft, scripts) = self.read_chapter(at);
         let mut project = draft.project.clone();
-        scripts.add_monitors(self.source, &draft.sections, &mut project, &mut self.diagnostics);
+        scripts.add_monitors(
+            self.source,
+            &draft.sections,
+            &mut project,
+            &mut self.diagnostics,
+        );
         let file = &scripts.reader.file;
-        let dialect = Dialect { languages: file.languages, colors: file.colors.clone(), language: file.main_language };
+        let dialect = Dialect {
+            languages: file.languages,
+            colors: file.colors.clone(),
+            language: file.main_language,
+        };
         let varies = std::mem::take(&mut draft.varies);
         let redeclared = std::mem::take(&mut draft.redeclared);
         let assemblies = if self.lineage.has_unread_children(at) {
@@ -290,23 +375,49 @@ impl<'a> Document<'a> {
             named_groups.push(assembly.finish(target, &mut self.diagnostics));
         }
         project.complete();
-        let overwritten = redeclared.iter().filter_map(|(owner, name)| vary::overwritten(&project, *owner, name));
+        let overwritten = redeclared
+            .iter()
+            .filter_map(|(owner, name)| vary::overwritten(&project, *owner, name));
         self.diagnostics.extend(overwritten);
-        let vary = |VaryLine { declaration, target, group }: &VaryLine| {
+        let vary = |VaryLine {
+                        declaration,
+                        target,
+                        group,
+                    }: &VaryLine| {
             let scripts = |(target, group): (usize, &String)| {
-                let missing =
-                    || Diagnostic::error(declaration.span, format!("there is no script `{}` to vary", excerpt(group)));
+                let missing = || {
+                    Diagnostic::error(
+                        declaration.span,
+                        format!("there is no script `{}` to vary", excerpt(group)),
+                    )
+                };
                 named_groups[target].get(group).cloned().ok_or_else(missing)
             };
             Vary::read(
                 declaration,
-                Reach { target: *target, scripts: target.zip(group.as_ref()).map(scripts).transpose()? },
+                Reach {
+                    target: *target,
+                    scripts: target.zip(group.as_ref()).map(scripts).transpose()?,
+                },
             )
         };
         let varies: Result<Vec<_>, _> = varies.iter().map(vary).collect();
-        self.diagnostics.extend(varies.iter().flatten().filter_map(|vary| vary.doubt(&project)));
-        let name = self.chapters[at].variant_name().unwrap_or_default().to_owned();
-        let variant = Variant { name, project, dialect, varied: Vec::new() };
+        self.diagnostics.extend(
+            varies
+                .iter()
+                .flatten()
+                .filter_map(|vary| vary.doubt(&project)),
+        );
+        let name = self.chapters[at]
+            .variant_name()
+            .unwrap_or_default()
+            .to_owned();
+        let variant = Variant {
+            name,
+            project,
+            dialect,
+            varied: Vec::new(),
+        };
         if varies.as_ref().is_ok_and(Vec::is_empty) {
             return vec![variant];
         }
@@ -319,23 +430,46 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// Every script in reading order, whatever its mistakes: with its removed lines, and with no hat added.
+    /// Every script in reading order, whatever its mistakes: with its removed lines, and with no
+    /// hat added.
     pub fn scripts_as_written(&mut self) -> Vec<Script> {
-        let groups = self.read_as_written(ColorNames::Resolved).1.into_iter().flatten();
-        let mut scripts: Vec<Script> =
-            groups.flat_map(|group| nesting::scripts(group.pieces, &mut self.diagnostics)).collect();
+        let groups = self
+            .read_as_written(ColorNames::Resolved)
+            .1
+            .into_iter()
+            .flatten();
+        let mut scripts: Vec<Script> = groups
+            .flat_map(|group| nesting::scripts(group.pieces, &mut self.diagnostics))
+            .collect();
         scripts.sort_by_key(|script| script.blocks[0].span.start);
         scripts
     }
 
     /// The whole file as one project, with its variants' and its tests' lines where they stand.
-    pub(super) fn read_as_written(&mut self, color_names: ColorNames) -> (Draft, Vec<Vec<GroupPieces>>, FileScope) {
+    pub(super) fn read_as_written(
+        &mut self,
+        color_names: ColorNames,
+    ) -> (Draft, Vec<Vec<GroupPieces>>, FileScope) {
         let blank = self.blank_draft();
         let entries = self.chapters.iter().flat_map(|chapter| &chapter.entries);
-        let mut draft = draft::read(self.source, entries, blank, self.files, &mut self.diagnostics);
-        let testing = self.chapters.iter().any(|chapter| chapter.variant_name().is_none());
-        let declared = FileScope { testing, color_names, ..lineage::declared_scope(&draft) };
-        let (reader, groups) = lineage::read_afresh(self.source, &mut draft, declared, &mut self.diagnostics);
+        let mut draft = draft::read(
+            self.source,
+            entries,
+            blank,
+            self.files,
+            &mut self.diagnostics,
+        );
+        let testing = self
+            .chapters
+            .iter()
+            .any(|chapter| chapter.variant_name().is_none());
+        let declared = FileScope {
+            testing,
+            color_names,
+            ..lineage::declared_scope(&draft)
+        };
+        let (reader, groups) =
+            lineage::read_afresh(self.source, &mut draft, declared, &mut self.diagnostics);
         (draft, groups, reader.file)
     }
 }

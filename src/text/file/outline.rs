@@ -40,7 +40,8 @@ pub fn read(source: &str, tally: &mut Tally, diagnostics: &mut Vec<Diagnostic>) 
             gap = Gap::Declaration;
             grid = match Declaration::read(source, span, tally) {
                 Ok(declaration) => {
-                    let takes_rows = matches!(declaration.keyword, Keyword::Pixels | Keyword::Tilemap);
+                    let takes_rows =
+                        matches!(declaration.keyword, Keyword::Pixels | Keyword::Tilemap);
                     entries.push(Entry::Declaration(Box::new(declaration)));
                     takes_rows.then_some(Some(entries.len() - 1))
                 }
@@ -57,12 +58,15 @@ pub fn read(source: &str, tally: &mut Tally, diagnostics: &mut Vec<Diagnostic>) 
             let cells = cells.strip_prefix([' ', '\u{a0}', '\t']).unwrap_or(cells);
             let cells_start = cells.as_ptr().addr() - source.as_ptr().addr();
             match grid.map(|index| index.and_then(|index| entries.get_mut(index))) {
-                Some(Some(Entry::Declaration(declaration))) => {
-                    declaration.rows.push(Span::new(cells_start, cells_start + cells.len()))
-                }
+                Some(Some(Entry::Declaration(declaration))) => declaration
+                    .rows
+                    .push(Span::new(cells_start, cells_start + cells.len())),
                 Some(_) => {}
                 None => {
-                    diagnostics.push(Diagnostic::error(span, "a `|` row belongs under `@pixels` or `@tilemap`"));
+                    diagnostics.push(Diagnostic::error(
+                        span,
+                        "a `|` row belongs under `@pixels` or `@tilemap`",
+                    ));
                     grid = Some(None);
                 }
             }
@@ -75,5 +79,7 @@ pub fn read(source: &str, tally: &mut Tally, diagnostics: &mut Vec<Diagnostic>) 
 }
 
 pub fn entries_of(piece: &PagePiece) -> impl Iterator<Item = Entry> {
-    piece.spaced_lines().map(|(span, gap)| Entry::Line(span, gap))
+    piece
+        .spaced_lines()
+        .map(|(span, gap)| Entry::Line(span, gap))
 }

@@ -17,7 +17,8 @@ use crate::text::size::Tally;
 pub struct Test {
     pub name: String,
     pub span: Span,
-    /// Whose eyes it sees the stage with. Without one it is the project's main sprite, or else the stage.
+    /// Whose eyes it sees the stage with. Without one it is the project's main sprite, or else the
+    /// stage.
     pub sprite: Option<String>,
     /// None is all of them.
     pub variants: Option<Vec<String>>,
@@ -32,8 +33,13 @@ pub struct Test {
 
 /// The error for a declaration that a test cannot have.
 pub fn misplaced(entry: &Entry) -> Option<Diagnostic> {
-    let Entry::Declaration(declaration) = entry else { return None };
-    let message = format!("`@{}` cannot stand under a `@test`", declaration.keyword.word());
+    let Entry::Declaration(declaration) = entry else {
+        return None;
+    };
+    let message = format!(
+        "`@{}` cannot stand under a `@test`",
+        declaration.keyword.word()
+    );
     (declaration.keyword != Keyword::Variable).then(|| {
         Diagnostic::error(declaration.span, message)
             .hint("the project comes before its tests; a test names its sprite with `sprite=`")
@@ -43,15 +49,27 @@ pub fn misplaced(entry: &Entry) -> Option<Diagnostic> {
 /// Each name with the others that it may have.
 pub fn aliases(document: &mut Document<'_>) -> Vec<Vec<String>> {
     let read = |alias: &Declaration| {
-        let missing =
-            || Diagnostic::error(alias.span, "`@alias` needs other names, like `@alias boat = Boot, Sprite1`");
+        let missing = || {
+            Diagnostic::error(
+                alias.span,
+                "`@alias` needs other names, like `@alias boat = Boot, Sprite1`",
+            )
+        };
         let others = &alias.values.as_ref().ok_or_else(missing)?.1;
-        Ok([alias.name()?].into_iter().chain(others).map(|name| name.text.clone()).collect())
+        Ok([alias.name()?]
+            .into_iter()
+            .chain(others)
+            .map(|name| name.text.clone())
+            .collect())
     };
     document
         .aliases
         .iter()
-        .filter_map(|alias| read(alias).map_err(|error| document.diagnostics.push(error)).ok())
+        .filter_map(|alias| {
+            read(alias)
+                .map_err(|error| document.diagnostics.push(error))
+                .ok()
+        })
         .collect()
 }
 
@@ -60,11 +78,23 @@ pub fn tests(document: &mut Document<'_>, main: &Variant) -> Vec<Test> {
     let mut names = rustc_hash::FxHashSet::default();
     let mut tally = document.tally;
     for Chapter { heading, entries } in &document.chapters {
-        let Some(heading) = heading.as_ref().filter(|heading| heading.keyword == Keyword::Test) else { continue };
-        match read(heading, entries, main, document.source, &mut tally, &mut document.diagnostics) {
-            Ok(test) if !names.insert(test.name.clone()) => {
-                document.diagnostics.extend(heading.name.as_ref().map(super::draft::twice))
-            }
+        let Some(heading) = heading
+            .as_ref()
+            .filter(|heading| heading.keyword == Keyword::Test)
+        else {
+            continue;
+        };
+        match read(
+            heading,
+            entries,
+            main,
+            document.source,
+            &mut tally,
+            &mut document.diagnostics,
+        ) {
+            Ok(test) if !names.insert(test.name.clone()) => document
+                .diagnostics
+                .extend(heading.name.as_ref().map(super::draft::twice)),
             Ok(test) => tests.push(test),
             Err(error) => document.diagnostics.push(error),
         }
@@ -81,17 +111,38 @@ fn read(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Test, Diagnostic> {
     heading.allow(&["sprite", "variant", "seed", "seeds", "fails", "work"])?;
-    let variants = heading.get("variant", Phrase::copy)?.map_or(MAIN.to_owned(), |names| names.text);
+    let variants = heading
+        .get("variant", Phrase::copy)?
+        .map_or(MAIN.to_owned(), |names| names.text);
     let seed = u64::from(heading.get("seed", Phrase::count)?.unwrap_or(1));
-    let own = entries.iter().filter_map(|entry| entry.declares(Keyword::Variable));
-    let own =
-        own.map(|it| Ok((it.name()?.text.clone(), it.values.as_ref().map_or(Value::ZERO, |(whole, _)| whole.value()))));
+    let own = entries
+        .iter()
+        .filter_map(|entry| entry.declares(Keyword::Variable));
+    let own = own.map(|it| {
+        Ok((
+            it.name()?.text.clone(),
+            it.values
+                .as_ref()
+                .map_or(Value::ZERO, |(whole, _)| whole.value()),
+        ))
+    });
     let mut test = Test {
         name: heading.name()?.text.clone(),
         span: heading.span,
         sprite: heading.get("sprite", Phrase::copy)?.map(|name| name.text),
-        variants: (variants != "all").then(|| variants.split(',').map(|name| name.trim().to_owned()).collect()),
-        seeds: seed..seed + u64::from(heading.get("seeds", Phrase::count)?.unwrap_or(1).clamp(1, 100_000)),
+        variants: (variants != "all").then(|| {
+            variants
+                .split(',')
+                .map(|name| name.trim().to_owned())
+                .collect()
+        }),
+        seeds: seed..seed
+            + u64::from(
+                heading
+                    .get("seeds", Phrase::count)?
+                    .unwrap_or(1)
+                    .clamp(1, 100_000),
+            ),
         fails: heading.get("fails", Phrase::flag)?.unwrap_or(false),
         work: heading.get("work", Phrase::positive)?.unwrap_or(1.0),
         variables: own.collect::<Result<_, Diagnostic>>()?,
@@ -105,29 +156,55 @@ fn read(
         testing: true,
         ..FileScope::of(&project.targets)
     };
-    let sprite = test.sprite.as_ref().map_or(project.main_sprite(), |name| project.sprite_index(name));
-    let mut scope = sprite.map(|sprite| TargetScope::of(&project.targets[sprite])).unwrap_or_default();
+    let sprite = test
+        .sprite
+        .as_ref()
+        .map_or(project.main_sprite(), |name| project.sprite_index(name));
+    let mut scope = sprite
+        .map(|sprite| TargetScope::of(&project.targets[sprite]))
+        .unwrap_or_default();
     for (name, _) in &test.variables {
         scope.declared.insert(Store::Variable, name.clone());
     }
     let lines: Vec<_> = entries
         .iter()
-        .filter_map(|entry| if let Entry::Line(span, _) = entry { Some((*span, Gap::None)) } else { None })
+        .filter_map(|entry| {
+            if let Entry::Line(span, _) = entry {
+                Some((*span, Gap::None))
+            } else {
+                None
+            }
+        })
         .collect();
     let mut reader = Reader::new(file, vec![scope]);
     let mut found = Vec::new();
     let survey = reader.survey(source, vec![vec![&lines[..]]], tally, &mut found);
-    let groups = reader.build(source, survey, tally, &mut found).into_iter().flatten();
+    let groups = reader
+        .build(source, survey, tally, &mut found)
+        .into_iter()
+        .flatten();
     test.blocks = groups
         .flat_map(|group| nesting::scripts(group.pieces, diagnostics))
         .flat_map(|mut script| std::mem::take(&mut script.blocks))
         .collect();
     // The names that it uses are those of whatever project it is run on.
-    diagnostics.extend(found.into_iter().filter(|found| found.code != crate::model::diagnostic::Code::UnsetVariable));
-    test.blocks.iter().for_each(|block| block.visit(&mut |inner| diagnostics.extend(unfit(inner))));
-    diagnostics.extend(test.blocks.iter().filter(|block| block.opcode.shape().reports()).map(|block| {
-        Diagnostic::error(block.span, "a reporter on a line of its own checks nothing").hint("write `expect` before it")
-    }));
+    diagnostics.extend(
+        found
+            .into_iter()
+            .filter(|found| found.code != crate::model::diagnostic::Code::UnsetVariable),
+    );
+    test.blocks
+        .iter()
+        .for_each(|block| block.visit(&mut |inner| diagnostics.extend(unfit(inner))));
+    diagnostics.extend(
+        test.blocks
+            .iter()
+            .filter(|block| block.opcode.shape().reports())
+            .map(|block| {
+                Diagnostic::error(block.span, "a reporter on a line of its own checks nothing")
+                    .hint("write `expect` before it")
+            }),
+    );
     Ok(test)
 }
 

@@ -38,7 +38,8 @@ pub fn pair(items: Vec<Item>, source: &str) -> Result<Vec<Item>, Diagnostic> {
     let mut rest = items.into_iter().enumerate().peekable();
     while let Some((at, item)) = rest.next() {
         let (change, depth) = (depth_change(&item), open.len() as i32);
-        let balances = |depth: i32| (depth + reach[at + 1].0..=depth + reach[at + 1].1).contains(&0);
+        let balances =
+            |depth: i32| (depth + reach[at + 1].0..=depth + reach[at + 1].1).contains(&0);
         let compares = change == 0
             || depth + change < 0
             || may_compare[at]
@@ -57,7 +58,11 @@ pub fn pair(items: Vec<Item>, source: &str) -> Result<Vec<Item>, Diagnostic> {
             if open.len() >= limits::NESTING {
                 return Err(too_deep(item.span));
             }
-            open.push((item, std::mem::take(&mut inside), std::mem::replace(&mut clause, Clause::Operands)));
+            open.push((
+                item,
+                std::mem::take(&mut inside),
+                std::mem::replace(&mut clause, Clause::Operands),
+            ));
         } else if let Some((bracket, before, outer)) = open.pop() {
             close(bracket, before, &mut inside, item.span.end);
             clause = outer;
@@ -72,7 +77,14 @@ pub fn pair(items: Vec<Item>, source: &str) -> Result<Vec<Item>, Diagnostic> {
 
 fn close(bracket: Item, before: Vec<Item>, inside: &mut Vec<Item>, end: u32) {
     let group = Group::new(std::mem::replace(inside, before));
-    inside.push(Item { kind: Kind::Angle(group), span: Span { end, ..bracket.span }, ..bracket });
+    inside.push(Item {
+        kind: Kind::Angle(group),
+        span: Span {
+            end,
+            ..bracket.span
+        },
+        ..bracket
+    });
 }
 
 fn depth_change(item: &Item) -> i32 {
@@ -84,36 +96,53 @@ fn depth_change(item: &Item) -> i32 {
 }
 
 fn may_compare(items: &[Item], at: usize) -> bool {
-    let (Some(before), Some(after)) = (items[..at].last(), items.get(at + 1)) else { return false };
-    let starts_operand = after.is_operand() || matches!(after.kind, Kind::Sign(Opcode::Less | Opcode::Subtract));
+    let (Some(before), Some(after)) = (items[..at].last(), items.get(at + 1)) else {
+        return false;
+    };
+    let starts_operand =
+        after.is_operand() || matches!(after.kind, Kind::Sign(Opcode::Less | Opcode::Subtract));
     // A few hats compare after a word: `when distance < (5)`.
-    let spaced_after_word =
-        matches!(before.kind, Kind::Word) && items[at].spaced && after.spaced && depth_change(&items[at]) > 0;
+    let spaced_after_word = matches!(before.kind, Kind::Word)
+        && items[at].spaced
+        && after.spaced
+        && depth_change(&items[at]) > 0;
     starts_operand && (before.is_operand() || depth_change(before) < 0 || spaced_after_word)
 }
 
-fn looks_like_comparing(sign: &Item, spaced_after: bool, before: Option<&Item>, clause: Clause, depth: i32) -> bool {
+fn looks_like_comparing(
+    sign: &Item,
+    spaced_after: bool,
+    before: Option<&Item>,
+    clause: Clause,
+    depth: i32,
+) -> bool {
     if !before.is_some_and(Item::is_operand) || (depth > 0 && clause == Clause::Compared) {
         return false;
     }
     match (sign.spaced, spaced_after) {
         (true, true) => true,
-        (false, true) if before.is_some_and(|before| matches!(before.kind, Kind::Angle(_))) => false,
+        (false, true) if before.is_some_and(|before| matches!(before.kind, Kind::Angle(_))) => {
+            false
+        }
         _ => depth > 0 && clause == Clause::Operands,
     }
 }
 
 impl Clause {
     fn after(self, item: &Item, before: Option<&Item>, source: &str) -> Clause {
-        let after_condition =
-            self == Clause::Compared || before.is_some_and(|before| matches!(before.kind, Kind::Angle(_)));
+        let after_condition = self == Clause::Compared
+            || before.is_some_and(|before| matches!(before.kind, Kind::Angle(_)));
         match &item.kind {
             Kind::Sign(Opcode::Less | Opcode::Greater | Opcode::Equals) => Clause::Compared,
             Kind::Word if item.text(source) == "mod" => self,
             // An `and` or an `or`, in whatever language, starts afresh.
             Kind::Word if after_condition => Clause::Operands,
             Kind::Word => Clause::Worded,
-            Kind::Round(group) if escape::without_arrow(text_of(&group.items, source)).is_some() => Clause::Worded,
+            Kind::Round(group)
+                if escape::without_arrow(text_of(&group.items, source)).is_some() =>
+            {
+                Clause::Worded
+            }
             _ => self,
         }
     }

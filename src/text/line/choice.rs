@@ -21,12 +21,25 @@ pub fn is_possible(found: &Match, items: &[Item], scope: Scope<'_>) -> bool {
 
 /// Whether each slot holds what it is meant for.
 pub fn suits_its_slots(found: &Match, items: &[Item], scope: Scope<'_>) -> bool {
-    let Meaning::Block(opcode) = found.spelling.meaning else { return true };
+    let Meaning::Block(opcode) = found.spelling.meaning else {
+        return true;
+    };
     let suits = |(position, filling): (usize, &Filling)| {
-        let (kind, items) = (opcode.spec().slots[found.spelling.slot(position)].kind, &items[filling.items.clone()]);
-        let is_condition = matches!(items, [Item { kind: Kind::Angle(_), .. }]);
-        let is_hex = matches!(Written::of(items, scope), Written::Text(text) if text.starts_with('#'));
-        let is_item = matches!(Written::of(items, scope), Written::Item(text) if !is_numeric(&text));
+        let (kind, items) = (
+            opcode.spec().slots[found.spelling.slot(position)].kind,
+            &items[filling.items.clone()],
+        );
+        let is_condition = matches!(
+            items,
+            [Item {
+                kind: Kind::Angle(_),
+                ..
+            }]
+        );
+        let is_hex =
+            matches!(Written::of(items, scope), Written::Text(text) if text.starts_with('#'));
+        let is_item =
+            matches!(Written::of(items, scope), Written::Item(text) if !is_numeric(&text));
         is_condition == (kind == SlotKind::Condition)
             && (!is_hex || kind == SlotKind::Color)
             && (!is_item || kind.menu().is_some())
@@ -34,7 +47,8 @@ pub fn suits_its_slots(found: &Match, items: &[Item], scope: Scope<'_>) -> bool 
                 || !matches!(Written::of(items, scope), Written::Number(_))
                 || matches!(kind.menu(), Some(Menu::Position | Menu::Note)))
     };
-    found.slots.iter().enumerate().all(suits) && penalty(found, items, scope).is_some_and(|penalty| penalty < MISFIT)
+    found.slots.iter().enumerate().all(suits)
+        && penalty(found, items, scope).is_some_and(|penalty| penalty < MISFIT)
 }
 
 /// Another block that the same items could be.
@@ -66,12 +80,18 @@ impl Rank {
         let penalty = penalty(found, items, scope)?;
         let spoken = scope.file.languages | Languages::ENGLISH;
         Some(Rank {
-            overridden: overrides.category.is_some_and(|wanted| wanted != category(found)),
+            overridden: overrides
+                .category
+                .is_some_and(|wanted| wanted != category(found)),
             misfit: penalty >= MISFIT,
             yields_to_core: yields_to_core(found, items, scope),
             penalty,
             foreign: !found.spelling.languages.meets(spoken),
-            operators: found.slots.iter().filter(|slot| slot.loosest < Precedence::Operand).count(),
+            operators: found
+                .slots
+                .iter()
+                .filter(|slot| slot.loosest < Precedence::Operand)
+                .count(),
             lacks_the_sign: lacks_the_sign(found, items, scope),
             hidden: opcode(found).is_some_and(Opcode::is_hidden),
             earlier: !found.spelling.is_current(spoken),
@@ -81,7 +101,12 @@ impl Rank {
 
     /// What is left without the grounds that only make one block likelier than another.
     fn firm_grounds(self) -> Rank {
-        Rank { yields_to_core: false, penalty: 0, translated: false, ..self }
+        Rank {
+            yields_to_core: false,
+            penalty: 0,
+            translated: false,
+            ..self
+        }
     }
 }
 
@@ -95,20 +120,28 @@ pub fn best<'m>(
     if let [only] = matches {
         return Some((only, None));
     }
-    let mut ranked: Vec<_> =
-        matches.iter().filter_map(|found| Some((Rank::of(found, items, overrides, scope)?, found))).collect();
+    let mut ranked: Vec<_> = matches
+        .iter()
+        .filter_map(|found| Some((Rank::of(found, items, overrides, scope)?, found)))
+        .collect();
     ranked.sort_by_key(|(rank, found)| (*rank, found.spelling.meaning));
     let (&(rank, first), rest) = ranked.split_first()?;
     for &(other_rank, other) in rest {
         // Several devices have a `when tilted`; offline they all do the same.
-        if other_rank.misfit || other.spelling.meaning == first.spelling.meaning || needs_a_device(other) {
+        if other_rank.misfit
+            || other.spelling.meaning == first.spelling.meaning
+            || needs_a_device(other)
+        {
             continue;
         }
         if other_rank == rank {
             return Some((first, Some(Rival::Equal(other))));
         }
         let is_as_likely = other_rank.penalty <= rank.penalty + 1;
-        if other_rank.firm_grounds() == rank.firm_grounds() && is_as_likely && is_open(first, other, items, scope) {
+        if other_rank.firm_grounds() == rank.firm_grounds()
+            && is_as_likely
+            && is_open(first, other, items, scope)
+        {
             return Some((first, Some(Rival::Fair(other))));
         }
     }
@@ -120,18 +153,26 @@ fn is_open(first: &Match, other: &Match, items: &[Item], scope: Scope<'_>) -> bo
     if let Some((store, name)) = stored_name(first, items, scope) {
         let is_another_kind = match stored_name(other, items, scope) {
             Some((other_store, _)) => other_store != store,
-            None => category(other) == Category::Pen && menu_item(Menu::PenPart, &name, scope.file.languages).is_some(),
+            None => {
+                category(other) == Category::Pen
+                    && menu_item(Menu::PenPart, &name, scope.file.languages).is_some()
+            }
         };
         if is_another_kind && !scope.knows(store, &name) {
             return true;
         }
     }
     let is_computed = |slot: &Filling| {
-        matches!(Written::of(&items[slot.items.clone()], scope), Written::Name(..) | Written::Reporter(_))
+        matches!(
+            Written::of(&items[slot.items.clone()], scope),
+            Written::Name(..) | Written::Reporter(_)
+        )
     };
     match (opcode(first), opcode(other)) {
         (Some(Opcode::Item), Some(Opcode::ItemNumber)) => true,
-        (Some(Opcode::TouchingColor), Some(Opcode::Touching)) => first.slots.iter().all(is_computed),
+        (Some(Opcode::TouchingColor), Some(Opcode::Touching)) => {
+            first.slots.iter().all(is_computed)
+        }
         _ => first.slots.is_empty(),
     }
 }
@@ -139,14 +180,25 @@ fn is_open(first: &Match, other: &Match, items: &[Item], scope: Scope<'_>) -> bo
 /// The variable or list that a match names in a menu.
 pub fn stored_name(found: &Match, items: &[Item], scope: Scope<'_>) -> Option<(Store, String)> {
     let slots = opcode(found)?.spec().slots;
-    found.slots.iter().enumerate().find_map(|(position, filling)| {
-        let store = Store::of_menu(slots[found.spelling.slot(position)].kind.menu()?)?;
-        Some((store, Written::of(&items[filling.items.clone()], scope).label()?))
-    })
+    found
+        .slots
+        .iter()
+        .enumerate()
+        .find_map(|(position, filling)| {
+            let store = Store::of_menu(slots[found.spelling.slot(position)].kind.menu()?)?;
+            Some((
+                store,
+                Written::of(&items[filling.items.clone()], scope).label()?,
+            ))
+        })
 }
 
 fn opcode(found: &Match) -> Option<Opcode> {
-    if let Meaning::Block(opcode) = found.spelling.meaning { Some(opcode) } else { None }
+    if let Meaning::Block(opcode) = found.spelling.meaning {
+        Some(opcode)
+    } else {
+        None
+    }
 }
 
 fn needs_a_device(found: &Match) -> bool {
@@ -155,20 +207,28 @@ fn needs_a_device(found: &Match) -> bool {
 
 /// The pen and the music are as common in lessons as the core blocks, and a device is rare.
 fn yields_to_core(found: &Match, items: &[Item], scope: Scope<'_>) -> bool {
-    if matches!(opcode(found), Some(Opcode::SetPenPart | Opcode::ChangePenPart)) {
+    if matches!(
+        opcode(found),
+        Some(Opcode::SetPenPart | Opcode::ChangePenPart)
+    ) {
         // Some languages word these as they word a variable's blocks. Only the pen's menu is round.
         let is_round_menu = |slot: &Filling| {
             let items = &items[slot.items.clone()];
-            matches!(items[0].kind, Kind::Round(_)) && matches!(Written::of(items, scope), Written::Item(_))
+            matches!(items[0].kind, Kind::Round(_))
+                && matches!(Written::of(items, scope), Written::Item(_))
         };
         return !found.slots.iter().any(is_round_menu);
     }
     category(found).is_extension() && !matches!(category(found), Category::Pen | Category::Music)
 }
 
-/// Keys leave out punctuation, but a closing `?` or `%` is all that tells some blocks apart, as `loud?` from `loudness`.
+/// Keys leave out punctuation, but a closing `?` or `%` is all that tells some blocks apart, as
+/// `loud?` from `loudness`.
 fn lacks_the_sign(found: &Match, items: &[Item], scope: Scope<'_>) -> bool {
-    let sign = match text_of(&items[found.start..found.end], scope.source).chars().next_back() {
+    let sign = match text_of(&items[found.start..found.end], scope.source)
+        .chars()
+        .next_back()
+    {
         Some('?' | '？' | '؟') => '?',
         Some('%' | '％' | '٪') => '%',
         _ => return false,
@@ -190,7 +250,12 @@ fn penalty(found: &Match, items: &[Item], scope: Scope<'_>) -> Option<Penalty> {
         Meaning::Block(opcode) => opcode,
         Meaning::Else | Meaning::End => return Some(0),
         Meaning::Custom(number) => {
-            return Some(custom_penalty(found, items, &scope.target.customs[number].parts, scope));
+            return Some(custom_penalty(
+                found,
+                items,
+                &scope.target.customs[number].parts,
+                scope,
+            ));
         }
     };
     let spec = opcode.spec();
@@ -209,14 +274,25 @@ fn penalty(found: &Match, items: &[Item], scope: Scope<'_>) -> Option<Penalty> {
         }
         let written = Written::of(&items[filling.items.clone()], scope);
         // `([cos v] of [word])` is a function of a text, unless a sprite has that name.
-        let is_stranger = matches!(&written, Written::Text(name) if !scope.file.sprites.contains(name));
-        total += slot_penalty(kind, &written, scope)? + if opcode == Opcode::PropertyOf && is_stranger { 3 } else { 0 };
+        let is_stranger =
+            matches!(&written, Written::Text(name) if !scope.file.sprites.contains(name));
+        total += slot_penalty(kind, &written, scope)?
+            + if opcode == Opcode::PropertyOf && is_stranger {
+                3
+            } else {
+                0
+            };
     }
-    // Japanese `stop` is its menu alone, and others are nearly so: only the item tells them from a slip.
-    let is_mute =
-        |item: &Item| item.is_operand() || matches!(item.kind, Kind::Word) && fold(item.text(scope.source)).is_empty();
-    let told_by_item = matches!(opcode, Opcode::MicrobitWhenGesture | Opcode::ForceWhenGesture)
-        || items[found.start..found.end].iter().all(is_mute);
+    // Japanese `stop` is its menu alone, and others are nearly so: only the item tells them from a
+    // slip.
+    let is_mute = |item: &Item| {
+        item.is_operand()
+            || matches!(item.kind, Kind::Word) && fold(item.text(scope.source)).is_empty()
+    };
+    let told_by_item = matches!(
+        opcode,
+        Opcode::MicrobitWhenGesture | Opcode::ForceWhenGesture
+    ) || items[found.start..found.end].iter().all(is_mute);
     (!told_by_item || total <= 1 || has_its_own_sign(found, items, scope)).then_some(total)
 }
 
@@ -237,16 +313,32 @@ fn custom_penalty(found: &Match, items: &[Item], parts: &[Part], scope: Scope<'_
     let mut at = found.start;
     for end in found.slots.iter().map(Some).chain([None]) {
         let words = &items[at..end.map_or(found.end, |slot| slot.items.start)];
-        written.extend((!words.is_empty()).then(|| Part::Label(escape::name(text_of(words, scope.source)))));
+        written.extend(
+            (!words.is_empty()).then(|| Part::Label(escape::name(text_of(words, scope.source)))),
+        );
         if let Some(slot) = end {
             let is_condition = text_of(&items[slot.items.clone()], scope.source).starts_with('<');
-            written.push(if is_condition { Part::Condition } else { Part::Slot });
+            written.push(if is_condition {
+                Part::Condition
+            } else {
+                Part::Slot
+            });
             at = slot.items.end;
         }
     }
-    let differing =
-        |(a, b): (&Part, &Part)| if a == b { 0 } else { 1 + 3 * Penalty::from(matches!(a, Part::Label(_))) };
-    written.iter().zip(parts).map(differing).sum::<Penalty>().min(MISFIT - 1)
+    let differing = |(a, b): (&Part, &Part)| {
+        if a == b {
+            0
+        } else {
+            1 + 3 * Penalty::from(matches!(a, Part::Label(_)))
+        }
+    };
+    written
+        .iter()
+        .zip(parts)
+        .map(differing)
+        .sum::<Penalty>()
+        .min(MISFIT - 1)
 }
 
 fn slot_penalty(kind: SlotKind, written: &Written<'_>, scope: Scope<'_>) -> Option<Penalty> {
@@ -262,8 +354,20 @@ fn slot_penalty(kind: SlotKind, written: &Written<'_>, scope: Scope<'_>) -> Opti
         (SlotKind::Condition, Written::Number(_)) => return None,
         (SlotKind::Condition, Written::Item(_) | Written::Text(_)) => 6,
         (SlotKind::Condition, Written::Name(..)) => 2,
-        // Several languages have one word for `while` and `when`, and `when [timer v] > (3)` is the hat.
-        (SlotKind::Condition, Written::Expression([Item { kind: Kind::Square(_), .. }, ..])) => 2,
+        // Several languages have one word for `while` and `when`, and `when [timer v] > (3)` is the
+        // hat.
+        (
+            SlotKind::Condition,
+            Written::Expression(
+                [
+                    Item {
+                        kind: Kind::Square(_),
+                        ..
+                    },
+                    ..,
+                ],
+            ),
+        ) => 2,
         (SlotKind::Condition, _) => 0,
         (SlotKind::Color, Written::Number(_)) => 2,
         (SlotKind::Color, Written::Item(name)) => 1 + 3 * Penalty::from(!is_color(name, scope)),
@@ -301,7 +405,11 @@ fn field_penalty(menu: Menu, written: &Written<'_>, scope: Scope<'_>) -> Option<
             1 + unmarked
         });
     };
-    let other = if store == Store::List { Store::Variable } else { Store::List };
+    let other = if store == Store::List {
+        Store::Variable
+    } else {
+        Store::List
+    };
     Some(match written {
         Written::Item(_) | Written::Text(_) if scope.knows(store, &label) => 0,
         _ if scope.knows(other, &label) => 4 + unmarked,

@@ -1,4 +1,5 @@
-//! Small edits that make an unread line read. Each is tried before it is offered, and keeps all else that is written.
+//! Small edits that make an unread line read. Each is tried before it is offered, and keeps all
+//! else that is written.
 
 use super::builder::{Builder, Step};
 use super::hints::Hints;
@@ -17,13 +18,21 @@ pub fn reads(text: &str, role: Role, scope: Scope<'_>) -> bool {
 }
 
 fn read(text: &str, role: Role, scope: Scope<'_>) -> Option<Vec<(Step, Span)>> {
-    let source = &if role == Role::Reporter { format!("say <{text}>") } else { text.to_owned() };
+    let source = &if role == Role::Reporter {
+        format!("say <{text}>")
+    } else {
+        text.to_owned()
+    };
     let line = Line::read(source, Span::new(0, source.len()), Gap::None);
     let stretch = line.stretch.as_ref().ok()?;
     // The line may be the only one that names its variable.
     let mut file = scope.file.clone();
     typed::gather(&[line.span], source, &mut file);
-    let scope = Scope { source, file: &file, ..scope };
+    let scope = Scope {
+        source,
+        file: &file,
+        ..scope
+    };
     let mut found = Vec::new();
     let mut steps: Vec<(Step, Span)> = Vec::new();
     for statement in statements::of_line(stretch, scope, &mut found) {
@@ -38,9 +47,17 @@ fn has_as_text(steps: &[(Step, Span)], word: &str) -> bool {
     for (step, _) in steps {
         let Step::Block(block) = step else { continue };
         block.visit(&mut |inner| {
-            let texts =
-                inner.opcode.spec().slots.iter().zip(&inner.inputs).filter(|(slot, _)| slot.kind == SlotKind::Text);
-            found |= texts.flat_map(|(_, text)| text.name().split(' ').position(|other| other == word)).count() > 0;
+            let texts = inner
+                .opcode
+                .spec()
+                .slots
+                .iter()
+                .zip(&inner.inputs)
+                .filter(|(slot, _)| slot.kind == SlotKind::Text);
+            found |= texts
+                .flat_map(|(_, text)| text.name().split(' ').position(|other| other == word))
+                .count()
+                > 0;
         });
     }
     found
@@ -49,24 +66,48 @@ fn has_as_text(steps: &[(Step, Span)], word: &str) -> bool {
 /// Whether a line, taken by itself, is blocks. Any name may be a variable that another line sets.
 pub fn reads_as_blocks(line: &str) -> bool {
     let (file, target) = (FileScope::default(), TargetScope::default());
-    let scope = Scope { source: line, file: &file, target: &target, definition: None };
+    let scope = Scope {
+        source: line,
+        file: &file,
+        target: &target,
+        definition: None,
+    };
     let span = Line::read(line, Span::new(0, line.len()), Gap::None).span;
-    reads(line, Role::Statement, scope) || typed::unknown_name(span, Role::Statement, scope).is_some()
+    reads(line, Role::Statement, scope)
+        || typed::unknown_name(span, Role::Statement, scope).is_some()
 }
 
 /// The words of the blocks and their menus, in English and in these languages.
 pub fn vocabulary(languages: Languages) -> Vec<String> {
     let mut wordings = vec!["else end times"];
-    for spec in Opcode::ALL.iter().map(|opcode| opcode.spec()).filter(|spec| spec.category.offline_name().is_none()) {
+    for spec in Opcode::ALL
+        .iter()
+        .map(|opcode| opcode.spec())
+        .filter(|spec| spec.category.offline_name().is_none())
+    {
         wordings.push(spec.text);
         wordings.extend(
-            spec.slots.iter().filter_map(|slot| slot.kind.menu()).flat_map(|menu| menu.items()).map(|item| item.1),
+            spec.slots
+                .iter()
+                .filter_map(|slot| slot.kind.menu())
+                .flat_map(|menu| menu.items())
+                .map(|item| item.1),
         );
     }
-    wordings.extend(languages.iter().flat_map(|language: Language| language.wordings().into_values()));
-    let words = wordings.iter().flat_map(|wording| wording.split_whitespace());
-    let mut words: Vec<_> =
-        words.map(|word| word.trim_matches(|it: char| !it.is_alphabetic()).to_lowercase()).collect();
+    wordings.extend(
+        languages
+            .iter()
+            .flat_map(|language: Language| language.wordings().into_values()),
+    );
+    let words = wordings
+        .iter()
+        .flat_map(|wording| wording.split_whitespace());
+    let mut words: Vec<_> = words
+        .map(|word| {
+            word.trim_matches(|it: char| !it.is_alphabetic())
+                .to_lowercase()
+        })
+        .collect();
     words.sort_unstable();
     words.dedup();
     words
@@ -76,20 +117,50 @@ pub fn vocabulary(languages: Languages) -> Vec<String> {
 pub fn of_slip(span: Span, role: Role, vocabulary: &[String], scope: Scope<'_>) -> Vec<String> {
     const MOST_TRIED: usize = 12;
     let tokens = items::read_typed(scope.source, span).unwrap_or_default();
-    let labels = scope.target.customs.iter().flat_map(|custom| &custom.parts).filter_map(|part| part.label());
-    let own: Vec<_> = scope.names().chain(labels).flat_map(str::split_whitespace).take(2000).collect();
-    let known = || own.iter().copied().chain(vocabulary.iter().map(String::as_str));
+    let labels = scope
+        .target
+        .customs
+        .iter()
+        .flat_map(|custom| &custom.parts)
+        .filter_map(|part| part.label());
+    let own: Vec<_> = scope
+        .names()
+        .chain(labels)
+        .flat_map(str::split_whitespace)
+        .take(2000)
+        .collect();
+    let known = || {
+        own.iter()
+            .copied()
+            .chain(vocabulary.iter().map(String::as_str))
+    };
     let mut edits = Vec::new();
-    for token in tokens.iter().filter(|token| matches!(token.kind, Kind::Word)) {
-        let word = token.text(scope.source).trim_end_matches([':', ',', '.', '?', '!']);
+    for token in tokens
+        .iter()
+        .filter(|token| matches!(token.kind, Kind::Word))
+    {
+        let word = token
+            .text(scope.source)
+            .trim_end_matches([':', ',', '.', '?', '!']);
         let lower = word.to_lowercase();
         let allowed = (lower.chars().count() + 1) / 3;
         // A word that Scratch has may still be the wrong one, as `step` is, but only by a letter.
-        let allowed = if known().any(|known| known.to_lowercase() == lower) { allowed.min(1) } else { allowed };
+        let allowed = if known().any(|known| known.to_lowercase() == lower) {
+            allowed.min(1)
+        } else {
+            allowed
+        };
         for meant in known().filter(|meant| meant.len().abs_diff(lower.len()) <= 2 * allowed) {
             let distance = strsim::osa_distance(&lower, &meant.to_lowercase());
             if (1..=allowed).contains(&distance) {
-                edits.push((distance, Span { end: token.span.start + word.len() as u32, ..token.span }, meant));
+                edits.push((
+                    distance,
+                    Span {
+                        end: token.span.start + word.len() as u32,
+                        ..token.span
+                    },
+                    meant,
+                ));
             }
         }
     }
@@ -99,10 +170,14 @@ pub fn of_slip(span: Span, role: Role, vocabulary: &[String], scope: Scope<'_>) 
     for equally_near in edits[..edits.len().min(MOST_TRIED)].chunk_by(|a, b| a.0 == b.0) {
         for (_, word, meant) in equally_near {
             let line = replaced(scope.source, span, *word, meant);
-            // Any word would make a line read by turning it into bare text, and that is no correction.
-            let was_there =
-                scope.source[span.range()].split(|letter: char| !letter.is_alphabetic()).any(|it| it == *meant);
-            if read(&line, role, scope).is_some_and(|steps| was_there || !has_as_text(&steps, meant)) {
+            // Any word would make a line read by turning it into bare text, and that is no
+            // correction.
+            let was_there = scope.source[span.range()]
+                .split(|letter: char| !letter.is_alphabetic())
+                .any(|it| it == *meant);
+            if read(&line, role, scope)
+                .is_some_and(|steps| was_there || !has_as_text(&steps, meant))
+            {
                 lines.push(line);
             }
         }
@@ -123,15 +198,36 @@ pub fn of_comparison(span: Span, role: Role, scope: Scope<'_>) -> Option<String>
         "!=" | "≠" => Some("="),
         _ => None,
     };
-    let (at, opposite) = tokens.iter().enumerate().find_map(|(at, token)| Some((at, opposite(token)?)))?;
+    let (at, opposite) = tokens
+        .iter()
+        .enumerate()
+        .find_map(|(at, token)| Some((at, opposite(token)?)))?;
     let ends_a_side = |token: &Item| {
-        let words = ["if", "until", "while", "and", "or", "not", "then", "<", ">", ""];
-        words.contains(&token.text(source).trim_end_matches(':').to_lowercase().as_str())
+        let words = [
+            "if", "until", "while", "and", "or", "not", "then", "<", ">", "",
+        ];
+        words.contains(
+            &token
+                .text(source)
+                .trim_end_matches(':')
+                .to_lowercase()
+                .as_str(),
+        )
     };
-    let left = tokens[..at].rsplit(ends_a_side).next().filter(|side| !side.is_empty())?;
-    let right = tokens[at + 1..].split(ends_a_side).next().filter(|side| !side.is_empty())?;
+    let left = tokens[..at]
+        .rsplit(ends_a_side)
+        .next()
+        .filter(|side| !side.is_empty())?;
+    let right = tokens[at + 1..]
+        .split(ends_a_side)
+        .next()
+        .filter(|side| !side.is_empty())?;
     let comparison = span_of(left).to(span_of(right));
-    let negated = format!("not <{} {opposite} {}>", items::text_of(left, source), items::text_of(right, source));
+    let negated = format!(
+        "not <{} {opposite} {}>",
+        items::text_of(left, source),
+        items::text_of(right, source)
+    );
     let line = replaced(source, span, comparison, &negated);
     reads(&line, role, scope).then_some(line)
 }
@@ -139,5 +235,8 @@ pub fn of_comparison(span: Span, role: Role, scope: Scope<'_>) -> Option<String>
 /// The text at `whole`, with something else in the place of a `part` of it.
 fn replaced(source: &str, whole: Span, part: Span, new: &str) -> String {
     let before = &source[whole.start as usize..part.start as usize];
-    format!("{before}{new}{}", &source[part.end as usize..whole.end as usize])
+    format!(
+        "{before}{new}{}",
+        &source[part.end as usize..whole.end as usize]
+    )
 }

@@ -13,11 +13,20 @@ pub const WARP_COMMENT: &str = "run without screen refresh";
 /// How many items spell `define` at the start of these.
 pub fn keyword_before(index: Index, items: &[Item], source: &str) -> Option<usize> {
     let (mut index, mut piece) = (index, String::new());
-    for (at, item) in items.iter().enumerate().take(8).take_while(|(_, item)| may_be_keyword(item, source)) {
+    for (at, item) in items
+        .iter()
+        .enumerate()
+        .take(8)
+        .take_while(|(_, item)| may_be_keyword(item, source))
+    {
         piece.clear();
         push_key(item, source, &mut piece);
         index = index.narrow(&piece)?;
-        if at + 1 < items.len() && index.narrow(SLOT.encode_utf8(&mut [0; 4])).is_some_and(defines) {
+        if at + 1 < items.len()
+            && index
+                .narrow(SLOT.encode_utf8(&mut [0; 4]))
+                .is_some_and(defines)
+        {
             return Some(at + 1);
         }
     }
@@ -26,10 +35,18 @@ pub fn keyword_before(index: Index, items: &[Item], source: &str) -> Option<usiz
 
 /// How many items spell `define` at the end of these, as some languages have it.
 pub fn keyword_after(items: &[Item], source: &str) -> Option<usize> {
-    let words = items.iter().skip(1).rev().take(8).take_while(|item| may_be_keyword(item, source)).count();
+    let words = items
+        .iter()
+        .skip(1)
+        .rev()
+        .take(8)
+        .take_while(|item| may_be_keyword(item, source))
+        .count();
     (1..=words).rev().find(|len| {
         let key = key_of(&items[items.len() - len..], source, |_| false);
-        Index::translated().narrow(&format!("{SLOT}{key}")).is_some_and(defines)
+        Index::translated()
+            .narrow(&format!("{SLOT}{key}"))
+            .is_some_and(defines)
     })
 }
 
@@ -39,13 +56,16 @@ fn may_be_keyword(item: &Item, source: &str) -> bool {
 }
 
 fn defines(index: Index) -> bool {
-    index.spellings().any(|spelling| spelling.meaning == Meaning::Block(Opcode::Define))
+    index
+        .spellings()
+        .any(|spelling| spelling.meaning == Meaning::Block(Opcode::Define))
 }
 
 /// Whether a bracketed item could name a parameter, as a number, a menu or a nested block cannot.
 pub fn names_parameter(item: &Item, source: &str) -> bool {
-    let named =
-        |raw: &str| escape::without_arrow(raw).is_none() && (raw.is_empty() || !super::written::is_numeric(raw));
+    let named = |raw: &str| {
+        escape::without_arrow(raw).is_none() && (raw.is_empty() || !super::written::is_numeric(raw))
+    };
     match &item.kind {
         Kind::Square(inner) => named(&source[inner.range()]),
         Kind::Round(group) | Kind::Angle(group) => {
@@ -71,10 +91,16 @@ pub fn read(items: &[Item], source: &str) -> (String, Custom) {
     (key_of(items, source, Item::is_bracketed), custom)
 }
 
-/// Whether a definition's comment ticks "run without screen refresh", in any of Scratch's languages.
+/// Whether a definition's comment ticks "run without screen refresh", in any of Scratch's
+/// languages.
 pub fn is_warp_comment(comment: &str) -> bool {
     let key = crate::model::blocks::fold(comment);
-    let is_translation = || Index::translated().narrow(&key).is_some_and(|index| index.has_item(WARP_COMMENT));
-    key.trim_start_matches("run") == crate::model::blocks::fold(WARP_COMMENT).trim_start_matches("run")
+    let is_translation = || {
+        Index::translated()
+            .narrow(&key)
+            .is_some_and(|index| index.has_item(WARP_COMMENT))
+    };
+    key.trim_start_matches("run")
+        == crate::model::blocks::fold(WARP_COMMENT).trim_start_matches("run")
         || is_translation()
 }

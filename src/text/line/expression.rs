@@ -11,7 +11,8 @@ use crate::model::diagnostic::Span;
 #[derive(Clone, Copy)]
 pub struct Infix {
     pub opcode: Opcode,
-    /// How many items spell it: none where it is the sign of the number that follows, as in `(x) -1`.
+    /// How many items spell it: none where it is the sign of the number that follows, as in
+    /// `(x) -1`.
     pub len: usize,
 }
 
@@ -73,37 +74,70 @@ pub fn infix(items: &[Item], at: usize, source: &str) -> Option<Infix> {
 
 /// `(x) -1` as `(x) - 1`.
 pub fn with_signs_apart<'a>(items: &'a [Item], source: &str) -> Cow<'a, [Item]> {
-    let is_joined =
-        |at: usize| at > 0 && items[at - 1].is_operand() && infix(items, at, source).is_some_and(|it| it.len == 0);
+    let is_joined = |at: usize| {
+        at > 0
+            && items[at - 1].is_operand()
+            && infix(items, at, source).is_some_and(|it| it.len == 0)
+    };
     if !(0..items.len()).any(is_joined) {
         return items.into();
     }
-    let apart = items.iter().enumerate().flat_map(|(at, item)| match item.text(source).chars().next() {
-        Some(sign) if is_joined(at) => {
-            let (middle, opcode) =
-                (item.span.start + sign.len_utf8() as u32, if sign == '+' { Opcode::Add } else { Opcode::Subtract });
-            let sign = Item { kind: Kind::Sign(opcode), span: Span { end: middle, ..item.span }, spaced: item.spaced };
-            vec![sign, Item { span: Span { start: middle, ..item.span }, ..item.clone() }]
-        }
-        _ => vec![item.clone()],
-    });
+    let apart =
+        items
+            .iter()
+            .enumerate()
+            .flat_map(|(at, item)| match item.text(source).chars().next() {
+                Some(sign) if is_joined(at) => {
+                    let (middle, opcode) = (
+                        item.span.start + sign.len_utf8() as u32,
+                        if sign == '+' {
+                            Opcode::Add
+                        } else {
+                            Opcode::Subtract
+                        },
+                    );
+                    let sign = Item {
+                        kind: Kind::Sign(opcode),
+                        span: Span {
+                            end: middle,
+                            ..item.span
+                        },
+                        spaced: item.spaced,
+                    };
+                    vec![
+                        sign,
+                        Item {
+                            span: Span {
+                                start: middle,
+                                ..item.span
+                            },
+                            ..item.clone()
+                        },
+                    ]
+                }
+                _ => vec![item.clone()],
+            });
     apart.collect()
 }
 
 /// `and` or `or` in another language, between two conditions.
 fn translated_logic(items: &[Item], at: usize, source: &str) -> Option<Infix> {
     let is_condition = |item: &Item| matches!(item.kind, Kind::Angle(_));
-    let len = items[at..].iter().take(5).position(|item| !matches!(item.kind, Kind::Word))?;
+    let len = items[at..]
+        .iter()
+        .take(5)
+        .position(|item| !matches!(item.kind, Kind::Word))?;
     if !is_condition(items[..at].last()?) || !is_condition(&items[at + len]) {
         return None;
     }
     let words = fold(super::items::text_of(&items[at..at + len], source));
-    Index::translated().narrow(&format!("{SLOT}{words}{SLOT}"))?.spellings().find_map(|spelling| {
-        match spelling.meaning {
+    Index::translated()
+        .narrow(&format!("{SLOT}{words}{SLOT}"))?
+        .spellings()
+        .find_map(|spelling| match spelling.meaning {
             Meaning::Block(opcode @ (Opcode::And | Opcode::Or)) => Some(Infix { opcode, len }),
             _ => None,
-        }
-    })
+        })
 }
 
 /// A minus or a `not` before an operand.
@@ -115,8 +149,13 @@ pub fn prefix(item: &Item, source: &str) -> Option<Opcode> {
     }
 }
 
-/// Each place where an expression that starts at `start` could end, with its loosest operator so far.
-pub fn extents(items: &[Item], start: usize, source: &str) -> impl Iterator<Item = (usize, Precedence)> {
+/// Each place where an expression that starts at `start` could end, with its loosest operator so
+/// far.
+pub fn extents(
+    items: &[Item],
+    start: usize,
+    source: &str,
+) -> impl Iterator<Item = (usize, Precedence)> {
     let (mut at, mut loosest) = (start, Precedence::Operand);
     std::iter::from_fn(move || {
         if at > start {
@@ -137,5 +176,8 @@ pub fn extents(items: &[Item], start: usize, source: &str) -> impl Iterator<Item
 
 /// The loosest operator of items that are one expression and nothing else.
 pub fn whole(items: &[Item], source: &str) -> Option<Precedence> {
-    extents(items, 0, source).last().filter(|(end, _)| *end == items.len()).map(|(_, loosest)| loosest)
+    extents(items, 0, source)
+        .last()
+        .filter(|(end, _)| *end == items.len())
+        .map(|(_, loosest)| loosest)
 }

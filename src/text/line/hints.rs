@@ -27,13 +27,20 @@ impl Hints {
 
     /// For reading whose messages nobody sees.
     pub fn silent() -> Hints {
-        Hints { searches: Cell::new(Self::MOST_SEARCHES + 1), ..Hints::default() }
+        Hints {
+            searches: Cell::new(Self::MOST_SEARCHES + 1),
+            ..Hints::default()
+        }
     }
 
     pub fn unknown(&self, items: &[Item], span: Span, role: Role, scope: Scope<'_>) -> Diagnostic {
-        let error = Diagnostic::error(span, format!("no block reads `{}`", excerpt(text_of(items, scope.source))));
+        let error = Diagnostic::error(
+            span,
+            format!("no block reads `{}`", excerpt(text_of(items, scope.source))),
+        );
         let error = error.code(Code::UnknownBlock);
-        if self.searches.replace(self.searches.get() + 1) > Self::MOST_SEARCHES || items.len() > 60 {
+        if self.searches.replace(self.searches.get() + 1) > Self::MOST_SEARCHES || items.len() > 60
+        {
             return error;
         }
         let words = span_of(items);
@@ -44,8 +51,14 @@ impl Hints {
                 None => error,
             };
         }
-        if let Some(stray) = items.iter().find(|item| matches!(item.text(scope.source), ")" | "]")) {
-            return error.hint(format!("a `{}` here closes nothing", stray.text(scope.source)));
+        if let Some(stray) = items
+            .iter()
+            .find(|item| matches!(item.text(scope.source), ")" | "]"))
+        {
+            return error.hint(format!(
+                "a `{}` here closes nothing",
+                stray.text(scope.source)
+            ));
         }
         let mut meant = corrections::of_slip(words, role, self.vocabulary(scope), scope);
         if meant.is_empty() {
@@ -53,11 +66,18 @@ impl Hints {
             meant.retain(|line| corrections::reads(line, role, scope));
         }
         match &meant[..] {
-            [only] => error.hint(format!("did you mean `{}`?", excerpt(only))).fix(words, only),
-            [first, second, ..] => error.hint(format!("did you mean `{}` or `{}`?", excerpt(first), excerpt(second))),
-            [] if let Some(name) = typed::unknown_name(words, role, scope) => {
-                error.hint(format!("`{}` is no number, no block, and no variable that a script sets", excerpt(&name)))
-            }
+            [only] => error
+                .hint(format!("did you mean `{}`?", excerpt(only)))
+                .fix(words, only),
+            [first, second, ..] => error.hint(format!(
+                "did you mean `{}` or `{}`?",
+                excerpt(first),
+                excerpt(second)
+            )),
+            [] if let Some(name) = typed::unknown_name(words, role, scope) => error.hint(format!(
+                "`{}` is no number, no block, and no variable that a script sets",
+                excerpt(&name)
+            )),
             [] if role == Role::Reporter => {
                 error.hint("each block needs its own brackets, like `<(length of (word)) > (3)>`")
             }
@@ -68,11 +88,16 @@ impl Hints {
     /// The languages in which a mistake is looked for, besides English.
     fn spoken(scope: Scope<'_>) -> Languages {
         let is_unknown = scope.file.languages == Languages::NONE && !scope.source.is_ascii();
-        if is_unknown { Languages::ALL } else { scope.file.languages }
+        if is_unknown {
+            Languages::ALL
+        } else {
+            scope.file.languages
+        }
     }
 
     fn vocabulary(&self, scope: Scope<'_>) -> &[String] {
-        self.vocabulary.get_or_init(|| corrections::vocabulary(scope.file.languages))
+        self.vocabulary
+            .get_or_init(|| corrections::vocabulary(scope.file.languages))
     }
 
     pub fn near_match(&self, found: &Match, items: &[Item], scope: Scope<'_>) -> Diagnostic {
@@ -80,63 +105,121 @@ impl Hints {
             &wording(&found.spelling, Language::ENGLISH, scope),
             &fillings(found, items, scope, |_| "()".to_owned()),
         );
-        Diagnostic::reading(span_of(items), format!("this is not quite Scratch's wording, and is read as `{english}`"))
-            .code(Code::NearMatch)
+        Diagnostic::reading(
+            span_of(items),
+            format!("this is not quite Scratch's wording, and is read as `{english}`"),
+        )
+        .code(Code::NearMatch)
     }
 
-    pub fn ambiguous(&self, first: &Match, rival: Rival<'_>, items: &[Item], scope: Scope<'_>) -> Diagnostic {
+    pub fn ambiguous(
+        &self,
+        first: &Match,
+        rival: Rival<'_>,
+        items: &[Item],
+        scope: Scope<'_>,
+    ) -> Diagnostic {
         let (Rival::Equal(second) | Rival::Fair(second)) = rival;
         let english = |found: &Match| {
-            filled(&wording(&found.spelling, Language::ENGLISH, scope), &fillings(found, items, scope, str::to_owned))
+            filled(
+                &wording(&found.spelling, Language::ENGLISH, scope),
+                &fillings(found, items, scope, str::to_owned),
+            )
         };
-        let message = format!("this could be `{}` or `{}`", english(first), english(second));
+        let message = format!(
+            "this could be `{}` or `{}`",
+            english(first),
+            english(second)
+        );
         let error = match rival {
             Rival::Equal(_) => Diagnostic::error(span_of(items), message),
-            Rival::Fair(_) => Diagnostic::ambiguous(span_of(items), message + ", and is read as the first"),
+            Rival::Fair(_) => {
+                Diagnostic::ambiguous(span_of(items), message + ", and is read as the first")
+            }
         };
         let (one, other) = (choice::category(first), choice::category(second));
         if one == other {
             error.hint("write the one that you mean as it stands here")
         } else {
-            error.hint(format!("add `:: {}` or `:: {}` after it", one.word(), other.word()))
+            error.hint(format!(
+                "add `:: {}` or `:: {}` after it",
+                one.word(),
+                other.word()
+            ))
         }
     }
 
     /// A warning for a name that nothing sets and that is nearly a block.
-    pub fn misspelt_reporter(&self, name: &str, span: Span, scope: Scope<'_>) -> Option<Diagnostic> {
-        let reporters =
-            Opcode::ALL.iter().map(|opcode| opcode.spec()).filter(|spec| spec.shape.reports() && spec.slots.is_empty());
+    pub fn misspelt_reporter(
+        &self,
+        name: &str,
+        span: Span,
+        scope: Scope<'_>,
+    ) -> Option<Diagnostic> {
+        let reporters = Opcode::ALL
+            .iter()
+            .map(|opcode| opcode.spec())
+            .filter(|spec| spec.shape.reports() && spec.slots.is_empty());
         if self.searches.replace(self.searches.get() + 1) > Self::MOST_SEARCHES {
             return None;
         }
-        let warning =
-            Diagnostic::warning(span, format!("nothing sets the variable `{}`, so it stays 0", excerpt(name)))
-                .code(Code::UnsetVariable);
-        if name.trim_start_matches(['-', '—', ',', '.']).starts_with(char::is_numeric) {
-            return Some(warning.hint("a number stands alone in its brackets, like `(50)` or `(-0.5)`"));
+        let warning = Diagnostic::warning(
+            span,
+            format!(
+                "nothing sets the variable `{}`, so it stays 0",
+                excerpt(name)
+            ),
+        )
+        .code(Code::UnsetVariable);
+        if name
+            .trim_start_matches(['-', '—', ',', '.'])
+            .starts_with(char::is_numeric)
+        {
+            return Some(
+                warning.hint("a number stands alone in its brackets, like `(50)` or `(-0.5)`"),
+            );
         } else if is_sentence(name) {
             return Some(warning.hint("text stands in square brackets, like `[Hello!]`"));
         }
         if name.contains(['+', '*', '/']) || name.contains(" - ") {
-            return Some(warning.hint("in arithmetic each name needs its own brackets, like `((x) + (1))`"));
+            return Some(
+                warning.hint("in arithmetic each name needs its own brackets, like `((x) + (1))`"),
+            );
         }
-        let core = reporters.filter(|spec| !spec.category.is_extension()).map(|spec| spec.text);
+        let core = reporters
+            .filter(|spec| !spec.category.is_extension())
+            .map(|spec| spec.text);
         let meant = nearest(name, scope.names().chain(core))
             .filter(|meant| name.chars().count() > 2 || meant.eq_ignore_ascii_case(name))?;
-        Some(warning.hint(format!("did you mean `({meant})`?")).fix(span, format!("({meant})")))
+        Some(
+            warning
+                .hint(format!("did you mean `({meant})`?"))
+                .fix(span, format!("({meant})")),
+        )
     }
 
-    /// The blocks whose wordings are nearest, with the written slots in them. Each has a slot for every one of those.
+    /// The blocks whose wordings are nearest, with the written slots in them. Each has a slot for
+    /// every one of those.
     fn near_wordings(&self, items: &[Item], role: Role, scope: Scope<'_>) -> Vec<String> {
         /// A wording that is no further off than this from the nearest is as likely to be meant.
         const LEAD: usize = 1;
         const MOST_LETTERS: usize = 3;
         let keys = self.keys.get_or_init(|| {
             let spoken = Hints::spoken(scope);
-            let translated = (spoken != Languages::NONE).then(Index::translated).into_iter().flat_map(Index::all);
-            Index::english().all().chain(translated.filter(|(_, spelling)| spelling.languages.meets(spoken))).collect()
+            let translated = (spoken != Languages::NONE)
+                .then(Index::translated)
+                .into_iter()
+                .flat_map(Index::all);
+            Index::english()
+                .all()
+                .chain(translated.filter(|(_, spelling)| spelling.languages.meets(spoken)))
+                .collect()
         });
-        let customs = scope.target.keys.iter().map(|(key, number)| (key.as_str(), Spelling::custom(*number)));
+        let customs = scope
+            .target
+            .keys
+            .iter()
+            .map(|(key, number)| (key.as_str(), Spelling::custom(*number)));
         let written = key_of(items, scope.source, Item::is_operand);
         let operands: Vec<_> = items.iter().filter(|item| item.is_operand()).collect();
         let length = written.chars().count();
@@ -159,14 +242,26 @@ impl Hints {
         near.sort_by_key(|(distance, spelling)| (*distance, spelling.meaning));
         let least = near.first().map_or(0, |(distance, _)| *distance);
         let mut lines = Vec::new();
-        for (_, spelling) in near.into_iter().take_while(|(distance, _)| *distance <= least + LEAD) {
-            let mut slots =
-                vec![spelling.implied.map(|item| format!("[{item} v]")).unwrap_or_default(); operands.len() + 1];
+        for (_, spelling) in near
+            .into_iter()
+            .take_while(|(distance, _)| *distance <= least + LEAD)
+        {
+            let mut slots = vec![
+                spelling
+                    .implied
+                    .map(|item| format!("[{item} v]"))
+                    .unwrap_or_default();
+                operands.len() + 1
+            ];
             for (position, operand) in operands.iter().enumerate() {
                 slots[spelling.slot(position)] = operand.text(scope.source).to_owned();
             }
             let preferred = spelling.languages & (scope.file.languages | Languages::ENGLISH);
-            let language = preferred.iter().chain(spelling.languages.iter()).next().unwrap_or_default();
+            let language = preferred
+                .iter()
+                .chain(spelling.languages.iter())
+                .next()
+                .unwrap_or_default();
             let line = filled(&wording(&spelling, language, scope), &slots);
             if !lines.contains(&line) {
                 lines.push(line);
@@ -178,29 +273,46 @@ impl Hints {
 
 /// The hint for something that other programming languages have.
 fn foreign_operator(items: &[Item], source: &str) -> Option<&'static str> {
-    items.iter().enumerate().find_map(|(at, item)| match (&item.kind, item.text(source)) {
-        (_, "<=" | ">=" | "=<" | "=>" | "≤" | "≥") => {
-            Some("Scratch has no \"or equal\": for a ≥ b, write `<not <(a) < (b)>>`")
-        }
-        (Kind::ForeignSign, _) | (_, "≠") => Some("Scratch says `not`, like `<not <(a) = (b)>>`"),
-        (Kind::Word, word) if word.len() > 1 && word.starts_with('!') => {
-            Some("Scratch says `not`, like `<not <mouse down?>>`")
-        }
-        (_, "%") if at + 1 < items.len() => Some("the remainder is `((a) mod (b))`"),
-        (_, "^") => Some("Scratch has no power; multiply, like `((a) * (a))`"),
-        (_, fence) if fence.starts_with("```") => {
-            Some("this is Markdown; greenflag reads the scripts of a page whose name ends in .md")
-        }
-        _ => None,
-    })
+    items
+        .iter()
+        .enumerate()
+        .find_map(|(at, item)| match (&item.kind, item.text(source)) {
+            (_, "<=" | ">=" | "=<" | "=>" | "≤" | "≥") => {
+                Some("Scratch has no \"or equal\": for a ≥ b, write `<not <(a) < (b)>>`")
+            }
+            (Kind::ForeignSign, _) | (_, "≠") => {
+                Some("Scratch says `not`, like `<not <(a) = (b)>>`")
+            }
+            (Kind::Word, word) if word.len() > 1 && word.starts_with('!') => {
+                Some("Scratch says `not`, like `<not <mouse down?>>`")
+            }
+            (_, "%") if at + 1 < items.len() => Some("the remainder is `((a) mod (b))`"),
+            (_, "^") => Some("Scratch has no power; multiply, like `((a) * (a))`"),
+            (_, fence) if fence.starts_with("```") => Some(
+                "this is Markdown; greenflag reads the scripts of a page whose name ends in .md",
+            ),
+            _ => None,
+        })
 }
 
 /// The written slots of a match, in the order of its block's row.
-fn fillings(found: &Match, items: &[Item], scope: Scope<'_>, spell: impl Fn(&str) -> String) -> Vec<String> {
-    let mut slots =
-        vec![found.spelling.implied.map(|item| format!("[{item} v]")).unwrap_or_default(); found.slots.len() + 1];
+fn fillings(
+    found: &Match,
+    items: &[Item],
+    scope: Scope<'_>,
+    spell: impl Fn(&str) -> String,
+) -> Vec<String> {
+    let mut slots = vec![
+        found
+            .spelling
+            .implied
+            .map(|item| format!("[{item} v]"))
+            .unwrap_or_default();
+        found.slots.len() + 1
+    ];
     for (position, filling) in found.slots.iter().enumerate() {
-        slots[found.spelling.slot(position)] = spell(text_of(&items[filling.items.clone()], scope.source));
+        slots[found.spelling.slot(position)] =
+            spell(text_of(&items[filling.items.clone()], scope.source));
     }
     slots
 }
@@ -216,7 +328,12 @@ fn wording(spelling: &Spelling, language: Language, scope: Scope<'_>) -> String 
                 Part::Label(label) => label.clone(),
                 _ => format!("%{}", slots.next().unwrap_or_default()),
             };
-            return scope.target.customs[number].parts.iter().map(part).collect::<Vec<_>>().join(" ");
+            return scope.target.customs[number]
+                .parts
+                .iter()
+                .map(part)
+                .collect::<Vec<_>>()
+                .join(" ");
         }
     };
     language.wordings().get(id).unwrap_or(&english).to_string()
@@ -227,7 +344,11 @@ pub fn filled(wording: &str, slots: &[String]) -> String {
     let mut pieces = wording.split('%');
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        match piece.chars().next().and_then(|digit| slots.get(digit.to_digit(10)?.checked_sub(1)? as usize)) {
+        match piece
+            .chars()
+            .next()
+            .and_then(|digit| slots.get(digit.to_digit(10)?.checked_sub(1)? as usize))
+        {
             Some(slot) => text.extend([slot, &piece[1..]]),
             None => text.extend(["%", piece]),
         }
@@ -238,16 +359,32 @@ pub fn filled(wording: &str, slots: &[String]) -> String {
 /// One error in the place of many, where the text is plainly another language's program.
 pub fn javascript(source: &str, errors: &[Diagnostic]) -> Option<Diagnostic> {
     let is_code = |span: &Span| {
-        let line = source[span.start as usize..].lines().next().unwrap_or_default();
+        let line = source[span.start as usize..]
+            .lines()
+            .next()
+            .unwrap_or_default();
         let code = line.split("//").next().unwrap_or_default().trim_end();
         code.trim_end_matches([' ', '}']).ends_with(';')
             || code.starts_with("for (") && code.contains(';')
-            || ["function ", "let ", "const ", "var "].iter().any(|keyword| code.starts_with(keyword))
+            || ["function ", "let ", "const ", "var "]
+                .iter()
+                .any(|keyword| code.starts_with(keyword))
     };
-    let unread: Vec<Span> = errors.iter().filter(|error| error.is_error()).map(|error| error.span).take(1000).collect();
+    let unread: Vec<Span> = errors
+        .iter()
+        .filter(|error| error.is_error())
+        .map(|error| error.span)
+        .take(1000)
+        .collect();
     let mut lines: Vec<Span> = unread.iter().copied().filter(is_code).collect();
-    lines.dedup_by(|later, first| !source[first.start as usize..later.start as usize].contains('\n'));
-    let error = Diagnostic::error(*lines.first()?, "this looks like JavaScript, and greenflag runs Scratch blocks");
+    lines.dedup_by(|later, first| {
+        !source[first.start as usize..later.start as usize].contains('\n')
+    });
+    let error = Diagnostic::error(
+        *lines.first()?,
+        "this looks like JavaScript, and greenflag runs Scratch blocks",
+    );
     let hint = "projects/tile-map.sb-text shows a tile-map platformer (`mget`, `fget`) as blocks";
-    (lines.len() >= 3 || unread.iter().filter(|span| is_code(span)).count() == unread.len()).then(|| error.hint(hint))
+    (lines.len() >= 3 || unread.iter().filter(|span| is_code(span)).count() == unread.len())
+        .then(|| error.hint(hint))
 }

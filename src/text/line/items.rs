@@ -76,7 +76,10 @@ impl Item {
 }
 
 pub fn span_of(items: &[Item]) -> Span {
-    items.first().zip(items.last()).map_or(Span::default(), |(first, last)| first.span.to(last.span))
+    items
+        .first()
+        .zip(items.last())
+        .map_or(Span::default(), |(first, last)| first.span.to(last.span))
 }
 
 pub fn text_of<'a>(items: &[Item], source: &'a str) -> &'a str {
@@ -86,7 +89,11 @@ pub fn text_of<'a>(items: &[Item], source: &'a str) -> &'a str {
 impl Group {
     pub fn new(mut items: Vec<Item>) -> Group {
         let overrides = items.pop_if(|last| matches!(last.kind, Kind::Overrides(_)));
-        let overrides = if let Some(Item { kind: Kind::Overrides(overrides), .. }) = overrides {
+        let overrides = if let Some(Item {
+            kind: Kind::Overrides(overrides),
+            ..
+        }) = overrides
+        {
             overrides
         } else {
             Overrides::default()
@@ -115,24 +122,38 @@ pub fn read(source: &str, span: Span) -> Result<Stretch, Diagnostic> {
     read_as(Rule::line, source, span)
 }
 
-/// The same for a line that is typed without its brackets: quotes hold text, and no `<` is paired with a `>`.
+/// The same for a line that is typed without its brackets: quotes hold text, and no `<` is paired
+/// with a `>`.
 pub fn read_typed(source: &str, span: Span) -> Option<Vec<Item>> {
-    read_as(Rule::typed_line, source, span).ok().map(|stretch| stretch.items)
+    read_as(Rule::typed_line, source, span)
+        .ok()
+        .map(|stretch| stretch.items)
 }
 
 fn read_as(rule: Rule, source: &str, span: Span) -> Result<Stretch, Diagnostic> {
     let offset = span.start as usize;
     let place = |found: pest::Span<'_>| Span::new(offset + found.start(), offset + found.end());
-    let mut parsed =
-        Grammar::parse(rule, &source[span.range()]).map_err(|_| Diagnostic::error(span, "this line cannot be read"))?;
-    let mut levels = Levels { source, outer: Vec::new(), items: Vec::new() };
+    let mut parsed = Grammar::parse(rule, &source[span.range()])
+        .map_err(|_| Diagnostic::error(span, "this line cannot be read"))?;
+    let mut levels = Levels {
+        source,
+        outer: Vec::new(),
+        items: Vec::new(),
+    };
     let (mut comment, mut end) = (None, span.start);
     for token in parsed.next().into_iter().flat_map(|line| line.into_inner()) {
         let at = place(token.as_span());
-        let item = |kind| Item { kind, span: at, spaced: at.start > end };
+        let item = |kind| Item {
+            kind,
+            span: at,
+            spaced: at.start > end,
+        };
         let kind = match token.as_rule() {
             Rule::comment => {
-                comment = Some(Span { start: at.end, end: span.end });
+                comment = Some(Span {
+                    start: at.end,
+                    end: span.end,
+                });
                 break;
             }
             Rule::EOI => break,
@@ -149,9 +170,21 @@ fn read_as(rule: Rule, source: &str, span: Span) -> Result<Stretch, Diagnostic> 
             // Outside round brackets a comma may as well part two numbers.
             Rule::number if levels.outer.is_empty() && token.as_str().contains(',') => Kind::Word,
             Rule::number => Kind::Number,
-            Rule::square => Kind::Square(token.into_inner().next().map_or(at, |inner| place(inner.as_span()))),
-            Rule::quoted => Kind::Quoted(token.into_inner().next().map_or(at, |inner| place(inner.as_span()))),
-            Rule::overrides => Kind::Overrides(overrides(token.into_inner().map(|word| word.as_str()))),
+            Rule::square => Kind::Square(
+                token
+                    .into_inner()
+                    .next()
+                    .map_or(at, |inner| place(inner.as_span())),
+            ),
+            Rule::quoted => Kind::Quoted(
+                token
+                    .into_inner()
+                    .next()
+                    .map_or(at, |inner| place(inner.as_span())),
+            ),
+            Rule::overrides => {
+                Kind::Overrides(overrides(token.into_inner().map(|word| word.as_str())))
+            }
             Rule::foreign_sign => Kind::ForeignSign,
             Rule::brace => Kind::Brace,
             Rule::less => Kind::Sign(Opcode::Less),
@@ -169,7 +202,11 @@ fn read_as(rule: Rule, source: &str, span: Span) -> Result<Stretch, Diagnostic> 
     while !levels.outer.is_empty() {
         levels.close(end)?;
     }
-    let items = if rule == Rule::line { angles::pair(levels.items, source)? } else { levels.items };
+    let items = if rule == Rule::line {
+        angles::pair(levels.items, source)?
+    } else {
+        levels.items
+    };
     if is_deeper(&items, limits::NESTING) {
         return Err(too_deep(span));
     }
@@ -182,7 +219,9 @@ fn is_crowded(mut line: &str) -> bool {
         return false;
     }
     for _ in 0..=limits::LINE_WORDS {
-        let token = Grammar::parse(Rule::next_token, line).ok().and_then(|mut next| next.next()?.into_inner().next());
+        let token = Grammar::parse(Rule::next_token, line)
+            .ok()
+            .and_then(|mut next| next.next()?.into_inner().next());
         match token {
             Some(token) if !matches!(token.as_rule(), Rule::comment | Rule::EOI) => {
                 line = &line[token.as_span().end()..]
@@ -224,7 +263,10 @@ impl Levels<'_> {
             let inside = angles::pair(std::mem::replace(&mut self.items, before), self.source)?;
             self.items.push(Item {
                 kind: Kind::Round(Group::new(inside)),
-                span: Span { end, ..bracket.span },
+                span: Span {
+                    end,
+                    ..bracket.span
+                },
                 ..bracket
             });
         }
@@ -234,13 +276,21 @@ impl Levels<'_> {
 
 fn is_deeper(items: &[Item], allowed: usize) -> bool {
     items.iter().any(|item| match &item.kind {
-        Kind::Round(group) | Kind::Angle(group) => allowed == 0 || is_deeper(&group.items, allowed - 1),
+        Kind::Round(group) | Kind::Angle(group) => {
+            allowed == 0 || is_deeper(&group.items, allowed - 1)
+        }
         _ => false,
     })
 }
 
 pub fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("blocks are nested more than {} deep, which is the limit", limits::NESTING))
+    Diagnostic::error(
+        span,
+        format!(
+            "blocks are nested more than {} deep, which is the limit",
+            limits::NESTING
+        ),
+    )
 }
 
 fn overrides<'a>(words: impl Iterator<Item = &'a str>) -> Overrides {

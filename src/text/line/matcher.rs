@@ -57,7 +57,10 @@ impl Keys for CustomKeys<'_> {
     }
 
     fn complete(self) -> impl Iterator<Item = Spelling> {
-        self.0.iter().take_while(move |(key, _)| key.len() == self.1).map(|(_, number)| Spelling::custom(*number))
+        self.0
+            .iter()
+            .take_while(move |(key, _)| key.len() == self.1)
+            .map(|(_, number)| Spelling::custom(*number))
     }
 }
 
@@ -77,7 +80,11 @@ pub fn push_key(item: &Item, source: &str, key: &mut String) {
 pub fn key_of(items: &[Item], source: &str, is_slot: impl Fn(&Item) -> bool) -> String {
     let mut key = String::new();
     for item in items {
-        if is_slot(item) { key.push(SLOT) } else { push_key(item, source, &mut key) }
+        if is_slot(item) {
+            key.push(SLOT)
+        } else {
+            push_key(item, source, &mut key)
+        }
     }
     key
 }
@@ -95,7 +102,15 @@ pub struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub fn new(source: &'a str, items: &'a [Item]) -> Matcher<'a> {
-        Matcher { source, items, start: 0, slots: Vec::new(), piece: String::new(), steps_left: 0, found: Vec::new() }
+        Matcher {
+            source,
+            items,
+            start: 0,
+            slots: Vec::new(),
+            piece: String::new(),
+            steps_left: 0,
+            found: Vec::new(),
+        }
     }
 
     /// Every match that begins at `start`, however far it reaches.
@@ -126,7 +141,9 @@ impl<'a> Matcher<'a> {
                 end,
                 is_near: false,
             }));
-            let Some(item) = self.items.get(at) else { return };
+            let Some(item) = self.items.get(at) else {
+                return;
+            };
             if item.is_operand() || expression::prefix(item, self.source).is_some() {
                 self.fill_slot(keys, at);
             }
@@ -136,18 +153,27 @@ impl<'a> Matcher<'a> {
                     push_key(item, self.source, &mut self.piece)
                 }
                 // Some translations have brackets of their own, as Korean's `(이)라면`.
-                Kind::Round(group) if group.is_flat() => push_key(item, self.source, &mut self.piece),
+                Kind::Round(group) if group.is_flat() => {
+                    push_key(item, self.source, &mut self.piece)
+                }
                 _ => return,
             }
-            let Some(narrowed) = keys.narrow(&self.piece) else { return };
+            let Some(narrowed) = keys.narrow(&self.piece) else {
+                return;
+            };
             (keys, at) = (narrowed, at + 1);
         }
     }
 
     fn fill_slot<K: Keys>(&mut self, keys: K, at: usize) {
-        let Some(after) = keys.narrow(SLOT.encode_utf8(&mut [0; 4])) else { return };
+        let Some(after) = keys.narrow(SLOT.encode_utf8(&mut [0; 4])) else {
+            return;
+        };
         for (end, loosest) in expression::extents(self.items, at, self.source) {
-            self.slots.push(Filling { items: at..end, loosest });
+            self.slots.push(Filling {
+                items: at..end,
+                loosest,
+            });
             stack::deeper(|| self.extend(after, end));
             self.slots.pop();
         }

@@ -63,8 +63,8 @@ pub struct Names {
     lists: NameSet,
 }
 
-/// Names that remember which others they were asked for. A line that has been read need not be read again for a new
-/// name, unless it has asked for that one.
+/// Names that remember which others they were asked for. A line that has been read need not be read
+/// again for a new name, unless it has asked for that one.
 #[derive(Clone, Default)]
 pub struct NameSet {
     names: FxHashSet<String>,
@@ -83,7 +83,11 @@ pub enum Readings {
 
 impl Readings {
     pub fn valid_if(condition: bool) -> Readings {
-        if condition { Readings::Valid } else { Readings::Stale }
+        if condition {
+            Readings::Valid
+        } else {
+            Readings::Stale
+        }
     }
 
     pub fn and(self, other: Readings) -> Readings {
@@ -95,7 +99,9 @@ impl NameSet {
     pub fn contains(&self, name: &str) -> bool {
         let is_known = self.names.contains(name);
         if !is_known {
-            self.missed.borrow_mut().insert(FxBuildHasher.hash_one(name));
+            self.missed
+                .borrow_mut()
+                .insert(FxBuildHasher.hash_one(name));
         }
         is_known
     }
@@ -106,16 +112,24 @@ impl NameSet {
             return self.names.get(name).map(String::as_str);
         }
         let lower = name.to_lowercase();
-        let found = if self.contains(&lower) { self.names.get(&lower) } else { self.capitalised.get(&lower) };
+        let found = if self.contains(&lower) {
+            self.names.get(&lower)
+        } else {
+            self.capitalised.get(&lower)
+        };
         found.map(String::as_str)
     }
 
     fn insert(&mut self, name: String) -> Readings {
         let lower = name.to_lowercase();
         let missed = self.missed.get_mut();
-        let was_missed = [&name, &lower].iter().any(|name| missed.contains(&FxBuildHasher.hash_one(name.as_str())));
+        let was_missed = [&name, &lower]
+            .iter()
+            .any(|name| missed.contains(&FxBuildHasher.hash_one(name.as_str())));
         if lower != name {
-            self.capitalised.entry(lower).or_insert_with(|| name.clone());
+            self.capitalised
+                .entry(lower)
+                .or_insert_with(|| name.clone());
         }
         let is_new = self.names.insert(name);
         Readings::valid_if(!(is_new && was_missed))
@@ -146,7 +160,11 @@ impl FromIterator<String> for NameSet {
 impl Names {
     pub fn of(target: &Target) -> Names {
         Names {
-            variables: target.variables.iter().map(|variable| variable.name.clone()).collect(),
+            variables: target
+                .variables
+                .iter()
+                .map(|variable| variable.name.clone())
+                .collect(),
             lists: target.lists.iter().map(|list| list.name.clone()).collect(),
         }
     }
@@ -167,11 +185,17 @@ impl Names {
 
     /// What the name is, a variable before a list.
     pub fn store(&self, name: &str) -> Option<Store> {
-        [Store::Variable, Store::List].into_iter().find(|store| self.has(*store, name))
+        [Store::Variable, Store::List]
+            .into_iter()
+            .find(|store| self.has(*store, name))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.variables.names.iter().chain(&self.lists.names).map(String::as_str)
+        self.variables
+            .names
+            .iter()
+            .chain(&self.lists.names)
+            .map(String::as_str)
     }
 
     pub fn insert(&mut self, store: Store, name: String) -> Readings {
@@ -183,20 +207,26 @@ impl Names {
 
     /// Takes in the names that a variant has.
     pub fn widen(&mut self, wider: &Names) -> Readings {
-        self.variables.widen(&wider.variables).and(self.lists.widen(&wider.lists))
+        self.variables
+            .widen(&wider.variables)
+            .and(self.lists.widen(&wider.lists))
     }
 }
 
 impl FileScope {
     /// Whether a name that nothing sets is this block, though in a language that no command has.
-    /// Translators who keep a lesson's blocks in English take `(answer)` for a variable, and translate it.
+    /// Translators who keep a lesson's blocks in English take `(answer)` for a variable, and
+    /// translate it.
     pub fn expects(&self, opcode: Opcode) -> bool {
         match opcode {
             Opcode::MouseX | Opcode::MouseY => true,
             Opcode::Answer if self.asks => true,
             _ => {
                 !self.commands
-                    && matches!(opcode.spec().category, Category::Motion | Category::Looks | Category::Sensing)
+                    && matches!(
+                        opcode.spec().category,
+                        Category::Motion | Category::Looks | Category::Sensing
+                    )
             }
         }
     }
@@ -216,9 +246,16 @@ impl FileScope {
 
     pub fn of(targets: &[Target]) -> FileScope {
         FileScope {
-            sprites: targets[1..].iter().map(|sprite| sprite.name.clone()).collect(),
+            sprites: targets[1..]
+                .iter()
+                .map(|sprite| sprite.name.clone())
+                .collect(),
             declared: Names::of(&targets[0]),
-            backdrops: targets[0].costumes.iter().map(|costume| costume.name.clone()).collect(),
+            backdrops: targets[0]
+                .costumes
+                .iter()
+                .map(|costume| costume.name.clone())
+                .collect(),
             properties: targets
                 .iter()
                 .flat_map(|target| &target.variables)
@@ -231,13 +268,23 @@ impl FileScope {
 
 impl TargetScope {
     pub fn of(target: &Target) -> TargetScope {
-        TargetScope { declared: Names::of(target), ..TargetScope::default() }
+        TargetScope {
+            declared: Names::of(target),
+            ..TargetScope::default()
+        }
     }
 
     /// Takes the sprite's definitions, each with its key.
     pub fn define(&mut self, definitions: impl IntoIterator<Item = (String, Custom)>) {
-        let mut seen: FxHashSet<_> = self.customs.iter().map(|custom| custom.parts.clone()).collect();
-        for (key, custom) in definitions.into_iter().filter(|(_, custom)| seen.insert(custom.parts.clone())) {
+        let mut seen: FxHashSet<_> = self
+            .customs
+            .iter()
+            .map(|custom| custom.parts.clone())
+            .collect();
+        for (key, custom) in definitions
+            .into_iter()
+            .filter(|(_, custom)| seen.insert(custom.parts.clone()))
+        {
             self.keys.push((key, self.customs.len()));
             self.customs.push(custom);
         }
@@ -261,34 +308,52 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn declared(&self, name: &str) -> Option<Store> {
-        self.target.declared.store(name).or_else(|| self.file.declared.store(name))
+        self.target
+            .declared
+            .store(name)
+            .or_else(|| self.file.declared.store(name))
     }
 
     /// Whether the name is declared as, or used for, this kind of data.
     pub fn knows(&self, store: Store, name: &str) -> bool {
-        [&self.target.declared, &self.file.declared, &self.file.used].iter().any(|names| names.has(store, name))
+        [&self.target.declared, &self.file.declared, &self.file.used]
+            .iter()
+            .any(|names| names.has(store, name))
     }
 
     /// How a variable or list is spelt where it is declared or first named.
     pub fn name_in_any_case(&self, store: Store, name: &str) -> Option<&'a str> {
         let all = [&self.target.declared, &self.file.declared, &self.file.used];
-        all.into_iter().find_map(|names| names.in_any_case(store, name))
+        all.into_iter()
+            .find_map(|names| names.in_any_case(store, name))
     }
 
     pub fn parameter_in_any_case(&self, name: &str) -> Option<&'a str> {
         let parameters = &self.definition?.parameters;
         let is_alike = |parameter: &&String| parameter.to_lowercase() == name.to_lowercase();
         let same = parameters.iter().find(|parameter| *parameter == name);
-        same.or_else(|| parameters.iter().find(is_alike)).map(String::as_str)
+        same.or_else(|| parameters.iter().find(is_alike))
+            .map(String::as_str)
     }
 
     /// Every variable, list and parameter.
     pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let parameters = self.definition.into_iter().flat_map(|definition| &definition.parameters);
-        self.file.names().chain(self.target.declared.iter()).chain(parameters.map(String::as_str))
+        let parameters = self
+            .definition
+            .into_iter()
+            .flat_map(|definition| &definition.parameters);
+        self.file
+            .names()
+            .chain(self.target.declared.iter())
+            .chain(parameters.map(String::as_str))
     }
 
     pub fn is_parameter(&self, name: &str) -> bool {
-        self.definition.is_some_and(|definition| definition.parameters.iter().any(|parameter| parameter == name))
+        self.definition.is_some_and(|definition| {
+            definition
+                .parameters
+                .iter()
+                .any(|parameter| parameter == name)
+        })
     }
 }

@@ -75,10 +75,17 @@ pub fn definitions(statement: &Statement, scope: Scope<'_>) -> Vec<(String, Cust
     match &statement.reading {
         Reading::Definition(key, custom) => vec![(key.clone(), custom.clone())],
         Reading::Unknown if statement.overrides == Overrides::default() => {
-            let splitter = Splitter { items, scope, steps: Vec::new() };
+            let splitter = Splitter {
+                items,
+                scope,
+                steps: Vec::new(),
+            };
             let mut matcher = Matcher::new(scope.source, items);
-            let headers = (0..items.len()).filter_map(|start| splitter.header_at(start, &mut matcher));
-            headers.map(|header| definition::read(&items[header], scope.source)).collect()
+            let headers =
+                (0..items.len()).filter_map(|start| splitter.header_at(start, &mut matcher));
+            headers
+                .map(|header| definition::read(&items[header], scope.source))
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -88,18 +95,32 @@ pub fn definitions(statement: &Statement, scope: Scope<'_>) -> Vec<(String, Cust
 const COMMENT_WORDS: usize = 40;
 
 /// The blocks of a line. Where several stand before a comment, more may follow it.
-pub fn of_line(stretch: &Stretch, scope: Scope<'_>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Statement> {
-    let mut statements = of_items(&stretch.items, scope).unwrap_or_else(|| vec![unknown(&stretch.items)]);
+pub fn of_line(
+    stretch: &Stretch,
+    scope: Scope<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Statement> {
+    let mut statements =
+        of_items(&stretch.items, scope).unwrap_or_else(|| vec![unknown(&stretch.items)]);
     let mut comment = stretch.comment;
     let mut words = 0;
     while let Some(span) = comment {
         let collapsed = statements.len() >= 2;
         let may_hold_blocks = collapsed || scope.source[span.range()].contains(['(', '[', '<']);
-        let (text, following, next) =
-            if may_hold_blocks { split_comment(span, scope) } else { (span, Vec::new(), None) };
+        let (text, following, next) = if may_hold_blocks {
+            split_comment(span, scope)
+        } else {
+            (span, Vec::new(), None)
+        };
         if !collapsed && following.len() >= 2 {
-            let swallowed = Span { start: span_of(&following[0].items).start, end: span.end };
-            let warning = Diagnostic::warning(swallowed, "these blocks are part of a comment, so they do not run");
+            let swallowed = Span {
+                start: span_of(&following[0].items).start,
+                end: span.end,
+            };
+            let warning = Diagnostic::warning(
+                swallowed,
+                "these blocks are part of a comment, so they do not run",
+            );
             diagnostics.push(warning.hint("if they should, start a new line before them"));
         }
         if let Some(last) = statements.last_mut() {
@@ -108,7 +129,10 @@ pub fn of_line(stretch: &Stretch, scope: Scope<'_>, diagnostics: &mut Vec<Diagno
         if !collapsed {
             break;
         }
-        words += following.iter().map(|statement| items::count(&statement.items)).sum::<usize>();
+        words += following
+            .iter()
+            .map(|statement| items::count(&statement.items))
+            .sum::<usize>();
         if words > limits::LINE_WORDS {
             diagnostics.push(size::crowded_line(span));
             break;
@@ -119,14 +143,20 @@ pub fn of_line(stretch: &Stretch, scope: Scope<'_>, diagnostics: &mut Vec<Diagno
     statements
 }
 
-/// The fewest words of a comment that let the rest read as blocks, those blocks, and the next comment.
+/// The fewest words of a comment that let the rest read as blocks, those blocks, and the next
+/// comment.
 fn split_comment(span: Span, scope: Scope<'_>) -> (Span, Vec<Statement>, Option<Span>) {
     let text = &scope.source[span.range()];
     let stretch = text.find("//").map_or(text, |at| &text[..at]);
     for word in stretch.split_whitespace().take(COMMENT_WORDS) {
         let end = span.start + (word.as_ptr().addr() - text.as_ptr().addr() + word.len()) as u32;
-        if let Ok(rest) = items::read(scope.source, Span { start: end, end: span.end })
-            && let Some(statements) = of_items(&rest.items, scope)
+        if let Ok(rest) = items::read(
+            scope.source,
+            Span {
+                start: end,
+                end: span.end,
+            },
+        ) && let Some(statements) = of_items(&rest.items, scope)
         {
             return (Span { end, ..span }, statements, rest.comment);
         }
@@ -136,7 +166,12 @@ fn split_comment(span: Span, scope: Scope<'_>) -> (Span, Vec<Statement>, Option<
 
 fn unknown(items: &[Item]) -> Statement {
     let Group { items, overrides } = Group::new(items.to_vec());
-    Statement { items, overrides, reading: Reading::Unknown, comment: None }
+    Statement {
+        items,
+        overrides,
+        reading: Reading::Unknown,
+        comment: None,
+    }
 }
 
 fn of_items(items: &[Item], scope: Scope<'_>) -> Option<Vec<Statement>> {
@@ -144,10 +179,17 @@ fn of_items(items: &[Item], scope: Scope<'_>) -> Option<Vec<Statement>> {
     let is_brace = |item: &Item| matches!(item.kind, Kind::Brace);
     let unmarked = without_last(items, |item| matches!(item.kind, Kind::Overrides(_)));
     if matches!(unmarked, [only] if only.text(scope.source) == "}") {
-        return Some(vec![Statement { reading: Reading::End(None), ..unknown(items) }]);
+        return Some(vec![Statement {
+            reading: Reading::End(None),
+            ..unknown(items)
+        }]);
     }
     let items = without_last(items, is_brace);
-    let items = if items.first().is_some_and(is_brace) { &items[1..] } else { items };
+    let items = if items.first().is_some_and(is_brace) {
+        &items[1..]
+    } else {
+        items
+    };
     if items.is_empty() {
         return Some(Vec::new());
     }
@@ -164,7 +206,10 @@ fn of_items(items: &[Item], scope: Scope<'_>) -> Option<Vec<Statement>> {
 }
 
 fn without_last(items: &[Item], unwanted: impl Fn(&Item) -> bool) -> &[Item] {
-    items.split_last().filter(|(last, _)| unwanted(last)).map_or(items, |(_, before)| before)
+    items
+        .split_last()
+        .filter(|(last, _)| unwanted(last))
+        .map_or(items, |(_, before)| before)
 }
 
 fn commands(mut matches: Vec<Match>, items: &[Item], scope: Scope<'_>) -> Vec<Match> {
@@ -172,26 +217,36 @@ fn commands(mut matches: Vec<Match>, items: &[Item], scope: Scope<'_>) -> Vec<Ma
     matches
 }
 
-/// Reads items as one block. English core blocks come first, then the sprite's own, then all others.
+/// Reads items as one block. English core blocks come first, then the sprite's own, then all
+/// others.
 fn single(items: &[Item], overrides: Overrides, scope: Scope<'_>) -> Option<Reading> {
     let source = scope.source;
     if overrides.unknown {
         return Some(Reading::Unknown);
     }
     let marked_custom = overrides.category == Some(Category::Custom);
-    let dots =
-        !items.is_empty() && items::text_of(items, source).chars().all(|letter| matches!(letter, '.' | '…' | ' '));
+    let dots = !items.is_empty()
+        && items::text_of(items, source)
+            .chars()
+            .all(|letter| matches!(letter, '.' | '…' | ' '));
     if overrides.grey || dots && !marked_custom {
         return Some(Reading::Ellipsis);
     }
     let mut matcher = Matcher::new(source, items);
-    let mut matches = if marked_custom { Vec::new() } else { commands(matcher.whole(Index::english()), items, scope) };
+    let mut matches = if marked_custom {
+        Vec::new()
+    } else {
+        commands(matcher.whole(Index::english()), items, scope)
+    };
     if matches.iter().any(is_english_core) {
         return Some(Reading::Matches(matches));
     }
     let header = |header: &[Item]| {
         let (key, custom) = definition::read(header, source);
-        header.iter().all(|item| definition::names_parameter(item, source)).then_some(Reading::Definition(key, custom))
+        header
+            .iter()
+            .all(|item| definition::names_parameter(item, source))
+            .then_some(Reading::Definition(key, custom))
     };
     if let Some(len) = definition::keyword_before(Index::english(), items, source)
         && (!marked_custom || matcher.whole(scope.target.custom_keys()).is_empty())
@@ -212,7 +267,13 @@ fn single(items: &[Item], overrides: Overrides, scope: Scope<'_>) -> Option<Read
     if !matches.is_empty() {
         return Some(Reading::Matches(matches));
     }
-    if let [Item { kind: Kind::Round(_) | Kind::Angle(_), .. }] = items {
+    if let [
+        Item {
+            kind: Kind::Round(_) | Kind::Angle(_),
+            ..
+        },
+    ] = items
+    {
         return Some(Reading::Loose);
     }
     match definition::keyword_before(Index::translated(), items, source) {
@@ -230,9 +291,8 @@ fn named_end(items: &[Item], source: &str) -> Option<Wrapper> {
     let name = key.strip_prefix("end")?;
     match name.strip_prefix("of").unwrap_or(name) {
         "if" | "ifelse" | "ifthen" | "else" => Some(Wrapper::If),
-        "repeat" | "repeatuntil" | "until" | "forever" | "foreverloop" | "loop" | "while" | "for" => {
-            Some(Wrapper::Loop)
-        }
+        "repeat" | "repeatuntil" | "until" | "forever" | "foreverloop" | "loop" | "while"
+        | "for" => Some(Wrapper::Loop),
         _ => None,
     }
 }
@@ -240,29 +300,44 @@ fn named_end(items: &[Item], source: &str) -> Option<Wrapper> {
 /// Readings that apply only where no blocks fit.
 fn last_resort(statement: Statement, scope: Scope<'_>) -> Option<Statement> {
     let items = &statement.items;
-    let reading = if let Some(len) = definition::keyword_before(Index::english(), items, scope.source) {
+    let reading = if let Some(len) =
+        definition::keyword_before(Index::english(), items, scope.source)
+    {
         // Scratch lets a parameter be called `1`.
         let (key, custom) = definition::read(&items[len..], scope.source);
         let flat = |item: &Item| !matches!(&item.kind, Kind::Round(group) | Kind::Angle(group) if !group.is_flat());
-        let header = Splitter { items, scope, steps: Vec::new() }.header_at(0, &mut Matcher::new(scope.source, items));
+        let header = Splitter {
+            items,
+            scope,
+            steps: Vec::new(),
+        }
+        .header_at(0, &mut Matcher::new(scope.source, items));
         (items.iter().all(flat) && header.is_none()).then_some(Reading::Definition(key, custom))?
     } else {
         // scratchblocks draws a reporter that stands alone without its brackets.
         let mut matcher = Matcher::new(scope.source, items);
-        let reporters = [Index::english(), Index::translated()].into_iter().flat_map(|index| matcher.whole(index));
+        let reporters = [Index::english(), Index::translated()]
+            .into_iter()
+            .flat_map(|index| matcher.whole(index));
         let mut reporters = reporters.filter(|found| found.spelling.reports());
         let is_likely = |found: Match| {
             found.spelling.languages.meets(Languages::ENGLISH)
                 || !found.slots.is_empty()
                 || choice::category(&found).offline_name().is_none()
         };
-        let is_marked_name = matches!(statement.overrides.category, Some(Category::Variables | Category::Lists));
+        let is_marked_name = matches!(
+            statement.overrides.category,
+            Some(Category::Variables | Category::Lists)
+        );
         (reporters.any(is_likely)
             || is_marked_name && items.len() == 1
             || items.len() > 1 && super::expression::whole(items, scope.source).is_some())
         .then_some(Reading::Loose)?
     };
-    Some(Statement { reading, ..statement })
+    Some(Statement {
+        reading,
+        ..statement
+    })
 }
 
 /// Finds the fewest blocks that cover a line, all in English and at most one other language.
@@ -283,12 +358,20 @@ struct Step {
 
 impl<'a> Splitter<'a> {
     fn new(items: &'a [Item], scope: Scope<'a>) -> Splitter<'a> {
-        let mut splitter = Splitter { items, scope, steps: Vec::new() };
+        let mut splitter = Splitter {
+            items,
+            scope,
+            steps: Vec::new(),
+        };
         let mut matcher = Matcher::new(scope.source, items);
         let mut reached = vec![false; items.len() + 1];
         reached[0] = true;
         for start in 0..items.len() {
-            let steps = if reached[start] { splitter.steps_from(start, &mut matcher) } else { Vec::new() };
+            let steps = if reached[start] {
+                splitter.steps_from(start, &mut matcher)
+            } else {
+                Vec::new()
+            };
             for step in &steps {
                 reached[step.next] = true;
             }
@@ -301,23 +384,40 @@ impl<'a> Splitter<'a> {
         let items = self.items;
         let mut matches = matcher.starting_at(self.scope.target.custom_keys(), start);
         matches.extend(
-            [Index::english(), Index::translated()].into_iter().flat_map(|index| matcher.starting_at(index, start)),
+            [Index::english(), Index::translated()]
+                .into_iter()
+                .flat_map(|index| matcher.starting_at(index, start)),
         );
-        let anywhere =
-            |languages: Languages| if languages.meets(Languages::ENGLISH) { Languages::ALL } else { languages };
+        let anywhere = |languages: Languages| {
+            if languages.meets(Languages::ENGLISH) {
+                Languages::ALL
+            } else {
+                languages
+            }
+        };
         let mut ends: Vec<_> = commands(matches, items, self.scope)
             .iter()
             .map(|found| (found.end, anywhere(found.spelling.languages)))
             .collect();
-        ends.extend(self.header_at(start, matcher).map(|header| (header.end, Languages::ALL)));
+        ends.extend(
+            self.header_at(start, matcher)
+                .map(|header| (header.end, Languages::ALL)),
+        );
         let step = |(end, languages): (usize, Languages)| {
-            let marked = items.get(end).is_some_and(|item| matches!(item.kind, Kind::Overrides(_)));
-            Step { items: start..end, next: end + usize::from(marked), languages }
+            let marked = items
+                .get(end)
+                .is_some_and(|item| matches!(item.kind, Kind::Overrides(_)));
+            Step {
+                items: start..end,
+                next: end + usize::from(marked),
+                languages,
+            }
         };
         ends.into_iter().map(step).collect()
     }
 
-    /// The items after a `define` at `start`. A header has no fixed end, so it stops where a block first starts.
+    /// The items after a `define` at `start`. A header has no fixed end, so it stops where a block
+    /// first starts.
     fn header_at(&self, start: usize, matcher: &mut Matcher<'_>) -> Option<Range<usize>> {
         let (items, source) = (&self.items[start..], self.scope.source);
         let keyword = [Index::english(), Index::translated()]
@@ -329,26 +429,42 @@ impl<'a> Splitter<'a> {
             .take_while(|item| definition::names_parameter(item, source))
             .count();
         let first = start + keyword;
-        (first + 1..=first + longest).find(|end| self.starts_a_block(*end, matcher)).map(|end| first..end)
+        (first + 1..=first + longest)
+            .find(|end| self.starts_a_block(*end, matcher))
+            .map(|end| first..end)
     }
 
     fn starts_a_block(&self, at: usize, matcher: &mut Matcher<'_>) -> bool {
         let indexes = [Index::english(), Index::translated()];
-        let first_in_header = |found: &Match| found.spelling.languages.meets(Languages::ENGLISH) || found.end > at + 1;
+        let first_in_header = |found: &Match| {
+            found.spelling.languages.meets(Languages::ENGLISH) || found.end > at + 1
+        };
         at == self.items.len()
             || indexes.into_iter().any(|index| {
-                commands(matcher.starting_at(index, at), self.items, self.scope).iter().any(first_in_header)
+                commands(matcher.starting_at(index, at), self.items, self.scope)
+                    .iter()
+                    .any(first_in_header)
             })
     }
 
     fn split(&self) -> Option<Vec<Statement>> {
-        let foreign =
-            self.steps.iter().flatten().map(|step| step.languages).filter(|languages| *languages != Languages::ALL);
+        let foreign = self
+            .steps
+            .iter()
+            .flatten()
+            .map(|step| step.languages)
+            .filter(|languages| *languages != Languages::ALL);
         let candidates = foreign.fold(Languages::ENGLISH, |all, languages| all | languages);
-        let steps = candidates.iter().filter_map(|language| self.fewest(language.into())).min_by_key(Vec::len)?;
+        let steps = candidates
+            .iter()
+            .filter_map(|language| self.fewest(language.into()))
+            .min_by_key(Vec::len)?;
         let statement = |step: &Step| {
             let statement = unknown(&self.items[step.items.start..step.next]);
-            Some(Statement { reading: single(&statement.items, statement.overrides, self.scope)?, ..statement })
+            Some(Statement {
+                reading: single(&statement.items, statement.overrides, self.scope)?,
+                ..statement
+            })
         };
         steps.into_iter().map(statement).collect()
     }

@@ -26,14 +26,19 @@ pub enum Written<'a> {
 
 impl<'a> Written<'a> {
     pub fn of(items: &'a [Item], scope: Scope<'a>) -> Written<'a> {
-        let [item] = items else { return Written::Expression(items) };
+        let [item] = items else {
+            return Written::Expression(items);
+        };
         let source = scope.source;
         match &item.kind {
             Kind::Square(inner) => {
                 let raw = &source[inner.range()];
-                escape::without_arrow(raw).map_or(Written::Text(raw), |name| Written::Item(escape::name(name)))
+                escape::without_arrow(raw)
+                    .map_or(Written::Text(raw), |name| Written::Item(escape::name(name)))
             }
-            Kind::Round(group) | Kind::Angle(group) if group.items.is_empty() && group.overrides.category.is_none() => {
+            Kind::Round(group) | Kind::Angle(group)
+                if group.items.is_empty() && group.overrides.category.is_none() =>
+            {
                 Written::Nothing
             }
             Kind::Round(group) => Written::round(group, scope),
@@ -50,22 +55,30 @@ impl<'a> Written<'a> {
             [only] if plain && only.is_operand() && escape::without_arrow(raw).is_none() => {
                 return Written::of(&group.items, scope);
             }
-            [_] if plain && (Rgb::from_hex(raw).is_some() || raw.trim_start_matches('-') == "Infinity") => {
+            [_] if plain
+                && (Rgb::from_hex(raw).is_some() || raw.trim_start_matches('-') == "Infinity") =>
+            {
                 return Written::Text(raw);
             }
-            [first, second] if plain && matches!(first.kind, Kind::Number) && second.text(scope.source) == "." => {
+            [first, second]
+                if plain
+                    && matches!(first.kind, Kind::Number)
+                    && second.text(scope.source) == "." =>
+            {
                 return Written::Number(number(raw));
             }
             _ => {}
         }
-        // A name may hold brackets, as `speed (m/s)` does. Bounding its length keeps deep nesting linear.
+        // A name may hold brackets, as `speed (m/s)` does. Bounding its length keeps deep nesting
+        // linear.
         let name_like = group.is_flat() || raw.len() <= 100;
         if !name_like {
             return Written::Reporter(group);
         }
         let name = escape::name(raw);
-        let is_known =
-            scope.is_parameter(&name) || scope.declared(&name).is_some() || scope.file.used.store(&name).is_some();
+        let is_known = scope.is_parameter(&name)
+            || scope.declared(&name).is_some()
+            || scope.file.used.store(&name).is_some();
         match escape::without_arrow(raw) {
             Some(item) if !is_known && plain => Written::Item(escape::name(item)),
             _ if is_known || group.is_flat() => Written::Name(name, group),
@@ -77,7 +90,9 @@ impl<'a> Written<'a> {
     pub fn label(&self) -> Option<String> {
         match self {
             Written::Nothing => Some(String::new()),
-            Written::Number(text) | Written::Item(text) | Written::Name(text, _) => Some(text.clone()),
+            Written::Number(text) | Written::Item(text) | Written::Name(text, _) => {
+                Some(text.clone())
+            }
             Written::Text(raw) => Some(escape::name(raw)),
             Written::Reporter(..) | Written::Expression(_) => None,
         }
@@ -104,16 +119,27 @@ pub fn is_numeric(text: &str) -> bool {
 pub fn css_color(text: &str) -> Option<[u8; 4]> {
     // The parser would take `bad` and `123456` for hex digits.
     let bare_hex = text.chars().all(|letter| letter.is_ascii_hexdigit());
-    let color = csscolorparser::parse(text).or_else(|_| csscolorparser::parse(&text.replace(' ', "")));
-    color.ok().filter(|_| !bare_hex).map(|color| color.to_rgba8())
+    let color =
+        csscolorparser::parse(text).or_else(|_| csscolorparser::parse(&text.replace(' ', "")));
+    color
+        .ok()
+        .filter(|_| !bare_hex)
+        .map(|color| color.to_rgba8())
 }
 
 /// `black (#000000)`, or only the digits where CSS has no name for it.
 pub fn color_name(color: Rgb) -> String {
-    let names = csscolorparser::NAMED_COLORS.entries().filter(|(_, named)| **named == color.0);
-    names.map(|(name, _)| name.as_str()).max().map_or(color.to_string(), |name| format!("{name} ({color})"))
+    let names = csscolorparser::NAMED_COLORS
+        .entries()
+        .filter(|(_, named)| **named == color.0);
+    names
+        .map(|(name, _)| name.as_str())
+        .max()
+        .map_or(color.to_string(), |name| format!("{name} ({color})"))
 }
 
 pub fn css_color_names<'a>() -> impl Iterator<Item = &'a str> {
-    csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str())
+    csscolorparser::NAMED_COLORS
+        .keys()
+        .map(|name| name.as_str())
 }

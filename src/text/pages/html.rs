@@ -1,7 +1,8 @@
 //! HTML's tags and comments, and the elements that hold code.
 //!
-//! Authors write a condition such as `<mouse down?>` in a script without escaping it, and HTML would take that for a
-//! tag, which may even swallow the element's end. So the tokenizer reads one tag at a time, and never a script.
+//! Authors write a condition such as `<mouse down?>` in a script without escaping it, and HTML
+//! would take that for a tag, which may even swallow the element's end. So the tokenizer reads one
+//! tag at a time, and never a script.
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
@@ -12,8 +13,11 @@ use super::scan::{Passage, Wrapping};
 /// The elements that a script may stand in.
 const HOLDERS: [&str; 3] = ["pre", "code", "div"];
 
-/// An element with one of these inside is a part of the page's layout, or a script that has been drawn already.
-const LAYOUT: [&str; 12] = ["pre", "svg", "img", "iframe", "table", "ul", "ol", "section", "h1", "h2", "h3", "h4"];
+/// An element with one of these inside is a part of the page's layout, or a script that has been
+/// drawn already.
+const LAYOUT: [&str; 12] = [
+    "pre", "svg", "img", "iframe", "table", "ul", "ol", "section", "h1", "h2", "h3", "h4",
+];
 
 /// The tag or comment that `text` starts with, and its length.
 pub fn token(text: &str) -> Option<(Token<usize>, usize)> {
@@ -42,8 +46,11 @@ pub fn short_token(text: &str) -> Option<(Token<usize>, usize)> {
 /// The name in the start or end tag that `text` seems to begin with.
 pub fn name(text: &str) -> Option<&str> {
     let rest = text.strip_prefix("</").or_else(|| text.strip_prefix('<'))?;
-    let length = rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-').unwrap_or(rest.len());
-    rest.starts_with(|first: char| first.is_ascii_alphabetic()).then(|| &rest[..length])
+    let length = rest
+        .find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-')
+        .unwrap_or(rest.len());
+    rest.starts_with(|first: char| first.is_ascii_alphabetic())
+        .then(|| &rest[..length])
 }
 
 fn is_among(name: &str, names: &[&str]) -> bool {
@@ -57,7 +64,9 @@ pub fn bounds_a_script(name: &str) -> bool {
 
 fn classes(tag: &StartTag<usize>) -> String {
     let classes = tag.attributes.get(b"class".as_slice());
-    classes.map(|classes| String::from_utf8_lossy(classes).into_owned()).unwrap_or_default()
+    classes
+        .map(|classes| String::from_utf8_lossy(classes).into_owned())
+        .unwrap_or_default()
 }
 
 /// The code in the element whose start tag is at `start`, if it is one that may hold a script.
@@ -77,7 +86,10 @@ pub fn element(text: &str, start: usize, tag: &StartTag<usize>) -> Option<Passag
         inside = text.len() - rest.len() + length;
     }
     let mut marking = marks::of_classes(&classes);
-    if name != "pre" && marking < Marking::Scratch && !classes.to_ascii_lowercase().contains("scratch") {
+    if name != "pre"
+        && marking < Marking::Scratch
+        && !classes.to_ascii_lowercase().contains("scratch")
+    {
         return None;
     }
     // A site about Scratch may give such a class to any box.
@@ -85,10 +97,16 @@ pub fn element(text: &str, start: usize, tag: &StartTag<usize>) -> Option<Passag
         marking = Marking::None;
     }
     let end = inside + content_length(&text[inside..], &name)?;
-    Some(Passage::new(start..end, inside..end, marking, Wrapping::Html))
+    Some(Passage::new(
+        start..end,
+        inside..end,
+        marking,
+        Wrapping::Html,
+    ))
 }
 
-/// How much of `text` comes before the end tag of the `outer` element. None if that only wraps other things.
+/// How much of `text` comes before the end tag of the `outer` element. None if that only wraps
+/// other things.
 fn content_length(text: &str, outer: &str) -> Option<usize> {
     let mut depth = 0;
     for (at, _) in text.match_indices(['<', '`']) {
@@ -96,13 +114,18 @@ fn content_length(text: &str, outer: &str) -> Option<usize> {
         if rest.starts_with("```") {
             return None;
         }
-        let Some(name) = name(rest).filter(|name| bounds_a_script(name)) else { continue };
+        let Some(name) = name(rest).filter(|name| bounds_a_script(name)) else {
+            continue;
+        };
         match short_token(rest) {
-            Some((Token::EndTag(_), _)) if is_among(name, &HOLDERS) && depth == 0 => return Some(at),
+            Some((Token::EndTag(_), _)) if is_among(name, &HOLDERS) && depth == 0 => {
+                return Some(at);
+            }
             Some((Token::EndTag(_), _)) if is_among(name, &HOLDERS) => depth -= 1,
             Some((Token::StartTag(tag), _)) if !is_condition(&tag) => {
                 // Editors put each line in a bare `div`.
-                let is_nested = name.eq_ignore_ascii_case(outer) && (outer != "div" || !classes(&tag).is_empty());
+                let is_nested = name.eq_ignore_ascii_case(outer)
+                    && (outer != "div" || !classes(&tag).is_empty());
                 if is_nested || is_among(name, &LAYOUT) {
                     return None;
                 }

@@ -17,8 +17,8 @@ pub struct Code {
 }
 
 pub fn code(text: &str) -> Code {
-    // Lessons' own renderers see a fence straight after a tag, where CommonMark does not, so the parser is shown no tags.
-    // It would also take a closing fence with a tab after it for code.
+    // Lessons' own renderers see a fence straight after a tag, where CommonMark does not, so the
+    // parser is shown no tags. It would also take a closing fence with a tab after it for code.
     let shown = text.replace('<', "x").replace("```\t", "``` ");
     let mut code = Code::default();
     let mut open: Option<(CodeBlockKind<'_>, Vec<Range<usize>>)> = None;
@@ -32,12 +32,20 @@ pub fn code(text: &str) -> Code {
                 }
             }
             Event::End(TagEnd::CodeBlock) => {
-                let Some((kind, parts)) = open.take() else { continue };
-                let passage = Passage { whole, parts, marking: Marking::None, wrapping: Wrapping::Fence };
+                let Some((kind, parts)) = open.take() else {
+                    continue;
+                };
+                let passage = Passage {
+                    whole,
+                    parts,
+                    marking: Marking::None,
+                    wrapping: Wrapping::Fence,
+                };
                 match kind {
-                    CodeBlockKind::Fenced(info) => {
-                        code.fences.push(Passage { marking: marks::of_fence(&info), ..passage })
-                    }
+                    CodeBlockKind::Fenced(info) => code.fences.push(Passage {
+                        marking: marks::of_fence(&info),
+                        ..passage
+                    }),
                     CodeBlockKind::Indented => code.indented.push(passage),
                 }
             }
@@ -47,17 +55,24 @@ pub fn code(text: &str) -> Code {
     code
 }
 
-/// The fence that opens at `start`, as a reader of the source sees it. Lessons indent fences, their closing lines and
-/// their code more freely than CommonMark allows, and it would then take a closing line for an opening one.
+/// The fence that opens at `start`, as a reader of the source sees it. Lessons indent fences, their
+/// closing lines and their code more freely than CommonMark allows, and it would then take a
+/// closing line for an opening one.
 pub fn fence_by_lines(text: &str, start: usize) -> Option<Passage> {
-    /// A longer fence is left to CommonMark, since each length that is never closed costs a pass over the page.
+    /// A longer fence is left to CommonMark, since each length that is never closed costs a pass
+    /// over the page.
     const MOST_SIGNS: usize = 6;
     let rest = &text[start..];
-    let sign = rest.chars().next().filter(|sign| ['`', '~'].contains(sign) && !text[..start].ends_with(*sign))?;
+    let sign = rest
+        .chars()
+        .next()
+        .filter(|sign| ['`', '~'].contains(sign) && !text[..start].ends_with(*sign))?;
     let after_signs = rest.trim_start_matches(sign);
     let signs = &rest[..rest.len() - after_signs.len()];
     let (info, code) = after_signs.split_at(after_signs.find(['\n', sign])?);
-    let code = code.strip_prefix('\n').filter(|_| (3..=MOST_SIGNS).contains(&signs.len()))?;
+    let code = code
+        .strip_prefix('\n')
+        .filter(|_| (3..=MOST_SIGNS).contains(&signs.len()))?;
     let marking = marks::of_fence(info);
     let before = text[..start].trim_end_matches([' ', '\t', '>']);
     let is_first_on_line = before.is_empty() || before.ends_with('\n');
@@ -65,10 +80,17 @@ pub fn fence_by_lines(text: &str, start: usize) -> Option<Passage> {
     if marking < Marking::Scratch && (sign == '~' || !is_first_on_line) {
         return None;
     }
-    let margin = if is_first_on_line { &text[before.len()..start] } else { "" };
+    let margin = if is_first_on_line {
+        &text[before.len()..start]
+    } else {
+        ""
+    };
     let mut parts = Vec::new();
     for line in code.split_inclusive('\n') {
-        let line = line.strip_prefix(margin).or_else(|| line.strip_prefix(margin.trim_end())).unwrap_or(line);
+        let line = line
+            .strip_prefix(margin)
+            .or_else(|| line.strip_prefix(margin.trim_end()))
+            .unwrap_or(line);
         let range = span_in(text, line).range();
         let Some((last_code, after)) = line.split_once(signs) else {
             parts.push(range);
@@ -80,7 +102,12 @@ pub fn fence_by_lines(text: &str, start: usize) -> Option<Passage> {
         }
         parts.push(range.start..range.start + last_code.len());
         let end = range.start + last_code.len() + if opens_another { 0 } else { signs.len() };
-        return Some(Passage { whole: start..end, parts, marking, wrapping: Wrapping::Fence });
+        return Some(Passage {
+            whole: start..end,
+            parts,
+            marking,
+            wrapping: Wrapping::Fence,
+        });
     }
     None
 }

@@ -1,4 +1,5 @@
-//! Finds the scripts in a lesson's page: in its code, marked or not, or as runs of script lines among paragraphs.
+//! Finds the scripts in a lesson's page: in its code, marked or not, or as runs of script lines
+//! among paragraphs.
 
 mod escapes;
 mod html;
@@ -42,7 +43,9 @@ impl PageKind {
         let mut decoded = String::new();
         let mut done = 0;
         for found in scan::page(&text, self) {
-            let Found::Passage(passage) = found else { continue };
+            let Found::Passage(passage) = found else {
+                continue;
+            };
             let undo = match passage.wrapping {
                 Wrapping::Html => escapes::undo_html,
                 Wrapping::JavaScript => escapes::undo_javascript,
@@ -54,7 +57,11 @@ impl PageKind {
                 done = part.end;
             }
         }
-        if done == 0 { text } else { decoded + &text[done..] }
+        if done == 0 {
+            text
+        } else {
+            decoded + &text[done..]
+        }
     }
 }
 
@@ -73,9 +80,15 @@ pub struct PagePiece {
 impl PagePiece {
     /// None if all its lines are blank.
     fn of(text: &str, passage: &Passage) -> Option<PagePiece> {
-        let mut piece = PagePiece { is_tagged: passage.wrapping != Wrapping::Fence, ..PagePiece::default() };
+        let mut piece = PagePiece {
+            is_tagged: passage.wrapping != Wrapping::Fence,
+            ..PagePiece::default()
+        };
         let mut gap = Gap::Declaration;
-        let lines = passage.parts.iter().flat_map(|part| text[part.clone()].lines());
+        let lines = passage
+            .parts
+            .iter()
+            .flat_map(|part| text[part.clone()].lines());
         for line in lines.flat_map(|line| line.split(escapes::LINE_BREAK)) {
             if line.trim().is_empty() {
                 gap = gap.max(Gap::Blank);
@@ -88,13 +101,24 @@ impl PagePiece {
     }
 
     pub(super) fn spaced_lines(&self) -> impl Iterator<Item = (Span, Gap)> {
-        let lines = if self.is_skipped { &[] } else { &self.lines[..] };
-        lines.iter().zip(&self.gaps).map(|(span, gap)| (*span, *gap))
+        let lines = if self.is_skipped {
+            &[]
+        } else {
+            &self.lines[..]
+        };
+        lines
+            .iter()
+            .zip(&self.gaps)
+            .map(|(span, gap)| (*span, *gap))
     }
 
     pub fn text(&self, page: &str) -> String {
         let line = |(span, gap): (&Span, &Gap)| {
-            format!("{}{}\n", if *gap == Gap::Blank { "\n" } else { "" }, &page[span.range()])
+            format!(
+                "{}{}\n",
+                if *gap == Gap::Blank { "\n" } else { "" },
+                &page[span.range()]
+            )
         };
         self.lines.iter().zip(&self.gaps).map(line).collect()
     }
@@ -124,8 +148,8 @@ pub(super) struct Page {
     pub pieces: Vec<PagePiece>,
     /// What is doubtful about its markup.
     pub warnings: Vec<Diagnostic>,
-    /// The first line of all that has a [standard mark](Marking::Standard), even if it is quoted or in a comment.
-    /// Someone who counts pieces by searching the page's source finds these.
+    /// The first line of all that has a [standard mark](Marking::Standard), even if it is quoted or
+    /// in a comment. Someone who counts pieces by searching the page's source finds these.
     pub(super) marked: Vec<Span>,
     /// Those that wait for the next code, each with its comment's place.
     instructions: Vec<(Instruction, Span)>,
@@ -145,11 +169,15 @@ impl Page {
             match found {
                 Found::Passage(passage) => page.add_passage(text, &passage),
                 Found::Comment(comment) => page.add_comment(text, &comment),
-                Found::Hidden(passage) => page.marked.extend(PagePiece::of(text, &passage).map(|piece| piece.lines[0])),
+                Found::Hidden(passage) => page
+                    .marked
+                    .extend(PagePiece::of(text, &passage).map(|piece| piece.lines[0])),
             }
         }
         for (_, span) in std::mem::take(&mut page.instructions) {
-            page.warnings.push(Diagnostic::warning(span, "no script follows this instruction").code(Code::Markup));
+            page.warnings.push(
+                Diagnostic::warning(span, "no script follows this instruction").code(Code::Markup),
+            );
         }
         page
     }
@@ -158,15 +186,24 @@ impl Page {
     pub fn lack_of_scripts(&self) -> Option<Diagnostic> {
         let error = |message| Diagnostic::error(Span::default(), message).code(Code::NoScripts);
         if self.pieces.is_empty() {
-            let hint = "put each script in a fence marked `scratchblocks`, or in `<pre class=\"blocks\">`";
+            let hint =
+                "put each script in a fence marked `scratchblocks`, or in `<pre class=\"blocks\">`";
             return Some(error("it has no scripts").hint(hint));
         }
-        self.pieces.iter().all(|piece| piece.is_skipped).then(|| error("it has no scripts but skipped ones"))
+        self.pieces
+            .iter()
+            .all(|piece| piece.is_skipped)
+            .then(|| error("it has no scripts but skipped ones"))
     }
 
     fn add_passage(&mut self, text: &str, passage: &Passage) {
-        let Some(mut piece) = PagePiece::of(text, passage) else { return };
-        piece.is_skipped = self.instructions.drain(..).any(|(instruction, _)| instruction == Instruction::Skip);
+        let Some(mut piece) = PagePiece::of(text, passage) else {
+            return;
+        };
+        piece.is_skipped = self
+            .instructions
+            .drain(..)
+            .any(|(instruction, _)| instruction == Instruction::Skip);
         let verdict = match passage.marking {
             Marking::Standard | Marking::Scratch => Verdict::Script,
             Marking::None => unmarked::judge(text, &piece.lines),
@@ -179,8 +216,13 @@ impl Page {
             Verdict::Script => self.pieces.push(piece),
             Verdict::Doubtful(line) if !piece.is_skipped => {
                 let message = "this looks like a block, but too little of its code reads as blocks, so it is left out";
-                let hint = "mark the code as `scratchblocks`, or put `<!-- greenflag: skip -->` before it";
-                self.warnings.push(Diagnostic::warning(line, message).hint(hint).code(Code::Markup));
+                let hint =
+                    "mark the code as `scratchblocks`, or put `<!-- greenflag: skip -->` before it";
+                self.warnings.push(
+                    Diagnostic::warning(line, message)
+                        .hint(hint)
+                        .code(Code::Markup),
+                );
             }
             Verdict::Doubtful(_) | Verdict::Other => {}
         }
@@ -188,18 +230,33 @@ impl Page {
 
     fn add_comment(&mut self, text: &str, comment: &Comment) {
         let words = text[comment.words.clone()].trim();
-        let Some((addressee, wanted)) = words.split_once(':') else { return };
+        let Some((addressee, wanted)) = words.split_once(':') else {
+            return;
+        };
         if !addressee.trim_end().eq_ignore_ascii_case("greenflag") {
             return;
         }
         let wanted = wanted.trim();
         let span = span_in(text, words);
-        if let Some((_, instruction)) = INSTRUCTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
+        if let Some((_, instruction)) = INSTRUCTIONS
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(wanted))
+        {
             self.instructions.push((*instruction, span));
             return;
         }
         let known = INSTRUCTIONS.map(|(name, _)| format!("`{name}`")).join(", ");
-        let warning = Diagnostic::warning(span, format!("`{}` is no instruction, so it does nothing", excerpt(wanted)));
-        self.warnings.push(warning.hint(format!("a page can say: {known}")).code(Code::Markup));
+        let warning = Diagnostic::warning(
+            span,
+            format!(
+                "`{}` is no instruction, so it does nothing",
+                excerpt(wanted)
+            ),
+        );
+        self.warnings.push(
+            warning
+                .hint(format!("a page can say: {known}"))
+                .code(Code::Markup),
+        );
     }
 }

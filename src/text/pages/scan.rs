@@ -1,4 +1,5 @@
-//! Goes through a page once, for its code and its comments. Whichever starts first hides all that is inside it.
+//! Goes through a page once, for its code and its comments. Whichever starts first hides all that
+//! is inside it.
 
 use std::iter::Peekable;
 use std::ops::Range;
@@ -31,8 +32,18 @@ pub enum Wrapping {
 }
 
 impl Passage {
-    pub fn new(whole: Range<usize>, code: Range<usize>, marking: Marking, wrapping: Wrapping) -> Passage {
-        Passage { whole, parts: vec![code], marking, wrapping }
+    pub fn new(
+        whole: Range<usize>,
+        code: Range<usize>,
+        marking: Marking,
+        wrapping: Wrapping,
+    ) -> Passage {
+        Passage {
+            whole,
+            parts: vec![code],
+            marking,
+            wrapping,
+        }
     }
 }
 
@@ -44,7 +55,8 @@ pub struct Comment {
 pub enum Found {
     Passage(Passage),
     Comment(Comment),
-    /// What could be counted as a piece, though a reader sees no script: it is in a comment, say, or its markup is quoted.
+    /// What could be counted as a piece, though a reader sees no script: it is in a comment, say,
+    /// or its markup is quoted.
     Hidden(Passage),
 }
 
@@ -70,18 +82,31 @@ impl Found {
 }
 
 /// How HTML, MDX and Jekyll open and close a comment.
-const COMMENTS: [[&str; 2]; 3] = [["<!--", "-->"], ["{/*", "*/}"], ["{% comment %}", "{% endcomment %}"]];
+const COMMENTS: [[&str; 2]; 3] = [
+    ["<!--", "-->"],
+    ["{/*", "*/}"],
+    ["{% comment %}", "{% endcomment %}"],
+];
 
 /// In the order of the page.
 pub fn page(text: &str, kind: PageKind) -> Vec<Found> {
-    let mut code = if kind == PageKind::Html { markdown::Code::default() } else { markdown::code(text) };
+    let mut code = if kind == PageKind::Html {
+        markdown::Code::default()
+    } else {
+        markdown::code(text)
+    };
     if kind == PageKind::Plain {
         // Other backticks and tildes mean nothing there.
-        code.fences.retain(|fence| fence.marking >= Marking::Scratch);
+        code.fences
+            .retain(|fence| fence.marking >= Marking::Scratch);
         code.inline.clear();
     }
     let scanner = Scanner::new(text, kind, code.fences, code.inline);
-    let mut found = Scanner { indented: &code.indented, ..scanner }.run(0);
+    let mut found = Scanner {
+        indented: &code.indented,
+        ..scanner
+    }
+    .run(0);
     found.sort_by_key(Found::start);
     if kind == PageKind::Plain {
         return found;
@@ -110,7 +135,12 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn new(text: &'a str, kind: PageKind, fences: Vec<Passage>, inline_code: Vec<Range<usize>>) -> Scanner<'a> {
+    fn new(
+        text: &'a str,
+        kind: PageKind,
+        fences: Vec<Passage>,
+        inline_code: Vec<Range<usize>>,
+    ) -> Scanner<'a> {
         Scanner {
             text,
             kind,
@@ -125,7 +155,8 @@ impl<'a> Scanner<'a> {
 
     fn run(mut self, mut at: usize) -> Vec<Found> {
         let from = at;
-        self.last_closers = COMMENTS.map(|[_, closer]| self.text[from..].rfind(closer).map(|last| from + last));
+        self.last_closers =
+            COMMENTS.map(|[_, closer]| self.text[from..].rfind(closer).map(|last| from + last));
         while let Some(next) = self.text[at..].find(['<', '[', '{', '`', '~', ':']) {
             at += next;
             at = self.read_at(at).unwrap_or(at + 1);
@@ -149,13 +180,17 @@ impl<'a> Scanner<'a> {
         if let Some(end) = self.comment(at) {
             return Some(end);
         }
-        if let Some(mut passage) = tags::forum(self.text, at).or_else(|| tags::component(self.text, at)) {
+        if let Some(mut passage) =
+            tags::forum(self.text, at).or_else(|| tags::component(self.text, at))
+        {
             if passage.wrapping == Wrapping::Verbatim && self.kind != PageKind::Plain {
                 passage.wrapping = Wrapping::Html;
             }
             return Some(self.add(passage));
         }
-        if let Some(passage) = tags::shortcode(self.text, at).or_else(|| tags::directive(self.text, at)) {
+        if let Some(passage) =
+            tags::shortcode(self.text, at).or_else(|| tags::directive(self.text, at))
+        {
             return Some(self.add(passage));
         }
         self.html_tag(at)
@@ -171,11 +206,17 @@ impl<'a> Scanner<'a> {
         if self.kind == PageKind::Html {
             return None;
         }
-        while self.fences.next_if(|fence| fence.whole.start < at).is_some() {}
+        while self
+            .fences
+            .next_if(|fence| fence.whole.start < at)
+            .is_some()
+        {}
         let strict = self.fences.next_if(|fence| fence.whole.start == at);
         let Some(mut loose) = markdown::fence_by_lines(self.text, at) else {
             // An unmarked one that nothing closes is the stray closing line of another.
-            return strict.filter(|fence| fence.marking != Marking::None || !self.text[at..].starts_with("```\n"));
+            return strict.filter(|fence| {
+                fence.marking != Marking::None || !self.text[at..].starts_with("```\n")
+            });
         };
         if self.kind == PageKind::Plain && loose.marking < Marking::Scratch {
             return None;
@@ -187,21 +228,28 @@ impl<'a> Scanner<'a> {
         match strict {
             // CommonMark knows the margin better, as that of a fence which starts a list's item.
             Some(strict) if strict.whole.end.abs_diff(loose.whole.end) <= 1 => return Some(strict),
-            None if !self.is_hidden && !is_indented() => loose.marking = loose.marking.min(Marking::Scratch),
+            None if !self.is_hidden && !is_indented() => {
+                loose.marking = loose.marking.min(Marking::Scratch)
+            }
             _ => {}
         }
         Some(loose)
     }
 
     fn comment(&mut self, at: usize) -> Option<usize> {
-        let form = COMMENTS.iter().position(|[opener, _]| self.text[at..].starts_with(opener))?;
+        let form = COMMENTS
+            .iter()
+            .position(|[opener, _]| self.text[at..].starts_with(opener))?;
         let [opener, closer] = COMMENTS[form];
         let inside = at + opener.len();
         self.last_closers[form].filter(|last| *last >= inside)?;
         let words = inside..inside + self.text[inside..].find(closer)?;
         let end = words.end + closer.len();
         self.note_hidden(words.clone());
-        self.found.push(Found::Comment(Comment { whole: at..end, words }));
+        self.found.push(Found::Comment(Comment {
+            whole: at..end,
+            words,
+        }));
         Some(end)
     }
 
@@ -229,7 +277,8 @@ impl<'a> Scanner<'a> {
         {
             let mut end_tags = rest.match_indices("</").map(|(end, _)| end);
             let is_its_own = |end: &usize| {
-                html::name(&rest[*end..]).is_some_and(|name| name.as_bytes().eq_ignore_ascii_case(&tag.name))
+                html::name(&rest[*end..])
+                    .is_some_and(|name| name.as_bytes().eq_ignore_ascii_case(&tag.name))
             };
             return Some(at + end_tags.find(is_its_own).unwrap_or(rest.len()));
         }
@@ -241,8 +290,18 @@ impl<'a> Scanner<'a> {
         if self.is_hidden || !inside.contains("blocks") && !inside.contains("scratch") {
             return;
         }
-        let scanner = Scanner::new(&self.text[..range.end], PageKind::Plain, Vec::new(), Vec::new());
-        for found in (Scanner { is_hidden: true, ..scanner }).run(range.start) {
+        let scanner = Scanner::new(
+            &self.text[..range.end],
+            PageKind::Plain,
+            Vec::new(),
+            Vec::new(),
+        );
+        for found in (Scanner {
+            is_hidden: true,
+            ..scanner
+        })
+        .run(range.start)
+        {
             if let Found::Passage(passage) = found
                 && passage.marking == Marking::Standard
             {

@@ -1,4 +1,5 @@
-//! The tags that forums, wikis and site generators put around a script. Each reader is given the place of a possible one.
+//! The tags that forums, wikis and site generators put around a script. Each reader is given the
+//! place of a possible one.
 
 use super::html;
 use super::marks;
@@ -6,12 +7,26 @@ use super::marks::Marking;
 use super::scan::{Passage, Wrapping};
 
 fn starts_with(text: &str, prefix: &str) -> bool {
-    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    text.get(..prefix.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
-/// A script from `inside` to the `closer`. If the `opener` comes again first, this one was only a mention or a link.
-fn closed_by(text: &str, start: usize, inside: usize, [opener, closer]: [&str; 2]) -> Option<Passage> {
-    let passage = |end: usize| Passage::new(start..end, inside..end, Marking::Standard, Wrapping::Verbatim);
+/// A script from `inside` to the `closer`. If the `opener` comes again first, this one was only a
+/// mention or a link.
+fn closed_by(
+    text: &str,
+    start: usize,
+    inside: usize,
+    [opener, closer]: [&str; 2],
+) -> Option<Passage> {
+    let passage = |end: usize| {
+        Passage::new(
+            start..end,
+            inside..end,
+            Marking::Standard,
+            Wrapping::Verbatim,
+        )
+    };
     for (at, _) in text[inside..].match_indices(&opener[..1]) {
         let rest = &text[inside + at..];
         if starts_with(rest, closer) {
@@ -20,7 +35,8 @@ fn closed_by(text: &str, start: usize, inside: usize, [opener, closer]: [&str; 2
             return None;
         }
     }
-    let is_alone_on_line = (start == 0 || text[..start].ends_with('\n')) && text[inside..].starts_with('\n');
+    let is_alone_on_line =
+        (start == 0 || text[..start].ends_with('\n')) && text[inside..].starts_with('\n');
     is_alone_on_line.then(|| passage(text.len()))
 }
 
@@ -30,14 +46,21 @@ pub fn forum(text: &str, start: usize) -> Option<Passage> {
     if !starts_with(&text[start..], OPENER) {
         return None;
     }
-    closed_by(text, start, start + OPENER.len(), [OPENER, "[/scratchblocks]"])
+    closed_by(
+        text,
+        start,
+        start + OPENER.len(),
+        [OPENER, "[/scratchblocks]"],
+    )
 }
 
-/// The wiki's `<scratchblocks>`, or MDX's `<ScratchBlocks>` with the script as its text, or as a string in it or in `code=`.
+/// The wiki's `<scratchblocks>`, or MDX's `<ScratchBlocks>` with the script as its text, or as a
+/// string in it or in `code=`.
 pub fn component(text: &str, start: usize) -> Option<Passage> {
     let rest = &text[start..];
     let name = html::name(rest).filter(|_| !rest.starts_with("</"))?;
-    let is_known = starts_with(name, "scratchblock") || starts_with(name, "scratch") && marks::is_scratch(name);
+    let is_known = starts_with(name, "scratchblock")
+        || starts_with(name, "scratch") && marks::is_scratch(name);
     if !is_known {
         return None;
     }
@@ -56,7 +79,11 @@ pub fn component(text: &str, start: usize) -> Option<Passage> {
     {
         passage = string;
     }
-    passage.marking = if name.eq_ignore_ascii_case("scratchblocks") { Marking::Standard } else { Marking::Scratch };
+    passage.marking = if name.eq_ignore_ascii_case("scratchblocks") {
+        Marking::Standard
+    } else {
+        Marking::Scratch
+    };
     Some(passage)
 }
 
@@ -66,12 +93,23 @@ fn string(text: &str, start: usize, value: usize) -> Option<Passage> {
         Some(expression) => (expression.trim_start(), Wrapping::JavaScript),
         None => (&text[value..], Wrapping::Html),
     };
-    let quote = quoted.chars().next().filter(|quote| ['`', '"', '\''].contains(quote))?;
+    let quote = quoted
+        .chars()
+        .next()
+        .filter(|quote| ['`', '"', '\''].contains(quote))?;
     let inside = text.len() - quoted.len() + 1;
     for (at, letter) in text[inside..].char_indices() {
-        // Decoding bares the quotes in JavaScript's string, so its end is known by the brace that follows.
-        if letter == quote && (wrapping == Wrapping::Html || text[inside + at + 1..].trim_start().starts_with('}')) {
-            return Some(Passage::new(start..inside + at + 1, inside..inside + at, Marking::Scratch, wrapping));
+        // Decoding bares the quotes in JavaScript's string, so its end is known by the brace that
+        // follows.
+        if letter == quote
+            && (wrapping == Wrapping::Html || text[inside + at + 1..].trim_start().starts_with('}'))
+        {
+            return Some(Passage::new(
+                start..inside + at + 1,
+                inside..inside + at,
+                Marking::Scratch,
+                wrapping,
+            ));
         }
         if letter == '<' && starts_with(&text[inside + at..], "<scratch") {
             return None;
@@ -90,23 +128,43 @@ struct Shortcode {
 
 /// Hugo's two kinds, and Jekyll's.
 const SHORTCODES: [Shortcode; 3] = [
-    Shortcode { open: "{{<", close: ">}}", end: "/" },
-    Shortcode { open: "{{%", close: "%}}", end: "/" },
-    Shortcode { open: "{%", close: "%}", end: "end" },
+    Shortcode {
+        open: "{{<",
+        close: ">}}",
+        end: "/",
+    },
+    Shortcode {
+        open: "{{%",
+        close: "%}}",
+        end: "/",
+    },
+    Shortcode {
+        open: "{%",
+        close: "%}",
+        end: "end",
+    },
 ];
 
-/// `{{< scratch >}}` and `{{< /scratch >}}`. One that nothing ends embeds a project, and holds no script.
+/// `{{< scratch >}}` and `{{< /scratch >}}`. One that nothing ends embeds a project, and holds no
+/// script.
 pub fn shortcode(text: &str, start: usize) -> Option<Passage> {
-    let form = SHORTCODES.iter().find(|form| text[start..].starts_with(form.open))?;
+    let form = SHORTCODES
+        .iter()
+        .find(|form| text[start..].starts_with(form.open))?;
     let named = text[start + form.open.len()..].trim_start();
-    let name = named.split(|letter: char| !letter.is_alphanumeric() && !['-', '_'].contains(&letter)).next()?;
+    let name = named
+        .split(|letter: char| !letter.is_alphanumeric() && !['-', '_'].contains(&letter))
+        .next()?;
     if !marks::is_scratch(name) {
         return None;
     }
     let after_open = text.len() - named.len();
     let next = after_open + named.find(form.open)?;
     let inside = after_open + text[after_open..next].find(form.close)? + form.close.len();
-    let ended = text[next + form.open.len()..].trim_start().strip_prefix(form.end)?.trim_start();
+    let ended = text[next + form.open.len()..]
+        .trim_start()
+        .strip_prefix(form.end)?
+        .trim_start();
     let wraps_a_fence = text[inside..next].contains("```");
     (ended.starts_with(name) && !wraps_a_fence)
         .then(|| Passage::new(start..next, inside..next, Marking::Scratch, Wrapping::Html))
@@ -121,5 +179,10 @@ pub fn directive(text: &str, start: usize) -> Option<Passage> {
     let after_name = text.len() - named.len();
     let end = after_name + named.find(":::")?;
     let inside = after_name + text[after_name..end].find('\n')?;
-    Some(Passage::new(start..end, inside..end, Marking::Scratch, Wrapping::Verbatim))
+    Some(Passage::new(
+        start..end,
+        inside..end,
+        Marking::Scratch,
+        Wrapping::Verbatim,
+    ))
 }

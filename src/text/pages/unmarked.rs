@@ -31,7 +31,8 @@ fn code_of(line: &str) -> &str {
 fn look(line: &str) -> Look {
     const MOST_WORDS: usize = 14;
     let code = code_of(line);
-    let is_sentence = code.ends_with(['.', ':', '!', '。', '：', '！']) && code.contains(char::is_alphabetic);
+    let is_sentence =
+        code.ends_with(['.', ':', '!', '。', '：', '！']) && code.contains(char::is_alphabetic);
     if line.trim().is_empty() {
         Look::Blank
     } else if is_sentence {
@@ -51,15 +52,27 @@ fn look(line: &str) -> Look {
 fn matches_as_written(line: &str) -> bool {
     let code = code_of(line);
     let (file, target) = (FileScope::default(), TargetScope::default());
-    let scope = Scope { source: line, file: &file, target: &target, definition: None };
+    let scope = Scope {
+        source: line,
+        file: &file,
+        target: &target,
+        definition: None,
+    };
     let read = Line::read(line, Span::new(0, line.len()), Gap::None).stretch;
-    let statements = read.map(|stretch| statements::of_line(&stretch, scope, &mut Vec::new())).unwrap_or_default();
+    let statements = read
+        .map(|stretch| statements::of_line(&stretch, scope, &mut Vec::new()))
+        .unwrap_or_default();
     let is_block = |reading: &Reading| match reading {
         Reading::Loose => code.starts_with('<'),
-        Reading::Definition(..) => code.starts_with(|first: char| !first.is_uppercase()) || code.contains('('),
+        Reading::Definition(..) => {
+            code.starts_with(|first: char| !first.is_uppercase()) || code.contains('(')
+        }
         _ => !matches!(reading, Reading::Unknown),
     };
-    !statements.is_empty() && statements.iter().all(|statement| is_block(&statement.reading))
+    !statements.is_empty()
+        && statements
+            .iter()
+            .all(|statement| is_block(&statement.reading))
 }
 
 /// What some code is, by its lines.
@@ -70,7 +83,8 @@ pub enum Verdict {
     Other,
 }
 
-/// Code is a script if at least half of its lines read as blocks. The others are then errors, as in any script.
+/// Code is a script if at least half of its lines read as blocks. The others are then errors, as in
+/// any script.
 pub fn judge(text: &str, lines: &[Span]) -> Verdict {
     /// Enough to tell, and a long listing of other code costs no more.
     const MOST_LINES: usize = 60;
@@ -83,7 +97,8 @@ pub fn judge(text: &str, lines: &[Span]) -> Verdict {
             continue;
         }
         // A tag or a call might read as a condition or a block.
-        let is_foreign = code.starts_with('<') && !code.contains(['(', '[', '?']) || code.ends_with(';');
+        let is_foreign =
+            code.starts_with('<') && !code.contains(['(', '[', '?']) || code.ends_with(';');
         let is_custom = code.ends_with("custom") && code.contains("::");
         if !is_foreign && (is_custom || matches!(look(line), Look::Blocks | Look::Typed)) {
             read.push(*span)
@@ -100,7 +115,11 @@ pub fn judge(text: &str, lines: &[Span]) -> Verdict {
     if phrase.is_some() && read.len() >= unread.len() || read.len() >= 2 && unread.is_empty() {
         return Verdict::Script;
     }
-    let blocklike = phrase.or_else(|| unread.iter().find(|span| has_slots(code_of(&text[span.range()]))));
+    let blocklike = phrase.or_else(|| {
+        unread
+            .iter()
+            .find(|span| has_slots(code_of(&text[span.range()])))
+    });
     blocklike.map_or(Verdict::Other, |span| Verdict::Doubtful(*span))
 }
 
@@ -109,12 +128,15 @@ fn fits_any_language(code: &str) -> bool {
     !code.contains(char::is_alphabetic) || code.ends_with('{') || code.starts_with('}')
 }
 
-/// Whether it has a menu such as `[score v]`, or a number in brackets between two words, as only scratchblocks does.
+/// Whether it has a menu such as `[score v]`, or a number in brackets between two words, as only
+/// scratchblocks does.
 fn has_slots(code: &str) -> bool {
     let words: Vec<&str> = code.split_whitespace().collect();
     let is_word = |word: &str| word.chars().all(char::is_alphabetic);
     let is_number = |word: &str| {
-        let inside = word.strip_prefix('(').and_then(|word| word.strip_suffix(')'));
+        let inside = word
+            .strip_prefix('(')
+            .and_then(|word| word.strip_suffix(')'));
         inside.is_some_and(|inside| inside.parse::<f64>().is_ok())
     };
     let has_number = matches!(words[..], [first, slot, last] if is_word(first) && is_number(slot) && is_word(last));
@@ -128,28 +150,52 @@ pub fn runs(text: &str, comments: &[Range<usize>]) -> Vec<Found> {
     let is_markup = |line: &str| {
         let range = span_in(text, line).range();
         let comment = comments.get(comments.partition_point(|comment| comment.end <= range.start));
-        line.trim_start().starts_with("```") || comment.is_some_and(|comment| comment.start < range.end)
+        line.trim_start().starts_with("```")
+            || comment.is_some_and(|comment| comment.start < range.end)
     };
-    let mut looks: Vec<Look> =
-        lines.iter().map(|line| if is_markup(line) { Look::Prose } else { look(line) }).collect();
+    let mut looks: Vec<Look> = lines
+        .iter()
+        .map(|line| {
+            if is_markup(line) {
+                Look::Prose
+            } else {
+                look(line)
+            }
+        })
+        .collect();
     for (line, look) in lines.iter().zip(&mut looks) {
         // With a capital it is as likely a heading, such as `Go to the editor`.
         if *look == Look::Typed {
             let first_letter = line.chars().find(|letter| letter.is_alphabetic());
-            *look = if first_letter.is_some_and(char::is_lowercase) { Look::Blocks } else { Look::Doubtful };
+            *look = if first_letter.is_some_and(char::is_lowercase) {
+                Look::Blocks
+            } else {
+                Look::Doubtful
+            };
         }
     }
     for at in 0..lines.len() {
         if looks[at] == Look::Doubtful {
             let before = at.checked_sub(1).map_or(Look::Blank, |at| looks[at]);
-            let after = looks[at..].iter().take(4).copied().find(|look| *look != Look::Doubtful).unwrap_or(Look::Blank);
-            looks[at] = if belongs(lines[at], before, after) { Look::Blocks } else { Look::Prose };
+            let after = looks[at..]
+                .iter()
+                .take(4)
+                .copied()
+                .find(|look| *look != Look::Doubtful)
+                .unwrap_or(Look::Blank);
+            looks[at] = if belongs(lines[at], before, after) {
+                Look::Blocks
+            } else {
+                Look::Prose
+            };
         }
     }
     let looked: Vec<(&str, Look)> = lines.into_iter().zip(looks).collect();
     let mut runs = Vec::new();
     for run in looked.split(|(_, look)| *look == Look::Prose) {
-        let (Some((first, _)), Some((last, _))) = (run.first(), run.last()) else { continue };
+        let (Some((first, _)), Some((last, _))) = (run.first(), run.last()) else {
+            continue;
+        };
         let range = span_in(text, first).to(span_in(text, last)).range();
         // A heading such as `Show` is no script.
         if text[range.clone()].trim().chars().all(char::is_alphabetic) {
@@ -157,23 +203,39 @@ pub fn runs(text: &str, comments: &[Range<usize>]) -> Vec<Found> {
         }
         if !run.iter().any(|(line, _)| look(line) == Look::Blocks) {
             // Nor is one line that only happens to read.
-            if run.iter().filter(|(line, _)| look(line) == Look::Typed).count() >= 2 {
-                runs.push(Found::Passage(Passage::new(range.clone(), range, Marking::Scratch, Wrapping::Fence)));
+            if run
+                .iter()
+                .filter(|(line, _)| look(line) == Look::Typed)
+                .count()
+                >= 2
+            {
+                runs.push(Found::Passage(Passage::new(
+                    range.clone(),
+                    range,
+                    Marking::Scratch,
+                    Wrapping::Fence,
+                )));
             }
             continue;
         }
         // Nor are the braces of another language, with the lines that they draw in.
-        let is_script = run.iter().any(|(line, _)| !fits_any_language(code_of(line)) && look(line) == Look::Blocks);
+        let is_script = run
+            .iter()
+            .any(|(line, _)| !fits_any_language(code_of(line)) && look(line) == Look::Blocks);
         let passage = Passage::new(range.clone(), range, Marking::Standard, Wrapping::Fence);
-        runs.push(if is_script { Found::Passage(passage) } else { Found::Hidden(passage) });
+        runs.push(if is_script {
+            Found::Passage(passage)
+        } else {
+            Found::Hidden(passage)
+        });
     }
     runs
 }
 
 /// Whether a doubtful line is part of the script next to it.
 fn belongs(line: &str, before: Look, after: Look) -> bool {
-    let is_blocklike =
-        line.contains(['(', '[', '<']) || !line.starts_with(|first: char| first.is_uppercase() || !first.is_ascii());
+    let is_blocklike = line.contains(['(', '[', '<'])
+        || !line.starts_with(|first: char| first.is_uppercase() || !first.is_ascii());
     match (before, after) {
         (Look::Blocks, Look::Blocks) => is_blocklike || line.split_whitespace().count() < 6,
         (Look::Blocks, Look::Blank) | (Look::Blank, Look::Blocks) => is_blocklike,

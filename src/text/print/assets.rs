@@ -26,14 +26,21 @@ impl AssetFiles {
 
     /// Whatever the names hold, the path stays in the folder.
     pub fn path(&mut self, owner: &str, name: &str, asset: &Asset) -> String {
-        let alike = self.by_length.entry(asset.bytes().map_or(0, <[u8]>::len)).or_default();
+        let alike = self
+            .by_length
+            .entry(asset.bytes().map_or(0, <[u8]>::len))
+            .or_default();
         if let Some(same) = alike.iter().find(|at| self.files[**at].1 == *asset) {
             return self.files[*same].0.clone();
         }
         let plain = |text: &str| -> String {
-            let kept =
-                |letter: char| letter.is_alphanumeric() || unicode_normalization::char::is_combining_mark(letter);
-            text.nfc().take(24).map(|letter| if kept(letter) { letter } else { '_' }).collect()
+            let kept = |letter: char| {
+                letter.is_alphanumeric() || unicode_normalization::char::is_combining_mark(letter)
+            };
+            text.nfc()
+                .take(24)
+                .map(|letter| if kept(letter) { letter } else { '_' })
+                .collect()
         };
         let stem = format!("{}/{}-{}", self.folder, plain(owner), plain(name));
         let numbered = |copy: usize| {
@@ -43,7 +50,10 @@ impl AssetFiles {
                 format!("{stem}-{copy}.{}", asset.format.extension())
             }
         };
-        let path = (1..).map(numbered).find(|path| self.taken.insert(path.to_lowercase())).unwrap_or_default();
+        let path = (1..)
+            .map(numbered)
+            .find(|path| self.taken.insert(path.to_lowercase()))
+            .unwrap_or_default();
         alike.push(self.files.len());
         self.files.push((path.clone(), asset.clone()));
         path

@@ -1,7 +1,8 @@
 //! Writes scripts as standard scratchblocks.
 //!
-//! Each line is read back, and is spelt out further until it means its block: first with `::` marks, then with
-//! backslashes, then in English. So no table of clashing wordings and names is needed.
+//! Each line is read back, and is spelt out further until it means its block: first with `::`
+//! marks, then with backslashes, then in English. So no table of clashing wordings and names is
+//! needed.
 
 use super::likeness::same_line;
 use super::marks::Marks;
@@ -19,13 +20,15 @@ use crate::text::line::scope::{FileScope, Scope, TargetScope};
 use crate::text::line::{Gap, Line, Mark};
 use crate::text::line::{items, statements};
 
-/// Deeper blocks are indented no further, or a text could grow a thousandfold. Their `end`s say where they belong.
+/// Deeper blocks are indented no further, or a text could grow a thousandfold. Their `end`s say
+/// where they belong.
 const MOST_INDENTS: usize = 100;
-/// Deeper reporters share one style, since reading each back by itself takes time in the square of the depth.
+/// Deeper reporters share one style, since reading each back by itself takes time in the square of
+/// the depth.
 const MOST_LEVELS_APART: usize = 16;
 
-/// How much a text leaves to the names and languages of its file. Those can only be foreseen while it is being written,
-/// so a writer reads the whole text back, and takes more care if it has to.
+/// How much a text leaves to the names and languages of its file. Those can only be foreseen while
+/// it is being written, so a writer reads the whole text back, and takes more care if it has to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Care {
     /// A block has a `::` mark only where it needs one.
@@ -64,19 +67,40 @@ enum Fit {
 
 impl<'a> BlockPrinter<'a> {
     /// The target gives the names that it declares, and its custom blocks.
-    pub fn new(file: &'a FileScope, target: &Target, language: Language, care: Care) -> BlockPrinter<'a> {
+    pub fn new(
+        file: &'a FileScope,
+        target: &Target,
+        language: Language,
+        care: Care,
+    ) -> BlockPrinter<'a> {
         let mut scope = TargetScope::of(target);
-        let definitions = target.scripts.iter().filter_map(|script| script.hat()?.custom.as_deref());
+        let definitions = target
+            .scripts
+            .iter()
+            .filter_map(|script| script.hat()?.custom.as_deref());
         scope.define(definitions.filter_map(|custom| {
             let header = header(custom, Style::PLAIN);
-            Some(definition::read(&items::read(&header, Span::new(0, header.len())).ok()?.items, &header))
+            Some(definition::read(
+                &items::read(&header, Span::new(0, header.len())).ok()?.items,
+                &header,
+            ))
         }));
         let mut styles = Style::ALL.to_vec();
         if care == Care::Marked {
             styles.sort_by_key(|style| !style.marked);
         }
-        let speller = Speller { file, wordings: language.wordings(), marks: Marks::default(), marks_calls: false };
-        BlockPrinter { speller, target: scope, styles, hints: Hints::silent() }
+        let speller = Speller {
+            file,
+            wordings: language.wordings(),
+            marks: Marks::default(),
+            marks_calls: false,
+        };
+        BlockPrinter {
+            speller,
+            target: scope,
+            styles,
+            hints: Hints::silent(),
+        }
     }
 
     /// The blocks that are printed from here on keep these marks.
@@ -99,21 +123,44 @@ impl<'a> BlockPrinter<'a> {
             text.push('\n');
             comment_lines(note, "", text);
         }
-        let (started, loose): (Vec<&Script>, Vec<&Script>) =
-            target.scripts.iter().partition(|script| script.hat().is_some());
+        let (started, loose): (Vec<&Script>, Vec<&Script>) = target
+            .scripts
+            .iter()
+            .partition(|script| script.hat().is_some());
         for (at, script) in started.iter().chain(&loose).enumerate() {
-            text.push_str(if at == started.len() { "\n@script loose blocks idle=true\n" } else { "\n" });
-            self.stack(&script.blocks, script.hat().and_then(|hat| hat.custom.as_deref()), 0, text);
+            text.push_str(if at == started.len() {
+                "\n@script loose blocks idle=true\n"
+            } else {
+                "\n"
+            });
+            self.stack(
+                &script.blocks,
+                script.hat().and_then(|hat| hat.custom.as_deref()),
+                0,
+                text,
+            );
         }
     }
 
     /// A reporter without its outer brackets.
     pub fn monitored(&self, reporter: &Block) -> String {
-        let spelt = self.spell(reporter, Place { definition: None, level: 1 });
+        let spelt = self.spell(
+            reporter,
+            Place {
+                definition: None,
+                level: 1,
+            },
+        );
         spelt[1..spelt.len() - 1].to_owned()
     }
 
-    pub fn stack(&self, blocks: &[Block], definition: Option<&Custom>, depth: usize, text: &mut String) {
+    pub fn stack(
+        &self,
+        blocks: &[Block],
+        definition: Option<&Custom>,
+        depth: usize,
+        text: &mut String,
+    ) {
         let indent = indentation(depth);
         for block in blocks {
             let (above, beside) = comments(block);
@@ -127,7 +174,11 @@ impl<'a> BlockPrinter<'a> {
             text.push('\n');
             for (at, body) in block.bodies.iter().enumerate() {
                 stack::deeper(|| self.stack(body, definition, depth + 1, text));
-                let closer = if at + 1 < block.bodies.len() { Step::Else } else { Step::End };
+                let closer = if at + 1 < block.bodies.len() {
+                    Step::Else
+                } else {
+                    Step::End
+                };
                 text.extend([&indent, self.closer(&closer), "\n"]);
             }
         }
@@ -138,32 +189,54 @@ impl<'a> BlockPrinter<'a> {
         if *step != Step::Else {
             return "end";
         }
-        let place = Place { definition: None, level: 0 };
+        let place = Place {
+            definition: None,
+            level: 0,
+        };
         match self.speller.wordings.get("else") {
-            Some(translated) if self.read(translated, place, &mut Vec::new()) == Some(Step::Else) => translated,
+            Some(translated)
+                if self.read(translated, place, &mut Vec::new()) == Some(Step::Else) =>
+            {
+                translated
+            }
             _ => "else",
         }
     }
 
     /// A statement of the source that is not spelt anew, with its marks.
     pub fn as_written(&self, source: &str, statement: Span) -> String {
-        with_marks(source[statement.range()].to_owned(), &self.marks().of_statement(statement))
+        with_marks(
+            source[statement.range()].to_owned(),
+            &self.marks().of_statement(statement),
+        )
     }
 
     pub fn line(&self, block: &Block, definition: Option<&Custom>) -> String {
-        self.spell(block, Place { definition, level: 0 })
+        self.spell(
+            block,
+            Place {
+                definition,
+                level: 0,
+            },
+        )
     }
 
-    /// The most usual spelling that reads back. If none does, the check of the whole text finds that out.
+    /// The most usual spelling that reads back. If none does, the check of the whole text finds
+    /// that out.
     fn spell(&self, block: &Block, place: Place<'_>) -> String {
         let usual = self.speller.block(block, self.styles[0], &[]);
         if self.fit(&usual, block, place) == Fit::Right {
             return usual;
         }
         // Each reporter is settled first, so that only the blocks that need a mark get one.
-        let inside = Place { level: place.level + 1, ..place };
+        let inside = Place {
+            level: place.level + 1,
+            ..place
+        };
         let settle = |input: &Input| {
-            let reporter = input.block().filter(|inner| inner.opcode.shape().reports())?;
+            let reporter = input
+                .block()
+                .filter(|inner| inner.opcode.shape().reports())?;
             (inside.level < MOST_LEVELS_APART).then(|| self.spell(reporter, inside))
         };
         let settled: Vec<_> = block.inputs.iter().map(settle).collect();
@@ -183,7 +256,9 @@ impl<'a> BlockPrinter<'a> {
 
     fn fit(&self, spelt: &str, meant: &Block, place: Place<'_>) -> Fit {
         let mut found = Vec::new();
-        let Some(Step::Block(read)) = self.read(spelt, place, &mut found) else { return Fit::Wrong };
+        let Some(Step::Block(read)) = self.read(spelt, place, &mut found) else {
+            return Fit::Wrong;
+        };
         if !same_line(&read, meant) {
             Fit::Wrong
         } else if found.iter().any(|finding| finding.code == Code::Ambiguous)
@@ -195,28 +270,52 @@ impl<'a> BlockPrinter<'a> {
         }
     }
 
-    /// The reader looks for definitions before it knows any custom block, so it could take a call for one.
+    /// The reader looks for definitions before it knows any custom block, so it could take a call
+    /// for one.
     fn looks_like_a_definition(&self, source: &str) -> bool {
-        let scope = Scope { source, file: self.speller.file, target: &TargetScope::default(), definition: None };
-        let Ok(stretch) = items::read(source, Span::new(0, source.len())) else { return false };
+        let scope = Scope {
+            source,
+            file: self.speller.file,
+            target: &TargetScope::default(),
+            definition: None,
+        };
+        let Ok(stretch) = items::read(source, Span::new(0, source.len())) else {
+            return false;
+        };
         let statements = statements::of_line(&stretch, scope, &mut Vec::new());
-        statements.iter().any(|statement| !statements::definitions(statement, scope).is_empty())
+        statements
+            .iter()
+            .any(|statement| !statements::definitions(statement, scope).is_empty())
     }
 
     fn read(&self, source: &str, place: Place<'_>, found: &mut Vec<Diagnostic>) -> Option<Step> {
-        let scope = Scope { source, file: self.speller.file, target: &self.target, definition: place.definition };
+        let scope = Scope {
+            source,
+            file: self.speller.file,
+            target: &self.target,
+            definition: place.definition,
+        };
         let line = Line::read(source, Span::new(0, source.len()), Gap::None);
         // What stands before the line's first item has been taken for a mark or a bullet.
-        let starts_plainly =
-            line.mark == Mark::None && line.span.start == 0 && !declaration::starts_declaration(source);
-        let stretch = line.stretch.ok().filter(|stretch| starts_plainly && stretch.comment.is_none())?;
+        let starts_plainly = line.mark == Mark::None
+            && line.span.start == 0
+            && !declaration::starts_declaration(source);
+        let stretch = line
+            .stretch
+            .ok()
+            .filter(|stretch| starts_plainly && stretch.comment.is_none())?;
         let step = if place.level == 0 {
-            let [statement] = &statements::of_line(&stretch, scope, found)[..] else { return None };
+            let [statement] = &statements::of_line(&stretch, scope, found)[..] else {
+                return None;
+            };
             Builder::new(scope, &self.hints, found).statement(statement)?
         } else {
             let [_] = stretch.items[..] else { return None };
-            let input = Builder::new(scope, &self.hints, found).input(SlotKind::Text, &stretch.items);
-            let Input::Block(reporter) = input else { return None };
+            let input =
+                Builder::new(scope, &self.hints, found).input(SlotKind::Text, &stretch.items);
+            let Input::Block(reporter) = input else {
+                return None;
+            };
             Step::Block(*reporter)
         };
         (!found.iter().any(Diagnostic::is_error)).then_some(step)
@@ -227,7 +326,8 @@ pub fn indentation(depth: usize) -> String {
     "  ".repeat(depth.min(MOST_INDENTS))
 }
 
-/// What is written above a block's line, and what beside it, for its own comment and those of its reporters.
+/// What is written above a block's line, and what beside it, for its own comment and those of its
+/// reporters.
 fn comments(block: &Block) -> (Option<String>, Option<String>) {
     let mut all: Vec<&str> = block.comment.as_deref().into_iter().collect();
     for reporter in block.inputs.iter().filter_map(Input::block) {
@@ -238,8 +338,11 @@ fn comments(block: &Block) -> (Option<String>, Option<String>) {
         if block.custom.as_ref().is_some_and(|custom| custom.warp) {
             return (comment, Some(WARP_COMMENT.to_owned()));
         }
-        // A definition's last comment can tick its option. An empty one after it keeps such a comment a mere remark.
-        let last_line = comment.as_deref().and_then(|comment| comment.rsplit(['\n', '\r']).next());
+        // A definition's last comment can tick its option. An empty one after it keeps such a
+        // comment a mere remark.
+        let last_line = comment
+            .as_deref()
+            .and_then(|comment| comment.rsplit(['\n', '\r']).next());
         let beside = last_line.is_some_and(is_warp_comment).then(String::new);
         return (comment, beside);
     }
@@ -252,6 +355,9 @@ fn comments(block: &Block) -> (Option<String>, Option<String>) {
 
 fn comment_lines(comment: &str, indent: &str, text: &mut String) {
     for line in comment.replace("\r\n", "\n").split(['\n', '\r']) {
-        text.extend([format!("{indent}// {}", line.replace(char::is_control, " ")).trim_end(), "\n"]);
+        text.extend([
+            format!("{indent}// {}", line.replace(char::is_control, " ")).trim_end(),
+            "\n",
+        ]);
     }
 }

@@ -12,7 +12,9 @@ pub fn same_line(read: &Block, meant: &Block) -> bool {
         return read.opcode == Opcode::Unknown;
     }
     let same_custom = match (&read.custom, &meant.custom) {
-        (Some(read), Some(meant)) => read.parts == meant.parts && read.parameters == meant.parameters,
+        (Some(read), Some(meant)) => {
+            read.parts == meant.parts && read.parameters == meant.parameters
+        }
         (read, meant) => read == meant,
     };
     (read.opcode == meant.opcode || (read.opcode, meant.opcode) == (Opcode::If, Opcode::IfElse))
@@ -23,7 +25,9 @@ pub fn same_line(read: &Block, meant: &Block) -> bool {
 fn same_input(read: &Input, meant: &Input) -> bool {
     match (read, meant) {
         // A command in a slot reports nothing, as an unknown block does.
-        (Input::Block(read), Input::Block(meant)) if !meant.opcode.shape().reports() => read.opcode == Opcode::Unknown,
+        (Input::Block(read), Input::Block(meant)) if !meant.opcode.shape().reports() => {
+            read.opcode == Opcode::Unknown
+        }
         (Input::Block(read), Input::Block(meant)) => stack::deeper(|| same_line(read, meant)),
         (Input::Empty, Input::Literal(Value::Bool(false))) => true,
         (Input::Literal(read), Input::Empty) => read.to_name().is_empty(),
@@ -37,21 +41,33 @@ fn same_value(read: &Value, meant: &Value) -> bool {
 }
 
 fn same_each<T>(read: &[T], meant: &[T], same: impl Fn(&T, &T) -> bool) -> bool {
-    read.len() == meant.len() && read.iter().zip(meant).all(|(read, meant)| same(read, meant))
+    read.len() == meant.len()
+        && read
+            .iter()
+            .zip(meant)
+            .all(|(read, meant)| same(read, meant))
 }
 
 pub fn same_stack(read: &[Block], meant: &[Block]) -> bool {
-    same_each(read, meant, |read, meant| first_misread(read, meant).is_none())
+    same_each(read, meant, |read, meant| {
+        first_misread(read, meant).is_none()
+    })
 }
 
 /// The first block, of `meant` and those that it wraps, that has been read as another.
 fn first_misread<'a>(read: &Block, meant: &'a Block) -> Option<&'a Block> {
     let is_warp = |block: &Block| block.custom.as_ref().is_some_and(|custom| custom.warp);
-    let same_sizes = same_each(&read.bodies, &meant.bodies, |read, meant| read.len() == meant.len());
+    let same_sizes = same_each(&read.bodies, &meant.bodies, |read, meant| {
+        read.len() == meant.len()
+    });
     if !same_line(read, meant) || !same_sizes || is_warp(read) != is_warp(meant) {
         return Some(meant);
     }
-    let mut pairs = read.bodies.iter().flatten().zip(meant.bodies.iter().flatten());
+    let mut pairs = read
+        .bodies
+        .iter()
+        .flatten()
+        .zip(meant.bodies.iter().flatten());
     pairs.find_map(|(read, meant)| stack::deeper(|| first_misread(read, meant)))
 }
 
@@ -63,7 +79,9 @@ pub enum Loss<'a> {
 }
 
 pub fn first_loss<'a>(read: &Project, meant: &'a Project) -> Option<Loss<'a>> {
-    if !same_each(&read.targets[1..], &meant.targets[1..], |read, meant| read.name == meant.name) {
+    if !same_each(&read.targets[1..], &meant.targets[1..], |read, meant| {
+        read.name == meant.name
+    }) {
         return Some(Loss::Other("the sprites' names".to_owned()));
     }
     for (at, (read, meant)) in read.targets.iter().zip(&meant.targets).enumerate() {
@@ -79,18 +97,26 @@ pub fn first_loss<'a>(read: &Project, meant: &'a Project) -> Option<Loss<'a>> {
         let same_lists = same_each(&read.lists, &meant.lists, |read, meant| {
             read.name == meant.name && same_each(&read.items, &meant.items, same_value)
         });
-        let has_monitors = meant
-            .monitors
-            .iter()
-            .all(|meant| read.monitors.iter().any(|read| same_line(&read.reporter, &meant.reporter)));
+        let has_monitors = meant.monitors.iter().all(|meant| {
+            read.monitors
+                .iter()
+                .any(|read| same_line(&read.reporter, &meant.reporter))
+        });
         let checks = [
-            (read_blocks.len() == meant_blocks.len() && started_lengths(read) == started_lengths(meant), "scripts"),
+            (
+                read_blocks.len() == meant_blocks.len()
+                    && started_lengths(read) == started_lengths(meant),
+                "scripts",
+            ),
             (same_variables, "variables"),
             (same_lists, "lists"),
             (has_monitors, "monitors"),
         ];
         if let Some((_, what)) = checks.iter().find(|(holds, _)| !holds) {
-            return Some(Loss::Other(format!("the {what} of `{}`", excerpt(&meant.name))));
+            return Some(Loss::Other(format!(
+                "the {what} of `{}`",
+                excerpt(&meant.name)
+            )));
         }
     }
     None
@@ -100,9 +126,17 @@ pub fn first_loss<'a>(read: &Project, meant: &'a Project) -> Option<Loss<'a>> {
 fn in_printed_order(target: &Target) -> Vec<&Block> {
     let mut scripts: Vec<_> = target.scripts.iter().collect();
     scripts.sort_by_key(|script| script.hat().is_none());
-    scripts.into_iter().flat_map(|script| &script.blocks).collect()
+    scripts
+        .into_iter()
+        .flat_map(|script| &script.blocks)
+        .collect()
 }
 
 fn started_lengths(target: &Target) -> Vec<usize> {
-    target.scripts.iter().filter(|script| script.hat().is_some()).map(|script| script.blocks.len()).collect()
+    target
+        .scripts
+        .iter()
+        .filter(|script| script.hat().is_some())
+        .map(|script| script.blocks.len())
+        .collect()
 }

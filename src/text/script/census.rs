@@ -21,7 +21,8 @@ pub struct Census {
     worded: FxHashMap<Languages, usize>,
     asks: bool,
     resets_timer: bool,
-    /// The lines since it last gave its results that fit no block as they stand, and may lack their brackets.
+    /// The lines since it last gave its results that fit no block as they stand, and may lack their
+    /// brackets.
     unread: Vec<Span>,
     /// The variables and lists that have been named since it last gave its results.
     used: FxHashSet<(Store, String)>,
@@ -32,59 +33,118 @@ impl Census {
     pub fn count(&mut self, statement: &Statement, source: &str, file: &FileScope) {
         if matches!(statement.reading, Reading::Unknown) {
             // An `ask` has to be known before the lines that read its answer are.
-            let first = statement.items.first().map(|item| item.text(source)).unwrap_or_default();
+            let first = statement
+                .items
+                .first()
+                .map(|item| item.text(source))
+                .unwrap_or_default();
             self.asks |= first.eq_ignore_ascii_case("ask");
             self.unread.push(span_of(&statement.items));
         }
-        let Reading::Matches(matches) = &statement.reading else { return };
-        let spoken = matches.iter().fold(Languages::NONE, |all, found| all | found.spelling.languages);
+        let Reading::Matches(matches) = &statement.reading else {
+            return;
+        };
+        let spoken = matches
+            .iter()
+            .fold(Languages::NONE, |all, found| all | found.spelling.languages);
         *self.commands.entry(spoken).or_default() += 1;
-        if !matches!(matches[0].spelling.meaning, Meaning::End | Meaning::Custom(_)) {
+        if !matches!(
+            matches[0].spelling.meaning,
+            Meaning::End | Meaning::Custom(_)
+        ) {
             *self.worded.entry(spoken).or_default() += 1;
         }
-        let may_be = |opcode| matches.iter().any(|found| found.spelling.meaning == Meaning::Block(opcode));
+        let may_be = |opcode| {
+            matches
+                .iter()
+                .any(|found| found.spelling.meaning == Meaning::Block(opcode))
+        };
         self.asks |= may_be(Opcode::Ask);
         self.resets_timer |= may_be(Opcode::ResetTimer);
         let target = &TargetScope::default();
-        let scope = Scope { source, file, target, definition: None };
-        let names: Vec<_> = matches.iter().map(|found| choice::stored_name(found, &statement.items, scope)).collect();
+        let scope = Scope {
+            source,
+            file,
+            target,
+            definition: None,
+        };
+        let names: Vec<_> = matches
+            .iter()
+            .map(|found| choice::stored_name(found, &statement.items, scope))
+            .collect();
         if names.iter().all(|name| *name == names[0]) {
             self.used.extend(names.into_iter().next().flatten());
         } else {
-            self.usage.ask_about(names.into_iter().flatten().map(|(_, name)| name));
+            self.usage
+                .ask_about(names.into_iter().flatten().map(|(_, name)| name));
         }
     }
 
     /// Tells the file's scope what it has found. The file has `declared` some languages itself.
-    pub fn give_results(&mut self, source: &str, declared: Languages, file: &mut FileScope) -> Readings {
+    pub fn give_results(
+        &mut self,
+        source: &str,
+        declared: Languages,
+        file: &mut FileScope,
+    ) -> Readings {
         if declared | self.languages() == Languages::NONE {
             // A script in another language may have no line at all with its brackets.
-            let scope = Scope { source, file, target: &TargetScope::default(), definition: None };
-            for spoken in self.unread.iter().filter_map(|line| typed::spoken_in(*line, scope)) {
+            let scope = Scope {
+                source,
+                file,
+                target: &TargetScope::default(),
+                definition: None,
+            };
+            for spoken in self
+                .unread
+                .iter()
+                .filter_map(|line| typed::spoken_in(*line, scope))
+            {
                 *self.commands.entry(spoken).or_default() += 1;
                 *self.worded.entry(spoken).or_default() += 1;
             }
         }
-        let found = (declared | self.languages(), !self.commands.is_empty(), self.asks, self.resets_timer);
-        let mut readings = Readings::valid_if(found == (file.languages, file.commands, file.asks, file.resets_timer));
+        let found = (
+            declared | self.languages(),
+            !self.commands.is_empty(),
+            self.asks,
+            self.resets_timer,
+        );
+        let mut readings = Readings::valid_if(
+            found == (file.languages, file.commands, file.asks, file.resets_timer),
+        );
         (file.languages, file.commands, file.asks, file.resets_timer) = found;
         let spoken: Vec<_> = file.languages.iter().chain([Language::ENGLISH]).collect();
-        let commonest = spoken.into_iter().rev().max_by_key(|language| votes(self.worded.iter(), *language));
+        let commonest = spoken
+            .into_iter()
+            .rev()
+            .max_by_key(|language| votes(self.worded.iter(), *language));
         file.main_language = commonest.unwrap_or_default();
         for (store, name) in self.used.drain() {
             readings = readings.and(file.used.insert(store, name));
         }
-        readings.and(typed::gather(&std::mem::take(&mut self.unread), source, file))
+        readings.and(typed::gather(
+            &std::mem::take(&mut self.unread),
+            source,
+            file,
+        ))
     }
 
-    /// For each command that is not English, the commonest in the file of the languages that spell it so.
+    /// For each command that is not English, the commonest in the file of the languages that spell
+    /// it so.
     fn languages(&self) -> Languages {
-        let foreign = self.commands.iter().filter(|(spoken, _)| !spoken.meets(Languages::ENGLISH));
+        let foreign = self
+            .commands
+            .iter()
+            .filter(|(spoken, _)| !spoken.meets(Languages::ENGLISH));
         let votes = |language: Language| votes(foreign.clone(), language);
         let mut languages = Languages::NONE;
         for (spoken, _) in foreign.clone() {
             let most = spoken.iter().map(votes).max();
-            for language in spoken.iter().filter(|language| Some(votes(*language)) == most) {
+            for language in spoken
+                .iter()
+                .filter(|language| Some(votes(*language)) == most)
+            {
                 languages = languages | language.into();
             }
         }
@@ -92,6 +152,12 @@ impl Census {
     }
 }
 
-fn votes<'a>(counts: impl Iterator<Item = (&'a Languages, &'a usize)>, language: Language) -> usize {
-    counts.filter(|(spoken, _)| spoken.meets(language.into())).map(|(_, count)| count).sum()
+fn votes<'a>(
+    counts: impl Iterator<Item = (&'a Languages, &'a usize)>,
+    language: Language,
+) -> usize {
+    counts
+        .filter(|(spoken, _)| spoken.meets(language.into()))
+        .map(|(_, count)| count)
+        .sum()
 }

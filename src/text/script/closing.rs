@@ -6,8 +6,8 @@ use crate::model::diagnostic::Span;
 use crate::text::line::Gap;
 use crate::text::line::builder::Step;
 
-/// `if <> then say [hi]`, in a script that has its line breaks, wraps only what is on its line. Each such line gets the
-/// `end` that it lacks, with an empty span.
+/// `if <> then say [hi]`, in a script that has its line breaks, wraps only what is on its line.
+/// Each such line gets the `end` that it lacks, with an empty span.
 pub fn with_lines_closed(pieces: Vec<Piece>) -> Vec<Piece> {
     if pieces.iter().all(|piece| piece.indent.is_some()) {
         return pieces;
@@ -16,16 +16,22 @@ pub fn with_lines_closed(pieces: Vec<Piece>) -> Vec<Piece> {
     for script in pieces.chunk_by(is_same_script) {
         let lines: Vec<_> = script.chunk_by(|_, next| next.indent.is_none()).collect();
         let column = |line: &[Piece]| line[0].indent.map(|indent| indent.columns);
-        // Without indentation nothing says whose an `end` is, so it is not a one-line block's while another lacks one.
+        // Without indentation nothing says whose an `end` is, so it is not a one-line block's while
+        // another lacks one.
         let is_flat = lines.iter().all(|line| column(line) == column(lines[0]));
-        let mut lacking = script.iter().filter(|piece| piece.opens()).count().saturating_sub(count_ends(script));
+        let mut lacking = script
+            .iter()
+            .filter(|piece| piece.opens())
+            .count()
+            .saturating_sub(count_ends(script));
         let has_its_end = ended(script);
         let mut place = 0;
         for (number, line) in lines.iter().enumerate() {
             closed.extend_from_slice(line);
             let goes_on = lines.get(number + 1).is_some_and(|next| {
                 let is_same_if = column(next) == column(line) && next[0].step == Step::Else;
-                let is_its_end = !is_flat && column(next) == column(line) && next[0].step == Step::End;
+                let is_its_end =
+                    !is_flat && column(next) == column(line) && next[0].step == Step::End;
                 column(next) > column(line) || is_same_if || is_its_end
             });
             if !goes_on && (is_flat || !has_its_end[place]) {
@@ -40,10 +46,14 @@ pub fn with_lines_closed(pieces: Vec<Piece>) -> Vec<Piece> {
 }
 
 fn count_ends(pieces: &[Piece]) -> usize {
-    pieces.iter().filter(|piece| piece.step == Step::End).count()
+    pieces
+        .iter()
+        .filter(|piece| piece.step == Step::End)
+        .count()
 }
 
-/// How many `end`s a line lacks that starts with an `if`, an `else` or a `repeat` and goes on with what that wraps.
+/// How many `end`s a line lacks that starts with an `if`, an `else` or a `repeat` and goes on with
+/// what that wraps.
 fn left_open(line: &[Piece]) -> usize {
     let [first, .., last] = line else { return 0 };
     let is_forever = |piece: &Piece| piece.shape() == Some(Shape::WrapCap);
@@ -55,18 +65,32 @@ fn left_open(line: &[Piece]) -> usize {
         return 0;
     }
     // The `end` of an `else if` closes its whole chain.
-    let opened = line.windows(2).filter(|pair| pair[1].opens() && pair[0].step != Step::Else).count();
+    let opened = line
+        .windows(2)
+        .filter(|pair| pair[1].opens() && pair[0].step != Step::Else)
+        .count();
     (1 + opened).saturating_sub(count_ends(line))
 }
 
 fn end_after(last: &Piece) -> Piece {
-    let span = Span { start: last.span.end, end: last.span.end };
-    Piece { step: Step::End, span, mark: last.mark, gap: Gap::None, indent: None, closes: None }
+    let span = Span {
+        start: last.span.end,
+        end: last.span.end,
+    };
+    Piece {
+        step: Step::End,
+        span,
+        mark: last.mark,
+        gap: Gap::None,
+        indent: None,
+        closes: None,
+    }
 }
 
 /// Where a script is short of `end`s, the one after an `else if` closes the `if` before it too.
 pub fn with_chains_closed(pieces: Vec<Piece>) -> Vec<Piece> {
-    let is_chained = |pair: &[Piece]| pair[0].step == Step::Else && pair[1].opens() && pair[1].indent.is_none();
+    let is_chained =
+        |pair: &[Piece]| pair[0].step == Step::Else && pair[1].opens() && pair[1].indent.is_none();
     if !pieces.windows(2).any(is_chained) {
         return pieces;
     }
@@ -74,7 +98,11 @@ pub fn with_chains_closed(pieces: Vec<Piece>) -> Vec<Piece> {
         let (mut closed, mut open, mut has_strays) = (Vec::new(), Vec::new(), false);
         for (at, piece) in script.iter().enumerate() {
             closed.push(piece.clone());
-            open.extend(piece.opens().then(|| at > 0 && is_chained(&script[at - 1..=at])));
+            open.extend(
+                piece
+                    .opens()
+                    .then(|| at > 0 && is_chained(&script[at - 1..=at])),
+            );
             has_strays |= piece.step == Step::End && open.is_empty();
             while piece.step == Step::End && open.pop() == Some(true) {
                 closed.push(piece.clone());
@@ -103,13 +131,17 @@ pub fn ended(pieces: &[Piece]) -> Vec<bool> {
             if piece.step == Step::End {
                 counted.extend(by_count.pop());
                 by_column.retain(|(_, opened)| column.is_none_or(|column| *opened <= column));
-                if let Some((opener, _)) = by_column.pop_if(|(_, opened)| column.is_none_or(|column| *opened == column))
+                if let Some((opener, _)) =
+                    by_column.pop_if(|(_, opened)| column.is_none_or(|column| *opened == column))
                 {
                     marks[opener] = true;
                 }
             } else if piece.opens() {
                 by_count.push(at);
-                while by_column.pop_if(|(_, opened)| column.is_some_and(|column| *opened >= column)).is_some() {}
+                while by_column
+                    .pop_if(|(_, opened)| column.is_some_and(|column| *opened >= column))
+                    .is_some()
+                {}
                 by_column.push((at, column.unwrap_or(u32::MAX)));
             }
         }

@@ -27,8 +27,8 @@ use crate::model::project::Custom;
 use census::Census;
 use nesting::Piece;
 
-/// A line takes a hundred times its length once it is parsed. So only the first so many words of a file are kept from one
-/// round to the next, and the lines after them are parsed again.
+/// A line takes a hundred times its length once it is parsed. So only the first so many words of a
+/// file are kept from one round to the next, and the lines after them are parsed again.
 const KEPT_WORDS: usize = 50_000;
 
 /// The lines of one group.
@@ -44,7 +44,8 @@ pub struct GroupPieces {
     pub findings: Range<usize>,
 }
 
-/// What is known of a file's scripts. A variant goes on with the reader of the variant that it starts from.
+/// What is known of a file's scripts. A variant goes on with the reader of the variant that it
+/// starts from.
 #[derive(Clone)]
 pub struct Reader {
     /// What the declarations say, which is all that the first two rounds see.
@@ -81,7 +82,11 @@ impl Parsed {
                 Vec::new()
             }
         };
-        Parsed { line, statements, findings }
+        Parsed {
+            line,
+            statements,
+            findings,
+        }
     }
 
     fn read((span, gap): (Span, Gap), scope: Scope<'_>) -> Parsed {
@@ -106,7 +111,12 @@ impl Parsed {
 
 impl Reader {
     pub fn new(declared: FileScope, targets: Vec<TargetScope>) -> Reader {
-        Reader { file: declared.clone(), declared, targets, census: Census::default() }
+        Reader {
+            file: declared.clone(),
+            declared,
+            targets,
+            census: Census::default(),
+        }
     }
 
     /// Takes in what a variant declares.
@@ -131,7 +141,11 @@ impl Reader {
         tally: &mut Tally,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Survey<'a> {
-        let mut survey = Survey { targets, kept: Vec::new(), earlier: Readings::Valid };
+        let mut survey = Survey {
+            targets,
+            kept: Vec::new(),
+            earlier: Readings::Valid,
+        };
         for (at, groups) in survey.targets.iter().enumerate() {
             let customs = self.targets[at].customs.len();
             if !tally.is_past_a_limit() {
@@ -140,11 +154,20 @@ impl Reader {
                     Err(error) => diagnostics.push(error),
                 }
             }
-            survey.earlier = survey.earlier.and(Readings::valid_if(self.targets[at].customs.len() == customs));
+            survey.earlier = survey.earlier.and(Readings::valid_if(
+                self.targets[at].customs.len() == customs,
+            ));
         }
-        survey.earlier = survey.earlier.and(self.census.give_results(source, self.declared.languages, &mut self.file));
+        survey.earlier = survey.earlier.and(self.census.give_results(
+            source,
+            self.declared.languages,
+            &mut self.file,
+        ));
         if !tally.is_past_a_limit() {
-            let settled = self.census.usage.settle(source, &survey.targets, &self.targets, &mut self.file);
+            let settled =
+                self.census
+                    .usage
+                    .settle(source, &survey.targets, &self.targets, &mut self.file);
             survey.earlier = survey.earlier.and(settled);
         }
         survey.kept.resize_with(survey.targets.len(), Vec::new);
@@ -170,18 +193,32 @@ impl Reader {
 
         // The first round knows no custom blocks, not even inherited ones.
         let inherited_keys = std::mem::take(&mut target.keys);
-        let scope = Scope { source, file, target, definition: None };
+        let scope = Scope {
+            source,
+            file,
+            target,
+            definition: None,
+        };
         let mut kept = Vec::with_capacity(lines.len());
         let mut unsettled = Vec::new();
         let mut definitions = Vec::new();
         for (number, line) in lines.iter().enumerate() {
             let mut parsed = Parsed::read(*line, scope);
-            let words = parsed.statements.iter().map(|statement| items::count(&statement.items)).sum();
+            let words = parsed
+                .statements
+                .iter()
+                .map(|statement| items::count(&statement.items))
+                .sum();
             tally.add_words(words, parsed.line.span)?;
             if parsed.is_english_core() {
                 settle(&mut parsed);
             } else {
-                definitions.extend(parsed.statements.iter().flat_map(|it| statements::definitions(it, scope)));
+                definitions.extend(
+                    parsed
+                        .statements
+                        .iter()
+                        .flat_map(|it| statements::definitions(it, scope)),
+                );
                 unsettled.push(number);
             }
             kept.push((number + tally.words() <= KEPT_WORDS).then(|| Box::new(parsed)));
@@ -189,7 +226,12 @@ impl Reader {
         target.keys = inherited_keys;
         target.define(definitions);
 
-        let scope = Scope { source, file, target, definition: None };
+        let scope = Scope {
+            source,
+            file,
+            target,
+            definition: None,
+        };
         for number in unsettled {
             let is_kept = kept[number].is_some();
             let mut parsed = match kept[number].take() {
@@ -204,7 +246,8 @@ impl Reader {
         Ok(kept)
     }
 
-    /// The third round: for each target, the pieces of each of its groups. Past a limit they are empty.
+    /// The third round: for each target, the pieces of each of its groups. Past a limit they are
+    /// empty.
     pub fn build(
         &self,
         source: &str,
@@ -215,12 +258,20 @@ impl Reader {
         let hints = Hints::default();
         let mut targets = Vec::new();
         for ((target, groups), kept) in self.targets.iter().zip(survey.targets).zip(survey.kept) {
-            let scope = Scope { source, file: &self.file, target, definition: None };
+            let scope = Scope {
+                source,
+                file: &self.file,
+                target,
+                definition: None,
+            };
             let mut kept = kept.into_iter();
             let mut parsed = |line: &(Span, Gap)| match kept.next().flatten() {
                 Some(parsed) => *parsed,
                 None => {
-                    let scope = Scope { file: &self.declared, ..scope };
+                    let scope = Scope {
+                        file: &self.declared,
+                        ..scope
+                    };
                     let mut parsed = Parsed::read(*line, scope);
                     parsed.take_near_matches(scope);
                     parsed
@@ -229,7 +280,13 @@ impl Reader {
             let mut built = Vec::with_capacity(groups.len());
             for lines in groups {
                 let lines = if tally.is_past_a_limit() { &[] } else { lines };
-                let group = build_group(lines.iter().map(&mut parsed), scope, &hints, tally, diagnostics);
+                let group = build_group(
+                    lines.iter().map(&mut parsed),
+                    scope,
+                    &hints,
+                    tally,
+                    diagnostics,
+                );
                 built.push(group.unwrap_or_else(|error| {
                     diagnostics.push(error);
                     GroupPieces::default()
@@ -248,7 +305,10 @@ fn build_group(
     tally: &mut Tally,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<GroupPieces, Diagnostic> {
-    let mut group = GroupPieces { pieces: Vec::with_capacity(lines.len()), ..GroupPieces::default() };
+    let mut group = GroupPieces {
+        pieces: Vec::with_capacity(lines.len()),
+        ..GroupPieces::default()
+    };
     let first_finding = diagnostics.len();
     // Comment lines wait for the block under them; a blank line makes them a note instead.
     let mut comments: Vec<String> = Vec::new();
@@ -256,22 +316,40 @@ fn build_group(
     let (mut gap, mut last_line) = (Gap::None, 0);
     let source = scope.source;
     let comment_at = |span: Span| escape::comment(&source[span.range()]);
-    for Parsed { line, statements, .. } in lines {
+    for Parsed {
+        line, statements, ..
+    } in lines
+    {
         gap = gap.max(line.gap);
         if line.gap > Gap::None && !comments.is_empty() {
-            group.notes.push((last_line, std::mem::take(&mut comments).join("\n")));
+            group
+                .notes
+                .push((last_line, std::mem::take(&mut comments).join("\n")));
         }
         last_line = line.span.end;
         diagnostics.extend(readings::of_line(&line, statements.len(), source));
         if statements.is_empty() {
-            comments.extend(line.stretch.as_ref().ok().and_then(|stretch| stretch.comment).map(comment_at));
+            comments.extend(
+                line.stretch
+                    .as_ref()
+                    .ok()
+                    .and_then(|stretch| stretch.comment)
+                    .map(comment_at),
+            );
         }
         let mut indent = Some(line.indent);
         for statement in statements {
             let reported = diagnostics.len();
-            let scope = Scope { definition: definition.as_ref(), ..scope };
+            let scope = Scope {
+                definition: definition.as_ref(),
+                ..scope
+            };
             let steps = Builder::new(scope, hints, diagnostics).steps(&statement);
-            let mark = if line.mark == Mark::None { statement.overrides.mark } else { line.mark };
+            let mark = if line.mark == Mark::None {
+                statement.overrides.mark
+            } else {
+                line.mark
+            };
             if mark == Mark::Removed {
                 // What does not run needs no advice.
                 let advice = diagnostics.split_off(reported);
@@ -282,18 +360,25 @@ fn build_group(
             }
             for (mut step, span) in steps {
                 if let Step::Block(block) = &mut step {
-                    if let (Reading::Definition(_, custom), Some(defined)) = (&statement.reading, &mut block.custom) {
+                    if let (Reading::Definition(_, custom), Some(defined)) =
+                        (&statement.reading, &mut block.custom)
+                    {
                         definition = Some(custom.clone());
                         defined.warp = comments.pop_if(|last| is_warp_comment(last)).is_some();
                     } else if block.opcode.shape() == Shape::Hat {
                         definition = None;
                     }
-                    block.comment = (!comments.is_empty()).then(|| std::mem::take(&mut comments).join("\n"));
+                    block.comment =
+                        (!comments.is_empty()).then(|| std::mem::take(&mut comments).join("\n"));
                     let mut blocks = 0;
                     block.visit(&mut |_| blocks += 1);
                     tally.add_blocks(blocks, span)?;
                 }
-                let closes = if let Reading::End(wrapper) = statement.reading { wrapper } else { None };
+                let closes = if let Reading::End(wrapper) = statement.reading {
+                    wrapper
+                } else {
+                    None
+                };
                 group.pieces.push(Piece {
                     step,
                     span,
@@ -305,7 +390,9 @@ fn build_group(
             }
         }
     }
-    group.notes.extend((!comments.is_empty()).then(|| (last_line, comments.join("\n"))));
+    group
+        .notes
+        .extend((!comments.is_empty()).then(|| (last_line, comments.join("\n"))));
     group.findings = first_finding..diagnostics.len();
     Ok(group)
 }

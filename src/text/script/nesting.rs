@@ -25,7 +25,11 @@ pub struct Piece {
 
 impl Piece {
     pub fn shape(&self) -> Option<Shape> {
-        if let Step::Block(block) = &self.step { Some(block.opcode.shape()) } else { None }
+        if let Step::Block(block) = &self.step {
+            Some(block.opcode.shape())
+        } else {
+            None
+        }
     }
 
     pub fn is_hat(&self) -> bool {
@@ -58,33 +62,59 @@ pub fn scripts(pieces: Vec<Piece>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Scr
     nest(pieces, ended, diagnostics)
 }
 
-/// A script with only some of its `end`s is drawn by scratchblocks without regard to its indentation. Where that shows
-/// another script, its author may have meant either.
+/// A script with only some of its `end`s is drawn by scratchblocks without regard to its
+/// indentation. Where that shows another script, its author may have meant either.
 fn doubt_about_ends(script: &[Piece]) -> Option<Diagnostic> {
-    let is_drawn =
-        |piece: &Piece| piece.step == Step::End && piece.closes.is_none() && piece.span.start < piece.span.end;
+    let is_drawn = |piece: &Piece| {
+        piece.step == Step::End && piece.closes.is_none() && piece.span.start < piece.span.end
+    };
     let ended = ended(script);
-    let mut lacking =
-        script.iter().zip(&ended).filter(|(piece, ended)| piece.opens() && !**ended).map(|(piece, _)| piece);
+    let mut lacking = script
+        .iter()
+        .zip(&ended)
+        .filter(|(piece, ended)| piece.opens() && !**ended)
+        .map(|(piece, _)| piece);
     // A `forever` runs to the end of its script anyway.
-    let first = lacking.find(|piece| piece.shape() != Some(Shape::WrapCap)).filter(|_| script.iter().any(is_drawn))?;
-    let joined = || script.iter().map(|piece| Piece { gap: Gap::None, ..piece.clone() }).collect();
-    if nest(joined(), ended, &mut Vec::new()) == nest(joined(), vec![true; script.len()], &mut Vec::new()) {
+    let first = lacking
+        .find(|piece| piece.shape() != Some(Shape::WrapCap))
+        .filter(|_| script.iter().any(is_drawn))?;
+    let joined = || {
+        script
+            .iter()
+            .map(|piece| Piece {
+                gap: Gap::None,
+                ..piece.clone()
+            })
+            .collect()
+    };
+    if nest(joined(), ended, &mut Vec::new())
+        == nest(joined(), vec![true; script.len()], &mut Vec::new())
+    {
         return None;
     }
-    let message =
-        "this block has no `end` though others have, so scratchblocks draws another script than is indented here";
-    Some(Diagnostic::ambiguous(first.span, message).hint("the run goes by the indentation; give each block its `end`"))
+    let message = "this block has no `end` though others have, so scratchblocks draws another script than is indented here";
+    Some(
+        Diagnostic::ambiguous(first.span, message)
+            .hint("the run goes by the indentation; give each block its `end`"),
+    )
 }
 
 /// `ended` says which pieces open a block that has an `end` of its own.
 fn nest(pieces: Vec<Piece>, ended: Vec<bool>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Script> {
     // Only where there is indentation can a mark stand in its place.
-    let is_indented =
-        pieces.iter().any(|piece| piece.mark == Mark::None && piece.indent.is_some_and(|indent| indent.columns > 0));
-    let plain =
-        |piece: Piece| Piece { indent: piece.indent.map(|it| Indent { overwritten: it.columns, ..it }), ..piece };
-    let pieces = pieces.into_iter().map(|piece| if is_indented { piece } else { plain(piece) });
+    let is_indented = pieces.iter().any(|piece| {
+        piece.mark == Mark::None && piece.indent.is_some_and(|indent| indent.columns > 0)
+    });
+    let plain = |piece: Piece| Piece {
+        indent: piece.indent.map(|it| Indent {
+            overwritten: it.columns,
+            ..it
+        }),
+        ..piece
+    };
+    let pieces = pieces
+        .into_iter()
+        .map(|piece| if is_indented { piece } else { plain(piece) });
     let mut nest = Nest {
         scripts: Vec::new(),
         stack: Vec::new(),
@@ -150,7 +180,9 @@ impl Nest<'_> {
                 if piece.gap == Gap::Blank && self.open.is_empty() {
                     self.finish();
                 }
-                self.scripts.push(Script { blocks: vec![block] });
+                self.scripts.push(Script {
+                    blocks: vec![block],
+                });
             }
             Step::Block(block) => {
                 if let Some(column) = column {
@@ -167,8 +199,9 @@ impl Nest<'_> {
         }
     }
 
-    /// Blocks with no hat would start with the green flag if they stood alone, so under any other hat it matters whether
-    /// they do. They plainly do not where they are indented under it, or where all the script's lines are apart.
+    /// Blocks with no hat would start with the green flag if they stood alone, so under any other
+    /// hat it matters whether they do. They plainly do not where they are indented under it, or
+    /// where all the script's lines are apart.
     fn note_join(&mut self, span: Span, column: Option<u32>) {
         let message = "these blocks have no hat, so they continue the script above";
         let is_indented = column.is_some_and(|column| column > self.hat_column);
@@ -180,39 +213,54 @@ impl Nest<'_> {
         });
     }
 
-    /// An `end` also closes the blocks inside its own that have none. Its own is the one that it names or lines up with.
+    /// An `end` also closes the blocks inside its own that have none. Its own is the one that it
+    /// names or lines up with.
     fn end(&mut self, column: Option<u32>, closes: Option<Wrapper>) {
         let is_its_own = |open: &Open| {
             let is_if = matches!(open.block.opcode, Opcode::If | Opcode::IfElse);
             let is_named = closes.is_none_or(|wrapper| is_if == (wrapper == Wrapper::If));
             is_named && (open.ended || column.is_none_or(|column| open.column <= column))
         };
-        let own = self.open.iter().rposition(is_its_own).unwrap_or(self.open.len().saturating_sub(1));
-        for inner in self.open.iter().skip(own + 1).filter(|open| open.inner.is_some_and(|inner| inner <= open.column))
+        let own = self
+            .open
+            .iter()
+            .rposition(is_its_own)
+            .unwrap_or(self.open.len().saturating_sub(1));
+        for inner in self
+            .open
+            .iter()
+            .skip(own + 1)
+            .filter(|open| open.inner.is_some_and(|inner| inner <= open.column))
         {
-            let message =
-                "this block has no `end` and no indentation, so it is read as going on to the `end` of the outer one";
-            self.diagnostics.push(Diagnostic::ambiguous(inner.block.span, message).hint("give it its `end`"));
+            let message = "this block has no `end` and no indentation, so it is read as going on to the `end` of the outer one";
+            self.diagnostics
+                .push(Diagnostic::ambiguous(inner.block.span, message).hint("give it its `end`"));
         }
         while self.open.len() > own {
             self.close();
         }
     }
 
-    /// A marked line stands where it would without its mark, unless only the other reading lines up.
+    /// A marked line stands where it would without its mark, unless only the other reading lines
+    /// up.
     fn column(&mut self, indent: Indent) -> u32 {
         let lines_up = |column: u32| match self.open.last() {
             None => true,
             Some(innermost) if innermost.inner.is_none() => column > innermost.column,
-            Some(_) => {
-                self.open.iter().any(|open| open.inner == Some(column) || open.column == column && !open.block.is_cap())
-            }
+            Some(_) => self.open.iter().any(|open| {
+                open.inner == Some(column) || open.column == column && !open.block.is_cap()
+            }),
         };
-        let outside = self.open.is_empty() && !self.stack.is_empty() && indent.overwritten == self.margin;
+        let outside =
+            self.open.is_empty() && !self.stack.is_empty() && indent.overwritten == self.margin;
         // A lesson that writes one mark over the indentation writes them all so.
         self.overwrites |= indent.columns != indent.overwritten
             && (outside || !lines_up(indent.columns) && lines_up(indent.overwritten));
-        if self.overwrites { indent.overwritten } else { indent.columns }
+        if self.overwrites {
+            indent.overwritten
+        } else {
+            indent.columns
+        }
     }
 
     /// Closes what a new line's indentation or the blank line before it closes.
@@ -222,13 +270,21 @@ impl Nest<'_> {
                 self.close();
             }
         }
-        let first = self.open.first().map_or(&self.stack, |outermost| &outermost.before).first();
-        let is_event = first.is_some_and(|hat| hat.opcode.shape() == Shape::Hat && hat.opcode != Opcode::Define);
+        let first = self
+            .open
+            .first()
+            .map_or(&self.stack, |outermost| &outermost.before)
+            .first();
+        let is_event = first
+            .is_some_and(|hat| hat.opcode.shape() == Shape::Hat && hat.opcode != Opcode::Define);
         let goes_on = match self.open.last() {
-            Some(innermost) => is_event || column > innermost.column || self.open.iter().any(|open| open.ended),
+            Some(innermost) => {
+                is_event || column > innermost.column || self.open.iter().any(|open| open.ended)
+            }
             None => {
                 is_event && self.stack.last().is_some_and(|last| !last.is_cap())
-                    || self.stack.len() == 1 && first.is_some_and(|hat| hat.opcode == Opcode::Define)
+                    || self.stack.len() == 1
+                        && first.is_some_and(|hat| hat.opcode == Opcode::Define)
             }
         };
         if gap == Gap::Blank && !goes_on {
@@ -245,13 +301,26 @@ impl Nest<'_> {
         if block.bodies.is_empty() {
             self.stack.push(block);
         } else if self.open.len() < limits::NESTING {
-            let message = "this block has no `end`, so its indentation or the end of its script closes it";
-            self.diagnostics
-                .extend((!ended && block.span != Span::default()).then(|| Diagnostic::reading(block.span, message)));
-            // A block in the middle of a line is as deep as the line, so that the lines under it can close it.
-            let column = column
-                .unwrap_or_else(|| self.open.last().map_or(self.margin, |open| open.inner.unwrap_or(open.column)));
-            self.open.push(Open { block, before: std::mem::take(&mut self.stack), column, inner: None, ended });
+            let message =
+                "this block has no `end`, so its indentation or the end of its script closes it";
+            self.diagnostics.extend(
+                (!ended && block.span != Span::default())
+                    .then(|| Diagnostic::reading(block.span, message)),
+            );
+            // A block in the middle of a line is as deep as the line, so that the lines under it
+            // can close it.
+            let column = column.unwrap_or_else(|| {
+                self.open
+                    .last()
+                    .map_or(self.margin, |open| open.inner.unwrap_or(open.column))
+            });
+            self.open.push(Open {
+                block,
+                before: std::mem::take(&mut self.stack),
+                column,
+                inner: None,
+                ended,
+            });
         } else if !std::mem::replace(&mut self.unsure, true) {
             self.diagnostics.push(too_deep(block.span));
         }
@@ -259,13 +328,19 @@ impl Nest<'_> {
 
     fn start_else(&mut self, column: Option<u32>, span: Span) {
         let is_inside = |open: &Open| {
-            !open.ended && (open.block.opcode != Opcode::If || column.is_some_and(|column| column < open.column))
+            !open.ended
+                && (open.block.opcode != Opcode::If
+                    || column.is_some_and(|column| column < open.column))
         };
         if let Some(owner) = self
             .open
             .iter()
             .rposition(|open| !is_inside(open))
-            .or_else(|| self.open.iter().position(|open| open.block.opcode == Opcode::If))
+            .or_else(|| {
+                self.open
+                    .iter()
+                    .position(|open| open.block.opcode == Opcode::If)
+            })
             && self.open[owner].block.opcode == Opcode::If
         {
             while self.open.len() > owner + 1 {
@@ -284,7 +359,10 @@ impl Nest<'_> {
 
     /// Closes the innermost open block. A stray `end` closes nothing.
     fn close(&mut self) {
-        if let Some(Open { mut block, before, .. }) = self.open.pop() {
+        if let Some(Open {
+            mut block, before, ..
+        }) = self.open.pop()
+        {
             let mut body = std::mem::replace(&mut self.stack, before);
             body.shrink_to_fit();
             block.bodies.pop();
@@ -300,7 +378,9 @@ impl Nest<'_> {
         (self.unsure, self.overwrites) = (false, false);
         if !self.stack.is_empty() {
             self.stack.shrink_to_fit();
-            self.scripts.push(Script { blocks: std::mem::take(&mut self.stack) });
+            self.scripts.push(Script {
+                blocks: std::mem::take(&mut self.stack),
+            });
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Finds out from the rest of a project whether a name is a variable or a list.
 //!
-//! French and Portuguese word `change [score v] by (1)` and `add (1) to [score v]` alike. A project with such a line
-//! is read once more, so that every other block that has the name can tell, reporters included.
+//! French and Portuguese word `change [score v] by (1)` and `add (1) to [score v]` alike. A project
+//! with such a line is read once more, so that every other block that has the name can tell,
+//! reporters included.
 
 use rustc_hash::FxHashMap;
 
@@ -40,7 +41,9 @@ impl Uses {
     fn show(self, store: Store) -> bool {
         match store {
             Store::List => self.as_list,
-            Store::Variable => self.as_variable || !self.as_list && (self.as_number || self.as_text && self.counts),
+            Store::Variable => {
+                self.as_variable || !self.as_list && (self.as_number || self.as_text && self.counts)
+            }
         }
     }
 }
@@ -67,7 +70,16 @@ impl Usage {
         let hints = Hints::silent();
         for (groups, target) in groups.iter().zip(targets) {
             for &(span, gap) in groups.iter().copied().flatten() {
-                self.read(&Line::read(source, span, gap), Scope { source, file, target, definition: None }, &hints);
+                self.read(
+                    &Line::read(source, span, gap),
+                    Scope {
+                        source,
+                        file,
+                        target,
+                        definition: None,
+                    },
+                    &hints,
+                );
             }
         }
         // The lines that a variant starts from have not been searched for a new name.
@@ -87,9 +99,14 @@ impl Usage {
         for statement in statements::of_line(stretch, scope, &mut Vec::new()) {
             let mut findings = Vec::new();
             let step = Builder::new(scope, hints, &mut findings).statement(&statement);
-            let Some(Step::Block(block)) = step else { continue };
-            let is_in_doubt =
-                |span: Span| findings.iter().any(|it| it.span == span && (it.is_error() || it.code == Code::Ambiguous));
+            let Some(Step::Block(block)) = step else {
+                continue;
+            };
+            let is_in_doubt = |span: Span| {
+                findings
+                    .iter()
+                    .any(|it| it.span == span && (it.is_error() || it.code == Code::Ambiguous))
+            };
             block.visit(&mut |inner| {
                 self.note_menu(inner, is_in_doubt(inner.span), scope.source);
                 self.note_reporters(inner);
@@ -105,9 +122,12 @@ impl Usage {
             _ => block.store(),
         };
         let Some((store, name)) = named else { return };
-        let Some(uses) = self.names.get_mut(&name.name()) else { return };
+        let Some(uses) = self.names.get_mut(&name.name()) else {
+            return;
+        };
         if is_in_doubt {
-            uses.counts |= block.opcode == Opcode::ChangeVariable && matches!(&*block.inputs[1].name(), "1" | "-1");
+            uses.counts |= block.opcode == Opcode::ChangeVariable
+                && matches!(&*block.inputs[1].name(), "1" | "-1");
         } else if store == Store::List {
             uses.as_list = true;
         } else {
@@ -116,11 +136,26 @@ impl Usage {
     }
 
     fn note_reporters(&mut self, block: &Block) {
-        let compares = matches!(block.opcode, Opcode::Less | Opcode::Greater | Opcode::Equals);
+        let compares = matches!(
+            block.opcode,
+            Opcode::Less | Opcode::Greater | Opcode::Equals
+        );
         for (at, input) in block.inputs.iter().enumerate() {
-            let Some(reporter) = input.block().filter(|inner| inner.opcode == Opcode::Variable) else { continue };
-            let Some(uses) = self.names.get_mut(&reporter.inputs[0].name()) else { continue };
-            let takes_text = block.opcode.spec().slots.get(at).is_none_or(|slot| slot.kind == SlotKind::Text);
+            let Some(reporter) = input
+                .block()
+                .filter(|inner| inner.opcode == Opcode::Variable)
+            else {
+                continue;
+            };
+            let Some(uses) = self.names.get_mut(&reporter.inputs[0].name()) else {
+                continue;
+            };
+            let takes_text = block
+                .opcode
+                .spec()
+                .slots
+                .get(at)
+                .is_none_or(|slot| slot.kind == SlotKind::Text);
             if takes_text && !compares {
                 uses.as_text = true;
             } else {

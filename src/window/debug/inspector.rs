@@ -1,4 +1,5 @@
-//! The debugger's side panel: inputs, answers to `why`, watches, variables, threads and breakpoints.
+//! The debugger's side panel: inputs, answers to `why`, watches, variables, threads and
+//! breakpoints.
 
 use egui::{Align, CollapsingHeader, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui};
 
@@ -29,7 +30,10 @@ pub struct Inspector {
 
 impl Inspector {
     pub fn reasons_at(&self, now: Moment) -> impl Iterator<Item = &Reason> {
-        self.answer.iter().filter(move |(asked, _)| *asked == now).flat_map(|(_, reasons)| reasons)
+        self.answer
+            .iter()
+            .filter(move |(asked, _)| *asked == now)
+            .flat_map(|(_, reasons)| reasons)
     }
 
     /// Gives the moment that the user wants to go to.
@@ -48,20 +52,33 @@ impl Inspector {
     fn answers(&self, ui: &mut Ui, now: Moment) -> Option<Moment> {
         let (mut wanted, mut reasons) = (None, self.reasons_at(now).peekable());
         reasons.peek()?;
-        egui::Frame::new().fill(theme::NOTE).corner_radius(5.0).inner_margin(7.0).show(ui, |ui| {
-            ScrollArea::vertical().id_salt("answers").max_height(220.0).auto_shrink([false, true]).show(ui, |ui| {
-                for reason in reasons {
-                    ui.label(&reason.text);
-                    wanted = reason.moment.filter(|_| ui.button("Go there").clicked()).or(wanted);
-                }
-            })
-        });
+        egui::Frame::new()
+            .fill(theme::NOTE)
+            .corner_radius(5.0)
+            .inner_margin(7.0)
+            .show(ui, |ui| {
+                ScrollArea::vertical()
+                    .id_salt("answers")
+                    .max_height(220.0)
+                    .auto_shrink([false, true])
+                    .show(ui, |ui| {
+                        for reason in reasons {
+                            ui.label(&reason.text);
+                            wanted = reason
+                                .moment
+                                .filter(|_| ui.button("Go there").clicked())
+                                .or(wanted);
+                        }
+                    })
+            });
         wanted
     }
 
     fn answer(&mut self, ui: &Ui, debugger: &Debugger, mut reasons: Vec<Reason>) {
         reasons.extend(
-            reasons.is_empty().then(|| Reason::plain("It depends on no variable, property or touch.".to_owned())),
+            reasons
+                .is_empty()
+                .then(|| Reason::plain("It depends on no variable, property or touch.".to_owned())),
         );
         self.answer = Some((debugger.timeline.now(), reasons));
         self.questions += 1;
@@ -79,7 +96,14 @@ impl Inspector {
             return;
         };
         for input in debugger.input_values() {
-            if row(ui, &format!("{}{}", "  ".repeat(input.depth), input.text), &input.value, None).why {
+            if row(
+                ui,
+                &format!("{}{}", "  ".repeat(input.depth), input.text),
+                &input.value,
+                None,
+            )
+            .why
+            {
                 debugger.chosen = place.identity;
                 self.ask(ui, debugger, input.input);
             }
@@ -91,18 +115,33 @@ impl Inspector {
         targets.dedup();
         for id in targets {
             let target = debugger.machine().target(id);
-            let (owner, fields): (_, Vec<_>) = (target.identity(), Field::all_of(&target).take(MOST_ROWS).collect());
-            ui.weak(if target.is_stage() { "For all sprites".to_owned() } else { name_of(owner, debugger.project()) });
+            let (owner, fields): (_, Vec<_>) = (
+                target.identity(),
+                Field::all_of(&target).take(MOST_ROWS).collect(),
+            );
+            ui.weak(if target.is_stage() {
+                "For all sprites".to_owned()
+            } else {
+                name_of(owner, debugger.project())
+            });
             for subject in fields.into_iter().map(|field| Subject { owner, field }) {
-                let value =
-                    subject.read(debugger.machine()).map(|value| subject.field.spell(&value)).unwrap_or_default();
-                let clicked =
-                    row(ui, &printable(&excerpt(subject.field.name())), &value, Some(("stop", "Stop when it changes")));
+                let value = subject
+                    .read(debugger.machine())
+                    .map(|value| subject.field.spell(&value))
+                    .unwrap_or_default();
+                let clicked = row(
+                    ui,
+                    &printable(&excerpt(subject.field.name())),
+                    &value,
+                    Some(("stop", "Stop when it changes")),
+                );
                 if clicked.why {
                     let reasons = debugger.why_subject(&subject);
                     self.answer(ui, debugger, reasons);
                 } else if clicked.other {
-                    debugger.breakpoints.add(Cause::Change(Sentry::new(subject)));
+                    debugger
+                        .breakpoints
+                        .add(Cause::Change(Sentry::new(subject)));
                 }
             }
         }
@@ -118,17 +157,26 @@ impl Inspector {
             let clicked = row(
                 ui,
                 &text,
-                &value.as_ref().map_or("?".to_owned(), |value| printable(&value.brief())),
+                &value
+                    .as_ref()
+                    .map_or("?".to_owned(), |value| printable(&value.brief())),
                 Some(("remove", "Remove it")),
             );
-            value.err().inspect(|error| _ = ui.colored_label(theme::ERROR, error));
+            value
+                .err()
+                .inspect(|error| _ = ui.colored_label(theme::ERROR, error));
             match input {
                 Ok(input) if clicked.why => self.ask(ui, debugger, input),
-                _ => self.watches.retain(|other| !clicked.other || *other != text),
+                _ => self
+                    .watches
+                    .retain(|other| !clicked.other || *other != text),
             }
         }
-        if entered(ui, &mut self.new_watch, "Add a reporter, like (y position) + 1")
-            && !self.new_watch.trim().is_empty()
+        if entered(
+            ui,
+            &mut self.new_watch,
+            "Add a reporter, like (y position) + 1",
+        ) && !self.new_watch.trim().is_empty()
         {
             self.watches.push(std::mem::take(&mut self.new_watch));
         }
@@ -136,7 +184,10 @@ impl Inspector {
 
     fn breakpoints(&mut self, ui: &mut Ui, debugger: &mut Debugger) {
         let all = debugger.breakpoints.all().iter();
-        for (number, text) in all.map(|it| (it.number, debugger.describe_breakpoint(it))).collect::<Vec<_>>() {
+        for (number, text) in all
+            .map(|it| (it.number, debugger.describe_breakpoint(it)))
+            .collect::<Vec<_>>()
+        {
             ui.label(text);
             ui.horizontal(|ui| {
                 if ui.small_button("delete").clicked() {
@@ -144,7 +195,8 @@ impl Inspector {
                 }
                 if self.condition.0 != number && ui.small_button("condition").clicked() {
                     self.condition = (number, String::new());
-                } else if self.condition.0 == number && entered(ui, &mut self.condition.1, "Only if, like (speed) < 0")
+                } else if self.condition.0 == number
+                    && entered(ui, &mut self.condition.1, "Only if, like (speed) < 0")
                 {
                     self.refusal = debugger.set_condition(number, &self.condition.1).err();
                     self.condition.0 = if self.refusal.is_some() { number } else { 0 };
@@ -153,9 +205,13 @@ impl Inspector {
         }
         if entered(ui, &mut self.new_message, "Stop when this message is sent") {
             let message = debugger.message(std::mem::take(&mut self.new_message).trim());
-            self.refusal = message.map(|name| debugger.breakpoints.add(Cause::Message(name))).err();
+            self.refusal = message
+                .map(|name| debugger.breakpoints.add(Cause::Message(name)))
+                .err();
         }
-        self.refusal.as_ref().inspect(|refusal| _ = ui.colored_label(theme::ERROR, &refusal.0));
+        self.refusal
+            .as_ref()
+            .inspect(|refusal| _ = ui.colored_label(theme::ERROR, &refusal.0));
     }
 }
 
@@ -163,17 +219,27 @@ fn threads(ui: &mut Ui, debugger: &mut Debugger) {
     let mut chosen = debugger.chosen;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     for thread in debugger.machine().threads().take(MOST_ROWS) {
-        if ui.selectable_label(thread.waiting == Waiting::Nothing, debugger.describe_thread(&thread)).clicked() {
+        if ui
+            .selectable_label(
+                thread.waiting == Waiting::Nothing,
+                debugger.describe_thread(&thread),
+            )
+            .clicked()
+        {
             chosen = thread.identity;
         }
         debugger
             .describe_stack(&thread)
             .into_iter()
-            .for_each(|line| _ = ui.add(Label::new(RichText::new(format!("   {line}")).weak()).truncate()));
+            .for_each(|line| {
+                _ = ui.add(Label::new(RichText::new(format!("   {line}")).weak()).truncate())
+            });
     }
     match debugger.machine().running_scripts() {
         0 => _ = ui.weak("No script is running."),
-        count if count > MOST_ROWS => _ = ui.weak(format!("and {}", counted(count - MOST_ROWS, "more script"))),
+        count if count > MOST_ROWS => {
+            _ = ui.weak(format!("and {}", counted(count - MOST_ROWS, "more script")))
+        }
         _ => {}
     }
     debugger.chosen = chosen;
@@ -190,8 +256,14 @@ fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
 
 /// Says whether Enter was pressed in it.
 fn entered(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
-    let field = ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY));
-    field.ctx.accesskit_node_builder(field.id, |node| node.set_label(hint));
+    let field = ui.add(
+        TextEdit::singleline(text)
+            .hint_text(hint)
+            .desired_width(f32::INFINITY),
+    );
+    field
+        .ctx
+        .accesskit_node_builder(field.id, |node| node.set_label(hint));
     field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
 }
 
@@ -206,7 +278,9 @@ fn row(ui: &mut Ui, name: &str, value: &str, other: Option<(&str, &str)>) -> Cli
     let mut clicked = Clicked::default();
     let button = |ui: &mut Ui, (text, tip): (&str, &str)| {
         let response = ui.small_button(text).on_hover_text(tip);
-        ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(format!("{text} {}", name.trim())));
+        ui.ctx().accesskit_node_builder(response.id, |node| {
+            node.set_label(format!("{text} {}", name.trim()))
+        });
         response.clicked()
     };
     ui.horizontal(|ui| {
@@ -215,12 +289,17 @@ fn row(ui: &mut Ui, name: &str, value: &str, other: Option<(&str, &str)>) -> Cli
             clicked.other = other.is_some_and(|other| button(ui, other));
             ui.label(
                 RichText::new(
-                    value.char_indices().nth(13).map_or(value.to_owned(), |(cut, _)| format!("{}…", &value[..cut])),
+                    value
+                        .char_indices()
+                        .nth(13)
+                        .map_or(value.to_owned(), |(cut, _)| format!("{}…", &value[..cut])),
                 )
                 .color(theme::ACCENT),
             )
             .on_hover_text(value);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(name).truncate()));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(name).truncate())
+            });
         })
     });
     clicked

@@ -109,11 +109,26 @@ impl DebugWindow {
 
     fn play(&mut self, context: &Context) {
         let blockwise = self.speed < BLOCKWISE;
-        for _ in 0..self.pace.frames_due(context, if blockwise { self.speed / BLOCKWISE } else { self.speed }) {
+        for _ in 0..self.pace.frames_due(
+            context,
+            if blockwise {
+                self.speed / BLOCKWISE
+            } else {
+                self.speed
+            },
+        ) {
             self.controls.send_to([&mut self.debugger.timeline]);
             let frame = self.debugger.timeline.now().frames_done() + 1;
-            let stride = if blockwise { Stride::Block } else { Stride::Continue };
-            match self.debugger.with_patience(LONGEST_WITHOUT_REDRAW, |debugger| debugger.go_within(stride, frame)) {
+            let stride = if blockwise {
+                Stride::Block
+            } else {
+                Stride::Continue
+            };
+            match self
+                .debugger
+                .with_patience(LONGEST_WITHOUT_REDRAW, |debugger| {
+                    debugger.go_within(stride, frame)
+                }) {
                 halt @ (Halt::Hit(_) | Halt::Missed(Miss::Fault(_))) => {
                     return self.travel(Direction::Backwards, |_| halt);
                 }
@@ -129,7 +144,10 @@ impl DebugWindow {
         let Some(loaded) = self.watch.as_mut().and_then(|watch| watch.poll(context)) else {
             return;
         };
-        let (frame, course) = (self.debugger.timeline.now().frames_done(), self.debugger.timeline.course().clone());
+        let (frame, course) = (
+            self.debugger.timeline.now().frames_done(),
+            self.debugger.timeline.course().clone(),
+        );
         let fresh = DebugWindow::new(Debugger::new(&loaded, course), self.watch.take());
         *self = DebugWindow {
             overlays: self.overlays,
@@ -138,7 +156,9 @@ impl DebugWindow {
             ..fresh
         };
         self.go_to(Moment::after(frame));
-        self.status = "The file was saved, so the run was replayed to here. Breakpoints are cleared.".to_owned();
+        self.status =
+            "The file was saved, so the run was replayed to here. Breakpoints are cleared."
+                .to_owned();
     }
 
     fn plot(&mut self, ui: &mut Ui) {
@@ -150,9 +170,15 @@ impl DebugWindow {
                 .hint_text("any number");
             let edited = ui.add(field).labelled_by(label.id).lost_focus();
             match (&self.plot_error, self.plotted.1) {
-                (Some(error), _) => _ = ui.add(egui::Label::new(RichText::new(error).color(theme::ERROR)).truncate()),
+                (Some(error), _) => {
+                    _ = ui
+                        .add(egui::Label::new(RichText::new(error).color(theme::ERROR)).truncate())
+                }
                 (None, Some(asker)) => {
-                    _ = ui.weak(format!("for {}", crate::replay::subject::name_of(asker, debugger.project())))
+                    _ = ui.weak(format!(
+                        "for {}",
+                        crate::replay::subject::name_of(asker, debugger.project())
+                    ))
                 }
                 (None, None) => {}
             }
@@ -160,15 +186,30 @@ impl DebugWindow {
         });
         if edited.inner || self.plotted.1.is_none() {
             let input = debugger.read(&self.plotted.0);
-            (self.plotted.1, self.plot_error) = (Some(debugger.chosen), input.as_ref().err().map(ToString::to_string));
-            self.chart =
-                Chart::new(&debugger.timeline, input.ok().map(|input| Gauge { asker: debugger.chosen, input }));
+            (self.plotted.1, self.plot_error) = (
+                Some(debugger.chosen),
+                input.as_ref().err().map(ToString::to_string),
+            );
+            self.chart = Chart::new(
+                &debugger.timeline,
+                input.ok().map(|input| Gauge {
+                    asker: debugger.chosen,
+                    input,
+                }),
+            );
         }
-        if !self.chart.catch_up(&debugger.timeline, Duration::from_millis(12)) {
+        if !self
+            .chart
+            .catch_up(&debugger.timeline, Duration::from_millis(12))
+        {
             ui.ctx().request_repaint();
             self.painted = None;
         }
-        let series = [(self.plotted.0.as_str(), theme::ACCENT, &self.chart.values[..])];
+        let series = [(
+            self.plotted.0.as_str(),
+            theme::ACCENT,
+            &self.chart.values[..],
+        )];
         if let Some(frame) = time_view::plot(ui, series, debugger.timeline.now().frame) {
             self.go_to(Moment::after(frame.min(self.debugger.timeline.frontier())));
         }
@@ -176,27 +217,56 @@ impl DebugWindow {
 
     fn stage(&mut self, view: &Response, screen: &mut dyn Screen) {
         let machine = &self.debugger.timeline.machine;
-        if self.controls.read(StageRect(view.rect), view, machine, &mut self.painter, true) {
+        if self
+            .controls
+            .read(StageRect(view.rect), view, machine, &mut self.painter, true)
+        {
             self.painted = None;
         }
-        let shown = Some((self.debugger.timeline.now(), self.debugger.chosen, self.overlays, self.inspector.questions));
+        let shown = Some((
+            self.debugger.timeline.now(),
+            self.debugger.chosen,
+            self.overlays,
+            self.inspector.questions,
+        ));
         if std::mem::replace(&mut self.painted, shown) != shown {
-            self.painter.paint(&mut self.debugger.timeline.machine, &mut screen.canvas());
+            self.painter
+                .paint(&mut self.debugger.timeline.machine, &mut screen.canvas());
             self.paint_overlays(&mut screen.canvas());
         }
     }
 
     fn paint_overlays(&self, canvas: &mut Canvas<'_>) {
         let (machine, now) = (self.debugger.machine(), self.debugger.timeline.now());
-        for sprite in machine.targets().skip(1).filter(|sprite| self.overlays.masks && sprite.is_visible()) {
+        for sprite in machine
+            .targets()
+            .skip(1)
+            .filter(|sprite| self.overlays.masks && sprite.is_visible())
+        {
             let [red, green, blue, _] = overlay::accent(sprite.sprite().index() - 1);
-            overlay::points(canvas, &machine.stage().points_of(sprite.id, None), [red, green, blue, 150]);
+            overlay::points(
+                canvas,
+                &machine.stage().points_of(sprite.id, None),
+                [red, green, blue, 150],
+            );
         }
-        for (at, trail) in self.chart.recent_trails(now.frames_done()).enumerate().filter(|_| self.overlays.trails) {
+        for (at, trail) in self
+            .chart
+            .recent_trails(now.frames_done())
+            .enumerate()
+            .filter(|_| self.overlays.trails)
+        {
             overlay::trail(canvas, trail, overlay::accent(at));
         }
-        let contacts = if self.overlays.contacts { self.debugger.contacts() } else { Vec::new() };
-        for points in contacts.iter().chain(self.inspector.reasons_at(now).map(|reason| &reason.points)) {
+        let contacts = if self.overlays.contacts {
+            self.debugger.contacts()
+        } else {
+            Vec::new()
+        };
+        for points in contacts
+            .iter()
+            .chain(self.inspector.reasons_at(now).map(|reason| &reason.points))
+        {
             overlay::contact(canvas, points);
         }
     }
@@ -213,31 +283,57 @@ impl App for DebugWindow {
             self.play(ui.ctx());
         }
         let (before, room) = (self.debugger.timeline.now(), ui.available_size());
-        Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| ui.horizontal_wrapped(|ui| self.toolbar(ui)));
-        Panel::bottom("timeline").frame(theme::bar()).show(ui, |ui| {
-            let timeline = &self.debugger.timeline;
-            if let Some(frame) = time_view::scrubber(ui, timeline.now().frame, timeline.frontier()) {
-                self.go_to(Moment::after(frame));
-            }
-            let now = if self.playing { "Playing".to_owned() } else { self.debugger.describe_now() };
-            ui.add(egui::Label::new(format!("{now}    {}", self.status)).truncate());
-        });
+        Panel::top("toolbar")
+            .frame(theme::bar())
+            .show(ui, |ui| ui.horizontal_wrapped(|ui| self.toolbar(ui)));
+        Panel::bottom("timeline")
+            .frame(theme::bar())
+            .show(ui, |ui| {
+                let timeline = &self.debugger.timeline;
+                if let Some(frame) =
+                    time_view::scrubber(ui, timeline.now().frame, timeline.frontier())
+                {
+                    self.go_to(Moment::after(frame));
+                }
+                let now = if self.playing {
+                    "Playing".to_owned()
+                } else {
+                    self.debugger.describe_now()
+                };
+                ui.add(egui::Label::new(format!("{now}    {}", self.status)).truncate());
+            });
         if let Some(watch) = &mut self.watch {
             watch.show_trouble(ui);
         }
-        let scripts = Panel::left("scripts").default_size(room.x * 0.36).max_size(room.x * 0.45).frame(theme::bar());
-        scripts.show(ui, |ui| self.scripts.show(ui, &mut self.debugger, &mut self.painter.typesetter));
-        let inspector =
-            Panel::right("inspector").default_size(room.x * 0.23).max_size(room.x * 0.3).frame(theme::bar());
-        if let Some(moment) = inspector.show(ui, |ui| self.inspector.show(ui, &mut self.debugger)).inner {
+        let scripts = Panel::left("scripts")
+            .default_size(room.x * 0.36)
+            .max_size(room.x * 0.45)
+            .frame(theme::bar());
+        scripts.show(ui, |ui| {
+            self.scripts
+                .show(ui, &mut self.debugger, &mut self.painter.typesetter)
+        });
+        let inspector = Panel::right("inspector")
+            .default_size(room.x * 0.23)
+            .max_size(room.x * 0.3)
+            .frame(theme::bar());
+        if let Some(moment) = inspector
+            .show(ui, |ui| self.inspector.show(ui, &mut self.debugger))
+            .inner
+        {
             self.go_to(moment);
         }
-        Panel::bottom("plot").exact_size(room.y * 0.3).frame(theme::bar()).show(ui, |ui| self.plot(ui));
-        CentralPanel::no_frame().frame(Frame::new().fill(theme::BACKGROUND).inner_margin(6.0)).show(ui, |ui| {
-            let (view, resized) = stage_view::place(ui, screen, STAGE_SIZE);
-            self.painted = self.painted.filter(|_| !resized);
-            self.stage(&view, screen);
-        });
+        Panel::bottom("plot")
+            .exact_size(room.y * 0.3)
+            .frame(theme::bar())
+            .show(ui, |ui| self.plot(ui));
+        CentralPanel::no_frame()
+            .frame(Frame::new().fill(theme::BACKGROUND).inner_margin(6.0))
+            .show(ui, |ui| {
+                let (view, resized) = stage_view::place(ui, screen, STAGE_SIZE);
+                self.painted = self.painted.filter(|_| !resized);
+                self.stage(&view, screen);
+            });
         if self.debugger.timeline.now() != before {
             ui.ctx().request_repaint();
         }

@@ -1,8 +1,9 @@
 //! Keeps what is made from costumes within one bound for all the runs of a process.
 //!
-//! The first [`RESIDENT_BYTES`] stay as long as their costume does, and reading them takes no lock. That is all of
-//! nearly every project. The rest is lent from a shelf, which drops what was used longest ago; that is made again when
-//! it is needed. Which of the two a value gets changes only how fast it comes.
+//! The first [`RESIDENT_BYTES`] stay as long as their costume does, and reading them takes no lock.
+//! That is all of nearly every project. The rest is lent from a shelf, which drops what was used
+//! longest ago; that is made again when it is needed. Which of the two a value gets changes only
+//! how fast it comes.
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
@@ -45,7 +46,10 @@ impl<T> Deref for Held<'_, T> {
 
 impl<T: Weighed> Default for Slot<T> {
     fn default() -> Slot<T> {
-        Slot { resident: OnceLock::new(), lent: Mutex::new(None) }
+        Slot {
+            resident: OnceLock::new(),
+            lent: Mutex::new(None),
+        }
     }
 }
 
@@ -102,7 +106,9 @@ impl<T: Weighed> Drop for Slot<T> {
 
 fn reserve_residence(bytes: usize) -> bool {
     let with_it = |taken: usize| Some(taken + bytes).filter(|total| *total <= RESIDENT_BYTES);
-    RESIDENT.try_update(Ordering::Relaxed, Ordering::Relaxed, with_it).is_ok()
+    RESIDENT
+        .try_update(Ordering::Relaxed, Ordering::Relaxed, with_it)
+        .is_ok()
 }
 
 /// A run that fails while it holds a lock leaves nothing half done, so the others go on.
@@ -123,7 +129,12 @@ struct Shelf {
 
 impl Shelf {
     const fn new(most_bytes: usize) -> Shelf {
-        Shelf { values: BTreeMap::new(), last: Ticket(0), bytes: 0, most_bytes }
+        Shelf {
+            values: BTreeMap::new(),
+            last: Ticket(0),
+            bytes: 0,
+            most_bytes,
+        }
     }
 
     fn put(&mut self, value: Arc<dyn Weighed>) -> Ticket {

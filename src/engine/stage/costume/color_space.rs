@@ -1,6 +1,7 @@
 //! Brings a bitmap's colours to sRGB, by its colour profile or a PNG's gamma.
 //!
-//! The library reads the profile. Its own conversion rounds by the processor's features, so ours is done here.
+//! The library reads the profile. Its own conversion rounds by the processor's features, so ours is
+//! done here.
 
 use std::sync::LazyLock;
 
@@ -25,11 +26,19 @@ static LEVELS: LazyLock<Vec<u8>> = LazyLock::new(|| {
 
 /// The amount of light that a level of sRGB stands for, both from 0 to 1.
 pub fn light_of(level: f32) -> f32 {
-    if level <= 0.04045 { level / 12.92 } else { pow((level + 0.055) / 1.055, 2.4) }
+    if level <= 0.04045 {
+        level / 12.92
+    } else {
+        pow((level + 0.055) / 1.055, 2.4)
+    }
 }
 
 pub fn level_of_light(light: f32) -> f32 {
-    if light <= 0.003_130_8 { light * 12.92 } else { (1.055 * pow(light, 1.0 / 2.4) - 0.055).min(1.0) }
+    if light <= 0.003_130_8 {
+        light * 12.92
+    } else {
+        (1.055 * pow(light, 1.0 / 2.4) - 0.055).min(1.0)
+    }
 }
 
 impl ColorSpace {
@@ -45,7 +54,10 @@ impl ColorSpace {
 
     /// None for sRGB.
     pub fn of_png(info: &png::Info<'_>) -> Option<ColorSpace> {
-        let gamma = info.gama_chunk.map(png::ScaledFloat::into_value).filter(|gamma| *gamma > 0.0)?;
+        let gamma = info
+            .gama_chunk
+            .map(png::ScaledFloat::into_value)
+            .filter(|gamma| *gamma > 0.0)?;
         // Without primaries, a browser takes any gamma near the usual one for sRGB.
         if info.srgb.is_some() || info.chrm_chunk.is_none() && (gamma * 2.2 - 1.0).abs() <= 0.05 {
             return None;
@@ -54,7 +66,11 @@ impl ColorSpace {
         if let Some(given) = info.chrm_chunk {
             let [white, red, green, blue] = [given.white, given.red, given.green, given.blue]
                 .map(|(x, y)| Chromaticity::new(x.into_value(), y.into_value()));
-            let white = XyY { x: white.x.into(), y: white.y.into(), yb: 1.0 };
+            let white = XyY {
+                x: white.x.into(),
+                y: white.y.into(),
+                yb: 1.0,
+            };
             profile.update_rgb_colorimetry(white, ColorPrimaries { red, green, blue });
         }
         ColorSpace::new(&profile)
@@ -63,17 +79,34 @@ impl ColorSpace {
     fn new(profile: &ColorProfile) -> Option<ColorSpace> {
         let curve = |curve| profile.build_8bit_lin_table(curve).ok();
         let space = ColorSpace {
-            curves: [curve(&profile.red_trc)?, curve(&profile.green_trc)?, curve(&profile.blue_trc)?],
-            matrix: profile.transform_matrix(&ColorProfile::new_srgb()).v.map(|row| row.map(|part| part as f32)),
+            curves: [
+                curve(&profile.red_trc)?,
+                curve(&profile.green_trc)?,
+                curve(&profile.blue_trc)?,
+            ],
+            matrix: profile
+                .transform_matrix(&ColorProfile::new_srgb())
+                .v
+                .map(|row| row.map(|part| part as f32)),
         };
-        let is_usable = space.matrix.as_flattened().iter().all(|part| part.is_finite());
+        let is_usable = space
+            .matrix
+            .as_flattened()
+            .iter()
+            .all(|part| part.is_finite());
         (is_usable && !space.is_srgb()).then_some(space)
     }
 
     /// Files spell sRGB in many ways, each a rounding apart.
     fn is_srgb(&self) -> bool {
-        let mut samples = (0..=255).flat_map(|level| [[level, level, level, 0], [level, 255 - level, 128, 0]]);
-        samples.all(|pixel| pixel.iter().zip(self.to_srgb(pixel)).all(|(before, after)| before.abs_diff(after) <= 1))
+        let mut samples =
+            (0..=255).flat_map(|level| [[level, level, level, 0], [level, 255 - level, 128, 0]]);
+        samples.all(|pixel| {
+            pixel
+                .iter()
+                .zip(self.to_srgb(pixel))
+                .all(|(before, after)| before.abs_diff(after) <= 1)
+        })
     }
 
     pub fn to_srgb(&self, pixel: [u8; 4]) -> [u8; 4] {

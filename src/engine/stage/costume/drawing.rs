@@ -1,6 +1,8 @@
 //! Costumes that are drawn from shapes.
 
-use resvg::tiny_skia::{FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
+use resvg::tiny_skia::{
+    FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform,
+};
 use resvg::usvg::Node;
 
 use super::Frame;
@@ -43,13 +45,35 @@ impl Drawing {
         // To whole pixels at resolution 2, forgiving the error of 32-bit paths.
         let outwards = |side: f64| (side * 2.0 - 1e-3).ceil() / 2.0;
         let center = [outwards(-bounds.left), outwards(-bounds.bottom)];
-        let frame = Frame { size: [center[0] + outwards(bounds.right), center[1] + outwards(bounds.top)], center };
-        Drawing { frame: if marks.is_empty() { Frame::default() } else { frame }, marks }
+        let frame = Frame {
+            size: [
+                center[0] + outwards(bounds.right),
+                center[1] + outwards(bounds.top),
+            ],
+            center,
+        };
+        Drawing {
+            frame: if marks.is_empty() {
+                Frame::default()
+            } else {
+                frame
+            },
+            marks,
+        }
     }
 
     pub fn scene(shapes: &[Shape]) -> Drawing {
-        let white = Shape { figure: Figure::Rect { middle: [0.0; 2], size: Frame::STAGE.size }, fill: [255; 4] };
-        Drawing { marks: [white].iter().chain(shapes).filter_map(Mark::of).collect(), frame: Frame::STAGE }
+        let white = Shape {
+            figure: Figure::Rect {
+                middle: [0.0; 2],
+                size: Frame::STAGE.size,
+            },
+            fill: [255; 4],
+        };
+        Drawing {
+            marks: [white].iter().chain(shapes).filter_map(Mark::of).collect(),
+            frame: Frame::STAGE,
+        }
     }
 
     /// Draws each band of rows that only whole rectangles cross as a single row.
@@ -59,7 +83,8 @@ impl Drawing {
         let to_pixels = Transform::from_row(scale as f32, 0.0, 0.0, scale as f32, left, top);
         let rows_of = |mark: &Mark| {
             let bounds = mark.path.bounds();
-            [bounds.top(), bounds.bottom()].map(|y| (y * scale as f32 + top).clamp(0.0, height as f32))
+            [bounds.top(), bounds.bottom()]
+                .map(|y| (y * scale as f32 + top).clamp(0.0, height as f32))
         };
         let mut cuts: Vec<u32> = self
             .marks
@@ -76,11 +101,20 @@ impl Drawing {
             let crosses = |mark: &&Mark| matches!(rows_of(mark), [first, last] if first < band[1] as f32 && last > band[0] as f32);
             let rows = band[1] - band[0];
             let uniform = self.marks.iter().filter(crosses).all(|mark| mark.upright);
-            let Some(mut pixmap) = Pixmap::new(width, if uniform { 1 } else { rows }) else { continue };
+            let Some(mut pixmap) = Pixmap::new(width, if uniform { 1 } else { rows }) else {
+                continue;
+            };
             for mark in self.marks.iter().filter(crosses) {
-                mark.draw(to_pixels.post_translate(0.0, -(band[0] as f32)), edges, &mut pixmap);
+                mark.draw(
+                    to_pixels.post_translate(0.0, -(band[0] as f32)),
+                    edges,
+                    &mut pixmap,
+                );
             }
-            texture.push_rows(pixmap.data().as_chunks().0, if uniform { rows as usize } else { 1 });
+            texture.push_rows(
+                pixmap.data().as_chunks().0,
+                if uniform { rows as usize } else { 1 },
+            );
         }
         texture
     }
@@ -100,7 +134,11 @@ impl Mark {
         let through = |points: &[[f64; 2]]| {
             let mut builder = PathBuilder::new();
             for (at, (x, y)) in points.iter().copied().map(flip).enumerate() {
-                if at == 0 { builder.move_to(x, y) } else { builder.line_to(x, y) }
+                if at == 0 {
+                    builder.move_to(x, y)
+                } else {
+                    builder.line_to(x, y)
+                }
             }
             builder.finish()
         };
@@ -108,8 +146,14 @@ impl Mark {
         let path = match &shape.figure {
             Figure::Rect { middle, size } => PathBuilder::from_rect(rect(*middle, *size)?),
             Figure::Ellipse { middle, size } => PathBuilder::from_oval(rect(*middle, *size)?)?,
-            Figure::Line { from, to, width } => through(&[*from, *to])?
-                .stroke(&Stroke { width: *width as f32, line_cap: LineCap::Butt, ..Stroke::default() }, 4.0)?,
+            Figure::Line { from, to, width } => through(&[*from, *to])?.stroke(
+                &Stroke {
+                    width: *width as f32,
+                    line_cap: LineCap::Butt,
+                    ..Stroke::default()
+                },
+                4.0,
+            )?,
             Figure::Polygon(points) => through(points)?,
             Figure::Text { middle, size, text } if Fonts::to_show(text) == Fonts::Bundled => {
                 let (x, y) = flip(*middle);
@@ -117,44 +161,73 @@ impl Mark {
             }
             Figure::Text { middle, size, text } => {
                 foreign_text = Some((text.clone(), *size));
-                let ems: f64 = text.chars().map(|letter| if letter >= '\u{1100}' { 1.0 } else { 0.6 }).sum();
+                let ems: f64 = text
+                    .chars()
+                    .map(|letter| if letter >= '\u{1100}' { 1.0 } else { 0.6 })
+                    .sum();
                 PathBuilder::from_rect(rect(*middle, [ems * size, 1.3 * size])?)
             }
         };
-        Some(Mark { path, fill: shape.fill, upright: matches!(shape.figure, Figure::Rect { .. }), foreign_text })
+        Some(Mark {
+            path,
+            fill: shape.fill,
+            upright: matches!(shape.figure, Figure::Rect { .. }),
+            foreign_text,
+        })
     }
 
     fn draw(&self, transform: Transform, edges: Edges, pixmap: &mut Pixmap) {
-        let mut paint = Paint { anti_alias: edges == Edges::Smooth && !self.upright, ..Paint::default() };
+        let mut paint = Paint {
+            anti_alias: edges == Edges::Smooth && !self.upright,
+            ..Paint::default()
+        };
         let [red, green, blue, alpha] = self.fill;
         paint.set_color_rgba8(red, green, blue, alpha);
-        let set = self.foreign_text.as_ref().filter(|_| edges == Edges::Smooth).and_then(|(text, size)| {
-            let (path, room) = (letters(text, *size, Fonts::WithSystem)?, self.path.bounds());
-            let fit = (room.width() / path.bounds().width()).min(1.0);
-            path.transform(Transform::from_row(
-                fit,
-                0.0,
-                0.0,
-                fit,
-                room.x() + room.width() / 2.0,
-                room.y() + room.height() / 2.0,
-            ))
-        });
-        pixmap.fill_path(set.as_ref().unwrap_or(&self.path), &paint, FillRule::Winding, transform, None);
+        let set = self
+            .foreign_text
+            .as_ref()
+            .filter(|_| edges == Edges::Smooth)
+            .and_then(|(text, size)| {
+                let (path, room) = (letters(text, *size, Fonts::WithSystem)?, self.path.bounds());
+                let fit = (room.width() / path.bounds().width()).min(1.0);
+                path.transform(Transform::from_row(
+                    fit,
+                    0.0,
+                    0.0,
+                    fit,
+                    room.x() + room.width() / 2.0,
+                    room.y() + room.height() / 2.0,
+                ))
+            });
+        pixmap.fill_path(
+            set.as_ref().unwrap_or(&self.path),
+            &paint,
+            FillRule::Winding,
+            transform,
+            None,
+        );
     }
 }
 
 /// The outline of a line of text, with its middle at 0, 0.
 fn letters(text: &str, size: f64, fonts: Fonts) -> Option<Path> {
-    let escaped: String =
-        text.chars().filter(|letter| !letter.is_control()).map(|letter| format!("&#{};", u32::from(letter))).collect();
+    let escaped: String = text
+        .chars()
+        .filter(|letter| !letter.is_control())
+        .map(|letter| format!("&#{};", u32::from(letter)))
+        .collect();
     let style = format!(
         r#"font-family="Sans Serif" font-size="{size}" text-anchor="middle" y="{}" xml:space="preserve""#,
         size * 0.36
     );
-    let svg =
-        Svg::parse_whole(&format!(r#"<svg viewBox="0 0 1 1"><text {style}>{escaped}</text></svg>"#), fonts).ok()?;
-    let Node::Text(text) = svg.tree()?.root().children().first()? else { return None };
+    let svg = Svg::parse_whole(
+        &format!(r#"<svg viewBox="0 0 1 1"><text {style}>{escaped}</text></svg>"#),
+        fonts,
+    )
+    .ok()?;
+    let Node::Text(text) = svg.tree()?.root().children().first()? else {
+        return None;
+    };
     let mut outline = PathBuilder::new();
     for node in text.flattened().children() {
         if let Node::Path(path) = node {

@@ -1,6 +1,7 @@
 //! The fonts of SVG costumes and drawn text.
 //!
-//! Whatever sensing can see is set in the bundled fonts alone, so that a run is the same on every machine.
+//! Whatever sensing can see is set in the bundled fonts alone, so that a run is the same on every
+//! machine.
 
 use std::sync::{Arc, LazyLock};
 
@@ -9,14 +10,33 @@ use resvg::usvg::fontdb::{Database, Source, Weight};
 
 /// By the names that Scratch's paint editor gives them.
 static BUNDLED: [(&str, &[u8]); 7] = [
-    ("Sans Serif", include_bytes!("../../../../fonts/NotoSans-Medium.ttf")),
-    ("Serif", include_bytes!("../../../../fonts/SourceSerifPro-Regular.otf")),
-    ("Handwriting", include_bytes!("../../../../fonts/handlee-regular.ttf")),
+    (
+        "Sans Serif",
+        include_bytes!("../../../../fonts/NotoSans-Medium.ttf"),
+    ),
+    (
+        "Serif",
+        include_bytes!("../../../../fonts/SourceSerifPro-Regular.otf"),
+    ),
+    (
+        "Handwriting",
+        include_bytes!("../../../../fonts/handlee-regular.ttf"),
+    ),
     ("Marker", include_bytes!("../../../../fonts/Knewave.ttf")),
-    ("Curly", include_bytes!("../../../../fonts/Griffy-Regular.ttf")),
-    // Noto Sans, with each letter fitted to the room that it takes in Scratch's own font (`tools/fonts.py`).
-    ("Pixel", include_bytes!("../../../../fonts/StandInPixel.ttf")),
-    ("Scratch", include_bytes!("../../../../fonts/StandInScratch.ttf")),
+    (
+        "Curly",
+        include_bytes!("../../../../fonts/Griffy-Regular.ttf"),
+    ),
+    // Noto Sans, with each letter fitted to the room that it takes in Scratch's own font
+    // (`tools/fonts.py`).
+    (
+        "Pixel",
+        include_bytes!("../../../../fonts/StandInPixel.ttf"),
+    ),
+    (
+        "Scratch",
+        include_bytes!("../../../../fonts/StandInScratch.ttf"),
+    ),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +49,19 @@ pub enum Fonts {
 impl Fonts {
     /// What it takes to show this text.
     pub fn to_show(text: &str) -> Fonts {
-        let is_bundled = |letter: char| matches!(letter, '\0'..='\u{52f}' | '\u{1e00}'..='\u{20bf}' | '™' | '−');
-        if text.chars().all(is_bundled) { Fonts::Bundled } else { Fonts::WithSystem }
+        let is_bundled =
+            |letter: char| matches!(letter, '\0'..='\u{52f}' | '\u{1e00}'..='\u{20bf}' | '™' | '−');
+        if text.chars().all(is_bundled) {
+            Fonts::Bundled
+        } else {
+            Fonts::WithSystem
+        }
     }
 
     pub(super) fn resolver(self) -> &'static FontdbResolver {
         static RESOLVERS: LazyLock<[FontdbResolver; 2]> = LazyLock::new(|| {
-            [Fonts::Bundled, Fonts::WithSystem].map(|fonts| FontdbResolver::new(move || fonts.database()))
+            [Fonts::Bundled, Fonts::WithSystem]
+                .map(|fonts| FontdbResolver::new(move || fonts.database()))
         });
         &RESOLVERS[self as usize]
     }
@@ -58,7 +84,9 @@ fn bundled() -> Database {
     let mut database = Database::new();
     for (name, bytes) in BUNDLED {
         for id in database.load_font_source(Source::Binary(Arc::new(bytes))) {
-            let Some(mut face) = database.face(id).cloned() else { continue };
+            let Some(mut face) = database.face(id).cloned() else {
+                continue;
+            };
             database.remove_face(id);
             face.families.truncate(1);
             name.clone_into(&mut face.families[0].0);
@@ -69,7 +97,8 @@ fn bundled() -> Database {
     database
 }
 
-/// The serif family also stands in for any font that is not there, and most of those are sans serif.
+/// The serif family also stands in for any font that is not there, and most of those are sans
+/// serif.
 fn name_families(database: &mut Database) {
     database.set_serif_family("Sans Serif");
     database.set_sans_serif_family("Sans Serif");

@@ -1,4 +1,5 @@
-//! A costume ready for the stage: measured when first worn, and rasterised when first sensed or shown.
+//! A costume ready for the stage: measured when first worn, and rasterised when first sensed or
+//! shown.
 
 mod bitmap;
 pub(super) mod cache;
@@ -39,7 +40,10 @@ impl Frame {
     pub const STAGE: Frame = Frame::centered([STAGE_WIDTH, STAGE_HEIGHT]);
 
     pub(super) const fn centered(size: [f64; 2]) -> Frame {
-        Frame { size, center: [size[0] / 2.0, size[1] / 2.0] }
+        Frame {
+            size,
+            center: [size[0] / 2.0, size[1] / 2.0],
+        }
     }
 
     pub fn pixels(self, scale: f64) -> [u32; 2] {
@@ -56,7 +60,10 @@ impl Level {
     pub const FULL_SIZE: Level = Level(8);
 
     fn at_least(scale: f64) -> Level {
-        Level((maths::log2(scale).ceil() + f64::from(Self::FULL_SIZE.0)).clamp(0.0, (Self::COUNT - 1) as f64) as u8)
+        Level(
+            (maths::log2(scale).ceil() + f64::from(Self::FULL_SIZE.0))
+                .clamp(0.0, (Self::COUNT - 1) as f64) as u8,
+        )
     }
 
     fn scale(self) -> f64 {
@@ -88,9 +95,17 @@ struct Loaded {
 impl Skin {
     /// The skins of one sprite's costumes.
     pub fn of_costumes(costumes: &[Costume]) -> Vec<Arc<Skin>> {
-        let skin =
-            |costume: &Costume, tiles| Arc::new(Skin { art: costume.art.clone(), tiles, loaded: OnceLock::new() });
-        let plain: Vec<_> = costumes.iter().map(|costume| skin(costume, Vec::new())).collect();
+        let skin = |costume: &Costume, tiles| {
+            Arc::new(Skin {
+                art: costume.art.clone(),
+                tiles,
+                loaded: OnceLock::new(),
+            })
+        };
+        let plain: Vec<_> = costumes
+            .iter()
+            .map(|costume| skin(costume, Vec::new()))
+            .collect();
         let with_tiles = |(costume, own): (&Costume, &Arc<Skin>)| match costume.art {
             Art::Tiles(_) => skin(costume, plain.clone()),
             _ => Arc::clone(own),
@@ -106,9 +121,20 @@ impl Skin {
                 _ = fault.set(why);
                 Source::drawn(stand_in(&self.art))
             });
-            let frame = Frame { center: frame.center.map(single), ..frame };
+            let frame = Frame {
+                center: frame.center.map(single),
+                ..frame
+            };
             let (was_drawn, textures, hulls, pictures) = Default::default();
-            Loaded { source, frame, fault, was_drawn, textures, hulls, pictures }
+            Loaded {
+                source,
+                frame,
+                fault,
+                was_drawn,
+                textures,
+                hulls,
+                pictures,
+            }
         })
     }
 
@@ -128,10 +154,13 @@ impl Skin {
 
     /// Whether its pixels have been made, at any size. This reads nothing.
     pub fn is_drawn(&self) -> bool {
-        self.loaded.get().is_some_and(|loaded| loaded.was_drawn.get().is_some())
+        self.loaded
+            .get()
+            .is_some_and(|loaded| loaded.was_drawn.get().is_some())
     }
 
-    /// What is wrong with it, if anything. This reads all of a picture file, and does not draw an SVG.
+    /// What is wrong with it, if anything. This reads all of a picture file, and does not draw an
+    /// SVG.
     pub fn fault(&self) -> Option<&str> {
         if matches!(self.loaded().source, Source::Bitmap { .. }) {
             self.try_out();
@@ -146,15 +175,24 @@ impl Skin {
         }
     }
 
-    /// The level that Scratch rasterises it at for a size in per cent. Only an SVG has more than one.
+    /// The level that Scratch rasterises it at for a size in per cent. Only an SVG has more than
+    /// one.
     pub fn level_for(&self, percent: f64) -> Level {
-        if self.is_svg() { Level::at_least((percent / 100.0).min(self.sharpest(2048.0))) } else { Level::default() }
+        if self.is_svg() {
+            Level::at_least((percent / 100.0).min(self.sharpest(2048.0)))
+        } else {
+            Level::default()
+        }
     }
 
     /// The greatest power of two, from 1, that keeps its sides within `pixels`.
     fn sharpest(&self, pixels: f64) -> f64 {
         let [width, height] = self.frame().size;
-        maths::exp2(maths::log2(pixels / width.max(height).ceil()).floor().max(0.0))
+        maths::exp2(
+            maths::log2(pixels / width.max(height).ceil())
+                .floor()
+                .max(0.0),
+        )
     }
 
     /// The pixels that sensing sees.
@@ -165,16 +203,17 @@ impl Skin {
 
     fn draw_for_sensing(&self, level: Level) -> Texture {
         match &self.loaded().source {
-            Source::Bitmap { asset, resolution } => {
-                self.attempt(2.0, || Bitmap::open(asset.bytes()?)?.into_texture(*resolution))
-            }
+            Source::Bitmap { asset, resolution } => self.attempt(2.0, || {
+                Bitmap::open(asset.bytes()?)?.into_texture(*resolution)
+            }),
             Source::Svg(file) => self.attempt(level.scale(), || rasterised(&file.parsed(), level)),
             Source::Drawing(drawing) => self.attempt(2.0, || Ok(drawing.render(2.0, Edges::Hard))),
             Source::Tiles(map) => self.tiled(map, 2.0, Edges::Hard),
         }
     }
 
-    /// Makes pixels at a scale. If that fails it notes why, and the stand-in fills the costume's frame.
+    /// Makes pixels at a scale. If that fails it notes why, and the stand-in fills the costume's
+    /// frame.
     fn attempt(&self, scale: f64, draw: impl FnOnce() -> Result<Texture, String>) -> Texture {
         // A large texture takes twice its memory while it is made, so runs take turns at that.
         static TURN: Mutex<()> = Mutex::new(());
@@ -194,10 +233,13 @@ impl Skin {
     /// The hull of its undistorted pixels, if it has any.
     pub fn hull(&self, level: Level) -> Option<Arc<Hull>> {
         let trace = || Hull::trace(&self.texture(level), self.frame().size, &Default::default());
-        self.loaded().hulls[usize::from(level.0)].get_or_init(trace).clone()
+        self.loaded().hulls[usize::from(level.0)]
+            .get_or_init(trace)
+            .clone()
     }
 
-    /// The pixels to show at this many screen pixels to a step of the costume, and whether to smooth them.
+    /// The pixels to show at this many screen pixels to a step of the costume, and whether to
+    /// smooth them.
     pub fn picture(&self, scale: f64) -> (Held<'_, Texture>, Edges) {
         let loaded = self.loaded();
         let level = Level::at_least(scale.min(self.sharpest(4096.0)));
@@ -206,12 +248,13 @@ impl Skin {
         let picture = match &loaded.source {
             Source::Bitmap { .. } => return (self.texture(Level::default()), Edges::Hard),
             Source::Svg(file) if file.fonts == Fonts::Bundled => self.texture(level),
-            Source::Svg(file) => {
-                slot.get_or_make(|| self.attempt(level.scale(), || rasterised(&file.parse(file.fonts)?, level)))
-            }
-            Source::Drawing(drawing) => {
-                slot.get_or_make(|| self.attempt(scale, || Ok(drawing.render(scale, Edges::Smooth))))
-            }
+            Source::Svg(file) => slot.get_or_make(|| {
+                self.attempt(level.scale(), || {
+                    rasterised(&file.parse(file.fonts)?, level)
+                })
+            }),
+            Source::Drawing(drawing) => slot
+                .get_or_make(|| self.attempt(scale, || Ok(drawing.render(scale, Edges::Smooth)))),
             Source::Tiles(map) => slot.get_or_make(|| self.tiled(map, scale, Edges::Smooth)),
         };
         (picture, Edges::Smooth)
@@ -219,7 +262,14 @@ impl Skin {
 
     /// The same costume as a file that Scratch reads, with its centre spelt out.
     pub fn to_file(&self) -> Art {
-        let Art::File { asset, center, resolution } = &self.art else { return self.to_pixels() };
+        let Art::File {
+            asset,
+            center,
+            resolution,
+        } = &self.art
+        else {
+            return self.to_pixels();
+        };
         let Loaded { source, frame, .. } = self.loaded();
         let middle = match source {
             Source::Svg(file) => [0, 1].map(|axis| file.corner[axis] + frame.center[axis]),
@@ -227,56 +277,113 @@ impl Skin {
         };
         let is_readable = matches!(source, Source::Svg(_) | Source::Bitmap { .. });
         let has_content = asset.bytes().is_ok_and(|bytes| !bytes.is_empty());
-        // A file that we cannot read is kept as it is, since Scratch or a drawing program may still open it.
-        if matches!(asset.format, Format::Svg | Format::Png | Format::Jpeg) && (is_readable || has_content) {
-            let resolution = if asset.format == Format::Svg { 1 } else { *resolution };
-            return Art::File { asset: asset.clone(), center: center.or(Some(middle)), resolution };
+        // A file that we cannot read is kept as it is, since Scratch or a drawing program may still
+        // open it.
+        if matches!(asset.format, Format::Svg | Format::Png | Format::Jpeg)
+            && (is_readable || has_content)
+        {
+            let resolution = if asset.format == Format::Svg {
+                1
+            } else {
+                *resolution
+            };
+            return Art::File {
+                asset: asset.clone(),
+                center: center.or(Some(middle)),
+                resolution,
+            };
         }
         self.to_pixels()
     }
 
     /// A PNG of what a costume other than an SVG shows, or of the stand-in for any.
     pub fn to_pixels(&self) -> Art {
-        const BLANK: &[u8] = br#"<svg xmlns="http://www.w3.org/2000/svg" width="0" height="0" viewBox="0 0 0 0"/>"#;
+        const BLANK: &[u8] =
+            br#"<svg xmlns="http://www.w3.org/2000/svg" width="0" height="0" viewBox="0 0 0 0"/>"#;
         let (pixmap, frame) = if self.fault().is_some() {
             let stand_in = stand_in(&self.art);
-            (stand_in.render(2.0, Edges::Hard).to_pixmap(), stand_in.frame)
+            (
+                stand_in.render(2.0, Edges::Hard).to_pixmap(),
+                stand_in.frame,
+            )
         } else {
             // An export needs each costume once, so keeping its pixels would only fill the cache.
-            (self.draw_for_sensing(Level::default()).to_pixmap(), self.frame())
+            (
+                self.draw_for_sensing(Level::default()).to_pixmap(),
+                self.frame(),
+            )
         };
         let asset = match pixmap.and_then(|pixmap| pixmap.encode_png().ok()) {
             Some(png) => Asset::new(Format::Png, png),
             None => Asset::new(Format::Svg, BLANK.to_vec()),
         };
-        Art::File { asset, center: Some(frame.center.map(|along| along * 2.0)), resolution: 2 }
+        Art::File {
+            asset,
+            center: Some(frame.center.map(|along| along * 2.0)),
+            resolution: 2,
+        }
     }
 
     /// Each tile has its centre at the middle of its cell.
     fn tiled(&self, map: &TileMap, scale: f64, edges: Edges) -> Texture {
         let [width, height] = self.frame().pixels(scale);
-        let Some(mut pixmap) = Pixmap::new(width, height) else { return Texture::default() };
+        let Some(mut pixmap) = Pixmap::new(width, height) else {
+            return Texture::default();
+        };
         let mut drawn: Vec<Option<Option<Pixmap>>> = vec![None; self.tiles.len()];
         let mut drawn_bytes = 0;
-        for (cell, index) in
-            map.cells.iter().enumerate().filter_map(|(cell, number)| Some((cell, (*number as usize).checked_sub(1)?)))
+        for (cell, index) in map
+            .cells
+            .iter()
+            .enumerate()
+            .filter_map(|(cell, number)| Some((cell, (*number as usize).checked_sub(1)?)))
         {
             let tile = &self.tiles[index];
             let texture = || {
-                if edges == Edges::Hard { tile.texture(tile.level_for(scale * 100.0)) } else { tile.picture(scale).0 }
+                if edges == Edges::Hard {
+                    tile.texture(tile.level_for(scale * 100.0))
+                } else {
+                    tile.picture(scale).0
+                }
             };
             if drawn_bytes > limits::RESIDENT_BYTES {
                 drawn.fill(None);
                 drawn_bytes = 0;
             }
-            let copy = || texture().to_pixmap().inspect(|copy| drawn_bytes += copy.data().len());
-            let Some(picture) = drawn[index].get_or_insert_with(copy) else { continue };
+            let copy = || {
+                texture()
+                    .to_pixmap()
+                    .inspect(|copy| drawn_bytes += copy.data().len())
+            };
+            let Some(picture) = drawn[index].get_or_insert_with(copy) else {
+                continue;
+            };
             let Frame { size, center } = tile.frame();
-            let [x, y] = [(cell % map.columns, center[0]), (cell / map.columns, center[1])]
-                .map(|(at, center)| ((at as f64 + 0.5) * map.size - center) * scale);
-            let stretch = [size[0] * scale / f64::from(picture.width()), size[1] * scale / f64::from(picture.height())];
-            let transform = Transform::from_row(stretch[0] as f32, 0.0, 0.0, stretch[1] as f32, x as f32, y as f32);
-            pixmap.draw_pixmap(0, 0, picture.as_ref(), &PixmapPaint::default(), transform, None);
+            let [x, y] = [
+                (cell % map.columns, center[0]),
+                (cell / map.columns, center[1]),
+            ]
+            .map(|(at, center)| ((at as f64 + 0.5) * map.size - center) * scale);
+            let stretch = [
+                size[0] * scale / f64::from(picture.width()),
+                size[1] * scale / f64::from(picture.height()),
+            ];
+            let transform = Transform::from_row(
+                stretch[0] as f32,
+                0.0,
+                0.0,
+                stretch[1] as f32,
+                x as f32,
+                y as f32,
+            );
+            pixmap.draw_pixmap(
+                0,
+                0,
+                picture.as_ref(),
+                &PixmapPaint::default(),
+                transform,
+                None,
+            );
         }
         Texture::of_pixmap(&pixmap)
     }

@@ -6,7 +6,8 @@ use super::Skin;
 use crate::engine::stage::sensing::sample::composite;
 use crate::model::value::Rgb;
 
-/// Past this many, as in a photograph, a colour is kept only if sensing can tell it from all before it.
+/// Past this many, as in a photograph, a colour is kept only if sensing can tell it from all before
+/// it.
 const MOST_EXACT: usize = 4096;
 
 /// The colours of their pixels at full size, each once: as they are, and as they show over white.
@@ -36,15 +37,22 @@ pub fn has_color(skin: &Skin, mut passes: impl FnMut(Rgb) -> bool) -> bool {
     const STRETCH: usize = 32;
     let mut last = [0; 4];
     for stretch in skin.texture(skin.level_for(100.0)).pixels().chunks(STRETCH) {
-        // Most of a picture is flat colour. Without an early end, this compares many pixels at a time.
+        // Most of a picture is flat colour. Without an early end, this compares many pixels at a
+        // time.
         let bits = u32::from_ne_bytes;
-        if stretch.iter().fold(0, |changes, pixel| changes | bits(*pixel) ^ bits(last)) == 0 {
+        if stretch
+            .iter()
+            .fold(0, |changes, pixel| changes | bits(*pixel) ^ bits(last))
+            == 0
+        {
             continue;
         }
         for &pixel in stretch {
             let [red, green, blue, alpha] = pixel;
             let is_new = std::mem::replace(&mut last, pixel) != pixel && alpha > 0;
-            if is_new && (passes(Rgb([red, green, blue])) || alpha < 255 && passes(composite([pixel]))) {
+            if is_new
+                && (passes(Rgb([red, green, blue])) || alpha < 255 && passes(composite([pixel])))
+            {
                 return true;
             }
         }

@@ -24,7 +24,10 @@ impl Weighed for Texture {
 
 impl Texture {
     pub fn new(width: usize) -> Texture {
-        Texture { width, ..Texture::default() }
+        Texture {
+            width,
+            ..Texture::default()
+        }
     }
 
     pub fn of_pixmap(pixmap: &Pixmap) -> Texture {
@@ -39,7 +42,8 @@ impl Texture {
             if !self.pixels.ends_with(row) {
                 self.pixels.extend_from_slice(row);
             }
-            self.rows.extend(std::iter::repeat_n(self.pixels.len() - self.width, copies));
+            self.rows
+                .extend(std::iter::repeat_n(self.pixels.len() - self.width, copies));
         }
     }
 
@@ -74,7 +78,8 @@ impl Texture {
         }
     }
 
-    /// Two pixels from `x` in the row `y` and in the next, each pair as a word. Outside the texture, its edge goes on.
+    /// Two pixels from `x` in the row `y` and in the next, each pair as a word. Outside the
+    /// texture, its edge goes on.
     #[inline(always)]
     pub fn square(&self, x: isize, y: isize) -> [u64; 2] {
         let pair = |[left, right]: [Pixel; 2]| {
@@ -90,14 +95,26 @@ impl Texture {
         std::hint::cold_path();
         let within = |along: isize, side: usize| along.clamp(0, side as isize - 1) as usize;
         let (left, right) = (within(x, self.width), within(x + 1, self.width));
-        let (upper, lower) = (self.row(within(y, self.height())), self.row(within(y + 1, self.height())));
-        [pair([upper[left], upper[right]]), pair([lower[left], lower[right]])]
+        let (upper, lower) = (
+            self.row(within(y, self.height())),
+            self.row(within(y + 1, self.height())),
+        );
+        [
+            pair([upper[left], upper[right]]),
+            pair([lower[left], lower[right]]),
+        ]
     }
 
     /// None if it is empty.
     pub fn to_pixmap(&self) -> Option<Pixmap> {
-        let bytes = (0..self.height()).flat_map(|y| self.row(y).as_flattened()).copied().collect();
-        Pixmap::from_vec(bytes, IntSize::from_wh(self.width as u32, self.height() as u32)?)
+        let bytes = (0..self.height())
+            .flat_map(|y| self.row(y).as_flattened())
+            .copied()
+            .collect();
+        Pixmap::from_vec(
+            bytes,
+            IntSize::from_wh(self.width as u32, self.height() as u32)?,
+        )
     }
 }
 
@@ -110,7 +127,12 @@ fn scale_level(level: u8, part: u8) -> u8 {
 
 #[inline(always)]
 pub fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> Pixel {
-    [scale_level(red, alpha), scale_level(green, alpha), scale_level(blue, alpha), alpha]
+    [
+        scale_level(red, alpha),
+        scale_level(green, alpha),
+        scale_level(blue, alpha),
+        alpha,
+    ]
 }
 
 /// Lays one pixel over another.
@@ -119,6 +141,10 @@ pub fn blend(over: Pixel, under: &mut Pixel) {
     match over[3] {
         255 => *under = over,
         0 => {}
-        alpha => *under = std::array::from_fn(|at| over[at].saturating_add(scale_level(under[at], 255 - alpha))),
+        alpha => {
+            *under = std::array::from_fn(|at| {
+                over[at].saturating_add(scale_level(under[at], 255 - alpha))
+            })
+        }
     }
 }

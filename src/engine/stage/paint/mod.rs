@@ -27,7 +27,11 @@ impl Canvas<'_> {
 
 impl Stage {
     /// Paints every layer. Bubbles need fonts, so the caller paints each when its turn comes.
-    pub fn paint(&self, canvas: &mut Canvas<'_>, mut paint_bubble: impl FnMut(DrawableId, &mut Canvas<'_>)) {
+    pub fn paint(
+        &self,
+        canvas: &mut Canvas<'_>,
+        mut paint_bubble: impl FnMut(DrawableId, &mut Canvas<'_>),
+    ) {
         canvas.pixels.fill([255; 4]);
         self.paint_drawable(DrawableId::BACKDROP, canvas);
         self.paint_pen(canvas);
@@ -44,6 +48,13 @@ impl Stage {
         let drawable = self.drawable(id);
         let skin = self.skin(drawable.stance.skin);
         let (texture, edges) = skin.picture(canvas.scale() * drawable.percent() / 100.0);
-        draw(drawable, &texture, skin.frame().size, edges, Bounds::STAGE, canvas);
+        draw(
+            drawable,
+            &texture,
+            skin.frame().size,
+            edges,
+            Bounds::STAGE,
+            canvas,
+        );
     }
 }

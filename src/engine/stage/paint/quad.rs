@@ -1,4 +1,5 @@
-//! Four pixels at a time, for the work that Scratch does on the graphics card: blending, and tinting for the eye.
+//! Four pixels at a time, for the work that Scratch does on the graphics card: blending, and
+//! tinting for the eye.
 
 use wide::{f32x4, i32x4};
 
@@ -20,13 +21,16 @@ impl Quad {
     #[inline(always)]
     pub fn lay_over(self, pixels: &mut [Pixel; 4]) {
         let (under, kept) = (Quad::of(*pixels), 1.0 - self.0[3] / 255.0);
-        let level = |at: usize| f32x4::fast_min(self.0[at] + under.0[at] * kept + 0.5, 255.0.into()).fast_trunc_int();
+        let level = |at: usize| {
+            f32x4::fast_min(self.0[at] + under.0[at] * kept + 0.5, 255.0.into()).fast_trunc_int()
+        };
         let words: i32x4 = level(0) | level(1) << 8 | level(2) << 16 | level(3) << 24;
         *pixels = words.to_array().map(i32::to_le_bytes);
     }
 }
 
-/// A [`Tint`] as it is painted and stamped: like the one that sensing sees, but with no rounding between its steps.
+/// A [`Tint`] as it is painted and stamped: like the one that sensing sees, but with no rounding
+/// between its steps.
 pub struct Glaze {
     /// In sixths of a turn.
     turn: Option<f32>,
@@ -47,7 +51,12 @@ impl Glaze {
     pub fn apply(&self, Quad([red, green, blue, alpha]): Quad) -> Quad {
         let shown = alpha * self.opacity;
         if self.turn.is_none() && self.brightness == 0.0 {
-            return Quad([red * self.opacity, green * self.opacity, blue * self.opacity, shown]);
+            return Quad([
+                red * self.opacity,
+                green * self.opacity,
+                blue * self.opacity,
+                shown,
+            ]);
         }
         let scale = 1.0 / alpha.fast_max(f32x4::ONE);
         let mut color = [red * scale, green * scale, blue * scale];
@@ -70,13 +79,20 @@ fn turn_hue([red, green, blue]: [f32x4; 3], turn: f32) -> [f32x4; 3] {
     let chroma = top - red.fast_min(green).fast_min(blue);
     let (is_red, is_green) = (top.simd_eq(red), top.simd_eq(green));
     let lean = is_red.select(green - blue, is_green.select(blue - red, red - green));
-    let hue = is_red.select(f32x4::ZERO, is_green.select(f32x4::splat(2.0), f32x4::splat(4.0))) + lean / chroma;
+    let hue = is_red.select(
+        f32x4::ZERO,
+        is_green.select(f32x4::splat(2.0), f32x4::splat(4.0)),
+    ) + lean / chroma;
 
-    let (value, least_chroma) = (top.fast_max((LEAST_VALUE as f32).into()), top * LEAST_SATURATION as f32);
+    let (value, least_chroma) = (
+        top.fast_max((LEAST_VALUE as f32).into()),
+        top * LEAST_SATURATION as f32,
+    );
     let is_dark = top.simd_lt(value);
     let hue = (is_dark | chroma.simd_lt(least_chroma)).select(f32x4::ZERO, hue) + turn;
     let chroma = is_dark.select(value, chroma.fast_max(least_chroma));
-    // A channel is at its weakest within a sixth of its opposite hue, and at its strongest from two sixths away.
+    // A channel is at its weakest within a sixth of its opposite hue, and at its strongest from two
+    // sixths away.
     let channel = |opposite: f32| {
         let apart = hue - opposite;
         let apart = apart - f32x4::from_i32x4((apart * (1.0 / 6.0)).fast_round_int()) * 6.0;

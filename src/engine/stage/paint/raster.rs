@@ -1,4 +1,5 @@
-//! Draws one costume on a canvas, as Scratch's graphics card does. The eye and the stamp both go by this.
+//! Draws one costume on a canvas, as Scratch's graphics card does. The eye and the stamp both go by
+//! this.
 
 use super::Canvas;
 use super::quad::{Glaze, Quad};
@@ -19,7 +20,10 @@ pub fn draw(
     if texture.height() == 0 || tint.ghost >= 100.0 {
         return;
     }
-    let steps = [1.0 / canvas.scale(), (Bounds::STAGE.top - Bounds::STAGE.bottom) / canvas.height as f64];
+    let steps = [
+        1.0 / canvas.scale(),
+        (Bounds::STAGE.top - Bounds::STAGE.bottom) / canvas.height as f64,
+    ];
     let bounds = drawable.pose.bounds(drawable.position);
     let pixels = |low: f64, high: f64, step: f64, side: usize| {
         ((low / step) as usize).min(side)..((high / step).ceil() as usize).min(side)
@@ -37,27 +41,56 @@ pub fn draw(
         canvas.height,
     );
 
-    let lens = drawable.pose.exact_lens(drawable.pose.middle(drawable.position));
+    let lens = drawable
+        .pose
+        .exact_lens(drawable.pose.middle(drawable.position));
     let texels = [texture.width() as f64, texture.height() as f64];
-    // A pixel's middle often falls on a texel's border; the nudge puts them all on the side that a GPU mostly does.
-    let nudge = [texture.width(), texture.height()].map(|side| if side.is_power_of_two() { 16 } else { -16 });
-    let fixed = |[u, v]: [f64; 2]| [(u * texels[0] * ONE) as i64 + nudge[0], (v * texels[1] * ONE) as i64 + nudge[1]];
-    let step = [(-lens.u[0] * steps[0] * texels[0] * ONE) as i64, (lens.v[0] * steps[0] * texels[1] * ONE) as i64];
-    let ends = [(texture.width() as u64) << FRACTION, (texture.height() as u64) << FRACTION];
-    let (glaze, mut line) = (Glaze::of(tint), vec![[0; 4]; columns.len().next_multiple_of(4)]);
+    // A pixel's middle often falls on a texel's border; the nudge puts them all on the side that a
+    // GPU mostly does.
+    let nudge = [texture.width(), texture.height()]
+        .map(|side| if side.is_power_of_two() { 16 } else { -16 });
+    let fixed = |[u, v]: [f64; 2]| {
+        [
+            (u * texels[0] * ONE) as i64 + nudge[0],
+            (v * texels[1] * ONE) as i64 + nudge[1],
+        ]
+    };
+    let step = [
+        (-lens.u[0] * steps[0] * texels[0] * ONE) as i64,
+        (lens.v[0] * steps[0] * texels[1] * ONE) as i64,
+    ];
+    let ends = [
+        (texture.width() as u64) << FRACTION,
+        (texture.height() as u64) << FRACTION,
+    ];
+    let (glaze, mut line) = (
+        Glaze::of(tint),
+        vec![[0; 4]; columns.len().next_multiple_of(4)],
+    );
     for y in rows.filter(|_| !columns.is_empty()) {
         let start = [
             Bounds::STAGE.left + (columns.start as f64 + 0.5) * steps[0],
             Bounds::STAGE.top - (y as f64 + 0.5) * steps[1],
         ];
-        let walk = Walk { start: fixed(lens.apply(start)), step, ends };
+        let walk = Walk {
+            start: fixed(lens.apply(start)),
+            step,
+            ends,
+        };
         let nearest = |[x, y]: [i64; 2]| texture.at((x >> FRACTION) as i32, (y >> FRACTION) as i32);
         let line_shown = &mut line[..columns.len()];
         if drawable.is_distorted {
             walk.fill(line_shown, |at| {
-                let from = distortion.apply([0, 1].map(|axis| at[axis] as f64 / ONE / texels[axis]), size);
+                let from = distortion.apply(
+                    [0, 1].map(|axis| at[axis] as f64 / ONE / texels[axis]),
+                    size,
+                );
                 let at = fixed(from.map(|along| along.clamp(0.0, 0.999_99)));
-                if edges == Edges::Hard { nearest(at) } else { between_texels(texture, at) }
+                if edges == Edges::Hard {
+                    nearest(at)
+                } else {
+                    between_texels(texture, at)
+                }
             });
         } else if let Some(texels) = walk.whole_texels(texture, columns.len()) {
             line_shown.copy_from_slice(texels);
@@ -66,7 +99,11 @@ pub fn draw(
         } else {
             walk.fill(line_shown, |at| between_texels(texture, at));
         }
-        lay_line(line.as_chunks().0, glaze.as_ref(), &mut canvas.pixels[y * canvas.width..][columns.clone()]);
+        lay_line(
+            line.as_chunks().0,
+            glaze.as_ref(),
+            &mut canvas.pixels[y * canvas.width..][columns.clone()],
+        );
     }
 }
 
@@ -83,15 +120,24 @@ impl Walk {
     fn fill(&self, line: &mut [Pixel], color: impl Fn([i64; 2]) -> Pixel) {
         let mut at = self.start;
         for pixel in line {
-            *pixel = if (at[0] as u64) < self.ends[0] && (at[1] as u64) < self.ends[1] { color(at) } else { [0; 4] };
-            at = [at[0].wrapping_add(self.step[0]), at[1].wrapping_add(self.step[1])];
+            *pixel = if (at[0] as u64) < self.ends[0] && (at[1] as u64) < self.ends[1] {
+                color(at)
+            } else {
+                [0; 4]
+            };
+            at = [
+                at[0].wrapping_add(self.step[0]),
+                at[1].wrapping_add(self.step[1]),
+            ];
         }
     }
 
-    /// The texels themselves, where each pixel falls on the middle of the next, as a backdrop's often do.
+    /// The texels themselves, where each pixel falls on the middle of the next, as a backdrop's
+    /// often do.
     fn whole_texels<'a>(&self, texture: &'a Texture, count: usize) -> Option<&'a [Pixel]> {
         const NEAR: u64 = 1 << (FRACTION - 10);
-        let is_middle = |along: i64| (along & ((1 << FRACTION) - 1)).abs_diff(1 << (FRACTION - 1)) < NEAR;
+        let is_middle =
+            |along: i64| (along & ((1 << FRACTION) - 1)).abs_diff(1 << (FRACTION - 1)) < NEAR;
         let is_level = self.step[0].abs_diff(1 << FRACTION) <= 1 && self.step[1] == 0;
         let [x, y] = self.start.map(|along| (along >> FRACTION) as usize);
         (is_level && self.start.into_iter().all(is_middle) && y < texture.height())
@@ -108,7 +154,9 @@ fn lay_line(line: &[[Pixel; 4]], glaze: Option<&Glaze>, pixels: &mut [Pixel]) {
     for (colors, pixels) in line.iter().zip(quads.iter_mut().chain([&mut last])) {
         match glaze {
             _ if *colors == [[0; 4]; 4] => {}
-            None if colors.iter().fold(255, |least, color| least & color[3]) == 255 => *pixels = *colors,
+            None if colors.iter().fold(255, |least, color| least & color[3]) == 255 => {
+                *pixels = *colors
+            }
             None => Quad::of(*colors).lay_over(pixels),
             Some(glaze) => {
                 if glazed.0 != *colors {
@@ -118,7 +166,9 @@ fn lay_line(line: &[[Pixel; 4]], glaze: Option<&Glaze>, pixels: &mut [Pixel]) {
             }
         }
     }
-    rest.iter_mut().zip(last).for_each(|(pixel, color)| *pixel = color);
+    rest.iter_mut()
+        .zip(last)
+        .for_each(|(pixel, color)| *pixel = color);
 }
 
 /// Places in a texture are in fixed point, with this many bits of fraction.

@@ -15,7 +15,8 @@ pub struct Boxes {
     groups: Vec<Group>,
     boxes: Vec<Cells>,
     stale: Vec<DrawableId>,
-    /// The last to ask, and its box as the index has it. Its own questions need not wait for that to follow it.
+    /// The last to ask, and its box as the index has it. Its own questions need not wait for that
+    /// to follow it.
     asker: Option<(DrawableId, Cells)>,
 }
 
@@ -89,8 +90,15 @@ impl Boxes {
         if id.index() >= self.boxes.len() {
             self.boxes.resize(id.index() + 1, Cells::NONE);
             self.groups.resize_with(id.index() / 64 + 1, || {
-                let reaching = [std::array::from_fn(|strip| if strip == STRIPS - 1 { u64::MAX } else { 0 }); 4];
-                Group { reaching, families: Vec::new(), visible: 0, stale: 0 }
+                let reaching =
+                    [std::array::from_fn(|strip| if strip == STRIPS - 1 { u64::MAX } else { 0 });
+                        4];
+                Group {
+                    reaching,
+                    families: Vec::new(),
+                    visible: 0,
+                    stale: 0,
+                }
             });
         }
         self.set_family(id, Some(sprite));
@@ -98,7 +106,10 @@ impl Boxes {
     }
 
     pub fn set_family(&mut self, id: DrawableId, sprite: Option<DrawableId>) {
-        let (families, bit) = (&mut self.groups[id.index() / 64].families, 1 << (id.index() % 64));
+        let (families, bit) = (
+            &mut self.groups[id.index() / 64].families,
+            1 << (id.index() % 64),
+        );
         families.iter_mut().for_each(|family| *family &= !bit);
         if let Some(sprite) = sprite {
             families.resize(families.len().max(sprite.index() + 1), 0);
@@ -113,7 +124,10 @@ impl Boxes {
 
     #[inline(always)]
     pub fn mark_stale(&mut self, id: DrawableId) {
-        let (stale, bit) = (&mut self.groups[id.index() / 64].stale, 1 << (id.index() % 64));
+        let (stale, bit) = (
+            &mut self.groups[id.index() / 64].stale,
+            1 << (id.index() % 64),
+        );
         if *stale & bit == 0 {
             *stale |= bit;
             self.stale.push(id);
@@ -143,9 +157,16 @@ impl Boxes {
         self.groups[id.index() / 64].shift(1 << (id.index() % 64), indexed, self.boxes[id.index()]);
     }
 
-    /// Finds the visible drawables but the asker whose boxes meet `cells`. Gives the least box around where they meet.
+    /// Finds the visible drawables but the asker whose boxes meet `cells`. Gives the least box
+    /// around where they meet.
     #[inline(always)]
-    pub fn meeting(&self, cells: Cells, asker: DrawableId, among: Among, found: &mut Found) -> Cells {
+    pub fn meeting(
+        &self,
+        cells: Cells,
+        asker: DrawableId,
+        among: Among,
+        found: &mut Found,
+    ) -> Cells {
         if found.room.len() <= self.boxes.len() {
             found.room.resize(self.boxes.len() + 1, asker);
         }
@@ -153,9 +174,9 @@ impl Boxes {
         let near = match among {
             Among::Member { id, .. } => {
                 room[0] = id;
-                self.groups
-                    .get(id.index() / 64)
-                    .map_or(0, |group| (group.members(among) >> (id.index() % 64)) as usize & 1)
+                self.groups.get(id.index() / 64).map_or(0, |group| {
+                    (group.members(among) >> (id.index() % 64)) as usize & 1
+                })
             }
             _ => self.look_up(cells, asker, among, room),
         };
@@ -163,7 +184,10 @@ impl Boxes {
         for at in 0..near {
             let common = cells.intersection(self.boxes[room[at].index()]);
             room[count] = room[at];
-            (met, count) = (met.union(common.or_none()), count + usize::from(!common.is_empty()));
+            (met, count) = (
+                met.union(common.or_none()),
+                count + usize::from(!common.is_empty()),
+            );
         }
         found.count = count;
         met
@@ -171,13 +195,25 @@ impl Boxes {
 
     /// Lists those whose boxes come within a strip of `cells`, and says how many they are.
     #[inline(always)]
-    fn look_up(&self, cells: Cells, asker: DrawableId, among: Among, room: &mut [DrawableId]) -> usize {
+    fn look_up(
+        &self,
+        cells: Cells,
+        asker: DrawableId,
+        among: Among,
+        room: &mut [DrawableId],
+    ) -> usize {
         let (limits, mut near) = (strips(cells.limits()).to_array(), 0);
         for (number, group) in self.groups.iter().enumerate() {
             let others = !(u64::from(number == asker.index() / 64) << (asker.index() % 64));
             let reaching = |side: usize| group.reaching[side][limits[side] as usize % STRIPS];
-            let mut bits = group.members(among) & others & reaching(0) & reaching(1) & reaching(2) & reaching(3);
-            // How many there are cannot be guessed, so they are taken in twos, whether they are there or not.
+            let mut bits = group.members(among)
+                & others
+                & reaching(0)
+                & reaching(1)
+                & reaching(2)
+                & reaching(3);
+            // How many there are cannot be guessed, so they are taken in twos, whether they are
+            // there or not.
             loop {
                 for _ in 0..2 {
                     room[near] = DrawableId::at(number * 64 + bits.trailing_zeros() as usize);
@@ -195,21 +231,30 @@ impl Boxes {
 impl Group {
     #[inline(always)]
     fn members(&self, among: Among) -> u64 {
-        self.visible & among.sprite().map_or(u64::MAX, |sprite| self.families.get(sprite.index()).copied().unwrap_or(0))
+        self.visible
+            & among.sprite().map_or(u64::MAX, |sprite| {
+                self.families.get(sprite.index()).copied().unwrap_or(0)
+            })
     }
 
     #[inline(always)]
     fn shift(&mut self, bit: u64, from: Cells, to: Cells) {
         let (from, to) = (strips(from.sides()), strips(to.sides()));
         let (low, high) = (from.min(to), from.max(to));
-        // Whether a side has crossed into the next strip cannot be guessed, so that takes no branch.
+        // Whether a side has crossed into the next strip cannot be guessed, so that takes no
+        // branch.
         let (first, has_crossed) = (low.to_array(), high.simd_gt(low).to_array());
         for (side, reaching) in self.reaching.iter_mut().enumerate() {
             reaching[first[side] as usize % STRIPS] ^= bit & i64::from(has_crossed[side]) as u64;
         }
         if high.simd_gt(low + i16x8::splat(1)).any() {
-            for ((reaching, low), high) in self.reaching.iter_mut().zip(first).zip(high.to_array()) {
-                reaching.iter_mut().take(high as usize).skip(low as usize + 1).for_each(|boxes| *boxes ^= bit);
+            for ((reaching, low), high) in self.reaching.iter_mut().zip(first).zip(high.to_array())
+            {
+                reaching
+                    .iter_mut()
+                    .take(high as usize)
+                    .skip(low as usize + 1)
+                    .for_each(|boxes| *boxes ^= bit);
             }
         }
     }
@@ -222,8 +267,9 @@ mod tests {
     use super::*;
 
     fn cells() -> impl Strategy<Value = Cells> {
-        (-400..400, -300..300, 0..200, 0..200)
-            .prop_map(|(left, bottom, width, height)| Cells::between([left, bottom], [left + width, bottom + height]))
+        (-400..400, -300..300, 0..200, 0..200).prop_map(|(left, bottom, width, height)| {
+            Cells::between([left, bottom], [left + width, bottom + height])
+        })
     }
 
     proptest! {

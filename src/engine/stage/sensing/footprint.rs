@@ -20,7 +20,8 @@ use crate::model::value::Rgb;
 /// A tile is 64 points wide, and this high.
 const TILE_ROWS: usize = 16;
 
-/// Its tiles are worked out as they are first asked for, so a large costume costs only where it is met.
+/// Its tiles are worked out as they are first asked for, so a large costume costs only where it is
+/// met.
 pub struct Footprint {
     /// Around the sprite's position. All is clear outside.
     cells: Cells,
@@ -30,7 +31,8 @@ pub struct Footprint {
     is_small: bool,
     /// Strip by strip, each one tile wide, and in a strip from the bottom.
     rows: Vec<Bits>,
-    /// In the same order, for each tile that is known, the box of its points where the answer may be yes.
+    /// In the same order, for each tile that is known, the box of its points where the answer may
+    /// be yes.
     tiles: Vec<Option<Cells>>,
     tiles_up: usize,
     prober: Prober,
@@ -38,7 +40,13 @@ pub struct Footprint {
 
 impl Footprint {
     /// None where the plain rule must decide every point.
-    fn new(texture: &Texture, pose: &Pose, probe: Probe, tint: Tint, work: &mut usize) -> Option<Footprint> {
+    fn new(
+        texture: &Texture,
+        pose: &Pose,
+        probe: Probe,
+        tint: Tint,
+        work: &mut usize,
+    ) -> Option<Footprint> {
         const MOST_POINTS: usize = 8 << 20;
         const FEW_TILES: usize = 3;
         // A texture one texel wide is seen from any distance, as its scale of `width - 1` is zero.
@@ -46,37 +54,74 @@ impl Footprint {
         let spill = 1.0 + 2.0 / shorter;
         let reach = pose.half_size.map(|reach| reach * spill + 1.0);
         let cells = Bounds::around(pose.offset, reach).cells();
-        // So that no side of it leaves the range of `Cells`, from its corner or wherever it meets the stage.
-        let near = [0, 1].iter().all(|axis| pose.offset[*axis].abs() + reach[*axis] < 14_000.0);
+        // So that no side of it leaves the range of `Cells`, from its corner or wherever it meets
+        // the stage.
+        let near = [0, 1]
+            .iter()
+            .all(|axis| pose.offset[*axis].abs() + reach[*axis] < 14_000.0);
         if shorter < 1.0 || !near || cells.columns() * cells.rows() > MOST_POINTS {
             return None;
         }
-        // The middle is rounded, then the lens, whose last term is as large, and the point multiplies its others.
+        // The middle is rounded, then the lens, whose last term is as large, and the point
+        // multiplies its others.
         let farthest = 2.0 * (245.0 + reach[0].max(reach[1])) + 245.0;
-        let prober = Prober::new(texture, pose.exact_lens(pose.offset), probe, tint, [farthest, spill])?;
+        let prober = Prober::new(
+            texture,
+            pose.exact_lens(pose.offset),
+            probe,
+            tint,
+            [farthest, spill],
+        )?;
         let tiles_up = cells.rows().div_ceil(TILE_ROWS);
         let tiles = vec![None; cells.columns().div_ceil(64) * tiles_up];
-        let (rows, is_small) = (vec![Bits::default(); tiles.len() * TILE_ROWS], tiles.len() <= FEW_TILES);
+        let (rows, is_small) = (
+            vec![Bits::default(); tiles.len() * TILE_ROWS],
+            tiles.len() <= FEW_TILES,
+        );
         *work += rows.len();
-        let mut footprint = Footprint { cells, possible: cells, is_small, rows, tiles, tiles_up, prober };
+        let mut footprint = Footprint {
+            cells,
+            possible: cells,
+            is_small,
+            rows,
+            tiles,
+            tiles_up,
+            prober,
+        };
         if is_small {
             footprint.possible = footprint.search(|| Held::Resident(texture), cells, work);
         }
         Some(footprint)
     }
 
-    /// A box around the points of `area` where the answer may be yes. All of `area` is known afterwards.
+    /// A box around the points of `area` where the answer may be yes. All of `area` is known
+    /// afterwards.
     #[inline(always)]
-    fn narrow<'a>(&mut self, texture: impl Fn() -> Held<'a, Texture>, area: Cells, work: &mut usize) -> Cells {
+    fn narrow<'a>(
+        &mut self,
+        texture: impl Fn() -> Held<'a, Texture>,
+        area: Cells,
+        work: &mut usize,
+    ) -> Cells {
         let area = area.intersection(self.possible);
-        if self.is_small || area.is_empty() { area } else { self.search(texture, area, work) }
+        if self.is_small || area.is_empty() {
+            area
+        } else {
+            self.search(texture, area, work)
+        }
     }
 
     #[inline(always)]
-    fn search<'a>(&mut self, texture: impl Fn() -> Held<'a, Texture>, area: Cells, work: &mut usize) -> Cells {
+    fn search<'a>(
+        &mut self,
+        texture: impl Fn() -> Held<'a, Texture>,
+        area: Cells,
+        work: &mut usize,
+    ) -> Cells {
         let within = Shift::new([self.cells.left(), self.cells.bottom()]).undo(area);
         let [left, right, bottom, top] =
-            [within.left(), within.right(), within.bottom(), within.top()].map(|side| side as usize);
+            [within.left(), within.right(), within.bottom(), within.top()]
+                .map(|side| side as usize);
         let mut found = Cells::NONE;
         for across in left / 64..right / 64 + 1 {
             for up in bottom / TILE_ROWS..top / TILE_ROWS + 1 {
@@ -90,17 +135,27 @@ impl Footprint {
 
     #[cold]
     fn work_out(&mut self, texture: &Texture, across: usize, up: usize, work: &mut usize) -> Cells {
-        let (left, bottom) = (self.cells.left() + across as i32 * 64, self.cells.bottom() + (up * TILE_ROWS) as i32);
-        let (count, top) =
-            ((self.cells.right() - left + 1).min(64), self.cells.top().min(bottom + TILE_ROWS as i32 - 1));
+        let (left, bottom) = (
+            self.cells.left() + across as i32 * 64,
+            self.cells.bottom() + (up * TILE_ROWS) as i32,
+        );
+        let (count, top) = (
+            (self.cells.right() - left + 1).min(64),
+            self.cells.top().min(bottom + TILE_ROWS as i32 - 1),
+        );
         *work += (count * (top - bottom + 1)) as usize * self.prober.work_of_a_point();
         let (place, mut possible) = (across * self.tiles_up + up, Cells::NONE);
-        let rows = self.prober.rows(texture, (left, count as u32), bottom..=top);
+        let rows = self
+            .prober
+            .rows(texture, (left, count as u32), bottom..=top);
         for ((row, y), bits) in rows.zip(bottom..).zip(&mut self.rows[place * TILE_ROWS..]) {
             *bits = row.bits;
             if let Some(last) = row.possible.checked_ilog2() {
                 let first = row.possible.trailing_zeros();
-                possible = possible.union(Cells::between([left + first as i32, y], [left + last as i32, y]));
+                possible = possible.union(Cells::between(
+                    [left + first as i32, y],
+                    [left + last as i32, y],
+                ));
             }
         }
         *self.tiles[place].insert(possible)
@@ -109,8 +164,14 @@ impl Footprint {
     /// The rows from a point of it upwards, and that point's bit in each.
     #[inline(always)]
     pub fn column(&self, [x, y]: [i32; 2]) -> (&[Bits], u32) {
-        let (column, row) = ((x - self.cells.left()) as usize, (y - self.cells.bottom()) as usize);
-        (&self.rows[column / 64 * self.tiles_up * TILE_ROWS + row..], column as u32 % 64)
+        let (column, row) = (
+            (x - self.cells.left()) as usize,
+            (y - self.cells.bottom()) as usize,
+        );
+        (
+            &self.rows[column / 64 * self.tiles_up * TILE_ROWS + row..],
+            column as u32 % 64,
+        )
     }
 
     /// 64 points from any point rightwards. Those that are not known yet are clear.
@@ -125,16 +186,23 @@ impl Footprint {
             self.rows.get(place as usize).copied().unwrap_or_default()
         };
         let (first, second) = (word(column >> 6), word((column >> 6) + 1));
-        let joined = |first: u64, second: u64| ((u128::from(second) << 64 | u128::from(first)) >> (column & 63)) as u64;
-        Bits { yes: joined(first.yes, second.yes), other: joined(first.other, second.other) }
+        let joined = |first: u64, second: u64| {
+            ((u128::from(second) << 64 | u128::from(first)) >> (column & 63)) as u64
+        };
+        Bits {
+            yes: joined(first.yes, second.yes),
+            other: joined(first.other, second.other),
+        }
     }
 }
 
-/// All that a footprint depends on, packed into words, as it is looked up for every drawable in every question.
+/// All that a footprint depends on, packed into words, as it is looked up for every drawable in
+/// every question.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Key {
     question: u64,
-    /// The pose's two vectors. Its offset follows from them and the skin, up to a rounding that the slack covers.
+    /// The pose's two vectors. Its offset follows from them and the skin, up to a rounding that the
+    /// slack covers.
     pose: [u64; 2],
     tint: [u64; 3],
 }
@@ -148,8 +216,10 @@ impl Key {
             Probe::Shows(color) => (3, color),
         };
         Key {
-            question: u64::from(skin.0) << 32 | u64::from(u32::from_le_bytes([red, green, blue, level.0 << 2 | kind])),
-            pose: [pose.across, pose.down].map(|[x, y]| u64::from(y.to_bits()) << 32 | u64::from(x.to_bits())),
+            question: u64::from(skin.0) << 32
+                | u64::from(u32::from_le_bytes([red, green, blue, level.0 << 2 | kind])),
+            pose: [pose.across, pose.down]
+                .map(|[x, y]| u64::from(y.to_bits()) << 32 | u64::from(x.to_bits())),
             tint: [tint.color, tint.brightness, tint.ghost].map(f64::to_bits),
         }
     }
@@ -158,7 +228,9 @@ impl Key {
 impl Hash for Key {
     #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let tint = self.tint[0].rotate_left(13) ^ self.tint[1].rotate_left(27) ^ self.tint[2].rotate_left(41);
+        let tint = self.tint[0].rotate_left(13)
+            ^ self.tint[1].rotate_left(27)
+            ^ self.tint[2].rotate_left(41);
         hasher.write_u64(self.question ^ tint);
         hasher.write_u64(self.pose[0]);
     }
@@ -226,7 +298,12 @@ impl Footprints {
 
     /// See [`Footprint::narrow`].
     #[inline(always)]
-    pub fn narrow<'a>(&mut self, id: FootprintId, texture: impl Fn() -> Held<'a, Texture>, area: Cells) -> Cells {
+    pub fn narrow<'a>(
+        &mut self,
+        id: FootprintId,
+        texture: impl Fn() -> Held<'a, Texture>,
+        area: Cells,
+    ) -> Cells {
         self.made[id.0 as usize].narrow(texture, area, &mut self.work)
     }
 }

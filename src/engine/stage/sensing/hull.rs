@@ -17,21 +17,39 @@ impl Hull {
     pub fn trace(texture: &Texture, size: [f64; 2], distortion: &Distortion) -> Option<Arc<Hull>> {
         let [columns, rows] = size.map(|side| side.ceil() as usize);
         let covered = |x: f64, y: f64| {
-            covers(texture, distortion.apply([single(x / size[0]), single(y / size[1])], size), Reach::Four)
+            covers(
+                texture,
+                distortion.apply([single(x / size[0]), single(y / size[1])], size),
+                Reach::Four,
+            )
         };
         let (mut left_side, mut right_side) = (Vec::new(), Vec::new());
         for y in (0..rows).map(|row| row as f64) {
-            let Some(left) = (0..columns).map(|column| column as f64).find(|x| covered(*x, y)) else { continue };
+            let Some(left) = (0..columns)
+                .map(|column| column as f64)
+                .find(|x| covered(*x, y))
+            else {
+                continue;
+            };
             // From the right the steps count back from the width, which an SVG's need not be whole.
-            let right =
-                (1..=size[0] as usize).map(|back| size[0] - back as f64).find(|x| covered(*x, y)).unwrap_or(left);
+            let right = (1..=size[0] as usize)
+                .map(|back| size[0] - back as f64)
+                .find(|x| covered(*x, y))
+                .unwrap_or(left);
             extend_side(&mut left_side, [left, y], 1.0);
             extend_side(&mut right_side, [right, y], -1.0);
         }
         let corner = |[x, y]: [f64; 2]| {
-            [single(0.5 - x / size[0] - 1.0 / size[0] / 2.0), single(y / size[1] - 0.5 + 1.0 / size[1] / 2.0)]
+            [
+                single(0.5 - x / size[0] - 1.0 / size[0] / 2.0),
+                single(y / size[1] - 0.5 + 1.0 / size[1] / 2.0),
+            ]
         };
-        let corners: Vec<_> = left_side.into_iter().chain(right_side).map(corner).collect();
+        let corners: Vec<_> = left_side
+            .into_iter()
+            .chain(right_side)
+            .map(corner)
+            .collect();
         (!corners.is_empty()).then(|| Arc::new(Hull(corners)))
     }
 

@@ -72,6 +72,7 @@ impl Stage {
     /// The pixels that sensing sees.
     #[inline]
     pub(in crate::engine::stage) fn texture(&self, drawable: &Drawable) -> Held<'_, Texture> {
-        self.skin(drawable.stance.skin).texture(self.levels[drawable.stance.skin.0 as usize])
+        self.skin(drawable.stance.skin)
+            .texture(self.levels[drawable.stance.skin.0 as usize])
     }
 }

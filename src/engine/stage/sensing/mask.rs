@@ -1,4 +1,5 @@
-//! Footprints where their drawables lie, and how they are laid over one another, 64 points at a time.
+//! Footprints where their drawables lie, and how they are laid over one another, 64 points at a
+//! time.
 
 use super::boxes::ones;
 use super::footprint::{FootprintId, Footprints};
@@ -25,27 +26,42 @@ pub struct Mask {
 impl Mask {
     #[inline(always)]
     fn new(id: DrawableId, drawable: &Drawable, footprint: Option<FootprintId>) -> Mask {
-        Mask { id, footprint, origin: Shift::new(drawable.position.map(nearest_int)) }
+        Mask {
+            id,
+            footprint,
+            origin: Shift::new(drawable.position.map(nearest_int)),
+        }
     }
 
-    /// A box around the points of `area` that may say yes. Only points of `area` may be asked for afterwards.
+    /// A box around the points of `area` that may say yes. Only points of `area` may be asked for
+    /// afterwards.
     #[inline(always)]
     pub fn narrow(&self, stage: &Stage, footprints: &mut Footprints, area: Cells) -> Cells {
-        let Some(id) = self.footprint else { return area };
-        let found = footprints.narrow(id, || stage.texture(stage.drawable(self.id)), self.origin.undo(area));
+        let Some(id) = self.footprint else {
+            return area;
+        };
+        let found = footprints.narrow(
+            id,
+            || stage.texture(stage.drawable(self.id)),
+            self.origin.undo(area),
+        );
         self.origin.apply(found).or_none()
     }
 
     #[inline(always)]
     pub fn bits(&self, footprints: &Footprints, point: [i32; 2]) -> Bits {
-        self.footprint.map_or(Bits::DOUBTFUL, |id| footprints.get(id).bits(self.origin.undo_point(point)))
+        self.footprint.map_or(Bits::DOUBTFUL, |id| {
+            footprints.get(id).bits(self.origin.undo_point(point))
+        })
     }
 
     /// The rows from a point of its narrowed box upwards, and that point's bit in each.
     #[inline(always)]
     fn column<'a>(&self, footprints: &'a Footprints, point: [i32; 2]) -> (&'a [Bits], u32) {
         static DOUBTFUL: [Bits; STAGE_HEIGHT as usize + 1] = [Bits::DOUBTFUL; _];
-        self.footprint.map_or((&DOUBTFUL, 0), |id| footprints.get(id).column(self.origin.undo_point(point)))
+        self.footprint.map_or((&DOUBTFUL, 0), |id| {
+            footprints.get(id).column(self.origin.undo_point(point))
+        })
     }
 }
 
@@ -85,14 +101,25 @@ pub struct Shown {
 
 impl Stage {
     #[inline(always)]
-    pub(in crate::engine::stage) fn mask(&self, footprints: &mut Footprints, id: DrawableId, probe: Probe) -> Mask {
+    pub(in crate::engine::stage) fn mask(
+        &self,
+        footprints: &mut Footprints,
+        id: DrawableId,
+        probe: Probe,
+    ) -> Mask {
         let drawable = self.drawable(id);
         let tint = match probe {
             Probe::Covers(_) => Tint::default(),
-            Probe::Has(_) => Tint { ghost: 0.0, ..drawable.effects.tint },
+            Probe::Has(_) => Tint {
+                ghost: 0.0,
+                ..drawable.effects.tint
+            },
             Probe::Shows(_) => drawable.effects.tint,
         };
-        let skin = (drawable.stance.skin, self.levels[drawable.stance.skin.0 as usize]);
+        let skin = (
+            drawable.stance.skin,
+            self.levels[drawable.stance.skin.0 as usize],
+        );
         // A distortion can magnify Scratch's rounding without bound, so no point of it is sure.
         let footprint = match drawable.is_distorted {
             true => None,
@@ -118,7 +145,12 @@ impl Stage {
             _ => {
                 std::hint::cold_path();
                 let mask = self.mask(footprints, id, Probe::Shows(sought));
-                *last = Some(Shown { look, level, sought, footprint: mask.footprint });
+                *last = Some(Shown {
+                    look,
+                    level,
+                    sought,
+                    footprint: mask.footprint,
+                });
                 mask
             }
         }
@@ -143,7 +175,12 @@ impl Stage {
                 let both = mine.yes >> my_shift & theirs.yes >> their_shift & first_bits(count);
                 if both != 0
                     && (both & mine.sure() >> my_shift & theirs.sure() >> their_shift != 0
-                        || self.both_cover([masks[0].id, masks[1].id], [x, area.bottom() + up as i32], both, work))
+                        || self.both_cover(
+                            [masks[0].id, masks[1].id],
+                            [x, area.bottom() + up as i32],
+                            both,
+                            work,
+                        ))
                 {
                     return true;
                 }
@@ -154,7 +191,13 @@ impl Stage {
     }
 
     #[inline(never)]
-    fn both_cover(&self, ids: [DrawableId; 2], start: [i32; 2], doubtful: u64, work: &mut usize) -> bool {
+    fn both_cover(
+        &self,
+        ids: [DrawableId; 2],
+        start: [i32; 2],
+        doubtful: u64,
+        work: &mut usize,
+    ) -> bool {
         *work += WORK_OF_A_SAMPLE * 2 * doubtful.count_ones() as usize;
         let samplers = ids.map(|id| self.sampler(id));
         points(start, doubtful).any(|point| samplers.iter().all(|sampler| sampler.covers(point)))

@@ -37,7 +37,8 @@ pub struct Senses {
     partners: Vec<Option<DrawableId>>,
     /// For each drawable, since a crowd is looked through again and again.
     shown: Vec<Option<Shown>>,
-    /// The last answers of `touching`, by the sprite that was asked about. Scripts often ask again before anything moves.
+    /// The last answers of `touching`, by the sprite that was asked about. Scripts often ask again
+    /// before anything moves.
     answers: [Option<(Question, bool)>; 8],
 }
 
@@ -49,7 +50,8 @@ struct Question {
 }
 
 impl Senses {
-    /// Has to follow any change of stage that is no step of its run, after which a look or a revision may mean another.
+    /// Has to follow any change of stage that is no step of its run, after which a look or a
+    /// revision may mean another.
     pub fn forget(&mut self) {
         self.shown.clear();
         self.answers = Default::default();
@@ -73,8 +75,17 @@ impl Senses {
 impl Stage {
     /// Whether a drawable touches the sprite `other` or one of its clones.
     #[inline(always)]
-    pub fn touches_sprite(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
-        let question = |stage: &Stage| Question { asker: id, sprite: other, revision: stage.changes + stage.history };
+    pub fn touches_sprite(
+        &mut self,
+        senses: &mut Senses,
+        id: DrawableId,
+        other: DrawableId,
+    ) -> bool {
+        let question = |stage: &Stage| Question {
+            asker: id,
+            sprite: other,
+            revision: stage.changes + stage.history,
+        };
         let place = other.index() % senses.answers.len();
         match senses.answers[place] {
             Some((last, answer)) if last == question(self) => answer,
@@ -89,9 +100,16 @@ impl Stage {
     #[inline(never)]
     fn search_for_touch(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
         // A touch lasts some frames, so in a crowd the last partner is tried before any search.
-        let mut partner = senses.partners.get_mut(id.index()).and_then(Option::take).filter(|_| !self.has_pixelated);
+        let mut partner = senses
+            .partners
+            .get_mut(id.index())
+            .and_then(Option::take)
+            .filter(|_| !self.has_pixelated);
         loop {
-            let among = partner.map_or(Among::Family(other), |id| Among::Member { sprite: other, id });
+            let among = partner.map_or(Among::Family(other), |id| Among::Member {
+                sprite: other,
+                id,
+            });
             match (self.first_touched(senses, id, among), partner.take()) {
                 (None, Some(_)) => {}
                 (Some(touched), _) if self.drawables.len() > 64 => {
@@ -105,9 +123,16 @@ impl Stage {
     }
 
     #[inline(always)]
-    fn first_touched(&mut self, senses: &mut Senses, id: DrawableId, among: Among) -> Option<DrawableId> {
+    fn first_touched(
+        &mut self,
+        senses: &mut Senses,
+        id: DrawableId,
+        among: Among,
+    ) -> Option<DrawableId> {
         let area = self.area_of_sprite(senses, id, among)?;
-        let Senses { footprints, near, .. } = senses;
+        let Senses {
+            footprints, near, ..
+        } = senses;
         let mut own = None;
         for &other in near.ids() {
             let theirs = self.mask(footprints, other, Probe::Covers(self.drawable(other).reach));
@@ -115,10 +140,13 @@ impl Stage {
             if area.is_empty() {
                 continue;
             }
-            let own = *own.get_or_insert_with(|| self.mask(footprints, id, Probe::Covers(self.drawable(id).reach)));
+            let own = *own.get_or_insert_with(|| {
+                self.mask(footprints, id, Probe::Covers(self.drawable(id).reach))
+            });
             let area = own.narrow(self, footprints, area);
             let mut work = 0;
-            let overlaps = !area.is_empty() && self.overlap(footprints, [own, theirs], area, &mut work);
+            let overlaps =
+                !area.is_empty() && self.overlap(footprints, [own, theirs], area, &mut work);
             footprints.work += work;
             if overlaps {
                 return Some(other);
@@ -127,9 +155,15 @@ impl Stage {
         None
     }
 
-    /// The points that Scratch would try for `touching`, with the drawables to try in `senses.near`.
+    /// The points that Scratch would try for `touching`, with the drawables to try in
+    /// `senses.near`.
     #[inline(always)]
-    pub(super) fn area_of_sprite(&mut self, senses: &mut Senses, id: DrawableId, among: Among) -> Option<Cells> {
+    pub(super) fn area_of_sprite(
+        &mut self,
+        senses: &mut Senses,
+        id: DrawableId,
+        among: Among,
+    ) -> Option<Cells> {
         let area = self.gather(senses, id, among)?.1;
         if area.is_empty() || !self.drawable(id).visible {
             return None;
@@ -139,14 +173,37 @@ impl Stage {
     }
 
     /// Whether a drawable, or its pixels of the colour `own`, lie over the colour `sought`.
-    pub fn touches_color(&mut self, senses: &mut Senses, id: DrawableId, sought: Rgb, own: Option<Rgb>) -> bool {
+    pub fn touches_color(
+        &mut self,
+        senses: &mut Senses,
+        id: DrawableId,
+        sought: Rgb,
+        own: Option<Rgb>,
+    ) -> bool {
         let sought = as_sought(sought);
-        let Some(area) = self.area_of_color(senses, id, sought) else { return false };
-        let Senses { footprints, near, masks, shown, .. } = senses;
+        let Some(area) = self.area_of_color(senses, id, sought) else {
+            return false;
+        };
+        let Senses {
+            footprints,
+            near,
+            masks,
+            shown,
+            ..
+        } = senses;
         shown.resize(self.drawables.len(), None);
-        let white = if sought == as_sought(Rgb::WHITE) { u64::MAX } else { 0 };
-        // Most often nothing here has the colour at all, and then it does not matter what hides what.
-        let mut sources = if white != 0 || self.pen.is_some() { area } else { Cells::NONE };
+        let white = if sought == as_sought(Rgb::WHITE) {
+            u64::MAX
+        } else {
+            0
+        };
+        // Most often nothing here has the colour at all, and then it does not matter what hides
+        // what.
+        let mut sources = if white != 0 || self.pen.is_some() {
+            area
+        } else {
+            Cells::NONE
+        };
         masks.clear();
         for &other in near.ids() {
             let mask = self.shown_mask(footprints, &mut shown[other.index()], other, sought);
@@ -159,16 +216,24 @@ impl Stage {
         let asker = self.mask(
             footprints,
             id,
-            own.map_or(Probe::Covers(self.drawable(id).reach), |own| Probe::Has(as_own(own))),
+            own.map_or(Probe::Covers(self.drawable(id).reach), |own| {
+                Probe::Has(as_own(own))
+            }),
         );
         let area = asker.narrow(self, footprints, sources);
-        self.layers.sort(masks, |mask| mask.id, self.drawables.len());
-        let (sprites, backdrop) = masks.split_at(masks.partition_point(|mask| mask.id != DrawableId::BACKDROP));
+        self.layers
+            .sort(masks, |mask| mask.id, self.drawables.len());
+        let (sprites, backdrop) =
+            masks.split_at(masks.partition_point(|mask| mask.id != DrawableId::BACKDROP));
         let mut plain = None;
         let mut work = 0;
         let touches = any_run(area, |start, count| {
             let mine = asker.bits(footprints, start);
-            let mut sight = Sight { open: mine.yes & first_bits(count), found: 0, doubtful: 0 };
+            let mut sight = Sight {
+                open: mine.yes & first_bits(count),
+                found: 0,
+                doubtful: 0,
+            };
             sight.look_through(sprites, |mask, _| mask.bits(footprints, start));
             work += 1 + masks.len();
             sight.look_through(self.pen.as_slice(), |pen, open| {
@@ -180,9 +245,16 @@ impl Stage {
             sight.found & mine.sure() != 0
                 || points(start, sight.found | sight.doubtful).any(|point| {
                     work += WORK_OF_A_SAMPLE * (1 + masks.len());
-                    let (asker, layers) =
-                        plain.get_or_insert_with(|| (self.sampler(id), self.pile(masks.iter().map(|mask| mask.id))));
-                    let mine = own.map_or_else(|| asker.covers(point), |own| is_own(asker.own_color(point), own));
+                    let (asker, layers) = plain.get_or_insert_with(|| {
+                        (
+                            self.sampler(id),
+                            self.pile(masks.iter().map(|mask| mask.id)),
+                        )
+                    });
+                    let mine = own.map_or_else(
+                        || asker.covers(point),
+                        |own| is_own(asker.own_color(point), own),
+                    );
                     mine && as_sought(layers.color(point)) == sought
                 })
         });
@@ -192,11 +264,20 @@ impl Stage {
 
     /// The points that Scratch would try for a colour, with the drawables to try in `senses.near`.
     #[inline(always)]
-    pub(super) fn area_of_color(&mut self, senses: &mut Senses, id: DrawableId, sought: Rgb) -> Option<Cells> {
+    pub(super) fn area_of_color(
+        &mut self,
+        senses: &mut Senses,
+        id: DrawableId,
+        sought: Rgb,
+    ) -> Option<Cells> {
         self.settle_pen();
         let (own, met) = self.gather(senses, id, Among::All)?;
         // White is also what shows where there is nothing, and the pen layer meets every sprite.
-        let area = if as_sought(sought) == as_sought(Rgb::WHITE) || self.pen.is_some() { own } else { met };
+        let area = if as_sought(sought) == as_sought(Rgb::WHITE) || self.pen.is_some() {
+            own
+        } else {
+            met
+        };
         if area.is_empty() {
             return None;
         }
@@ -207,9 +288,17 @@ impl Stage {
     /// Finds the visible drawables whose boxes meet the asker's.
     /// Gives the asker's box on the stage, and the least box around where they meet.
     #[inline(always)]
-    fn gather(&mut self, senses: &mut Senses, id: DrawableId, among: Among) -> Option<(Cells, Cells)> {
-        let wanted =
-            |drawable: &Drawable| among.sprite().is_none_or(|sprite| drawable.original == sprite && !drawable.held);
+    fn gather(
+        &mut self,
+        senses: &mut Senses,
+        id: DrawableId,
+        among: Among,
+    ) -> Option<(Cells, Cells)> {
+        let wanted = |drawable: &Drawable| {
+            among
+                .sprite()
+                .is_none_or(|sprite| drawable.original == sprite && !drawable.held)
+        };
         let own = self.cells_on_stage(id)?;
         self.rasterise_visible(|other, drawable| other != id && wanted(drawable));
         senses.trim();
@@ -222,7 +311,11 @@ impl Stage {
     #[inline(always)]
     pub(super) fn cells_on_stage(&mut self, id: DrawableId) -> Option<Cells> {
         self.rasterise_at_full_size(id);
-        Some(self.boxes.prepare(id, |id| self.drawables[id.index()].cells()).intersection(Cells::STAGE))
-            .filter(|cells| cells.has_area())
+        Some(
+            self.boxes
+                .prepare(id, |id| self.drawables[id.index()].cells())
+                .intersection(Cells::STAGE),
+        )
+        .filter(|cells| cells.has_area())
     }
 }

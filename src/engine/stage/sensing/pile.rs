@@ -24,7 +24,11 @@ enum Sheet<'a> {
 impl Stage {
     /// The drawables must be sorted front first.
     pub(super) fn pile(&self, ids: impl Iterator<Item = DrawableId>) -> Pile<'_> {
-        let mut pile = Pile { stage: self, sprites: Vec::new(), backdrop: None };
+        let mut pile = Pile {
+            stage: self,
+            sprites: Vec::new(),
+            backdrop: None,
+        };
         let mut room = limits::SHELF_BYTES;
         let mut counted = Vec::new();
         for id in ids {
@@ -38,8 +42,13 @@ impl Stage {
                     counted.push(skin);
                 }
             }
-            // Holding on to every texture could take any amount of memory, and all that one shows takes little.
-            let sheet = if fits { Sheet::Live(sampler) } else { Sheet::sampled(&sampler) };
+            // Holding on to every texture could take any amount of memory, and all that one shows
+            // takes little.
+            let sheet = if fits {
+                Sheet::Live(sampler)
+            } else {
+                Sheet::sampled(&sampler)
+            };
             if id == DrawableId::BACKDROP {
                 pile.backdrop = Some(sheet);
             } else {
@@ -53,18 +62,28 @@ impl Stage {
 impl Pile<'_> {
     /// The colour at a point of the stage, the pen's included.
     pub fn color(&self, point: [i32; 2]) -> Rgb {
-        self.beneath(self.sprites.iter().map(|(_, sprite)| sprite.color(point)), point)
+        self.beneath(
+            self.sprites.iter().map(|(_, sprite)| sprite.color(point)),
+            point,
+        )
     }
 
     /// Like [`Pile::color`], and quicker in a crowd: a sprite counts only inside its box.
     pub fn color_within_boxes(&self, point: [i32; 2]) -> Rgb {
-        let here = self.sprites.iter().filter(|(cells, _)| cells.contains(point));
+        let here = self
+            .sprites
+            .iter()
+            .filter(|(cells, _)| cells.contains(point));
         self.beneath(here.map(|(_, sprite)| sprite.color(point)), point)
     }
 
     fn beneath(&self, sprites: impl Iterator<Item = Pixel>, point: [i32; 2]) -> Rgb {
         let pen = self.stage.pen.iter().map(|pen| pen.color(point));
-        composite(sprites.chain(pen).chain(self.backdrop.iter().map(|backdrop| backdrop.color(point))))
+        composite(
+            sprites
+                .chain(pen)
+                .chain(self.backdrop.iter().map(|backdrop| backdrop.color(point))),
+        )
     }
 }
 
@@ -72,7 +91,9 @@ impl<'a> Sheet<'a> {
     fn sampled(sampler: &Sampler<'_>) -> Sheet<'a> {
         let mut pixels = Vec::with_capacity(Cells::STAGE.rows() * Cells::STAGE.columns());
         for y in Cells::STAGE.bottom()..=Cells::STAGE.top() {
-            pixels.extend((Cells::STAGE.left()..=Cells::STAGE.right()).map(|x| sampler.color([x, y])));
+            pixels.extend(
+                (Cells::STAGE.left()..=Cells::STAGE.right()).map(|x| sampler.color([x, y])),
+            );
         }
         Sheet::Sampled(pixels)
     }
@@ -82,8 +103,8 @@ impl<'a> Sheet<'a> {
         match self {
             Sheet::Live(sampler) => sampler.color([x, y]),
             Sheet::Sampled(pixels) if Cells::STAGE.contains([x, y]) => {
-                pixels
-                    [(y - Cells::STAGE.bottom()) as usize * Cells::STAGE.columns() + (x - Cells::STAGE.left()) as usize]
+                pixels[(y - Cells::STAGE.bottom()) as usize * Cells::STAGE.columns()
+                    + (x - Cells::STAGE.left()) as usize]
             }
             Sheet::Sampled(_) => [0; 4],
         }

@@ -19,9 +19,17 @@ impl Stage {
 
     /// The colour that `touching color` would find at a point.
     pub fn color_at(&self, point: [i32; 2]) -> Rgb {
-        let sprites =
-            self.layers().iter().rev().filter_map(|layer| if let Layer::Sprite(id) = layer { Some(*id) } else { None });
-        let ids: Vec<_> = sprites.filter(|id| self.drawable(*id).visible).chain([DrawableId::BACKDROP]).collect();
+        let sprites = self.layers().iter().rev().filter_map(|layer| {
+            if let Layer::Sprite(id) = layer {
+                Some(*id)
+            } else {
+                None
+            }
+        });
+        let ids: Vec<_> = sprites
+            .filter(|id| self.drawable(*id).visible)
+            .chain([DrawableId::BACKDROP])
+            .collect();
         self.pile(ids.into_iter()).color(point)
     }
 
@@ -34,13 +42,19 @@ impl Stage {
     /// The sprite that a click at a point reaches. A bubble keeps it from those behind.
     pub fn pick(&mut self, point: [i32; 2]) -> Option<DrawableId> {
         let reachable = |drawable: &Drawable| {
-            drawable.visible && drawable.effects.tint.ghost < 100.0 && drawable.bounds().contains(point.map(f64::from))
+            drawable.visible
+                && drawable.effects.tint.ghost < 100.0
+                && drawable.bounds().contains(point.map(f64::from))
         };
         self.rasterise_visible(|_, drawable| reachable(drawable));
         let front = self.layers().iter().rev().find(|layer| match layer {
             Layer::Sprite(id) => reachable(self.drawable(*id)) && self.sampler(*id).covers(point),
             Layer::Bubble(id) => self.bubble_covers(*id, point),
         });
-        if let Some(Layer::Sprite(id)) = front { Some(*id) } else { None }
+        if let Some(Layer::Sprite(id)) = front {
+            Some(*id)
+        } else {
+            None
+        }
     }
 }

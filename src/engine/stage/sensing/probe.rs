@@ -1,4 +1,5 @@
-//! Puts one question to a costume for a row of points at a time, wherever on the stage its sprite may be.
+//! Puts one question to a costume for a row of points at a time, wherever on the stage its sprite
+//! may be.
 //!
 //! The position enters Scratch's rounding, so a point within that error of a texel's
 //! border is marked doubtful, and the plain rule decides it at the real position.
@@ -21,7 +22,8 @@ pub enum Probe {
     Shows(Rgb),
 }
 
-/// 64 points of a row, the leftmost in the lowest bit. Where both bits are set, the point is doubtful.
+/// 64 points of a row, the leftmost in the lowest bit. Where both bits are set, the point is
+/// doubtful.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bits {
     pub yes: u64,
@@ -30,7 +32,10 @@ pub struct Bits {
 }
 
 impl Bits {
-    pub const DOUBTFUL: Bits = Bits { yes: u64::MAX, other: u64::MAX };
+    pub const DOUBTFUL: Bits = Bits {
+        yes: u64::MAX,
+        other: u64::MAX,
+    };
 
     #[inline(always)]
     pub fn sure(self) -> u64 {
@@ -75,7 +80,8 @@ impl Answer {
 #[derive(Clone, Copy, Default)]
 pub struct Row {
     pub bits: Bits,
-    /// The points where the answer may be yes. Doubt between clear and another colour is not among them.
+    /// The points where the answer may be yes. Doubt between clear and another colour is not among
+    /// them.
     pub possible: u64,
 }
 
@@ -86,7 +92,8 @@ pub struct Prober {
     lens: Lens,
     /// The last column and row.
     last: [i32; 2],
-    /// How far Scratch's rounding can move a point. This and the next are in texels, as [`fixed`] has them.
+    /// How far Scratch's rounding can move a point. This and the next are in texels, as [`fixed`]
+    /// has them.
     slack: [i64; 2],
     /// From one point of a row to the next.
     step: [i64; 2],
@@ -99,19 +106,38 @@ fn fixed(number: f64) -> i64 {
 }
 
 impl Prober {
-    /// For points up to `farthest` steps from the stage's middle, and `spill` sides of the costume from its corner.
-    /// None where the rounding leaves too many of them in doubt.
-    pub fn new(texture: &Texture, lens: Lens, probe: Probe, tint: Tint, [farthest, spill]: [f64; 2]) -> Option<Prober> {
+    /// For points up to `farthest` steps from the stage's middle, and `spill` sides of the costume
+    /// from its corner. None where the rounding leaves too many of them in doubt.
+    pub fn new(
+        texture: &Texture,
+        lens: Lens,
+        probe: Probe,
+        tint: Tint,
+        [farthest, spill]: [f64; 2],
+    ) -> Option<Prober> {
         let last = [texture.width(), texture.height()].map(|side| side as i32 - 1);
         let [across, down] = last.map(f64::from);
         let error = |terms: [f64; 3]| {
-            ((terms[0].abs() + terms[1].abs()) * farthest + 2.0 * spill) * f64::from(f32::EPSILON) * 0.75 + Lens::SNAP
+            ((terms[0].abs() + terms[1].abs()) * farthest + 2.0 * spill)
+                * f64::from(f32::EPSILON)
+                * 0.75
+                + Lens::SNAP
         };
         let slack = [error(lens.u) * across, error(lens.v) * down];
         let step = [fixed(-lens.u[0] * across), fixed(lens.v[0] * down)];
         let is_upright = step[1] == 0 && fixed(lens.u[1] * across) == 0;
-        let is_usable = slack.iter().all(|slack| *slack < 0.25) && lens.u[2].is_finite() && lens.v[2].is_finite();
-        is_usable.then(|| Prober { probe, tint, lens, last, slack: slack.map(|it| fixed(it) + 128), step, is_upright })
+        let is_usable = slack.iter().all(|slack| *slack < 0.25)
+            && lens.u[2].is_finite()
+            && lens.v[2].is_finite();
+        is_usable.then(|| Prober {
+            probe,
+            tint,
+            lens,
+            last,
+            slack: slack.map(|it| fixed(it) + 128),
+            step,
+            is_upright,
+        })
     }
 
     /// The units of work that one point's answer takes.
@@ -129,9 +155,16 @@ impl Prober {
         let mut before: Option<([i64; 2], Row)> = None;
         rows.map(move |y| {
             let [u, v] = self.lens.apply([left.into(), y.into()]);
-            let place = [fixed(u * f64::from(self.last[0])), fixed(v * f64::from(self.last[1]))];
+            let place = [
+                fixed(u * f64::from(self.last[0])),
+                fixed(v * f64::from(self.last[1])),
+            ];
             let row = match before {
-                Some((earlier, row)) if self.is_upright && self.are_alike(texture, [earlier, place], count) => row,
+                Some((earlier, row))
+                    if self.is_upright && self.are_alike(texture, [earlier, place], count) =>
+                {
+                    row
+                }
                 _ => self.row(texture, place, count),
             };
             before = Some((place, row));
@@ -139,41 +172,61 @@ impl Prober {
         })
     }
 
-    /// Whether all the texture's rows that two upright rows of points can fall in have the same texels there.
+    /// Whether all the texture's rows that two upright rows of points can fall in have the same
+    /// texels there.
     fn are_alike(&self, texture: &Texture, [first, second]: [[i64; 2]; 2], count: u32) -> bool {
         let span = |axis: usize, ends: [i64; 2]| {
-            let [low, high] = [ends[0].min(ends[1]) - self.slack[axis], ends[0].max(ends[1]) + self.slack[axis]];
+            let [low, high] = [
+                ends[0].min(ends[1]) - self.slack[axis],
+                ends[0].max(ends[1]) + self.slack[axis],
+            ];
             // One more, for `Reach::Four`.
             [low >> 32, (high >> 32) + 1]
         };
         let [top, bottom] = span(1, [first[1], second[1]]);
         let [left, right] = span(0, [first[0], first[0] + self.step[0] * i64::from(count)]);
-        let columns = [left, right + 1].map(|column| column.clamp(0, texture.width() as i64) as usize);
+        let columns =
+            [left, right + 1].map(|column| column.clamp(0, texture.width() as i64) as usize);
         let texels = |row: i64| &texture.row(row as usize)[columns[0]..columns[1]];
-        top >= 0 && bottom < self.last[1].into() && (top..bottom).all(|row| texels(row) == texels(row + 1))
+        top >= 0
+            && bottom < self.last[1].into()
+            && (top..bottom).all(|row| texels(row) == texels(row + 1))
     }
 
     fn row(&self, texture: &Texture, place: [i64; 2], count: u32) -> Row {
         let pixel = |[x, y]: [i32; 2]| self.tint.apply(texture.at(x, y));
         let yes = |holds| if holds { Answer::Yes } else { Answer::Clear };
-        // For colours, the last column and row are seen only from a point exactly on the costume's side.
+        // For colours, the last column and row are seen only from a point exactly on the costume's
+        // side.
         let inside = |[x, y]: [i32; 2]| x < self.last[0] && y < self.last[1];
         let covers = |texel, reach| yes(covers_texel(texture, texel, reach));
         match self.probe {
-            Probe::Covers(Reach::One) => self.scan(place, count, |_| true, |texel| covers(texel, Reach::One)),
-            Probe::Covers(Reach::Four) => self.scan(place, count, |_| true, |texel| covers(texel, Reach::Four)),
-            Probe::Has(color) => self.scan(place, count, inside, |texel| yes(is_own(pixel(texel), color))),
-            Probe::Shows(color) => self.scan(place, count, inside, |texel| Answer::shown(pixel(texel), color)),
+            Probe::Covers(Reach::One) => {
+                self.scan(place, count, |_| true, |texel| covers(texel, Reach::One))
+            }
+            Probe::Covers(Reach::Four) => {
+                self.scan(place, count, |_| true, |texel| covers(texel, Reach::Four))
+            }
+            Probe::Has(color) => self.scan(place, count, inside, |texel| {
+                yes(is_own(pixel(texel), color))
+            }),
+            Probe::Shows(color) => self.scan(place, count, inside, |texel| {
+                Answer::shown(pixel(texel), color)
+            }),
         }
     }
 
-    /// The points of a row that come within two texels of the texture. Much of the box around a turned costume does not.
+    /// The points of a row that come within two texels of the texture. Much of the box around a
+    /// turned costume does not.
     fn near_texture(&self, start: [i64; 2], count: u32) -> Range<u32> {
         let (mut first, mut end) = (0.0_f64, f64::from(count));
         for axis in (0..2).filter(|axis| self.step[*axis] != 0) {
             let sides = [-2, i64::from(self.last[axis]) + 3]
                 .map(|side| (side << 32).wrapping_sub(start[axis]) as f64 / self.step[axis] as f64);
-            (first, end) = (first.max(sides[0].min(sides[1])), end.min(sides[0].max(sides[1]) + 1.0));
+            (first, end) = (
+                first.max(sides[0].min(sides[1])),
+                end.min(sides[0].max(sides[1]) + 1.0),
+            );
         }
         first as u32..end as u32
     }
@@ -186,14 +239,26 @@ impl Prober {
         inside: impl Fn([i32; 2]) -> bool,
         answer: impl Fn([i32; 2]) -> Answer,
     ) -> Row {
-        let seen = |texel| if inside(texel) { answer(texel) } else { Answer::Clear };
+        let seen = |texel| {
+            if inside(texel) {
+                answer(texel)
+            } else {
+                Answer::Clear
+            }
+        };
         let (mut row, points) = (Row::default(), self.near_texture(start, count));
-        let mut least = [0, 1]
-            .map(|axis| start[axis].wrapping_add(self.step[axis].wrapping_mul(points.start.into()) - self.slack[axis]));
+        let mut least = [0, 1].map(|axis| {
+            start[axis]
+                .wrapping_add(self.step[axis].wrapping_mul(points.start.into()) - self.slack[axis])
+        });
         for at in points {
             let low = least.map(|along| (along >> 32) as i32);
-            let high = [0, 1].map(|axis| (least[axis].wrapping_add(2 * self.slack[axis]) >> 32) as i32);
-            least = [least[0].wrapping_add(self.step[0]), least[1].wrapping_add(self.step[1])];
+            let high =
+                [0, 1].map(|axis| (least[axis].wrapping_add(2 * self.slack[axis]) >> 32) as i32);
+            least = [
+                least[0].wrapping_add(self.step[0]),
+                least[1].wrapping_add(self.step[1]),
+            ];
             let mut found = seen(low);
             let mut may_be_yes = found.may_be_yes();
             if low[0] != high[0] || low[1] != high[1] {
@@ -201,7 +266,11 @@ impl Prober {
                 for texel in [[high[0], low[1]], [low[0], high[1]], high] {
                     for other in [seen(texel), answer(texel)] {
                         may_be_yes |= other.may_be_yes();
-                        found = if other == found { found } else { Answer::Doubtful };
+                        found = if other == found {
+                            found
+                        } else {
+                            Answer::Doubtful
+                        };
                     }
                 }
             }

@@ -30,8 +30,13 @@ impl Sampler<'_> {
     #[inline]
     fn locate(&self, [x, y]: [i32; 2]) -> [f64; 2] {
         let point = self.lens.apply_rounded([x.into(), y.into()]);
-        let distorts = !self.effects.distortion.is_none() && point.iter().all(|along| (0.0..1.0).contains(along));
-        if distorts { self.effects.distortion.apply(point, self.size) } else { point }
+        let distorts = !self.effects.distortion.is_none()
+            && point.iter().all(|along| (0.0..1.0).contains(along));
+        if distorts {
+            self.effects.distortion.apply(point, self.size)
+        } else {
+            point
+        }
     }
 
     #[inline]
@@ -46,7 +51,13 @@ impl Sampler<'_> {
 
     /// Its colour as it senses it itself, which is without its ghost effect.
     pub fn own_color(&self, point: [i32; 2]) -> Pixel {
-        self.tinted(point, &Tint { ghost: 0.0, ..self.effects.tint })
+        self.tinted(
+            point,
+            &Tint {
+                ghost: 0.0,
+                ..self.effects.tint
+            },
+        )
     }
 
     #[inline]
@@ -65,7 +76,10 @@ impl Sampler<'_> {
 /// so its last column is seen only from just outside it (Silhouette.js).
 #[inline]
 pub fn texel(texture: &Texture, [u, v]: [f64; 2]) -> [i32; 2] {
-    [floor(u * (texture.width() as f64 - 1.0)) as i32, floor(v * (texture.height() as f64 - 1.0)) as i32]
+    [
+        floor(u * (texture.width() as f64 - 1.0)) as i32,
+        floor(v * (texture.height() as f64 - 1.0)) as i32,
+    ]
 }
 
 #[inline]
@@ -77,7 +91,8 @@ pub fn covers(texture: &Texture, point: [f64; 2], reach: Reach) -> bool {
 pub fn covers_texel(texture: &Texture, [x, y]: [i32; 2], reach: Reach) -> bool {
     let inked = |x, y| texture.at(x, y)[3] > 0;
     let (right, below) = (x.saturating_add(1), y.saturating_add(1));
-    inked(x, y) || reach == Reach::Four && (inked(right, y) || inked(x, below) || inked(right, below))
+    inked(x, y)
+        || reach == Reach::Four && (inked(right, y) || inked(x, below) || inked(right, below))
 }
 
 /// The colour of pixels that lie over one another, front first, on white.

@@ -6,7 +6,12 @@ use crate::engine::stage::*;
 use crate::model::project::{Art, Asset, Costume, Figure, Format, Shape};
 use crate::model::value::Rgb;
 
-const COLORS: [Rgb; 4] = [Rgb([255, 0, 0]), Rgb([0, 0, 255]), Rgb::WHITE, Rgb([255, 127, 127])];
+const COLORS: [Rgb; 4] = [
+    Rgb([255, 0, 0]),
+    Rgb([0, 0, 255]),
+    Rgb::WHITE,
+    Rgb([255, 127, 127]),
+];
 
 fn skins() -> Skins {
     let rect = |middle, size, Rgb([red, green, blue]): Rgb, alpha| Shape {
@@ -14,8 +19,15 @@ fn skins() -> Skins {
         fill: [red, green, blue, alpha],
     };
     let svg = |body: &str| {
-        let asset = Asset::new(Format::Svg, format!(r#"<svg viewBox="3 4 21.5 13.25">{body}</svg>"#).into_bytes());
-        Art::File { asset, center: Some([9.3, 7.0]), resolution: 1 }
+        let asset = Asset::new(
+            Format::Svg,
+            format!(r#"<svg viewBox="3 4 21.5 13.25">{body}</svg>"#).into_bytes(),
+        );
+        Art::File {
+            asset,
+            center: Some([9.3, 7.0]),
+            resolution: 1,
+        }
     };
     let arts = [
         Art::Scene(vec![
@@ -30,7 +42,10 @@ fn skins() -> Skins {
         Art::Drawing(vec![rect([0.0; 2], [16.0, 16.0], COLORS[0], 128)]),
         Art::Drawing(vec![rect([0.0; 2], [0.5, 24.0], COLORS[1], 255)]),
         Art::Drawing(vec![Shape {
-            figure: Figure::Ellipse { middle: [3.0, 0.0], size: [17.0, 11.0] },
+            figure: Figure::Ellipse {
+                middle: [3.0, 0.0],
+                size: [17.0, 11.0],
+            },
             fill: [0, 0, 255, 255],
         }]),
         Art::Drawing(vec![
@@ -51,17 +66,39 @@ struct Sprite {
 }
 
 fn sprite() -> impl Strategy<Value = Sprite> {
-    let direction = prop_oneof![Just(90.0), Just(0.0), Just(-90.0), Just(45.0), -179.0..180.0];
+    let direction = prop_oneof![
+        Just(90.0),
+        Just(0.0),
+        Just(-90.0),
+        Just(45.0),
+        -179.0..180.0
+    ];
     let size = prop_oneof![3 => Just(100.0), 1 => Just(50.0), 1 => Just(200.0), 2 => 20.0..300.0];
-    let effect = proptest::option::weighted(0.2, (proptest::sample::select(&Effect::ALL[..]), -100.0..100.0));
-    (1..8_u32, direction, size, any::<[bool; 2]>(), [-22.0..22.0, -32.0..32.0], effect).prop_map(
-        |(skin, direction, size, [mirrored, has_hull], offset, effect)| Sprite {
-            stance: Stance { skin: SkinId(skin), direction, size, mirrored },
-            offset,
-            effect,
-            has_hull,
-        },
+    let effect = proptest::option::weighted(
+        0.2,
+        (proptest::sample::select(&Effect::ALL[..]), -100.0..100.0),
+    );
+    (
+        1..8_u32,
+        direction,
+        size,
+        any::<[bool; 2]>(),
+        [-22.0..22.0, -32.0..32.0],
+        effect,
     )
+        .prop_map(
+            |(skin, direction, size, [mirrored, has_hull], offset, effect)| Sprite {
+                stance: Stance {
+                    skin: SkinId(skin),
+                    direction,
+                    size,
+                    mirrored,
+                },
+                offset,
+                effect,
+                has_hull,
+            },
+        )
 }
 
 proptest! {
@@ -100,18 +137,28 @@ proptest! {
     }
 }
 
-/// Two boxes that just meet have only doubtful bits in common, and Scratch's rounding makes the answer vary with the place.
+/// Two boxes that just meet have only doubtful bits in common, and Scratch's rounding makes the
+/// answer vary with the place.
 #[test]
 fn a_grazing_touch_is_decided_at_the_real_position() {
     let (mut stage, mut senses) = (Stage::new(skins()), Senses::default());
-    let upright = |skin| Stance { skin: SkinId(skin), direction: 90.0, size: 100.0, mirrored: false };
+    let upright = |skin| Stance {
+        skin: SkinId(skin),
+        direction: 90.0,
+        size: 100.0,
+        mirrored: false,
+    };
     let [_, left, right] = [0, 1, 1].map(|skin| stage.add(upright(skin), [0.0; 2], true));
     let mut answers = [0; 2];
     for (x, gap) in (-230..210).flat_map(|x| [(x, 20), (x, 21)]) {
         stage.set_position(left, [x.into(), f64::from(x) / 2.0]);
         stage.set_position(right, [(x + gap).into(), f64::from(x) / 2.0 + 30.0]);
         let touches = stage.touches_sprite(&mut senses, left, right);
-        assert_eq!(touches, !stage.contact_with_sprite(left, right).is_empty(), "at x = {x}");
+        assert_eq!(
+            touches,
+            !stage.contact_with_sprite(left, right).is_empty(),
+            "at x = {x}"
+        );
         answers[usize::from(touches)] += 1;
     }
     assert!(answers[0] >= 440 && answers[1] > 0, "{answers:?}");
@@ -121,7 +168,12 @@ fn a_grazing_touch_is_decided_at_the_real_position() {
 #[test]
 fn a_remembered_partner_changes_no_answer() {
     let (mut stage, mut senses) = (Stage::new(skins()), Senses::default());
-    let turned = |direction| Stance { skin: SkinId(5), direction, size: 100.0, mirrored: false };
+    let turned = |direction| Stance {
+        skin: SkinId(5),
+        direction,
+        size: 100.0,
+        mirrored: false,
+    };
     let [_, asker, other] = [(); 3].map(|()| stage.add(turned(90.0), [0.0; 2], true));
     (0..70).for_each(|_| _ = stage.add(turned(90.0), [200.0, 0.0], true));
     let mut answers = [0; 2];
@@ -132,7 +184,11 @@ fn a_remembered_partner_changes_no_answer() {
         stage.set_visible(other, visible);
         stage.set_held(other, held);
         let touches = stage.touches_sprite(&mut senses, asker, other);
-        assert_eq!(touches, visible && !held && !stage.contact_with_sprite(asker, other).is_empty(), "at step {step}");
+        assert_eq!(
+            touches,
+            visible && !held && !stage.contact_with_sprite(asker, other).is_empty(),
+            "at step {step}"
+        );
         answers[usize::from(touches)] += 1;
     }
     assert!(answers.iter().all(|count| *count > 100), "{answers:?}");

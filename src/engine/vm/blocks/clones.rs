@@ -16,20 +16,43 @@ impl Machine {
             return;
         }
         let declared = &project.targets[parent.sprite.index()];
-        let [variables, lists] =
-            state.vacant[parent.sprite.index()].pop().unwrap_or([state.memory.len() as u32, state.lists.len() as u32]);
-        copy_stretch(&mut state.memory, parent.variables, variables, declared.variables.len());
-        state.lists[parent.lists as usize..][..declared.lists.len()].iter_mut().for_each(super::list::List::share);
-        let items: usize =
-            state.lists[parent.lists as usize..][..declared.lists.len()].iter().map(|list| list.items().len()).sum();
+        let [variables, lists] = state.vacant[parent.sprite.index()]
+            .pop()
+            .unwrap_or([state.memory.len() as u32, state.lists.len() as u32]);
+        copy_stretch(
+            &mut state.memory,
+            parent.variables,
+            variables,
+            declared.variables.len(),
+        );
+        state.lists[parent.lists as usize..][..declared.lists.len()]
+            .iter_mut()
+            .for_each(super::list::List::share);
+        let items: usize = state.lists[parent.lists as usize..][..declared.lists.len()]
+            .iter()
+            .map(|list| list.items().len())
+            .sum();
         // Its lists are copied only if it changes them.
-        state.effort.spend(state.hat_order.len() + declared.variables.len() + items / 16);
+        state
+            .effort
+            .spend(state.hat_order.len() + declared.variables.len() + items / 16);
         copy_stretch(&mut state.lists, parent.lists, lists, declared.lists.len());
 
-        // Scratch quirk: pen, sound effects and instrument come from the sprite itself, even where a clone is the parent.
+        // Scratch quirk: pen, sound effects and instrument come from the sprite itself, even where
+        // a clone is the parent.
         let sprite = &state.targets[original(parent.sprite).index()];
-        let scripts = parent.scripts.iter().map(|script| ScriptState { thread: None, ..*script }).collect();
-        let mix = Mix { volume: Mix::default().volume, ..sprite.mix };
+        let scripts = parent
+            .scripts
+            .iter()
+            .map(|script| ScriptState {
+                thread: None,
+                ..*script
+            })
+            .collect();
+        let mix = Mix {
+            volume: Mix::default().volume,
+            ..sprite.mix
+        };
         state.clones_made += 1;
         let clone = Target {
             serial: state.clones_made,
@@ -46,7 +69,11 @@ impl Machine {
             Some(deleted) => *deleted = clone,
             None => state.targets.push(clone),
         }
-        let behind = state.hat_order.iter().rposition(|other| *other == parent_id).unwrap_or(0);
+        let behind = state
+            .hat_order
+            .iter()
+            .rposition(|other| *other == parent_id)
+            .unwrap_or(0);
         self.insert_in_hat_order(id, behind as f64);
         self.start_hats(Trigger::Clone, Some(id), |_| {});
         self.looks_changed(id);
@@ -71,7 +98,8 @@ impl Machine {
         state.bubble_ends.retain(|(speaker, _)| *speaker != id);
         state.mouse.let_go_of(id);
         state.deleted.push(id);
-        // A frame can make and delete any number of clones, and only the running one is still in use.
+        // A frame can make and delete any number of clones, and only the running one is still in
+        // use.
         self.release_deleted_clones();
     }
 

@@ -7,13 +7,14 @@ use crate::engine::vm::target::original;
 use crate::engine::vm::thread::{Activity, Status, Timer, Until};
 use crate::model::value::Value;
 
-/// Scratch lets three requests go to a service at once, then one every four seconds (`attachStorage` in runtime.js).
-/// This is the time at which the allowance would be whole again.
+/// Scratch lets three requests go to a service at once, then one every four seconds
+/// (`attachStorage` in runtime.js). This is the time at which the allowance would be whole again.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ration(f64);
 
 impl Ration {
-    /// When a request that is made now goes out. One that would wait behind ten others fails at once.
+    /// When a request that is made now goes out. One that would wait behind ten others fails at
+    /// once.
     fn take(&mut self, now: f64) -> f64 {
         const EACH_MS: f64 = 4000.0;
         let start = now.max(self.0 - 2.0 * EACH_MS);
@@ -30,7 +31,8 @@ impl Machine {
         let id = self.state.turn.target;
         match *op {
             ControlOp::Wait(seconds) => {
-                self.state.fiber.activity = Activity::Timer(self.timer(1000.0 * self.number(seconds)));
+                self.state.fiber.activity =
+                    Activity::Timer(self.timer(1000.0 * self.number(seconds)));
                 self.state.pass.redraw = true;
             }
             ControlOp::Broadcast(message, then) => {
@@ -54,29 +56,59 @@ impl Machine {
             }
             ControlOp::ResetTimer => {
                 let state = &mut self.state;
-                state.pass.changed |= std::mem::replace(&mut state.timer_start, state.timer_now) != state.timer_now;
+                state.pass.changed |=
+                    std::mem::replace(&mut state.timer_start, state.timer_now) != state.timer_now;
             }
-            ControlOp::Draggable(draggable) => self.me_mut().draggable = draggable && !self.me().is_stage(),
+            ControlOp::Draggable(draggable) => {
+                self.me_mut().draggable = draggable && !self.me().is_stage()
+            }
             ControlOp::Park(milliseconds, most) => {
-                return Flow::Park(Until::Time(self.timeout(self.number(milliseconds).min(most.into()))));
+                return Flow::Park(Until::Time(
+                    self.timeout(self.number(milliseconds).min(most.into())),
+                ));
             }
             ControlOp::Beep(milliseconds) if self.number(milliseconds) <= 0.0 => {}
             ControlOp::Beep(milliseconds) => {
-                return Flow::Park(Until::Time(self.timeout(self.number(milliseconds).min(3000.0))));
+                return Flow::Park(Until::Time(
+                    self.timeout(self.number(milliseconds).min(3000.0)),
+                ));
             }
-            ControlOp::Speak => return Flow::Park(Until::Time(self.state.speech_ration.take(self.state.now) + 1.0)),
+            ControlOp::Speak => {
+                return Flow::Park(Until::Time(
+                    self.state.speech_ration.take(self.state.now) + 1.0,
+                ));
+            }
             ControlOp::Translate { words, kept } => {
-                // Scratch quirk: digits alone need no request, but still come back only in the next frame.
+                // Scratch quirk: digits alone need no request, but still come back only in the next
+                // frame.
                 let is_digits = self.read(words).is_digits();
-                let (state, kept) = (&mut self.state, &self.playable.program.temporaries[..kept as usize]);
-                state.fiber.arguments.extend(kept.iter().map(|register| state.memory[register.address(0)].clone()));
-                let sent = if is_digits { state.now } else { state.translation_ration.take(state.now) };
+                let (state, kept) = (
+                    &mut self.state,
+                    &self.playable.program.temporaries[..kept as usize],
+                );
+                state.fiber.arguments.extend(
+                    kept.iter()
+                        .map(|register| state.memory[register.address(0)].clone()),
+                );
+                let sent = if is_digits {
+                    state.now
+                } else {
+                    state.translation_ration.take(state.now)
+                };
                 return Flow::Park(Until::Fetched(sent + 1.0));
             }
             ControlOp::TakeBack { kept } => {
-                let (state, kept) = (&mut self.state, &self.playable.program.temporaries[..kept as usize]);
-                let values = state.fiber.arguments.drain(state.fiber.arguments.len() - kept.len()..);
-                kept.iter().zip(values).for_each(|(register, value)| state.memory[register.address(0)] = value);
+                let (state, kept) = (
+                    &mut self.state,
+                    &self.playable.program.temporaries[..kept as usize],
+                );
+                let values = state
+                    .fiber
+                    .arguments
+                    .drain(state.fiber.arguments.len() - kept.len()..);
+                kept.iter()
+                    .zip(values)
+                    .for_each(|(register, value)| state.memory[register.address(0)] = value);
             }
         }
         Flow::Next
@@ -84,45 +116,61 @@ impl Machine {
 
     pub(in crate::engine::vm) fn timer(&mut self, duration: f64) -> Timer {
         self.state.pass.changed = true;
-        Timer { start: self.state.now, duration, fresh: true }
+        Timer {
+            start: self.state.now,
+            duration,
+            fresh: true,
+        }
     }
 
     /// Takes a turn of a block that lasts. It comes back to `again` until it is over.
     pub(in crate::engine::vm) fn await_activity(&mut self, again: Pc, idle: bool) -> Flow {
         let state = &mut self.state;
-        let waiting = if idle { Flow::Idle(again) } else { Flow::Yield(again) };
-        let flow =
-            match &mut state.fiber.activity {
-                Activity::None => return Flow::Next,
-                Activity::Timer(timer) | Activity::Glide(timer, _) if timer.fresh => {
-                    timer.fresh = false;
-                    Flow::Yield(again)
-                }
-                Activity::Timer(timer) if state.now - timer.start < timer.duration => waiting,
-                Activity::Timer(_) => Flow::Next,
-                &mut Activity::Glide(timer, glide) => {
-                    state.chance.skip(glide.wasted_draws);
-                    state.pass.wasted_draws += glide.wasted_draws;
-                    let elapsed = state.now - timer.start;
-                    if elapsed < timer.duration {
-                        self.go_to([0, 1].map(|axis| {
-                            glide.from[axis] + elapsed / timer.duration * (glide.to[axis] - glide.from[axis])
-                        }));
-                        if glide.wasted_draws == 0 { waiting } else { Flow::Yield(again) }
+        let waiting = if idle {
+            Flow::Idle(again)
+        } else {
+            Flow::Yield(again)
+        };
+        let flow = match &mut state.fiber.activity {
+            Activity::None => return Flow::Next,
+            Activity::Timer(timer) | Activity::Glide(timer, _) if timer.fresh => {
+                timer.fresh = false;
+                Flow::Yield(again)
+            }
+            Activity::Timer(timer) if state.now - timer.start < timer.duration => waiting,
+            Activity::Timer(_) => Flow::Next,
+            &mut Activity::Glide(timer, glide) => {
+                state.chance.skip(glide.wasted_draws);
+                state.pass.wasted_draws += glide.wasted_draws;
+                let elapsed = state.now - timer.start;
+                if elapsed < timer.duration {
+                    self.go_to([0, 1].map(|axis| {
+                        glide.from[axis]
+                            + elapsed / timer.duration * (glide.to[axis] - glide.from[axis])
+                    }));
+                    if glide.wasted_draws == 0 {
+                        waiting
                     } else {
-                        self.go_to(glide.to);
-                        Flow::Next
+                        Flow::Yield(again)
                     }
+                } else {
+                    self.go_to(glide.to);
+                    Flow::Next
                 }
-                Activity::Scripts(started) => {
-                    let listed = || started.iter().filter_map(|thread| state.threads.get(*thread));
-                    match listed().next() {
-                        None => Flow::Next,
-                        Some(_) if listed().any(|thread| thread.status == Status::Running) => waiting,
-                        Some(_) => Flow::Rest(again),
-                    }
+            }
+            Activity::Scripts(started) => {
+                let listed = || {
+                    started
+                        .iter()
+                        .filter_map(|thread| state.threads.get(*thread))
+                };
+                match listed().next() {
+                    None => Flow::Next,
+                    Some(_) if listed().any(|thread| thread.status == Status::Running) => waiting,
+                    Some(_) => Flow::Rest(again),
                 }
-            };
+            }
+        };
         if flow == Flow::Next {
             self.state.fiber.activity = Activity::None;
             self.state.pass.changed = true;

@@ -7,7 +7,8 @@ use crate::engine::vm::{Fault, Machine};
 use crate::model::project::BubbleKind;
 use crate::model::value::Value;
 
-/// Starts one script. Where it is running already, `restarts` says whether it starts afresh or is left be.
+/// Starts one script. Where it is running already, `restarts` says whether it starts afresh or is
+/// left be.
 #[inline]
 fn start(
     threads: &mut Threads,
@@ -16,7 +17,8 @@ fn start(
     restarts: bool,
 ) -> Option<ThreadId> {
     let last = &mut target.scripts[entry.script as usize].thread;
-    // Scratch quirk: a thread that is over keeps its place until the list is swept, and restarts there.
+    // Scratch quirk: a thread that is over keeps its place until the list is swept, and restarts
+    // there.
     let listed = last.and_then(|thread| threads.get(thread));
     if !restarts && listed.is_some_and(|thread| !thread.status.is_over()) {
         return None;
@@ -26,7 +28,8 @@ fn start(
 }
 
 impl Machine {
-    /// Starts the scripts of a trigger: the front sprite's first and the stage's last, or only one target's.
+    /// Starts the scripts of a trigger: the front sprite's first and the stage's last, or only one
+    /// target's.
     #[inline]
     pub(in crate::engine::vm) fn start_hats(
         &mut self,
@@ -34,15 +37,21 @@ impl Machine {
         only: Option<TargetId>,
         mut started: impl FnMut(ThreadId),
     ) {
-        let Some(receivers) = self.playable.program.receivers.get(&trigger) else { return };
+        let Some(receivers) = self.playable.program.receivers.get(&trigger) else {
+            return;
+        };
         let state = &mut self.state;
-        let targets = only.as_ref().map_or(&state.hat_order[..], std::slice::from_ref);
+        let targets = only
+            .as_ref()
+            .map_or(&state.hat_order[..], std::slice::from_ref);
         state.pass.changed = true;
         state.effort.spend(targets.len());
         for &id in targets.iter().rev() {
             let target = &mut state.targets[id.index()];
             for entry in receivers.of(target.sprite) {
-                if let Some(thread) = start(&mut state.threads, (id, target), entry, trigger.restarts()) {
+                if let Some(thread) =
+                    start(&mut state.threads, (id, target), entry, trigger.restarts())
+                {
                     started(thread);
                 }
             }
@@ -51,13 +60,16 @@ impl Machine {
 
     pub(super) fn start_and(&mut self, trigger: Trigger, then: Then) {
         let mut threads = Vec::new();
-        self.start_hats(trigger, None, |thread| threads.extend((then == Then::Wait).then_some(thread)));
+        self.start_hats(trigger, None, |thread| {
+            threads.extend((then == Then::Wait).then_some(thread))
+        });
         if !threads.is_empty() {
             self.state.fiber.activity = Activity::Scripts(threads);
         }
     }
 
-    /// Starts the scripts whose conditions have just come to hold. One that is running is not tested.
+    /// Starts the scripts whose conditions have just come to hold. One that is running is not
+    /// tested.
     pub(in crate::engine::vm) fn start_edge_hats(&mut self) -> Result<(), Fault> {
         let program = std::sync::Arc::clone(&self.playable.program);
         for receivers in &program.edge_hats {
@@ -91,11 +103,16 @@ impl Machine {
         self.stop_all();
         let state = &mut self.state;
         (state.answer, state.timer_start) = (Value::EMPTY, state.timer_now);
-        state.targets.iter_mut().flat_map(|target| &mut target.scripts).for_each(|script| script.held = false);
+        state
+            .targets
+            .iter_mut()
+            .flat_map(|target| &mut target.scripts)
+            .for_each(|script| script.held = false);
         self.start_hats(Trigger::Flag, None, |_| {});
     }
 
-    /// Scratch quirk: the sprites' other scripts still get their turns in this pass (`stopAll` in runtime.js).
+    /// Scratch quirk: the sprites' other scripts still get their turns in this pass (`stopAll` in
+    /// runtime.js).
     pub(in crate::engine::vm) fn stop_all(&mut self) {
         self.state.questions.clear();
         self.state.plays.clear();
@@ -120,10 +137,14 @@ impl Machine {
     pub(super) fn stop_scripts_of(&mut self, id: TargetId, spared: Option<ThreadId>) {
         self.drop_questions_of(id);
         let state = &mut self.state;
-        state.plays.retain(|play| play.target != id || !play.awaited);
+        state
+            .plays
+            .retain(|play| play.target != id || !play.awaited);
         for script in &state.targets[id.index()].scripts {
-            if let Some(thread) =
-                script.thread.filter(|thread| Some(*thread) != spared).and_then(|thread| state.threads.get_mut(thread))
+            if let Some(thread) = script
+                .thread
+                .filter(|thread| Some(*thread) != spared)
+                .and_then(|thread| state.threads.get_mut(thread))
             {
                 thread.status = Status::Killed;
                 state.turn.killed |= state.turn.thread == Some(thread.id);

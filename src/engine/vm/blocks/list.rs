@@ -58,9 +58,13 @@ impl List {
         }
     }
 
-    /// Scratch quirk: items are joined without spaces if each is text of one letter; a computed digit is not.
+    /// Scratch quirk: items are joined without spaces if each is text of one letter; a computed
+    /// digit is not.
     pub fn text(&self) -> Value {
-        let spaced = !self.items().iter().all(|item| item.is_text() && item.length() == 1);
+        let spaced = !self
+            .items()
+            .iter()
+            .all(|item| item.is_text() && item.length() == 1);
         let mut units = Vec::new();
         for (at, item) in self.items().iter().enumerate() {
             units.extend((spaced && at > 0).then_some(u16::from(b' ')));
@@ -101,7 +105,11 @@ impl Position {
             _ => value.to_number(),
         };
         let at = (number as i64).wrapping_sub(1) as usize;
-        if at < places { Position::At(at) } else { Position::Nowhere }
+        if at < places {
+            Position::At(at)
+        } else {
+            Position::Nowhere
+        }
     }
 }
 
@@ -136,18 +144,36 @@ impl State {
 
     /// The place that a value names in a list, which has `extra` more places than items.
     #[inline(always)]
-    pub(in crate::engine::vm) fn position(&mut self, list: ListReg, position: Reg, extra: usize) -> Position {
+    pub(in crate::engine::vm) fn position(
+        &mut self,
+        list: ListReg,
+        position: Reg,
+        extra: usize,
+    ) -> Position {
         let places = self.list(list).items().len() + extra;
-        Position::of(&self.memory[self.turn.variables.address(position)], places, || {
-            self.pass.changed = true;
-            self.chance.draw()
-        })
+        Position::of(
+            &self.memory[self.turn.variables.address(position)],
+            places,
+            || {
+                self.pass.changed = true;
+                self.chance.draw()
+            },
+        )
     }
 
     #[inline(never)]
-    pub(in crate::engine::vm) fn list_op(&mut self, list: ListReg, op: ListOp) -> Result<(), FaultKind> {
+    pub(in crate::engine::vm) fn list_op(
+        &mut self,
+        list: ListReg,
+        op: ListOp,
+    ) -> Result<(), FaultKind> {
         self.effort.spend(
-            self.list(list).items().len() / if matches!(op, ListOp::Delete(_) | ListOp::Insert(..)) { 256 } else { 2 },
+            self.list(list).items().len()
+                / if matches!(op, ListOp::Delete(_) | ListOp::Insert(..)) {
+                    256
+                } else {
+                    2
+                },
         );
         match op {
             ListOp::Clear => self.items_mut(list).clear(),
@@ -163,10 +189,16 @@ impl State {
                 }
             }
             ListOp::Text(result) => {
-                let length = self.list(list).items().iter().map(|item| item.length() + 1).sum();
+                let length = self
+                    .list(list)
+                    .items()
+                    .iter()
+                    .map(|item| item.length() + 1)
+                    .sum();
                 check_length(length)?;
                 // Each number is spelt twice, once to measure it.
-                self.effort.spend(length / 8 + self.list(list).items().len() * 8);
+                self.effort
+                    .spend(length / 8 + self.list(list).items().len() * 8);
                 self.write(result, self.list(list).text());
             }
             ListOp::Find(result, item) => {
@@ -183,7 +215,9 @@ impl State {
 
     fn find(&mut self, list: ListReg, item: Reg) -> Option<usize> {
         let mut work = 0;
-        let found = self.read(item).position_in(self.list(list).items(), &mut work);
+        let found = self
+            .read(item)
+            .position_in(self.list(list).items(), &mut work);
         self.effort.spend(work);
         found
     }

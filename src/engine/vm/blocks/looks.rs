@@ -26,7 +26,8 @@ impl Machine {
                 self.start_and(Trigger::Backdrop(self.state.targets[0].costume), then);
             }
             LooksOp::Effect(effect, amount) => {
-                let amount = self.amount(amount, self.state.stage.drawable(id).effects().get(effect));
+                let amount =
+                    self.amount(amount, self.state.stage.drawable(id).effects().get(effect));
                 self.state.stage.set_effect(id, effect, amount);
                 self.looks_changed(id);
             }
@@ -53,7 +54,8 @@ impl Machine {
         Flow::Next
     }
 
-    /// When a browser's timer of this many milliseconds goes off: it drops fractions, and wraps at 2^31.
+    /// When a browser's timer of this many milliseconds goes off: it drops fractions, and wraps at
+    /// 2^31.
     pub(super) fn timeout(&self, milliseconds: f64) -> f64 {
         self.state.now + f64::from(number::to_int32(milliseconds).max(0))
     }
@@ -61,7 +63,9 @@ impl Machine {
     pub(in crate::engine::vm) fn say(&mut self, id: TargetId, kind: BubbleKind, value: &Value) {
         const MOST_UNITS: usize = 330;
         let text = match *value {
-            Value::Number(number) if number.abs() >= 0.01 && number.fract() != 0.0 && number.is_finite() => {
+            Value::Number(number)
+                if number.abs() >= 0.01 && number.fract() != 0.0 && number.is_finite() =>
+            {
                 Value::from(ryu_js::Buffer::new().format_to_fixed(number, 2))
             }
             _ => {
@@ -72,25 +76,38 @@ impl Machine {
         if !text.units().is_empty() {
             // The text is spelt, and measured for its bubble.
             self.state.effort.spend(24 + 2 * text.length());
-            self.outputs.push(Output::Speech(self.state.targets[id.index()].sprite, text.clone()));
+            self.outputs.push(Output::Speech(
+                self.state.targets[id.index()].sprite,
+                text.clone(),
+            ));
         }
         let state = &mut self.state;
-        let silent = text.units().is_empty() && state.stage.drawable(id).bubble().text.units().is_empty();
+        let silent =
+            text.units().is_empty() && state.stage.drawable(id).bubble().text.units().is_empty();
         state.bubble_ends.retain(|(speaker, _)| *speaker != id);
         state.pass.changed |= !silent;
         state.pass.redraw |= state.stage.set_bubble(id, kind, text);
     }
 
     pub(in crate::engine::vm) fn end_due_bubbles(&mut self) {
-        while let Some(&(id, _)) = self.state.bubble_ends.iter().find(|(_, end)| *end <= self.state.now) {
+        while let Some(&(id, _)) = self
+            .state
+            .bubble_ends
+            .iter()
+            .find(|(_, end)| *end <= self.state.now)
+        {
             self.say(id, BubbleKind::Say, &Value::EMPTY);
         }
     }
 
     fn wear(&mut self, id: TargetId, choice: CostumeChoice) {
         let target = &self.state.targets[id.index()];
-        let (worn, count) =
-            (target.costume, self.program().project.targets[target.sprite.index()].costumes.len() as u32);
+        let (worn, count) = (
+            target.costume,
+            self.program().project.targets[target.sprite.index()]
+                .costumes
+                .len() as u32,
+        );
         self.state.targets[id.index()].costume = match choice {
             CostumeChoice::Index(index) => index,
             CostumeChoice::Next => (worn + 1) % count,
@@ -123,7 +140,8 @@ impl Machine {
         self.state.pass.changed = true;
     }
 
-    /// Scratch quirk: a place between 0 and 1 puts a sprite behind the stage here (`moveExecutable` in runtime.js).
+    /// Scratch quirk: a place between 0 and 1 puts a sprite behind the stage here (`moveExecutable`
+    /// in runtime.js).
     pub(super) fn insert_in_hat_order(&mut self, id: TargetId, place: f64) {
         let order = &mut self.state.hat_order;
         let place = if place <= 0.0 {

@@ -32,8 +32,14 @@ impl Machine {
             MotionOp::PointTowards(who) => return self.point_towards(self.chosen(who)),
             MotionOp::Glide(seconds, who) => {
                 let who = self.chosen(who);
-                let Some(place) = self.destination(who) else { return };
-                return self.start_glide(self.number(seconds), place, if who == Who::Random { 2 } else { 0 });
+                let Some(place) = self.destination(who) else {
+                    return;
+                };
+                return self.start_glide(
+                    self.number(seconds),
+                    place,
+                    if who == Who::Random { 2 } else { 0 },
+                );
             }
             MotionOp::GlideToXy(seconds, x, y) => {
                 return self.start_glide(self.number(seconds), [self.number(x), self.number(y)], 0);
@@ -118,7 +124,9 @@ impl Machine {
     }
 
     pub(super) fn update_stance(&mut self, id: TargetId) {
-        self.state.stage.set_stance(id, self.state.targets[id.index()].stance());
+        self.state
+            .stage
+            .set_stance(id, self.state.targets[id.index()].stance());
         self.looks_changed(id);
     }
 
@@ -127,7 +135,11 @@ impl Machine {
         if seconds <= 0.0 {
             return self.go_to(to);
         }
-        let glide = Glide { from: self.me().position, to, wasted_draws };
+        let glide = Glide {
+            from: self.me().position,
+            to,
+            wasted_draws,
+        };
         self.state.fiber.activity = Activity::Glide(self.timer(seconds * 1000.0), glide);
     }
 

@@ -26,25 +26,49 @@ pub enum Voice {
 impl Machine {
     pub(in crate::engine::vm) fn music(&mut self, op: &MusicOp) -> Flow {
         let item = |machine: &Machine, number: Reg, menu: Menu| {
-            wrap(round(machine.number(number)) - 1.0, 0.0, menu.items().len() as f64 - 1.0) as u8
+            wrap(
+                round(machine.number(number)) - 1.0,
+                0.0,
+                menu.items().len() as f64 - 1.0,
+            ) as u8
         };
         self.state.pass.changed = true;
         match *op {
-            MusicOp::Drum(drum, beats) => self.keep_time(Some(Voice::Drum(item(self, drum, Menu::Drum))), beats),
+            MusicOp::Drum(drum, beats) => {
+                self.keep_time(Some(Voice::Drum(item(self, drum, Menu::Drum))), beats)
+            }
             MusicOp::Rest(beats) => self.keep_time(None, beats),
             // Unlike a drum or a rest, a note of no beats does not even give way.
             MusicOp::Note(_, beats) if self.number(beats) <= 0.0 => {}
-            MusicOp::Note(note, beats) => self
-                .keep_time(Some(Voice::Instrument(self.me().instrument, self.number(note).clamp(0.0, 130.0))), beats),
-            MusicOp::Instrument(instrument) => self.me_mut().instrument = item(self, instrument, Menu::Instrument),
-            MusicOp::Tempo(amount) => self.state.tempo = self.amount(amount, self.state.tempo).clamp(20.0, 500.0),
+            MusicOp::Note(note, beats) => self.keep_time(
+                Some(Voice::Instrument(
+                    self.me().instrument,
+                    self.number(note).clamp(0.0, 130.0),
+                )),
+                beats,
+            ),
+            MusicOp::Instrument(instrument) => {
+                self.me_mut().instrument = item(self, instrument, Menu::Instrument)
+            }
+            MusicOp::Tempo(amount) => {
+                self.state.tempo = self.amount(amount, self.state.tempo).clamp(20.0, 500.0)
+            }
         }
         Flow::Next
     }
 
     fn keep_time(&mut self, voice: Option<Voice>, beats: Reg) {
-        let (seconds, volume) = (60.0 / self.state.tempo * self.number(beats).clamp(0.0, 100.0), self.me().mix.volume);
-        self.outputs.extend(voice.map(|voice| Output::Note(Note { voice, seconds, volume })));
+        let (seconds, volume) = (
+            60.0 / self.state.tempo * self.number(beats).clamp(0.0, 100.0),
+            self.me().mix.volume,
+        );
+        self.outputs.extend(voice.map(|voice| {
+            Output::Note(Note {
+                voice,
+                seconds,
+                volume,
+            })
+        }));
         self.state.fiber.activity = Activity::Timer(self.timer(seconds * 1000.0));
     }
 }

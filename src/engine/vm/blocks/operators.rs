@@ -25,8 +25,12 @@ pub fn math(function: Function, number: f64) -> f64 {
         Function::Ceiling => -floor(-number),
         Function::Round => round(number),
         Function::Sqrt => number.sqrt(),
-        Function::Sin => quick_sine(number, 0).unwrap_or_else(|| to_ten_places(maths::sin(radians(number)))),
-        Function::Cos => quick_sine(number, 1).unwrap_or_else(|| to_ten_places(maths::cos(radians(number)))),
+        Function::Sin => {
+            quick_sine(number, 0).unwrap_or_else(|| to_ten_places(maths::sin(radians(number))))
+        }
+        Function::Cos => {
+            quick_sine(number, 1).unwrap_or_else(|| to_ten_places(maths::cos(radians(number))))
+        }
         Function::Tan => match number % 360.0 {
             90.0 | -270.0 => f64::INFINITY,
             270.0 | -90.0 => f64::NEG_INFINITY,
@@ -42,8 +46,8 @@ pub fn math(function: Function, number: f64) -> f64 {
     }
 }
 
-/// The sine of an angle that is so many quarter turns further, to ten places. Those need only the first terms of its
-/// series. None where the last place, or the sign of a zero, hangs on the rest.
+/// The sine of an angle that is so many quarter turns further, to ten places. Those need only the
+/// first terms of its series. None where the last place, or the sign of a zero, hangs on the rest.
 #[inline(never)]
 fn quick_sine(degrees: f64, quarters: i32) -> Option<f64> {
     // The inverse factorials: the odd ones for the sine, and the even ones for the cosine.
@@ -57,15 +61,21 @@ fn quick_sine(degrees: f64, quarters: i32) -> Option<f64> {
         terms
     };
     let turned = degrees * (1.0 / 90.0);
-    let (angle, quarter) =
-        ((degrees - nearest(turned) * 90.0) * (PI / 180.0), nearest_int(turned).wrapping_add(quarters));
+    let (angle, quarter) = (
+        (degrees - nearest(turned) * 90.0) * (PI / 180.0),
+        nearest_int(turned).wrapping_add(quarters),
+    );
     let (terms, square) = (&TERMS[quarter as usize % 2], angle * angle);
     // In pairs, so that the products need not wait for one another.
-    let (pair, fourth) = (|at: usize| terms[at] + terms[at + 1] * square, square * square);
+    let (pair, fourth) = (
+        |at: usize| terms[at] + terms[at + 1] * square,
+        square * square,
+    );
     let series = pair(0) + pair(2) * fourth + (pair(4) + pair(6) * fourth) * (fourth * fourth);
     let scaled = series * [angle, 1.0, -angle, -1.0][quarter as usize % 4];
     let whole = nearest(scaled);
-    (degrees.abs() < 20_000.0 && whole != 0.0 && (scaled - whole).abs() < 0.498).then(|| whole / 1e10)
+    (degrees.abs() < 20_000.0 && whole != 0.0 && (scaled - whole).abs() < 0.498)
+        .then(|| whole / 1e10)
 }
 
 #[cfg(test)]
@@ -75,11 +85,17 @@ mod tests {
     #[test]
     fn quick_sines_have_the_bits_of_the_plain_ones() {
         let wholes = (-1000..1000).map(f64::from);
-        for angle in
-            wholes.chain((-500_000..500_000).map(|step| f64::from(step) * 0.043_217)).chain([-0.0, 1e-9, 1e300])
+        for angle in wholes
+            .chain((-500_000..500_000).map(|step| f64::from(step) * 0.043_217))
+            .chain([-0.0, 1e-9, 1e300])
         {
-            let plain = [maths::sin(radians(angle)), maths::cos(radians(angle))].map(|it| to_ten_places(it).to_bits());
-            assert_eq!([Function::Sin, Function::Cos].map(|it| math(it, angle).to_bits()), plain, "{angle}");
+            let plain = [maths::sin(radians(angle)), maths::cos(radians(angle))]
+                .map(|it| to_ten_places(it).to_bits());
+            assert_eq!(
+                [Function::Sin, Function::Cos].map(|it| math(it, angle).to_bits()),
+                plain,
+                "{angle}"
+            );
         }
     }
 }

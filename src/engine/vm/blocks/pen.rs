@@ -22,27 +22,54 @@ pub struct Pen {
 
 impl Default for Pen {
     fn default() -> Self {
-        let nib = Nib { color: Rgb([0, 0, 255]), opacity: 1.0, size: 1.0 };
-        Pen { down: false, hue: 66.66, saturation: 100.0, brightness: 100.0, transparency: 0.0, shade: 50.0, nib }
+        let nib = Nib {
+            color: Rgb([0, 0, 255]),
+            opacity: 1.0,
+            size: 1.0,
+        };
+        Pen {
+            down: false,
+            hue: 66.66,
+            saturation: 100.0,
+            brightness: 100.0,
+            transparency: 0.0,
+            shade: 50.0,
+            nib,
+        }
     }
 }
 
 impl Pen {
     fn take_color(&mut self, levels: [f64; 3]) {
         let hsv = Hsv::from_channels(levels.map(|level| level / 255.0));
-        (self.hue, self.saturation, self.brightness) =
-            (hsv.hue / 360.0 * 100.0, hsv.saturation * 100.0, hsv.value * 100.0);
+        (self.hue, self.saturation, self.brightness) = (
+            hsv.hue / 360.0 * 100.0,
+            hsv.saturation * 100.0,
+            hsv.value * 100.0,
+        );
     }
 
-    /// Scratch quirk: the levels are rounded down, so a colour can come out one less than it went in.
+    /// Scratch quirk: the levels are rounded down, so a colour can come out one less than it went
+    /// in.
     fn levels(hue: f64, saturation: f64, value: f64) -> [f64; 3] {
-        Hsv { hue: hue * 360.0 / 100.0, saturation, value }.channels().map(|level| floor(level * 255.0))
+        Hsv {
+            hue: hue * 360.0 / 100.0,
+            saturation,
+            value,
+        }
+        .channels()
+        .map(|level| floor(level * 255.0))
     }
 
     /// Scratch 2's colour is a full hue, mixed with black below shade 50 and with white above.
     fn apply_shade(&mut self) {
-        let shade = if self.shade > 100.0 { 200.0 - self.shade } else { self.shade };
-        let mixed = |level: f64| match (shade < 50.0, (10.0 + shade) / 60.0, (shade - 50.0) / 60.0) {
+        let shade = if self.shade > 100.0 {
+            200.0 - self.shade
+        } else {
+            self.shade
+        };
+        let mixed = |level: f64| match (shade < 50.0, (10.0 + shade) / 60.0, (shade - 50.0) / 60.0)
+        {
             (true, part, _) => part * level,
             (false, _, part) => (1.0 - part) * level + part * 255.0,
         };
@@ -51,7 +78,10 @@ impl Pen {
 
     fn update_nib(&mut self) {
         self.nib.color =
-            Rgb(Pen::levels(self.hue, self.saturation / 100.0, self.brightness / 100.0).map(|level| level as u8));
+            Rgb(
+                Pen::levels(self.hue, self.saturation / 100.0, self.brightness / 100.0)
+                    .map(|level| level as u8),
+            );
         self.nib.opacity = 1.0 - self.transparency / 100.0;
     }
 }
@@ -68,11 +98,16 @@ impl Machine {
                 self.draw_line(self.me().position, self.me().position);
             }
             PenOp::Up => pen.down = false,
-            PenOp::Size(amount) => pen.nib.size = self.amount(amount, pen.nib.size).clamp(1.0, 1200.0),
+            PenOp::Size(amount) => {
+                pen.nib.size = self.amount(amount, pen.nib.size).clamp(1.0, 1200.0)
+            }
             PenOp::Color(color) => {
                 let ColorChoice(Rgb(levels), alpha) = self.chosen(color);
                 pen.take_color(levels.map(f64::from));
-                (pen.transparency, pen.shade) = (100.0 * (1.0 - f64::from(alpha) / 255.0), pen.brightness / 2.0);
+                (pen.transparency, pen.shade) = (
+                    100.0 * (1.0 - f64::from(alpha) / 255.0),
+                    pen.brightness / 2.0,
+                );
             }
             PenOp::Part(part, amount) => match self.chosen(part) {
                 Some(PenPart::Hue) => pen.hue = wrap(self.amount(amount, pen.hue), 0.0, 100.0),
@@ -93,7 +128,10 @@ impl Machine {
                 pen.apply_shade();
             }
         }
-        if matches!(op, PenOp::Color(_) | PenOp::Part(..) | PenOp::Shade(_) | PenOp::Hue(_)) {
+        if matches!(
+            op,
+            PenOp::Color(_) | PenOp::Part(..) | PenOp::Shade(_) | PenOp::Hue(_)
+        ) {
             pen.update_nib();
         }
         self.state.pass.changed |= pen != self.me().pen;

@@ -13,15 +13,26 @@ const DAY_MS: f64 = 86_400_000.0;
 const FIRST_DAY_SINCE_2000: f64 = 9132.0;
 
 impl Machine {
-    /// The commonest senses are told apart here, where each result's type is known and no other's cost is paid.
+    /// The commonest senses are told apart here, where each result's type is known and no other's
+    /// cost is paid.
     #[inline(always)]
     pub(in crate::engine::vm) fn sense(&mut self, result: Reg, sense: &Sense, program: &Program) {
         let holds = match *sense {
-            Sense::X => return self.state.write(result, tidied(self.me().position[0]).into()),
-            Sense::Y => return self.state.write(result, tidied(self.me().position[1]).into()),
+            Sense::X => {
+                return self
+                    .state
+                    .write(result, tidied(self.me().position[0]).into());
+            }
+            Sense::Y => {
+                return self
+                    .state
+                    .write(result, tidied(self.me().position[1]).into());
+            }
             Sense::Touching(who) => self.touches(self.chosen(who)),
             Sense::TouchingColor(sought) => self.touches_color(self.chosen(sought).0, None),
-            Sense::ColorTouching(own, sought) => self.touches_color(self.chosen(sought).0, Some(self.chosen(own).0)),
+            Sense::ColorTouching(own, sought) => {
+                self.touches_color(self.chosen(sought).0, Some(self.chosen(own).0))
+            }
             Sense::Key(key) => self.state.keyboard.is_down(self.chosen(key)),
             Sense::Reading(ref reading) => {
                 let value = self.reading(reading, program);
@@ -33,7 +44,9 @@ impl Machine {
 
     #[inline(always)]
     fn touches_color(&mut self, sought: Rgb, own: Option<Rgb>) -> bool {
-        self.state.stage.touches_color(&mut self.senses, self.state.turn.target, sought, own)
+        self.state
+            .stage
+            .touches_color(&mut self.senses, self.state.turn.target, sought, own)
     }
 
     #[inline(never)]
@@ -50,28 +63,41 @@ impl Machine {
                 };
                 match program.properties[property.0 as usize][target.sprite.index()] {
                     Readout::Property(property) => self.property(target, property),
-                    Readout::Variable(index) => self.state.memory[(target.variables + index) as usize].clone(),
+                    Readout::Variable(index) => {
+                        self.state.memory[(target.variables + index) as usize].clone()
+                    }
                     Readout::Zero => Value::ZERO,
                 }
             }
             Reading::Distance(who) => {
-                let ([x, y], place) =
-                    (self.me().position, self.place_of(self.chosen(who)).filter(|_| !self.me().is_stage()));
-                place.map_or(10_000.0, |[to_x, to_y]| ((x - to_x) * (x - to_x) + (y - to_y) * (y - to_y)).sqrt()).into()
+                let ([x, y], place) = (
+                    self.me().position,
+                    self.place_of(self.chosen(who))
+                        .filter(|_| !self.me().is_stage()),
+                );
+                place
+                    .map_or(10_000.0, |[to_x, to_y]| {
+                        ((x - to_x) * (x - to_x) + (y - to_y) * (y - to_y)).sqrt()
+                    })
+                    .into()
             }
             Reading::KeyPulse(key) => {
                 (self.state.keyboard.is_down(self.chosen(key)) && self.state.frame % 2 == 1).into()
             }
-            Reading::KeySequence(keys) => {
-                self.state.keyboard.ends_with(&self.read(keys).to_string(), self.state.frame).into()
-            }
+            Reading::KeySequence(keys) => self
+                .state
+                .keyboard
+                .ends_with(&self.read(keys).to_string(), self.state.frame)
+                .into(),
             Reading::Speech(who) => match self.chosen(who) {
                 Who::Sprite(sprite) => self.target(original(sprite)).speech().clone(),
                 _ => Value::EMPTY,
             },
             Reading::Clones(who) => (self.clones_of(self.chosen(who)).count() as f64).into(),
             Reading::TimesSent(message) => {
-                let times = self.chosen(message).map_or(0, |message| self.state.sent.totals()[message.0 as usize]);
+                let times = self
+                    .chosen(message)
+                    .map_or(0, |message| self.state.sent.totals()[message.0 as usize]);
                 (times as f64).into()
             }
             Reading::MouseX => self.state.mouse.position()[0].into(),
@@ -80,12 +106,22 @@ impl Machine {
             Reading::Answer => self.state.answer.clone(),
             Reading::Timer => ((self.state.timer_now - self.state.timer_start) / 1000.0).into(),
             Reading::Date(part) => (date(part, self.state.now as u64) as f64).into(),
-            Reading::DaysSince2000 => ((FIRST_DAY_SINCE_2000 * DAY_MS + self.state.now) / DAY_MS).into(),
+            Reading::DaysSince2000 => {
+                ((FIRST_DAY_SINCE_2000 * DAY_MS + self.state.now) / DAY_MS).into()
+            }
             Reading::Tempo => self.state.tempo.into(),
             Reading::Tile(sprite, column, row) => {
-                let mut costumes = self.program().project.targets[sprite.index()].costumes.iter();
+                let mut costumes = self.program().project.targets[sprite.index()]
+                    .costumes
+                    .iter();
                 let tile = costumes
-                    .find_map(|costume| if let Art::Tiles(map) = &costume.art { Some(map) } else { None })
+                    .find_map(|costume| {
+                        if let Art::Tiles(map) = &costume.art {
+                            Some(map)
+                        } else {
+                            None
+                        }
+                    })
                     .and_then(|map| {
                         map.cells.get(
                             index(self.number(row), map.rows())? * map.columns
@@ -96,8 +132,11 @@ impl Machine {
             }
             Reading::TileFlag(sprite, tile, flag) => {
                 let tiles = &self.program().project.targets[sprite.index()].costumes;
-                let found = index(floor(self.number(tile)) - 1.0, tiles.len()).zip(index(self.number(flag), 8));
-                found.is_some_and(|(tile, flag)| tiles[tile].flags.0 >> flag & 1 == 1).into()
+                let found = index(floor(self.number(tile)) - 1.0, tiles.len())
+                    .zip(index(self.number(flag), 8));
+                found
+                    .is_some_and(|(tile, flag)| tiles[tile].flags.0 >> flag & 1 == 1)
+                    .into()
             }
         }
     }
@@ -139,7 +178,11 @@ impl Machine {
 #[inline]
 fn tidied(coordinate: f64) -> f64 {
     let whole = nearest(coordinate).copysign(coordinate);
-    if (coordinate - whole).abs() < 1e-9 { whole } else { coordinate }
+    if (coordinate - whole).abs() < 1e-9 {
+        whole
+    } else {
+        coordinate
+    }
 }
 
 fn index(number: f64, count: usize) -> Option<usize> {
@@ -150,12 +193,30 @@ fn date(part: DatePart, elapsed_ms: u64) -> u64 {
     let (seconds, days) = (elapsed_ms / 1000, elapsed_ms / DAY_MS as u64);
     let (mut year, mut month, mut day) = (2025_u64, 0, days);
     loop {
-        let leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let length = [31, 28 + u64::from(leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
+        let leap =
+            year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+        let length = [
+            31,
+            28 + u64::from(leap),
+            31,
+            30,
+            31,
+            30,
+            31,
+            31,
+            30,
+            31,
+            30,
+            31,
+        ][month];
         if day < length {
             break;
         }
-        (day, year, month) = (day - length, year + u64::from(month == 11), (month + 1) % 12);
+        (day, year, month) = (
+            day - length,
+            year + u64::from(month == 11),
+            (month + 1) % 12,
+        );
     }
     match part {
         DatePart::Year => year,

@@ -1,4 +1,5 @@
-//! The sound blocks. A run keeps only their time; the window plays what it finds in [`Machine::plays`].
+//! The sound blocks. A run keeps only their time; the window plays what it finds in
+//! [`Machine::plays`].
 
 use crate::engine::compile::{SoundId, SoundOp, SpriteId, Then};
 use crate::engine::vm::Machine;
@@ -18,7 +19,11 @@ pub struct Mix {
 
 impl Default for Mix {
     fn default() -> Self {
-        Mix { volume: 100.0, pitch: 0.0, pan: 0.0 }
+        Mix {
+            volume: 100.0,
+            pitch: 0.0,
+            pan: 0.0,
+        }
     }
 }
 
@@ -50,18 +55,29 @@ impl Machine {
         let mut mix = self.me().mix;
         self.state.pass.changed = true;
         match *op {
-            SoundOp::Play(sound, then) => return self.chosen(sound).map_or(Flow::Next, |sound| self.play(sound, then)),
+            SoundOp::Play(sound, then) => {
+                return self
+                    .chosen(sound)
+                    .map_or(Flow::Next, |sound| self.play(sound, then));
+            }
             SoundOp::StopAll => {
                 self.state.plays.clear();
                 return Flow::Next;
             }
             SoundOp::ClearEffects => {
-                self.set_mix(Mix { volume: mix.volume, ..Mix::default() });
+                self.set_mix(Mix {
+                    volume: mix.volume,
+                    ..Mix::default()
+                });
                 return Flow::Next;
             }
-            SoundOp::Pitch(amount) => mix.pitch = self.amount(amount, mix.pitch).clamp(-360.0, 360.0),
+            SoundOp::Pitch(amount) => {
+                mix.pitch = self.amount(amount, mix.pitch).clamp(-360.0, 360.0)
+            }
             SoundOp::Pan(amount) => mix.pan = self.amount(amount, mix.pan).clamp(-100.0, 100.0),
-            SoundOp::Volume(amount) => mix.volume = self.amount(amount, mix.volume).clamp(0.0, 100.0),
+            SoundOp::Volume(amount) => {
+                mix.volume = self.amount(amount, mix.volume).clamp(0.0, 100.0)
+            }
         }
         self.set_mix(mix);
         // Scratch quirk: these three wait for the next frame, even without screen refresh.
@@ -72,9 +88,14 @@ impl Machine {
         let (sprite, mix) = (self.me().sprite, self.me().mix);
         let length = self.program().project.targets[sprite.index()].sounds[sound.0 as usize].length;
         let state = &mut self.state;
-        state.plays.retain(|play| (play.sprite, play.sound) != (sprite, sound));
+        state
+            .plays
+            .retain(|play| (play.sprite, play.sound) != (sprite, sound));
         state.plays_started += 1;
-        let (serial, end) = (state.plays_started, state.now + length.milliseconds() / mix.speed());
+        let (serial, end) = (
+            state.plays_started,
+            state.now + length.milliseconds() / mix.speed(),
+        );
         state.plays.push(Play {
             serial,
             sprite,
@@ -84,13 +105,21 @@ impl Machine {
             awaited: then == Then::Wait,
             end,
         });
-        if then == Then::Wait { Flow::Park(Until::Silence(serial)) } else { Flow::Next }
+        if then == Then::Wait {
+            Flow::Park(Until::Silence(serial))
+        } else {
+            Flow::Next
+        }
     }
 
     fn set_mix(&mut self, mix: Mix) {
         self.me_mut().mix = mix;
         let state = &mut self.state;
-        for play in state.plays.iter_mut().filter(|play| play.target == state.turn.target) {
+        for play in state
+            .plays
+            .iter_mut()
+            .filter(|play| play.target == state.turn.target)
+        {
             if play.mix.pitch != mix.pitch {
                 play.end = state.now + (play.end - state.now) * play.mix.speed() / mix.speed();
             }

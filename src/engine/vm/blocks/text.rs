@@ -8,29 +8,50 @@ use crate::model::value::{End, Value};
 impl State {
     /// A text that is built letter by letter, at either end, grows where it is.
     #[inline(always)]
-    pub(in crate::engine::vm) fn join(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
+    pub(in crate::engine::vm) fn join(
+        &mut self,
+        result: Reg,
+        first: Reg,
+        second: Reg,
+    ) -> Result<(), FaultKind> {
         if let Some(short) = self.read(first).joined_short(self.read(second)) {
             self.write(result, Value::Short(short));
             return Ok(());
         }
-        if self.grow(result, first, second)? { Ok(()) } else { self.join_anew(result, first, second) }
+        if self.grow(result, first, second)? {
+            Ok(())
+        } else {
+            self.join_anew(result, first, second)
+        }
     }
 
     /// Joins in place where the result is one of the parts, and says whether it could.
     #[inline(always)]
     fn grow(&mut self, result: Reg, first: Reg, second: Reg) -> Result<bool, FaultKind> {
-        let Some((end, other)) = growth(result, first, second) else { return Ok(false) };
+        let Some((end, other)) = growth(result, first, second) else {
+            return Ok(false);
+        };
         let addresses = [result, other].map(|register| self.turn.variables.address(register));
-        let Ok([grown, other]) = self.memory.get_disjoint_mut(addresses) else { return Ok(false) };
+        let Ok([grown, other]) = self.memory.get_disjoint_mut(addresses) else {
+            return Ok(false);
+        };
         if !grown.add_letter(other, end) {
-            let Some(units) = grown.own_units() else { return Ok(false) };
+            let Some(units) = grown.own_units() else {
+                return Ok(false);
+            };
             let other = other.units();
             check_length(units.len() + other.len())?;
             match end {
                 End::Back => units.extend_from_slice(&other),
                 End::Front => _ = units.splice(..0, other.iter().copied()),
             }
-            self.effort.spend(if end == End::Back { other.len() } else { units.len() } / 8);
+            self.effort.spend(
+                if end == End::Back {
+                    other.len()
+                } else {
+                    units.len()
+                } / 8,
+            );
         }
         self.pass.changed |= result.is_variable();
         Ok(true)
@@ -59,5 +80,9 @@ pub fn growth(result: Reg, first: Reg, second: Reg) -> Option<(End, Reg)> {
 
 #[inline(always)]
 pub fn check_length(units: usize) -> Result<(), FaultKind> {
-    if units <= limits::TEXT_UNITS { Ok(()) } else { Err(FaultKind::TextTooLong) }
+    if units <= limits::TEXT_UNITS {
+        Ok(())
+    } else {
+        Err(FaultKind::TextTooLong)
+    }
 }

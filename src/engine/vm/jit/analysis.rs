@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::engine::compile::{CallSite, Instruction, ListOp, ListReg, LooksOp, MotionOp, Pc, Program, Reg};
+use crate::engine::compile::{
+    CallSite, Instruction, ListOp, ListReg, LooksOp, MotionOp, Pc, Program, Reg,
+};
 use crate::engine::vm::State;
 
 /// Compiling more instructions than this at once would be felt.
@@ -12,7 +14,8 @@ const MOST_INSTRUCTIONS: usize = 20_000;
 
 pub struct Region {
     pub start: Pc,
-    /// Whether the interpreter enters it, in the middle of a custom block, or other machine code calls it.
+    /// Whether the interpreter enters it, in the middle of a custom block, or other machine code
+    /// calls it.
     pub is_entry: bool,
     pub parameters: usize,
     /// Each instruction that it can come to, with how many loops' counts are kept there.
@@ -63,7 +66,13 @@ impl Region {
         }
     }
 
-    fn new(start: Pc, counts: usize, parameters: usize, procedure: Option<u32>, program: &Program) -> Region {
+    fn new(
+        start: Pc,
+        counts: usize,
+        parameters: usize,
+        procedure: Option<u32>,
+        program: &Program,
+    ) -> Region {
         use Instruction as I;
         let mut region = Region {
             start,
@@ -76,7 +85,9 @@ impl Region {
         };
         let mut waiting = vec![(start, counts)];
         while let Some((pc, depth)) = waiting.pop() {
-            if region.depths.insert(pc, depth).is_some() || region.handling(pc, program) == Handling::Stop {
+            if region.depths.insert(pc, depth).is_some()
+                || region.handling(pc, program) == Handling::Stop
+            {
                 continue;
             }
             let (next, jumps) = match program.code[pc.0 as usize] {
@@ -98,10 +109,18 @@ impl Region {
                 _ => (Some(depth), Vec::new()),
             };
             for (to, _) in jumps.iter().filter(|(to, _)| *to <= pc) {
-                region.loop_ends.entry(*to).and_modify(|end| *end = pc.max(*end)).or_insert(pc);
+                region
+                    .loop_ends
+                    .entry(*to)
+                    .and_modify(|end| *end = pc.max(*end))
+                    .or_insert(pc);
             }
             region.labels.extend(jumps.iter().map(|(to, _)| *to));
-            waiting.extend(next.map(|depth| (Pc(pc.0 + 1), depth)).into_iter().chain(jumps));
+            waiting.extend(
+                next.map(|depth| (Pc(pc.0 + 1), depth))
+                    .into_iter()
+                    .chain(jumps),
+            );
         }
         region
     }
@@ -112,21 +131,54 @@ impl Region {
             I::Motion(MotionOp::Glide(..) | MotionOp::GlideToXy(..))
             | I::Looks(LooksOp::SayFor(..) | LooksOp::Backdrop(..)) => Handling::Stop,
             I::Looks(_) | I::Pen(_) => Handling::Machine,
-            I::Call(site) if self.is_yield_point(&program.calls[site.0 as usize], program).is_none() => Handling::Stop,
-            I::End | I::Report(_) | I::Await { .. } | I::Enter(_) | I::Poll(_) | I::CountUp(..) => Handling::Stop,
-            I::Sound(_) | I::Control(_) | I::Music(_) | I::Request(_) | I::CountClones { .. } => Handling::Stop,
-            I::Set(..) | I::Parameter(..) | I::Add(..) | I::Subtract(..) | I::Multiply(..) | I::Divide(..) => {
+            I::Call(site)
+                if self
+                    .is_yield_point(&program.calls[site.0 as usize], program)
+                    .is_none() =>
+            {
+                Handling::Stop
+            }
+            I::End | I::Report(_) | I::Await { .. } | I::Enter(_) | I::Poll(_) | I::CountUp(..) => {
+                Handling::Stop
+            }
+            I::Sound(_) | I::Control(_) | I::Music(_) | I::Request(_) | I::CountClones { .. } => {
+                Handling::Stop
+            }
+            I::Set(..)
+            | I::Parameter(..)
+            | I::Add(..)
+            | I::Subtract(..)
+            | I::Multiply(..)
+            | I::Divide(..) => Translated,
+            I::Mod(..)
+            | I::Math(..)
+            | I::Random(..)
+            | I::WasteDraw(..)
+            | I::Compare(..)
+            | I::And(..) => Translated,
+            I::Or(..)
+            | I::Not(..)
+            | I::Join(..)
+            | I::Letter(..)
+            | I::Length(..)
+            | I::Contains(..) => Translated,
+            I::Item(..) | I::ListLength(..) | I::ReplaceItem(..) | I::AddItem(..) | I::List(..) => {
                 Translated
             }
-            I::Mod(..) | I::Math(..) | I::Random(..) | I::WasteDraw(..) | I::Compare(..) | I::And(..) => Translated,
-            I::Or(..) | I::Not(..) | I::Join(..) | I::Letter(..) | I::Length(..) | I::Contains(..) => Translated,
-            I::Item(..) | I::ListLength(..) | I::ReplaceItem(..) | I::AddItem(..) | I::List(..) => Translated,
-            I::Jump(_) | I::JumpIf(..) | I::Branch(..) | I::Count(_) | I::CountDown(_) | I::Loop(_) => Translated,
-            I::Call(_) | I::Return | I::Leave | I::Work(_) | I::Motion(_) | I::Sense(..) => Translated,
+            I::Jump(_)
+            | I::JumpIf(..)
+            | I::Branch(..)
+            | I::Count(_)
+            | I::CountDown(_)
+            | I::Loop(_) => Translated,
+            I::Call(_) | I::Return | I::Leave | I::Work(_) | I::Motion(_) | I::Sense(..) => {
+                Translated
+            }
         }
     }
 
-    /// Whether Scratch takes a call for recursive. None where that depends on who has called this block.
+    /// Whether Scratch takes a call for recursive. None where that depends on who has called this
+    /// block.
     pub fn is_yield_point(&self, site: &CallSite, program: &Program) -> Option<bool> {
         let is_in_sight = site.nesting < CallSite::RECURSION_SIGHT;
         match self.procedure {
@@ -136,24 +188,42 @@ impl Region {
         }
     }
 
-    fn instructions<'a>(&self, program: &'a Program) -> impl DoubleEndedIterator<Item = &'a Instruction> {
+    fn instructions<'a>(
+        &self,
+        program: &'a Program,
+    ) -> impl DoubleEndedIterator<Item = &'a Instruction> {
         self.depths
             .keys()
             .filter(|pc| self.handling(**pc, program) == Handling::Translated)
             .map(|pc| &program.code[pc.0 as usize])
     }
 
-    /// The custom blocks that it calls, however indirectly. None if they are too much to compile, or unfit for it.
+    /// The custom blocks that it calls, however indirectly. None if they are too much to compile,
+    /// or unfit for it.
     pub fn callees(&self, program: &Program) -> Option<FxHashMap<u32, Region>> {
         let sites = |region: &Region| {
-            let calls = region
-                .instructions(program)
-                .filter_map(|instruction| if let Instruction::Call(site) = instruction { Some(site) } else { None });
-            calls.map(|site| &program.calls[site.0 as usize]).collect::<Vec<_>>()
+            let calls = region.instructions(program).filter_map(|instruction| {
+                if let Instruction::Call(site) = instruction {
+                    Some(site)
+                } else {
+                    None
+                }
+            });
+            calls
+                .map(|site| &program.calls[site.0 as usize])
+                .collect::<Vec<_>>()
         };
-        let (mut callees, mut waiting, mut size) =
-            (FxHashMap::default(), sites(self), self.depths.len() + self.parameters);
-        while let Some(CallSite { procedure, arguments, .. }) = waiting.pop().filter(|_| size <= MOST_INSTRUCTIONS) {
+        let (mut callees, mut waiting, mut size) = (
+            FxHashMap::default(),
+            sites(self),
+            self.depths.len() + self.parameters,
+        );
+        while let Some(CallSite {
+            procedure,
+            arguments,
+            ..
+        }) = waiting.pop().filter(|_| size <= MOST_INSTRUCTIONS)
+        {
             callees.entry(*procedure).or_insert_with(|| {
                 let region = Region::new(
                     program.procedures[*procedure as usize].start,
@@ -167,16 +237,21 @@ impl Region {
                 region
             });
         }
-        let is_sound = callees.values().chain([self]).all(|region| region.has_its_parameters(program));
+        let is_sound = callees
+            .values()
+            .chain([self])
+            .all(|region| region.has_its_parameters(program));
         (size <= MOST_INSTRUCTIONS && is_sound).then_some(callees)
     }
 
-    /// A project that a caller of the library has put together can read a parameter that no call passes.
+    /// A project that a caller of the library has put together can read a parameter that no call
+    /// passes.
     fn has_its_parameters(&self, program: &Program) -> bool {
-        self.instructions(program).all(|instruction| match instruction {
-            Instruction::Parameter(_, at) => (*at as usize) < self.parameters,
-            _ => true,
-        })
+        self.instructions(program)
+            .all(|instruction| match instruction {
+                Instruction::Parameter(_, at) => (*at as usize) < self.parameters,
+                _ => true,
+            })
     }
 
     /// Each list that it uses, and whether it changes it.
@@ -184,27 +259,41 @@ impl Region {
         self.instructions(program).filter_map(list_of)
     }
 
-    /// Whether a variable is as it was each time that a loop comes back to a label. A loop is entered only at its top,
-    /// unless the region starts inside it.
+    /// Whether a variable is as it was each time that a loop comes back to a label. A loop is
+    /// entered only at its top, unless the region starts inside it.
     pub fn outlasts_loop(&self, label: Pc, variable: Reg, program: &Program) -> bool {
-        let may_write = |it: &Instruction| matches!(it, Instruction::Call(_)) || it.result() == Some(variable);
+        let may_write =
+            |it: &Instruction| matches!(it, Instruction::Call(_)) || it.result() == Some(variable);
         self.loop_ends.get(&label).is_none_or(|end| {
             !(label..=*end).contains(&self.start)
-                && !program.code[label.0 as usize..=end.0 as usize].iter().any(may_write)
+                && !program.code[label.0 as usize..=end.0 as usize]
+                    .iter()
+                    .any(may_write)
         })
     }
 
     /// The registers that are written in loops which hold neither another loop nor a call.
     pub fn tight_results(&self, program: &Program) -> impl Iterator<Item = Reg> {
-        let is_plain = |it: &Instruction| !matches!(it, Instruction::Loop(_) | Instruction::Call(_));
-        let bodies = self.loop_ends.iter().map(|(start, end)| &program.code[start.0 as usize..end.0 as usize]);
-        bodies.filter(move |body| body.iter().all(is_plain)).flatten().filter_map(Instruction::result)
+        let is_plain =
+            |it: &Instruction| !matches!(it, Instruction::Loop(_) | Instruction::Call(_));
+        let bodies = self
+            .loop_ends
+            .iter()
+            .map(|(start, end)| &program.code[start.0 as usize..end.0 as usize]);
+        bodies
+            .filter(move |body| body.iter().all(is_plain))
+            .flatten()
+            .filter_map(Instruction::result)
     }
 
     /// Each parameter that it reads, with the first instruction that does.
     pub fn first_uses_of_parameters(&self, program: &Program) -> BTreeMap<u32, Pc> {
         let used = |pc: &Pc| {
-            if let Instruction::Parameter(_, at) = program.code[pc.0 as usize] { Some((at, *pc)) } else { None }
+            if let Instruction::Parameter(_, at) = program.code[pc.0 as usize] {
+                Some((at, *pc))
+            } else {
+                None
+            }
         };
         self.depths.keys().rev().filter_map(used).collect()
     }
@@ -215,10 +304,17 @@ impl Region {
         let mut wanted = BTreeSet::new();
         // Each round finds those that a loop brings round from a later instruction.
         for instruction in (0..3).flat_map(|_| self.instructions(program).rev()) {
-            let take =
-                |result: Reg| if result.is_variable() { wanted.contains(&result) } else { wanted.remove(&result) };
+            let take = |result: Reg| {
+                if result.is_variable() {
+                    wanted.contains(&result)
+                } else {
+                    wanted.remove(&result)
+                }
+            };
             match (instruction.result().is_some_and(take), *instruction) {
-                (_, I::Item(_, _, from) | I::ReplaceItem(_, from, _) | I::Letter(_, from, _)) => wanted.extend([from]),
+                (_, I::Item(_, _, from) | I::ReplaceItem(_, from, _) | I::Letter(_, from, _)) => {
+                    wanted.extend([from])
+                }
                 (true, I::Set(_, from)) => wanted.extend([from]),
                 (true, I::Add(_, a, b) | I::Subtract(_, a, b)) => wanted.extend([a, b]),
                 _ => {}
@@ -228,7 +324,8 @@ impl Region {
     }
 
     pub fn can_leave(&self, program: &Program) -> bool {
-        self.instructions(program).any(|instruction| matches!(instruction, Instruction::Leave))
+        self.instructions(program)
+            .any(|instruction| matches!(instruction, Instruction::Leave))
     }
 
     pub fn most_counts(&self) -> usize {
@@ -241,9 +338,10 @@ pub fn list_of(instruction: &Instruction) -> Option<(ListReg, bool)> {
     match *instruction {
         Instruction::Item(_, list, _) | Instruction::ListLength(_, list) => Some((list, false)),
         Instruction::ReplaceItem(list, ..) | Instruction::AddItem(list, _) => Some((list, true)),
-        Instruction::List(list, op) => {
-            Some((list, matches!(op, ListOp::Clear | ListOp::Delete(_) | ListOp::Insert(..))))
-        }
+        Instruction::List(list, op) => Some((
+            list,
+            matches!(op, ListOp::Clear | ListOp::Delete(_) | ListOp::Insert(..)),
+        )),
         _ => None,
     }
 }

@@ -12,7 +12,8 @@ use crate::model::value::Value;
 /// Takes the yield points that it may pass, which it calls its fuel.
 pub type Function = unsafe extern "C" fn(*mut Context<'_>, i64);
 
-/// Machine code calls no deeper than this. Beyond it, its calls are moved to the script's own stack.
+/// Machine code calls no deeper than this. Beyond it, its calls are moved to the script's own
+/// stack.
 const STACK_BYTES: usize = 128 << 10;
 /// The stack that is kept free below machine code, for what it has the interpreter do.
 const HELPER_BYTES: usize = 256 << 10;
@@ -67,7 +68,8 @@ pub enum Guess {
     Plain(Pc),
     /// That a variable holds only small whole numbers.
     Whole(Reg),
-    /// That the parameter which an instruction reads is a number, even when that instruction is not reached.
+    /// That the parameter which an instruction reads is a number, even when that instruction is not
+    /// reached.
     Argument(Pc),
 }
 
@@ -100,24 +102,37 @@ impl ListView {
                 len: items.len(),
                 room: items.capacity().min(MOST_ITEMS),
             },
-            List::Shared(items) => ListView { items: items.as_ptr().expose_provenance(), len: items.len(), room: 0 },
+            List::Shared(items) => ListView {
+                items: items.as_ptr().expose_provenance(),
+                len: items.len(),
+                room: 0,
+            },
         }
     }
 
     /// Tells the list of the items that machine code has added.
     pub fn settle(self, list: &mut List) {
         if let List::Own(items) = list {
-            // SAFETY: the view was made of this list, and machine code lengthens it only within `room`, by whole values.
+            // SAFETY: the view was made of this list, and machine code lengthens it only within
+            // `room`, by whole values.
             unsafe { items.set_len(self.len) }
         }
     }
 }
 
 impl Context<'_> {
-    /// None if the script is too near the limit on calls or the end of the thread's stack, or does not fit the code.
-    pub(super) fn run(machine: &mut Machine, program: &Program, entry: &Entry, views: &mut [ListView]) -> Option<Stop> {
+    /// None if the script is too near the limit on calls or the end of the thread's stack, or does
+    /// not fit the code.
+    pub(super) fn run(
+        machine: &mut Machine,
+        program: &Program,
+        entry: &Entry,
+        views: &mut [ListView],
+    ) -> Option<Stop> {
         let state = &mut machine.state;
-        if state.fiber.calls.len() + STACK_BYTES > limits::CALL_DEPTH || !fits(state, program, entry) {
+        if state.fiber.calls.len() + STACK_BYTES > limits::CALL_DEPTH
+            || !fits(state, program, entry)
+        {
             return None;
         }
         // The guard comes before a call, so the last function to be called lies wholly below it.
@@ -125,7 +140,12 @@ impl Context<'_> {
         if stacker::remaining_stack().is_some_and(|left| left < needed) {
             return None;
         }
-        for &ListUse { list, place, is_changed } in &entry.lists {
+        for &ListUse {
+            list,
+            place,
+            is_changed,
+        } in &entry.lists
+        {
             if is_changed {
                 state.items_mut(list);
             }
@@ -135,9 +155,14 @@ impl Context<'_> {
         // The yield point at which the script gives way is left to the interpreter.
         let fuel = i64::from(YIELD_POINTS_IN_A_TURN - 1 - state.turn.yield_points);
         let (fiber, memory) = (&state.fiber, state.memory.as_mut_ptr());
-        let (arguments, counts) =
-            (fiber.arguments[fiber.first_argument as usize..].as_ptr(), fiber.counts[first_count(state)..].as_ptr());
-        let (own, machine) = (memory.wrapping_add(state.turn.variables.own_start()), &raw mut *machine);
+        let (arguments, counts) = (
+            fiber.arguments[fiber.first_argument as usize..].as_ptr(),
+            fiber.counts[first_count(state)..].as_ptr(),
+        );
+        let (own, machine) = (
+            memory.wrapping_add(state.turn.variables.own_start()),
+            &raw mut *machine,
+        );
         let mut context = Context {
             memory,
             own,
@@ -151,9 +176,10 @@ impl Context<'_> {
             program,
             stopped: Vec::new(),
         };
-        // SAFETY: the function was compiled from this program for the place where the script stands. It touches only
-        // registers that the compiler has laid out in `memory`, and items within a view's bounds. Nothing that it has the
-        // machine do moves the memory, and each view is made anew after its list may have moved.
+        // SAFETY: the function was compiled from this program for the place where the script
+        // stands. It touches only registers that the compiler has laid out in `memory`, and items
+        // within a view's bounds. Nothing that it has the machine do moves the memory, and each
+        // view is made anew after its list may have moved.
         let state = unsafe {
             (entry.function)(&raw mut context, fuel);
             &mut (*machine).state
@@ -161,19 +187,26 @@ impl Context<'_> {
         for &ListUse { list, place, .. } in &entry.lists {
             views[place].settle(&mut state.lists[state.turn.lists.address(list.0)]);
         }
-        let Stopped { stop, fuel: fuel_left, .. } = *context.stopped.first()?;
+        let Stopped {
+            stop,
+            fuel: fuel_left,
+            ..
+        } = *context.stopped.first()?;
         state.turn.yield_points += (fuel - fuel_left) as u32;
-        state.effort.spend((fuel - fuel_left) as usize * Effort::YIELD_POINT);
+        state
+            .effort
+            .spend((fuel - fuel_left) as usize * Effort::YIELD_POINT);
         rebuild_calls(state, program, context.stopped);
         Some(stop)
     }
 }
 
-/// Whether the state holds all that the code reads unchecked. It may not where a caller goes on after a fault, or begins
-/// a frame in the middle of another.
+/// Whether the state holds all that the code reads unchecked. It may not where a caller goes on
+/// after a fault, or begins a frame in the middle of another.
 fn fits(state: &State, program: &Program, entry: &Entry) -> bool {
     let sprite = state.targets[state.turn.target.index()].sprite;
-    let own_end = state.turn.variables.own_start() + program.project.targets[sprite.index()].variables.len();
+    let own_end =
+        state.turn.variables.own_start() + program.project.targets[sprite.index()].variables.len();
     let fiber = &state.fiber;
     own_end.max(program.memory.len()) <= state.memory.len()
         && fiber.arguments.len() == fiber.first_argument as usize + entry.arguments
@@ -181,7 +214,11 @@ fn fits(state: &State, program: &Program, entry: &Entry) -> bool {
 }
 
 fn first_count(state: &State) -> usize {
-    state.fiber.calls.last().map_or(0, |call| call.counts as usize)
+    state
+        .fiber
+        .calls
+        .last()
+        .map_or(0, |call| call.counts as usize)
 }
 
 /// Puts the calls that were running as machine code on the script's own stack.

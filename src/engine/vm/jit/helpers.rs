@@ -1,6 +1,8 @@
-//! The functions that machine code calls. Each hands over to the interpreter's own, where a block's meaning is written.
+//! The functions that machine code calls. Each hands over to the interpreter's own, where a block's
+//! meaning is written.
 //!
-//! Invariant: a context's machine outlives the call of machine code, and only one helper at a time reaches it.
+//! Invariant: a context's machine outlives the call of machine code, and only one helper at a time
+//! reaches it.
 
 use super::context::{Context, Guess, ListView, Stop, Stopped};
 use crate::engine::compile::{Function, Instruction, Pc};
@@ -34,7 +36,9 @@ pub extern "C" fn interpret(context: &mut Context<'_>, pc: i64) -> i64 {
 
 /// The same, for an instruction on a list.
 pub extern "C" fn list(context: &mut Context<'_>, pc: i64, view: &mut ListView) -> i64 {
-    let Some((list, _)) = super::analysis::list_of(&context.program.code[pc as usize]) else { return REFUSED };
+    let Some((list, _)) = super::analysis::list_of(&context.program.code[pc as usize]) else {
+        return REFUSED;
+    };
     let state = &mut machine(context).state;
     let address = state.turn.lists.address(list.0);
     view.settle(&mut state.lists[address]);
@@ -55,17 +59,29 @@ pub extern "C" fn command(context: &mut Context<'_>, pc: i64) -> i64 {
 
 /// Says whether it could, as do the next two.
 pub extern "C" fn join(result: &mut Value, first: &Value, second: &Value) -> i64 {
-    first.joined_short(second).map(|short| *result = Value::Short(short)).is_some().into()
+    first
+        .joined_short(second)
+        .map(|short| *result = Value::Short(short))
+        .is_some()
+        .into()
 }
 
 pub extern "C" fn append(text: &mut Value, more: &Value) -> i64 {
-    (text.joined_short(more).map(|short| *text = Value::Short(short)).is_some() || text.add_letter(more, End::Back))
-        .into()
+    (text
+        .joined_short(more)
+        .map(|short| *text = Value::Short(short))
+        .is_some()
+        || text.add_letter(more, End::Back))
+    .into()
 }
 
 pub extern "C" fn prepend(text: &mut Value, more: &Value) -> i64 {
-    (more.joined_short(text).map(|short| *text = Value::Short(short)).is_some() || text.add_letter(more, End::Front))
-        .into()
+    (more
+        .joined_short(text)
+        .map(|short| *text = Value::Short(short))
+        .is_some()
+        || text.add_letter(more, End::Front))
+    .into()
 }
 
 pub extern "C" fn letter(text: &Value, position: i64) -> ShortText {
@@ -117,7 +133,8 @@ pub extern "C" fn clear(place: &mut Value) {
     *place = Value::ZERO;
 }
 
-/// Notes where a function stops. `saved` is its arguments and then its counts, each count in a value's second half.
+/// Notes where a function stops. `saved` is its arguments and then its counts, each count in a
+/// value's second half.
 pub extern "C" fn stop(
     context: &mut Context<'_>,
     place: i64,
@@ -127,11 +144,19 @@ pub extern "C" fn stop(
     arguments: i64,
 ) {
     let (pc, counts) = (Pc(place as u32), (place >> 32) as usize);
-    // SAFETY: machine code has just laid out that many values. Those that own text are only borrowed.
+    // SAFETY: machine code has just laid out that many values. Those that own text are only
+    // borrowed.
     let (arguments, counts) =
-        unsafe { std::slice::from_raw_parts(saved, arguments as usize + counts) }.split_at(arguments as usize);
-    let stop = Stop { pc, wrong_guess: Guess::decode(wrong) };
-    debug_assert!(context.stopped.is_empty() || matches!(context.program.code[pc.0 as usize], Instruction::Call(_)));
+        unsafe { std::slice::from_raw_parts(saved, arguments as usize + counts) }
+            .split_at(arguments as usize);
+    let stop = Stop {
+        pc,
+        wrong_guess: Guess::decode(wrong),
+    };
+    debug_assert!(
+        context.stopped.is_empty()
+            || matches!(context.program.code[pc.0 as usize], Instruction::Call(_))
+    );
     context.stopped.push(Stopped {
         stop,
         fuel,

@@ -1,4 +1,5 @@
-//! Lists in machine code. Where a list's items lie, and how many they are, is kept in the processor's registers.
+//! Lists in machine code. Where a list's items lie, and how many they are, is kept in the
+//! processor's registers.
 
 use std::mem::offset_of;
 
@@ -24,9 +25,15 @@ impl Translator<'_> {
     /// Reads a list's view, as it must at the start and after anything else may have changed it.
     pub fn look_at(&mut self, list: ListReg) {
         let code = &mut self.values.code;
-        let declare = || ViewCopy { items: code.declare_var(I64), len: code.declare_var(I64) };
+        let declare = || ViewCopy {
+            items: code.declare_var(I64),
+            len: code.declare_var(I64),
+        };
         let ViewCopy { items, len } = *self.views.entry(list).or_insert_with(declare);
-        for (copy, field) in [(items, offset_of!(ListView, items)), (len, offset_of!(ListView, len))] {
+        for (copy, field) in [
+            (items, offset_of!(ListView, items)),
+            (len, offset_of!(ListView, len)),
+        ] {
             let place = self.view(list, field);
             let content = self.values.load(I64, place);
             self.values.code.def_var(copy, content);
@@ -35,7 +42,9 @@ impl Translator<'_> {
 
     pub fn seems_numeric(&self, list: ListReg) -> bool {
         let state = self.values.setting.state;
-        let first = state.lists[state.turn.lists.address(list.0)].items().first();
+        let first = state.lists[state.turn.lists.address(list.0)]
+            .items()
+            .first();
         first.is_none_or(|item| matches!(item, Value::Number(_) | Value::Numeral(_)))
     }
 
@@ -72,11 +81,19 @@ impl Translator<'_> {
     pub fn add_item(&mut self, list: ListReg, value: Reg) {
         let known = self.values.read(value);
         let halves = self.values.halves(known);
-        let [len_place, room] = [offset_of!(ListView, len), offset_of!(ListView, room)].map(|at| self.view(list, at));
+        let [len_place, room] =
+            [offset_of!(ListView, len), offset_of!(ListView, room)].map(|at| self.view(list, at));
         let (len, room) = (self.length_of(list), self.values.load(I64, room));
-        let has_room = self.values.code.ins().icmp(IntCC::UnsignedLessThan, len, room);
+        let has_room = self
+            .values
+            .code
+            .ins()
+            .icmp(IntCC::UnsignedLessThan, len, room);
         self.values.require(has_room, None);
-        let (item, longer) = (self.item_at(list, len), self.values.code.ins().iadd_imm_s(len, 1));
+        let (item, longer) = (
+            self.item_at(list, len),
+            self.values.code.ins().iadd_imm_s(len, 1),
+        );
         self.values.put(halves, item);
         self.values.store(longer, len_place);
         self.values.code.def_var(self.views[&list].len, longer);

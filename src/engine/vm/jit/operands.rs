@@ -1,7 +1,9 @@
-//! Values in machine code: which are in the processor's registers, and the guesses that got them there.
+//! Values in machine code: which are in the processor's registers, and the guesses that got them
+//! there.
 //!
-//! A variable is written to memory at once. A temporary stays out of it until a helper needs it there. Since working a
-//! temporary out changes nothing, a wrong guess can always go back to the last place where none was pending.
+//! A variable is written to memory at once. A temporary stays out of it until a helper needs it
+//! there. Since working a temporary out changes nothing, a wrong guess can always go back to the
+//! last place where none was pending.
 
 use std::collections::BTreeMap;
 use std::mem::offset_of;
@@ -9,8 +11,8 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{
-    AbiParam, Block, InstBuilder, InstructionData, MemFlagsData, Signature, StackSlot, StackSlotData, StackSlotKind,
-    Type, Value as Ssa,
+    AbiParam, Block, InstBuilder, InstructionData, MemFlagsData, Signature, StackSlot,
+    StackSlotData, StackSlotKind, Type, Value as Ssa,
 };
 use cranelift_frontend::{FunctionBuilder, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,7 +30,8 @@ pub const CONTENT: i32 = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Known {
-    /// A number or a numeral, which may be NaN. If it is `computed`, a NaN may have come of one that counts as 0.
+    /// A number or a numeral, which may be NaN. If it is `computed`, a NaN may have come of one
+    /// that counts as 0.
     Number {
         tag: TagOf,
         number: Ssa,
@@ -38,7 +41,8 @@ pub enum Known {
     Bool(Ssa),
 }
 
-/// Arithmetic needs no tag, so one that is sure to be a number's or a numeral's is read only when the value is copied.
+/// Arithmetic needs no tag, so one that is sure to be a number's or a numeral's is read only when
+/// the value is copied.
 #[derive(Clone, Copy, PartialEq)]
 pub enum TagOf {
     Read(Ssa),
@@ -47,11 +51,20 @@ pub enum TagOf {
 
 impl Known {
     pub fn plain(tag: TagOf, number: Ssa) -> Known {
-        Known::Number { tag, number, computed: false, whole: None }
+        Known::Number {
+            tag,
+            number,
+            computed: false,
+            whole: None,
+        }
     }
 
     pub fn whole(self) -> Option<Whole> {
-        if let Known::Number { whole, .. } = self { whole } else { None }
+        if let Known::Number { whole, .. } = self {
+            whole
+        } else {
+            None
+        }
     }
 }
 
@@ -72,14 +85,16 @@ pub struct Operands<'a> {
     pub context: Ssa,
     /// The instruction being translated.
     pub pc: Pc,
-    /// Where the interpreter goes on if a guess fails, with the counts that are kept there in its upper half.
+    /// Where the interpreter goes on if a guess fails, with the counts that are kept there in its
+    /// upper half.
     pub safe: i64,
     /// The block that stops the function. It takes `safe`, and the [`Guess`] that failed.
     pub exit: Block,
     variables: Facts,
     copies: BTreeMap<Reg, Kept>,
     pub fuel: Variable,
-    /// Where the fuel waits while a helper runs. Were it alive across any call, Cranelift would keep it in memory in loops.
+    /// Where the fuel waits while a helper runs. Were it alive across any call, Cranelift would
+    /// keep it in memory in loops.
     parked_fuel: StackSlot,
     pending: Vec<(Reg, Known)>,
     /// Numbers that cannot be NaN, by where they come from.
@@ -89,7 +104,11 @@ pub struct Operands<'a> {
 }
 
 pub fn slot(code: &mut FunctionBuilder<'_>, bytes: usize) -> StackSlot {
-    code.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, bytes as u32, 3))
+    code.create_sized_stack_slot(StackSlotData::new(
+        StackSlotKind::ExplicitSlot,
+        bytes as u32,
+        3,
+    ))
 }
 
 impl<'a> Operands<'a> {
@@ -120,8 +139,12 @@ impl<'a> Operands<'a> {
     }
 
     pub fn keep_copy(&mut self, register: Reg) {
-        if self.now(register).is_some() && self.seems_plain(register) && !self.copies.contains_key(&register) {
-            self.copies.insert(register, Kept::Content(self.code.declare_var(F64)));
+        if self.now(register).is_some()
+            && self.seems_plain(register)
+            && !self.copies.contains_key(&register)
+        {
+            self.copies
+                .insert(register, Kept::Content(self.code.declare_var(F64)));
             self.refresh(register);
         }
     }
@@ -131,13 +154,16 @@ impl<'a> Operands<'a> {
         if self.now(register).and_then(Whole::of_value).is_some()
             && !self.setting.wrong.contains(&Guess::Whole(register))
         {
-            self.copies.insert(register, Kept::Integer(self.code.declare_var(I64)));
+            self.copies
+                .insert(register, Kept::Integer(self.code.declare_var(I64)));
             self.refresh(register);
         }
     }
 
     fn refresh(&mut self, register: Reg) {
-        let Some(&kept) = self.copies.get(&register) else { return };
+        let Some(&kept) = self.copies.get(&register) else {
+            return;
+        };
         let (base, offset) = self.place(register);
         let content = self.load(F64, (base, offset + CONTENT));
         match kept {
@@ -153,7 +179,10 @@ impl<'a> Operands<'a> {
     /// Notes that a custom block may have written any variable.
     pub fn all_written(&mut self) {
         self.assume(Facts::default());
-        self.copies.clone().into_keys().for_each(|register| self.refresh(register));
+        self.copies
+            .clone()
+            .into_keys()
+            .for_each(|register| self.refresh(register));
     }
 
     pub fn integer(&mut self, number: impl Into<i64>) -> Ssa {
@@ -162,19 +191,32 @@ impl<'a> Operands<'a> {
 
     /// A field of the context, which no code changes.
     pub fn field(&mut self, offset: usize) -> Ssa {
-        self.code.ins().load(I64, MemFlagsData::trusted().with_readonly().with_can_move(), self.context, offset as i32)
+        self.code.ins().load(
+            I64,
+            MemFlagsData::trusted().with_readonly().with_can_move(),
+            self.context,
+            offset as i32,
+        )
     }
 
     pub fn load(&mut self, kind: Type, (base, offset): (Ssa, i32)) -> Ssa {
-        self.code.ins().load(kind, MemFlagsData::trusted(), base, offset)
+        self.code
+            .ins()
+            .load(kind, MemFlagsData::trusted(), base, offset)
     }
 
     pub fn store(&mut self, value: Ssa, (base, offset): (Ssa, i32)) {
-        self.code.ins().store(MemFlagsData::trusted(), value, base, offset);
+        self.code
+            .ins()
+            .store(MemFlagsData::trusted(), value, base, offset);
     }
 
     pub fn place(&mut self, register: Reg) -> (Ssa, i32) {
-        let base = self.field(if register.is_own() { offset_of!(Context, own) } else { offset_of!(Context, memory) });
+        let base = self.field(if register.is_own() {
+            offset_of!(Context, own)
+        } else {
+            offset_of!(Context, memory)
+        });
         (base, register.address(0) as i32 * VALUE_BYTES as i32)
     }
 
@@ -186,18 +228,29 @@ impl<'a> Operands<'a> {
     /// Calls a helper, whose parameters must be as the arguments are.
     pub fn call(&mut self, helper: *const (), arguments: &[Ssa], result: Option<Type>) -> Ssa {
         let mut signature = Signature::new(self.setting.host_calls);
-        signature
-            .params
-            .extend(arguments.iter().map(|argument| AbiParam::new(self.code.func.dfg.value_type(*argument))));
+        signature.params.extend(
+            arguments
+                .iter()
+                .map(|argument| AbiParam::new(self.code.func.dfg.value_type(*argument))),
+        );
         signature.returns.extend(result.map(AbiParam::new));
-        let (signature, address) =
-            (self.code.import_signature(signature), self.integer(helper.expose_provenance() as i64));
-        let (fuel, parked) = (self.code.use_var(self.fuel), (self.code.ins().stack_addr(I64, self.parked_fuel, 0), 0));
+        let (signature, address) = (
+            self.code.import_signature(signature),
+            self.integer(helper.expose_provenance() as i64),
+        );
+        let (fuel, parked) = (
+            self.code.use_var(self.fuel),
+            (self.code.ins().stack_addr(I64, self.parked_fuel, 0), 0),
+        );
         self.store(fuel, parked);
         let call = self.code.ins().call_indirect(signature, address, arguments);
         let fuel = self.load(I64, parked);
         self.code.def_var(self.fuel, fuel);
-        self.code.inst_results(call).first().copied().unwrap_or(address)
+        self.code
+            .inst_results(call)
+            .first()
+            .copied()
+            .unwrap_or(address)
     }
 
     /// Goes on if the condition holds, and else stops the function.
@@ -217,15 +270,26 @@ impl<'a> Operands<'a> {
 
     pub fn stop(&mut self, wrong: Option<Guess>) {
         let (safe, wrong) = (self.integer(self.safe), self.integer(Guess::encode(wrong)));
-        self.code.ins().jump(self.exit, &[safe.into(), wrong.into()]);
+        self.code
+            .ins()
+            .jump(self.exit, &[safe.into(), wrong.into()]);
     }
 
     /// Does `rarely` unless the condition holds. It may give a value in the place of `usual`.
-    pub fn unless(&mut self, condition: Ssa, usual: Ssa, rarely: impl FnOnce(&mut Self) -> Ssa) -> Ssa {
+    pub fn unless(
+        &mut self,
+        condition: Ssa,
+        usual: Ssa,
+        rarely: impl FnOnce(&mut Self) -> Ssa,
+    ) -> Ssa {
         let (rare, after) = (self.code.create_block(), self.code.create_block());
-        let result = self.code.append_block_param(after, self.code.func.dfg.value_type(usual));
+        let result = self
+            .code
+            .append_block_param(after, self.code.func.dfg.value_type(usual));
         self.code.set_cold_block(rare);
-        self.code.ins().brif(condition, after, &[usual.into()], rare, &[]);
+        self.code
+            .ins()
+            .brif(condition, after, &[usual.into()], rare, &[]);
         self.code.switch_to_block(rare);
         let other = rarely(self);
         self.code.ins().jump(after, &[other.into()]);
@@ -237,7 +301,8 @@ impl<'a> Operands<'a> {
         !self.pending.is_empty()
     }
 
-    /// Forgets the temporaries that nothing has read, as those are which a block that stops the function was to get.
+    /// Forgets the temporaries that nothing has read, as those are which a block that stops the
+    /// function was to get.
     pub fn end_block(&mut self) {
         self.pending.clear();
     }
@@ -269,37 +334,61 @@ impl<'a> Operands<'a> {
 
     /// What a variable holds as the code is made.
     fn now(&self, register: Reg) -> Option<&'a Value> {
-        register.is_variable().then(|| self.setting.state.read(register))
+        register
+            .is_variable()
+            .then(|| self.setting.state.read(register))
     }
 
     /// Whether there is reason to think that a register holds a number, or else a condition.
     pub fn seems_plain(&self, register: Reg) -> bool {
-        let is_known = self.variables.contains_key(&register) || self.pending.iter().any(|(own, _)| *own == register);
+        let is_known = self.variables.contains_key(&register)
+            || self.pending.iter().any(|(own, _)| *own == register);
         is_known
             || !self.texts.contains(&register)
-                && !matches!(self.constant(register).or(self.now(register)), Some(Value::Short(_) | Value::Long(_)))
+                && !matches!(
+                    self.constant(register).or(self.now(register)),
+                    Some(Value::Short(_) | Value::Long(_))
+                )
     }
 
     /// What is known of a register without a look at memory. A temporary is read only once.
     pub fn known(&mut self, register: Reg) -> Option<Known> {
         match self.constant(register) {
-            Some(Value::Bool(flag)) => {
-                Some(Known::Bool(self.code.ins().iconst(cranelift_codegen::ir::types::I8, i64::from(*flag))))
-            }
+            Some(Value::Bool(flag)) => Some(Known::Bool(
+                self.code
+                    .ins()
+                    .iconst(cranelift_codegen::ir::types::I8, i64::from(*flag)),
+            )),
             Some(constant @ (Value::Number(number) | Value::Numeral(number))) => {
-                let tag = TagOf::Read(self.integer(if constant.is_text() { Tag::Numeral } else { Tag::Number } as i64));
-                let whole = Whole::of_value(constant).map(|whole| Whole::small(self.integer(whole)));
+                let tag = TagOf::Read(self.integer(if constant.is_text() {
+                    Tag::Numeral
+                } else {
+                    Tag::Number
+                } as i64));
+                let whole =
+                    Whole::of_value(constant).map(|whole| Whole::small(self.integer(whole)));
                 let float = self.code.ins().f64const(*number);
                 self.no_nans.extend((!number.is_nan()).then_some(float));
-                Some(Known::Number { tag, number: float, computed: false, whole })
+                Some(Known::Number {
+                    tag,
+                    number: float,
+                    computed: false,
+                    whole,
+                })
             }
-            _ => (self.pending.iter().position(|(own, _)| *own == register).map(|at| self.pending.remove(at).1))
-                .or_else(|| self.variables.get(&register).copied()),
+            _ => (self
+                .pending
+                .iter()
+                .position(|(own, _)| *own == register)
+                .map(|at| self.pending.remove(at).1))
+            .or_else(|| self.variables.get(&register).copied()),
         }
     }
 
     pub fn is_number(&mut self, tag: Ssa) -> Ssa {
-        self.code.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, tag, Tag::Numeral as i64)
+        self.code
+            .ins()
+            .icmp_imm_u(IntCC::UnsignedLessThanOrEqual, tag, Tag::Numeral as i64)
     }
 
     /// Guesses that a tag is a number's or a numeral's.
@@ -311,7 +400,10 @@ impl<'a> Operands<'a> {
 
     /// The two halves of the value at a place.
     pub fn get(&mut self, (base, offset): (Ssa, i32)) -> [Ssa; 2] {
-        [self.load(I64, (base, offset)), self.load(F64, (base, offset + CONTENT))]
+        [
+            self.load(I64, (base, offset)),
+            self.load(F64, (base, offset + CONTENT)),
+        ]
     }
 
     pub fn load_number(&mut self, place: (Ssa, i32)) -> Known {
@@ -333,12 +425,14 @@ impl<'a> Operands<'a> {
                 }
                 None => self.load_number(place),
             };
-            self.variables.extend(register.is_variable().then_some((register, known)));
+            self.variables
+                .extend(register.is_variable().then_some((register, known)));
             known
         })
     }
 
-    /// A register for arithmetic. A NaN runs through to where the result is used, and is caught there.
+    /// A register for arithmetic. A NaN runs through to where the result is used, and is caught
+    /// there.
     pub fn number(&mut self, register: Reg) -> Ssa {
         let known = self.read(register);
         self.as_number(known)
@@ -372,7 +466,10 @@ impl<'a> Operands<'a> {
             None => {
                 let (base, offset) = self.place(register);
                 let tag = self.load(I64, (base, offset));
-                let is_bool = self.code.ins().icmp_imm_u(IntCC::Equal, tag, Tag::Bool as i64);
+                let is_bool = self
+                    .code
+                    .ins()
+                    .icmp_imm_u(IntCC::Equal, tag, Tag::Bool as i64);
                 self.guess(is_bool);
                 self.load(cranelift_codegen::ir::types::I8, (base, offset + CONTENT))
             }
@@ -380,13 +477,23 @@ impl<'a> Operands<'a> {
     }
 
     pub fn computed(&mut self, number: Ssa) -> Known {
-        Known::Number { tag: TagOf::Read(self.integer(Tag::Number as i64)), number, computed: true, whole: None }
+        Known::Number {
+            tag: TagOf::Read(self.integer(Tag::Number as i64)),
+            number,
+            computed: true,
+            whole: None,
+        }
     }
 
     /// The two halves of a value, once it is sure to be right.
     pub fn halves(&mut self, known: Known) -> [Ssa; 2] {
         match known {
-            Known::Number { tag, number, computed, .. } => {
+            Known::Number {
+                tag,
+                number,
+                computed,
+                ..
+            } => {
                 if computed {
                     self.guess_no_nan(number, number);
                 }
@@ -397,7 +504,10 @@ impl<'a> Operands<'a> {
             }
             Known::Bool(flag) => {
                 let word = self.code.ins().uextend(I64, flag);
-                [self.integer(Tag::Bool as i64), self.code.ins().bitcast(F64, MemFlagsData::new(), word)]
+                [
+                    self.integer(Tag::Bool as i64),
+                    self.code.ins().bitcast(F64, MemFlagsData::new(), word),
+                ]
             }
         }
     }
@@ -405,7 +515,9 @@ impl<'a> Operands<'a> {
     /// Whether the value at a place can be written over without freeing anything.
     pub fn owns_nothing(&mut self, place: (Ssa, i32)) -> Ssa {
         let tag = self.load(I64, place);
-        self.code.ins().icmp_imm_u(IntCC::NotEqual, tag, Tag::Long as i64)
+        self.code
+            .ins()
+            .icmp_imm_u(IntCC::NotEqual, tag, Tag::Long as i64)
     }
 
     /// Frees what the value at a place owns, before it is written over or left.
@@ -420,10 +532,13 @@ impl<'a> Operands<'a> {
     /// Makes the value at the first place a copy of that at the second.
     pub fn copy(&mut self, places @ [to, from]: [(Ssa, i32); 2]) {
         let [a, b] = places.map(|place| self.owns_nothing(place));
-        let (is_plain, halves) =
-            (self.code.ins().band(a, b), [0, CONTENT].map(|half| self.load(I64, (from.0, from.1 + half))));
+        let (is_plain, halves) = (
+            self.code.ins().band(a, b),
+            [0, CONTENT].map(|half| self.load(I64, (from.0, from.1 + half))),
+        );
         self.unless(is_plain, self.context, |this| {
-            let addresses = places.map(|(base, offset)| this.code.ins().iadd_imm_s(base, i64::from(offset)));
+            let addresses =
+                places.map(|(base, offset)| this.code.ins().iadd_imm_s(base, i64::from(offset)));
             this.call(helpers::assign as _, &addresses, None)
         });
         self.put(halves, to);
@@ -469,7 +584,8 @@ impl<'a> Operands<'a> {
         self.variables.insert(register, known);
     }
 
-    /// Puts the pending temporaries in memory. From here on a stop goes no further back than `safe`.
+    /// Puts the pending temporaries in memory. From here on a stop goes no further back than
+    /// `safe`.
     pub fn flush(&mut self, safe: i64) {
         let pending: Vec<_> = std::mem::take(&mut self.pending)
             .into_iter()

@@ -20,8 +20,12 @@ use crate::model::value::{End, Tag, Value};
 impl Translator<'_> {
     pub fn operation(&mut self, instruction: Instruction) {
         use Instruction as I;
-        let are_plain =
-            |operands: &[Reg]| !self.is_general() && operands.iter().all(|operand| self.values.seems_plain(*operand));
+        let are_plain = |operands: &[Reg]| {
+            !self.is_general()
+                && operands
+                    .iter()
+                    .all(|operand| self.values.seems_plain(*operand))
+        };
         match instruction {
             I::Set(result, from) if are_plain(&[from]) => {
                 let known = self.values.read(from);
@@ -46,7 +50,8 @@ impl Translator<'_> {
                 let holds = self.compare(order, [a, b]);
                 self.values.write(result, Known::Bool(holds));
             }
-            // A helper counts its work, so no stop may go back to before it. Writing to a variable could stop.
+            // A helper counts its work, so no stop may go back to before it. Writing to a variable
+            // could stop.
             I::Compare(order, result, a, b) if !result.is_variable() => {
                 let holds = self.compare(order, [a, b]);
                 self.values.write(result, Known::Bool(holds));
@@ -55,8 +60,11 @@ impl Translator<'_> {
             I::And(result, a, b) | I::Or(result, a, b) if are_plain(&[a, b]) => {
                 let [a, b] = [a, b].map(|operand| self.values.condition(operand));
                 let code = &mut self.values.code;
-                let holds =
-                    if matches!(instruction, I::And(..)) { code.ins().band(a, b) } else { code.ins().bor(a, b) };
+                let holds = if matches!(instruction, I::And(..)) {
+                    code.ins().band(a, b)
+                } else {
+                    code.ins().bor(a, b)
+                };
                 self.values.write(result, Known::Bool(holds));
             }
             I::Not(result, a) if are_plain(&[a]) => {
@@ -64,7 +72,9 @@ impl Translator<'_> {
                 let fails = self.values.code.ins().icmp_imm_u(IntCC::Equal, holds, 0);
                 self.values.write(result, Known::Bool(fails));
             }
-            I::Item(result, list, position) if are_plain(&[position]) && self.seems_numeric(list) => {
+            I::Item(result, list, position)
+                if are_plain(&[position]) && self.seems_numeric(list) =>
+            {
                 let item = self.item(list, position);
                 let known = self.values.load_number(item);
                 self.values.write(result, known);
@@ -101,7 +111,9 @@ impl Translator<'_> {
                 let position = self.letter_position(position);
                 self.values.flush(self.here());
                 let (place, text) = (self.values.place(result), self.values.address(text));
-                let letter = self.values.call(helpers::letter as _, &[text, position], Some(I64));
+                let letter = self
+                    .values
+                    .call(helpers::letter as _, &[text, position], Some(I64));
                 let tag = self.values.integer(Tag::Short as i64);
                 self.values.release(place);
                 self.values.put([tag, letter], place);
@@ -114,11 +126,17 @@ impl Translator<'_> {
                     Some((End::Front, more)) => (helpers::prepend as _, vec![result, more]),
                     None => (helpers::join as _, vec![result, first, second]),
                 };
-                let addresses: Vec<_> = registers.into_iter().map(|register| self.values.address(register)).collect();
-                let (is_done, pc) =
-                    (self.values.call(helper, &addresses, Some(I64)), self.values.integer(self.values.pc.0));
-                let otherwise =
-                    |values: &mut Operands<'_>| values.call(helpers::interpret as _, &[values.context, pc], Some(I64));
+                let addresses: Vec<_> = registers
+                    .into_iter()
+                    .map(|register| self.values.address(register))
+                    .collect();
+                let (is_done, pc) = (
+                    self.values.call(helper, &addresses, Some(I64)),
+                    self.values.integer(self.values.pc.0),
+                );
+                let otherwise = |values: &mut Operands<'_>| {
+                    values.call(helpers::interpret as _, &[values.context, pc], Some(I64))
+                };
                 let next = self.values.unless(is_done, pc, otherwise);
                 self.require_done(next);
                 self.values.written(result, true);
@@ -135,7 +153,9 @@ impl Translator<'_> {
                     [text, part].map(|register| self.values.address(register)),
                     self.values.field(offset_of!(Context, effort)),
                 );
-                let found = self.values.call(helpers::contains as _, &[effort, text, part], Some(I64));
+                let found =
+                    self.values
+                        .call(helpers::contains as _, &[effort, text, part], Some(I64));
                 self.require_done(found);
                 let found = self.values.code.ins().ireduce(I8, found);
                 self.values.write(result, Known::Bool(found));
@@ -144,7 +164,11 @@ impl Translator<'_> {
             }
             _ => {
                 _ = self.hand_over(
-                    if list_of(&instruction).is_some() { helpers::list as _ } else { helpers::interpret as _ },
+                    if list_of(&instruction).is_some() {
+                        helpers::list as _
+                    } else {
+                        helpers::interpret as _
+                    },
                     &instruction,
                 )
             }
@@ -157,17 +181,23 @@ impl Translator<'_> {
             return self.values.floor_as_integer(number);
         }
         let known = self.values.read(position);
-        // No letter is a right answer, so nothing later would catch a NaN that should have been a number.
+        // No letter is a right answer, so nothing later would catch a NaN that should have been a
+        // number.
         self.values.halves(known);
         self.values.position(known)
     }
 
     pub fn require_done(&mut self, answer: Ssa) {
-        let is_done = self.values.code.ins().icmp_imm_s(IntCC::NotEqual, answer, REFUSED);
+        let is_done = self
+            .values
+            .code
+            .ins()
+            .icmp_imm_s(IntCC::NotEqual, answer, REFUSED);
         self.values.require(is_done, None);
     }
 
-    /// Has a helper do an instruction on its operands in memory. Gives the place of the next instruction.
+    /// Has a helper do an instruction on its operands in memory. Gives the place of the next
+    /// instruction.
     pub fn hand_over(&mut self, helper: *const (), instruction: &Instruction) -> Ssa {
         use Instruction as I;
         self.values.flush(self.here());
@@ -178,14 +208,19 @@ impl Translator<'_> {
         }));
         let next = self.values.call(helper, &arguments, Some(I64));
         self.require_done(next);
-        list_of(instruction).into_iter().for_each(|(list, _)| self.look_at(list));
+        list_of(instruction)
+            .into_iter()
+            .for_each(|(list, _)| self.look_at(list));
         match *instruction {
             I::Item(result, ..)
             | I::Set(result, _)
             | I::Letter(result, ..)
             | I::Join(result, ..)
             | I::List(_, ListOp::Text(result)) => self.values.written(result, true),
-            _ => instruction.result().into_iter().for_each(|result| self.values.written(result, false)),
+            _ => instruction
+                .result()
+                .into_iter()
+                .for_each(|result| self.values.written(result, false)),
         }
         next
     }
@@ -214,23 +249,36 @@ impl Translator<'_> {
             Instruction::Subtract(..) => code.ins().fsub(a, b),
             Instruction::Multiply(..) => code.ins().fmul(a, b),
             Instruction::Divide(..) => code.ins().fdiv(a, b),
-            _ => self.modulo([a, b], self.values.setting.program.constant(operands[1]).map(Value::to_number)),
+            _ => self.modulo(
+                [a, b],
+                self.values
+                    .setting
+                    .program
+                    .constant(operands[1])
+                    .map(Value::to_number),
+            ),
         };
         self.values.computed(number)
     }
 
-    /// A fused multiply gives `a - q * b` exactly. If that lies from 0 up to `b`, then `q` was the right quotient.
+    /// A fused multiply gives `a - q * b` exactly. If that lies from 0 up to `b`, then `q` was the
+    /// right quotient.
     fn modulo(&mut self, [a, b]: [Ssa; 2], constant: Option<f64>) -> Ssa {
         let code = &mut self.values.code;
         let ratio = match constant {
             Some(divisor) => {
-                // A hair more than the inverse, so that a multiple of the divisor is not taken for a little less.
+                // A hair more than the inverse, so that a multiple of the divisor is not taken for
+                // a little less.
                 let inverse = code.ins().f64const((1.0 / divisor).next_up());
                 code.ins().fmul(a, inverse)
             }
             None => code.ins().fdiv(a, b),
         };
-        let (quotient, negated, zero) = (code.ins().floor(ratio), code.ins().fneg(b), code.ins().f64const(0.0));
+        let (quotient, negated, zero) = (
+            code.ins().floor(ratio),
+            code.ins().fneg(b),
+            code.ins().f64const(0.0),
+        );
         let rest = code.ins().fma(quotient, negated, a);
         // No remainder of a number below zero is -0.
         let tests = [
@@ -241,9 +289,14 @@ impl Translator<'_> {
         ];
         let [is_below, is_above, is_positive, is_some] =
             tests.map(|(test, left, right)| code.ins().fcmp(test, left, right));
-        let (is_within, has_sign) = (code.ins().band(is_below, is_above), code.ins().bor(is_positive, is_some));
+        let (is_within, has_sign) = (
+            code.ins().band(is_below, is_above),
+            code.ins().bor(is_positive, is_some),
+        );
         let is_right = code.ins().band(is_within, has_sign);
-        self.values.unless(is_right, rest, |values| values.call(helpers::modulo as _, &[a, b], Some(F64)))
+        self.values.unless(is_right, rest, |values| {
+            values.call(helpers::modulo as _, &[a, b], Some(F64))
+        })
     }
 
     fn math(&mut self, function: Function, number: Ssa) -> Ssa {
@@ -255,7 +308,8 @@ impl Translator<'_> {
             Function::Sqrt => code.ins().sqrt(number),
             _ => {
                 let function = self.values.integer(function as i64);
-                self.values.call(helpers::math as _, &[function, number], Some(F64))
+                self.values
+                    .call(helpers::math as _, &[function, number], Some(F64))
             }
         }
     }

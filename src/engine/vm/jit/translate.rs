@@ -5,7 +5,9 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{self, AbiParam, Block, InstBuilder, Signature, StackSlot, Value as Ssa};
+use cranelift_codegen::ir::{
+    self, AbiParam, Block, InstBuilder, Signature, StackSlot, Value as Ssa,
+};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::JITModule;
@@ -33,14 +35,27 @@ pub struct Setting<'a> {
     pub host_calls: CallConv,
 }
 
-/// Each takes the context and its fuel. A custom block also takes the halves of its arguments, and gives back its fuel,
-/// which is negative if it has stopped, and whether it ended by `stop this script`.
+/// Each takes the context and its fuel. A custom block also takes the halves of its arguments, and
+/// gives back its fuel, which is negative if it has stopped, and whether it ended by
+/// `stop this script`.
 pub fn signature(module: &JITModule, region: &Region, program: &Program) -> Signature {
-    let mut signature = if region.is_entry { module.make_signature() } else { Signature::new(CallConv::Tail) };
+    let mut signature = if region.is_entry {
+        module.make_signature()
+    } else {
+        Signature::new(CallConv::Tail)
+    };
     signature.params.extend([I64, I64].map(AbiParam::new));
     if !region.is_entry {
-        signature.params.extend([I64, F64].repeat(region.parameters).into_iter().map(AbiParam::new));
-        signature.returns.extend(vec![AbiParam::new(I64); 1 + usize::from(region.can_leave(program))]);
+        signature.params.extend(
+            [I64, F64]
+                .repeat(region.parameters)
+                .into_iter()
+                .map(AbiParam::new),
+        );
+        signature.returns.extend(vec![
+            AbiParam::new(I64);
+            1 + usize::from(region.can_leave(program))
+        ]);
     }
     signature
 }
@@ -54,13 +69,19 @@ pub struct Translator<'a> {
     /// For each label still to come, what has held at every jump to it so far.
     arriving: FxHashMap<Pc, Facts>,
     counts: Vec<Variable>,
-    /// Its arguments, and room for its counts when it stops. In registers they would crowd out what its loops need.
+    /// Its arguments, and room for its counts when it stops. In registers they would crowd out what
+    /// its loops need.
     saved: StackSlot,
     /// The parameters that are found to be numbers, and not NaN, at the start.
     checked: FxHashSet<u32>,
 }
 
-pub fn translate(module: &mut JITModule, function: &mut ir::Function, region: &Region, setting: Setting<'_>) {
+pub fn translate(
+    module: &mut JITModule,
+    function: &mut ir::Function,
+    region: &Region,
+    setting: Setting<'_>,
+) {
     function.signature = signature(module, region, setting.program);
     let (mut scratch, config) = (FunctionBuilderContext::new(), module.target_config());
     let mut code = FunctionBuilder::new(function, &mut scratch);
@@ -68,12 +89,31 @@ pub fn translate(module: &mut JITModule, function: &mut ir::Function, region: &R
     code.append_block_params_for_function_params(start);
     code.switch_to_block(start);
     let parameters = code.block_params(start).to_vec();
-    let counts = (0..region.most_counts()).map(|_| code.declare_var(I64)).collect();
-    let labels = region.labels.iter().map(|pc| (*pc, code.create_block())).collect();
-    let saved = slot(&mut code, (region.parameters + region.most_counts() + 1) * size_of::<Value>());
+    let counts = (0..region.most_counts())
+        .map(|_| code.declare_var(I64))
+        .collect();
+    let labels = region
+        .labels
+        .iter()
+        .map(|pc| (*pc, code.create_block()))
+        .collect();
+    let saved = slot(
+        &mut code,
+        (region.parameters + region.most_counts() + 1) * size_of::<Value>(),
+    );
     let values = Operands::new(code, setting, [parameters[0], parameters[1]], exit);
     let (views, arriving, checked) = Default::default();
-    let mut translator = Translator { values, views, module, region, labels, arriving, counts, saved, checked };
+    let mut translator = Translator {
+        values,
+        views,
+        module,
+        region,
+        labels,
+        arriving,
+        counts,
+        saved,
+        checked,
+    };
     translator.save_arguments(parameters[2..].as_chunks().0);
     translator.prologue();
     translator.body();
@@ -96,7 +136,10 @@ impl Translator<'_> {
     }
 
     fn saved_place(&mut self, at: usize) -> (Ssa, i32) {
-        (self.values.code.ins().stack_addr(I64, self.saved, 0), at as i32 * VALUE_BYTES as i32)
+        (
+            self.values.code.ins().stack_addr(I64, self.saved, 0),
+            at as i32 * VALUE_BYTES as i32,
+        )
     }
 
     fn prologue(&mut self) {
@@ -111,8 +154,13 @@ impl Translator<'_> {
             };
             values.code.def_var(*count, start);
         }
-        self.region.positions(values.setting.program).into_iter().for_each(|variable| values.keep_integer(variable));
-        self.region.tight_results(values.setting.program).for_each(|result| values.keep_copy(result));
+        self.region
+            .positions(values.setting.program)
+            .into_iter()
+            .for_each(|variable| values.keep_integer(variable));
+        self.region
+            .tight_results(values.setting.program)
+            .for_each(|result| values.keep_copy(result));
         self.look_at_lists();
         self.check_arguments();
         self.jump(self.region.start);
@@ -125,10 +173,15 @@ impl Translator<'_> {
         for (at, first_use) in self.region.first_uses_of_parameters(program) {
             if !wrong.contains(&Guess::Argument(first_use)) {
                 let place = self.saved_place(at as usize);
-                let ([tag, number], guess) = (self.values.get(place), Some(Guess::Argument(first_use)));
+                let ([tag, number], guess) =
+                    (self.values.get(place), Some(Guess::Argument(first_use)));
                 let is_number = self.values.is_number(tag);
                 self.values.require(is_number, guess);
-                let is_no_nan = self.values.code.ins().fcmp(FloatCC::Ordered, number, number);
+                let is_no_nan = self
+                    .values
+                    .code
+                    .ins()
+                    .fcmp(FloatCC::Ordered, number, number);
                 self.values.require(is_no_nan, guess);
                 self.checked.insert(at);
             }
@@ -136,7 +189,11 @@ impl Translator<'_> {
     }
 
     fn look_at_lists(&mut self) {
-        let lists: FxHashSet<_> = self.region.lists(self.values.setting.program).map(|(list, _)| list).collect();
+        let lists: FxHashSet<_> = self
+            .region
+            .lists(self.values.setting.program)
+            .map(|(list, _)| list)
+            .collect();
         lists.into_iter().for_each(|list| self.look_at(list));
     }
 
@@ -149,7 +206,10 @@ impl Translator<'_> {
                 }
                 self.values.code.switch_to_block(label);
                 let mut facts = self.arriving.remove(&pc).unwrap_or_default();
-                facts.retain(|variable, _| self.region.outlasts_loop(pc, *variable, self.values.setting.program));
+                facts.retain(|variable, _| {
+                    self.region
+                        .outlasts_loop(pc, *variable, self.values.setting.program)
+                });
                 self.values.assume(facts);
                 self.values.end_block();
             }
@@ -158,7 +218,10 @@ impl Translator<'_> {
                 self.values.safe = self.here();
             }
             falls_through = self.instruction(pc);
-            if self.values.setting.program.code[pc.0 as usize].result().is_none_or(Reg::is_variable) {
+            if self.values.setting.program.code[pc.0 as usize]
+                .result()
+                .is_none_or(Reg::is_variable)
+            {
                 self.values.end_block();
             }
         }
@@ -173,18 +236,32 @@ impl Translator<'_> {
         let saved = values.code.ins().stack_addr(I64, self.saved, 0);
         for (count, at) in self.counts.iter().zip(self.region.parameters as i32..) {
             let count = values.code.use_var(*count);
-            let halves = [values.integer(Tag::Number as i64), values.code.ins().fcvt_from_sint(F64, count)];
+            let halves = [
+                values.integer(Tag::Number as i64),
+                values.code.ins().fcvt_from_sint(F64, count),
+            ];
             values.put(halves, (saved, at * VALUE_BYTES as i32));
         }
-        let (fuel, arguments) = (values.code.use_var(values.fuel), values.integer(self.region.parameters as i64));
-        values.call(helpers::stop as _, &[values.context, place, wrong, fuel, saved, arguments], None);
+        let (fuel, arguments) = (
+            values.code.use_var(values.fuel),
+            values.integer(self.region.parameters as i64),
+        );
+        values.call(
+            helpers::stop as _,
+            &[values.context, place, wrong, fuel, saved, arguments],
+            None,
+        );
         let stopped = vec![values.integer(-1); values.code.func.signature.returns.len()];
         values.code.ins().return_(&stopped);
     }
 
-    /// Whether the instruction being translated has met something other than numbers, and so guesses no more.
+    /// Whether the instruction being translated has met something other than numbers, and so
+    /// guesses no more.
     pub fn is_general(&self) -> bool {
-        self.values.setting.wrong.contains(&Guess::Plain(self.values.pc))
+        self.values
+            .setting
+            .wrong
+            .contains(&Guess::Plain(self.values.pc))
     }
 
     /// The instruction being translated, as [`Operands::safe`] has it.
@@ -219,8 +296,10 @@ impl Translator<'_> {
         match (self.region.handling(pc, program), instruction) {
             (Handling::Machine, _) => _ = self.hand_over(helpers::command as _, &instruction),
             (_, I::Return | I::Leave) if !self.region.is_entry => {
-                let results =
-                    [self.values.code.use_var(self.values.fuel), self.values.integer(matches!(instruction, I::Leave))];
+                let results = [
+                    self.values.code.use_var(self.values.fuel),
+                    self.values.integer(matches!(instruction, I::Leave)),
+                ];
                 let count = self.values.code.func.signature.returns.len();
                 self.values.code.ins().return_(&results[..count]);
                 return false;
@@ -236,13 +315,19 @@ impl Translator<'_> {
                 self.jump(to);
                 return false;
             }
-            (_, I::JumpIf(wanted, condition, to)) if !self.is_general() && self.values.seems_plain(condition) => {
+            (_, I::JumpIf(wanted, condition, to))
+                if !self.is_general() && self.values.seems_plain(condition) =>
+            {
                 let condition = self.values.condition(condition);
                 self.jump_if(condition, wanted, to);
             }
             (_, I::JumpIf(_, _, to)) => {
                 let next = self.hand_over(helpers::interpret as _, &instruction);
-                let is_taken = self.values.code.ins().icmp_imm_u(IntCC::Equal, next, i64::from(to.0));
+                let is_taken =
+                    self.values
+                        .code
+                        .ins()
+                        .icmp_imm_u(IntCC::Equal, next, i64::from(to.0));
                 self.jump_if(is_taken, true, to);
             }
             (_, I::Branch(wanted, order, a, b, to)) => {
@@ -255,7 +340,11 @@ impl Translator<'_> {
             }
             (_, I::CountDown(to)) => {
                 let count = self.values.code.use_var(self.counts[depth - 1]);
-                let is_over = self.values.code.ins().icmp_imm_s(IntCC::SignedLessThan, count, 1);
+                let is_over = self
+                    .values
+                    .code
+                    .ins()
+                    .icmp_imm_s(IntCC::SignedLessThan, count, 1);
                 self.jump_if(is_over, true, to);
                 let less = self.values.code.ins().iadd_imm_s(count, -1);
                 self.values.code.def_var(self.counts[depth - 1], less);
@@ -270,13 +359,23 @@ impl Translator<'_> {
 
     /// Whether two values are in an order.
     pub fn compare(&mut self, order: Ordering, operands: [Reg; 2]) -> Ssa {
-        if self.is_general() || !operands.iter().all(|operand| self.values.seems_plain(*operand)) {
+        if self.is_general()
+            || !operands
+                .iter()
+                .all(|operand| self.values.seems_plain(*operand))
+        {
             self.values.flush(self.here());
             let [first, second] = operands.map(|operand| self.values.address(operand));
             let effort = self.values.field(offset_of!(Context, effort));
-            let found = self.values.call(helpers::compare as _, &[effort, first, second], Some(I64));
+            let found =
+                self.values
+                    .call(helpers::compare as _, &[effort, first, second], Some(I64));
             self.require_done(found);
-            return self.values.code.ins().icmp_imm_s(IntCC::Equal, found, order as i64 + 1);
+            return self
+                .values
+                .code
+                .ins()
+                .icmp_imm_s(IntCC::Equal, found, order as i64 + 1);
         }
         let ([a, b], wholes) = self.values.numbers(operands);
         if let Some([a, b]) = wholes {
@@ -302,7 +401,9 @@ impl Translator<'_> {
         if self.is_general() || !self.values.seems_plain(register) {
             self.values.flush(self.here());
             let address = self.values.address(register);
-            return self.values.call(helpers::to_number as _, &[address], Some(F64));
+            return self
+                .values
+                .call(helpers::to_number as _, &[address], Some(F64));
         }
         let number = self.values.number(register);
         self.values.guess_no_nan(number, number);
@@ -311,8 +412,10 @@ impl Translator<'_> {
 
     /// The rounds of a `repeat`.
     fn count(&mut self, times: Reg) -> Ssa {
-        let (function, is_plain) =
-            (crate::engine::compile::Function::Round, !self.is_general() && self.values.seems_plain(times));
+        let (function, is_plain) = (
+            crate::engine::compile::Function::Round,
+            !self.is_general() && self.values.seems_plain(times),
+        );
         let times = match is_plain.then(|| self.values.read(times)) {
             Some(known) if let Some(whole) = known.whole() => return whole.integer,
             Some(known) => {
@@ -323,7 +426,9 @@ impl Translator<'_> {
             None => self.cast(times),
         };
         let function = self.values.integer(function as i64);
-        let rounded = self.values.call(helpers::math as _, &[function, times], Some(F64));
+        let rounded = self
+            .values
+            .call(helpers::math as _, &[function, times], Some(F64));
         self.values.code.ins().fcvt_to_sint_sat(I64, rounded)
     }
 
@@ -340,7 +445,9 @@ impl Translator<'_> {
         if self.checked.contains(&at) {
             let number = self.values.load(F64, (saved, offset + CONTENT));
             self.values.no_nans.insert(number);
-            return self.values.write(result, Known::plain(TagOf::At(saved, offset), number));
+            return self
+                .values
+                .write(result, Known::plain(TagOf::At(saved, offset), number));
         } else if !self.is_general() {
             let known = self.values.load_number(argument);
             return self.values.write(result, known);
@@ -358,7 +465,11 @@ impl Translator<'_> {
 
     fn call(&mut self, site: &CallSite) {
         let (setting, mut arguments) = (self.values.setting, Vec::new());
-        let is_plain = !self.is_general() && site.arguments.iter().all(|argument| self.values.seems_plain(*argument));
+        let is_plain = !self.is_general()
+            && site
+                .arguments
+                .iter()
+                .all(|argument| self.values.seems_plain(*argument));
         if !is_plain {
             self.values.flush(self.here());
         }
@@ -366,9 +477,15 @@ impl Translator<'_> {
             let known = self.values.read(*argument);
             arguments.extend(self.values.halves(known));
         }
-        let (depth, limit) =
-            (self.values.code.ins().get_stack_pointer(I64), self.values.field(offset_of!(Context, stack_limit)));
-        let has_room = self.values.code.ins().icmp(IntCC::UnsignedGreaterThan, depth, limit);
+        let (depth, limit) = (
+            self.values.code.ins().get_stack_pointer(I64),
+            self.values.field(offset_of!(Context, stack_limit)),
+        );
+        let has_room = self
+            .values
+            .code
+            .ins()
+            .icmp(IntCC::UnsignedGreaterThan, depth, limit);
         self.values.require(has_room, None);
         if self.region.is_yield_point(site, setting.program) == Some(true) {
             self.spend_fuel()
@@ -379,29 +496,45 @@ impl Translator<'_> {
         // The caller keeps a copy of each text for as long as the call lasts.
         let mut copies = Vec::new();
         for argument in site.arguments.iter().filter(|_| !is_plain) {
-            let (copy, original, tag) =
-                (self.spare_value(), self.values.place(*argument), self.values.integer(Tag::Number as i64));
+            let (copy, original, tag) = (
+                self.spare_value(),
+                self.values.place(*argument),
+                self.values.integer(Tag::Number as i64),
+            );
             self.values.put([tag, tag], (copy, 0));
             self.values.copy([(copy, 0), original]);
             arguments.extend(self.values.get((copy, 0)));
             copies.push(copy);
         }
         let (callee, fuel) = (
-            self.module.declare_func_in_func(setting.procedures[&site.procedure], self.values.code.func),
+            self.module
+                .declare_func_in_func(setting.procedures[&site.procedure], self.values.code.func),
             self.values.code.use_var(self.values.fuel),
         );
-        let call = self.values.code.ins().call(callee, &[&[self.values.context, fuel], &arguments[..]].concat());
+        let call = self.values.code.ins().call(
+            callee,
+            &[&[self.values.context, fuel], &arguments[..]].concat(),
+        );
         let results = self.values.code.inst_results(call).to_vec();
-        copies.into_iter().for_each(|copy| self.values.release((copy, 0)));
+        copies
+            .into_iter()
+            .for_each(|copy| self.values.release((copy, 0)));
 
         self.values.all_written();
         self.look_at_lists();
         self.values.code.def_var(self.values.fuel, results[0]);
         self.values.safe = self.here();
-        let goes_on = self.values.code.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, results[0], 0);
+        let goes_on =
+            self.values
+                .code
+                .ins()
+                .icmp_imm_s(IntCC::SignedGreaterThanOrEqual, results[0], 0);
         self.values.require(goes_on, None);
         if site.after_return != site.after_leave {
-            let has_left = results.get(1).copied().unwrap_or_else(|| self.values.integer(0));
+            let has_left = results
+                .get(1)
+                .copied()
+                .unwrap_or_else(|| self.values.integer(0));
             self.jump_if(has_left, false, site.after_return);
         }
     }
@@ -410,7 +543,11 @@ impl Translator<'_> {
     fn spend_effort(&mut self, units: usize) {
         let effort = (self.values.field(offset_of!(Context, effort)), 0);
         let left = self.values.load(I64, effort);
-        let has_some = self.values.code.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, left, 0);
+        let has_some = self
+            .values
+            .code
+            .ins()
+            .icmp_imm_s(IntCC::SignedGreaterThanOrEqual, left, 0);
         self.values.require(has_some, None);
         let less = self.values.code.ins().iadd_imm_s(left, -(units as i64));
         self.values.store(less, effort);

@@ -1,6 +1,8 @@
-//! Whole numbers in machine code. A variable that says where to look in a list or a text is also kept as an integer.
+//! Whole numbers in machine code. A variable that says where to look in a list or a text is also
+//! kept as an integer.
 //!
-//! That spares each look a conversion, which is most of the wait after a branch that the processor guessed wrong.
+//! That spares each look a conversion, which is most of the wait after a branch that the processor
+//! guessed wrong.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I32, I64};
@@ -22,19 +24,27 @@ pub struct Whole {
 
 impl Whole {
     pub fn small(integer: Ssa) -> Whole {
-        Whole { integer, bits: i32::BITS }
+        Whole {
+            integer,
+            bits: i32::BITS,
+        }
     }
 
     /// The integer of a value, if it is a small whole number.
     pub fn of_value(value: &Value) -> Option<i32> {
-        let (Value::Number(number) | Value::Numeral(number)) = *value else { return None };
+        let (Value::Number(number) | Value::Numeral(number)) = *value else {
+            return None;
+        };
         Some(number as i32).filter(|whole| f64::from(*whole).to_bits() == number.to_bits())
     }
 
     /// None where a float might round the sum or the difference.
     pub fn combine([a, b]: [Whole; 2], operation: impl FnOnce(Ssa, Ssa) -> Ssa) -> Option<Whole> {
         let bits = a.bits.max(b.bits) + 1;
-        (bits < f64::MANTISSA_DIGITS).then(|| Whole { integer: operation(a.integer, b.integer), bits })
+        (bits < f64::MANTISSA_DIGITS).then(|| Whole {
+            integer: operation(a.integer, b.integer),
+            bits,
+        })
     }
 }
 
@@ -47,11 +57,13 @@ impl Operands<'_> {
         self.code.ins().iadd_imm_s(bits, -(SHIFT.to_bits() as i64))
     }
 
-    /// The halves of a value as an integer, which is a small one only if the value is that whole number.
+    /// The halves of a value as an integer, which is a small one only if the value is that whole
+    /// number.
     pub fn integer_if_whole(&mut self, [tag, content]: [Ssa; 2]) -> Ssa {
         let (integer, far) = (self.integer_of(content), self.integer(i64::MAX));
         let back = self.code.ins().fcvt_from_sint(F64, integer);
-        let [back, content] = [back, content].map(|number| self.code.ins().bitcast(I64, MemFlagsData::new(), number));
+        let [back, content] =
+            [back, content].map(|number| self.code.ins().bitcast(I64, MemFlagsData::new(), number));
         let is_same = self.code.ins().icmp(IntCC::Equal, back, content);
         let is_number = self.is_number(tag);
         let is_whole = self.code.ins().band(is_same, is_number);
@@ -71,7 +83,12 @@ impl Operands<'_> {
     pub fn whole(&mut self, tag: TagOf, whole: Whole) -> Known {
         let number = self.code.ins().fcvt_from_sint(F64, whole.integer);
         self.no_nans.insert(number);
-        Known::Number { tag, number, computed: false, whole: Some(whole) }
+        Known::Number {
+            tag,
+            number,
+            computed: false,
+            whole: Some(whole),
+        }
     }
 
     pub fn computed_whole(&mut self, whole: Whole) -> Known {
@@ -82,10 +99,14 @@ impl Operands<'_> {
     /// Two registers for arithmetic, and their integers if both have them.
     pub fn numbers(&mut self, registers: [Reg; 2]) -> ([Ssa; 2], Option<[Whole; 2]>) {
         let known = registers.map(|register| self.read(register));
-        (known.map(|known| self.as_number(known)), known[0].whole().zip(known[1].whole()).map(Into::into))
+        (
+            known.map(|known| self.as_number(known)),
+            known[0].whole().zip(known[1].whole()).map(Into::into),
+        )
     }
 
-    /// A value as a place in a list or a text, from 1. Where it is none, this lies outside all of them.
+    /// A value as a place in a list or a text, from 1. Where it is none, this lies outside all of
+    /// them.
     pub fn position(&mut self, known: Known) -> Ssa {
         known.whole().map_or_else(
             || {

@@ -1,6 +1,7 @@
 //! Scripts drawn as Scratch's blocks, for windows and reports alike.
 //!
-//! A [`Drawing`] is laid out once, as outlines and words, and any part of it can then be painted at any scale.
+//! A [`Drawing`] is laid out once, as outlines and words, and any part of it can then be painted at
+//! any scale.
 
 mod outline;
 mod row;
@@ -36,7 +37,11 @@ pub struct Line {
 }
 
 enum Mark {
-    Outline { path: Path, fill: Color, border: Color },
+    Outline {
+        path: Path,
+        fill: Color,
+        border: Color,
+    },
     Words(String, Color),
 }
 
@@ -47,18 +52,31 @@ impl Drawing {
         language: Language,
         typesetter: &mut Typesetter,
     ) -> Drawing {
-        let (mut drawing, mut speller, mut top) = (Drawing::default(), Speller::new(language, typesetter), MARGIN);
+        let (mut drawing, mut speller, mut top) = (
+            Drawing::default(),
+            Speller::new(language, typesetter),
+            MARGIN,
+        );
         for stack in stacks {
             top = drawing.stack(stack, [MARGIN, top], &mut speller) + BETWEEN_SCRIPTS;
         }
-        let right = drawing.marks.iter().map(|(area, _)| area.right()).fold(0.0, f64::max);
-        drawing.size = [right + MARGIN, top - BETWEEN_SCRIPTS + MARGIN + outline::NOTCH_DEPTH];
+        let right = drawing
+            .marks
+            .iter()
+            .map(|(area, _)| area.right())
+            .fold(0.0, f64::max);
+        drawing.size = [
+            right + MARGIN,
+            top - BETWEEN_SCRIPTS + MARGIN + outline::NOTCH_DEPTH,
+        ];
         drawing
     }
 
     /// Gives its bottom.
     fn stack(&mut self, blocks: &[Block], [left, top]: [f64; 2], speller: &mut Speller<'_>) -> f64 {
-        blocks.iter().fold(top, |top, block| self.block(block, [left, top], speller))
+        blocks
+            .iter()
+            .fold(top, |top, block| self.block(block, [left, top], speller))
     }
 
     fn block(&mut self, block: &Block, [left, top]: [f64; 2], speller: &mut Speller<'_>) -> f64 {
@@ -68,10 +86,27 @@ impl Drawing {
             row.place([left, top + row.height / 2.0], &mut self.marks);
             return top + row.height;
         }
-        let (row, top) = (speller.row(block), if shape == Shape::Hat { top + DOME } else { top });
-        let least_width = if shape == Shape::Hat || shape.bodies() > 0 { 96.0 } else { 46.0 };
-        let head = Area::new([left, top], [(row.width + 14.0).max(least_width), (row.height + 8.0).max(28.0)]);
-        self.lines.push(Line { span: block.span, is_hat: shape == Shape::Hat, area: head });
+        let (row, top) = (
+            speller.row(block),
+            if shape == Shape::Hat { top + DOME } else { top },
+        );
+        let least_width = if shape == Shape::Hat || shape.bodies() > 0 {
+            96.0
+        } else {
+            46.0
+        };
+        let head = Area::new(
+            [left, top],
+            [
+                (row.width + 14.0).max(least_width),
+                (row.height + 8.0).max(28.0),
+            ],
+        );
+        self.lines.push(Line {
+            span: block.span,
+            is_hat: shape == Shape::Hat,
+            area: head,
+        });
         // Its outline lies under all that it holds, but is known only after them.
         let slot = self.marks.len();
         self.marks.push((head, Mark::Words(String::new(), [0; 4])));
@@ -79,18 +114,28 @@ impl Drawing {
 
         let (mut bottom, mut mouths) = (head.bottom(), Vec::new());
         for (at, body) in block.bodies.iter().enumerate() {
-            let end = self.stack(body, [left + ARM, bottom], speller).max(bottom + FOOT);
+            let end = self
+                .stack(body, [left + ARM, bottom], speller)
+                .max(bottom + FOOT);
             mouths.push([bottom, end]);
             bottom = end + FOOT;
             if block.opcode == Opcode::IfElse && at == 0 {
                 bottom += 8.0;
-                speller.otherwise().place([left + 7.0, end.midpoint(bottom) + 1.0], &mut self.marks);
+                speller
+                    .otherwise()
+                    .place([left + 7.0, end.midpoint(bottom) + 1.0], &mut self.marks);
             }
         }
-        let whole = Area { height: bottom - top, ..head };
+        let whole = Area {
+            height: bottom - top,
+            ..head
+        };
         if let Some(path) = outline::command(whole, &mouths, block) {
             let (fill, border) = row::colors(block);
-            self.marks[slot] = (whole.inset(-DOME).with_right(whole.right()), Mark::Outline { path, fill, border });
+            self.marks[slot] = (
+                whole.inset(-DOME).with_right(whole.right()),
+                Mark::Outline { path, fill, border },
+            );
         }
         bottom
     }
@@ -100,8 +145,21 @@ impl Drawing {
         for line in self.lines.iter().filter(|line| picked(line.span)) {
             let ring = outline::rounded(line.area.inset(-1.0), 4.0);
             self.marks.extend(ring.into_iter().flat_map(|path| {
-                let thick = path.stroke(&resvg::tiny_skia::Stroke { width: 3.0, ..Default::default() }, 1.0)?;
-                Some((line.area.inset(-3.0), Mark::Outline { path: thick, fill: color, border: color }))
+                let thick = path.stroke(
+                    &resvg::tiny_skia::Stroke {
+                        width: 3.0,
+                        ..Default::default()
+                    },
+                    1.0,
+                )?;
+                Some((
+                    line.area.inset(-3.0),
+                    Mark::Outline {
+                        path: thick,
+                        fill: color,
+                        border: color,
+                    },
+                ))
             }));
         }
     }
@@ -113,7 +171,9 @@ impl Drawing {
         for (area, mark) in self.marks.iter().filter(|(area, _)| area.overlaps(view)) {
             match mark {
                 Mark::Outline { path, fill, border } => {
-                    let Some(path) = path.clone().transform(Transform::from_translate(-view.x as f32, -view.y as f32))
+                    let Some(path) = path
+                        .clone()
+                        .transform(Transform::from_translate(-view.x as f32, -view.y as f32))
                     else {
                         continue;
                     };
@@ -122,7 +182,16 @@ impl Drawing {
                 }
                 Mark::Words(words, color) => {
                     let text = sheet.set(words, FONT, None);
-                    sheet.write(text, [area.x - view.x, area.y - view.y], *color, Area { x: 0.0, y: 0.0, ..view });
+                    sheet.write(
+                        text,
+                        [area.x - view.x, area.y - view.y],
+                        *color,
+                        Area {
+                            x: 0.0,
+                            y: 0.0,
+                            ..view
+                        },
+                    );
                 }
             }
         }
@@ -136,6 +205,9 @@ impl Drawing {
 
 impl Area {
     fn with_right(self, right: f64) -> Area {
-        Area { width: right - self.x, ..self }
+        Area {
+            width: right - self.x,
+            ..self
+        }
     }
 }

@@ -12,7 +12,8 @@ const CORNER: f32 = 3.0;
 
 /// A block that is stacked. Each mouth is the top and the bottom of a stack that it wraps.
 pub fn command(area: Area, mouths: &[[f64; 2]], block: &Block) -> Option<Path> {
-    let [left, top, right, bottom] = [area.x, area.y, area.right(), area.bottom()].map(|side| side as f32);
+    let [left, top, right, bottom] =
+        [area.x, area.y, area.right(), area.bottom()].map(|side| side as f32);
     let (mut path, inner) = (PathBuilder::new(), left + ARM as f32);
     // Goes to a corner from a little before it, and leaves in another direction.
     let turn = |path: &mut PathBuilder, [x, y]: [f32; 2], from: [f32; 2], to: [f32; 2]| {
@@ -20,17 +21,31 @@ pub fn command(area: Area, mouths: &[[f64; 2]], block: &Block) -> Option<Path> {
         path.quad_to(x, y, x + to[0] * CORNER, y + to[1] * CORNER);
     };
     let notch = |path: &mut PathBuilder, x: f32, y: f32, heading: [f32; 2]| {
-        let mut points = [[9.0, 0.0], [13.5, NOTCH_DEPTH as f32], [25.5, NOTCH_DEPTH as f32], [30.0, 0.0]];
+        let mut points = [
+            [9.0, 0.0],
+            [13.5, NOTCH_DEPTH as f32],
+            [25.5, NOTCH_DEPTH as f32],
+            [30.0, 0.0],
+        ];
         if heading[0] < 0.0 {
             points.reverse();
         }
-        points.into_iter().for_each(|[across, down]| path.line_to(x + across, y + down));
+        points
+            .into_iter()
+            .for_each(|[across, down]| path.line_to(x + across, y + down));
     };
     let [east, south, west, north] = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]];
     path.move_to(left, top + CORNER);
     if block.opcode.shape() == Shape::Hat {
         path.line_to(left, top);
-        path.cubic_to(left + 18.0, top - DOME as f32 * 1.3, left + 50.0, top - DOME as f32 * 1.3, left + 68.0, top);
+        path.cubic_to(
+            left + 18.0,
+            top - DOME as f32 * 1.3,
+            left + 50.0,
+            top - DOME as f32 * 1.3,
+            left + 68.0,
+            top,
+        );
     } else {
         turn(&mut path, [left, top], north, east);
         notch(&mut path, left, top, east);
@@ -120,16 +135,27 @@ pub fn icon(icon: Icon, area: Area) -> Option<Path> {
         Icon::TurnRight | Icon::TurnLeft => &TURN,
         Icon::Arrow => &[[0.0, 0.25], [1.0, 0.25], [0.5, 0.85]],
     };
-    let across = |x: f64| if matches!(icon, Icon::TurnLeft) { 1.0 - x } else { x };
+    let across = |x: f64| {
+        if matches!(icon, Icon::TurnLeft) {
+            1.0 - x
+        } else {
+            x
+        }
+    };
     polygon(
-        &points.iter().map(|[x, y]| [area.x + across(*x) * area.width, area.y + y * area.height]).collect::<Vec<_>>(),
+        &points
+            .iter()
+            .map(|[x, y]| [area.x + across(*x) * area.width, area.y + y * area.height])
+            .collect::<Vec<_>>(),
     )
 }
 
 fn polygon(points: &[[f64; 2]]) -> Option<Path> {
     let mut path = PathBuilder::new();
     path.move_to(points[0][0] as f32, points[0][1] as f32);
-    points[1..].iter().for_each(|[x, y]| path.line_to(*x as f32, *y as f32));
+    points[1..]
+        .iter()
+        .for_each(|[x, y]| path.line_to(*x as f32, *y as f32));
     path.close();
     path.finish()
 }

@@ -11,7 +11,10 @@ use crate::model::project::{Block, Input, Part};
 use crate::model::value::Rgb;
 use crate::output::picture::{Area, Color, Font, Typesetter};
 
-pub const FONT: Font = Font { size: 12.0, line: 16.0 };
+pub const FONT: Font = Font {
+    size: 12.0,
+    line: 16.0,
+};
 const SPACE: f64 = 4.0;
 const SLOT_HEIGHT: f64 = 19.0;
 const WHITE: Color = [255; 4];
@@ -50,8 +53,17 @@ impl Row {
 
     fn of(pieces: impl IntoIterator<Item = Piece>) -> Row {
         let pieces: Vec<Piece> = pieces.into_iter().collect();
-        let width = (pieces.iter().map(|piece| piece.size[0] + SPACE).sum::<f64>() - SPACE).max(0.0);
-        Row { width, height: pieces.iter().map(|piece| piece.size[1]).fold(0.0, f64::max), pieces }
+        let width = (pieces
+            .iter()
+            .map(|piece| piece.size[0] + SPACE)
+            .sum::<f64>()
+            - SPACE)
+            .max(0.0);
+        Row {
+            width,
+            height: pieces.iter().map(|piece| piece.size[1]).fold(0.0, f64::max),
+            pieces,
+        }
     }
 
     /// Adds its marks, from a left edge and along a middle line.
@@ -61,9 +73,9 @@ impl Row {
             let outlined = |path, (fill, border)| (area, Mark::Outline { path, fill, border });
             match look {
                 Look::Words(words, color) => marks.push((area, Mark::Words(words.clone(), *color))),
-                Look::Icon(icon, color) => {
-                    marks.extend(outline::icon(*icon, area).map(|path| outlined(path, (*color, *color))))
-                }
+                Look::Icon(icon, color) => marks.extend(
+                    outline::icon(*icon, area).map(|path| outlined(path, (*color, *color))),
+                ),
                 Look::Slot(contour, colors, row) => {
                     let path = match contour {
                         Contour::Round => outline::rounded(area, 14.0),
@@ -81,9 +93,15 @@ impl Row {
 
 /// A block's fill and its border.
 pub fn colors(block: &Block) -> (Color, Color) {
-    let Rgb([red, green, blue]) =
-        if block.opcode == Opcode::Unknown { Rgb([0xed, 0x42, 0x42]) } else { block.opcode.spec().category.color() };
-    ([red, green, blue, 255], darker([red, green, blue, 255], 0.8))
+    let Rgb([red, green, blue]) = if block.opcode == Opcode::Unknown {
+        Rgb([0xed, 0x42, 0x42])
+    } else {
+        block.opcode.spec().category.color()
+    };
+    (
+        [red, green, blue, 255],
+        darker([red, green, blue, 255], 0.8),
+    )
 }
 
 fn darker([red, green, blue, alpha]: Color, by: f32) -> Color {
@@ -92,9 +110,20 @@ fn darker([red, green, blue, alpha]: Color, by: f32) -> Color {
 }
 
 fn slot(contour: Contour, colors: (Color, Color), row: Row) -> Piece {
-    let height = if row.height < SLOT_HEIGHT { SLOT_HEIGHT } else { row.height + 5.0 };
-    let padding = if contour == Contour::Pointed { outline::tip(height) } else { 6.0 };
-    Piece { size: [(row.width + 2.0 * padding).max(26.0), height], look: Look::Slot(contour, colors, row) }
+    let height = if row.height < SLOT_HEIGHT {
+        SLOT_HEIGHT
+    } else {
+        row.height + 5.0
+    };
+    let padding = if contour == Contour::Pointed {
+        outline::tip(height)
+    } else {
+        6.0
+    };
+    Piece {
+        size: [(row.width + 2.0 * padding).max(26.0), height],
+        look: Look::Slot(contour, colors, row),
+    }
 }
 
 /// Turns blocks into rows, in one language.
@@ -114,14 +143,23 @@ impl<'a> Speller<'a> {
                 (Opcode::TurnLeft.spec().id, "turn @turnLeft %1 degrees"),
             ]);
         }
-        Speller { wordings, typesetter, widths: FxHashMap::default() }
+        Speller {
+            wordings,
+            typesetter,
+            widths: FxHashMap::default(),
+        }
     }
 
     fn words(&mut self, words: &str, color: Color) -> Option<Piece> {
         let words = Some(excerpt(words.trim())).filter(|words| !words.is_empty())?;
-        let width =
-            *self.widths.entry(words.clone()).or_insert_with(|| self.typesetter.set(&words, FONT, None, 2.0).width());
-        Some(Piece { size: [width, FONT.line], look: Look::Words(words, color) })
+        let width = *self
+            .widths
+            .entry(words.clone())
+            .or_insert_with(|| self.typesetter.set(&words, FONT, None, 2.0).width());
+        Some(Piece {
+            size: [width, FONT.line],
+            look: Look::Words(words, color),
+        })
     }
 
     fn wording(&self, meaning: &str, english: &'static str) -> &'static str {
@@ -133,32 +171,54 @@ impl<'a> Speller<'a> {
     }
 
     pub fn reporter(&mut self, block: &Block) -> Piece {
-        let contour = if block.opcode.shape() == Shape::Boolean { Contour::Pointed } else { Contour::Round };
+        let contour = if block.opcode.shape() == Shape::Boolean {
+            Contour::Pointed
+        } else {
+            Contour::Round
+        };
         slot(contour, colors(block), self.row(block))
     }
 
     pub fn row(&mut self, block: &Block) -> Row {
-        let spec = if block.opcode == Opcode::IfElse { Opcode::If.spec() } else { block.opcode.spec() };
+        let spec = if block.opcode == Opcode::IfElse {
+            Opcode::If.spec()
+        } else {
+            block.opcode.spec()
+        };
         match block.custom.as_deref() {
             Some(custom) if block.opcode == Opcode::Define => {
-                let mut parameters = custom.parameters.iter().map(|name| Input::from(name.as_str()));
+                let mut parameters = custom
+                    .parameters
+                    .iter()
+                    .map(|name| Input::from(name.as_str()));
                 let prototype = self.parts(&custom.parts, |speller, part| {
-                    let opcode = if *part == Part::Condition { Opcode::BooleanParameter } else { Opcode::Parameter };
+                    let opcode = if *part == Part::Condition {
+                        Opcode::BooleanParameter
+                    } else {
+                        Opcode::Parameter
+                    };
                     Some(speller.reporter(&Block::new(opcode, [parameters.next()?])))
                 });
                 let (fill, border) = colors(block);
                 self.filled(
                     self.wording(spec.id, "define %1"),
-                    vec![slot(Contour::Square, (darker(fill, 0.93), border), prototype)],
+                    vec![slot(
+                        Contour::Square,
+                        (darker(fill, 0.93), border),
+                        prototype,
+                    )],
                 )
             }
             Some(custom) => {
                 let mut inputs = block.inputs.iter();
-                self.parts(&custom.parts, |speller, _| Some(speller.input(SlotKind::Text, inputs.next()?, block)))
+                self.parts(&custom.parts, |speller, _| {
+                    Some(speller.input(SlotKind::Text, inputs.next()?, block))
+                })
             }
-            None if spec.text.is_empty() => {
-                Row::of(self.words(&block.inputs.first().map(Input::name).unwrap_or_default(), WHITE))
-            }
+            None if spec.text.is_empty() => Row::of(self.words(
+                &block.inputs.first().map(Input::name).unwrap_or_default(),
+                WHITE,
+            )),
             None => {
                 let slots = spec
                     .slots
@@ -171,7 +231,11 @@ impl<'a> Speller<'a> {
         }
     }
 
-    fn parts(&mut self, parts: &[Part], mut slot: impl FnMut(&mut Self, &Part) -> Option<Piece>) -> Row {
+    fn parts(
+        &mut self,
+        parts: &[Part],
+        mut slot: impl FnMut(&mut Self, &Part) -> Option<Piece>,
+    ) -> Row {
         Row::of(parts.iter().filter_map(|part| match part {
             Part::Label(label) => self.words(label, WHITE),
             _ => slot(self, part),
@@ -186,11 +250,25 @@ impl<'a> Speller<'a> {
             ("@turnRight", Icon::TurnRight, WHITE),
             ("@turnLeft", Icon::TurnLeft, WHITE),
         ];
-        let icons = icons
-            .map(|(name, icon, color)| (name.to_owned(), Piece { size: [14.0; 2], look: Look::Icon(icon, color) }));
-        let mut waiting: Vec<_> = (1..).map(|number| format!("%{number}")).zip(slots).chain(icons).collect();
+        let icons = icons.map(|(name, icon, color)| {
+            (
+                name.to_owned(),
+                Piece {
+                    size: [14.0; 2],
+                    look: Look::Icon(icon, color),
+                },
+            )
+        });
+        let mut waiting: Vec<_> = (1..)
+            .map(|number| format!("%{number}"))
+            .zip(slots)
+            .chain(icons)
+            .collect();
         let (mut pieces, mut rest) = (Vec::new(), wording);
-        while let Some((start, at)) = (0..waiting.len()).filter_map(|at| Some((rest.find(&waiting[at].0)?, at))).min() {
+        while let Some((start, at)) = (0..waiting.len())
+            .filter_map(|at| Some((rest.find(&waiting[at].0)?, at)))
+            .min()
+        {
             let (name, piece) = waiting.remove(at);
             pieces.extend(self.words(&rest[..start], WHITE).into_iter().chain([piece]));
             rest = &rest[start + name.len()..];
@@ -202,20 +280,45 @@ impl<'a> Speller<'a> {
         let (fill, border) = colors(owner);
         match (input, kind) {
             (Input::Block(block), _) => self.reporter(block),
-            (Input::Empty, _) | (_, SlotKind::Condition) => slot(Contour::Pointed, (border, border), Row::default()),
+            (Input::Empty, _) | (_, SlotKind::Condition) => {
+                slot(Contour::Pointed, (border, border), Row::default())
+            }
             (Input::Literal(value), SlotKind::Color) => {
                 let Rgb([red, green, blue]) = value.to_color().0;
-                slot(Contour::Round, ([red, green, blue, 255], WHITE), Row::default())
+                slot(
+                    Contour::Round,
+                    ([red, green, blue, 255], WHITE),
+                    Row::default(),
+                )
             }
-            (_, SlotKind::Field(menu) | SlotKind::Choice(menu, _)) if !matches!(menu, Menu::Position | Menu::Note) => {
+            (_, SlotKind::Field(menu) | SlotKind::Choice(menu, _))
+                if !matches!(menu, Menu::Position | Menu::Note) =>
+            {
                 let value = input.name();
                 let english = menu.position(&value).map(|at| menu.items()[at].1);
-                let label = english.map_or(value.as_str(), |english| self.wording(&format!("={english}"), english));
-                let arrow = Piece { size: [7.0; 2], look: Look::Icon(Icon::Arrow, WHITE) };
-                let contour = if matches!(kind, SlotKind::Field(_)) { Contour::Square } else { Contour::Round };
-                slot(contour, (darker(fill, 0.9), border), Row::of(self.words(label, WHITE).into_iter().chain([arrow])))
+                let label = english.map_or(value.as_str(), |english| {
+                    self.wording(&format!("={english}"), english)
+                });
+                let arrow = Piece {
+                    size: [7.0; 2],
+                    look: Look::Icon(Icon::Arrow, WHITE),
+                };
+                let contour = if matches!(kind, SlotKind::Field(_)) {
+                    Contour::Square
+                } else {
+                    Contour::Round
+                };
+                slot(
+                    contour,
+                    (darker(fill, 0.9), border),
+                    Row::of(self.words(label, WHITE).into_iter().chain([arrow])),
+                )
             }
-            _ => slot(Contour::Round, (WHITE, border), Row::of(self.words(&input.name(), INK))),
+            _ => slot(
+                Contour::Round,
+                (WHITE, border),
+                Row::of(self.words(&input.name(), INK)),
+            ),
         }
     }
 }

@@ -17,8 +17,11 @@ use crate::text::Files;
 use crate::text::line::Gap;
 use crate::text::size::Tally;
 
-pub const ROTATIONS: [(&str, RotationStyle); 3] =
-    [("all-around", RotationStyle::AllAround), ("left-right", RotationStyle::LeftRight), ("none", RotationStyle::None)];
+pub const ROTATIONS: [(&str, RotationStyle); 3] = [
+    ("all-around", RotationStyle::AllAround),
+    ("left-right", RotationStyle::LeftRight),
+    ("none", RotationStyle::None),
+];
 
 /// The sprite that takes scripts and costumes which come before any `@sprite`.
 const DEFAULT_SPRITE: &str = "Sprite1";
@@ -46,7 +49,12 @@ pub struct Draft {
 impl Draft {
     /// What the main variant starts from.
     pub fn blank(tally: Tally, bullets: FxHashSet<u32>) -> Draft {
-        Draft { sections: vec![Section::default()], tally, bullets: bullets.into(), ..Draft::default() }
+        Draft {
+            sections: vec![Section::default()],
+            tally,
+            bullets: bullets.into(),
+            ..Draft::default()
+        }
     }
 
     /// What a variant of this one starts from.
@@ -109,7 +117,8 @@ struct Drafter<'a> {
     /// How many groups of the stage it has inherited.
     inherited_groups: usize,
     canvas: Canvas,
-    /// The names that it has declared itself, with their kinds and targets. An inherited one may be declared again.
+    /// The names that it has declared itself, with their kinds and targets. An inherited one may be
+    /// declared again.
     own: FxHashSet<(Keyword, usize, String)>,
 }
 
@@ -143,12 +152,18 @@ pub fn read<'e>(
     };
     // A colour's name holds in the whole file, also above its declaration.
     let is_color = |entry: &&Entry| entry.declares(Keyword::Color).is_some();
-    for entry in entries.clone().filter(is_color).chain(entries.filter(|entry| !is_color(entry))) {
+    for entry in entries
+        .clone()
+        .filter(is_color)
+        .chain(entries.filter(|entry| !is_color(entry)))
+    {
         if drafter.draft.tally.is_past_a_limit() {
             break;
         }
         match entry {
-            Entry::Declaration(declaration) => diagnostics.extend(drafter.declare(declaration).err()),
+            Entry::Declaration(declaration) => {
+                diagnostics.extend(drafter.declare(declaration).err())
+            }
             Entry::Line(span, gap) => diagnostics.extend(drafter.line(*span, *gap).err()),
         }
     }
@@ -164,40 +179,68 @@ impl Drafter<'_> {
         let is_pasted = self.section.is_none() && gap != Gap::Declaration;
         let index = self.sprite_or_default(span, |section| !section.groups.is_empty())?;
         // Comments right above a pasted script are that script's.
-        let first = if is_pasted { std::mem::take(&mut self.early) } else { Vec::new() };
+        let first = if is_pasted {
+            std::mem::take(&mut self.early)
+        } else {
+            Vec::new()
+        };
         let groups = &mut self.draft.sections[index].groups;
         let last = groups.len() - 1;
-        groups[last].lines.extend(first.into_iter().chain([(span, gap)]));
+        groups[last]
+            .lines
+            .extend(first.into_iter().chain([(span, gap)]));
         Ok(())
     }
 
-    /// The section that has been entered. Before any it is the default sprite; in a variant, the one that `fits`.
-    fn sprite_or_default(&mut self, span: Span, fits: impl Fn(&Section) -> bool) -> Result<usize, Diagnostic> {
+    /// The section that has been entered. Before any it is the default sprite; in a variant, the
+    /// one that `fits`.
+    fn sprite_or_default(
+        &mut self,
+        span: Span,
+        fits: impl Fn(&Section) -> bool,
+    ) -> Result<usize, Diagnostic> {
         let sprites = 1..self.draft.sections.len();
         if let Some(index) = self.section {
             return Ok(index);
         } else if self.draft.generation == 0 || sprites.is_empty() {
             return self.enter_sprite(DEFAULT_SPRITE, span);
         }
-        let has_lines = |section: &Section| section.groups.iter().any(|group| !group.lines.is_empty());
+        let has_lines =
+            |section: &Section| section.groups.iter().any(|group| !group.lines.is_empty());
         let is_only = sprites.len() == 1;
         let fitting: Vec<_> = sprites
-            .filter(|at| is_only || fits(&self.draft.sections[*at]) && has_lines(&self.draft.sections[*at]))
+            .filter(|at| {
+                is_only || fits(&self.draft.sections[*at]) && has_lines(&self.draft.sections[*at])
+            })
             .collect();
         let index = self.enter(fitting.first().copied().unwrap_or(1));
-        let error =
-            || Diagnostic::error(span, "this could belong to several sprites").hint("put `@sprite NAME` above it");
-        if fitting.len() == 1 { Ok(index) } else { Err(error()) }
+        let error = || {
+            Diagnostic::error(span, "this could belong to several sprites")
+                .hint("put `@sprite NAME` above it")
+        };
+        if fitting.len() == 1 {
+            Ok(index)
+        } else {
+            Err(error())
+        }
     }
 
     /// Refuses a name that this draft has declared before.
     fn claim(&mut self, keyword: Keyword, target: usize, name: &Phrase) -> Result<(), Diagnostic> {
-        if self.own.insert((keyword, target, name.text.clone())) { Ok(()) } else { Err(twice(name)) }
+        if self.own.insert((keyword, target, name.text.clone())) {
+            Ok(())
+        } else {
+            Err(twice(name))
+        }
     }
 
     fn new_group(&mut self, index: usize, name: &str) -> &mut Group {
         let groups = &mut self.draft.sections[index].groups;
-        groups.push(Group { name: name.to_owned(), generation: self.draft.generation, ..Group::default() });
+        groups.push(Group {
+            name: name.to_owned(),
+            generation: self.draft.generation,
+            ..Group::default()
+        });
         let last = groups.len() - 1;
         &mut groups[last]
     }
@@ -206,7 +249,9 @@ impl Drafter<'_> {
         if let Some(index) = self.draft.project.sprite_index(name) {
             return Ok(self.enter(index));
         }
-        self.draft.tally.set_sprites(self.draft.sections.len(), span)?;
+        self.draft
+            .tally
+            .set_sprites(self.draft.sections.len(), span)?;
         self.draft.project.targets.push(Target::new(name));
         self.draft.sections.push(Section::default());
         Ok(self.enter(self.draft.sections.len() - 1))
@@ -225,31 +270,45 @@ impl Drafter<'_> {
             K::Sprite => self.sprite(declaration),
             K::Variable | K::Cloud => self.variable(declaration),
             K::List => self.list(declaration),
-            K::Costume | K::Backdrop | K::Tilemap => {
-                self.costume(declaration).inspect_err(|_| self.canvas = Canvas::Lost)
-            }
+            K::Costume | K::Backdrop | K::Tilemap => self
+                .costume(declaration)
+                .inspect_err(|_| self.canvas = Canvas::Lost),
             K::Sound => self.sound(declaration),
             K::Script => self.group(declaration),
             K::Monitor => {
-                self.draft.sections[self.section.unwrap_or(0)].monitors.push(declaration.clone());
+                self.draft.sections[self.section.unwrap_or(0)]
+                    .monitors
+                    .push(declaration.clone());
                 Ok(())
             }
             K::Color => {
-                let missing =
-                    || Diagnostic::error(declaration.span, "`@color` needs a value, like `@color brown = #8b5a2b`");
-                let [red, green, blue, _] =
-                    shapes::color(&declaration.values.as_ref().ok_or_else(missing)?.0, &self.draft.colors)?;
-                self.draft.colors.insert(declaration.name()?.text.to_lowercase(), Rgb([red, green, blue]));
+                let missing = || {
+                    Diagnostic::error(
+                        declaration.span,
+                        "`@color` needs a value, like `@color brown = #8b5a2b`",
+                    )
+                };
+                let [red, green, blue, _] = shapes::color(
+                    &declaration.values.as_ref().ok_or_else(missing)?.0,
+                    &self.draft.colors,
+                )?;
+                self.draft.colors.insert(
+                    declaration.name()?.text.to_lowercase(),
+                    Rgb([red, green, blue]),
+                );
                 Ok(())
             }
             K::Language => {
                 let code = declaration.name()?;
                 let unknown = || {
-                    Diagnostic::error(code.span, format!("Scratch has no language `{}`", excerpt(&code.text)))
-                        .hint("codes look like `de` or `zh-tw`")
+                    Diagnostic::error(
+                        code.span,
+                        format!("Scratch has no language `{}`", excerpt(&code.text)),
+                    )
+                    .hint("codes look like `de` or `zh-tw`")
                 };
-                self.draft.languages =
-                    self.draft.languages | Language::from_code(&code.text).ok_or_else(unknown)?.into();
+                self.draft.languages = self.draft.languages
+                    | Language::from_code(&code.text).ok_or_else(unknown)?.into();
                 Ok(())
             }
             K::Rect | K::Circle | K::Ellipse | K::Line | K::Polygon | K::Text | K::Pixels => {
@@ -258,15 +317,26 @@ impl Drafter<'_> {
             }
             K::Variant | K::Test | K::Alias => Ok(()),
             K::Vary if self.draft.generation > 0 => {
-                let group = self.section.and_then(|index| self.draft.sections[index].groups.last());
-                let group = group.map(|group| group.name.clone()).filter(|name| !name.is_empty());
-                self.draft.varies.push(VaryLine { declaration: declaration.clone(), target: self.section, group });
+                let group = self
+                    .section
+                    .and_then(|index| self.draft.sections[index].groups.last());
+                let group = group
+                    .map(|group| group.name.clone())
+                    .filter(|name| !name.is_empty());
+                self.draft.varies.push(VaryLine {
+                    declaration: declaration.clone(),
+                    target: self.section,
+                    group,
+                });
                 Ok(())
             }
             K::Remove if self.draft.generation > 0 => self.remove(declaration),
             K::Vary | K::Remove => Err(Diagnostic::error(
                 declaration.span,
-                format!("`@{}` belongs under a `@variant`", declaration.keyword.word()),
+                format!(
+                    "`@{}` belongs under a `@variant`",
+                    declaration.keyword.word()
+                ),
             )),
         }
     }
@@ -278,14 +348,25 @@ impl Drafter<'_> {
             return Err(Diagnostic::error(name.span, "the stage has no name")
                 .hint("for a picture on it, write `@backdrop NAME` on the next line"));
         }
-        declaration.update("backdrop", &mut self.draft.sections[0].costume, |name| Ok(Some(name.clone())))?;
-        declaration.update("volume", &mut self.draft.project.targets[0].volume, Phrase::number)?;
+        declaration.update("backdrop", &mut self.draft.sections[0].costume, |name| {
+            Ok(Some(name.clone()))
+        })?;
+        declaration.update(
+            "volume",
+            &mut self.draft.project.targets[0].volume,
+            Phrase::number,
+        )?;
         declaration.update("tempo", &mut self.draft.project.tempo, Phrase::positive)
     }
 
     fn sprite(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let index =
-            self.enter_sprite(declaration.name.as_ref().map_or(DEFAULT_SPRITE, |name| &name.text), declaration.span)?;
+        let index = self.enter_sprite(
+            declaration
+                .name
+                .as_ref()
+                .map_or(DEFAULT_SPRITE, |name| &name.text),
+            declaration.span,
+        )?;
         declaration.name()?;
         declaration.allow(&[
             "x",
@@ -302,41 +383,83 @@ impl Drafter<'_> {
         let sprite = &mut self.draft.project.targets[index];
         declaration.update("x", &mut sprite.x, Phrase::number)?;
         declaration.update("y", &mut sprite.y, Phrase::number)?;
-        declaration
-            .update("direction", &mut sprite.direction, |angle| Ok(number::wrap(angle.number()?, -179.0, 180.0)))?;
+        declaration.update("direction", &mut sprite.direction, |angle| {
+            Ok(number::wrap(angle.number()?, -179.0, 180.0))
+        })?;
         declaration.update("size", &mut sprite.size, |size| {
-            Phrase { text: size.text.trim_end_matches(['%', ' ']).to_owned(), ..size.clone() }.number()
+            Phrase {
+                text: size.text.trim_end_matches(['%', ' ']).to_owned(),
+                ..size.clone()
+            }
+            .number()
         })?;
         declaration.update("visible", &mut sprite.visible, Phrase::flag)?;
-        declaration.update("rotation", &mut sprite.rotation, |style| style.one_of(&ROTATIONS))?;
+        declaration.update("rotation", &mut sprite.rotation, |style| {
+            style.one_of(&ROTATIONS)
+        })?;
         declaration.update("draggable", &mut sprite.draggable, Phrase::flag)?;
         declaration.update("volume", &mut sprite.volume, Phrase::number)?;
-        declaration.update("listed", &mut sprite.listed, |place| Ok(Some(place.count()? as usize)))?;
-        declaration.update("costume", &mut self.draft.sections[index].costume, |name| Ok(Some(name.clone())))
+        declaration.update("listed", &mut sprite.listed, |place| {
+            Ok(Some(place.count()? as usize))
+        })?;
+        declaration.update("costume", &mut self.draft.sections[index].costume, |name| {
+            Ok(Some(name.clone()))
+        })
     }
 
     /// The target that a variable or list goes to.
     fn owner(&mut self, store: Store, declaration: &Declaration) -> Result<usize, Diagnostic> {
         let (name, targets) = (declaration.name()?, &self.draft.project.targets);
         // A variant that names no section means the one that has it.
-        let inherited = (0..targets.len()).find(|at| self.draft.generation > 0 && targets[*at].has(store, &name.text));
-        let owner = self.section.or(inherited).filter(|_| declaration.keyword != Keyword::Cloud).unwrap_or(0);
-        self.claim(if store == Store::List { Keyword::List } else { Keyword::Variable }, owner, name).map(|()| owner)
+        let inherited = (0..targets.len())
+            .find(|at| self.draft.generation > 0 && targets[*at].has(store, &name.text));
+        let owner = self
+            .section
+            .or(inherited)
+            .filter(|_| declaration.keyword != Keyword::Cloud)
+            .unwrap_or(0);
+        self.claim(
+            if store == Store::List {
+                Keyword::List
+            } else {
+                Keyword::Variable
+            },
+            owner,
+            name,
+        )
+        .map(|()| owner)
     }
 
     fn variable(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
         declaration.allow(&[])?;
-        let value = declaration.values.as_ref().map_or(Value::ZERO, |(whole, _)| whole.value());
-        let (name, owner) = (declaration.name()?, self.owner(Store::Variable, declaration)?);
-        let variable = Variable { name: name.text.clone(), value, cloud: declaration.keyword == Keyword::Cloud };
-        self.put(|target| &mut target.variables, owner, variable, |old| old.name == name.text);
-        self.draft
-            .redeclared
-            .extend((self.draft.generation > 0 && declaration.values.is_some()).then(|| (owner, name.clone())));
+        let value = declaration
+            .values
+            .as_ref()
+            .map_or(Value::ZERO, |(whole, _)| whole.value());
+        let (name, owner) = (
+            declaration.name()?,
+            self.owner(Store::Variable, declaration)?,
+        );
+        let variable = Variable {
+            name: name.text.clone(),
+            value,
+            cloud: declaration.keyword == Keyword::Cloud,
+        };
+        self.put(
+            |target| &mut target.variables,
+            owner,
+            variable,
+            |old| old.name == name.text,
+        );
+        self.draft.redeclared.extend(
+            (self.draft.generation > 0 && declaration.values.is_some())
+                .then(|| (owner, name.clone())),
+        );
         Ok(())
     }
 
-    /// Adds an item to one of a target's collections, or in a variant replaces its namesake. Gives its place.
+    /// Adds an item to one of a target's collections, or in a variant replaces its namesake. Gives
+    /// its place.
     fn put<T>(
         &mut self,
         items: fn(&mut Target) -> &mut Vec<T>,
@@ -345,8 +468,10 @@ impl Drafter<'_> {
         is_namesake: impl Fn(&T) -> bool,
     ) -> usize {
         let items = items(&mut self.draft.project.targets[index]);
-        let at =
-            (self.draft.generation > 0).then(|| items.iter().position(is_namesake)).flatten().unwrap_or(items.len());
+        let at = (self.draft.generation > 0)
+            .then(|| items.iter().position(is_namesake))
+            .flatten()
+            .unwrap_or(items.len());
         items.splice(at..items.len().min(at + 1), [item]);
         at
     }
@@ -356,8 +481,12 @@ impl Drafter<'_> {
         let phrase = declaration.name()?;
         let (kind, name) = phrase.text.split_once(' ').unwrap_or((&phrase.text, ""));
         let name = name.trim_matches(['"', '“', '”']);
-        let absent =
-            || Diagnostic::error(phrase.span, format!("there is no {kind} `{}` here to remove", excerpt(name)));
+        let absent = || {
+            Diagnostic::error(
+                phrase.span,
+                format!("there is no {kind} `{}` here to remove", excerpt(name)),
+            )
+        };
         match kind {
             "sprite" => {
                 let index = self.draft.project.sprite_index(name).ok_or_else(absent)?;
@@ -366,29 +495,56 @@ impl Drafter<'_> {
                 self.draft.has_removed = true;
                 let moved = |at: usize| (at != index).then(|| at - usize::from(at > index));
                 self.section = self.section.and_then(moved);
-                self.draft.redeclared.retain_mut(|(owner, _)| moved(*owner).map(|to| *owner = to).is_some());
-                self.draft.varies.iter_mut().for_each(|vary| vary.target = vary.target.and_then(moved));
-                self.own =
-                    self.own.drain().filter_map(|(keyword, at, name)| Some((keyword, moved(at)?, name))).collect();
+                self.draft
+                    .redeclared
+                    .retain_mut(|(owner, _)| moved(*owner).map(|to| *owner = to).is_some());
+                self.draft
+                    .varies
+                    .iter_mut()
+                    .for_each(|vary| vary.target = vary.target.and_then(moved));
+                self.own = self
+                    .own
+                    .drain()
+                    .filter_map(|(keyword, at, name)| Some((keyword, moved(at)?, name)))
+                    .collect();
             }
             "script" => {
-                let has_it = |section: &Section| section.groups.iter().any(|group| group.name == name);
-                let index =
-                    self.sprite_or_default(phrase.span, has_it).ok().filter(|at| has_it(&self.draft.sections[*at]));
+                let has_it =
+                    |section: &Section| section.groups.iter().any(|group| group.name == name);
+                let index = self
+                    .sprite_or_default(phrase.span, has_it)
+                    .ok()
+                    .filter(|at| has_it(&self.draft.sections[*at]));
                 let index = index.filter(|_| !name.is_empty()).ok_or_else(absent)?;
-                self.draft.sections[index].groups.retain(|group| group.name != name);
+                self.draft.sections[index]
+                    .groups
+                    .retain(|group| group.name != name);
                 self.draft.has_removed = true;
                 self.new_group(index, "");
             }
             "costume" | "backdrop" => {
-                let index = if kind == "backdrop" { 0 } else { self.sprite_or_default(phrase.span, |_| true)? };
-                let (target, section) = (&mut self.draft.project.targets[index], &mut self.draft.sections[index]);
-                let at = target.costumes.iter().position(|costume| costume.name == name).ok_or_else(absent)?;
+                let index = if kind == "backdrop" {
+                    0
+                } else {
+                    self.sprite_or_default(phrase.span, |_| true)?
+                };
+                let (target, section) = (
+                    &mut self.draft.project.targets[index],
+                    &mut self.draft.sections[index],
+                );
+                let at = target
+                    .costumes
+                    .iter()
+                    .position(|costume| costume.name == name)
+                    .ok_or_else(absent)?;
                 target.costumes.remove(at);
                 target.costume = 0;
                 section.costume.take_if(|worn| worn.text == name);
                 section.tile_maps.retain(|(map, _)| *map != at);
-                section.tile_maps.iter_mut().for_each(|(map, _)| *map -= usize::from(*map > at));
+                section
+                    .tile_maps
+                    .iter_mut()
+                    .for_each(|(map, _)| *map -= usize::from(*map > at));
             }
             _ => {
                 return Err(Diagnostic::error(
@@ -403,41 +559,88 @@ impl Drafter<'_> {
     fn list(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
         let items = match declaration.get("file", Phrase::copy)? {
             Some(path) => {
-                let text = self.files.text(&path.text).map_err(|why| Diagnostic::error(path.span, why))?;
+                let text = self
+                    .files
+                    .text(&path.text)
+                    .map_err(|why| Diagnostic::error(path.span, why))?;
                 let lines = text.trim_end_matches('\n').lines();
                 self.draft.tally.add_file(text.len(), path.span)?;
-                self.draft.tally.add_items(lines.clone().count(), path.span)?;
+                self.draft
+                    .tally
+                    .add_items(lines.clone().count(), path.span)?;
                 lines.map(Value::from).collect()
             }
-            None => declaration.values.iter().flat_map(|(_, each)| each).map(Phrase::value).collect(),
+            None => declaration
+                .values
+                .iter()
+                .flat_map(|(_, each)| each)
+                .map(Phrase::value)
+                .collect(),
         };
-        let (name, owner) = (&declaration.name()?.text, self.owner(Store::List, declaration)?);
-        self.put(|target| &mut target.lists, owner, List { name: name.clone(), items }, |old| old.name == *name);
+        let (name, owner) = (
+            &declaration.name()?.text,
+            self.owner(Store::List, declaration)?,
+        );
+        self.put(
+            |target| &mut target.lists,
+            owner,
+            List {
+                name: name.clone(),
+                items,
+            },
+            |old| old.name == *name,
+        );
         Ok(())
     }
 
     fn group(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
         let name = declaration.name.as_ref().map_or("", |name| &name.text);
         let is_new = self.section.is_some()
-            || self.draft.sections.iter().flat_map(|section| &section.groups).all(|group| group.name != name);
-        let has_it = |section: &Section| is_new || section.groups.iter().any(|group| group.name == name);
+            || self
+                .draft
+                .sections
+                .iter()
+                .flat_map(|section| &section.groups)
+                .all(|group| group.name != name);
+        let has_it =
+            |section: &Section| is_new || section.groups.iter().any(|group| group.name == name);
         let index = self.sprite_or_default(declaration.span, has_it)?;
         let group = self.new_group(index, name);
         declaration.allow(&["idle", "replace", "file", "number", "containing"])?;
         declaration.update("idle", &mut group.idle, Phrase::flag)?;
+        declaration.update("replace", &mut group.role, |flag| {
+            Ok(if flag.flag()? {
+                Role::Replacing
+            } else {
+                Role::Usual
+            })
+        })?;
         declaration
-            .update("replace", &mut group.role, |flag| Ok(if flag.flag()? { Role::Replacing } else { Role::Usual }))?;
-        declaration.name.as_ref().map_or(Ok(()), |name| self.claim(Keyword::Script, index, name))
+            .name
+            .as_ref()
+            .map_or(Ok(()), |name| self.claim(Keyword::Script, index, name))
     }
 
     fn finish(mut self, diagnostics: &mut Vec<Diagnostic>) -> Draft {
         if !self.early.is_empty() {
             let groups = &mut self.draft.sections[0].groups;
-            groups.insert(self.inherited_groups.min(groups.len()), Group { lines: self.early, ..Group::default() });
+            groups.insert(
+                self.inherited_groups.min(groups.len()),
+                Group {
+                    lines: self.early,
+                    ..Group::default()
+                },
+            );
         }
         // Each variant works all the maps out anew, so their cells are not counted on.
         let mut tally = self.draft.tally;
-        for (target, section) in self.draft.project.targets.iter_mut().zip(&self.draft.sections) {
+        for (target, section) in self
+            .draft
+            .project
+            .targets
+            .iter_mut()
+            .zip(&self.draft.sections)
+        {
             let is_map = |number: usize| section.tile_maps.iter().any(|(map, _)| *map == number);
             let tiles: Vec<_> = target
                 .costumes
@@ -460,8 +663,11 @@ impl Drafter<'_> {
                 match names.clone().position(|known| known == name.text) {
                     Some(number) => target.costume = number,
                     None => diagnostics.push(
-                        Diagnostic::error(name.span, format!("there is no costume `{}` here", excerpt(&name.text)))
-                            .suggest(&name.text, names),
+                        Diagnostic::error(
+                            name.span,
+                            format!("there is no costume `{}` here", excerpt(&name.text)),
+                        )
+                        .suggest(&name.text, names),
                     ),
                 }
             }
@@ -471,5 +677,8 @@ impl Drafter<'_> {
 }
 
 pub fn twice(name: &Phrase) -> Diagnostic {
-    Diagnostic::error(name.span, format!("`{}` is declared twice", excerpt(&name.text)))
+    Diagnostic::error(
+        name.span,
+        format!("`{}` is declared twice", excerpt(&name.text)),
+    )
 }

@@ -19,9 +19,12 @@ impl Builder<'_> {
             && !whole.starts_with('0')
             && fraction.len() == 3
         {
-            let warning =
-                Diagnostic::warning(span, format!("this comma is read as a decimal point, which makes {text}"));
-            self.diagnostics.push(warning.hint(format!("for thousands, write `{}`", text.replace('.', ""))));
+            let warning = Diagnostic::warning(
+                span,
+                format!("this comma is read as a decimal point, which makes {text}"),
+            );
+            self.diagnostics
+                .push(warning.hint(format!("for thousands, write `{}`", text.replace('.', ""))));
         }
         text.into()
     }
@@ -36,8 +39,12 @@ impl Builder<'_> {
         }
         let english = menu.items().iter().any(|(_, text)| *text == label);
         let is_own_name = match menu {
-            // `[Stage v]` and `[x position v]` are Scratch's even beside a sprite or variable of that name.
-            Menu::Property => !english && (file.properties.contains(&label) || file.used.has(Store::Variable, &label)),
+            // `[Stage v]` and `[x position v]` are Scratch's even beside a sprite or variable of
+            // that name.
+            Menu::Property => {
+                !english
+                    && (file.properties.contains(&label) || file.used.has(Store::Variable, &label))
+            }
             Menu::Backdrop => file.backdrops.contains(&label),
             Menu::Key | Menu::MakeyKey => label.chars().count() == 1 && label.is_ascii(),
             Menu::Position => is_numeric(&label),
@@ -46,9 +53,12 @@ impl Builder<'_> {
         if !is_own_name && let Some(reading) = menu_reading(menu, &label, file.languages) {
             let (value, english) = reading.item;
             if let Some((_, rival)) = reading.rival {
-                let message = format!("this could be `{english}` or `{rival}`, and is read as the first");
-                self.diagnostics
-                    .push(Diagnostic::ambiguous(span, message).hint("write the one that you mean in English"));
+                let message =
+                    format!("this could be `{english}` or `{rival}`, and is read as the first");
+                self.diagnostics.push(
+                    Diagnostic::ambiguous(span, message)
+                        .hint("write the one that you mean in English"),
+                );
             }
             return value.into();
         }
@@ -59,22 +69,32 @@ impl Builder<'_> {
                 .chars()
                 .take_while(|letter| letter.is_ascii_digit() || *letter == '.')
                 .collect();
-            let by_name = menu
-                .items()
-                .iter()
-                .find(|(_, text)| text.split_once(' ').is_some_and(|(_, name)| name.eq_ignore_ascii_case(&label)));
+            let by_name = menu.items().iter().find(|(_, text)| {
+                text.split_once(' ')
+                    .is_some_and(|(_, name)| name.eq_ignore_ascii_case(&label))
+            });
             return by_name
-                .map_or(if number.is_empty() { label.as_str() } else { number.as_str() }, |(value, _)| value)
+                .map_or(
+                    if number.is_empty() {
+                        label.as_str()
+                    } else {
+                        number.as_str()
+                    },
+                    |(value, _)| value,
+                )
                 .into();
         }
         if menu.is_closed() {
             let items = || menu.items().iter().map(|(_, text)| *text);
             let error = Diagnostic::error(span, format!("this menu has no `{}`", excerpt(&label)));
-            return self.error(error.hint(format!("it has: {}", items().collect::<Vec<_>>().join(", "))).suggest_edit(
-                &label,
-                items(),
-                |item| format!("[{item} v]"),
-            ));
+            return self.error(
+                error
+                    .hint(format!(
+                        "it has: {}",
+                        items().collect::<Vec<_>>().join(", ")
+                    ))
+                    .suggest_edit(&label, items(), |item| format!("[{item} v]")),
+            );
         }
         label.as_str().into()
     }
@@ -87,20 +107,33 @@ impl Builder<'_> {
         if named.is_none() && (Rgb::from_hex(text).is_some() || is_numeric(text)) {
             return text.into();
         }
-        match named.or_else(|| css_color(text).map(|[red, green, blue, _]| Rgb([red, green, blue]))) {
+        match named.or_else(|| css_color(text).map(|[red, green, blue, _]| Rgb([red, green, blue])))
+        {
             Some(color) => {
-                self.diagnostics.push(Diagnostic::reading(span, format!("the colour `{}` is {color}", excerpt(text))));
+                self.diagnostics.push(Diagnostic::reading(
+                    span,
+                    format!("the colour `{}` is {color}", excerpt(text)),
+                ));
                 color.to_string().as_str().into()
             }
             None => {
                 let error = Diagnostic::error(span, format!("`{}` is not a colour", excerpt(text)));
-                let error =
-                    error.hint(format!("write it like `#8b5a2b`, or declare it: `@color {} = #8b5a2b`", excerpt(text)));
-                self.error(error.suggest_edit(
-                    text,
-                    self.scope.file.colors.keys().map(String::as_str).chain(css_color_names()),
-                    |name| format!("[{name}]"),
-                ))
+                let error = error.hint(format!(
+                    "write it like `#8b5a2b`, or declare it: `@color {} = #8b5a2b`",
+                    excerpt(text)
+                ));
+                self.error(
+                    error.suggest_edit(
+                        text,
+                        self.scope
+                            .file
+                            .colors
+                            .keys()
+                            .map(String::as_str)
+                            .chain(css_color_names()),
+                        |name| format!("[{name}]"),
+                    ),
+                )
             }
         }
     }

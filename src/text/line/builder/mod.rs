@@ -38,21 +38,33 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(scope: Scope<'a>, hints: &'a Hints, diagnostics: &'a mut Vec<Diagnostic>) -> Builder<'a> {
-        Builder { scope, hints, diagnostics, chained: 0 }
+    pub fn new(
+        scope: Scope<'a>,
+        hints: &'a Hints,
+        diagnostics: &'a mut Vec<Diagnostic>,
+    ) -> Builder<'a> {
+        Builder {
+            scope,
+            hints,
+            diagnostics,
+            chained: 0,
+        }
     }
 
-    /// A statement's steps, each with its place: the standard reading, or else that of a line typed without brackets.
+    /// A statement's steps, each with its place: the standard reading, or else that of a line typed
+    /// without brackets.
     pub fn steps(&mut self, statement: &Statement) -> Vec<(Step, Span)> {
         let span = span_of(&statement.items);
-        let is_marked = statement.overrides.unknown || statement.overrides.category == Some(Category::Custom);
+        let is_marked =
+            statement.overrides.unknown || statement.overrides.category == Some(Category::Custom);
         let is_unread = matches!(statement.reading, Reading::Unknown) && !is_marked;
         if is_unread && let Some(steps) = self.typed_steps(span) {
             return steps;
         }
         let reported = self.diagnostics.len();
         let step = self.statement(statement);
-        // Bare words can make a `<` that compares look like a bracket, and the line then fits a block by chance.
+        // Bare words can make a `<` that compares look like a bracket, and the line then fits a
+        // block by chance.
         let is_unknown = |found: &Diagnostic| found.code == Code::UnknownBlock;
         if !is_unread && self.diagnostics[reported..].iter().any(is_unknown) {
             let standard_findings = self.diagnostics.split_off(reported);
@@ -77,43 +89,73 @@ impl<'a> Builder<'a> {
                 }
             }
             Reading::End(_) => return Some(Step::End),
-            Reading::Definition(_, custom) => {
-                Block { custom: Some(Box::new(custom.clone())), ..Block::new(Opcode::Define, []) }
-            }
+            Reading::Definition(_, custom) => Block {
+                custom: Some(Box::new(custom.clone())),
+                ..Block::new(Opcode::Define, [])
+            },
             Reading::Ellipsis => {
                 self.diagnostics.push(
-                    Diagnostic::warning(span, "the lesson leaves blocks out here, so nothing runs in their place")
-                        .code(Code::Omission),
+                    Diagnostic::warning(
+                        span,
+                        "the lesson leaves blocks out here, so nothing runs in their place",
+                    )
+                    .code(Code::Omission),
                 );
                 return None;
             }
             Reading::Loose => {
                 let input = match items {
-                    [Item { kind: Kind::Round(_) | Kind::Angle(_), .. }] => self.input(SlotKind::Text, items),
+                    [
+                        Item {
+                            kind: Kind::Round(_) | Kind::Angle(_),
+                            ..
+                        },
+                    ] => self.input(SlotKind::Text, items),
                     _ => self.reporter(items, overrides, span),
                 };
-                if let Input::Block(block) = input { *block } else { self.unknown(items, span, Role::Statement) }
+                if let Input::Block(block) = input {
+                    *block
+                } else {
+                    self.unknown(items, span, Role::Statement)
+                }
             }
             Reading::Unknown if overrides.unknown => self.foreign(items),
-            Reading::Unknown if overrides.category == Some(Category::Custom) => self.undefined_call(items),
+            Reading::Unknown if overrides.category == Some(Category::Custom) => {
+                self.undefined_call(items)
+            }
             Reading::Unknown => self.unknown(items, span, Role::Statement),
         };
         Some(Step::Block(Block { span, ..block }))
     }
 
-    fn choose<'m>(&mut self, matches: &'m [Match], items: &[Item], overrides: Overrides) -> Option<&'m Match> {
+    fn choose<'m>(
+        &mut self,
+        matches: &'m [Match],
+        items: &[Item],
+        overrides: Overrides,
+    ) -> Option<&'m Match> {
         let (found, rival) = choice::best(matches, items, overrides, self.scope)?;
         if let Some(rival) = rival {
-            self.diagnostics.push(self.hints.ambiguous(found, rival, items, self.scope));
+            self.diagnostics
+                .push(self.hints.ambiguous(found, rival, items, self.scope));
         }
         Some(found)
     }
 
     fn matched(&mut self, found: &Match, items: &[Item]) -> Block {
-        let fillings = found.slots.iter().map(|filling| &items[filling.items.clone()]);
-        self.diagnostics.extend(found.is_near.then(|| self.hints.near_match(found, items, self.scope)));
+        let fillings = found
+            .slots
+            .iter()
+            .map(|filling| &items[filling.items.clone()]);
+        self.diagnostics.extend(
+            found
+                .is_near
+                .then(|| self.hints.near_match(found, items, self.scope)),
+        );
         let opcode = match found.spelling.meaning {
-            Meaning::Custom(number) => return self.call(self.scope.target.customs[number].parts.clone(), fillings),
+            Meaning::Custom(number) => {
+                return self.call(self.scope.target.customs[number].parts.clone(), fillings);
+            }
             Meaning::Block(opcode) => opcode,
             Meaning::Else | Meaning::End => Opcode::Unknown,
         };
@@ -127,7 +169,8 @@ impl<'a> Builder<'a> {
             return Block::new(Opcode::Unknown, ["".into()]);
         }
         let slots = opcode.spec().slots;
-        let mut inputs = vec![found.spelling.implied.map_or(Input::Empty, Input::from); slots.len()];
+        let mut inputs =
+            vec![found.spelling.implied.map_or(Input::Empty, Input::from); slots.len()];
         for (position, filling) in fillings.enumerate() {
             let slot = found.spelling.slot(position);
             inputs[slot] = self.input(slots[slot].kind, filling);
@@ -137,33 +180,56 @@ impl<'a> Builder<'a> {
 
     fn call<'i>(&mut self, parts: Vec<Part>, fillings: impl Iterator<Item = &'i [Item]>) -> Block {
         let custom = Custom::call(parts);
-        let inputs = custom.slots().zip(fillings).map(|(part, filling)| match Written::of(filling, self.scope) {
-            Written::Nothing if *part == Part::Condition => Input::Empty,
-            _ => self.input(SlotKind::Text, filling),
+        let inputs = custom.slots().zip(fillings).map(|(part, filling)| {
+            match Written::of(filling, self.scope) {
+                Written::Nothing if *part == Part::Condition => Input::Empty,
+                _ => self.input(SlotKind::Text, filling),
+            }
         });
         let inputs: Vec<_> = inputs.collect();
-        Block { custom: Some(Box::new(custom)), ..Block::new(Opcode::Call, inputs) }
+        Block {
+            custom: Some(Box::new(custom)),
+            ..Block::new(Opcode::Call, inputs)
+        }
     }
 
     fn undefined_call(&mut self, items: &[Item]) -> Block {
-        let warning = Diagnostic::warning(span_of(items), "this sprite does not define this block, so it does nothing");
+        let warning = Diagnostic::warning(
+            span_of(items),
+            "this sprite does not define this block, so it does nothing",
+        );
         self.diagnostics.push(warning.code(Code::MissingName));
         let (_, custom) = definition::read(items, self.scope.source);
-        self.call(custom.parts, items.chunks(1).filter(|item| item[0].is_bracketed()))
+        self.call(
+            custom.parts,
+            items.chunks(1).filter(|item| item[0].is_bracketed()),
+        )
     }
 
     /// A block that an `.sb3` held and Scratch does not know, by its opcode.
     fn foreign(&self, items: &[Item]) -> Block {
-        Block::new(Opcode::Unknown, [escape::name(text_of(items, self.scope.source)).as_str().into()])
+        Block::new(
+            Opcode::Unknown,
+            [escape::name(text_of(items, self.scope.source))
+                .as_str()
+                .into()],
+        )
     }
 
     /// Reports items that fit no block. What they hold is read all the same, for its own mistakes.
     fn unknown(&mut self, items: &[Item], span: Span, role: Role) -> Block {
-        self.diagnostics.push(self.hints.unknown(items, span, role, self.scope));
-        let nested = items.chunks(1).filter(|item| matches!(item[0].kind, Kind::Round(_) | Kind::Angle(_)));
-        let inputs: Vec<_> =
-            std::iter::once("".into()).chain(nested.map(|item| self.input(SlotKind::Text, item))).collect();
-        Block { span, ..Block::new(Opcode::Unknown, inputs) }
+        self.diagnostics
+            .push(self.hints.unknown(items, span, role, self.scope));
+        let nested = items
+            .chunks(1)
+            .filter(|item| matches!(item[0].kind, Kind::Round(_) | Kind::Angle(_)));
+        let inputs: Vec<_> = std::iter::once("".into())
+            .chain(nested.map(|item| self.input(SlotKind::Text, item)))
+            .collect();
+        Block {
+            span,
+            ..Block::new(Opcode::Unknown, inputs)
+        }
     }
 
     pub fn input(&mut self, kind: SlotKind, items: &[Item]) -> Input {
@@ -172,7 +238,8 @@ impl<'a> Builder<'a> {
 
     fn read_input(&mut self, kind: SlotKind, items: &[Item]) -> Input {
         let (span, written) = (span_of(items), Written::of(items, self.scope));
-        self.diagnostics.extend(readings::of_slot(kind, items, &written, self.scope.source));
+        self.diagnostics
+            .extend(readings::of_slot(kind, items, &written, self.scope.source));
         if let Some(reporter) = self.name_in_square_brackets(kind, &written, span) {
             return reporter;
         }
@@ -182,7 +249,11 @@ impl<'a> Builder<'a> {
             (_, Written::Reporter(group)) => self.reporter(&group.items, group.overrides, span),
             (_, Written::Name(name, group)) => match self.named_reporter(&name, group, span) {
                 Some(reporter) => reporter,
-                None if let Some(reporter) = self.typed_in_place_of_a_name(kind, &name, group, span) => reporter,
+                None if let Some(reporter) =
+                    self.typed_in_place_of_a_name(kind, &name, group, span) =>
+                {
+                    reporter
+                }
                 None => self.unset_name(kind, &name, span),
             },
             (SlotKind::Condition, Written::Nothing) => Input::Empty,

@@ -12,13 +12,19 @@ use crate::text::line::readings;
 
 impl Builder<'_> {
     pub(super) fn expression(&mut self, items: &[Item]) -> Input {
-        self.diagnostics.extend((items.len() > 3).then(|| Diagnostic::reading(span_of(items), readings::OPERATORS)));
+        self.diagnostics.extend(
+            (items.len() > 3).then(|| Diagnostic::reading(span_of(items), readings::OPERATORS)),
+        );
         let outer = self.chained;
         self.chained += items.len().saturating_sub(3);
         let input = if self.chained > 2 * limits::NESTING {
             self.error(too_deep(span_of(items)))
         } else {
-            self.operation(&expression::with_signs_apart(items, self.scope.source), &mut 0, Precedence::Or)
+            self.operation(
+                &expression::with_signs_apart(items, self.scope.source),
+                &mut 0,
+                Precedence::Or,
+            )
         };
         self.chained = outer;
         input
@@ -32,15 +38,24 @@ impl Builder<'_> {
     fn read_operation(&mut self, items: &[Item], at: &mut usize, loosest: Precedence) -> Input {
         let (source, start) = (self.scope.source, *at);
         let block = |opcode, inputs: Vec<Input>, end: usize| {
-            Input::from(Block { span: span_of(&items[start..end]), ..Block::new(opcode, inputs) })
+            Input::from(Block {
+                span: span_of(&items[start..end]),
+                ..Block::new(opcode, inputs)
+            })
         };
         *at += 1;
         let mut left = match expression::prefix(&items[start], source) {
-            Some(Opcode::Not) => {
-                block(Opcode::Not, vec![as_condition(self.operation(items, at, Precedence::Not))], *at)
-            }
+            Some(Opcode::Not) => block(
+                Opcode::Not,
+                vec![as_condition(self.operation(items, at, Precedence::Not))],
+                *at,
+            ),
             Some(_) => match self.operation(items, at, Precedence::Operand) {
-                Input::Literal(value) if value.to_string().starts_with(|first: char| first.is_ascii_digit()) => {
+                Input::Literal(value)
+                    if value
+                        .to_string()
+                        .starts_with(|first: char| first.is_ascii_digit()) =>
+                {
                     format!("-{value}").as_str().into()
                 }
                 operand => block(Opcode::Subtract, vec!["0".into(), operand], *at),
@@ -48,18 +63,28 @@ impl Builder<'_> {
             None => {
                 let is_arithmetic = |opcode| Precedence::of(opcode) > Precedence::Comparison;
                 let is_a_number = loosest > Precedence::Sum
-                    || expression::infix(items, *at, source).is_some_and(|next| is_arithmetic(next.opcode));
-                self.input(if is_a_number { SlotKind::Number } else { SlotKind::Text }, &items[start..=start])
+                    || expression::infix(items, *at, source)
+                        .is_some_and(|next| is_arithmetic(next.opcode));
+                self.input(
+                    if is_a_number {
+                        SlotKind::Number
+                    } else {
+                        SlotKind::Text
+                    },
+                    &items[start..=start],
+                )
             }
         };
         let mut compared = false;
-        while let Some(operator) =
-            expression::infix(items, *at, source).filter(|operator| Precedence::of(operator.opcode) >= loosest)
+        while let Some(operator) = expression::infix(items, *at, source)
+            .filter(|operator| Precedence::of(operator.opcode) >= loosest)
         {
             let precedence = Precedence::of(operator.opcode);
             if precedence == Precedence::Comparison && std::mem::replace(&mut compared, true) {
                 let error = Diagnostic::error(span_of(items), "a comparison has two sides");
-                self.diagnostics.push(error.hint("join two of them with `and`, like `<<(1) < (x)> and <(x) < (5)>>`"));
+                self.diagnostics.push(
+                    error.hint("join two of them with `and`, like `<<(1) < (x)> and <(x) < (5)>>`"),
+                );
             }
             *at += operator.len;
             let right = self.operation(items, at, precedence.tighter());
@@ -76,5 +101,9 @@ impl Builder<'_> {
 
 /// An empty slot that was read as text, for a block that takes a condition.
 fn as_condition(input: Input) -> Input {
-    if matches!(&input, Input::Literal(value) if value.is_blank()) { Input::Empty } else { input }
+    if matches!(&input, Input::Literal(value) if value.is_blank()) {
+        Input::Empty
+    } else {
+        input
+    }
 }

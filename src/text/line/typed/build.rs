@@ -10,7 +10,8 @@ use crate::text::line::items;
 use crate::text::line::items::Overrides;
 use crate::text::line::written::Written;
 
-const READ_WITHOUT_BRACKETS: &str = "this lacks brackets, and is read as the one block that its words fit";
+const READ_WITHOUT_BRACKETS: &str =
+    "this lacks brackets, and is read as the one block that its words fit";
 
 impl Builder<'_> {
     /// The steps of a line that the standard reading refuses, each with its place.
@@ -24,34 +25,54 @@ impl Builder<'_> {
         Some(calls.iter().map(step).collect())
     }
 
-    /// The reporter `inside` the brackets at `span`. If they could hold a name instead, no word is taken on trust.
-    pub fn typed_reporter(&mut self, inside: Span, span: Span, could_be_a_name: bool) -> Option<Input> {
-        let reading =
-            super::reporter(inside, self.scope).filter(|it| !(could_be_a_name && it.takes_words_on_trust()))?;
+    /// The reporter `inside` the brackets at `span`. If they could hold a name instead, no word is
+    /// taken on trust.
+    pub fn typed_reporter(
+        &mut self,
+        inside: Span,
+        span: Span,
+        could_be_a_name: bool,
+    ) -> Option<Input> {
+        let reading = super::reporter(inside, self.scope)
+            .filter(|it| !(could_be_a_name && it.takes_words_on_trust()))?;
         Some(match self.noted(reading, span) {
-            Node::Block(call) => Block { span, ..self.typed_block(&call) }.into(),
+            Node::Block(call) => Block {
+                span,
+                ..self.typed_block(&call)
+            }
+            .into(),
             literal => self.typed_input(SlotKind::Text, &literal),
         })
     }
 
     fn noted<T>(&mut self, reading: Reading<T>, span: Span) -> T {
-        self.diagnostics.push(Diagnostic::reading(span, READ_WITHOUT_BRACKETS));
+        self.diagnostics
+            .push(Diagnostic::reading(span, READ_WITHOUT_BRACKETS));
         self.diagnostics.extend(reading.doubts);
         reading.value
     }
 
     fn typed_block(&mut self, call: &Call) -> Block {
         let kinds = super::slot_kinds(call.meaning, self.scope);
-        let inputs: Vec<_> =
-            kinds.into_iter().zip(&call.inputs).map(|(kind, node)| self.typed_input(kind, node)).collect();
+        let inputs: Vec<_> = kinds
+            .into_iter()
+            .zip(&call.inputs)
+            .map(|(kind, node)| self.typed_input(kind, node))
+            .collect();
         let block = match call.meaning {
             Meaning::Custom(number) => {
                 let parts: Vec<Part> = self.scope.target.customs[number].parts.clone();
-                Block { custom: Some(Box::new(Custom::call(parts))), ..Block::new(Opcode::Call, inputs) }
+                Block {
+                    custom: Some(Box::new(Custom::call(parts))),
+                    ..Block::new(Opcode::Call, inputs)
+                }
             }
             _ => Block::new(call.opcode().unwrap_or(Opcode::Unknown), inputs),
         };
-        Block { span: call.span, ..block }
+        Block {
+            span: call.span,
+            ..block
+        }
     }
 
     fn typed_input(&mut self, kind: SlotKind, node: &Node) -> Input {
@@ -73,7 +94,11 @@ impl Builder<'_> {
                     Named::Parameter if kind == SlotKind::Condition => Opcode::BooleanParameter,
                     Named::Parameter => Opcode::Parameter,
                 };
-                Block { span: *span, ..Block::new(opcode, [name.as_str().into()]) }.into()
+                Block {
+                    span: *span,
+                    ..Block::new(opcode, [name.as_str().into()])
+                }
+                .into()
             }
             Node::Block(call) => self.typed_block(call).into(),
         }

@@ -22,40 +22,65 @@ pub struct Layout {
     pub spelling: Spelling,
     /// The tokens of each slot, in written order.
     pub slots: Vec<Range<usize>>,
-    /// How long its wording is, in bytes, so that a Chinese character weighs as much as a short word.
+    /// How long its wording is, in bytes, so that a Chinese character weighs as much as a short
+    /// word.
     pub letters: usize,
     fillers: usize,
 }
 
 impl Layout {
     pub fn opcode(&self) -> Option<Opcode> {
-        if let Meaning::Block(opcode) = self.spelling.meaning { Some(opcode) } else { None }
+        if let Meaning::Block(opcode) = self.spelling.meaning {
+            Some(opcode)
+        } else {
+            None
+        }
     }
 
     /// How tightly it binds. Any block but an operator holds together as an operand does.
     pub fn precedence(&self) -> Precedence {
         use Opcode::*;
         match self.opcode() {
-            Some(opcode @ (Or | And | Not | Less | Greater | Equals | Add | Subtract | Multiply | Divide | Mod)) => {
-                Precedence::of(opcode)
-            }
+            Some(
+                opcode @ (Or | And | Not | Less | Greater | Equals | Add | Subtract | Multiply
+                | Divide | Mod),
+            ) => Precedence::of(opcode),
             _ => Precedence::Operand,
         }
     }
 
     /// Of two layouts whose slots read equally well, the lesser is meant.
     pub fn rank(&self, scope: Scope<'_>) -> impl Ord + Copy + use<> {
-        let is_extension = self.opcode().is_some_and(|opcode| opcode.spec().category.is_extension());
-        let is_foreign = !self.spelling.languages.meets(scope.file.languages | Languages::ENGLISH);
-        // Operators of one precedence are worked out from the left, so the last of them is the outermost.
+        let is_extension = self
+            .opcode()
+            .is_some_and(|opcode| opcode.spec().category.is_extension());
+        let is_foreign = !self
+            .spelling
+            .languages
+            .meets(scope.file.languages | Languages::ENGLISH);
+        // Operators of one precedence are worked out from the left, so the last of them is the
+        // outermost.
         let is_operator = self.precedence() < Precedence::Operand;
-        let last_slot = self.slots.last().filter(|_| is_operator).map_or(0, |slot| slot.start);
-        (self.precedence(), Reverse(last_slot), Reverse(self.letters), self.fillers, is_extension, is_foreign)
+        let last_slot = self
+            .slots
+            .last()
+            .filter(|_| is_operator)
+            .map_or(0, |slot| slot.start);
+        (
+            self.precedence(),
+            Reverse(last_slot),
+            Reverse(self.letters),
+            self.fillers,
+            is_extension,
+            is_foreign,
+        )
     }
 
-    /// In `set greeting to Welcome to Scratch` the name could run to either `to`, and the shorter is taken.
+    /// In `set greeting to Welcome to Scratch` the name could run to either `to`, and the shorter
+    /// is taken.
     pub fn is_settled_against(&self, later: &Layout) -> bool {
-        self.spelling.meaning == later.spelling.meaning && self.opcode() == Some(Opcode::SetVariable)
+        self.spelling.meaning == later.spelling.meaning
+            && self.opcode() == Some(Opcode::SetVariable)
     }
 }
 
@@ -75,36 +100,85 @@ impl Parser<'_> {
         }
         let file = self.scope.file;
         let mut found = Vec::new();
-        self.lay(self.scope.target.custom_keys(), range.clone(), Progress::default(), &mut found);
-        self.lay(Index::english(), range.clone(), Progress::default(), &mut found);
-        self.lay(Index::typed_english(), range.clone(), Progress::default(), &mut found);
-        // A short wording of some language fits many a line by chance, so it has to be in one that the file speaks.
+        self.lay(
+            self.scope.target.custom_keys(),
+            range.clone(),
+            Progress::default(),
+            &mut found,
+        );
+        self.lay(
+            Index::english(),
+            range.clone(),
+            Progress::default(),
+            &mut found,
+        );
+        self.lay(
+            Index::typed_english(),
+            range.clone(),
+            Progress::default(),
+            &mut found,
+        );
+        // A short wording of some language fits many a line by chance, so it has to be in one that
+        // the file speaks.
         let languages = file.languages;
         let is_whole_line = range.len() == self.items.len();
         if languages != Languages::NONE || found.is_empty() && (is_whole_line || !file.commands) {
-            self.lay(Index::translated(), range.clone(), Progress::default(), &mut found);
+            self.lay(
+                Index::translated(),
+                range.clone(),
+                Progress::default(),
+                &mut found,
+            );
         }
         found.retain(|layout| {
-            let is_offered = layout.opcode().is_none_or(|opcode| match opcode.spec().category {
-                Category::Testing => file.testing,
-                // `set language to French` is a variable for a hundred who mean the extension's block.
-                category => category.offline_name().is_none() && opcode != Opcode::Define,
-            });
-            let is_spoken = layout.spelling.languages.meets(languages | Languages::ENGLISH);
-            is_offered && layout.letters >= if is_spoken { 1 } else { LETTERS_OF_A_SURE_WORDING }
+            let is_offered = layout
+                .opcode()
+                .is_none_or(|opcode| match opcode.spec().category {
+                    Category::Testing => file.testing,
+                    // `set language to French` is a variable for a hundred who mean the extension's
+                    // block.
+                    category => category.offline_name().is_none() && opcode != Opcode::Define,
+                });
+            let is_spoken = layout
+                .spelling
+                .languages
+                .meets(languages | Languages::ENGLISH);
+            is_offered
+                && layout.letters
+                    >= if is_spoken {
+                        1
+                    } else {
+                        LETTERS_OF_A_SURE_WORDING
+                    }
         });
         Rc::clone(self.layouts.entry(range).or_insert(found.into()))
     }
 
-    /// Goes on with the first token of `rest`: as a slot's start, as the wording's next word, or as a filler.
-    fn lay<K: Keys>(&mut self, keys: K, rest: Range<usize>, progress: Progress, found: &mut Vec<Layout>) {
+    /// Goes on with the first token of `rest`: as a slot's start, as the wording's next word, or as
+    /// a filler.
+    fn lay<K: Keys>(
+        &mut self,
+        keys: K,
+        rest: Range<usize>,
+        progress: Progress,
+        found: &mut Vec<Layout>,
+    ) {
         if self.steps_left == 0 {
             return;
         }
         self.steps_left -= 1;
         if rest.is_empty() {
-            let Progress { slots, letters, fillers } = progress;
-            found.extend(keys.complete().map(|spelling| Layout { spelling, slots: slots.clone(), letters, fillers }));
+            let Progress {
+                slots,
+                letters,
+                fillers,
+            } = progress;
+            found.extend(keys.complete().map(|spelling| Layout {
+                spelling,
+                slots: slots.clone(),
+                letters,
+                fillers,
+            }));
             return;
         }
         let after = rest.start + 1..rest.end;
@@ -124,22 +198,38 @@ impl Parser<'_> {
             }
         }
         let Some(piece) = piece else { return };
-        let follows_one = progress.slots.last().is_some_and(|slot| slot.end == rest.start && self.raw(slot) == "1");
+        let follows_one = progress
+            .slots
+            .last()
+            .is_some_and(|slot| slot.end == rest.start && self.raw(slot) == "1");
         let plural = follows_one.then(|| format!("{piece}s"));
         for word in [Some(&piece), plural.as_ref()].into_iter().flatten() {
             if let Some(keys) = keys.narrow(word) {
                 let letters = progress.letters + word.len();
-                self.lay(keys, after.clone(), Progress { letters, ..progress.clone() }, found);
+                self.lay(
+                    keys,
+                    after.clone(),
+                    Progress {
+                        letters,
+                        ..progress.clone()
+                    },
+                    found,
+                );
             }
         }
-        // A filler comes before a word of the wording. Before a slot, it is for the slot to say whether it may go.
+        // A filler comes before a word of the wording. Before a slot, it is for the slot to say
+        // whether it may go.
         if FILLERS.contains(&piece.as_str())
             && !after.is_empty()
             && let Some(next) = self.key_of(after.start).filter(|next| !next.is_empty())
             && let Some(keys) = keys.narrow(&next)
         {
             let letters = progress.letters + next.len();
-            let progress = Progress { letters, fillers: progress.fillers + 1, ..progress };
+            let progress = Progress {
+                letters,
+                fillers: progress.fillers + 1,
+                ..progress
+            };
             self.lay(keys, after.start + 1..rest.end, progress, found);
         }
     }
@@ -150,13 +240,17 @@ impl Parser<'_> {
         let mut piece = String::new();
         match &item.kind {
             // A sign has several forms, as `*` and `×`.
-            Kind::Sign(opcode) if *opcode != Opcode::Subtract => piece.extend(opcode.spec().text.split(' ').nth(1)),
+            Kind::Sign(opcode) if *opcode != Opcode::Subtract => {
+                piece.extend(opcode.spec().text.split(' ').nth(1))
+            }
             Kind::Word if item.text(self.scope.source) == "°" => {}
             Kind::Word | Kind::Number | Kind::Sign(_) | Kind::ForeignSign => {
                 push_key(item, self.scope.source, &mut piece)
             }
             // Some translations have brackets of their own, as Korean's `(이)라면`.
-            Kind::Round(group) if group.is_flat() && !item.spaced => push_key(item, self.scope.source, &mut piece),
+            Kind::Round(group) if group.is_flat() && !item.spaced => {
+                push_key(item, self.scope.source, &mut piece)
+            }
             Kind::Brace => {}
             _ => return None,
         }

@@ -44,29 +44,46 @@ impl Parser<'_> {
                 let value = self.value(range.clone(), Wanted(Sort::Any, loosest));
                 self.value_or_text(value, layout, position)
             }
-            SlotKind::Color => self.color(&range).or_else(|| self.value(range, Wanted(Sort::Any, loosest))),
+            SlotKind::Color => self
+                .color(&range)
+                .or_else(|| self.value(range, Wanted(Sort::Any, loosest))),
             SlotKind::Field(menu) => match Store::of_menu(menu) {
                 Some(store) => self.stored_name(store, &range),
                 None => self.item(menu, &range),
             },
             SlotKind::Choice(menu, _) => {
-                let sort = if matches!(menu, Menu::Position | Menu::Note) { Sort::Number } else { Sort::Any };
+                let sort = if matches!(menu, Menu::Position | Menu::Note) {
+                    Sort::Number
+                } else {
+                    Sort::Any
+                };
                 let value = self.value(range.clone(), Wanted(sort, loosest));
                 self.item_or_value(menu, &range, value)
             }
         }
     }
 
-    fn loosest_in(&self, layout: &Layout, slot: &Range<usize>, kind: SlotKind, whole: &Range<usize>) -> Precedence {
+    fn loosest_in(
+        &self,
+        layout: &Layout,
+        slot: &Range<usize>,
+        kind: SlotKind,
+        whole: &Range<usize>,
+    ) -> Precedence {
         let is_first = slot.start == whole.start;
         let is_at_an_edge = is_first || slot.end == whole.end;
         match (layout.precedence(), layout.opcode()) {
             (Precedence::Not, _) => Precedence::Not,
             (Precedence::Comparison, _) => Precedence::Sum,
             (Precedence::Operand, Some(opcode)) if opcode.shape().reports() && is_at_an_edge => {
-                // As with brackets, `length of word - 1` is no length of a difference. These cannot be added to, though.
+                // As with brackets, `length of word - 1` is no length of a difference. These cannot
+                // be added to, though.
                 let is_no_number = opcode == Opcode::Join || opcode.shape() == Shape::Boolean;
-                if is_no_number { Precedence::Sum } else { Precedence::Operand }
+                if is_no_number {
+                    Precedence::Sum
+                } else {
+                    Precedence::Operand
+                }
             }
             (Precedence::Operand, _) if kind == SlotKind::Condition => Precedence::Or,
             (Precedence::Operand, _) => Precedence::Comparison,
@@ -78,7 +95,12 @@ impl Parser<'_> {
     /// All that stands between a pair of brackets.
     pub(super) fn reporter(&mut self, range: Range<usize>) -> Option<Reading<Node>> {
         self.value(range, Wanted(Sort::Any, Precedence::Or))
-            .filter(|reading| matches!(reading.value, Node::Block(_) | Node::Text(_) | Node::Number(..)))
+            .filter(|reading| {
+                matches!(
+                    reading.value,
+                    Node::Block(_) | Node::Text(_) | Node::Number(..)
+                )
+            })
     }
 
     /// A number, a quoted text, a name, a reporter, or anything in brackets.
@@ -111,48 +133,65 @@ impl Parser<'_> {
             return Some(Reading::new(Node::Standard(span), 0));
         }
         let suits = |call: &Call| {
-            let is_condition = call.opcode().is_some_and(|opcode| opcode.shape() == Shape::Boolean);
+            let is_condition = call
+                .opcode()
+                .is_some_and(|opcode| opcode.shape() == Shape::Boolean);
             match sort {
                 Sort::Number => !is_condition && call.opcode() != Some(Opcode::Join),
                 Sort::Condition => is_condition,
                 Sort::Any => true,
             }
         };
-        let block = self.block(range.clone(), Role::Reporter, loosest).filter(|reading| suits(&reading.value));
+        let block = self
+            .block(range.clone(), Role::Reporter, loosest)
+            .filter(|reading| suits(&reading.value));
         let block = block.map(|reading| reading.map(|call| Node::Block(Rc::new(call))));
-        block.or_else(|| self.enclosed(&range, sort)).or_else(|| self.unknown_name(&range))
+        block
+            .or_else(|| self.enclosed(&range, sort))
+            .or_else(|| self.unknown_name(&range))
     }
 
     fn operand(&self, at: usize, sort: Sort) -> Option<Node> {
         let item = &self.items[at];
         let raw = item.text(self.scope.source);
         match item.kind {
-            Kind::Round(_) | Kind::Square(_) if sort == Sort::Number && self.is_no_number(at) => None,
+            Kind::Round(_) | Kind::Square(_) if sort == Sort::Number && self.is_no_number(at) => {
+                None
+            }
             Kind::Round(_) | Kind::Square(_) => Some(Node::Standard(item.span)),
             _ if sort == Sort::Condition => None,
             Kind::Number => Some(Node::Number(written::number(raw), item.span)),
-            // Outside round brackets a number with a comma is a word, but alone in a slot it can only be one number.
+            // Outside round brackets a number with a comma is a word, but alone in a slot it can
+            // only be one number.
             Kind::Word if raw.contains(',') && is_numeric(&written::number(raw)) => {
                 Some(Node::Number(written::number(raw), item.span))
             }
             Kind::Quoted(inner) => {
                 let text = &self.scope.source[inner.range()];
                 // French sets a space inside its quotes.
-                let text = if raw.starts_with('«') { text.trim() } else { text };
+                let text = if raw.starts_with('«') {
+                    text.trim()
+                } else {
+                    text
+                };
                 (sort == Sort::Any || is_numeric(text)).then(|| Node::Text(text.to_owned()))
             }
             _ => None,
         }
     }
 
-    /// Whether brackets hold a text or a menu's item that is neither a number nor a name. A block that wants a number there
-    /// is then not the one that is meant.
+    /// Whether brackets hold a text or a menu's item that is neither a number nor a name. A block
+    /// that wants a number there is then not the one that is meant.
     fn is_no_number(&self, at: usize) -> bool {
         let written = Written::of(&self.items[at..=at], self.scope);
-        let Some(text) = written.label().filter(|_| matches!(written, Written::Text(_) | Written::Item(_))) else {
+        let Some(text) = written
+            .label()
+            .filter(|_| matches!(written, Written::Text(_) | Written::Item(_)))
+        else {
             return false;
         };
-        let may_be_a_name = self.names == Names::BeingGathered && matches!(written, Written::Text(_));
+        let may_be_a_name =
+            self.names == Names::BeingGathered && matches!(written, Written::Text(_));
         !(may_be_a_name
             || is_numeric(&text)
             || self.scope.knows(Store::Variable, &text)
@@ -162,13 +201,18 @@ impl Parser<'_> {
     /// A value after a sign, or a condition in angle brackets.
     fn enclosed(&mut self, range: &Range<usize>, sort: Sort) -> Option<Reading<Node>> {
         let span = self.span(range);
-        let Kind::Sign(sign) = self.items[range.start].kind else { return None };
+        let Kind::Sign(sign) = self.items[range.start].kind else {
+            return None;
+        };
         let rest = range.start + 1..range.end;
         if sign == Opcode::Less
             && range.len() > 2
             && matches!(self.items[range.end - 1].kind, Kind::Sign(Opcode::Greater))
         {
-            return self.value(rest.start..rest.end - 1, Wanted(Sort::Condition, Precedence::Or));
+            return self.value(
+                rest.start..rest.end - 1,
+                Wanted(Sort::Condition, Precedence::Or),
+            );
         }
         if sort == Sort::Condition || !matches!(sign, Opcode::Add | Opcode::Subtract) {
             return None;
@@ -176,10 +220,16 @@ impl Parser<'_> {
         let reading = self.value(rest, Wanted(Sort::Number, Precedence::Operand))?;
         Some(reading.map(|operand| match operand {
             operand if sign == Opcode::Add => operand,
-            Node::Number(digits, _) if !digits.starts_with('-') => Node::Number(format!("-{digits}"), span),
+            Node::Number(digits, _) if !digits.starts_with('-') => {
+                Node::Number(format!("-{digits}"), span)
+            }
             operand => {
                 let inputs = vec![Node::Text("0".to_owned()), operand];
-                Node::Block(Rc::new(Call { meaning: Meaning::Block(Opcode::Subtract), inputs, span }))
+                Node::Block(Rc::new(Call {
+                    meaning: Meaning::Block(Opcode::Subtract),
+                    inputs,
+                    span,
+                }))
             }
         }))
     }
@@ -203,15 +253,29 @@ impl Parser<'_> {
             return None;
         }
         let end = self.span(operand).end;
-        let mut call = if let Node::Block(call) = node { call } else { return None };
-        while matches!(call.opcode()?, Opcode::Add | Opcode::Subtract | Opcode::Multiply | Opcode::Divide | Opcode::Mod)
-        {
-            call = if let Node::Block(last) = call.inputs.last()? { last } else { return None };
+        let mut call = if let Node::Block(call) = node {
+            call
+        } else {
+            return None;
+        };
+        while matches!(
+            call.opcode()?,
+            Opcode::Add | Opcode::Subtract | Opcode::Multiply | Opcode::Divide | Opcode::Mod
+        ) {
+            call = if let Node::Block(last) = call.inputs.last()? {
+                last
+            } else {
+                return None;
+            };
         }
-        let is_open_ended = matches!(call.opcode()?, Opcode::Random | Opcode::Round | Opcode::Math)
-            && matches!(call.inputs.last()?, Node::Number(_, last) | Node::Name(.., last) if last.end == end);
+        let is_open_ended = matches!(
+            call.opcode()?,
+            Opcode::Random | Opcode::Round | Opcode::Math
+        ) && matches!(call.inputs.last()?, Node::Number(_, last) | Node::Name(.., last) if last.end == end);
         let message = "this block is read as ending here, before the arithmetic that follows";
-        is_open_ended
-            .then(|| Diagnostic::ambiguous(call.span, message).hint("show with round brackets what belongs to it"))
+        is_open_ended.then(|| {
+            Diagnostic::ambiguous(call.span, message)
+                .hint("show with round brackets what belongs to it")
+        })
     }
 }

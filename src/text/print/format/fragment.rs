@@ -1,4 +1,5 @@
-//! Lays out lines with `+`, `-` or `...`. They need not be whole scripts, so they keep their places and their indentation.
+//! Lays out lines with `+`, `-` or `...`. They need not be whole scripts, so they keep their places
+//! and their indentation.
 
 use super::passage::{NewLine, OldLine};
 use crate::text::line::builder::Step;
@@ -13,7 +14,10 @@ pub fn lay_out(source: &str, old_lines: &[OldLine<'_>]) -> Vec<NewLine> {
             lines.push(NewLine::blank(last.origin));
         }
         let Some(first) = line.pieces.first() else {
-            lines.push(NewLine { origin: line.span.start, text: source[line.span.range()].to_owned() });
+            lines.push(NewLine {
+                origin: line.span.start,
+                text: source[line.span.range()].to_owned(),
+            });
             continue;
         };
         let before = &source[line.span.start as usize..first.piece.span.start as usize];
@@ -23,7 +27,9 @@ pub fn lay_out(source: &str, old_lines: &[OldLine<'_>]) -> Vec<NewLine> {
             if !matches!(spelt.piece.step, Step::Block(_)) {
                 depth = depth.saturating_sub(1);
             }
-            lines.push(spelt.line(&(margin(before, first.piece, spelt.piece.mark) + &indentation(depth))));
+            lines.push(
+                spelt.line(&(margin(before, first.piece, spelt.piece.mark) + &indentation(depth))),
+            );
             depth += match &spelt.piece.step {
                 Step::Block(block) => usize::from(!block.bodies.is_empty()),
                 Step::Else => 1,
@@ -34,7 +40,8 @@ pub fn lay_out(source: &str, old_lines: &[OldLine<'_>]) -> Vec<NewLine> {
     lines
 }
 
-/// What stands `before` a line's first piece, if that is only its indentation and its mark. Otherwise it is made so.
+/// What stands `before` a line's first piece, if that is only its indentation and its mark.
+/// Otherwise it is made so.
 fn margin(before: &str, first: &Piece, mark: Mark) -> String {
     let (signs, standard): (&[&str], _) = match mark {
         Mark::None => (&[""], ""),

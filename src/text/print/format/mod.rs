@@ -21,7 +21,8 @@ use crate::text::script::closing::with_lines_closed;
 #[derive(Default)]
 pub struct Formatted {
     pub text: String,
-    /// For each line, the line of the old text that it comes from or stands next to, counted from 0.
+    /// For each line, the line of the old text that it comes from or stands next to, counted from
+    /// 0.
     pub origins: Vec<usize>,
 }
 
@@ -33,23 +34,53 @@ impl Formatted {
 }
 
 impl Document<'_> {
-    /// The first `length` bytes of the source, which are the file's own, rewritten. By default it keeps its language.
-    pub fn formatted(&mut self, length: usize, language: Option<Language>, care: Care) -> Formatted {
+    /// The first `length` bytes of the source, which are the file's own, rewritten. By default it
+    /// keeps its language.
+    pub fn formatted(
+        &mut self,
+        length: usize,
+        language: Option<Language>,
+        care: Care,
+    ) -> Formatted {
         let source = self.source;
         let (draft, groups, file) = self.read_as_written(ColorNames::Kept);
         let language = language.unwrap_or(file.main_language);
-        let spoken = if language == Language::ENGLISH { Languages::NONE } else { language.into() };
-        let file = FileScope { languages: spoken | draft.languages, ..file };
-        let omissions = self.diagnostics.iter().filter(|found| found.code == Code::Omission);
+        let spoken = if language == Language::ENGLISH {
+            Languages::NONE
+        } else {
+            language.into()
+        };
+        let file = FileScope {
+            languages: spoken | draft.languages,
+            ..file
+        };
+        let omissions = self
+            .diagnostics
+            .iter()
+            .filter(|found| found.code == Code::Omission);
         let mut omissions: Vec<_> = omissions.map(|found| found.span.start).collect();
         omissions.sort_unstable();
 
         let mut rewritten = Vec::new();
-        for ((target, section), groups) in draft.project.targets.iter().zip(&draft.sections).zip(groups) {
-            let target = Target { scripts: definitions(&groups), ..target.clone() };
+        for ((target, section), groups) in draft
+            .project
+            .targets
+            .iter()
+            .zip(&draft.sections)
+            .zip(groups)
+        {
+            let target = Target {
+                scripts: definitions(&groups),
+                ..target.clone()
+            };
             let mut printer = BlockPrinter::new(&file, &target, language, care);
-            printer
-                .keep_marks(Marks::of(source, groups.iter().flat_map(|group| &group.pieces).map(|piece| piece.span)));
+            printer.keep_marks(Marks::of(
+                source,
+                groups
+                    .iter()
+                    .flat_map(|group| &group.pieces)
+                    .map(|piece| piece.span),
+            ));
             // Each of a page's pieces is drawn by itself, without the definitions in the others.
             if !self.pieces.is_empty() {
                 printer.mark_calls();
@@ -61,10 +92,17 @@ impl Document<'_> {
                     let pieces = within(&read.pieces, span, |piece| piece.span.start);
                     let omissions = within(&omissions, span, |at| *at);
                     let closed = with_lines_closed(pieces.to_vec());
-                    let passage = Passage { source, lines, pieces: &closed, omissions, printer: &printer };
+                    let passage = Passage {
+                        source,
+                        lines,
+                        pieces: &closed,
+                        omissions,
+                        printer: &printer,
+                    };
                     let spelt = passage.spelt(&mut definition);
-                    let is_tagged =
-                        within(&self.pieces, span, |piece| piece.lines[0].start).iter().any(|piece| piece.is_tagged);
+                    let is_tagged = within(&self.pieces, span, |piece| piece.lines[0].start)
+                        .iter()
+                        .any(|piece| piece.is_tagged);
                     if pieces.is_empty() || is_tagged || span.start as usize >= length {
                         continue;
                     }
@@ -88,7 +126,9 @@ fn definitions(groups: &[GroupPieces]) -> Vec<Script> {
         if let Step::Block(block) = &piece.step
             && block.opcode == Opcode::Define
         {
-            scripts.push(Script { blocks: vec![block.clone()] });
+            scripts.push(Script {
+                blocks: vec![block.clone()],
+            });
         }
     }
     scripts
@@ -98,7 +138,10 @@ fn definitions(groups: &[GroupPieces]) -> Vec<Script> {
 fn spliced(old: &str, passages: Vec<(Span, Vec<NewLine>)>) -> Formatted {
     let line_ends: Vec<usize> = old.match_indices('\n').map(|(at, _)| at).collect();
     let line_at = |at: usize| line_ends.partition_point(|end| *end < at);
-    let mut new = Formatted { text: String::new(), origins: vec![0] };
+    let mut new = Formatted {
+        text: String::new(),
+        origins: vec![0],
+    };
     let keep = |new: &mut Formatted, start: usize, end: usize| {
         new.text += &old[start..end];
         new.origins.extend(line_at(start) + 1..=line_at(end));
@@ -112,7 +155,11 @@ fn spliced(old: &str, passages: Vec<(Span, Vec<NewLine>)>) -> Formatted {
         for (at, line) in lines.iter().enumerate() {
             if at > 0 {
                 new.text.push('\n');
-                new.text += if line.text.is_empty() { margin.trim_end() } else { margin };
+                new.text += if line.text.is_empty() {
+                    margin.trim_end()
+                } else {
+                    margin
+                };
                 new.origins.push(line_at(line.origin as usize));
             }
             new.text += &line.text;

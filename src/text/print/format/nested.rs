@@ -1,4 +1,5 @@
-//! Lays out whole scripts: indented, with every `end`, and with a blank line between them. Comments stay where they are.
+//! Lays out whole scripts: indented, with every `end`, and with a blank line between them. Comments
+//! stay where they are.
 
 use std::collections::VecDeque;
 
@@ -30,11 +31,18 @@ struct Layout {
 }
 
 pub fn lay_out(source: &str, pieces: &[Piece], old_lines: &[OldLine<'_>]) -> Vec<NewLine> {
-    let mut layout = Layout { rows: rows_of(pieces), lines: Vec::new(), after_last_row: None };
+    let mut layout = Layout {
+        rows: rows_of(pieces),
+        lines: Vec::new(),
+        after_last_row: None,
+    };
     let mut coming = old_lines.iter().flat_map(|line| &line.pieces).peekable();
     for line in old_lines {
         // An `end` that the source lacks comes before the comments on the next block.
-        if coming.peek().is_none_or(|next| matches!(next.piece.step, Step::Block(_))) {
+        if coming
+            .peek()
+            .is_none_or(|next| matches!(next.piece.step, Step::Block(_)))
+        {
             layout.add_missing_ends();
         }
         if line.gap == Gap::Blank && layout.is_between_scripts() {
@@ -71,7 +79,14 @@ fn add_rows(blocks: &[Block], depth: usize, rows: &mut VecDeque<(Row, usize)>) {
         rows.push_back((Row::Block, depth));
         for (at, body) in block.bodies.iter().enumerate() {
             stack::deeper(|| add_rows(body, depth + 1, rows));
-            rows.push_back((if at + 1 < block.bodies.len() { Row::Else } else { Row::End }, depth));
+            rows.push_back((
+                if at + 1 < block.bodies.len() {
+                    Row::Else
+                } else {
+                    Row::End
+                },
+                depth,
+            ));
         }
     }
 }
@@ -96,8 +111,12 @@ impl Layout {
 
     fn add(&mut self, spelt: &Spelt<'_>) {
         match &spelt.piece.step {
-            Step::Block(block) if block.opcode.shape().reports() => self.lines.push(spelt.line(&self.margin())),
-            Step::End if self.next_row() != Some(Row::End) => self.add_comment(spelt.comment, spelt.piece.span.start),
+            Step::Block(block) if block.opcode.shape().reports() => {
+                self.lines.push(spelt.line(&self.margin()))
+            }
+            Step::End if self.next_row() != Some(Row::End) => {
+                self.add_comment(spelt.comment, spelt.piece.span.start)
+            }
             Step::End => self.add_row(|margin| spelt.line(margin)),
             Step::Block(_) | Step::Else => {
                 self.add_missing_ends();
@@ -116,16 +135,21 @@ impl Layout {
     fn add_missing_ends(&mut self) {
         while self.next_row() == Some(Row::End) {
             let origin = self.lines.last().map_or(0, |last| last.origin);
-            self.add_row(|margin| NewLine { origin, text: format!("{margin}end") });
+            self.add_row(|margin| NewLine {
+                origin,
+                text: format!("{margin}end"),
+            });
         }
     }
 
-    /// Puts a blank line after the last script, if another starts here and there is none between them.
+    /// Puts a blank line after the last script, if another starts here and there is none between
+    /// them.
     fn part_scripts(&mut self) {
         if let (Some(Row::Start), Some(at)) = (self.next_row(), self.after_last_row)
             && self.lines[at..].iter().all(|line| !line.text.is_empty())
         {
-            self.lines.insert(at, NewLine::blank(self.lines[at - 1].origin));
+            self.lines
+                .insert(at, NewLine::blank(self.lines[at - 1].origin));
         }
     }
 
@@ -137,7 +161,10 @@ impl Layout {
 
     fn add_comment(&mut self, comment: Option<&str>, origin: u32) {
         if let Some(comment) = comment {
-            self.lines.push(NewLine { origin, text: self.margin() + comment });
+            self.lines.push(NewLine {
+                origin,
+                text: self.margin() + comment,
+            });
         }
     }
 }

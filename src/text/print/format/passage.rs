@@ -1,4 +1,5 @@
-//! Script lines with no declaration among them: each block spelt anew, and each comment as it stands.
+//! Script lines with no declaration among them: each block spelt anew, and each comment as it
+//! stands.
 
 use crate::model::diagnostic::Span;
 use crate::model::project::Custom;
@@ -39,7 +40,10 @@ pub struct NewLine {
 
 impl NewLine {
     pub fn blank(origin: u32) -> NewLine {
-        NewLine { origin, text: String::new() }
+        NewLine {
+            origin,
+            text: String::new(),
+        }
     }
 }
 
@@ -49,13 +53,17 @@ impl Spelt<'_> {
             Some(comment) => format!("{margin}{} {comment}", self.words),
             None => format!("{margin}{}", self.words),
         };
-        NewLine { origin: self.piece.span.start, text }
+        NewLine {
+            origin: self.piece.span.start,
+            text,
+        }
     }
 }
 
 /// Those of some things, in the order of the text, that start in a span.
 pub fn within<T>(all: &[T], span: Span, start: impl Fn(&T) -> u32) -> &[T] {
-    &all[all.partition_point(|it| start(it) < span.start)..all.partition_point(|it| start(it) <= span.end)]
+    &all[all.partition_point(|it| start(it) < span.start)
+        ..all.partition_point(|it| start(it) <= span.end)]
 }
 
 /// The comment in a stretch of text that holds no block.
@@ -76,13 +84,21 @@ impl<'a> Passage<'a> {
                 {
                     *definition = block.custom.as_deref().cloned();
                 }
-                spelt.push(Spelt { piece, words: self.words(piece, definition.as_ref()), comment: None });
+                spelt.push(Spelt {
+                    piece,
+                    words: self.words(piece, definition.as_ref()),
+                    comment: None,
+                });
             }
             self.add_comments(span, &mut spelt);
             if !within(self.omissions, span, |at| *at).is_empty() {
                 spelt.clear();
             }
-            lines.push(OldLine { span, gap, pieces: spelt });
+            lines.push(OldLine {
+                span,
+                gap,
+                pieces: spelt,
+            });
         }
         lines
     }
@@ -90,8 +106,12 @@ impl<'a> Passage<'a> {
     fn words(&self, piece: &Piece, definition: Option<&Custom>) -> String {
         let marks = self.printer.marks();
         match &piece.step {
-            Step::Block(block) if marks.all_have_a_block(block) => self.printer.line(block, definition),
-            Step::Else | Step::End if self.is_implied(piece) || marks.of_statement(piece.span).is_empty() => {
+            Step::Block(block) if marks.all_have_a_block(block) => {
+                self.printer.line(block, definition)
+            }
+            Step::Else | Step::End
+                if self.is_implied(piece) || marks.of_statement(piece.span).is_empty() =>
+            {
                 self.printer.closer(&piece.step).to_owned()
             }
             _ => self.printer.as_written(self.source, piece.span),
@@ -100,7 +120,10 @@ impl<'a> Passage<'a> {
 
     /// Whether the reader has added it, and has given it no words of its own.
     fn is_implied(&self, piece: &Piece) -> bool {
-        let start = Span { end: piece.span.start, ..piece.span };
+        let start = Span {
+            end: piece.span.start,
+            ..piece.span
+        };
         piece.span == start || within(self.pieces, start, |other| other.span.start).len() > 1
     }
 
@@ -113,7 +136,11 @@ impl<'a> Passage<'a> {
                 continue;
             }
             let comment = comment_in(&self.source[one.piece.span.end as usize..end as usize]);
-            one.comment = if end == line.end { comment } else { comment.map(str::trim_end) };
+            one.comment = if end == line.end {
+                comment
+            } else {
+                comment.map(str::trim_end)
+            };
             end = one.piece.span.start;
         }
     }

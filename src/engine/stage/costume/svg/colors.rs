@@ -1,7 +1,7 @@
 //! Spells an SVG's colours as resvg reads them, and fills in its CSS variables.
 //!
-//! resvg paints a colour that it does not know black. A browser knows more of them, and passes over the rest, so that
-//! an earlier or an inherited colour holds.
+//! resvg paints a colour that it does not know black. A browser knows more of them, and passes over
+//! the rest, so that an earlier or an inherited colour holds.
 
 use std::borrow::Cow;
 
@@ -14,7 +14,8 @@ use crate::model::limits;
 
 const INHERITED_COLORS: [&str; 3] = ["fill", "stroke", "color"];
 const OWN_COLORS: [&str; 3] = ["stop-color", "flood-color", "lighting-color"];
-/// Variables, fallbacks and `light-dark()` inside one another. It also ends a variable that refers to itself.
+/// Variables, fallbacks and `light-dark()` inside one another. It also ends a variable that refers
+/// to itself.
 const MOST_NESTING: usize = 16;
 
 pub fn spell_out(root: &mut Element) {
@@ -26,14 +27,22 @@ pub fn spell_out(root: &mut Element) {
             }
         }
     });
-    Speller { scopes: vec![shared], bytes_left: limits::SVG_FILE_BYTES }.element(root);
+    Speller {
+        scopes: vec![shared],
+        bytes_left: limits::SVG_FILE_BYTES,
+    }
+    .element(root);
 }
 
 type Variables = FxHashMap<String, String>;
 
 fn variables_in(declarations: &[Declaration<'_>]) -> Variables {
-    let variables = declarations.iter().filter(|declaration| declaration.name.starts_with("--"));
-    variables.map(|variable| (variable.name.to_owned(), variable.value.to_owned())).collect()
+    let variables = declarations
+        .iter()
+        .filter(|declaration| declaration.name.starts_with("--"));
+    variables
+        .map(|variable| (variable.name.to_owned(), variable.value.to_owned()))
+        .collect()
 }
 
 fn sheet_of(style: &Element) -> String {
@@ -55,11 +64,15 @@ struct Speller {
 
 impl Speller {
     fn element(&mut self, element: &mut Element) {
-        let style = element.take("style").map(|style| css::without_comments(&style));
+        let style = element
+            .take("style")
+            .map(|style| css::without_comments(&style));
         let declarations = style.as_deref().map(css::declarations).unwrap_or_default();
         self.scopes.push(variables_in(&declarations));
         element.retain_attributes(|name, value| {
-            let Some(spelt) = self.value(name, value) else { return false };
+            let Some(spelt) = self.value(name, value) else {
+                return false;
+            };
             if spelt != value.as_str() {
                 *value = spelt.into_owned();
             }
@@ -92,10 +105,22 @@ impl Speller {
 
     fn body(&mut self, declarations: &[Declaration<'_>]) -> String {
         let mut body = String::new();
-        for declaration in declarations.iter().filter(|declaration| !declaration.name.starts_with("--")) {
+        for declaration in declarations
+            .iter()
+            .filter(|declaration| !declaration.name.starts_with("--"))
+        {
             let name = declaration.name.to_ascii_lowercase();
             if let Some(value) = self.value(&name, declaration.value) {
-                body.extend([name.as_str(), ":", &value, if declaration.is_important { " !important;" } else { ";" }]);
+                body.extend([
+                    name.as_str(),
+                    ":",
+                    &value,
+                    if declaration.is_important {
+                        " !important;"
+                    } else {
+                        ";"
+                    },
+                ]);
             }
         }
         body
@@ -106,14 +131,21 @@ impl Speller {
         let is_inherited = INHERITED_COLORS.contains(&name);
         let is_color = is_inherited || OWN_COLORS.contains(&name);
         if !value.contains("var(") {
-            return if is_color { paint(value, 0) } else { Some(value.into()) };
+            return if is_color {
+                paint(value, 0)
+            } else {
+                Some(value.into())
+            };
         }
         let mut filled = self.fill_in(value, 0);
         if is_color {
             filled = filled.and_then(|filled| paint(&filled, 0).map(Cow::into_owned));
         }
-        // A value with a variable has already beaten the earlier ones by the time that it turns out to be bad.
-        filled.map(Cow::Owned).or(is_inherited.then_some("inherit".into()))
+        // A value with a variable has already beaten the earlier ones by the time that it turns out
+        // to be bad.
+        filled
+            .map(Cow::Owned)
+            .or(is_inherited.then_some("inherit".into()))
     }
 
     /// None if a variable has neither a value nor a fallback.
@@ -126,7 +158,11 @@ impl Speller {
         while let Some((before, call)) = text.split_once("var(") {
             let (arguments, after) = css::split_outside(call, b')');
             let (name, fallback) = css::split_outside(arguments, b',');
-            let own = self.scopes.iter().rev().find_map(|scope| scope.get(name.trim()));
+            let own = self
+                .scopes
+                .iter()
+                .rev()
+                .find_map(|scope| scope.get(name.trim()));
             let own = own.filter(|own| own.len() < self.bytes_left).cloned();
             let own = own.and_then(|own| self.fill_in(&own, nesting + 1));
             filled += before;
@@ -137,7 +173,8 @@ impl Speller {
     }
 }
 
-/// A colour, a keyword such as `none`, or a link with a colour to fall back on. None for what is none of these.
+/// A colour, a keyword such as `none`, or a link with a colour to fall back on. None for what is
+/// none of these.
 fn paint(text: &str, nesting: usize) -> Option<Cow<'_, str>> {
     let text = text.trim();
     if svgtypes::Paint::from_str(text).is_ok() {

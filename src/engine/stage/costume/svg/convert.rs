@@ -27,7 +27,11 @@ pub struct Converter {
 
 impl Converter {
     pub fn new(fonts: Fonts) -> Converter {
-        Converter { fonts, bytes: AtomicUsize::new(0), fault: OnceLock::new() }
+        Converter {
+            fonts,
+            bytes: AtomicUsize::new(0),
+            fault: OnceLock::new(),
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -48,11 +52,14 @@ impl Converter {
         drop(root);
         // The place that an error names is in our text and not in the user's, so it is left out.
         let document = roxmltree::Document::parse(&xml).map_err(|error| match error {
-            roxmltree::Error::UnknownNamespace(..) => "it uses `xlink:` without `xmlns:xlink`, which Scratch refuses",
+            roxmltree::Error::UnknownNamespace(..) => {
+                "it uses `xlink:` without `xmlns:xlink`, which Scratch refuses"
+            }
             roxmltree::Error::NonXmlChar(..) => "it has a control character, which Scratch refuses",
             _ => "it is not well-formed XML",
         })?;
-        self.bytes.fetch_add(weight::bytes(&document)?, Ordering::Relaxed);
+        self.bytes
+            .fetch_add(weight::bytes(&document)?, Ordering::Relaxed);
         if self.bytes() > limits::SVG_EXPANDED_BYTES {
             return Err(super::too_intricate());
         }
@@ -68,9 +75,19 @@ impl Converter {
             // A costume must not read the machine's files.
             resolve_string: Box::new(|_, _, _| None),
         };
-        let options =
-            usvg::Options { image_rendering: ImageRendering::OptimizeSpeed, font_size: 16.0, ..Default::default() };
-        match Tree::from_xmltree(&document, &options, &usvg::Resolvers { image_href, font: self.fonts.resolver() }) {
+        let options = usvg::Options {
+            image_rendering: ImageRendering::OptimizeSpeed,
+            font_size: 16.0,
+            ..Default::default()
+        };
+        match Tree::from_xmltree(
+            &document,
+            &options,
+            &usvg::Resolvers {
+                image_href,
+                font: self.fonts.resolver(),
+            },
+        ) {
             Ok(tree) => Ok(Some(tree)),
             Err(usvg::Error::InvalidSize) => Ok(None),
             Err(error) => Err(error.to_string()),
@@ -83,34 +100,51 @@ impl Converter {
             return Ok(None);
         }
         if let Ok(bitmap) = Bitmap::open(&data) {
-            if bitmap.size().iter().any(|side| *side > limits::COSTUME_SIDE) {
+            if bitmap
+                .size()
+                .iter()
+                .any(|side| *side > limits::COSTUME_SIDE)
+            {
                 let most = limits::COSTUME_SIDE;
-                return Err(format!("a picture in it is more than {most} pixels across, which is the limit"));
+                return Err(format!(
+                    "a picture in it is more than {most} pixels across, which is the limit"
+                ));
             }
             return Ok(match bitmap.plain_format() {
                 Some(image::ImageFormat::Png) => Some(ImageKind::PNG(Arc::clone(&data))),
                 Some(image::ImageFormat::Jpeg) => Some(ImageKind::JPEG(Arc::clone(&data))),
                 _ => {
-                    let Ok(png) = bitmap.into_png() else { return Ok(None) };
-                    if self.bytes.fetch_add(png.len(), Ordering::Relaxed) > limits::SVG_EXPANDED_BYTES {
+                    let Ok(png) = bitmap.into_png() else {
+                        return Ok(None);
+                    };
+                    if self.bytes.fetch_add(png.len(), Ordering::Relaxed)
+                        > limits::SVG_EXPANDED_BYTES
+                    {
                         return Err(super::too_intricate());
                     }
                     Some(ImageKind::PNG(png.into()))
                 }
             });
         }
-        let Ok(root) = markup::read(&String::from_utf8_lossy(&data), Origin::Embedded) else { return Ok(None) };
+        let Ok(root) = markup::read(&String::from_utf8_lossy(&data), Origin::Embedded) else {
+            return Ok(None);
+        };
         if embeddings == MOST_EMBEDDINGS {
-            return Err(format!("it has more than {MOST_EMBEDDINGS} pictures inside one another, which is the limit"));
+            return Err(format!(
+                "it has more than {MOST_EMBEDDINGS} pictures inside one another, which is the limit"
+            ));
         }
         Ok(self.tree_within(root, embeddings + 1)?.map(ImageKind::SVG))
     }
 }
 
-/// resvg makes paths of rectangles and ellipses, whose edges a browser draws in another way than a path's.
+/// resvg makes paths of rectangles and ellipses, whose edges a browser draws in another way than a
+/// path's.
 fn mark_basic_shapes(root: &mut Element) {
     let mut ids_are_used = false;
-    root.visit(&mut |element| ids_are_used |= matches!(element.name, "style" | "use" | "feImage" | "textPath"));
+    root.visit(&mut |element| {
+        ids_are_used |= matches!(element.name, "style" | "use" | "feImage" | "textPath")
+    });
     root.visit(&mut |element| {
         let is_basic = matches!(element.name, "rect" | "circle" | "ellipse");
         if is_basic && !(ids_are_used && element.get("id").is_some()) {
@@ -129,7 +163,10 @@ fn suit_resvg(root: &mut Element) {
     });
     root.visit(&mut |element| {
         // A browser ignores a filter that is not there.
-        if element.get("filter").is_some_and(|filter| linked_ids(filter).any(|id| !filters.contains(id))) {
+        if element
+            .get("filter")
+            .is_some_and(|filter| linked_ids(filter).any(|id| !filters.contains(id)))
+        {
             element.take("filter");
         }
         // CSS has a generic `serif`, and in Scratch so is its own font called.

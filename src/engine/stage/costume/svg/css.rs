@@ -43,7 +43,8 @@ pub fn without_comments(mut text: &str) -> String {
     kept + text
 }
 
-/// Each rule's selectors and body. Those that start with `@` are left out, as resvg leaves them out.
+/// Each rule's selectors and body. Those that start with `@` are left out, as resvg leaves them
+/// out.
 pub fn rules(mut sheet: &str) -> Vec<(&str, &str)> {
     let mut rules = Vec::new();
     while let Some(at) = find_outside(sheet, b"{;") {
@@ -69,7 +70,11 @@ pub fn declarations(body: &str) -> Vec<Declaration<'_>> {
         rest = others;
         if let Some((name, value)) = first.split_once(':') {
             let (value, priority) = split_outside(value, b'!');
-            declarations.push(Declaration { name: name.trim(), value: value.trim(), is_important: priority.is_some() });
+            declarations.push(Declaration {
+                name: name.trim(),
+                value: value.trim(),
+                is_important: priority.is_some(),
+            });
         }
     }
     declarations

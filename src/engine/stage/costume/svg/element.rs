@@ -17,11 +17,18 @@ pub enum Node {
 
 impl Element {
     pub fn new(name: &'static str) -> Element {
-        Element { name, attributes: Vec::new(), children: Vec::new() }
+        Element {
+            name,
+            attributes: Vec::new(),
+            children: Vec::new(),
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.attributes.iter().find(|(name, _)| *name == key).map(|(_, value)| value.as_str())
+        self.attributes
+            .iter()
+            .find(|(name, _)| *name == key)
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn take(&mut self, key: &str) -> Option<String> {
@@ -81,7 +88,10 @@ impl Element {
 
 /// The address in each `url(...)` of a value.
 pub fn urls(value: &str) -> impl Iterator<Item = &str> {
-    let addresses = value.split("url(").skip(1).filter_map(|rest| rest.split(')').next());
+    let addresses = value
+        .split("url(")
+        .skip(1)
+        .filter_map(|rest| rest.split(')').next());
     addresses.map(|address| address.trim_matches([' ', '"', '\'']))
 }
 

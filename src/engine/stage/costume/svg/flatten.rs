@@ -1,7 +1,8 @@
 //! Moves an SVG's transforms from its groups down to its shapes, as Scratch does before it draws.
 //!
-//! Scratch quirk: a transformed `<path>` is given new points, and a stroke that is equally wide all round. Its gradients
-//! and a group's clip move with it. Dashes, patterns, masks, a shape's own clip and a stroke width in a style do not.
+//! Scratch quirk: a transformed `<path>` is given new points, and a stroke that is equally wide all
+//! round. Its gradients and a group's clip move with it. Dashes, patterns, masks, a shape's own
+//! clip and a stroke width in a style do not.
 
 use kurbo::{Affine, BezPath, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,9 +15,15 @@ use crate::model::limits;
 pub fn flatten(root: &mut Element) -> Result<(), String> {
     let mut flattener = Flattener::default();
     root.visit(&mut |element| flattener.remember(element));
-    let top = Inherited { transform: Affine::IDENTITY, stroke_width: "1", fill: None, stroke: None };
+    let top = Inherited {
+        transform: Affine::IDENTITY,
+        stroke_width: "1",
+        fill: None,
+        stroke: None,
+    };
     flattener.descend(root, top)?;
-    root.children.extend(flattener.copies.into_iter().map(Node::Element));
+    root.children
+        .extend(flattener.copies.into_iter().map(Node::Element));
     Ok(())
 }
 
@@ -53,21 +60,27 @@ impl Flattener {
 
     fn add(&mut self, bytes: usize) -> Result<(), String> {
         self.added_bytes += bytes;
-        if self.added_bytes > limits::SVG_EXPANDED_BYTES { Err(super::too_intricate()) } else { Ok(()) }
+        if self.added_bytes > limits::SVG_EXPANDED_BYTES {
+            Err(super::too_intricate())
+        } else {
+            Ok(())
+        }
     }
 
     fn descend(&mut self, element: &mut Element, outer: Inherited<'_>) -> Result<(), String> {
         match element.name {
-            "svg" | "g" | "defs" | "switch" | "symbol" | "pattern" | "marker" => self.group(element, outer),
-            "path" | "rect" | "circle" | "ellipse" | "line" | "polygon" | "polyline" | "image" | "text" => {
-                self.shape(element, outer)
+            "svg" | "g" | "defs" | "switch" | "symbol" | "pattern" | "marker" => {
+                self.group(element, outer)
             }
+            "path" | "rect" | "circle" | "ellipse" | "line" | "polygon" | "polyline" | "image"
+            | "text" => self.shape(element, outer),
             _ => Ok(()),
         }
     }
 
     fn group(&mut self, group: &mut Element, outer: Inherited<'_>) -> Result<(), String> {
-        let [stroke_width, fill, stroke] = ["stroke-width", "fill", "stroke"].map(|key| group.take(key));
+        let [stroke_width, fill, stroke] =
+            ["stroke-width", "fill", "stroke"].map(|key| group.take(key));
         let inner = Inherited {
             transform: outer.transform * take_transform(group)?,
             stroke_width: stroke_width.as_deref().unwrap_or(outer.stroke_width),
@@ -91,8 +104,11 @@ impl Flattener {
     }
 
     fn shape(&mut self, shape: &mut Element, outer: Inherited<'_>) -> Result<(), String> {
-        for (key, value) in [("stroke-width", Some(outer.stroke_width)), ("fill", outer.fill), ("stroke", outer.stroke)]
-        {
+        for (key, value) in [
+            ("stroke-width", Some(outer.stroke_width)),
+            ("fill", outer.fill),
+            ("stroke", outer.stroke),
+        ] {
             if let Some(value) = value {
                 self.add(value.len())?;
                 shape.set_if_absent(key, value);
@@ -103,10 +119,16 @@ impl Flattener {
             return Ok(());
         }
         // A width of nought, or one with a unit, leaves a path like any other shape.
-        let width = shape.get("stroke-width").and_then(|width| width.parse::<f64>().ok()).filter(|width| *width != 0.0);
+        let width = shape
+            .get("stroke-width")
+            .and_then(|width| width.parse::<f64>().ok())
+            .filter(|width| *width != 0.0);
         match width {
             Some(width) if shape.name == "path" && !looks_the_same_either_way(shape, transform) => {
-                shape.set("stroke-width", (width * gradient::mean_scale(transform)).to_string());
+                shape.set(
+                    "stroke-width",
+                    (width * gradient::mean_scale(transform)).to_string(),
+                );
                 self.move_points(shape, transform)
             }
             _ => {
@@ -118,18 +140,29 @@ impl Flattener {
 
     fn move_points(&mut self, path: &mut Element, transform: Affine) -> Result<(), String> {
         let mut outline = BezPath::new();
-        for segment in SimplifyingPathParser::from(path.get("d").unwrap_or_default()).map_while(Result::ok) {
+        for segment in
+            SimplifyingPathParser::from(path.get("d").unwrap_or_default()).map_while(Result::ok)
+        {
             self.add(size_of::<kurbo::PathEl>())?;
             match segment {
                 SimplePathSegment::MoveTo { x, y } => outline.move_to((x, y)),
                 SimplePathSegment::LineTo { x, y } => outline.line_to((x, y)),
                 SimplePathSegment::Quadratic { x1, y1, x, y } => outline.quad_to((x1, y1), (x, y)),
-                SimplePathSegment::CurveTo { x1, y1, x2, y2, x, y } => outline.curve_to((x1, y1), (x2, y2), (x, y)),
+                SimplePathSegment::CurveTo {
+                    x1,
+                    y1,
+                    x2,
+                    y2,
+                    x,
+                    y,
+                } => outline.curve_to((x1, y1), (x2, y2), (x, y)),
                 SimplePathSegment::ClosePath => outline.close_path(),
             }
         }
         for key in ["fill", "stroke"] {
-            self.link_to_copy(path, key, transform, |paint| gradient::moved(paint, outline.bounding_box(), transform))?;
+            self.link_to_copy(path, key, transform, |paint| {
+                gradient::moved(paint, outline.bounding_box(), transform)
+            })?;
         }
         outline.apply_affine(transform);
         path.set("d", outline.to_svg());
@@ -138,7 +171,8 @@ impl Flattener {
 
     /// Points an attribute at a moved copy of what it refers to.
     ///
-    /// Scratch quirk: there is one copy for each transform, so paths that share a gradient all get the first one's.
+    /// Scratch quirk: there is one copy for each transform, so paths that share a gradient all get
+    /// the first one's.
     fn link_to_copy(
         &mut self,
         element: &mut Element,
@@ -146,10 +180,20 @@ impl Flattener {
         transform: Affine,
         make_copy: impl FnOnce(&Element) -> Option<Element>,
     ) -> Result<(), String> {
-        let Some(id) = element.get(key).and_then(|value| linked_ids(value).next()) else { return Ok(()) };
-        let new_id = format!("{id}_{}", transform.as_coeffs().map(|number| number.to_string()).join("_"));
+        let Some(id) = element.get(key).and_then(|value| linked_ids(value).next()) else {
+            return Ok(());
+        };
+        let new_id = format!(
+            "{id}_{}",
+            transform
+                .as_coeffs()
+                .map(|number| number.to_string())
+                .join("_")
+        );
         if !self.copied.contains(&new_id) {
-            let Some(mut copy) = self.originals.get(id).and_then(make_copy) else { return Ok(()) };
+            let Some(mut copy) = self.originals.get(id).and_then(make_copy) else {
+                return Ok(());
+            };
             copy.set("id", &new_id);
             self.add(bytes_of(&copy))?;
             self.copies.push(copy);
@@ -160,15 +204,24 @@ impl Flattener {
     }
 }
 
-/// Nearly every path from Scratch's own editor is plain and only shifted, and need not be written anew.
+/// Nearly every path from Scratch's own editor is plain and only shifted, and need not be written
+/// anew.
 fn looks_the_same_either_way(path: &Element, transform: Affine) -> bool {
     let is_shift = transform.as_coeffs()[..4] == [1.0, 0.0, 0.0, 1.0];
-    let may_link = |key| path.get(key).is_some_and(|value| key == "class" || value.contains("url("));
-    is_shift && !["fill", "stroke", "clip-path", "mask", "style", "class"].into_iter().any(may_link)
+    let may_link = |key| {
+        path.get(key)
+            .is_some_and(|value| key == "class" || value.contains("url("))
+    };
+    is_shift
+        && !["fill", "stroke", "clip-path", "mask", "style", "class"]
+            .into_iter()
+            .any(may_link)
 }
 
 fn take_transform(element: &mut Element) -> Result<Affine, String> {
-    let Some(text) = element.take("transform") else { return Ok(Affine::IDENTITY) };
+    let Some(text) = element.take("transform") else {
+        return Ok(Affine::IDENTITY);
+    };
     if !text.is_empty() && !text.contains('(') {
         return Err("it has a `transform` without brackets, which Scratch refuses".to_owned());
     }

@@ -1,7 +1,8 @@
 //! Reads an SVG's text, and keeps what Scratch keeps of it.
 //!
-//! Scratch quirk: it reads an SVG as a web page would, and not as XML. So case, quotes, undeclared prefixes and missing
-//! end tags do no harm, and entities that the file declares are never expanded.
+//! Scratch quirk: it reads an SVG as a web page would, and not as XML. So case, quotes, undeclared
+//! prefixes and missing end tags do no harm, and entities that the file declares are never
+//! expanded.
 
 use html5gum::{DefaultEmitter, Emitter, ForwardingEmitter, StartTag, Token, Tokenizer};
 
@@ -14,8 +15,16 @@ const NAMESPACE: &str = "http://www.w3.org/2000/svg";
 
 /// The picture's `<svg>` element, or why Scratch shows its stand-in.
 pub fn read(text: &str, origin: Origin) -> Result<Element, String> {
-    let mut reader = Reader { origin, open: Vec::new(), root: None, skipped: None, elements: 0, has_stray_text: false };
-    let tokens = Tokenizer::new_with_emitter(text.trim_start_matches('\u{feff}'), InsideSvg::default());
+    let mut reader = Reader {
+        origin,
+        open: Vec::new(),
+        root: None,
+        skipped: None,
+        elements: 0,
+        has_stray_text: false,
+    };
+    let tokens =
+        Tokenizer::new_with_emitter(text.trim_start_matches('\u{feff}'), InsideSvg::default());
     for Ok(token) in tokens {
         match token {
             Token::StartTag(tag) => reader.start(&tag)?,
@@ -83,7 +92,10 @@ impl Reader {
             if is_kept {
                 self.element("g", tag)?;
             }
-            self.skipped = (!tag.self_closing).then(|| Skipped { tag: tag.name.to_vec(), is_kept });
+            self.skipped = (!tag.self_closing).then(|| Skipped {
+                tag: tag.name.to_vec(),
+                is_kept,
+            });
             return Ok(());
         }
         if names::ends_the_picture(&name) {
@@ -92,21 +104,33 @@ impl Reader {
         }
         if self.open.is_empty() {
             match &*name {
-                "svg" if self.root.is_some() => return Err("it holds two pictures, which Scratch refuses".to_owned()),
+                "svg" if self.root.is_some() => {
+                    return Err("it holds two pictures, which Scratch refuses".to_owned());
+                }
                 "svg" => {}
-                "svg:svg" => return Err("its tags start with `svg:`, which Scratch refuses".to_owned()),
+                "svg:svg" => {
+                    return Err("its tags start with `svg:`, which Scratch refuses".to_owned());
+                }
                 _ => return Ok(()),
             }
         }
         self.elements += 1;
         if self.elements > limits::SVG_ELEMENTS {
-            return Err(format!("it has more than {} elements, which is the limit", limits::SVG_ELEMENTS));
+            return Err(format!(
+                "it has more than {} elements, which is the limit",
+                limits::SVG_ELEMENTS
+            ));
         }
         if self.open.len() >= limits::SVG_NESTING {
             return Err(super::too_deep());
         }
-        let element = names::element(&name, self.origin).map(|name| self.element(name, tag)).transpose()?;
-        self.open.push(Open { tag: tag.name.to_vec(), element });
+        let element = names::element(&name, self.origin)
+            .map(|name| self.element(name, tag))
+            .transpose()?;
+        self.open.push(Open {
+            tag: tag.name.to_vec(),
+            element,
+        });
         if tag.self_closing {
             self.close_down_to(self.open.len() - 1);
         }
@@ -116,7 +140,9 @@ impl Reader {
     fn element(&self, name: &'static str, tag: &StartTag<()>) -> Result<Element, String> {
         let mut element = Element::new(name);
         for (key, value) in &tag.attributes {
-            let Some(key) = names::attribute(&String::from_utf8_lossy(key), self.origin) else { continue };
+            let Some(key) = names::attribute(&String::from_utf8_lossy(key), self.origin) else {
+                continue;
+            };
             let value = String::from_utf8_lossy(value);
             if !points_outside(key, value.trim()) {
                 self.check_letters(value.trim())?;
@@ -137,7 +163,11 @@ impl Reader {
 
     fn text(&mut self, text: &str) -> Result<(), String> {
         if let Some(skipped) = &self.skipped {
-            return if skipped.is_kept { self.check_letters(text) } else { Ok(()) };
+            return if skipped.is_kept {
+                self.check_letters(text)
+            } else {
+                Ok(())
+            };
         }
         self.check_letters(text)?;
         match self.parent() {
@@ -157,12 +187,17 @@ impl Reader {
     }
 
     fn parent(&mut self) -> Option<&mut Element> {
-        self.open.iter_mut().rev().find_map(|open| open.element.as_mut())
+        self.open
+            .iter_mut()
+            .rev()
+            .find_map(|open| open.element.as_mut())
     }
 
     fn close_down_to(&mut self, depth: usize) {
         while self.open.len() > depth {
-            let Some(element) = self.open.pop().and_then(|open| open.element) else { continue };
+            let Some(element) = self.open.pop().and_then(|open| open.element) else {
+                continue;
+            };
             match self.parent() {
                 Some(parent) => parent.children.push(Node::Element(element)),
                 None => self.root = Some(element),
@@ -176,8 +211,13 @@ impl Reader {
         if self.has_stray_text {
             return Err("it has text outside its picture, which Scratch refuses".to_owned());
         }
-        if root.get("xmlns").is_some_and(|namespace| namespace != NAMESPACE) {
-            return Err(format!("its `xmlns` is not {NAMESPACE}, which Scratch refuses"));
+        if root
+            .get("xmlns")
+            .is_some_and(|namespace| namespace != NAMESPACE)
+        {
+            return Err(format!(
+                "its `xmlns` is not {NAMESPACE}, which Scratch refuses"
+            ));
         }
         root.set("xmlns", NAMESPACE);
         Ok(root)
@@ -187,7 +227,14 @@ impl Reader {
 /// Scratch drops a whole attribute that names another file.
 fn points_outside(key: &str, value: &str) -> bool {
     let is_inside = |address: &str| {
-        address.starts_with('#') || address.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
+        address.starts_with('#')
+            || address
+                .get(..5)
+                .is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
     };
-    if key.ends_with("href") { !is_inside(value) } else { !super::element::urls(value).all(is_inside) }
+    if key.ends_with("href") {
+        !is_inside(value)
+    } else {
+        !super::element::urls(value).all(is_inside)
+    }
 }

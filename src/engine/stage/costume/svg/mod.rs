@@ -61,23 +61,39 @@ impl Svg {
     }
 
     fn of_root(mut root: Element, fonts: Fonts) -> Result<Svg, String> {
-        let view_box = root.get("viewBox").unwrap_or_default().split([' ', ',', '\n', '\t']);
-        let numbers: Vec<f64> = view_box.filter_map(|number| number.parse::<f32>().ok()).map(f64::from).collect();
-        let [x, y, width, height] = numbers[..] else { return Svg::measured(root, fonts) };
+        let view_box = root
+            .get("viewBox")
+            .unwrap_or_default()
+            .split([' ', ',', '\n', '\t']);
+        let numbers: Vec<f64> = view_box
+            .filter_map(|number| number.parse::<f32>().ok())
+            .map(f64::from)
+            .collect();
+        let [x, y, width, height] = numbers[..] else {
+            return Svg::measured(root, fonts);
+        };
         if !(width > 0.0 && height > 0.0) {
             return Ok(Svg::default());
         }
-        // Scratch quirk: the picture is drawn at its `width` and `height` if it has both, and cut at its view box's size.
+        // Scratch quirk: the picture is drawn at its `width` and `height` if it has both, and cut
+        // at its view box's size.
         if root.get("width").is_none() || root.get("height").is_none() {
             root.set("width", width.to_string());
             root.set("height", height.to_string());
         }
         let converter = Converter::new(fonts);
         let tree = converter.tree(root)?;
-        Ok(Svg { tree, corner: [x, y], size: [width, height], bytes: converter.bytes(), ..Svg::default() })
+        Ok(Svg {
+            tree,
+            corner: [x, y],
+            size: [width, height],
+            bytes: converter.bytes(),
+            ..Svg::default()
+        })
     }
 
-    /// Without a view box Scratch ignores `width` and `height`, and takes the shapes' bounds and half the widest stroke.
+    /// Without a view box Scratch ignores `width` and `height`, and takes the shapes' bounds and
+    /// half the widest stroke.
     fn measured(mut root: Element, fonts: Fonts) -> Result<Svg, String> {
         for key in ["width", "height", "viewBox"] {
             root.take(key);
@@ -94,7 +110,8 @@ impl Svg {
         let converter = Converter::new(fonts);
         let tree = converter.tree(root)?;
         let bounds = tree.as_ref().and_then(|tree| tree.root().bounding_box());
-        let Some(bounds) = bounds.filter(|bounds| bounds.width() > 0.0 && bounds.height() > 0.0) else {
+        let Some(bounds) = bounds.filter(|bounds| bounds.width() > 0.0 && bounds.height() > 0.0)
+        else {
             return Ok(Svg::default());
         };
         let margin = widest / 2.0;
@@ -110,11 +127,14 @@ impl Svg {
 
     /// None where that is less than a pixel across.
     pub fn render(&self, scale: f64) -> Result<Option<Pixmap>, Undrawable> {
-        let Some(mut pixmap) = Pixmap::new((self.size[0] * scale) as u32, (self.size[1] * scale) as u32) else {
+        let Some(mut pixmap) =
+            Pixmap::new((self.size[0] * scale) as u32, (self.size[1] * scale) as u32)
+        else {
             return Ok(None);
         };
         if let Some(tree) = &self.tree {
-            let transform = Transform::from_scale(scale as f32, scale as f32).pre_concat(self.placement);
+            let transform =
+                Transform::from_scale(scale as f32, scale as f32).pre_concat(self.placement);
             vector::draw(tree, transform, &mut pixmap)?;
         }
         Ok(Some(pixmap))
@@ -126,7 +146,10 @@ impl Svg {
 }
 
 fn too_deep() -> String {
-    format!("it has more than {} elements inside one another, which is the limit", limits::SVG_NESTING)
+    format!(
+        "it has more than {} elements inside one another, which is the limit",
+        limits::SVG_NESTING
+    )
 }
 
 fn too_intricate() -> String {

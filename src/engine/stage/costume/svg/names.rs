@@ -46,7 +46,10 @@ impl Names {
     fn new(kept: &'static str, stripped: &'static str) -> Names {
         let mut names = FxHashMap::default();
         for (list, origin) in [(kept, Origin::Costume), (stripped, Origin::Embedded)] {
-            names.extend(list.split(' ').map(|name| (name.to_ascii_lowercase(), (name, origin))));
+            names.extend(
+                list.split(' ')
+                    .map(|name| (name.to_ascii_lowercase(), (name, origin))),
+            );
         }
         Names(names)
     }
@@ -69,7 +72,10 @@ pub fn attribute(name: &str, origin: Origin) -> Option<&'static str> {
 
 /// Whether nothing inside the element is drawn.
 pub fn hides_its_content(name: &str) -> bool {
-    matches!(name, "metadata" | "title" | "desc" | "foreignobject" | "script" | "font")
+    matches!(
+        name,
+        "metadata" | "title" | "desc" | "foreignobject" | "script" | "font"
+    )
 }
 
 /// Whether it is one of the tags of a web page at which a browser leaves the SVG.

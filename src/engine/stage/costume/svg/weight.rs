@@ -1,7 +1,7 @@
 //! Tells beforehand how much memory an SVG can take once its references are spelt out.
 //!
-//! A marker is copied to each corner of a path, and can hold paths with markers. Masks, clips and patterns chain in the
-//! same way, so a small file can ask for any amount.
+//! A marker is copied to each corner of a path, and can hold paths with markers. Masks, clips and
+//! patterns chain in the same way, so a small file can ask for any amount.
 
 use resvg::usvg::roxmltree::{Document, Node, NodeId};
 use rustc_hash::FxHashMap;
@@ -31,8 +31,16 @@ pub fn bytes(document: &Document<'_>) -> Result<usize, String> {
     if sheet.rules.len().saturating_mul(elements) > MOST_RULES_TRIED {
         return Err(super::too_intricate());
     }
-    sheet.rules.retain(|rule| rule.declarations.iter().any(|declaration| declaration.value.contains("url(")));
-    let mut scales = Scales { ids, linking_rules: sheet.rules, known: FxHashMap::default() };
+    sheet.rules.retain(|rule| {
+        rule.declarations
+            .iter()
+            .any(|declaration| declaration.value.contains("url("))
+    });
+    let mut scales = Scales {
+        ids,
+        linking_rules: sheet.rules,
+        known: FxHashMap::default(),
+    };
     Ok(scales.weigh(document.root_element(), 0)?.bytes)
 }
 
@@ -66,13 +74,28 @@ impl<'a, 'input> Scales<'a, 'input> {
                 weight
             }
         };
-        if level + weight.depth > limits::SVG_NESTING { Err(super::too_deep()) } else { Ok(weight) }
+        if level + weight.depth > limits::SVG_NESTING {
+            Err(super::too_deep())
+        } else {
+            Ok(weight)
+        }
     }
 
     fn add_up(&mut self, node: Node<'a, 'input>, level: usize) -> Result<Weight, String> {
-        let text: usize = node.attributes().map(|attribute| attribute.value().len()).sum();
-        let points = node.attribute("d").or(node.attribute("points")).unwrap_or_default();
-        let mut weight = Weight { bytes: ITEM_BYTES + 2 * text, depth: 0, shapes: 1, corners: 4 + points.len() / 2 };
+        let text: usize = node
+            .attributes()
+            .map(|attribute| attribute.value().len())
+            .sum();
+        let points = node
+            .attribute("d")
+            .or(node.attribute("points"))
+            .unwrap_or_default();
+        let mut weight = Weight {
+            bytes: ITEM_BYTES + 2 * text,
+            depth: 0,
+            shapes: 1,
+            corners: 4 + points.len() / 2,
+        };
         for child in node.children() {
             if child.is_element() {
                 let inner = self.weigh(child, level + 1)?;
@@ -80,7 +103,13 @@ impl<'a, 'input> Scales<'a, 'input> {
                 weight.shapes += inner.shapes;
                 weight.corners += inner.corners;
             } else if matches!(node.tag_name().name(), "text" | "tspan" | "textPath") {
-                weight.add(Weight { bytes: ITEM_BYTES, ..Weight::default() }, child.text().map_or(0, str::len))?;
+                weight.add(
+                    Weight {
+                        bytes: ITEM_BYTES,
+                        ..Weight::default()
+                    },
+                    child.text().map_or(0, str::len),
+                )?;
             }
         }
         for target in self.links(node) {
@@ -102,8 +131,16 @@ impl<'a, 'input> Scales<'a, 'input> {
                 _ => ids.extend(linked_ids(attribute.value())),
             }
         }
-        for rule in self.linking_rules.iter().filter(|rule| rule.selector.matches(&Styled(node))) {
-            ids.extend(rule.declarations.iter().flat_map(|declaration| linked_ids(declaration.value)));
+        for rule in self
+            .linking_rules
+            .iter()
+            .filter(|rule| rule.selector.matches(&Styled(node)))
+        {
+            ids.extend(
+                rule.declarations
+                    .iter()
+                    .flat_map(|declaration| linked_ids(declaration.value)),
+            );
         }
         // Of elements that share an id, the first or the last is meant.
         let mut targets = Vec::new();
@@ -117,9 +154,15 @@ impl<'a, 'input> Scales<'a, 'input> {
 
 impl Weight {
     fn add(&mut self, inner: Weight, copies: usize) -> Result<(), String> {
-        self.bytes = self.bytes.saturating_add(inner.bytes.saturating_mul(copies));
+        self.bytes = self
+            .bytes
+            .saturating_add(inner.bytes.saturating_mul(copies));
         self.depth = self.depth.max(inner.depth + 1);
-        if self.bytes > limits::SVG_EXPANDED_BYTES { Err(super::too_intricate()) } else { Ok(()) }
+        if self.bytes > limits::SVG_EXPANDED_BYTES {
+            Err(super::too_intricate())
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -140,7 +183,9 @@ impl simplecss::Element for Styled<'_, '_> {
     }
 
     fn attribute_matches(&self, name: &str, operator: AttributeOperator<'_>) -> bool {
-        self.0.attribute(name).is_some_and(|value| operator.matches(value))
+        self.0
+            .attribute(name)
+            .is_some_and(|value| operator.matches(value))
     }
 
     fn pseudo_class_matches(&self, class: PseudoClass<'_>) -> bool {

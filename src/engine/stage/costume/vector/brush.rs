@@ -1,8 +1,8 @@
 //! What a shape is painted with, and how that is laid on the pixels that it covers.
 
 use resvg::tiny_skia::{
-    self, BlendMode, Color, FilterQuality, GradientStop, IntRect, IntSize, LinearGradient, Pattern, Pixmap,
-    RadialGradient, Shader, SpreadMode, Transform,
+    self, BlendMode, Color, FilterQuality, GradientStop, IntRect, IntSize, LinearGradient, Pattern,
+    Pixmap, RadialGradient, Shader, SpreadMode, Transform,
 };
 use resvg::usvg::{self, BaseGradient, ColorInterpolation, Opacity, SpreadMethod};
 
@@ -13,7 +13,8 @@ use super::shape::pixmap_rect;
 use crate::engine::stage::costume::color_space::{level_of_light, light_of};
 use crate::engine::stage::costume::texture::blend;
 
-/// A pattern's tile has at most this many pixels along a side, and is stretched if it should have more.
+/// A pattern's tile has at most this many pixels along a side, and is stretched if it should have
+/// more.
 const TILE_SIDE: f32 = 4096.0;
 
 pub enum Brush {
@@ -35,27 +36,51 @@ impl Brush {
     ) -> Drawn<Option<Brush>> {
         let tile;
         let shader = match paint {
-            usvg::Paint::Color(color) => return Ok(Some(Brush::Color(with_opacity(*color, opacity)))),
+            usvg::Paint::Color(color) => {
+                return Ok(Some(Brush::Color(with_opacity(*color, opacity))));
+            }
             usvg::Paint::LinearGradient(gradient) => {
                 let stops = stops(gradient, opacity, region, work)?;
-                let [from, to] = [(gradient.x1(), gradient.y1()).into(), (gradient.x2(), gradient.y2()).into()];
+                let [from, to] = [
+                    (gradient.x1(), gradient.y1()).into(),
+                    (gradient.x2(), gradient.y2()).into(),
+                ];
                 LinearGradient::new(from, to, stops, spread(gradient), gradient.transform())
             }
             usvg::Paint::RadialGradient(gradient) => {
                 let stops = stops(gradient, opacity, region, work)?;
-                let [focus, center] = [(gradient.fx(), gradient.fy()).into(), (gradient.cx(), gradient.cy()).into()];
+                let [focus, center] = [
+                    (gradient.fx(), gradient.fy()).into(),
+                    (gradient.cx(), gradient.cy()).into(),
+                ];
                 let [inner, outer] = [gradient.fr().get(), gradient.r().get()];
-                RadialGradient::new(focus, inner, center, outer, stops, spread(gradient), gradient.transform())
+                RadialGradient::new(
+                    focus,
+                    inner,
+                    center,
+                    outer,
+                    stops,
+                    spread(gradient),
+                    gradient.transform(),
+                )
             }
             usvg::Paint::Pattern(pattern) => {
                 work.spend(16 * area(region.size()))?;
                 tile = draw_tile(pattern, transform, room, work)?;
                 tile.as_ref().map(|(pixmap, place)| {
-                    Pattern::new(pixmap.as_ref(), SpreadMode::Repeat, FilterQuality::Bilinear, opacity.get(), *place)
+                    Pattern::new(
+                        pixmap.as_ref(),
+                        SpreadMode::Repeat,
+                        FilterQuality::Bilinear,
+                        opacity.get(),
+                        *place,
+                    )
                 })
             }
         };
-        shader.map(|shader| Brush::shaded(shader, transform, region, room, work)).transpose()
+        shader
+            .map(|shader| Brush::shaded(shader, transform, region, room, work))
+            .transpose()
     }
 
     /// A brush with the colours that one of the library's shaders gives the pixels of `region`.
@@ -68,9 +93,22 @@ impl Brush {
     ) -> Drawn<Brush> {
         shader.transform(transform.post_translate(-region.x() as f32, -region.y() as f32));
         let mut picture = room.layer(region.size(), work)?;
-        let paint = tiny_skia::Paint { shader, blend_mode: BlendMode::Source, anti_alias: false, ..Default::default() };
-        picture.fill_rect(pixmap_rect(&picture).to_rect(), &paint, Transform::identity(), None);
-        Ok(Brush::Picture(picture, [region.x() as usize, region.y() as usize]))
+        let paint = tiny_skia::Paint {
+            shader,
+            blend_mode: BlendMode::Source,
+            anti_alias: false,
+            ..Default::default()
+        };
+        picture.fill_rect(
+            pixmap_rect(&picture).to_rect(),
+            &paint,
+            Transform::identity(),
+            None,
+        );
+        Ok(Brush::Picture(
+            picture,
+            [region.x() as usize, region.y() as usize],
+        ))
     }
 
     /// Paints the pixels from a column on in a row, each as much as its level says.
@@ -98,7 +136,12 @@ impl Brush {
                 let colors = &picture.data().as_chunks().0[start..];
                 for ((pixel, &level), &color) in pixels.iter_mut().zip(levels).zip(colors) {
                     if level != 0 {
-                        blend(color.map(|part| ((u16::from(part) * u16::from(level) + 127) / 255) as u8), pixel);
+                        blend(
+                            color.map(|part| {
+                                ((u16::from(part) * u16::from(level) + 127) / 255) as u8
+                            }),
+                            pixel,
+                        );
                     }
                 }
             }
@@ -117,7 +160,12 @@ impl Brush {
 /// Lays a layer on a pixmap that it lies within.
 pub fn lay_layer(layer: &Pixmap, region: IntRect, opacity: Opacity, pixmap: &mut Pixmap) {
     let width = pixmap.width() as usize;
-    let rows = pixmap.data_mut().as_chunks_mut().0.chunks_mut(width).skip(region.y() as usize);
+    let rows = pixmap
+        .data_mut()
+        .as_chunks_mut()
+        .0
+        .chunks_mut(width)
+        .skip(region.y() as usize);
     let level = opacity.to_u8();
     for (row, colors) in rows.zip(layer.data().as_chunks().0.chunks(layer.width() as usize)) {
         for (pixel, &color) in row[region.x() as usize..].iter_mut().zip(colors) {
@@ -126,7 +174,8 @@ pub fn lay_layer(layer: &Pixmap, region: IntRect, opacity: Opacity, pixmap: &mut
     }
 }
 
-/// Lays a colour over a pixel that it covers to some level. It rounds down, so a faint edge of a faint colour is clear.
+/// Lays a colour over a pixel that it covers to some level. It rounds down, so a faint edge of a
+/// faint colour is clear.
 #[inline(always)]
 fn lay(color: [u8; 4], level: u8, pixel: &mut [u8; 4]) {
     let over = scaled(u32::from_le_bytes(color), u32::from(level) + 1);
@@ -138,7 +187,8 @@ fn lay(color: [u8; 4], level: u8, pixel: &mut [u8; 4]) {
 #[inline(always)]
 fn scaled(pixel: u32, share: u32) -> u32 {
     const EVERY_OTHER: u32 = 0x00ff_00ff;
-    ((((pixel & EVERY_OTHER) * share) >> 8) & EVERY_OTHER) | ((((pixel >> 8) & EVERY_OTHER) * share) & !EVERY_OTHER)
+    ((((pixel & EVERY_OTHER) * share) >> 8) & EVERY_OTHER)
+        | ((((pixel >> 8) & EVERY_OTHER) * share) & !EVERY_OTHER)
 }
 
 fn with_opacity(color: usvg::Color, opacity: Opacity) -> Color {
@@ -153,9 +203,18 @@ fn spread(gradient: &BaseGradient) -> SpreadMode {
     }
 }
 
-fn stops(gradient: &BaseGradient, opacity: Opacity, region: IntRect, work: &mut Work) -> Drawn<Vec<GradientStop>> {
+fn stops(
+    gradient: &BaseGradient,
+    opacity: Opacity,
+    region: IntRect,
+    work: &mut Work,
+) -> Drawn<Vec<GradientStop>> {
     // The library mixes in sRGB, so a gradient that mixes light gets stops in between.
-    let steps = if gradient.color_interpolation() == ColorInterpolation::LinearRGB { 32_u8 } else { 1 };
+    let steps = if gradient.color_interpolation() == ColorInterpolation::LinearRGB {
+        32_u8
+    } else {
+        1
+    };
     let count = gradient.stops().len() as u64 * u64::from(steps);
     work.spend((4 + count / 2).saturating_mul(area(region.size()) + 1000))?;
     let mut stops = Vec::new();
@@ -167,7 +226,10 @@ fn stops(gradient: &BaseGradient, opacity: Opacity, region: IntRect, work: &mut 
             for step in 1..steps {
                 let share = f32::from(step) / f32::from(steps);
                 let between = last_offset + (offset - last_offset) * share;
-                stops.push(GradientStop::new(between, mixed_as_light(last_color, color, share)));
+                stops.push(GradientStop::new(
+                    between,
+                    mixed_as_light(last_color, color, share),
+                ));
             }
         }
         stops.push(GradientStop::new(offset, color));
@@ -178,9 +240,16 @@ fn stops(gradient: &BaseGradient, opacity: Opacity, region: IntRect, work: &mut 
 
 fn mixed_as_light(from: Color, to: Color, share: f32) -> Color {
     let mix = |from: f32, to: f32| from + (to - from) * share;
-    let channel = |of: fn(&Color) -> f32| level_of_light(mix(light_of(of(&from)), light_of(of(&to))));
+    let channel =
+        |of: fn(&Color) -> f32| level_of_light(mix(light_of(of(&from)), light_of(of(&to))));
     let alpha = mix(from.alpha(), to.alpha());
-    Color::from_rgba(channel(Color::red), channel(Color::green), channel(Color::blue), alpha).unwrap_or(to)
+    Color::from_rgba(
+        channel(Color::red),
+        channel(Color::green),
+        channel(Color::blue),
+        alpha,
+    )
+    .unwrap_or(to)
 }
 
 /// One tile at about the size that it is seen at, and its place among the units of the shape.
@@ -192,11 +261,22 @@ fn draw_tile(
 ) -> Drawn<Option<(Pixmap, Transform)>> {
     let rect = pattern.rect();
     let (across, down) = transform.pre_concat(pattern.transform()).get_scale();
-    let [width, height] = [rect.width() * across, rect.height() * down].map(|side| side.round().clamp(1.0, TILE_SIDE));
-    let Some(size) = IntSize::from_wh(width as u32, height as u32) else { return Ok(None) };
+    let [width, height] = [rect.width() * across, rect.height() * down]
+        .map(|side| side.round().clamp(1.0, TILE_SIDE));
+    let Some(size) = IntSize::from_wh(width as u32, height as u32) else {
+        return Ok(None);
+    };
     let mut tile = room.layer(size, work)?;
     let to_tile = Transform::from_scale(width / rect.width(), height / rect.height());
-    Painter { pixmap: &mut tile, room: *room, work }.children(pattern.root(), to_tile)?;
-    let place = pattern.transform().pre_translate(rect.x(), rect.y()).pre_scale(1.0 / to_tile.sx, 1.0 / to_tile.sy);
+    Painter {
+        pixmap: &mut tile,
+        room: *room,
+        work,
+    }
+    .children(pattern.root(), to_tile)?;
+    let place = pattern
+        .transform()
+        .pre_translate(rect.x(), rect.y())
+        .pre_scale(1.0 / to_tile.sx, 1.0 / to_tile.sy);
     Ok(Some((tile, place)))
 }

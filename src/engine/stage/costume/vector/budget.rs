@@ -1,4 +1,5 @@
-//! What one drawing may spend. Work is counted and never timed, so a picture is refused on every machine or on none.
+//! What one drawing may spend. Work is counted and never timed, so a picture is refused on every
+//! machine or on none.
 
 use resvg::tiny_skia::{IntSize, Pixmap};
 
@@ -11,7 +12,10 @@ pub enum Undrawable {
     TooMuchWork,
     #[error("drawing it takes more than {} MB", limits::SVG_BYTES >> 20)]
     TooMuchMemory,
-    #[error("its groups, masks and patterns are more than {} deep", limits::NESTING)]
+    #[error(
+        "its groups, masks and patterns are more than {} deep",
+        limits::NESTING
+    )]
     NestedTooDeep,
 }
 
@@ -24,16 +28,22 @@ pub struct Work {
 
 impl Work {
     pub fn new() -> Work {
-        Work { left: limits::SVG_EFFORT }
+        Work {
+            left: limits::SVG_EFFORT,
+        }
     }
 
     pub fn spend(&mut self, units: u64) -> Drawn {
-        self.left = self.left.checked_sub(units).ok_or(Undrawable::TooMuchWork)?;
+        self.left = self
+            .left
+            .checked_sub(units)
+            .ok_or(Undrawable::TooMuchWork)?;
         Ok(())
     }
 }
 
-/// The memory and the depth that are left. Each level of the picture is handed a copy, less what the levels above hold.
+/// The memory and the depth that are left. Each level of the picture is handed a copy, less what
+/// the levels above hold.
 #[derive(Clone, Copy)]
 pub struct Room {
     bytes: u64,
@@ -41,7 +51,10 @@ pub struct Room {
 }
 
 impl Room {
-    pub const WHOLE: Room = Room { bytes: limits::SVG_BYTES, depth: limits::NESTING };
+    pub const WHOLE: Room = Room {
+        bytes: limits::SVG_BYTES,
+        depth: limits::NESTING,
+    };
 
     pub fn deeper(self) -> Drawn<Room> {
         let depth = self.depth.checked_sub(1).ok_or(Undrawable::NestedTooDeep)?;
@@ -49,7 +62,10 @@ impl Room {
     }
 
     pub fn reserve(&mut self, bytes: u64) -> Drawn {
-        self.bytes = self.bytes.checked_sub(bytes).ok_or(Undrawable::TooMuchMemory)?;
+        self.bytes = self
+            .bytes
+            .checked_sub(bytes)
+            .ok_or(Undrawable::TooMuchMemory)?;
         Ok(())
     }
 

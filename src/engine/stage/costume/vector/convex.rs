@@ -1,7 +1,8 @@
 //! Covers a convex shape, which has one left and one right side at every height.
 //!
-//! This is not a faster way to the same pixels. Chromium's pixels for a convex shape differ from those of any other in
-//! two ways: its sides are rounded to 16ths of a pixel, and a gentle corner is put off until the end of its row.
+//! This is not a faster way to the same pixels. Chromium's pixels for a convex shape differ from
+//! those of any other in two ways: its sides are rounded to 16ths of a pixel, and a gentle corner
+//! is put off until the end of its row.
 
 use std::collections::VecDeque;
 
@@ -11,7 +12,9 @@ use super::sweep::Limits;
 
 /// `edges` are in the order in which they begin.
 pub fn cover(edges: Vec<Edge>, limits: Limits, coverage: &mut Coverage<'_>) {
-    let Some(mut slicer) = Slicer::new(edges, limits) else { return };
+    let Some(mut slicer) = Slicer::new(edges, limits) else {
+        return;
+    };
     while let Some(slice) = slicer.next_slice() {
         slice.add_to(coverage);
     }
@@ -33,9 +36,16 @@ impl Slice {
             return coverage.add_box(self.sides[0].top_x, self.sides[1].top_x, self.height);
         }
         let round = |x| snap(x, ONE / 16);
-        let [left, right] =
-            self.sides.map(|side| Side { top_x: round(side.top_x), bottom_x: round(side.bottom_x), ..side });
-        let share = if self.height == ONE { Share::Alone } else { Share::Summed };
+        let [left, right] = self.sides.map(|side| Side {
+            top_x: round(side.top_x),
+            bottom_x: round(side.bottom_x),
+            ..side
+        });
+        let share = if self.height == ONE {
+            Share::Alone
+        } else {
+            Share::Summed
+        };
         coverage.add_trapezoid(left, right, level_of(self.height), share);
     }
 }
@@ -59,7 +69,13 @@ impl Slicer {
         let mut sides = [waiting.pop_front()?, waiting.pop_front()?];
         let y = sides[1].piece.top;
         catch_up(&mut sides[0], y);
-        Some(Slicer { sides, waiting, limits, y, corner: y })
+        Some(Slicer {
+            sides,
+            waiting,
+            limits,
+            y,
+            corner: y,
+        })
     }
 
     fn next_slice(&mut self) -> Option<Slice> {
@@ -81,10 +97,19 @@ impl Slicer {
         }
         let side = |at: usize| {
             let edge = &self.sides[at];
-            Side { top_x: tops[at], bottom_x: edge.x, steepness: edge.piece.steepness }
+            Side {
+                top_x: tops[at],
+                bottom_x: edge.x,
+                steepness: edge.piece.steepness,
+            }
         };
         let is_box = self.sides.iter().all(|edge| edge.piece.slope == 0);
-        Some(Slice { top, height, sides: [side(0), side(1)], is_box })
+        Some(Slice {
+            top,
+            height,
+            sides: [side(0), side(1)],
+            is_box,
+        })
     }
 
     /// Puts both sides on the pieces that go on below this height. None where the shape ends.
@@ -103,16 +128,25 @@ impl Slicer {
         Some(())
     }
 
-    /// Sides that turn within a pixel of each other make one corner. It is gentle if each of them bends gently into
-    /// the waiting edge that is on its side.
+    /// Sides that turn within a pixel of each other make one corner. It is gentle if each of them
+    /// bends gently into the waiting edge that is on its side.
     fn next_corner(&self) -> Fixed {
         let height = self.sides[0].piece.bottom.min(self.sides[1].piece.bottom);
-        let turning = self.sides.iter().filter(|edge| edge.piece.bottom <= height + ONE);
+        let turning = self
+            .sides
+            .iter()
+            .filter(|edge| edge.piece.bottom <= height + ONE);
         let count = turning.clone().count();
         let mut successors: Vec<&Edge> = self.waiting.iter().take(count).collect();
         successors.sort_by_key(|edge| edge.x);
-        let gentle = turning.zip(successors).filter(|(edge, successor)| edge.bends_gently(successor));
-        if gentle.count() == count { ceil(height) } else { height }
+        let gentle = turning
+            .zip(successors)
+            .filter(|(edge, successor)| edge.bends_gently(successor));
+        if gentle.count() == count {
+            ceil(height)
+        } else {
+            height
+        }
     }
 
     fn keep_within_limits(&mut self) {

@@ -17,7 +17,8 @@ pub struct Side {
     pub steepness: Fixed,
 }
 
-/// Whether a trapezoid has its pixels to itself. It has if it is a whole row high and no other is near.
+/// Whether a trapezoid has its pixels to itself. It has if it is a whole row high and no other is
+/// near.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Share {
     Alone,
@@ -79,7 +80,13 @@ impl<'a> Coverage<'a> {
             *level = level.saturating_add(if sum < faintest { 0 } else { sum });
         }
         if (i64::from(self.bounds.top())..i64::from(self.bounds.bottom())).contains(&self.row) {
-            (self.sink)([self.bounds.left() as usize + touched.start, self.row as usize], levels);
+            (self.sink)(
+                [
+                    self.bounds.left() as usize + touched.start,
+                    self.row as usize,
+                ],
+                levels,
+            );
         }
         levels.fill(0);
         sums.fill(0);
@@ -94,27 +101,41 @@ impl<'a> Coverage<'a> {
         }
     }
 
-    /// Adds to each pixel from one whole x to another the level that `level` gives for its left side.
+    /// Adds to each pixel from one whole x to another the level that `level` gives for its left
+    /// side.
     fn add(&mut self, span: Range<Fixed>, share: Share, level: impl Fn(Fixed) -> u8) {
         let left = i64::from(self.bounds.left());
-        let [start, end] =
-            [span.start, span.end].map(|x| ((x >> 16) - left).clamp(0, self.alone.len() as i64) as usize);
+        let [start, end] = [span.start, span.end]
+            .map(|x| ((x >> 16) - left).clamp(0, self.alone.len() as i64) as usize);
         if start >= end {
             return;
         }
-        let pixels = if share == Share::Alone { &mut self.alone } else { &mut self.summed };
+        let pixels = if share == Share::Alone {
+            &mut self.alone
+        } else {
+            &mut self.summed
+        };
         for (column, pixel) in (left + start as i64..).zip(&mut pixels[start..end]) {
             *pixel = pixel.saturating_add(level(column << 16));
         }
-        let first = if self.touched.is_empty() { start } else { self.touched.start.min(start) };
+        let first = if self.touched.is_empty() {
+            start
+        } else {
+            self.touched.start.min(start)
+        };
         self.touched = first..self.touched.end.max(end);
         self.work += (end - start) as u64 / 4;
     }
 
     /// Covers the part of this row between two upright sides.
     pub fn add_box(&mut self, left: Fixed, right: Fixed, height: Fixed) {
-        let share = if height == ONE { Share::Alone } else { Share::Summed };
-        let level = |x: Fixed| level_of(multiply(height, (right.min(x + ONE) - left.max(x)).max(0)));
+        let share = if height == ONE {
+            Share::Alone
+        } else {
+            Share::Summed
+        };
+        let level =
+            |x: Fixed| level_of(multiply(height, (right.min(x + ONE) - left.max(x)).max(0)));
         if ceil(left) > floor(right) {
             return self.add(floor(left)..ceil(right), share, level);
         }
@@ -124,39 +145,63 @@ impl<'a> Coverage<'a> {
         self.add(floor(right)..ceil(right), share, level);
     }
 
-    /// Covers the part of this row between two sides, over a height that gives a whole pixel the level `full`.
+    /// Covers the part of this row between two sides, over a height that gives a whole pixel the
+    /// level `full`.
     pub fn add_trapezoid(&mut self, mut left: Side, mut right: Side, full: u8, share: Share) {
         if left.top_x > right.top_x {
             return;
         }
         if left.bottom_x > right.bottom_x {
             // The sides cross, and are taken to meet at the bottom.
-            let meeting = (left.span().start.max(right.span().start) + left.span().end.min(right.span().end)) / 2;
+            let meeting = (left.span().start.max(right.span().start)
+                + left.span().end.min(right.span().end))
+                / 2;
             left.bottom_x = meeting;
             right.bottom_x = meeting;
         }
         if left.top_x == right.top_x && left.bottom_x == right.bottom_x {
             return;
         }
-        let left = Ramp { span: left.span(), steepness: left.steepness, full, outside: Outside::Left };
-        let right = Ramp { span: right.span(), steepness: right.steepness, full, outside: Outside::Right };
+        let left = Ramp {
+            span: left.span(),
+            steepness: left.steepness,
+            full,
+            outside: Outside::Left,
+        };
+        let right = Ramp {
+            span: right.span(),
+            steepness: right.steepness,
+            full,
+            outside: Outside::Right,
+        };
         let of_one_pixel = |twice_width: Fixed| {
             let level = (twice_width >> 9) as u8;
-            if share == Share::Alone { level } else { scaled(level, full) }
+            if share == Share::Alone {
+                level
+            } else {
+                scaled(level, full)
+            }
         };
         let [left_pixels, right_pixels] = [left.pixels(), right.pixels()];
         if left_pixels.end > right_pixels.start {
             let pixels = left_pixels.start..right_pixels.end;
             if pixels.end - pixels.start == ONE {
-                return self.add(pixels, share, |_| of_one_pixel(right.twice_middle() - left.twice_middle()));
+                return self.add(pixels, share, |_| {
+                    of_one_pixel(right.twice_middle() - left.twice_middle())
+                });
             }
-            return self.add(pixels, share, |x| full.saturating_sub(left.cuts(x)).saturating_sub(right.cuts(x)));
+            return self.add(pixels, share, |x| {
+                full.saturating_sub(left.cuts(x))
+                    .saturating_sub(right.cuts(x))
+            });
         }
         self.add(left_pixels.end..right_pixels.start, share, |_| full);
         for (ramp, inner) in [(&left, left_pixels.end), (&right, right_pixels.start)] {
             let pixels = ramp.pixels();
             if pixels.end - pixels.start == ONE {
-                self.add(pixels, share, |_| of_one_pixel((ramp.twice_middle() - 2 * inner).abs()));
+                self.add(pixels, share, |_| {
+                    of_one_pixel((ramp.twice_middle() - 2 * inner).abs())
+                });
             } else if pixels.end - pixels.start == 2 * ONE
                 && share == Share::Alone
                 && self.ink == Some(Ink::OpaqueColor)
@@ -168,13 +213,16 @@ impl<'a> Coverage<'a> {
         }
     }
 
-    /// Covers an upright rectangle, less a hole in it. These Chromium measures to a 256th of a pixel both ways.
+    /// Covers an upright rectangle, less a hole in it. These Chromium measures to a 256th of a
+    /// pixel both ways.
     pub fn add_frame(&mut self, outer: Rect, hole: Option<Rect>) {
         let sides = |rect: Rect| {
             let sides = [rect.left(), rect.top(), rect.right(), rect.bottom()];
             sides.map(|side| (f64::from(side.clamp(-1e9, 1e9)) * 256.0 + 0.5).floor() as i64)
         };
-        let overlap = |from: i64, to: i64, pixel: i64| (to.min(pixel * 256 + 256) - from.max(pixel * 256)).max(0);
+        let overlap = |from: i64, to: i64, pixel: i64| {
+            (to.min(pixel * 256 + 256) - from.max(pixel * 256)).max(0)
+        };
         let outer = sides(outer);
         let hole = hole.map_or([0; 4], sides);
         let columns = Fixed::from(self.bounds.left()) * ONE..Fixed::from(self.bounds.right()) * ONE;
@@ -196,7 +244,8 @@ pub fn level_of(share: Fixed) -> u8 {
     ((255 * share + ONE / 2) >> 16) as u8
 }
 
-/// Chromium paints two pixels at once in an opaque colour with a rounding of its own, which leaves the level 1 clear.
+/// Chromium paints two pixels at once in an opaque colour with a rounding of its own, which leaves
+/// the level 1 clear.
 pub fn as_one_of_a_pair(level: u8) -> u8 {
     level.saturating_sub(u8::from(level < 128))
 }
@@ -217,7 +266,8 @@ enum Outside {
     Right,
 }
 
-/// A side, seen as what it cuts off the pixels that it passes through. Which way it leans makes no difference to that.
+/// A side, seen as what it cuts off the pixels that it passes through. Which way it leans makes no
+/// difference to that.
 struct Ramp {
     span: Range<Fixed>,
     steepness: Fixed,
@@ -234,7 +284,8 @@ impl Ramp {
         self.span.start + self.span.end
     }
 
-    /// What it cuts off the pixel at `x`: a small triangle at its inner end, then ever more, then all but a triangle.
+    /// What it cuts off the pixel at `x`: a small triangle at its inner end, then ever more, then
+    /// all but a triangle.
     fn cuts(&self, x: Fixed) -> u8 {
         let pixels = self.pixels();
         if !pixels.contains(&x) {
@@ -250,7 +301,8 @@ impl Ramp {
         if count == 1 {
             return scaled(((ONE + inner_width - outer_width) >> 9) as u8, self.full);
         }
-        let rough_triangle = |width: Fixed| (((width >> 11) * (width >> 11) * (self.steepness >> 11)) >> 8) as u8;
+        let rough_triangle =
+            |width: Fixed| (((width >> 11) * (width >> 11) * (self.steepness >> 11)) >> 8) as u8;
         let inner_height = multiply(inner_width, self.steepness);
         if from_inner_end == count - 1 {
             self.full.wrapping_sub(rough_triangle(outer_width))

@@ -1,7 +1,7 @@
 //! The edges of a shape, as the straight pieces that Chromium draws in their place.
 //!
-//! Every rounding here shows in which pixels are touched. Above all, a piece begins and ends on a quarter of a pixel's
-//! height, which moves a gentle slope sideways by many pixels.
+//! Every rounding here shows in which pixels are touched. Above all, a piece begins and ends on a
+//! quarter of a pixel's height, which moves a gentle slope sideways by many pixels.
 
 use super::curve::{Curve, X, Y};
 
@@ -63,7 +63,8 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// `coarse_slope` decides how the steepness is rounded. A line and a curve give it in different units.
+    /// `coarse_slope` decides how the steepness is rounded. A line and a curve give it in different
+    /// units.
     fn new(from: [Fixed; 2], to: [Fixed; 2], slope: Fixed, coarse_slope: i64) -> Piece {
         let across = sixty_fourths(to[X] - from[X]);
         let steepness = if across == 0 || slope == 0 {
@@ -73,7 +74,13 @@ impl Piece {
         } else {
             rough_ratio(sixty_fourths(to[Y] - from[Y]), across).abs()
         };
-        Piece { top: from[Y], bottom: to[Y], top_x: from[X], slope, steepness }
+        Piece {
+            top: from[Y],
+            bottom: to[Y],
+            top_x: from[X],
+            slope,
+            steepness,
+        }
     }
 }
 
@@ -98,21 +105,39 @@ impl Edge {
             *point = given.map(|along| (along as f32 * 256.0) as i64);
         }
         let last = points.len() - 1;
-        let winding = if points[0][Y] > points[last][Y] { -1 } else { 1 };
+        let winding = if points[0][Y] > points[last][Y] {
+            -1
+        } else {
+            1
+        };
         if winding < 0 {
             points.reverse();
         }
-        let [from, to] = [points[0], points[last]].map(|point| [point[X] << 8, snap(point[Y] << 8, QUARTER)]);
+        let [from, to] =
+            [points[0], points[last]].map(|point| [point[X] << 8, snap(point[Y] << 8, QUARTER)]);
         if from[Y] == to[Y] {
             return None;
         }
         if points.len() == 2 {
-            let slope = rough_ratio(sixty_fourths(to[X] - from[X]), sixty_fourths(to[Y] - from[Y]));
-            return Some(Edge { piece: Piece::new(from, to, slope, slope), x: from[X], winding, steps: None });
+            let slope = rough_ratio(
+                sixty_fourths(to[X] - from[X]),
+                sixty_fourths(to[Y] - from[Y]),
+            );
+            return Some(Edge {
+                piece: Piece::new(from, to, slope, slope),
+                x: from[X],
+                winding,
+                steps: None,
+            });
         }
         let mut steps = Steps::new(points, from, to);
         let piece = steps.next_piece()?;
-        Some(Edge { piece, x: piece.top_x, winding, steps: Some(Box::new(steps)) })
+        Some(Edge {
+            piece,
+            x: piece.top_x,
+            winding,
+            steps: Some(Box::new(steps)),
+        })
     }
 
     pub fn is_upright_line(&self) -> bool {
@@ -121,13 +146,16 @@ impl Edge {
 
     /// Goes on to the next piece, if there is one.
     pub fn advance(&mut self) -> bool {
-        let Some(piece) = self.steps.as_mut().and_then(|steps| steps.next_piece()) else { return false };
+        let Some(piece) = self.steps.as_mut().and_then(|steps| steps.next_piece()) else {
+            return false;
+        };
         self.piece = piece;
         self.x = piece.top_x;
         true
     }
 
-    /// The same, from where the sweep has brought it and not from where the piece should have ended.
+    /// The same, from where the sweep has brought it and not from where the piece should have
+    /// ended.
     pub fn advance_without_gap(&mut self) -> bool {
         if let Some(steps) = &mut self.steps {
             steps.corner[X] = self.x;
@@ -138,11 +166,15 @@ impl Edge {
         self.advance()
     }
 
-    /// Whether what comes after this piece is tall and goes much the same way. `next` is the edge that begins next.
+    /// Whether what comes after this piece is tall and goes much the same way. `next` is the edge
+    /// that begins next.
     pub fn bends_gently(&self, next: &Edge) -> bool {
         match &self.steps {
             Some(steps) if steps.left > 0 => steps.bends_gently(),
-            _ => (next.piece.slope - self.piece.slope).abs() <= ONE && next.piece.bottom - next.piece.top >= ONE,
+            _ => {
+                (next.piece.slope - self.piece.slope).abs() <= ONE
+                    && next.piece.bottom - next.piece.top >= ONE
+            }
         }
     }
 }
@@ -162,7 +194,8 @@ struct Steps {
     at: [Fixed; 2],
     corner: [Fixed; 2],
     end: [Fixed; 2],
-    /// The first, second and third difference along each axis. The first two keep this many extra bits.
+    /// The first, second and third difference along each axis. The first two keep this many extra
+    /// bits.
     differences: [[i64; 3]; 2],
     extra_bits: [u32; 2],
 }
@@ -170,9 +203,14 @@ struct Steps {
 impl Steps {
     /// `points` are in 256ths of a pixel.
     fn new(points: &[[i64; 2]], from: [Fixed; 2], end: [Fixed; 2]) -> Steps {
-        let along = |axis: usize| std::array::from_fn(|at| points.get(at).map_or(0, |point| point[axis]));
+        let along =
+            |axis: usize| std::array::from_fn(|at| points.get(at).map_or(0, |point| point[axis]));
         let axes: [[i64; 4]; 2] = [along(X), along(Y)];
-        let degree = if points.len() == 3 { Degree::Quadratic } else { Degree::Cubic };
+        let degree = if points.len() == 3 {
+            Degree::Quadratic
+        } else {
+            Degree::Cubic
+        };
         let halvings = halvings(degree, axes);
         let extra_bits = match degree {
             Degree::Quadratic => [halvings - 1, 0],
@@ -181,7 +219,11 @@ impl Steps {
         let differences = axes.map(|[a, b, c, d]| match degree {
             Degree::Quadratic => {
                 let square = (a - 2 * b + c) << 9;
-                [((b - a) << 10) + (square >> halvings), square >> (halvings - 1), 0]
+                [
+                    ((b - a) << 10) + (square >> halvings),
+                    square >> (halvings - 1),
+                    0,
+                ]
             }
             Degree::Cubic => {
                 let bits = 10 + extra_bits[0] - halvings;
@@ -189,11 +231,23 @@ impl Steps {
                 let square = (3 * (a - 2 * b + c)) << bits;
                 let cube = (d + 3 * (b - c) - a) << bits;
                 let third = (3 * cube) >> (halvings - 1);
-                [linear + (square >> halvings) + (cube >> (2 * halvings)), 2 * square + third, third]
+                [
+                    linear + (square >> halvings) + (cube >> (2 * halvings)),
+                    2 * square + third,
+                    third,
+                ]
             }
         });
         let differences = differences.map(|axis| axis.map(|difference| difference >> 2));
-        Steps { degree, left: 1 << halvings, at: from, corner: from, end, differences, extra_bits }
+        Steps {
+            degree,
+            left: 1 << halvings,
+            at: from,
+            corner: from,
+            end,
+            differences,
+            extra_bits,
+        }
     }
 
     fn step(&mut self) {
@@ -222,7 +276,8 @@ impl Steps {
         None
     }
 
-    /// A step with no height becomes part of the next piece. A tall step ends on a whole pixel's height.
+    /// A step with no height becomes part of the next piece. A tall step ends on a whole pixel's
+    /// height.
     fn quadratic_piece(&mut self) -> Option<Piece> {
         let [across, down] = self.differences.map(|axis| axis[0].abs());
         let is_tall = down >> self.extra_bits[0] >= 2 * ONE && down * 64 > across;
@@ -236,7 +291,14 @@ impl Steps {
             return None;
         }
         let slope = rough_ratio(sixty_fourths(x - from[X]), height);
-        self.corner = [if is_tall { x - multiply(slope, y - bottom) } else { x }, bottom];
+        self.corner = [
+            if is_tall {
+                x - multiply(slope, y - bottom)
+            } else {
+                x
+            },
+            bottom,
+        ];
         Some(Piece::new(from, self.corner, slope, sixty_fourths(slope)))
     }
 
@@ -260,20 +322,24 @@ impl Steps {
     }
 
     fn bends_gently(&self) -> bool {
-        let is_steady = |[first, second, _]: [i64; 3]| first.abs() >> 1 >= second.abs() >> self.extra_bits[1];
+        let is_steady =
+            |[first, second, _]: [i64; 3]| first.abs() >> 1 >= second.abs() >> self.extra_bits[1];
         let [first, second, _] = self.differences[Y];
         let height = (first - (second >> self.extra_bits[1])) >> self.extra_bits[0];
         self.differences.into_iter().all(is_steady) && height >= ONE
     }
 }
 
-/// How often a curve is halved, from 1 to 6 times. Each halving takes its pieces four times nearer to it.
+/// How often a curve is halved, from 1 to 6 times. Each halving takes its pieces four times nearer
+/// to it.
 fn halvings(degree: Degree, axes: [[i64; 4]; 2]) -> u32 {
     let [x, y] = axes.map(|[a, b, c, d]| match degree {
         Degree::Quadratic => ((2 * b - a - c) >> 2).abs(),
         Degree::Cubic => {
-            // The curve at a third and at two thirds, less the control point there. 19/512 stands for 1/27.
-            let gaps = [8 * a - 15 * b + 6 * c + d, a + 6 * b - 15 * c + 8 * d].map(|gap| ((gap * 19) >> 9).abs());
+            // The curve at a third and at two thirds, less the control point there. 19/512 stands
+            // for 1/27.
+            let gaps = [8 * a - 15 * b + 6 * c + d, a + 6 * b - 15 * c + 8 * d]
+                .map(|gap| ((gap * 19) >> 9).abs());
             gaps[0].max(gaps[1])
         }
     });
@@ -282,10 +348,14 @@ fn halvings(degree: Degree, axes: [[i64; 4]; 2]) -> u32 {
     (bits / 2 + u32::from(degree == Degree::Cubic)).clamp(1, 6)
 }
 
-/// Adds an edge. Two upright lines in a row at one place become one, or cancel where they go opposite ways.
+/// Adds an edge. Two upright lines in a row at one place become one, or cancel where they go
+/// opposite ways.
 pub fn push_joined(edges: &mut Vec<Edge>, edge: Edge) {
-    let in_line = |last: &&mut Edge| last.is_upright_line() && edge.is_upright_line() && last.x == edge.x;
-    let Some(last) = edges.last_mut().filter(in_line) else { return edges.push(edge) };
+    let in_line =
+        |last: &&mut Edge| last.is_upright_line() && edge.is_upright_line() && last.x == edge.x;
+    let Some(last) = edges.last_mut().filter(in_line) else {
+        return edges.push(edge);
+    };
     let old = last.piece;
     let new = edge.piece;
     let ends = if last.winding == edge.winding && (new.bottom == old.top || new.top == old.bottom) {

@@ -15,7 +15,9 @@ use super::shape::pixmap_rect;
 pub fn apply(filter: &Filter, transform: Transform, painter: &mut Painter<'_>) -> Drawn {
     let size = pixmap_rect(painter.pixmap).size();
     // Planning takes longer with each primitive that came before.
-    painter.work.spend(filter.nodes().len().pow(2) as u64 * 16)?;
+    painter
+        .work
+        .spend(filter.nodes().len().pow(2) as u64 * 16)?;
     let scale = filtra::Transform::new(transform.sx, transform.sy, transform.tx, transform.ty);
     let plan = Plan::new(filter, scale, size.width(), size.height());
     let pixels = plan.buffer_size().max(area(size));
@@ -28,17 +30,30 @@ pub fn apply(filter: &Filter, transform: Transform, painter: &mut Painter<'_>) -
     }
     let mut drawn = Ok(());
     let layer = PixmapMut::from_data(painter.pixmap.data_mut(), size.width(), size.height());
-    plan.apply(layer, &mut BufferPool::new(0), |image: &Group, place: Rect, pixels: IntRect, bytes: &mut [u8]| {
-        let Some(size) = IntSize::from_wh(pixels.width(), pixels.height()) else { return };
-        let to_pixels = transform.pre_translate(place.x, place.y).post_translate(-pixels.x0 as f32, -pixels.y0 as f32);
-        drawn = drawn.and_then(|()| {
-            let mut room = room;
-            let mut picture = room.layer(size, painter.work)?;
-            Painter { pixmap: &mut picture, room, work: painter.work }.children(image, to_pixels)?;
-            bytes.copy_from_slice(picture.data());
-            Ok(())
-        });
-    });
+    plan.apply(
+        layer,
+        &mut BufferPool::new(0),
+        |image: &Group, place: Rect, pixels: IntRect, bytes: &mut [u8]| {
+            let Some(size) = IntSize::from_wh(pixels.width(), pixels.height()) else {
+                return;
+            };
+            let to_pixels = transform
+                .pre_translate(place.x, place.y)
+                .post_translate(-pixels.x0 as f32, -pixels.y0 as f32);
+            drawn = drawn.and_then(|()| {
+                let mut room = room;
+                let mut picture = room.layer(size, painter.work)?;
+                Painter {
+                    pixmap: &mut picture,
+                    room,
+                    work: painter.work,
+                }
+                .children(image, to_pixels)?;
+                bytes.copy_from_slice(picture.data());
+                Ok(())
+            });
+        },
+    );
     drawn
 }
 

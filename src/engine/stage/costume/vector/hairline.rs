@@ -1,7 +1,8 @@
-//! Strokes of a pixel or less. Chromium draws them as lines one pixel wide, and fainter to make up for it.
+//! Strokes of a pixel or less. Chromium draws them as lines one pixel wide, and fainter to make up
+//! for it.
 //!
-//! The library's hairlines are much the same, but slip by a pixel along the top and the left side of a picture, which
-//! is where the outline of every costume goes.
+//! The library's hairlines are much the same, but slip by a pixel along the top and the left side
+//! of a picture, which is where the outline of every costume goes.
 
 use resvg::tiny_skia::{IntRect, LineCap, Transform};
 
@@ -29,7 +30,8 @@ pub struct Hairline<'a> {
 pub fn strength(width: f32, transform: Transform) -> Option<i64> {
     let Transform { sx, kx, ky, sy, .. } = transform;
     let rough_length = |[x, y]: [f32; 2]| x.max(y) + x.min(y) / 2.0;
-    let [across, down] = [[sx, ky], [kx, sy]].map(|axis| rough_length(axis.map(|part| (part * width).abs())));
+    let [across, down] =
+        [[sx, ky], [kx, sy]].map(|axis| rough_length(axis.map(|part| (part * width).abs())));
     (across <= 1.0 && down <= 1.0).then(|| (255 * ((across + down) * 128.0) as i64) >> 8)
 }
 
@@ -51,7 +53,10 @@ impl Hairline<'_> {
             if cap_length > 0.0 && !is_closed {
                 let last = curves.len() - 1;
                 curves[0] = curves[0].lengthened(cap_length, 1.0);
-                curves[last] = curves[last].reversed().lengthened(cap_length, -1.0).reversed();
+                curves[last] = curves[last]
+                    .reversed()
+                    .lengthened(cap_length, -1.0)
+                    .reversed();
             }
             for curve in curves {
                 self.curve(curve)?;
@@ -94,31 +99,60 @@ impl Hairline<'_> {
         for axis in [Y, X] {
             line = line.cut(axis, low[axis]).1?.cut(axis, high[axis]).0?;
         }
-        Some([0, 1].map(|end| [X, Y].map(|axis| line.points()[end][axis].clamp(low[axis], high[axis]))))
+        Some(
+            [0, 1].map(|end| {
+                [X, Y].map(|axis| line.points()[end][axis].clamp(low[axis], high[axis]))
+            }),
+        )
     }
 
-    /// Steps along the longer axis, and shares each step between two pixels. The ends are in 64ths of a pixel.
+    /// Steps along the longer axis, and shares each step between two pixels. The ends are in 64ths
+    /// of a pixel.
     fn line(&mut self, [from, to]: [[i64; 2]; 2]) -> Drawn {
         let lengths = [X, Y].map(|axis| (to[axis] - from[axis]).abs());
-        let (along, across) = if lengths[X] > lengths[Y] { (X, Y) } else { (Y, X) };
+        let (along, across) = if lengths[X] > lengths[Y] {
+            (X, Y)
+        } else {
+            (Y, X)
+        };
         if lengths[along] > 511 * 64 {
             let middle = [X, Y].map(|axis| (from[axis] >> 1) + (to[axis] >> 1));
             self.line([from, middle])?;
             return self.line([middle, to]);
         }
-        let (from, to) = if from[along] > to[along] { (to, from) } else { (from, to) };
-        let Some(slope) = ((to[across] - from[across]) << 16).checked_div(lengths[along]) else { return Ok(()) };
-        self.work.spend(PIXEL_WORK * (lengths[along] as u64 / 64 + 1))?;
+        let (from, to) = if from[along] > to[along] {
+            (to, from)
+        } else {
+            (from, to)
+        };
+        let Some(slope) = ((to[across] - from[across]) << 16).checked_div(lengths[along]) else {
+            return Ok(());
+        };
+        self.work
+            .spend(PIXEL_WORK * (lengths[along] as u64 / 64 + 1))?;
         let is_pair = self.ink == Ink::OpaqueColor && self.strength == 255 && slope != 0;
         // Where the line's far side is, at the middle of each step.
-        let mut side: Fixed = (from[across] << 10) + ((slope * (32 - (from[along] & 63)) + 32) >> 6) + ONE / 2;
+        let mut side: Fixed =
+            (from[across] << 10) + ((slope * (32 - (from[along] & 63)) + 32) >> 6) + ONE / 2;
         for step in from[along] >> 6..(to[along] + 63) >> 6 {
             let length = to[along].min(step * 64 + 64) - from[along].max(step * 64);
             let far_level = (side >> 8) & 255;
             for (pixel, level) in [((side >> 16) - 1, 255 - far_level), (side >> 16, far_level)] {
-                let [x, y] = if along == X { [step, pixel] } else { [pixel, step] };
+                let [x, y] = if along == X {
+                    [step, pixel]
+                } else {
+                    [pixel, step]
+                };
                 let level = ((self.strength * (((level * length) >> 6) + 1)) >> 8) as u8;
-                self.dot(x, y, if is_pair { as_one_of_a_pair(level) } else { level });
+                self.dot(
+                    x,
+                    y,
+                    if is_pair {
+                        as_one_of_a_pair(level)
+                    } else {
+                        level
+                    },
+                );
             }
             side += slope;
         }
@@ -138,37 +172,54 @@ impl Hairline<'_> {
 fn halvings(curve: &Curve) -> u32 {
     match *curve.points() {
         [from, control, to] => {
-            let [x, y] =
-                [X, Y].map(|axis| ((from[axis] + to[axis]) / 2.0 - control[axis]).abs().ceil().min(1e6) as u32);
+            let [x, y] = [X, Y].map(|axis| {
+                ((from[axis] + to[axis]) / 2.0 - control[axis])
+                    .abs()
+                    .ceil()
+                    .min(1e6) as u32
+            });
             let gap = x.max(y) + x.min(y) / 2;
             ((33 - gap.leading_zeros()) / 2).min(5)
         }
         [from, first, second, to] => {
             let gap_along = |axis: usize| {
                 let third = (to[axis] - from[axis]) / 3.0;
-                (first[axis] - from[axis] - third).abs().max((second[axis] - to[axis] + third).abs())
+                (first[axis] - from[axis] - third)
+                    .abs()
+                    .max((second[axis] - to[axis] + third).abs())
             };
             let gap = gap_along(X).max(gap_along(Y));
-            (0..9).find(|halvings| gap * 8.0 < f64::from(1 << (2 * halvings))).unwrap_or(9)
+            (0..9)
+                .find(|halvings| gap * 8.0 < f64::from(1 << (2 * halvings)))
+                .unwrap_or(9)
         }
         _ => 0,
     }
 }
 
-/// Where a cubic that reaches past its ends is slowest or fastest, in order. It is cut there before it is halved.
+/// Where a cubic that reaches past its ends is slowest or fastest, in order. It is cut there before
+/// it is halved.
 fn sharp_bends(curve: &Curve) -> Vec<f64> {
-    let &[a, b, c, d] = curve.points() else { return Vec::new() };
+    let &[a, b, c, d] = curve.points() else {
+        return Vec::new();
+    };
     let less = |to: [f64; 2], from: [f64; 2]| [to[X] - from[X], to[Y] - from[Y]];
     let dot = |one: [f64; 2], other: [f64; 2]| one[X] * other[X] + one[Y] * other[Y];
-    let is_between_ends = |point| dot(less(point, a), less(d, a)) >= 0.0 && dot(less(point, d), less(a, d)) >= 0.0;
+    let is_between_ends =
+        |point| dot(less(point, a), less(d, a)) >= 0.0 && dot(less(point, d), less(a, d)) >= 0.0;
     if is_between_ends(b) && is_between_ends(c) {
         return Vec::new();
     }
-    // The graph of its velocity times its acceleration is a cubic too, and crosses zero at those places.
+    // The graph of its velocity times its acceleration is a cubic too, and crosses zero at those
+    // places.
     let velocity = [less(b, a), less(c, b), less(d, c)];
-    let acceleration = [less(velocity[1], velocity[0]), less(velocity[2], velocity[1])];
-    let product =
-        |of_velocity: usize, of_acceleration: usize| dot(velocity[of_velocity], acceleration[of_acceleration]);
+    let acceleration = [
+        less(velocity[1], velocity[0]),
+        less(velocity[2], velocity[1]),
+    ];
+    let product = |of_velocity: usize, of_acceleration: usize| {
+        dot(velocity[of_velocity], acceleration[of_acceleration])
+    };
     let graph = Curve::cubic([
         [0.0, product(0, 0)],
         [1.0 / 3.0, (2.0 * product(1, 0) + product(0, 1)) / 3.0],

@@ -1,4 +1,5 @@
-//! Groups that are painted apart and then laid on the picture: with opacity, a blend mode, a clip, a mask or filters.
+//! Groups that are painted apart and then laid on the picture: with opacity, a blend mode, a clip,
+//! a mask or filters.
 
 use resvg::tiny_skia::{BlendMode, FilterQuality, IntRect, Pixmap, PixmapPaint, Transform};
 use resvg::usvg::{self, ClipPath, ColorInterpolation, Group, MaskType, Node};
@@ -18,8 +19,11 @@ impl Painter<'_> {
     /// `transform` includes the group's own.
     #[inline(never)]
     pub fn layered(&mut self, group: &Group, transform: Transform) -> Drawn {
-        let (to_layer, turn) =
-            if group.filters().is_empty() { (transform, Transform::identity()) } else { upright(transform) };
+        let (to_layer, turn) = if group.filters().is_empty() {
+            (transform, Transform::identity())
+        } else {
+            upright(transform)
+        };
         let region = if group.filters().is_empty() {
             let reach = group_reach(group, self.room, self.work)?;
             self.shown(reach, transform)
@@ -30,7 +34,11 @@ impl Painter<'_> {
         let to_layer = to_layer.post_translate(-region.x() as f32, -region.y() as f32);
         let mut room = self.room;
         let mut layer = room.layer(region.size(), self.work)?;
-        let mut painter = Painter { pixmap: &mut layer, room, work: self.work };
+        let mut painter = Painter {
+            pixmap: &mut layer,
+            room,
+            work: self.work,
+        };
         painter.children(group, to_layer)?;
         for filter in group.filters() {
             filter::apply(filter, to_layer, &mut painter)?;
@@ -45,17 +53,36 @@ impl Painter<'_> {
             lay_layer(&layer, region, group.opacity(), self.pixmap);
             return Ok(());
         }
-        let quality = if turn.is_identity() { FilterQuality::Nearest } else { FilterQuality::Bilinear };
-        let paint = PixmapPaint { opacity: group.opacity().get(), blend_mode: blend_mode(group.blend_mode()), quality };
+        let quality = if turn.is_identity() {
+            FilterQuality::Nearest
+        } else {
+            FilterQuality::Bilinear
+        };
+        let paint = PixmapPaint {
+            opacity: group.opacity().get(),
+            blend_mode: blend_mode(group.blend_mode()),
+            quality,
+        };
         self.work.spend(8 * area(region.size()))?;
-        self.pixmap.draw_pixmap(region.x(), region.y(), layer.as_ref(), &paint, turn, None);
+        self.pixmap
+            .draw_pixmap(region.x(), region.y(), layer.as_ref(), &paint, turn, None);
         Ok(())
     }
 
-    fn filter_region(&self, group: &Group, to_layer: Transform, turn: Transform) -> Option<IntRect> {
-        let near =
-            pixmap_rect(self.pixmap).to_rect().transform(turn.invert()?)?.outset(FILTER_MARGIN, FILTER_MARGIN)?;
-        let region = group.filters_bounding_box()?.to_rect().transform(to_layer)?;
+    fn filter_region(
+        &self,
+        group: &Group,
+        to_layer: Transform,
+        turn: Transform,
+    ) -> Option<IntRect> {
+        let near = pixmap_rect(self.pixmap)
+            .to_rect()
+            .transform(turn.invert()?)?
+            .outset(FILTER_MARGIN, FILTER_MARGIN)?;
+        let region = group
+            .filters_bounding_box()?
+            .to_rect()
+            .transform(to_layer)?;
         pixels_of(region)?.intersect(&pixels_of(near)?)
     }
 
@@ -65,13 +92,23 @@ impl Painter<'_> {
         let size = pixmap_rect(self.pixmap).size();
         let mut layer = room.layer(size, self.work)?;
         self.work.spend(8 * area(size))?;
-        paint(&mut Painter { pixmap: &mut layer, room, work: self.work })?;
+        paint(&mut Painter {
+            pixmap: &mut layer,
+            room,
+            work: self.work,
+        })?;
         Ok(layer)
     }
 
     /// Keeps of each pixel the share, up to 255, that `share` gives for the same pixel of `other`.
     fn keep(&mut self, other: &Pixmap, share: impl Fn([u8; 4]) -> u8) {
-        for (pixel, &other) in self.pixmap.data_mut().as_chunks_mut::<4>().0.iter_mut().zip(other.data().as_chunks().0)
+        for (pixel, &other) in self
+            .pixmap
+            .data_mut()
+            .as_chunks_mut::<4>()
+            .0
+            .iter_mut()
+            .zip(other.data().as_chunks().0)
         {
             let share = u32::from(share(other));
             *pixel = pixel.map(|level| ((u32::from(level) * share + 127) / 255) as u8);
@@ -81,7 +118,8 @@ impl Painter<'_> {
     fn clip(&mut self, clip: &ClipPath, transform: Transform) -> Drawn {
         let stencil = self.apart(|painter| {
             painter.stencils(clip.root(), transform.pre_concat(clip.transform()))?;
-            clip.clip_path().map_or(Ok(()), |outer| painter.clip(outer, transform))
+            clip.clip_path()
+                .map_or(Ok(()), |outer| painter.clip(outer, transform))
         })?;
         self.keep(&stencil, |pixel| pixel[3]);
         Ok(())
@@ -108,7 +146,14 @@ impl Painter<'_> {
                 painter.stencils(inner, transform)?;
                 painter.clip(clip, transform)
             })?;
-            self.pixmap.draw_pixmap(0, 0, part.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
+            self.pixmap.draw_pixmap(
+                0,
+                0,
+                part.as_ref(),
+                &PixmapPaint::default(),
+                Transform::identity(),
+                None,
+            );
         }
         Ok(())
     }
@@ -116,21 +161,30 @@ impl Painter<'_> {
     fn mask(&mut self, mask: &usvg::Mask, transform: Transform) -> Drawn {
         let picture = self.apart(|painter| {
             painter.children(mask.root(), transform)?;
-            let window = painter.apart(|window| window.fill_rect(mask.rect().to_rect(), transform, &Brush::Stencil))?;
+            let window = painter.apart(|window| {
+                window.fill_rect(mask.rect().to_rect(), transform, &Brush::Stencil)
+            })?;
             painter.keep(&window, |pixel| pixel[3]);
-            mask.mask().map_or(Ok(()), |outer| painter.mask(outer, transform))
+            mask.mask()
+                .map_or(Ok(()), |outer| painter.mask(outer, transform))
         })?;
         match (mask.kind(), mask.color_interpolation()) {
             (MaskType::Alpha, _) => self.keep(&picture, |pixel| pixel[3]),
             (MaskType::Luminance, ColorInterpolation::LinearRGB) => {
                 let light: [f32; 256] = std::array::from_fn(|level| light_of(level as f32 / 255.0));
                 self.keep(&picture, |[red, green, blue, alpha]| {
-                    let unmultiplied = |level: u8| (usize::from(level) * 255 / usize::from(alpha.max(1))).min(255);
-                    luminance([red, green, blue].map(|level| light[unmultiplied(level)] * f32::from(alpha)))
+                    let unmultiplied =
+                        |level: u8| (usize::from(level) * 255 / usize::from(alpha.max(1))).min(255);
+                    luminance(
+                        [red, green, blue]
+                            .map(|level| light[unmultiplied(level)] * f32::from(alpha)),
+                    )
                 });
             }
             (MaskType::Luminance, _) => {
-                self.keep(&picture, |[red, green, blue, _]| luminance([red, green, blue].map(f32::from)));
+                self.keep(&picture, |[red, green, blue, _]| {
+                    luminance([red, green, blue].map(f32::from))
+                });
             }
         }
         Ok(())
@@ -141,14 +195,18 @@ fn luminance([red, green, blue]: [f32; 3]) -> u8 {
     (0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.5) as u8
 }
 
-/// Filters work along rows and columns. This splits a transform into one that keeps those upright, and the rest.
+/// Filters work along rows and columns. This splits a transform into one that keeps those upright,
+/// and the rest.
 fn upright(transform: Transform) -> (Transform, Transform) {
     let Transform { sx, ky, kx, sy, .. } = transform;
     if !transform.has_skew() && sx > 0.0 && sy > 0.0 {
         return (transform, Transform::identity());
     }
     let [across, down] = [(sx * sx + ky * ky).sqrt(), (kx * kx + sy * sy).sqrt()];
-    (Transform::from_scale(across, down), transform.pre_scale(1.0 / across, 1.0 / down))
+    (
+        Transform::from_scale(across, down),
+        transform.pre_scale(1.0 / across, 1.0 / down),
+    )
 }
 
 fn blend_mode(mode: usvg::BlendMode) -> BlendMode {

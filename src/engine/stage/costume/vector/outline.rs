@@ -13,7 +13,8 @@ use super::sweep::{Crossings, Limits, Sweep};
 const EDGE_WORK: u64 = 400;
 const EDGE_BYTES: u64 = 256;
 
-/// Closed contours. Unlike the library's paths they can hold true arcs, which Chromium cuts up only in pixels.
+/// Closed contours. Unlike the library's paths they can hold true arcs, which Chromium cuts up only
+/// in pixels.
 #[derive(Default)]
 pub struct Outline {
     /// Each contour starts with a move.
@@ -25,7 +26,8 @@ pub enum Segment {
     Move([Point; 1]),
     Line([Point; 1]),
     Quadratic([Point; 2]),
-    /// A quadratic whose control point has this weight. With the cosine of half its angle, it is part of an ellipse.
+    /// A quadratic whose control point has this weight. With the cosine of half its angle, it is
+    /// part of an ellipse.
     Conic([Point; 2], f32),
     Cubic([Point; 3]),
     /// A line back to the contour's start. A fill closes a contour that has none.
@@ -67,7 +69,9 @@ impl Outline {
             PathSegment::CubicTo(first, second, to) => Segment::Cubic([first, second, to]),
             PathSegment::Close => Segment::Close([start]),
         });
-        Outline { segments: segments.collect() }
+        Outline {
+            segments: segments.collect(),
+        }
     }
 
     fn points(&self) -> impl Iterator<Item = Point> {
@@ -87,32 +91,73 @@ impl Outline {
     }
 
     /// Hands `sink` the coverage of its pixels inside `clip`.
-    pub fn cover(&self, rule: FillRule, ink: Ink, clip: IntRect, room: Room, work: &mut Work, sink: Sink<'_>) -> Drawn {
-        let Some(bounds) = self.bounds() else { return Ok(()) };
-        let Some(whole) = pixels_of(bounds) else { return Ok(()) };
-        let Some(shown) = whole.intersect(&clip) else { return Ok(()) };
+    pub fn cover(
+        &self,
+        rule: FillRule,
+        ink: Ink,
+        clip: IntRect,
+        room: Room,
+        work: &mut Work,
+        sink: Sink<'_>,
+    ) -> Drawn {
+        let Some(bounds) = self.bounds() else {
+            return Ok(());
+        };
+        let Some(whole) = pixels_of(bounds) else {
+            return Ok(());
+        };
+        let Some(shown) = whole.intersect(&clip) else {
+            return Ok(());
+        };
         let row_bytes = u64::from(whole.width().next_multiple_of(4));
-        let is_small = ink != Ink::Stencil && row_bytes <= 32 && row_bytes * u64::from(whole.height()) <= 1024;
+        let is_small =
+            ink != Ink::Stencil && row_bytes <= 32 && row_bytes * u64::from(whole.height()) <= 1024;
         // Chromium paints pixels in pairs only where no side of the clip is in the way.
-        let ink = if ink == Ink::OpaqueColor && shown.width() < whole.width() { Ink::Other } else { ink };
+        let ink = if ink == Ink::OpaqueColor && shown.width() < whole.width() {
+            Ink::Other
+        } else {
+            ink
+        };
         let is_small_box = is_small && shown.width() >= 3 && self.is_upright_rectangle();
         let mut coverage = Coverage::new(shown, (!is_small || is_small_box).then_some(ink), sink);
         if is_small_box {
             coverage.add_frame(bounds, None);
         } else {
             let is_convex = self.is_convex();
-            let beyond = if is_convex { BeyondRight::Kept } else { BeyondRight::Dropped };
-            let edges = self.edges((shown != whole || ink == Ink::Stencil).then_some(clip), beyond, room, work)?;
+            let beyond = if is_convex {
+                BeyondRight::Kept
+            } else {
+                BeyondRight::Dropped
+            };
+            let edges = self.edges(
+                (shown != whole || ink == Ink::Stencil).then_some(clip),
+                beyond,
+                room,
+                work,
+            )?;
             let sides = if is_small { shown } else { clip };
             let [left, right, bottom] =
                 [sides.left(), sides.right(), shown.bottom()].map(|side| Fixed::from(side) * ONE);
-            let limits = Limits { left, right, bottom };
+            let limits = Limits {
+                left,
+                right,
+                bottom,
+            };
             if is_convex {
                 convex::cover(edges, limits, &mut coverage);
             } else {
-                let closings = self.segments.iter().filter(|segment| matches!(segment, Segment::Close(_))).count();
-                let has_many_points = self.points().count() - closings > 2 * shown.height() as usize;
-                let crossings = if has_many_points { Crossings::Ignored } else { Crossings::Watched };
+                let closings = self
+                    .segments
+                    .iter()
+                    .filter(|segment| matches!(segment, Segment::Close(_)))
+                    .count();
+                let has_many_points =
+                    self.points().count() - closings > 2 * shown.height() as usize;
+                let crossings = if has_many_points {
+                    Crossings::Ignored
+                } else {
+                    Crossings::Watched
+                };
                 Sweep::new(edges, rule, limits, crossings, work).cover(&mut coverage)?;
             }
         }
@@ -121,7 +166,13 @@ impl Outline {
     }
 
     /// Its edges, in the order in which they begin.
-    fn edges(&self, clip: Option<IntRect>, beyond: BeyondRight, mut room: Room, work: &mut Work) -> Drawn<Vec<Edge>> {
+    fn edges(
+        &self,
+        clip: Option<IntRect>,
+        beyond: BeyondRight,
+        mut room: Room,
+        work: &mut Work,
+    ) -> Drawn<Vec<Edge>> {
         let mut edges = Vec::new();
         let mut add = |curve: Curve| {
             let mut pieces = 0;
@@ -140,14 +191,19 @@ impl Outline {
         };
         for contour in self.contours() {
             each_curve(contour, &mut add)?;
-            add(Curve::new(&[contour[contour.len() - 1].end(), contour[0].end()]))?;
+            add(Curve::new(&[
+                contour[contour.len() - 1].end(),
+                contour[0].end(),
+            ]))?;
         }
         edges.sort_by_key(|edge| (edge.piece.top, edge.x, edge.piece.slope));
         Ok(edges)
     }
 
     pub fn contours(&self) -> impl Iterator<Item = &[Segment]> {
-        self.segments.chunk_by(|_, next| !matches!(next, Segment::Move(_))).filter(|contour| contour.len() > 1)
+        self.segments
+            .chunk_by(|_, next| !matches!(next, Segment::Move(_)))
+            .filter(|contour| contour.len() > 1)
     }
 
     /// The steps from each point to the next, control points too, if it has just one contour.
@@ -156,7 +212,11 @@ impl Outline {
         let contour = contours.next().filter(|_| contours.next().is_none())?;
         let mut from = contour[0].end();
         let mut legs = Vec::new();
-        for &to in contour.iter().chain(&contour[..1]).flat_map(Segment::points) {
+        for &to in contour
+            .iter()
+            .chain(&contour[..1])
+            .flat_map(Segment::points)
+        {
             if to != from {
                 legs.push(to - from);
             }
@@ -166,14 +226,21 @@ impl Outline {
     }
 
     fn is_upright_rectangle(&self) -> bool {
-        let is_straight = self.segments.iter().all(|segment| segment.points().len() == 1);
-        let is_upright = |legs: Vec<Point>| legs.len() == 4 && legs.iter().all(|leg| leg.x == 0.0 || leg.y == 0.0);
+        let is_straight = self
+            .segments
+            .iter()
+            .all(|segment| segment.points().len() == 1);
+        let is_upright = |legs: Vec<Point>| {
+            legs.len() == 4 && legs.iter().all(|leg| leg.x == 0.0 || leg.y == 0.0)
+        };
         is_straight && self.legs().is_some_and(is_upright) && self.is_convex()
     }
 
     /// Whether its points, control points too, go round once and always turn the same way.
     fn is_convex(&self) -> bool {
-        let Some(legs) = self.legs() else { return false };
+        let Some(legs) = self.legs() else {
+            return false;
+        };
         let mut turns = [false; 2];
         let mut reversals = 0;
         let mut sign_changes = [0; 2];
@@ -211,12 +278,18 @@ pub fn each_curve(contour: &[Segment], take: &mut dyn FnMut(Curve) -> Drawn) -> 
 
 /// The pixels that a box reaches into, as far as they can be counted. None if there are none.
 pub fn pixels_of(bounds: Rect) -> Option<IntRect> {
-    let sides = [bounds.left().floor(), bounds.top().floor(), bounds.right().ceil(), bounds.bottom().ceil()];
+    let sides = [
+        bounds.left().floor(),
+        bounds.top().floor(),
+        bounds.right().ceil(),
+        bounds.bottom().ceil(),
+    ];
     let [left, top, right, bottom] = sides.map(|side| side.clamp(-1e8, 1e8) as i32);
     IntRect::from_ltrb(left, top, right, bottom)
 }
 
-/// How often a conic is halved, so that quadratics on the same points are within a quarter of a pixel of it.
+/// How often a conic is halved, so that quadratics on the same points are within a quarter of a
+/// pixel of it.
 fn conic_halvings([from, control, to]: [Point; 3], weight: f32) -> u32 {
     let bulge = from - control - control + to;
     let mut error = bulge.length() * ((weight - 1.0) / (4.0 * (weight + 1.0))).abs();
@@ -228,7 +301,12 @@ fn conic_halvings([from, control, to]: [Point; 3], weight: f32) -> u32 {
     halvings
 }
 
-fn each_quadratic(points: [Point; 3], weight: f32, halvings: u32, take: &mut dyn FnMut(Curve) -> Drawn) -> Drawn {
+fn each_quadratic(
+    points: [Point; 3],
+    weight: f32,
+    halvings: u32,
+    take: &mut dyn FnMut(Curve) -> Drawn,
+) -> Drawn {
     if halvings == 0 {
         return take(Curve::new(&points));
     }
@@ -243,5 +321,8 @@ fn each_quadratic(points: [Point; 3], weight: f32, halvings: u32, take: &mut dyn
 
 /// The point this share of the way from one to another.
 pub fn between(from: Point, to: Point, share: f32) -> Point {
-    Point::from_xy(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share)
+    Point::from_xy(
+        from.x + (to.x - from.x) * share,
+        from.y + (to.y - from.y) * share,
+    )
 }

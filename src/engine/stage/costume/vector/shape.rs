@@ -1,7 +1,8 @@
 //! Fills and strokes one path.
 //!
-//! The parser turns every shape into a path, and the library's stroker turns every arc into quadratics. Chromium draws
-//! rectangles, ellipses and arcs in ways of their own, so they are recognised here and put back.
+//! The parser turns every shape into a path, and the library's stroker turns every arc into
+//! quadratics. Chromium draws rectangles, ellipses and arcs in ways of their own, so they are
+//! recognised here and put back.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -18,7 +19,8 @@ use super::hairline::Hairline;
 use super::outline::{Outline, Segment, between, pixels_of};
 use crate::model::limits;
 
-/// The id to give a `<rect>`, `<circle>` or `<ellipse>`, which tells it from a `<path>` through the same points.
+/// The id to give a `<rect>`, `<circle>` or `<ellipse>`, which tells it from a `<path>` through the
+/// same points.
 pub const SHAPE_ID: &str = "basic-shape";
 /// The work of stroking one segment.
 const STROKE_WORK: u64 = 4000;
@@ -33,9 +35,19 @@ pub struct Shape<'a> {
 }
 
 impl Shape<'_> {
-    pub fn fill(&self, rule: usvg::FillRule, brush: &Brush, pixmap: &mut Pixmap, work: &mut Work) -> Drawn {
+    pub fn fill(
+        &self,
+        rule: usvg::FillRule,
+        brush: &Brush,
+        pixmap: &mut Pixmap,
+        work: &mut Work,
+    ) -> Drawn {
         let data = self.path.data();
-        let rule = if rule == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::Winding };
+        let rule = if rule == usvg::FillRule::EvenOdd {
+            FillRule::EvenOdd
+        } else {
+            FillRule::Winding
+        };
         if let Some(rect) = self.rectangle() {
             return paint_frame(rect, None, self.transform, brush, pixmap, work);
         }
@@ -45,13 +57,32 @@ impl Shape<'_> {
         self.paint(self.outline(data), rule, brush, pixmap, work)
     }
 
-    pub fn stroke(&self, stroke: &usvg::Stroke, brush: &Brush, pixmap: &mut Pixmap, work: &mut Work) -> Drawn {
+    pub fn stroke(
+        &self,
+        stroke: &usvg::Stroke,
+        brush: &Brush,
+        pixmap: &mut Pixmap,
+        work: &mut Work,
+    ) -> Drawn {
         let mut pen = stroke.to_tiny_skia();
         let radius = pen.width / 2.0;
-        let has_square_corners = pen.line_join == LineJoin::Miter && pen.miter_limit >= std::f32::consts::SQRT_2;
-        if let Some(rect) = self.rectangle().filter(|_| has_square_corners && pen.dash.is_none()) {
-            let Some(outer) = rect.outset(radius, radius) else { return Ok(()) };
-            return paint_frame(outer, rect.inset(radius, radius), self.transform, brush, pixmap, work);
+        let has_square_corners =
+            pen.line_join == LineJoin::Miter && pen.miter_limit >= std::f32::consts::SQRT_2;
+        if let Some(rect) = self
+            .rectangle()
+            .filter(|_| has_square_corners && pen.dash.is_none())
+        {
+            let Some(outer) = rect.outset(radius, radius) else {
+                return Ok(());
+            };
+            return paint_frame(
+                outer,
+                rect.inset(radius, radius),
+                self.transform,
+                brush,
+                pixmap,
+                work,
+            );
         }
         let precision = self.precision(pen.width);
         let dashes = dash_count(self.path.data(), stroke);
@@ -67,16 +98,28 @@ impl Shape<'_> {
             Some(None) => return Ok(()),
             None => self.path.data(),
         };
-        if let Some(strength) = hairline::strength(pen.width, self.transform).filter(|_| self.is_smooth()) {
+        if let Some(strength) =
+            hairline::strength(pen.width, self.transform).filter(|_| self.is_smooth())
+        {
             let outline = self.outline(path).transformed(self.transform);
             if outline.bounds().is_none() {
                 return Ok(());
             }
             let clip = pixmap_rect(pixmap);
             let sink = &mut |at, levels: &[u8]| brush.paint_row(at, levels, pixmap);
-            return Hairline { strength, ink: brush.ink(), cap: pen.line_cap, clip, work, sink }.draw(&outline);
+            return Hairline {
+                strength,
+                ink: brush.ink(),
+                cap: pen.line_cap,
+                clip,
+                work,
+                sink,
+            }
+            .draw(&outline);
         }
-        let Some(stroked) = path.stroke(&pen, precision) else { return Ok(()) };
+        let Some(stroked) = path.stroke(&pen, precision) else {
+            return Ok(());
+        };
         work.spend(stroked.len() as u64 * STROKE_WORK / 8)?;
         let mut room = self.room;
         room.reserve(stroked.len() as u64 * 128)?;
@@ -100,21 +143,54 @@ impl Shape<'_> {
         self.path.rendering_mode().use_shape_antialiasing()
     }
 
-    fn paint(&self, outline: Outline, rule: FillRule, brush: &Brush, pixmap: &mut Pixmap, work: &mut Work) -> Drawn {
+    fn paint(
+        &self,
+        outline: Outline,
+        rule: FillRule,
+        brush: &Brush,
+        pixmap: &mut Pixmap,
+        work: &mut Work,
+    ) -> Drawn {
         let clip = pixmap_rect(pixmap);
         let outline = outline.transformed(self.transform);
         work.spend(outline.segments.len() as u64 * 16)?;
-        outline.cover(rule, brush.ink(), clip, self.room, work, &mut |at, levels| brush.paint_row(at, levels, pixmap))
+        outline.cover(
+            rule,
+            brush.ink(),
+            clip,
+            self.room,
+            work,
+            &mut |at, levels| brush.paint_row(at, levels, pixmap),
+        )
     }
 
     /// A shape without anti-aliasing is left to the library.
-    fn paint_crisp(&self, path: &Path, rule: FillRule, brush: &Brush, pixmap: &mut Pixmap, work: &mut Work) -> Drawn {
+    fn paint_crisp(
+        &self,
+        path: &Path,
+        rule: FillRule,
+        brush: &Brush,
+        pixmap: &mut Pixmap,
+        work: &mut Work,
+    ) -> Drawn {
         let whole = path.bounds().transform(self.transform).and_then(pixels_of);
-        let Some(shown) = whole.and_then(|whole| whole.intersect(&pixmap_rect(pixmap))) else { return Ok(()) };
+        let Some(shown) = whole.and_then(|whole| whole.intersect(&pixmap_rect(pixmap))) else {
+            return Ok(());
+        };
         let segments = path.len() as u64;
-        work.spend(2 * area(shown.size()) + segments * (segments + 16 * u64::from(shown.height())))?;
-        let Some(mut mask) = Mask::new(shown.width(), shown.height()) else { return Ok(()) };
-        mask.fill_path(path, rule, false, self.transform.post_translate(-shown.x() as f32, -shown.y() as f32));
+        work.spend(
+            2 * area(shown.size()) + segments * (segments + 16 * u64::from(shown.height())),
+        )?;
+        let Some(mut mask) = Mask::new(shown.width(), shown.height()) else {
+            return Ok(());
+        };
+        mask.fill_path(
+            path,
+            rule,
+            false,
+            self.transform
+                .post_translate(-shown.x() as f32, -shown.y() as f32),
+        );
         for (y, levels) in (shown.y() as usize..).zip(mask.data().chunks(shown.width() as usize)) {
             brush.paint_row([shown.x() as usize, y], levels, pixmap);
         }
@@ -125,11 +201,12 @@ impl Shape<'_> {
     fn rectangle(&self) -> Option<Rect> {
         // Of the basic shapes, only a rectangle with square corners has four points.
         let is_rect = self.path.id() == SHAPE_ID && self.path.data().points().len() == 4;
-        (is_rect && self.is_smooth() && !self.transform.has_skew()).then(|| self.path.data().bounds())
+        (is_rect && self.is_smooth() && !self.transform.has_skew())
+            .then(|| self.path.data().bounds())
     }
 
-    /// How finely the stroker works, in steps to a unit. It would halve a vast curve without end, in search of a
-    /// precision that its numbers do not have.
+    /// How finely the stroker works, in steps to a unit. It would halve a vast curve without end,
+    /// in search of a precision that its numbers do not have.
     fn precision(&self, width: f32) -> f32 {
         let bounds = self.path.data().bounds();
         let sides = [bounds.left(), bounds.top(), bounds.right(), bounds.bottom()];
@@ -147,8 +224,11 @@ pub fn paint_frame(
     pixmap: &mut Pixmap,
     work: &mut Work,
 ) -> Drawn {
-    let Some(outer) = outer.transform(transform) else { return Ok(()) };
-    let Some(shown) = pixels_of(outer).and_then(|whole| whole.intersect(&pixmap_rect(pixmap))) else {
+    let Some(outer) = outer.transform(transform) else {
+        return Ok(());
+    };
+    let Some(shown) = pixels_of(outer).and_then(|whole| whole.intersect(&pixmap_rect(pixmap)))
+    else {
         return Ok(());
     };
     work.spend(2 * area(shown.size()))?;
@@ -160,7 +240,8 @@ pub fn paint_frame(
 }
 
 pub fn pixmap_rect(pixmap: &Pixmap) -> tiny_skia::IntRect {
-    tiny_skia::IntRect::from_xywh(0, 0, pixmap.width(), pixmap.height()).expect("a pixmap has pixels")
+    tiny_skia::IntRect::from_xywh(0, 0, pixmap.width(), pixmap.height())
+        .expect("a pixmap has pixels")
 }
 
 /// The length by way of its control points, and back to each start.
@@ -189,9 +270,14 @@ fn length_at_most(path: &Path) -> f32 {
 }
 
 fn dash_count(path: &Path, stroke: &usvg::Stroke) -> f32 {
-    let Some(lengths) = stroke.dasharray() else { return 0.0 };
+    let Some(lengths) = stroke.dasharray() else {
+        return 0.0;
+    };
     // Each contour starts the pattern afresh, and may pass through all of it.
-    let contours = path.segments().filter(|segment| matches!(segment, PathSegment::MoveTo(_))).count();
+    let contours = path
+        .segments()
+        .filter(|segment| matches!(segment, PathSegment::MoveTo(_)))
+        .count();
     let rounds = length_at_most(path) / lengths.iter().sum::<f32>() + contours as f32;
     rounds * (lengths.len() / 2) as f32
 }
@@ -209,8 +295,17 @@ fn ellipse(path: &Path) -> Option<Outline> {
     let mut segments = vec![Segment::Move([from])];
     for (quarter, &corner) in corners.iter().enumerate() {
         let to = between(corner, corners[(quarter + 1) % 4], 0.5);
-        let expected = [from, between(from, corner, HANDLE), between(to, corner, HANDLE), to];
-        if points[3 * quarter..].iter().zip(expected).any(|(point, expected)| point.distance(expected) > tolerance) {
+        let expected = [
+            from,
+            between(from, corner, HANDLE),
+            between(to, corner, HANDLE),
+            to,
+        ];
+        if points[3 * quarter..]
+            .iter()
+            .zip(expected)
+            .any(|(point, expected)| point.distance(expected) > tolerance)
+        {
             return None;
         }
         segments.push(Segment::Conic([corner, to], FRAC_1_SQRT_2));
@@ -246,10 +341,18 @@ fn arc_of(points: [Point; 5], radius: f32) -> Option<Segment> {
     let weight = (1.0 - tangent * tangent) / (1.0 + tangent * tangent);
     let chord = 4.0 * handle / (1.0 + tangent * tangent);
     let is_near = |length: f32, expected: f32| (length - expected).abs() < expected * 2e-3;
-    let handles = [first.distance(middle), middle.distance(second), second.distance(to)];
-    let is_arc = handles.iter().all(|&other| is_near(other, handle)) && is_near(from.distance(to), chord);
+    let handles = [
+        first.distance(middle),
+        middle.distance(second),
+        second.distance(to),
+    ];
+    let is_arc =
+        handles.iter().all(|&other| is_near(other, handle)) && is_near(from.distance(to), chord);
     if !is_arc || weight < FRAC_1_SQRT_2 - 1e-3 {
         return None;
     }
-    Some(Segment::Conic([between(from, first, (1.0 + weight) / weight), to], weight))
+    Some(Segment::Conic(
+        [between(from, first, (1.0 + weight) / weight), to],
+        weight,
+    ))
 }
