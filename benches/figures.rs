@@ -7,15 +7,15 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use greenflag::compare::{Contender, Grid, Panel};
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::{Machine, Playable, Tier};
-use greenflag::open;
-use greenflag::open::{Options, Wanted};
-use greenflag::output::picture;
-use greenflag::output::picture::{Painter, Typesetter};
-use greenflag::replay::recording::Recording;
-use greenflag::replay::timeline::{Course, Moment, Timeline};
+use greenflag::internals::compare::{CompiledVariant, Grid, Panel};
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::{Machine, Playable, Tier};
+use greenflag::internals::open;
+use greenflag::internals::open::{Options, Wanted};
+use greenflag::internals::output::picture;
+use greenflag::internals::output::picture::{Painter, Typesetter};
+use greenflag::internals::replay::recording::Recording;
+use greenflag::internals::replay::timeline::{Moment, Scenario, Timeline};
 
 fn main() {
     let filter = std::env::args()
@@ -146,7 +146,7 @@ fn history() {
     ] {
         let mut timeline = Timeline::new(
             open(name, Purpose::Stepping),
-            Course::new(1, long_play(FRAMES)),
+            Scenario::new(1, long_play(FRAMES)),
         );
         timeline.seek(Moment::after(FRAMES)).unwrap();
         let jumps = (1..=400).map(|jump| {
@@ -170,16 +170,16 @@ fn grid() {
         Wanted::AllVariants,
     )
     .unwrap();
-    let (source, course) = (Arc::new(contents.source), Course::new(1, long_play(300)));
+    let (source, scenario) = (Arc::new(contents.source), Scenario::new(1, long_play(300)));
     let variants = contents.variants.iter().cycle().take(9);
-    let contenders: Vec<_> = variants
-        .map(|variant| Contender::new(variant.clone(), Arc::clone(&source), None))
+    let compared: Vec<_> = variants
+        .map(|variant| CompiledVariant::new(variant.clone(), Arc::clone(&source), None))
         .collect();
-    let mut runs: Vec<_> = contenders
+    let mut runs: Vec<_> = compared
         .iter()
         .map(|it| {
             (
-                Timeline::new(it.playable.clone(), course.clone()),
+                Timeline::new(it.playable.clone(), scenario.clone()),
                 Painter::default(),
             )
         })
@@ -291,10 +291,11 @@ fn marking() {
         .is_some_and(|extension| extension == "sb3")
     {
         true => fs::read(original).unwrap(),
-        false => {
-            greenflag::output::export::as_sb3(&open(original.to_str().unwrap(), Purpose::Running))
-                .unwrap()
-        }
+        false => greenflag::internals::output::export::as_sb3(&open(
+            original.to_str().unwrap(),
+            Purpose::Running,
+        ))
+        .unwrap(),
     };
     let projects: Vec<_> = originals
         .filter(|original| open::is_project(original))

@@ -1,32 +1,53 @@
 //! Runs Scratch lessons as they are written, frame for frame like real Scratch.
 //!
-//! A file goes down this pipeline, and each stage knows only those before it:
+//! [`Run`] opens a project, steps it, sends it input and reads it. That is all of the library's
+//! face.
 //!
-//! 1. [`model`] is what a project is.
-//! 2. [`text`] and [`sb3`] read a project and write one.
-//! 3. [`engine`] compiles it, and runs it one frame at a time.
-//! 4. [`open`] makes a file ready to run, [`replay`] repeats a run, and [`output`] shows one.
-//! 5. [`check`], [`debugger`], [`compare`], [`testing`] and [`lesson`] have one job each.
-//! 6. [`host`] is the machine, and `window` and [`commands`] are what a user drives.
+//! Inside, a file goes down this pipeline, and each stage knows only those before it:
 //!
-//! Most callers need only [`Run`], which is the stable part of the library.
+//! 1. `model` is what a project is.
+//! 2. `text` and `sb3` read a project and write one.
+//! 3. `engine` compiles it, and runs it one frame at a time.
+//! 4. `open` makes a file ready to run, `replay` repeats a run, and `output` shows one.
+//! 5. `check`, `debugger`, `compare`, `testing` and `lesson` have one job each.
+//! 6. `host` is the machine, and `window` and `commands` are what a user drives.
 
-pub mod check;
-pub mod commands;
-pub mod compare;
-pub mod debugger;
-pub mod engine;
-pub mod host;
-pub mod lesson;
-pub mod model;
-pub mod open;
-pub mod output;
-pub mod replay;
-pub mod run;
-pub mod sb3;
-pub mod testing;
-pub mod text;
+mod check;
+mod commands;
+mod compare;
+mod debugger;
+mod engine;
+mod host;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
+mod lesson;
+mod model;
+mod open;
+mod output;
+mod replay;
+mod run;
+mod sb3;
+mod testing;
+mod text;
 #[cfg(feature = "window")]
-pub mod window;
+mod window;
 
+#[doc(hidden)]
+pub use commands::main;
 pub use run::{Error, Run};
+
+/// How a project is opened.
+pub mod load {
+    pub use crate::open::Options;
+}
+
+/// The names that a project's menus are compiled to.
+pub mod compile {
+    pub use crate::engine::compile::Key;
+}
+
+/// What can be sent to a run.
+pub mod vm {
+    pub use crate::engine::vm::Event;
+}

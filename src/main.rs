@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    greenflag::commands::main()
+    greenflag::main()
 }

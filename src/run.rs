@@ -9,7 +9,7 @@ use crate::model::stack;
 use crate::model::value::Value;
 use crate::open;
 use crate::open::{LoadError, Loaded, Options};
-use crate::text::{Dialect, Setting};
+use crate::text::{Dialect, ReporterScope};
 
 /// A running project.
 ///
@@ -97,7 +97,7 @@ impl Run {
             .sprite_index(sprite)
             .or((sprite == "Stage").then_some(0))
             .ok_or_else(|| Error::NoSprite(sprite.to_owned()))?;
-        let input = Setting {
+        let input = ReporterScope {
             project,
             dialect: &self.dialect,
             target,

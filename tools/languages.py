@@ -69,9 +69,9 @@ def numbered(text: str, names: list[str]) -> str:
 
 class Tables:
     def __init__(self, english: dict[str, str]) -> None:
-        source = (ROOT / "src/blocks/table.rs").read_text()
+        source = (ROOT / "src/model/blocks/table.rs").read_text()
         self.blocks: dict[str, str] = dict(re.findall(r'^ +\w+ "(\w+)" \w+ "(.*?)"', source, re.MULTILINE))
-        self.items = set(re.findall(r'"([^"]+)"', (ROOT / "src/blocks/menu.rs").read_text()))
+        self.items = set(re.findall(r'"([^"]+)"', (ROOT / "src/model/blocks/menu.rs").read_text()))
         self.english = english
         self.by_wording = {plain(text): opcode for opcode, text in reversed(self.blocks.items())}
         for line in (ROOT / "languages/en.tsv").read_text().splitlines():

@@ -2,28 +2,36 @@
 
 use std::path::Path;
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::{Machine, Progress};
-use greenflag::open;
-use greenflag::open::{Loaded, Options, Wanted};
-use greenflag::output::picture::Painter;
-use greenflag::replay::recording::Recording;
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::{Machine, Progress};
+use greenflag::internals::open;
+use greenflag::internals::open::{Loaded, Options, Wanted};
+use greenflag::internals::output::picture::Painter;
+use greenflag::internals::replay::recording::Recording;
 
 /// Reads and checks a file, words its findings, and gives it a short run if it is accepted.
 pub fn try_file(name: &str, bytes: &[u8]) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     std::fs::write(&path, bytes).unwrap();
-    let Ok(contents) = greenflag::check::examine(&path, &[]) else {
+    let Ok(contents) = greenflag::internals::check::examine(&path, &[]) else {
         return;
     };
     contents.source.render(&contents.diagnostics);
     let contents = open::read(&path, &[], Wanted::Everything).unwrap();
     match contents.kind {
         open::Kind::Text => {
-            _ = open::formatted(&path, &contents, &[], None, greenflag::text::Care::Usual)
+            _ = open::formatted(
+                &path,
+                &contents,
+                &[],
+                None,
+                greenflag::internals::text::Care::Usual,
+            )
         }
-        open::Kind::Page(kind) => _ = greenflag::lesson::from_page(&contents.source, kind),
+        open::Kind::Page(kind) => {
+            _ = greenflag::internals::lesson::from_page(&contents.source, kind)
+        }
         open::Kind::Archive => {}
     }
     if let Ok(loaded) = open::open(&path, &Options::default(), Purpose::Running) {

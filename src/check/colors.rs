@@ -14,7 +14,7 @@ use crate::text::color_name;
 
 /// How many pictures may be drawn to answer a question.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
+pub enum Depth {
     /// A question is passed over if it could take more than a few picture files that nothing has
     /// drawn yet.
     Quick,
@@ -27,7 +27,7 @@ const SMALL_AREA: f64 = 64.0 * 64.0;
 
 struct Palettes<'a> {
     playable: &'a Playable,
-    effort: Effort,
+    depth: Depth,
     blocks: Vec<Vec<&'a Block>>,
     /// For each target, whether its blocks can give it colours that its costumes lack.
     is_tinted: Vec<bool>,
@@ -37,11 +37,11 @@ struct Palettes<'a> {
     pen: Option<Vec<Rgb>>,
 }
 
-pub fn absent(playable: &Playable, effort: Effort) -> Vec<Diagnostic> {
+pub fn absent(playable: &Playable, depth: Depth) -> Vec<Diagnostic> {
     let blocks: Vec<_> = playable.project().targets.iter().map(live_blocks).collect();
     let palettes = Palettes {
         playable,
-        effort,
+        depth,
         is_tinted: blocks
             .iter()
             .map(|blocks| blocks.iter().any(|block| tints(block)))
@@ -131,7 +131,7 @@ impl Palettes<'_> {
         if targets.iter().any(|target| self.is_tinted[*target]) {
             return false;
         }
-        if self.effort == Effort::Quick
+        if self.depth == Depth::Quick
             && targets
                 .iter()
                 .map(|target| self.undrawn_files(*target))

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::colors;
-use super::colors::Effort;
+use super::colors::Depth;
 use super::review;
-use super::review::Lineage;
+use super::review::SeenBlocks;
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;
 use crate::host::files::FileError;
@@ -30,16 +30,16 @@ pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> 
             .contains(&found.code)
         });
     } else if !contents.diagnostics.iter().any(Diagnostic::is_error) {
-        let (mut kin, mut lineage) = (None, Lineage::default());
+        let (mut kin, mut seen_blocks) = (None, SeenBlocks::default());
         for variant in std::mem::take(&mut contents.variants) {
             let playable = Playable::beside(kin.as_ref(), variant.project, Purpose::Running);
             playable.skins().iter().for_each(|skin| skin.try_out());
             let mut found = super::on_scripts(playable.project(), &contents.source.text);
-            found.extend(colors::absent(&playable, Effort::Thorough));
+            found.extend(colors::absent(&playable, Depth::Thorough));
             found.extend(super::bad_costumes(&playable));
             contents
                 .diagnostics
-                .extend(lineage.own_findings(playable.project(), found));
+                .extend(seen_blocks.own_findings(playable.project(), found));
             kin.get_or_insert(playable);
         }
     }

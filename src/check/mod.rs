@@ -14,7 +14,7 @@ mod variables;
 
 use std::collections::BTreeMap;
 
-pub use colors::Effort;
+pub use colors::Depth;
 pub use costumes::{bad_costumes, stand_ins_shown};
 pub use file::examine;
 pub use names::missing_names;

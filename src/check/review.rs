@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::colors;
-use super::colors::Effort;
+use super::colors::Depth;
 use super::reach;
 use crate::engine::vm::Playable;
 use crate::model::diagnostic::{Code, Diagnostic, Severity, Source, Span, printable};
@@ -64,19 +64,19 @@ impl Review {
     }
 
     /// The lines on colours. This needs costumes' pixels, so it is for beside a run or after it.
-    pub fn colors(&self, effort: Effort) -> String {
+    pub fn colors(&self, depth: Depth) -> String {
         in_brief(
             &self.source,
-            on_each(&self.variants, |playable| colors::absent(playable, effort)),
+            on_each(&self.variants, |playable| colors::absent(playable, depth)),
         )
     }
 }
 
 /// The blocks of the variants that have been looked at.
 #[derive(Default)]
-pub struct Lineage(FxHashSet<Span>);
+pub struct SeenBlocks(FxHashSet<Span>);
 
-impl Lineage {
+impl SeenBlocks {
     /// A lesson's early step leaves later blocks unused, so a variant answers only for its own.
     pub fn own_findings(
         &mut self,
@@ -95,10 +95,10 @@ fn on_each(variants: &[Playable], lint: impl Fn(&Playable) -> Vec<Diagnostic>) -
     if let [only] = variants {
         return lint(only);
     }
-    let mut lineage = Lineage::default();
+    let mut seen_blocks = SeenBlocks::default();
     variants
         .iter()
-        .flat_map(|playable| lineage.own_findings(playable.project(), lint(playable)))
+        .flat_map(|playable| seen_blocks.own_findings(playable.project(), lint(playable)))
         .collect()
 }
 

@@ -11,7 +11,7 @@ use crate::engine::compile::Purpose;
 use crate::open;
 use crate::open::Loaded;
 use crate::replay::recording::Recording;
-use crate::replay::timeline::Course;
+use crate::replay::timeline::Scenario;
 
 /// How to open a project.
 #[derive(Args)]
@@ -62,8 +62,8 @@ impl Opening {
 }
 
 impl Conditions {
-    pub fn course(&self) -> Result<Course, Failure> {
-        Ok(Course::new(self.seed, self.recording()?))
+    pub fn scenario(&self) -> Result<Scenario, Failure> {
+        Ok(Scenario::new(self.seed, self.recording()?))
     }
 
     pub fn recording(&self) -> Result<Recording, Failure> {

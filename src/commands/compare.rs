@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::{Conditions, Failure, print, progress, table, tell};
-use crate::check::{Effort, Review};
+use crate::check::{Depth, Review};
 use crate::compare;
-use crate::compare::{Contender, Grid, Outcome, Panel};
+use crate::compare::{CompiledVariant, Grid, Outcome, Panel};
 use crate::engine::vm::{FRAMES_PER_SECOND, Machine};
 use crate::host::files::{FileError, NewFile, Output, protect};
 use crate::model::diagnostic::{counted, excerpt};
@@ -20,7 +20,7 @@ use crate::open;
 use crate::open::Wanted;
 use crate::output::picture;
 use crate::output::picture::{GifWriter, Painter, Typesetter};
-use crate::replay::timeline::Course;
+use crate::replay::timeline::Scenario;
 use crate::text;
 use crate::text::{MAIN, Vary};
 
@@ -66,7 +66,7 @@ pub struct Compare {
 
 /// What is compared.
 struct Field {
-    contenders: Vec<Contender>,
+    compared: Vec<CompiledVariant>,
     /// All that they are made of.
     files: Vec<PathBuf>,
     /// One for each project's file.
@@ -85,31 +85,31 @@ impl Compare {
         protect([], written)?;
         let (
             Field {
-                contenders,
+                compared,
                 files,
                 reviews,
             },
-            course,
-        ) = (self.contenders()?, self.conditions.course()?);
+            scenario,
+        ) = (self.compiled_variants()?, self.conditions.scenario()?);
         protect(files.iter().chain(&self.conditions.input), written)?;
-        let is_showable = contenders.len() <= limits::SHOWN_VARIANTS;
+        let is_showable = compared.len() <= limits::SHOWN_VARIANTS;
         let too_many = format!(
             "{} variants are too many to show, the limit being {}",
-            contenders.len(),
+            compared.len(),
             limits::SHOWN_VARIANTS
         );
         match (written.iter().all(|(_, path)| path.is_none()), is_showable) {
             (false, false) => return Err(Failure::Other(too_many)),
             (true, _) if self.headless || self.json => {}
             (true, false) => tell(&format!("note: {too_many}, so this runs headless\n")),
-            (true, true) if self.show(&contenders, &course, &reviews)? => {
+            (true, true) if self.show(&compared, &scenario, &reviews)? => {
                 return Ok(ExitCode::SUCCESS);
             }
             _ => {}
         }
         let frames = self
             .frames
-            .unwrap_or((10 * FRAMES_PER_SECOND).max(course.input.last_frame()));
+            .unwrap_or((10 * FRAMES_PER_SECOND).max(scenario.input.last_frame()));
         if self.html.is_some() && frames > limits::PAGE_FRAMES {
             return Err(Failure::Other(format!(
                 "a page holds at most {} frames; choose fewer with --frames",
@@ -117,13 +117,13 @@ impl Compare {
             )));
         }
         let page = self.html.as_deref().map(NewFile::create).transpose()?;
-        self.save_pictures(&contenders, &course, frames)?;
-        let bar = progress(contenders.len(), "variants");
-        let outcomes = compare::sweep(&contenders, &course, frames, || bar.inc(1));
+        self.save_pictures(&compared, &scenario, frames)?;
+        let bar = progress(compared.len(), "variants");
+        let outcomes = compare::sweep(&compared, &scenario, frames, || bar.inc(1));
         bar.finish_and_clear();
         reviews
             .iter()
-            .for_each(|review| tell(&review.colors(Effort::Quick)));
+            .for_each(|review| tell(&review.colors(Depth::Quick)));
         if let Some(file) = page {
             let names: Vec<_> = self
                 .files
@@ -132,22 +132,22 @@ impl Compare {
                 .collect();
             let page = compare::comparison_page(
                 &names.join(", "),
-                &contenders,
+                &compared,
                 &outcomes,
-                &course,
+                &scenario,
                 frames,
             );
             file.finish_with(page.as_bytes())?;
         }
         print(&if self.json {
-            as_json(&contenders, &outcomes)
+            as_json(&compared, &outcomes)
         } else {
-            table::comparison(&contenders, &outcomes, frames)
+            table::comparison(&compared, &outcomes, frames)
         })?;
         Ok(ExitCode::SUCCESS)
     }
 
-    fn contenders(&self) -> Result<Field, Failure> {
+    fn compiled_variants(&self) -> Result<Field, Failure> {
         let bad_vary = |text: &String, error: crate::model::diagnostic::Diagnostic| {
             Failure::Other(format!(
                 "--vary {}: {}",
@@ -160,8 +160,8 @@ impl Compare {
             .iter()
             .map(|text| Vary::parse(text).map_err(|error| bad_vary(text, error)))
             .collect::<Result<_, _>>()?;
-        let (main, mut contenders, mut files) =
-            ([MAIN.to_owned()], Vec::<Contender>::new(), Vec::new());
+        let (main, mut compared, mut files) =
+            ([MAIN.to_owned()], Vec::<CompiledVariant>::new(), Vec::new());
         let wanted = match &self.variant[..] {
             [] if self.files.len() == 1 && varies.is_empty() => Wanted::AllVariants,
             [] => Wanted::Variants(&main),
@@ -172,10 +172,10 @@ impl Compare {
             let mut contents = open::read(path, &self.allow, wanted)?;
             contents.add_listing();
             let (source, mut variants) = (Arc::new(contents.source.clone()), Vec::new());
-            let kin = Contender::new(
+            let kin = CompiledVariant::new(
                 contents.variants[0].clone(),
                 Arc::clone(&source),
-                contenders.first(),
+                compared.first(),
             );
             contents.look_over(&kin.playable);
             contents.diagnostics.extend(
@@ -197,15 +197,15 @@ impl Compare {
                     format!("{}: {}", source.name, variant.name)
                 };
             }
-            let first = contenders.len();
-            contenders.par_extend(
+            let first = compared.len();
+            compared.par_extend(
                 variants
                     .into_par_iter()
-                    .map(|variant| Contender::new(variant, Arc::clone(&source), Some(&kin))),
+                    .map(|variant| CompiledVariant::new(variant, Arc::clone(&source), Some(&kin))),
             );
             // Variants that differ in one value have the same mistakes, so a long sweep is not
             // looked at in full.
-            let playables = contenders[first..]
+            let playables = compared[first..]
                 .iter()
                 .take(limits::SHOWN_VARIANTS)
                 .map(|it| it.playable.clone());
@@ -219,15 +219,15 @@ impl Compare {
             reviews.push(review);
             files.extend(contents.files);
         }
-        if contenders.len() < 2 {
+        if compared.len() < 2 {
             let why = format!(
                 "there is only {} to compare; add a `@variant` or another file, or give --vary two values",
-                counted(contenders.len(), "variant")
+                counted(compared.len(), "variant")
             );
             return Err(Failure::Other(why));
         }
         Ok(Field {
-            contenders,
+            compared,
             files,
             reviews,
         })
@@ -235,14 +235,14 @@ impl Compare {
 
     fn save_pictures(
         &self,
-        contenders: &[Contender],
-        course: &Course,
+        compared: &[CompiledVariant],
+        scenario: &Scenario,
         frames: u64,
     ) -> Result<(), FileError> {
         if self.screenshot.is_none() && self.record.is_none() {
             return Ok(());
         }
-        let (grid, mut typesetter) = (Grid::natural(contenders.len()), Typesetter::default());
+        let (grid, mut typesetter) = (Grid::natural(compared.len()), Typesetter::default());
         let mut pixmap = picture::blank(grid.size().map(|side| side as f64));
         let mut gif = match &self.record {
             Some(path) => Some((
@@ -252,11 +252,11 @@ impl Compare {
             )),
             None => None,
         };
-        let mut runs: Vec<_> = contenders
+        let mut runs: Vec<_> = compared
             .iter()
             .map(|it| {
                 (
-                    Machine::new(it.playable.clone(), course.seed),
+                    Machine::new(it.playable.clone(), scenario.seed),
                     Painter::default(),
                     true,
                 )
@@ -267,10 +267,10 @@ impl Compare {
                 .iter_mut()
                 .filter(|(.., is_running)| *is_running && frame > 0)
             {
-                *is_running = course.step(machine).is_ok();
+                *is_running = scenario.step(machine).is_ok();
             }
             if frame == frames || frame > 0 && gif.is_some() {
-                let panels = contenders
+                let panels = compared
                     .iter()
                     .zip(&mut runs)
                     .map(|(it, (machine, painter, _))| Panel {
@@ -304,32 +304,32 @@ impl Compare {
     #[cfg(feature = "window")]
     fn show(
         &self,
-        contenders: &[Contender],
-        course: &Course,
+        compared: &[CompiledVariant],
+        scenario: &Scenario,
         reviews: &[Review],
     ) -> Result<bool, Failure> {
         let Some(display) = super::display("this runs headless") else {
             return Ok(false);
         };
         let warnings = crate::window::Warnings::new(reviews.to_vec(), tell);
-        let mut window = crate::window::CompareWindow::new(contenders, course).warning_of(warnings);
+        let mut window = crate::window::CompareWindow::new(compared, scenario).warning_of(warnings);
         display
-            .show(&contenders[0].source.name, &mut window)
+            .show(&compared[0].source.name, &mut window)
             .map(|()| true)
             .map_err(Failure::Other)
     }
 
     #[cfg(not(feature = "window"))]
-    fn show(&self, _: &[Contender], _: &Course, _: &[Review]) -> Result<bool, Failure> {
+    fn show(&self, _: &[CompiledVariant], _: &Scenario, _: &[Review]) -> Result<bool, Failure> {
         Ok(false)
     }
 }
 
-fn as_json(contenders: &[Contender], outcomes: &[Outcome]) -> String {
-    let variant = |(contender, outcome): (&Contender, &Outcome)| {
+fn as_json(compared: &[CompiledVariant], outcomes: &[Outcome]) -> String {
+    let variant = |(variant, outcome): (&CompiledVariant, &Outcome)| {
         let difference = outcome.difference.as_ref().map(|difference| {
             let side = difference.telling_side();
-            let (owner, culprit) = ([&contenders[0], contender][side], difference.culprits[side]);
+            let (owner, culprit) = ([&compared[0], variant][side], difference.culprits[side]);
             json!({
                 "frame": difference.frame,
                 "what": difference.what,
@@ -341,10 +341,10 @@ fn as_json(contenders: &[Contender], outcomes: &[Outcome]) -> String {
         let fault = outcome
             .fault
             .map(|(frame, fault)| json!({"frame": frame, "what": fault.to_string()}));
-        json!({"name": contender.name, "first_difference": difference, "fault": fault})
+        json!({"name": variant.name, "first_difference": difference, "fault": fault})
     };
     format!(
         "{}\n",
-        json!({"variants": contenders.iter().zip(outcomes).map(variant).collect::<Vec<_>>()})
+        json!({"variants": compared.iter().zip(outcomes).map(variant).collect::<Vec<_>>()})
     )
 }

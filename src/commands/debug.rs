@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::{Conditions, Failure, Opening, mistake, tell, terminal};
-use crate::check::{Effort, Review};
+use crate::check::{Depth, Review};
 use crate::debugger::{Console, Debugger};
 use crate::engine::compile::Purpose;
 use crate::model::diagnostic::{Diagnostic, Span, excerpt, printable};
 use crate::open;
 use crate::open::{Contents, Loaded, Wanted};
-use crate::replay::timeline::{Course, Moment};
+use crate::replay::timeline::{Moment, Scenario};
 use crate::testing::Examiner;
 use crate::text::{MAIN, Test};
 
@@ -44,7 +44,7 @@ pub struct Debug {
 
 /// The run that the debugger opens on, the frame, and what its window says of that.
 struct Start {
-    course: Course,
+    scenario: Scenario,
     frame: u64,
     status: String,
 }
@@ -73,12 +73,12 @@ impl Debug {
         let start = match &picked {
             Some((contents, test)) => self.start_of_test(contents, test, &loaded),
             None => Start {
-                course: self.conditions.course()?,
+                scenario: self.conditions.scenario()?,
                 frame: self.frame,
                 status: String::new(),
             },
         };
-        let mut debugger = Debugger::new(&loaded, start.course);
+        let mut debugger = Debugger::new(&loaded, start.scenario);
         let halt = debugger.go_to(Moment::after(start.frame));
         debugger
             .describe_halt(&halt)
@@ -91,7 +91,7 @@ impl Debug {
         let Some(debugger) = left else {
             return Ok(ExitCode::SUCCESS);
         };
-        tell(&review.colors(Effort::Quick));
+        tell(&review.colors(Depth::Quick));
         terminal::converse(Console::new(debugger))
     }
 
@@ -150,7 +150,7 @@ impl Debug {
             .chain(trial.verdict.is_pass().then(|| PASSES.to_owned()))
             .for_each(|line| tell(&format!("{line}\n")));
         if trial
-            .course
+            .scenario
             .staging
             .last()
             .is_some_and(|(frame, ..)| *frame > trial.machine.frame())
@@ -164,7 +164,7 @@ impl Debug {
             .brief(&contents.source)
             .map_or(PASSES.to_owned(), |why| format!("The test: {why}."));
         Start {
-            course: trial.course,
+            scenario: trial.scenario,
             frame: trial.machine.frame(),
             status,
         }

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::summary::{Ending, summary};
 use super::{Conditions, Failure, Opening, mistake, tell};
-use crate::check::{Effort, Review};
+use crate::check::{Depth, Review};
 use crate::engine::compile::Purpose;
 use crate::engine::vm::FRAMES_PER_SECOND;
 use crate::host::files::{Output, protect};
@@ -73,7 +73,7 @@ impl Run {
         super::name_stand_ins(&loaded);
         // By now the run has drawn most of the costumes that its questions about colours bear on.
         if !interrupt::is_pending() {
-            tell(&review.colors(Effort::Quick));
+            tell(&review.colors(Depth::Quick));
         }
         outcome
     }

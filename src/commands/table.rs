@@ -4,12 +4,12 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::compare::{Contender, Outcome};
+use crate::compare::{CompiledVariant, Outcome};
 use crate::model::diagnostic::{counted, printable};
 
 const MOST_COLUMNS: usize = 6;
 
-pub fn comparison(contenders: &[Contender], outcomes: &[Outcome], frames: u64) -> String {
+pub fn comparison(variants: &[CompiledVariant], outcomes: &[Outcome], frames: u64) -> String {
     let cell = |outcome: &Outcome, name: &str| {
         outcome
             .finals
@@ -37,19 +37,19 @@ pub fn comparison(contenders: &[Contender], outcomes: &[Outcome], frames: u64) -
         .chain(shown)
         .map(|head| (*head).to_owned())
         .collect();
-    let row = |(contender, outcome): (&Contender, &Outcome)| {
+    let row = |(variant, outcome): (&CompiledVariant, &Outcome)| {
         let frame = outcome
             .difference
             .as_ref()
             .map_or("-".to_owned(), |difference| difference.frame.to_string());
-        [printable(&contender.name), frame]
+        [printable(&variant.name), frame]
             .into_iter()
             .chain(shown.iter().map(|name| cell(outcome, name)))
             .collect()
     };
     let rows: Vec<Vec<String>> = [heads]
         .into_iter()
-        .chain(contenders.iter().zip(outcomes).map(row))
+        .chain(variants.iter().zip(outcomes).map(row))
         .collect();
     let mut text = format!(
         "After {}:\n\n{}",
@@ -65,12 +65,12 @@ pub fn comparison(contenders: &[Contender], outcomes: &[Outcome], frames: u64) -
             counted(more, "other value")
         ),
     };
-    let first = printable(&contenders[0].name);
-    for (at, (contender, outcome)) in contenders.iter().zip(outcomes).enumerate() {
+    let first = printable(&variants[0].name);
+    for (at, (variant, outcome)) in variants.iter().zip(outcomes).enumerate() {
         let mut lines = outcome
             .difference
             .as_ref()
-            .map(|it| it.describe([&contenders[0], contender]))
+            .map(|it| it.describe([&variants[0], variant]))
             .unwrap_or_default();
         lines.extend((at > 0 && lines.is_empty()).then(|| "No frame differs.".to_owned()));
         lines.extend(
@@ -87,7 +87,7 @@ pub fn comparison(contenders: &[Contender], outcomes: &[Outcome], frames: u64) -
             let _ = writeln!(
                 text,
                 "\n{}{against}\n  {}",
-                printable(&contender.name),
+                printable(&variant.name),
                 lines.join("\n    ")
             );
         }

@@ -10,14 +10,14 @@ use rustc_hash::FxHashSet;
 
 use super::changes::declared;
 use super::mismatch::{Mismatch, mismatches};
-use super::{Changes, Contender};
+use super::{Changes, CompiledVariant};
 use crate::engine::vm::Machine;
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::{Span, printable};
 use crate::model::value::Value;
-use crate::replay::search::Lookout;
+use crate::replay::search::Watchpoint;
 use crate::replay::subject::Subject;
-use crate::replay::timeline::{Course, Moment, Timeline};
+use crate::replay::timeline::{Moment, Scenario, Timeline};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
@@ -38,11 +38,15 @@ pub struct Culprit {
 
 impl Difference {
     /// None if the runs agree after that frame.
-    pub fn find(contenders: [&Contender; 2], course: &Course, frame: u64) -> Option<Difference> {
+    pub fn find(
+        compared: [&CompiledVariant; 2],
+        scenario: &Scenario,
+        frame: u64,
+    ) -> Option<Difference> {
         const MOST_TRIED: usize = 12;
-        let changes = Changes::between(contenders.map(|contender| contender.playable.project()));
-        let mut runs = contenders
-            .map(|contender| Timeline::new(contender.steppable().clone(), course.clone()));
+        let changes = Changes::between(compared.map(|variant| variant.playable.project()));
+        let mut runs =
+            compared.map(|variant| Timeline::new(variant.steppable().clone(), scenario.clone()));
         // After a fault a run stands where it happened, which is as far as it can be compared.
         runs.iter_mut()
             .for_each(|run| _ = run.seek(Moment::after(frame)));
@@ -60,8 +64,7 @@ impl Difference {
         let is_changed =
             |culprit: &Option<Culprit>| culprit.is_some_and(|culprit| culprit.is_changed);
         let first = candidates.next()?;
-        let start =
-            contenders.map(|contender| Machine::new(contender.playable.clone(), course.seed));
+        let start = compared.map(|variant| Machine::new(variant.playable.clone(), scenario.seed));
         let at_start = || mismatches(&start[0], &start[1]).filter(|_| frame == 1);
         if at_start()
             .take(MOST_TRIED)
@@ -102,17 +105,14 @@ impl Difference {
     }
 
     /// What differs, and then a line for each variant's block.
-    pub fn describe(&self, contenders: [&Contender; 2]) -> Vec<String> {
+    pub fn describe(&self, compared: [&CompiledVariant; 2]) -> Vec<String> {
         let block = |side: usize| {
-            let (contender, culprit) = (contenders[side], self.culprits[side]?);
+            let (variant, culprit) = (compared[side], self.culprits[side]?);
             let changed = if culprit.is_changed { " (changed)" } else { "" };
-            let (name, line) = (
-                printable(&contender.name),
-                contender.source.line(culprit.span),
-            );
+            let (name, line) = (printable(&variant.name), variant.source.line(culprit.span));
             Some(format!(
                 "{name}, line {line}: {}{changed}",
-                contender.quote(culprit.span)
+                variant.quote(culprit.span)
             ))
         };
         let is_changed = self
@@ -120,8 +120,8 @@ impl Difference {
             .iter()
             .flatten()
             .any(|culprit| culprit.is_changed);
-        let cause = (!is_changed)
-            .then(|| declared(contenders.map(|contender| contender.playable.project())));
+        let cause =
+            (!is_changed).then(|| declared(compared.map(|variant| variant.playable.project())));
         [format!("Frame {}: {}.", self.frame, self.what)]
             .into_iter()
             .chain([1, 0].into_iter().filter_map(block))
@@ -179,7 +179,7 @@ struct Acts<'a> {
     differing: Vec<&'a Subject>,
 }
 
-impl Lookout for Acts<'_> {
+impl Watchpoint for Acts<'_> {
     type Find = Act;
 
     fn start(&mut self, _: &Timeline) {}

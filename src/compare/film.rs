@@ -12,7 +12,7 @@ use crate::engine::vm::{Machine, Playable};
 use crate::model::project::STAGE_WIDTH;
 use crate::output::html::data_url;
 use crate::output::picture::Painter;
-use crate::replay::timeline::Course;
+use crate::replay::timeline::Scenario;
 
 const SIDE: usize = 24;
 const ACROSS: usize = STAGE_WIDTH as usize / SIDE;
@@ -24,11 +24,11 @@ type Square = [[u8; 3 * SIDE]; SIDE];
 
 /// The film as JSON of at most about `bytes`. A busy run is kept as a JPEG, and then with fewer
 /// pictures a second.
-pub fn shoot(playable: &Playable, course: &Course, frames: u64, bytes: usize) -> Json {
+pub fn shoot(playable: &Playable, scenario: &Scenario, frames: u64, bytes: usize) -> Json {
     let mut stride = 1;
     loop {
         let is_last_try = stride >= frames;
-        if let Some((squares, changes)) = squares(playable, course, frames, stride) {
+        if let Some((squares, changes)) = squares(playable, scenario, frames, stride) {
             let listed = changes
                 .iter()
                 .map(|changed| 5 * changed.len() + 3)
@@ -51,12 +51,12 @@ pub fn shoot(playable: &Playable, course: &Course, frames: u64, bytes: usize) ->
 /// are too many.
 fn squares(
     playable: &Playable,
-    course: &Course,
+    scenario: &Scenario,
     frames: u64,
     stride: u64,
 ) -> Option<(Vec<Square>, Vec<Vec<usize>>)> {
     let (mut machine, mut painter) = (
-        Machine::new(playable.clone(), course.seed),
+        Machine::new(playable.clone(), scenario.seed),
         Painter::default(),
     );
     let (mut numbers, mut changes, mut shown) = (
@@ -67,7 +67,7 @@ fn squares(
     let mut is_running = true;
     for frame in (0..=frames).step_by(stride as usize) {
         while is_running && machine.frame() < frame {
-            is_running = course.step(&mut machine).is_ok();
+            is_running = scenario.step(&mut machine).is_ok();
         }
         let (picture, mut changed) = (painter.picture(&mut machine, 1.0).take(), Vec::new());
         for place in 0..picture.len() / (4 * SIDE * SIDE) {

@@ -22,12 +22,12 @@ use crate::model::diagnostic::{Source, Span, printable};
 use crate::model::value::Value;
 use crate::open::Loaded;
 use crate::replay::subject::{Field, Subject};
-use crate::replay::timeline::Course;
+use crate::replay::timeline::Scenario;
 use crate::text;
 use crate::text::{Dialect, Variant};
 
-/// One of the variants that are compared.
-pub struct Contender {
+/// One of the variants that are variants.
+pub struct CompiledVariant {
     pub name: String,
     pub playable: Playable,
     pub source: Arc<Source>,
@@ -36,7 +36,7 @@ pub struct Contender {
     steppable: OnceLock<Playable>,
 }
 
-impl Contender {
+impl CompiledVariant {
     /// It shares the costumes that it has in common with `kin`.
     pub fn new(
         Variant {
@@ -46,10 +46,10 @@ impl Contender {
             varied,
         }: Variant,
         source: Arc<Source>,
-        kin: Option<&Contender>,
-    ) -> Contender {
+        kin: Option<&CompiledVariant>,
+    ) -> CompiledVariant {
         let playable = Playable::beside(kin.map(|kin| &kin.playable), project, Purpose::Running);
-        Contender {
+        CompiledVariant {
             name,
             playable,
             source,
@@ -115,28 +115,29 @@ pub struct Outcome {
 
 /// Runs all of them for so many frames, on all cores. `done` is called after each.
 pub fn sweep(
-    contenders: &[Contender],
-    course: &Course,
+    variants: &[CompiledVariant],
+    scenario: &Scenario,
     frames: u64,
     done: impl Fn() + Sync,
 ) -> Vec<Outcome> {
-    let outcome = |(at, contender): (usize, &Contender)| {
-        let start = |contender: &Contender| Machine::new(contender.playable.clone(), course.seed);
+    let outcome = |(at, variant): (usize, &CompiledVariant)| {
+        let start =
+            |variant: &CompiledVariant| Machine::new(variant.playable.clone(), scenario.seed);
         // Its own run of the first variant keeps it in step, and is dropped once the two have
         // parted.
-        let (mut machine, mut first) = (start(contender), (at > 0).then(|| start(&contenders[0])));
+        let (mut machine, mut first) = (start(variant), (at > 0).then(|| start(&variants[0])));
         let (mut difference, mut fault) = (None, None);
         while machine.frame() < frames && fault.is_none() && !crate::host::interrupt::is_pending() {
-            fault = course
+            fault = scenario
                 .step(&mut machine)
                 .err()
                 .map(|fault| (machine.frame(), fault));
-            first.take_if(|first| course.step(first).is_err() && fault.is_some());
+            first.take_if(|first| scenario.step(first).is_err() && fault.is_some());
             if first
                 .take_if(|first| mismatches(first, &machine).next().is_some())
                 .is_some()
             {
-                difference = Difference::find([&contenders[0], contender], course, machine.frame());
+                difference = Difference::find([&variants[0], variant], scenario, machine.frame());
             }
         }
         done();
@@ -146,7 +147,7 @@ pub fn sweep(
             fault,
         }
     };
-    contenders.par_iter().enumerate().map(outcome).collect()
+    variants.par_iter().enumerate().map(outcome).collect()
 }
 
 /// All that the stage and the sprites have, by name.

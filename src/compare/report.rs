@@ -5,14 +5,14 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use super::film;
-use super::{Changes, Contender, Outcome, values_of};
+use super::{Changes, CompiledVariant, Outcome, values_of};
 use crate::engine::vm::Machine;
 use crate::model::value::Rgb;
 use crate::output::html::{png_url, render};
 use crate::output::picture::blocks::Drawing;
 use crate::output::picture::{Typesetter, overlay};
 use crate::replay::subject::Field;
-use crate::replay::timeline::Course;
+use crate::replay::timeline::Scenario;
 
 /// With the rest of the page, ten seconds of four variants stay under 5 MB.
 const FILM_BYTES_FOR_300_FRAMES: usize = 950_000;
@@ -23,14 +23,14 @@ type Series = Vec<(String, Vec<Option<f32>>)>;
 
 pub fn comparison_page(
     title: &str,
-    contenders: &[Contender],
+    variants: &[CompiledVariant],
     outcomes: &[Outcome],
-    course: &Course,
+    scenario: &Scenario,
     frames: u64,
 ) -> String {
-    let series: Vec<Series> = contenders
+    let series: Vec<Series> = variants
         .par_iter()
-        .map(|contender| series(contender, course, frames))
+        .map(|variant| series(variant, scenario, frames))
         .collect();
     let find = |at: usize, name: &str| {
         series[at]
@@ -53,7 +53,7 @@ pub fn comparison_page(
     });
     plotted.truncate(MOST_PLOTS);
 
-    let variant = |(at, (contender, outcome)): (usize, (&Contender, &Outcome))| {
+    let variant = |(at, (variant, outcome)): (usize, (&CompiledVariant, &Outcome))| {
         let [red, green, blue, _] = overlay::accent(at);
         let rounded = |values: &Vec<Option<f32>>| {
             values
@@ -62,19 +62,19 @@ pub fn comparison_page(
                 .collect::<Vec<_>>()
         };
         json!({
-            "name": contender.name,
+            "name": variant.name,
             "color": Rgb([red, green, blue]).to_string(),
             "frame": outcome.difference.as_ref().map(|difference| difference.frame),
-            "difference": outcome.difference.as_ref().map(|difference| difference.describe([&contenders[0], contender])),
+            "difference": outcome.difference.as_ref().map(|difference| difference.describe([&variants[0], variant])),
             "fault": outcome.fault.map(|(frame, fault)| format!("It ends in frame {frame}: {fault}.")),
-            "scripts": changed_scripts([&contenders[0], contender]),
+            "scripts": changed_scripts([&variants[0], variant]),
             "data": {
-                "film": film::shoot(&contender.playable, course, frames, FILM_BYTES_FOR_300_FRAMES * frames.div_ceil(300).max(1) as usize),
+                "film": film::shoot(&variant.playable, scenario, frames, FILM_BYTES_FOR_300_FRAMES * frames.div_ceil(300).max(1) as usize),
                 "series": plotted.iter().map(|name| find(at, name).map(rounded)).collect::<Vec<_>>(),
             },
         })
     };
-    let variants: Vec<Json> = contenders
+    let variants: Vec<Json> = variants
         .par_iter()
         .zip(outcomes)
         .enumerate()
@@ -87,10 +87,10 @@ pub fn comparison_page(
 }
 
 /// Each number of the stage and the sprites, after each frame from 0.
-fn series(contender: &Contender, course: &Course, frames: u64) -> Series {
+fn series(variant: &CompiledVariant, scenario: &Scenario, frames: u64) -> Series {
     const MOST_FOLLOWED: usize = 400;
     let (mut machine, mut series, mut places) = (
-        Machine::new(contender.playable.clone(), course.seed),
+        Machine::new(variant.playable.clone(), scenario.seed),
         Series::new(),
         FxHashMap::default(),
     );
@@ -106,27 +106,25 @@ fn series(contender: &Contender, course: &Course, frames: u64) -> Series {
                 Some(value.to_number_or_nan() as f32).filter(|it| it.is_finite()),
             );
         }
-        if machine.frame() >= frames || course.step(&mut machine).is_err() {
+        if machine.frame() >= frames || scenario.step(&mut machine).is_err() {
             return series;
         }
     }
 }
 
-fn changed_scripts(contenders: [&Contender; 2]) -> Vec<Json> {
+fn changed_scripts(variants: [&CompiledVariant; 2]) -> Vec<Json> {
     let (changes, mut typesetter) = (
-        Changes::between(contenders.map(|contender| contender.playable.project())),
+        Changes::between(variants.map(|variant| variant.playable.project())),
         Typesetter::default(),
     );
     let script = |script: &super::ChangedScript| {
-        let drawings = script.drawings(&changes, contenders[1].dialect.language(), &mut typesetter);
+        let drawings = script.drawings(&changes, variants[1].dialect.language(), &mut typesetter);
         let mut side = |(at, drawing): (usize, &Drawing)| {
             let changed = drawing
                 .lines
                 .iter()
                 .filter(|line| changes.own[at].contains(&line.span));
-            let words: Vec<_> = changed
-                .map(|line| contenders[at].quote(line.span))
-                .collect();
+            let words: Vec<_> = changed.map(|line| variants[at].quote(line.span)).collect();
             let picture = png_url(&drawing.picture(
                 if drawing.size[1] < 700.0 { 2.0 } else { 1.0 },
                 &mut typesetter,

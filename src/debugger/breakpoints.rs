@@ -4,7 +4,7 @@ use crate::engine::compile::BlockId;
 use crate::engine::vm::Place;
 use crate::model::blocks::Opcode;
 use crate::model::project::Input;
-use crate::replay::search::{Lookout, Sentry, Setting};
+use crate::replay::search::{Assignment, Watchpoint, WriteWatchpoint};
 use crate::replay::timeline::Timeline;
 
 pub struct Breakpoint {
@@ -21,13 +21,13 @@ pub enum Cause {
     /// The run stops before the block that sends it.
     Message(String),
     /// The run stops after the block that changes it.
-    Change(Sentry),
+    Change(WriteWatchpoint),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hit {
     pub number: usize,
-    pub change: Option<Setting>,
+    pub change: Option<Assignment>,
 }
 
 #[derive(Default)]
@@ -81,20 +81,20 @@ impl Breakpoints {
     }
 }
 
-impl Lookout for Breakpoints {
+impl Watchpoint for Breakpoints {
     type Find = Hit;
 
     fn start(&mut self, timeline: &Timeline) {
         for breakpoint in &mut self.all {
-            if let Cause::Change(sentry) = &mut breakpoint.cause {
-                sentry.start(timeline);
+            if let Cause::Change(watchpoint) = &mut breakpoint.cause {
+                watchpoint.start(timeline);
             }
         }
     }
 
     fn look(&mut self, timeline: &mut Timeline) -> Option<Hit> {
         let place = timeline.machine.place();
-        // Every sentry has to see every moment, so the first hit does not end the round.
+        // Every watchpoint has to see every moment, so the first hit does not end the round.
         self.all
             .iter_mut()
             .filter_map(|breakpoint| breakpoint.look(place, timeline))
@@ -118,14 +118,14 @@ impl Breakpoint {
                     .to_string();
                 (message.to_uppercase() == name.to_uppercase()).then_some((place.target, None))?
             }
-            Cause::Change(sentry) => {
-                let setting = sentry
+            Cause::Change(watchpoint) => {
+                let setting = watchpoint
                     .look(timeline)
-                    .filter(|setting| sentry.is_change(setting))?;
+                    .filter(|setting| watchpoint.is_change(setting))?;
                 (
                     timeline
                         .machine
-                        .find(sentry.subject.owner)
+                        .find(watchpoint.subject.owner)
                         .map(|owner| owner.id)
                         .unwrap_or_default(),
                     Some(setting),

@@ -26,7 +26,10 @@ pub struct Chart {
 
 impl Chart {
     pub fn new(timeline: &Timeline, gauge: Option<Gauge>) -> Chart {
-        let machine = Machine::new(timeline.machine.playable().clone(), timeline.course().seed);
+        let machine = Machine::new(
+            timeline.machine.playable().clone(),
+            timeline.scenario().seed,
+        );
         let trails = vec![Vec::new(); machine.playable().project().targets.len()];
         let mut chart = Chart {
             machine,
@@ -64,7 +67,7 @@ impl Chart {
             let begun = if is_in_a_frame {
                 Ok(())
             } else {
-                timeline.course().begin(&mut self.machine)
+                timeline.scenario().begin(&mut self.machine)
             };
             // A frame that reaches a limit is the timeline's last, and is plotted as far as it got.
             if begun.and_then(|()| self.machine.run_frame()) != Ok(Progress::Breathing) {

@@ -45,8 +45,8 @@ impl Debugger {
                     .iter()
                     .find(|breakpoint| breakpoint.number == hit.number)?;
                 match (&breakpoint.cause, &hit.change) {
-                    (Cause::Change(sentry), Some(setting)) => {
-                        let subject = &sentry.subject;
+                    (Cause::Change(watchpoint), Some(setting)) => {
+                        let subject = &watchpoint.subject;
                         let value = setting
                             .to
                             .as_ref()
@@ -90,8 +90,8 @@ impl Debugger {
                 format!("at {}", self.source.describe(self.stop(*block).block.span))
             }
             Cause::Message(name) => format!("when `{}` is sent", printable(&excerpt(name))),
-            Cause::Change(sentry) => {
-                format!("when {} changes", sentry.subject.name(self.project()))
+            Cause::Change(watchpoint) => {
+                format!("when {} changes", watchpoint.subject.name(self.project()))
             }
         };
         let condition = breakpoint

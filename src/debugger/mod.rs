@@ -13,9 +13,9 @@ mod why;
 
 use std::time::{Duration, Instant};
 
-use crate::replay::search::{Direction, Lookout, Miss};
+use crate::replay::search::{Direction, Miss, Watchpoint};
 use crate::replay::subject::{Field, Subject};
-use crate::replay::timeline::{Course, Moment, Timeline};
+use crate::replay::timeline::{Moment, Scenario, Timeline};
 pub use breakpoints::{Breakpoint, Breakpoints, Cause, Hit};
 pub use chart::{Chart, Gauge};
 pub use console::{COMMANDS, Console, Reply};
@@ -85,9 +85,9 @@ impl From<Diagnostic> for Refusal {
 
 impl Debugger {
     /// The project must be compiled for stepping.
-    pub fn new(loaded: &Loaded, course: Course) -> Debugger {
+    pub fn new(loaded: &Loaded, scenario: Scenario) -> Debugger {
         Debugger {
-            timeline: Timeline::new(loaded.playable.clone(), course),
+            timeline: Timeline::new(loaded.playable.clone(), scenario),
             source: loaded.source.clone(),
             dialect: loaded.dialect.clone(),
             files: loaded.files.clone(),
@@ -197,7 +197,7 @@ impl Debugger {
     /// A reporter as the chosen sprite would read it.
     pub fn read(&self, text: &str) -> Result<Input, Refusal> {
         let definition = self.machine().definition_around(self.target());
-        let setting = text::Setting {
+        let setting = text::ReporterScope {
             definition,
             ..self.setting(self.chosen.sprite)
         };
@@ -208,8 +208,8 @@ impl Debugger {
             .or_else(|error| short_name().ok_or(error.into()))
     }
 
-    fn setting(&self, sprite: SpriteId) -> text::Setting<'_> {
-        text::Setting {
+    fn setting(&self, sprite: SpriteId) -> text::ReporterScope<'_> {
+        text::ReporterScope {
             project: self.project(),
             dialect: &self.dialect,
             target: sprite.index(),
@@ -316,13 +316,13 @@ impl Debugger {
             Cause::Block(block) => {
                 let Stop { sprite, script, .. } = *self.stop(*block);
                 let hat = self.project().targets[sprite.index()].scripts[script as usize].hat();
-                text::Setting {
+                text::ReporterScope {
                     definition: hat.and_then(|hat| hat.custom.as_deref()),
                     ..self.setting(sprite)
                 }
             }
             Cause::Message(_) => self.setting(self.chosen.sprite),
-            Cause::Change(sentry) => self.setting(sentry.subject.owner.sprite),
+            Cause::Change(watchpoint) => self.setting(watchpoint.subject.owner.sprite),
         };
         let condition = (!text.trim().is_empty())
             .then(|| setting.read_reporter(text))
@@ -344,7 +344,7 @@ struct Goal<'a> {
     breakpoints: &'a mut Breakpoints,
 }
 
-impl Lookout for Goal<'_> {
+impl Watchpoint for Goal<'_> {
     type Find = Halt;
 
     fn start(&mut self, timeline: &Timeline) {

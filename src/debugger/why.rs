@@ -7,7 +7,7 @@ use crate::engine::vm::{TargetId, Waiting};
 use crate::model::blocks::{Category, Opcode};
 use crate::model::diagnostic::printable;
 use crate::model::project::{Block, Input};
-use crate::replay::search::{Miss, Setting};
+use crate::replay::search::{Assignment, Miss};
 use crate::replay::subject::Subject;
 use crate::replay::timeline::Moment;
 
@@ -146,7 +146,7 @@ impl Debugger {
             .last_change(subject)
             .ok()
             .filter(|change| *change != last);
-        let reason = |start: String, setting: Setting| Reason {
+        let reason = |start: String, setting: Assignment| Reason {
             moment: Some(setting.moment),
             ..Reason::plain(start + &self.describe_setting(subject, &setting))
         };
@@ -158,7 +158,7 @@ impl Debugger {
 
     /// `It was 7 until frame 64, when player ran line 27 of the script at line 14: set [velocity v]
     /// to [0]`.
-    pub(super) fn describe_setting(&self, subject: &Subject, setting: &Setting) -> String {
+    pub(super) fn describe_setting(&self, subject: &Subject, setting: &Assignment) -> String {
         let before = match &setting.from {
             Some(from)
                 if setting.to.as_ref().map(|to| subject.field.spell(to))

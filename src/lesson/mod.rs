@@ -9,7 +9,7 @@ mod versions;
 
 use scaffold::Scaffold;
 use stand_ins::Mentions;
-use versions::{Aside, AsideKind, Lesson, Stack};
+use versions::{IdleKind, IdlePart, Lesson, Stack};
 
 use crate::model::diagnostic::{Code, Diagnostic, Source, Span, printable};
 use crate::model::project::Script;
@@ -65,11 +65,11 @@ pub fn from_page(page: &Source, kind: PageKind) -> Result<String, Refusal> {
             .filter(|finding| is_inside(finding.span))
             .collect();
         if let Some(error) = findings.iter().find(|finding| finding.is_error()) {
-            let kind = AsideKind::LeftOut {
+            let kind = IdleKind::LeftOut {
                 mistake: error.message.clone(),
                 lines: piece.text(&page.text),
             };
-            lesson.asides.push(Aside {
+            lesson.idle_parts.push(IdlePart {
                 owner: owner.clone(),
                 number,
                 kind,

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::SPRITE;
 use super::owners::Owner;
 use super::stand_ins::Mentions;
-use super::versions::{AsideKind, Lesson, Stack};
+use super::versions::{IdleKind, Lesson, Stack};
 use crate::model::blocks::Language;
 use crate::model::diagnostic::Source;
 use crate::model::project::{Costume, Project, Script, Target};
@@ -108,9 +108,9 @@ impl<'a> Scaffold<'a> {
                 add(&lineage.owner, version);
             }
         }
-        for aside in &self.lesson.asides {
-            if let AsideKind::Hint(stacks) = &aside.kind {
-                stacks.iter().for_each(|stack| add(&aside.owner, stack));
+        for idle_part in &self.lesson.idle_parts {
+            if let IdleKind::Hint(stacks) = &idle_part.kind {
+                stacks.iter().for_each(|stack| add(&idle_part.owner, stack));
             }
         }
         project
@@ -166,15 +166,15 @@ impl<'a> Scaffold<'a> {
                 speller.spelt(owner, lineage.after(0))
             );
         }
-        for aside in self
+        for idle_part in self
             .lesson
-            .asides
+            .idle_parts
             .iter()
-            .filter(|aside| aside.owner == *owner)
+            .filter(|idle_part| idle_part.owner == *owner)
         {
-            let number = aside.number;
-            match &aside.kind {
-                AsideKind::Hint(stacks) => {
+            let number = idle_part.number;
+            match &idle_part.kind {
+                IdleKind::Hint(stacks) => {
                     let guess =
                         "A guess: these blocks have no hat, so they are a hint and do not run.";
                     let spelt: Vec<_> = stacks
@@ -187,7 +187,7 @@ impl<'a> Scaffold<'a> {
                         spelt.join("\n")
                     );
                 }
-                AsideKind::LeftOut { mistake, lines } => {
+                IdleKind::LeftOut { mistake, lines } => {
                     let _ = writeln!(text, "\n// Piece {number} is left out: {mistake}.");
                     text.extend(lines.lines().flat_map(|line| ["// ", line, "\n"]));
                 }

@@ -13,7 +13,7 @@ pub struct Stack {
 }
 
 /// A script of the page, in each of its versions.
-pub struct Lineage {
+pub struct Versions {
     pub owner: Owner,
     pub name: String,
     /// Each with the number of its piece.
@@ -21,13 +21,13 @@ pub struct Lineage {
 }
 
 /// What a piece has that does not run.
-pub struct Aside {
+pub struct IdlePart {
     pub owner: Owner,
     pub number: usize,
-    pub kind: AsideKind,
+    pub kind: IdleKind,
 }
 
-pub enum AsideKind {
+pub enum IdleKind {
     Hint(Vec<Stack>),
     LeftOut { mistake: String, lines: String },
 }
@@ -42,12 +42,12 @@ pub struct Revision {
 
 #[derive(Default)]
 pub struct Lesson {
-    pub lineages: Vec<Lineage>,
-    pub asides: Vec<Aside>,
+    pub lineages: Vec<Versions>,
+    pub idle_parts: Vec<IdlePart>,
     pub revisions: Vec<Revision>,
 }
 
-impl Lineage {
+impl Versions {
     /// Its version after the piece with this number. Before its first piece, that is its first
     /// version.
     pub fn after(&self, number: usize) -> &Stack {
@@ -82,7 +82,7 @@ impl Lesson {
                     } else {
                         format!("piece {number}.{}", nth + 1)
                     };
-                    self.lineages.push(Lineage {
+                    self.lineages.push(Versions {
                         owner: owner.clone(),
                         name,
                         versions: vec![(number, stack)],
@@ -92,10 +92,10 @@ impl Lesson {
             }
         }
         if !loose.is_empty() {
-            self.asides.push(Aside {
+            self.idle_parts.push(IdlePart {
                 owner: owner.clone(),
                 number,
-                kind: AsideKind::Hint(loose),
+                kind: IdleKind::Hint(loose),
             });
         }
         if !changed.is_empty() {

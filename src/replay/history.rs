@@ -8,32 +8,32 @@ use crate::model::limits;
 
 pub struct History {
     /// By frame. The first is the start.
-    marks: Vec<Mark>,
+    checkpoints: Vec<Checkpoint>,
     bytes: usize,
     pub budget: usize,
-    /// How long the frames since the last mark took, and the last of them.
+    /// How long the frames since the last checkpoint took, and the last of them.
     unmarked: (Duration, u64),
     spacing: Duration,
 }
 
-struct Mark {
+struct Checkpoint {
     frame: u64,
     state: State,
     bytes: usize,
-    /// The time that the frames since the mark before took.
+    /// The time that the frames since the checkpoint before took.
     replay: Duration,
 }
 
 impl History {
     pub fn new(start: State) -> History {
-        let marks = vec![Mark {
+        let checkpoints = vec![Checkpoint {
             frame: 0,
             state: start,
             bytes: 0,
             replay: Duration::ZERO,
         }];
         History {
-            marks,
+            checkpoints,
             bytes: 0,
             budget: limits::HISTORY_BYTES,
             unmarked: (Duration::ZERO, 0),
@@ -47,13 +47,21 @@ impl History {
 
     /// The last snapshot that is no later than the end of a frame, with its own frame.
     pub fn before(&self, frame: u64) -> (u64, &State) {
-        let mark = &self.marks[self.marks.partition_point(|mark| mark.frame <= frame) - 1];
-        (mark.frame, &mark.state)
+        let checkpoint = &self.checkpoints[self
+            .checkpoints
+            .partition_point(|checkpoint| checkpoint.frame <= frame)
+            - 1];
+        (checkpoint.frame, &checkpoint.state)
     }
 
     pub fn cut_after(&mut self, frame: u64) {
-        self.marks.retain(|mark| mark.frame <= frame);
-        self.bytes = self.marks.iter().map(|mark| mark.bytes).sum();
+        self.checkpoints
+            .retain(|checkpoint| checkpoint.frame <= frame);
+        self.bytes = self
+            .checkpoints
+            .iter()
+            .map(|checkpoint| checkpoint.bytes)
+            .sum();
         self.unmarked = (self.spacing, frame);
     }
 
@@ -68,7 +76,7 @@ impl History {
         if self.unmarked.0 >= self.spacing {
             let (state, replay) = (machine.snapshot(), std::mem::take(&mut self.unmarked.0));
             let bytes = state.bytes_beyond(self.before(frame).1);
-            self.marks.push(Mark {
+            self.checkpoints.push(Checkpoint {
                 frame,
                 state,
                 bytes,
@@ -79,15 +87,21 @@ impl History {
         }
     }
 
-    /// Drops the mark whose loss makes the shortest replay.
+    /// Drops the checkpoint whose loss makes the shortest replay.
     fn thin(&mut self) -> Option<()> {
-        let merged = (1..self.marks.len() - 1)
-            .map(|at| (self.marks[at].replay + self.marks[at + 1].replay, at));
+        let merged = (1..self.checkpoints.len() - 1).map(|at| {
+            (
+                self.checkpoints[at].replay + self.checkpoints[at + 1].replay,
+                at,
+            )
+        });
         let (replay, at) = merged.min()?;
-        let dropped = self.marks.remove(at);
-        let bytes = self.marks[at].state.bytes_beyond(&self.marks[at - 1].state);
-        self.bytes = self.bytes + bytes - dropped.bytes - self.marks[at].bytes;
-        (self.marks[at].bytes, self.marks[at].replay) = (bytes, replay);
+        let dropped = self.checkpoints.remove(at);
+        let bytes = self.checkpoints[at]
+            .state
+            .bytes_beyond(&self.checkpoints[at - 1].state);
+        self.bytes = self.bytes + bytes - dropped.bytes - self.checkpoints[at].bytes;
+        (self.checkpoints[at].bytes, self.checkpoints[at].replay) = (bytes, replay);
         self.spacing = self.spacing.max(replay / 2);
         Some(())
     }

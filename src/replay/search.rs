@@ -14,7 +14,7 @@ pub enum Direction {
 }
 
 /// Is shown a run's moments in order.
-pub trait Lookout {
+pub trait Watchpoint {
     type Find;
 
     /// The moments that follow come after this one.
@@ -37,18 +37,18 @@ pub enum Miss {
 }
 
 impl Timeline {
-    /// Goes on to the first moment that the lookout picks, no further than the end of the frame
+    /// Goes on to the first moment that the watchpoint picks, no further than the end of the frame
     /// `limit`.
-    pub fn search_forwards<L: Lookout>(
+    pub fn search_forwards<L: Watchpoint>(
         &mut self,
-        lookout: &mut L,
+        watchpoint: &mut L,
         limit: u64,
     ) -> Result<L::Find, Miss> {
         self.resume();
-        lookout.start(self);
+        watchpoint.start(self);
         while self.now() < Moment::after(limit) {
             self.advance().map_err(Miss::Fault)?;
-            if let Some(found) = lookout.look(self) {
+            if let Some(found) = watchpoint.look(self) {
                 return Ok(found);
             } else if self.machine.steps().is_multiple_of(64) && self.has_to_stop()
                 || interrupt::is_pending()
@@ -62,21 +62,21 @@ impl Timeline {
         Err(Miss::Limit)
     }
 
-    /// Goes back to the last moment that the lookout picks and that is `eligible`, from one
+    /// Goes back to the last moment that the watchpoint picks and that is `eligible`, from one
     /// snapshot after another.
-    pub fn search_backwards<L: Lookout>(
+    pub fn search_backwards<L: Watchpoint>(
         &mut self,
-        lookout: &mut L,
+        watchpoint: &mut L,
         eligible: impl Fn(Moment) -> bool,
     ) -> Result<L::Find, Miss> {
         let mut last = self.now();
         while last.frame > 0 {
             self.restore(last.frame - 1);
             let (start, mut latest) = (self.now(), None);
-            lookout.start(self);
+            watchpoint.start(self);
             while self.now() < last {
                 self.advance().map_err(Miss::Fault)?;
-                let found = lookout.look(self).filter(|_| eligible(self.now()));
+                let found = watchpoint.look(self).filter(|_| eligible(self.now()));
                 latest = found.map(|found| (self.now(), found)).or(latest);
             }
             self.seek(latest.as_ref().map_or(start, |(moment, _)| *moment))
@@ -92,32 +92,32 @@ impl Timeline {
 
     /// The block that last set a subject, up to and with the last one that has run. The run stays
     /// where it is.
-    pub fn last_setting(&mut self, subject: &Subject) -> Result<Setting, Miss> {
-        self.last(&mut Sentry::new(subject.clone()))
+    pub fn last_setting(&mut self, subject: &Subject) -> Result<Assignment, Miss> {
+        self.last(&mut WriteWatchpoint::new(subject.clone()))
     }
 
     /// The same, of the blocks that changed it.
-    pub fn last_change(&mut self, subject: &Subject) -> Result<Setting, Miss> {
-        self.last(&mut Changes(Sentry::new(subject.clone())))
+    pub fn last_change(&mut self, subject: &Subject) -> Result<Assignment, Miss> {
+        self.last(&mut Changes(WriteWatchpoint::new(subject.clone())))
     }
 
-    fn last<L: Lookout>(&mut self, lookout: &mut L) -> Result<L::Find, Miss> {
-        let (now, found) = (self.now(), self.search_backwards(lookout, |_| true));
+    fn last<L: Watchpoint>(&mut self, watchpoint: &mut L) -> Result<L::Find, Miss> {
+        let (now, found) = (self.now(), self.search_backwards(watchpoint, |_| true));
         self.seek(now).map_err(Miss::Fault)?;
         found
     }
 }
 
-struct Changes(Sentry);
+struct Changes(WriteWatchpoint);
 
-impl Lookout for Changes {
-    type Find = Setting;
+impl Watchpoint for Changes {
+    type Find = Assignment;
 
     fn start(&mut self, timeline: &Timeline) {
         self.0.start(timeline);
     }
 
-    fn look(&mut self, timeline: &mut Timeline) -> Option<Setting> {
+    fn look(&mut self, timeline: &mut Timeline) -> Option<Assignment> {
         self.0
             .look(timeline)
             .filter(|setting| self.0.is_change(setting))
@@ -126,7 +126,7 @@ impl Lookout for Changes {
 
 /// A block has set a subject, or the subject has changed between frames.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Setting {
+pub struct Assignment {
     /// Just before it happened.
     pub moment: Moment,
     pub by: Option<Place>,
@@ -136,15 +136,15 @@ pub struct Setting {
 }
 
 /// Looks out for a subject being set.
-pub struct Sentry {
+pub struct WriteWatchpoint {
     pub subject: Subject,
     /// The moment before, its block, and the value then.
     last: (Moment, Option<Place>, Option<Value>),
 }
 
-impl Sentry {
-    pub fn new(subject: Subject) -> Sentry {
-        Sentry {
+impl WriteWatchpoint {
+    pub fn new(subject: Subject) -> WriteWatchpoint {
+        WriteWatchpoint {
             subject,
             last: (Moment::after(0), None, None),
         }
@@ -152,7 +152,7 @@ impl Sentry {
 
     /// Whether a setting has left the subject otherwise than it was. Any edit of a list is taken
     /// to.
-    pub fn is_change(&self, setting: &Setting) -> bool {
+    pub fn is_change(&self, setting: &Assignment) -> bool {
         matches!(self.subject.field, Field::Stored(Store::List, _))
             || differ(&setting.from, &setting.to)
     }
@@ -169,18 +169,18 @@ fn differ(a: &Option<Value>, b: &Option<Value>) -> bool {
     }
 }
 
-impl Lookout for Sentry {
-    type Find = Setting;
+impl Watchpoint for WriteWatchpoint {
+    type Find = Assignment;
 
     fn start(&mut self, timeline: &Timeline) {
         self.last = self.sight(timeline.now(), &timeline.machine);
     }
 
-    fn look(&mut self, timeline: &mut Timeline) -> Option<Setting> {
+    fn look(&mut self, timeline: &mut Timeline) -> Option<Assignment> {
         let sight = self.sight(timeline.now(), &timeline.machine);
         let (moment, by, from) = std::mem::replace(&mut self.last, sight);
         let is_set = by.is_some_and(|place| self.subject.is_set_at(&place, &timeline.machine));
-        (is_set || differ(&from, &self.last.2)).then(|| Setting {
+        (is_set || differ(&from, &self.last.2)).then(|| Assignment {
             moment,
             by,
             from,

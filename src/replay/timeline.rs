@@ -37,16 +37,16 @@ impl Moment {
 
 /// All that a run depends on besides its project.
 #[derive(Clone, Debug, Default)]
-pub struct Course {
+pub struct Scenario {
     pub seed: u64,
     pub input: Recording,
     /// The blocks that a test has sprites do, each just before a frame, in order.
     pub staging: Vec<(u64, Identity, Block)>,
 }
 
-impl Course {
-    pub fn new(seed: u64, input: Recording) -> Course {
-        Course {
+impl Scenario {
+    pub fn new(seed: u64, input: Recording) -> Scenario {
+        Scenario {
             seed,
             input,
             staging: Vec::new(),
@@ -78,7 +78,7 @@ impl Course {
 
 pub struct Timeline {
     pub machine: Machine,
-    course: Course,
+    scenario: Scenario,
     /// The input that was given at the start, which no new future replaces.
     scripted: Recording,
     history: History,
@@ -94,13 +94,13 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(playable: Playable, course: Course) -> Timeline {
-        let mut machine = Machine::new(playable, course.seed);
+    pub fn new(playable: Playable, scenario: Scenario) -> Timeline {
+        let mut machine = Machine::new(playable, scenario.seed);
         Timeline {
             history: History::new(machine.snapshot()),
             machine,
-            scripted: course.input.clone(),
-            course,
+            scripted: scenario.input.clone(),
+            scenario,
             now: Moment::after(0),
             frontier: 0,
             branches: Vec::new(),
@@ -123,8 +123,8 @@ impl Timeline {
         self.frontier
     }
 
-    pub fn course(&self) -> &Course {
-        &self.course
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
     }
 
     pub fn history(&self) -> &History {
@@ -143,10 +143,10 @@ impl Timeline {
     /// Whether nothing more can happen without new input.
     pub fn is_over(&self) -> bool {
         let planned = self
-            .course
+            .scenario
             .input
             .last_frame()
-            .max(self.course.staging.last().map_or(0, |(frame, ..)| *frame));
+            .max(self.scenario.staging.last().map_or(0, |(frame, ..)| *frame));
         self.now.is_between_frames()
             && self.now.frame > 0
             && planned <= self.now.frame
@@ -164,23 +164,23 @@ impl Timeline {
                     && !self.scripted.at(frame + 1).contains(event)
             };
             let releases: Vec<_> = self
-                .course
+                .scenario
                 .input
                 .at(frame + 1)
                 .iter()
                 .filter(is_release)
                 .cloned()
                 .collect();
-            self.course.input.cut_after(frame);
-            self.course.input.add_after(frame, &self.scripted);
+            self.scenario.input.cut_after(frame);
+            self.scenario.input.add_after(frame, &self.scripted);
             releases
                 .into_iter()
-                .for_each(|release| self.course.input.push(frame + 1, release));
+                .for_each(|release| self.scenario.input.push(frame + 1, release));
             self.history.cut_after(frame);
             self.frontier = frame;
             self.branches.push(frame);
         }
-        self.course.input.push(frame + 1 + delay, event);
+        self.scenario.input.push(frame + 1 + delay, event);
     }
 
     /// Leaves out of the cost of a replay the time that has passed since the run last moved.
@@ -206,7 +206,7 @@ impl Timeline {
     fn run_to_step(&mut self, step: u64) -> Result<(), Fault> {
         let (before, steps_before) = (self.now, self.machine.steps());
         let begun = if before.is_between_frames() {
-            self.course.begin(&mut self.machine)
+            self.scenario.begin(&mut self.machine)
         } else {
             Ok(())
         };

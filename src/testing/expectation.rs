@@ -1,6 +1,6 @@
 //! `expect`, and what the parts of its condition gave when it failed.
 
-use super::Reading;
+use super::PartValue;
 use super::runner::{Halt, Runner, frames};
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::counted;
@@ -69,13 +69,13 @@ impl Runner<'_> {
         input: &Input,
         depth: usize,
         locals: Locals<'_>,
-    ) -> Result<Vec<Reading>, Halt> {
+    ) -> Result<Vec<PartValue>, Halt> {
         const DEEPEST_SHOWN: usize = 8;
         let Some(block) = input.block() else {
             return Ok(Vec::new());
         };
         let chance_before = self.chance;
-        let mut parts = vec![Reading {
+        let mut parts = vec![PartValue {
             depth,
             span: block.span,
             value: self.value(input, locals)?.brief(),

@@ -16,7 +16,7 @@ use crate::model::diagnostic::{Source, Span, printable};
 use crate::open::LoadError;
 use crate::output::picture;
 use crate::output::picture::Painter;
-use crate::replay::timeline::Course;
+use crate::replay::timeline::Scenario;
 use crate::text::Test;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,14 +36,14 @@ pub struct Failure {
     /// The test's block.
     pub span: Option<Span>,
     /// The reporters of the condition, if it is an expectation that has failed.
-    pub parts: Vec<Reading>,
+    pub parts: Vec<PartValue>,
     /// The stage then, as a PNG.
     pub picture: Option<Vec<u8>>,
 }
 
 /// What one reporter of a condition gave.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Reading {
+pub struct PartValue {
     /// How many reporters it is in.
     pub depth: usize,
     pub span: Span,
@@ -126,14 +126,17 @@ impl Verdict {
                 source.quote(span)
             )
         });
-        let parts = failure.parts.iter().map(|Reading { depth, span, value }| {
-            format!(
-                "{}{} is {}",
-                "  ".repeat(depth + 1),
-                source.quote(*span),
-                printable(value)
-            )
-        });
+        let parts = failure
+            .parts
+            .iter()
+            .map(|PartValue { depth, span, value }| {
+                format!(
+                    "{}{} is {}",
+                    "  ".repeat(depth + 1),
+                    source.quote(*span),
+                    printable(value)
+                )
+            });
         [printable(&failure.message)]
             .into_iter()
             .chain(place)
@@ -154,7 +157,7 @@ pub struct Trial {
     /// The run as the test left it.
     pub machine: Machine,
     /// All that the test did to it.
-    pub course: Course,
+    pub scenario: Scenario,
 }
 
 impl Examiner<'_> {
@@ -164,7 +167,7 @@ impl Examiner<'_> {
             Err(why) => Trial {
                 verdict: Verdict::NotMarked(why),
                 machine: Machine::new(playable.clone(), seed),
-                course: Course::default(),
+                scenario: Scenario::default(),
             },
         }
     }

@@ -1,7 +1,7 @@
 //! Runs one test: its script, and a frame of the project whenever that waits.
 
 use super::keyboard::KeyRepeat;
-use super::{Failure, Reading, Trial, Verdict};
+use super::{Failure, PartValue, Trial, Verdict};
 use crate::engine::compile::{SpriteId, UnknownName};
 use crate::engine::vm::{
     Chance, Event, Fault, Machine, Pause, Playable, Progress, SnippetError, TargetId, TestScript,
@@ -12,7 +12,7 @@ use crate::model::limits;
 use crate::model::project::{Block, Input};
 use crate::model::value::Value;
 use crate::replay::recording::Recording;
-use crate::replay::timeline::Course;
+use crate::replay::timeline::Scenario;
 use crate::text::Test;
 
 pub struct Runner<'a> {
@@ -21,7 +21,7 @@ pub struct Runner<'a> {
     pub machine: Machine,
     /// The test draws its own random numbers, so that it uses up none of the project's.
     pub chance: Chance,
-    course: Course,
+    scenario: Scenario,
     key_repeat: KeyRepeat,
     /// The block that is running.
     span: Span,
@@ -40,7 +40,7 @@ struct Round {
 /// Why a test does not go on to its end.
 pub enum Halt {
     /// An expectation does not hold.
-    Unmet(String, Vec<Reading>),
+    Unmet(String, Vec<PartValue>),
     Broken(String),
 }
 
@@ -69,7 +69,7 @@ impl<'a> Runner<'a> {
             sprite,
             machine: Machine::new(playable.clone(), seed),
             chance: Chance(!seed),
-            course: Course::new(seed, Recording::default()),
+            scenario: Scenario::new(seed, Recording::default()),
             key_repeat: KeyRepeat::default(),
             span: test.span,
             rounds: Vec::new(),
@@ -85,7 +85,7 @@ impl<'a> Runner<'a> {
             let failure = Failure {
                 message,
                 frame,
-                seed: self.course.seed,
+                seed: self.scenario.seed,
                 span: Some(span),
                 parts,
                 picture: None,
@@ -107,7 +107,7 @@ impl<'a> Runner<'a> {
         Trial {
             verdict,
             machine: self.machine,
-            course: self.course,
+            scenario: self.scenario,
         }
     }
 
@@ -186,14 +186,14 @@ impl<'a> Runner<'a> {
     }
 
     fn set_scene(&mut self, block: Block) -> Result<(), Halt> {
-        if self.course.staging.len() >= limits::TEST_SCENE_BLOCKS {
+        if self.scenario.staging.len() >= limits::TEST_SCENE_BLOCKS {
             let limit = limits::TEST_SCENE_BLOCKS;
             return Err(Halt::Broken(format!(
                 "the test has set its scene with {limit} blocks, which is the limit"
             )));
         }
         self.machine.perform(&block, self.me())?;
-        self.course
+        self.scenario
             .staging
             .push((self.machine.frame() + 1, self.sprite.into(), block));
         Ok(())
@@ -219,11 +219,11 @@ impl<'a> Runner<'a> {
             }
             if let Some(key) = self
                 .key_repeat
-                .repeated_in(frame, self.course.input.at(frame))
+                .repeated_in(frame, self.scenario.input.at(frame))
             {
-                self.course.input.push(frame, Event::KeyDown(key));
+                self.scenario.input.push(frame, Event::KeyDown(key));
             }
-            self.machine.begin_frame(self.course.input.at(frame))?;
+            self.machine.begin_frame(self.scenario.input.at(frame))?;
             self.machine.pause_at(u64::MAX);
             while self.machine.run_frame()? != Progress::FrameOver {
                 self.check_work()?;
@@ -235,7 +235,7 @@ impl<'a> Runner<'a> {
 
     /// The event comes `delay` frames after the next.
     pub fn send(&mut self, event: Event, delay: u64) {
-        self.course
+        self.scenario
             .input
             .push(self.machine.frame() + 1 + delay, event);
         self.events_sent += 1;

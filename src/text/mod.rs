@@ -18,7 +18,7 @@ mod print;
 mod script;
 mod size;
 
-pub use file::reporter::Setting;
+pub use file::reporter::ReporterScope;
 pub use file::test_file::Test;
 pub use file::vary::{Vary, grid};
 pub use file::{Dialect, Document, MAIN, Variant};

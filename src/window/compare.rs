@@ -18,15 +18,15 @@ use super::theme;
 use super::theme::action;
 use super::{App, DebugWindow, Screen, Warnings, time_view};
 use crate::compare;
-use crate::compare::{Changes, Contender, Difference, Grid, mismatches};
+use crate::compare::{Changes, CompiledVariant, Difference, Grid, mismatches};
 use crate::debugger::{Chart, Debugger, Gauge};
 use crate::engine::compile::SpriteId;
 use crate::engine::vm::{Event, Fault};
 use crate::model::diagnostic::printable;
 use crate::output::picture::{Painter, Typesetter, overlay};
 use crate::replay::search::Direction::{Backwards, Forwards};
-use crate::replay::timeline::{Course, Moment, Timeline};
-use crate::text::Setting;
+use crate::replay::timeline::{Moment, Scenario, Timeline};
+use crate::text::ReporterScope;
 
 pub struct CompareWindow<'a> {
     lanes: Vec<Lane<'a>>,
@@ -54,7 +54,7 @@ struct View {
 
 /// One variant's run.
 struct Lane<'a> {
-    contender: &'a Contender,
+    variant: &'a CompiledVariant,
     timeline: Timeline,
     chart: Chart,
     painter: Painter,
@@ -66,13 +66,13 @@ struct Lane<'a> {
 }
 
 impl<'a> CompareWindow<'a> {
-    pub fn new(contenders: &'a [Contender], course: &Course) -> CompareWindow<'a> {
-        let lane = |contender: &'a Contender| {
-            let timeline = Timeline::new(contender.playable.clone(), course.clone())
-                .sharing_memory_with(contenders.len());
+    pub fn new(variants: &'a [CompiledVariant], scenario: &Scenario) -> CompareWindow<'a> {
+        let lane = |variant: &'a CompiledVariant| {
+            let timeline = Timeline::new(variant.playable.clone(), scenario.clone())
+                .sharing_memory_with(variants.len());
             let (painter, difference, fault, scripts) = Default::default();
             Lane {
-                contender,
+                variant,
                 chart: Chart::new(&timeline, None),
                 timeline,
                 painter,
@@ -83,10 +83,7 @@ impl<'a> CompareWindow<'a> {
         };
         let (frame, compared, view, is_plotted, controls, pace, typesetter, painted, debugging) =
             Default::default();
-        let (lanes, plotted) = (
-            contenders.iter().map(lane).collect(),
-            "y position".to_owned(),
-        );
+        let (lanes, plotted) = (variants.iter().map(lane).collect(), "y position".to_owned());
         CompareWindow {
             lanes,
             frame,
@@ -147,8 +144,8 @@ impl<'a> CompareWindow<'a> {
                     .is_some()
                 {
                     lane.difference = Difference::find(
-                        [first[0].contender, lane.contender],
-                        lane.timeline.course(),
+                        [first[0].variant, lane.variant],
+                        lane.timeline.scenario(),
                         self.frame,
                     );
                 }
@@ -255,7 +252,7 @@ impl<'a> CompareWindow<'a> {
                 .lost_focus()
                 || self.is_plotted.is_none()
             {
-                let first = self.lanes[0].contender;
+                let first = self.lanes[0].variant;
                 let found = self
                     .lanes
                     .iter_mut()
@@ -285,7 +282,7 @@ impl<'a> CompareWindow<'a> {
         }
         let series = self.lanes.iter().enumerate().map(|(at, lane)| {
             (
-                lane.contender.name.as_str(),
+                lane.variant.name.as_str(),
                 theme::color(overlay::accent(at)),
                 &lane.chart.values[..],
             )
@@ -296,11 +293,11 @@ impl<'a> CompareWindow<'a> {
     }
 
     fn differences(&mut self, ui: &mut Ui) {
-        let first = self.lanes[0].contender;
+        let first = self.lanes[0].variant;
         ui.label(RichText::new(format!("Against {}", printable(&first.name))).strong());
         for at in 0..self.lanes.len() {
             let lane = &self.lanes[at];
-            let (contender, name) = (lane.contender, printable(&lane.contender.name));
+            let (variant, name) = (lane.variant, printable(&lane.variant.name));
             if at > 0 {
                 ui.separator();
                 ui.label(
@@ -315,7 +312,7 @@ impl<'a> CompareWindow<'a> {
             match lane.difference.clone() {
                 Some(difference) => {
                     difference
-                        .describe([first, contender])
+                        .describe([first, variant])
                         .into_iter()
                         .for_each(|line| _ = ui.label(line));
                     ui.horizontal(|ui| {
@@ -341,7 +338,7 @@ impl<'a> CompareWindow<'a> {
 
     fn debug(&mut self, at: usize, difference: &Difference) {
         let lane = &self.lanes[at];
-        let mut debugger = Debugger::new(&lane.contender.loaded(), lane.timeline.course().clone());
+        let mut debugger = Debugger::new(&lane.variant.loaded(), lane.timeline.scenario().clone());
         debugger.go_to(
             difference.culprits[1]
                 .map_or(Moment::after(difference.frame), |culprit| culprit.moment),
@@ -395,13 +392,13 @@ impl<'a> CompareWindow<'a> {
         let (frame, trails) = (self.frame, self.view.trails);
         let panels = self.lanes.iter_mut().map(
             |Lane {
-                 contender,
+                 variant,
                  timeline,
                  chart,
                  painter,
                  ..
              }| compare::Panel {
-                name: &contender.name,
+                name: &variant.name,
                 machine: &mut timeline.machine,
                 painter,
                 trails: chart.recent_trails(frame).filter(|_| trails).collect(),
@@ -426,12 +423,12 @@ impl Lane<'_> {
 
     /// Plots a reporter for the first variant's busiest sprite that can read it. Says whether there
     /// is one.
-    fn plot(&mut self, text: &str, first: &Contender) -> bool {
-        let project = self.contender.playable.project();
+    fn plot(&mut self, text: &str, first: &CompiledVariant) -> bool {
+        let project = self.variant.playable.project();
         let read = |target: usize| {
-            let input = Setting {
+            let input = ReporterScope {
                 project,
-                dialect: &self.contender.dialect,
+                dialect: &self.variant.dialect,
                 target,
                 definition: None,
             }
@@ -454,17 +451,17 @@ impl Lane<'_> {
         gauge.is_some()
     }
 
-    fn show_scripts(&mut self, ui: &mut Ui, first: &Contender, typesetter: &mut Typesetter) {
+    fn show_scripts(&mut self, ui: &mut Ui, first: &CompiledVariant, typesetter: &mut Typesetter) {
         let scripts = self.scripts.get_or_insert_with(|| {
             let (changes, mut views) = (
-                Changes::between([first, self.contender].map(|it| it.playable.project())),
+                Changes::between([first, self.variant].map(|it| it.playable.project())),
                 Vec::new(),
             );
             for script in &changes.scripts {
                 let sides = script
-                    .drawings(&changes, self.contender.dialect.language(), typesetter)
+                    .drawings(&changes, self.variant.dialect.language(), typesetter)
                     .into_iter()
-                    .zip([first, self.contender]);
+                    .zip([first, self.variant]);
                 let sides = sides.filter(|(drawing, _)| !drawing.lines.is_empty());
                 views.extend(sides.map(|(drawing, owner)| {
                     (

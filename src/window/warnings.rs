@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, channel};
 use egui::{Align, Button, Context, Label, Layout, Panel, RichText, ScrollArea, Sense, Ui};
 
 use super::theme;
-use crate::check::{Effort, Review};
+use crate::check::{Depth, Review};
 use crate::model::stack;
 
 pub struct Warnings {
@@ -88,7 +88,7 @@ fn seek_colors(reviews: Vec<Review>, context: Context) -> Receiver<String> {
     let seek = move || {
         let lines: String = reviews
             .iter()
-            .map(|review| review.colors(Effort::Thorough))
+            .map(|review| review.colors(Depth::Thorough))
             .collect();
         if !lines.is_empty() && sender.send(lines).is_ok() {
             context.request_repaint();

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use greenflag::model::limits;
+use greenflag::internals::model::limits;
 use serde_json::{Value as Json, json};
 
 use crate::support::{Desk, Done};

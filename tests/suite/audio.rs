@@ -1,9 +1,9 @@
 //! What comes out of the mixer for a run.
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::Machine;
-use greenflag::model::project::{Asset, Format, Length, Samples};
-use greenflag::output::audio::{Conductor, RATE};
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::Machine;
+use greenflag::internals::model::project::{Asset, Format, Length, Samples};
+use greenflag::internals::output::audio::{Conductor, RATE};
 
 use crate::support::{Desk, open};
 

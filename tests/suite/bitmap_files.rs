@@ -3,9 +3,9 @@
 
 use std::io::{Cursor, Write};
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::Machine;
-use greenflag::model::project::{Art, Format};
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::Machine;
+use greenflag::internals::model::project::{Art, Format};
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageEncoder, ImageFormat, Rgb, RgbImage};
 use serde_json::json;

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::Playable;
-use greenflag::replay::recording::Recording;
-use greenflag::sb3;
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::Playable;
+use greenflag::internals::replay::recording::Recording;
+use greenflag::internals::sb3;
 use serde_json::Value as Json;
 
 use crate::support::{agree, listing, open, run};
@@ -55,7 +55,8 @@ fn every_case_runs_the_same_when_compiled_for_stepping() {
 #[test]
 fn every_case_runs_the_same_from_its_sb3() {
     check_all(|path| {
-        let bytes = greenflag::output::export::as_sb3(&open(path, Purpose::Running)).unwrap();
+        let bytes =
+            greenflag::internals::output::export::as_sb3(&open(path, Purpose::Running)).unwrap();
         Playable::new(sb3::read(bytes.into()).unwrap().0, Purpose::Running)
     });
 }

@@ -2,11 +2,11 @@
 
 use std::io::{Cursor, Read, Write};
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::Playable;
-use greenflag::model::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
-use greenflag::model::project::{Block, Input, Project, Script, Target};
-use greenflag::replay::recording::Recording;
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::Playable;
+use greenflag::internals::model::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
+use greenflag::internals::model::project::{Block, Input, Project, Script, Target};
+use greenflag::internals::replay::recording::Recording;
 use greenflag::{sb3, text};
 use serde_json::{Value as Json, json};
 
@@ -76,7 +76,7 @@ fn every_block_reads_back_in_every_language() {
 }
 
 pub fn exported(project: Project) -> Vec<u8> {
-    greenflag::output::export::as_sb3(&Playable::new(project, Purpose::Running)).unwrap()
+    greenflag::internals::output::export::as_sb3(&Playable::new(project, Purpose::Running)).unwrap()
 }
 
 #[test]

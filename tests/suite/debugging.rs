@@ -4,14 +4,14 @@ use std::io::Write;
 use std::process::Stdio;
 use std::time::Duration;
 
-use greenflag::debugger::{Console, Debugger, Halt, Reply, Stride};
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::Machine;
-use greenflag::open::Loaded;
-use greenflag::replay::recording::Recording;
-use greenflag::replay::search::Direction::{Backwards, Forwards};
-use greenflag::replay::search::Miss;
-use greenflag::replay::timeline::{Course, Moment, Timeline};
+use greenflag::internals::debugger::{Console, Debugger, Halt, Reply, Stride};
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::Machine;
+use greenflag::internals::open::Loaded;
+use greenflag::internals::replay::recording::Recording;
+use greenflag::internals::replay::search::Direction::{Backwards, Forwards};
+use greenflag::internals::replay::search::Miss;
+use greenflag::internals::replay::timeline::{Moment, Scenario, Timeline};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -49,7 +49,7 @@ fn ends_as_a_plain_run(
     input: &Recording,
     moves: &[Move],
 ) -> Result<(), TestCaseError> {
-    let mut debugger = Debugger::new(loaded, Course::new(1, input.clone()));
+    let mut debugger = Debugger::new(loaded, Scenario::new(1, input.clone()));
     let direction = |forwards| if forwards { Forwards } else { Backwards };
     for step in moves {
         match *step {
@@ -97,7 +97,7 @@ proptest! {
 fn a_long_frame_can_be_left_and_taken_up_again() {
     let loaded =
         loaded("count\n\ndefine count // run without screen refresh\nrepeat 5000\nchange [n] by 1");
-    let [mut hurried, mut patient] = [(); 2].map(|()| Debugger::new(&loaded, Course::default()));
+    let [mut hurried, mut patient] = [(); 2].map(|()| Debugger::new(&loaded, Scenario::default()));
     let mut halts = std::iter::repeat_with(|| {
         hurried.with_patience(Duration::ZERO, |it| it.go_within(Stride::Continue, 1))
     });
@@ -120,7 +120,7 @@ fn a_run_without_stops_that_is_left_in_a_frame_still_stands_before_its_fault() {
         loaded("go\n\ndefine go // run without screen refresh\nturn right 1 degrees\ngo")
             .playable
             .recompiled(Purpose::Running);
-    let mut timeline = Timeline::new(playable, Course::default());
+    let mut timeline = Timeline::new(playable, Scenario::default());
     let outcomes: Vec<_> =
         std::iter::repeat_with(|| timeline.seek_for(Duration::ZERO, Moment::after(9)))
             .take_while(Result::is_ok)
@@ -134,7 +134,7 @@ fn a_run_without_stops_that_is_left_in_a_frame_still_stands_before_its_fault() {
 fn session(text: &str, commands: &str) -> Vec<String> {
     let mut console = Console::new(Debugger::new(
         &loaded(text),
-        Course::new(1, Recording::default()),
+        Scenario::new(1, Recording::default()),
     ));
     let reply = |command| match console.execute(command) {
         Ok(Reply::Lines(lines)) => lines.join("\n"),

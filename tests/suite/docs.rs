@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::fs;
 
-use greenflag::model::blocks::{Category, Opcode, Shape, SlotKind};
-use greenflag::model::diagnostic::Code;
+use greenflag::internals::model::blocks::{Category, Opcode, Shape, SlotKind};
+use greenflag::internals::model::diagnostic::Code;
 
 use crate::support::{Desk, Done, listing, root};
 

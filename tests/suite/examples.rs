@@ -1,10 +1,10 @@
 //! Each example, played by its input file in `tests/play` until it is won.
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::Machine;
-use greenflag::open;
-use greenflag::open::Options;
-use greenflag::replay::recording::Recording;
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::Machine;
+use greenflag::internals::open;
+use greenflag::internals::open::Options;
+use greenflag::internals::replay::recording::Recording;
 
 use crate::support::{example, root, state};
 

@@ -1,6 +1,6 @@
 //! The mouse wheel, which Scratch takes for half a key.
 
-use greenflag::replay::recording::Recording;
+use greenflag::internals::replay::recording::Recording;
 use serde_json::json;
 
 use crate::support::{machine, state};

@@ -56,7 +56,7 @@ fn each_module_uses_only_what_it_may() {
             .unwrap()
             .with_extension("");
         let module = relative.iter().next().unwrap().to_str().unwrap();
-        if module == "lib" || module == "main" {
+        if ["lib", "main", "internals"].contains(&module) {
             continue;
         }
         let text = fs::read_to_string(&path).unwrap();

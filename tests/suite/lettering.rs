@@ -31,7 +31,7 @@ fn a_missing_font_is_named_once() {
 #[cfg(feature = "window")]
 fn drawn(text: &str) -> String {
     let context = egui::Context::default();
-    greenflag::window::apply_theme(&context);
+    greenflag::internals::window::apply_theme(&context);
     let mut shapes = Vec::new();
     // The first redraw finds the fonts.
     for _ in 0..3 {

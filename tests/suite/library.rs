@@ -1,9 +1,9 @@
 //! What a caller of the library can hand it.
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::{Machine, Playable, TargetId, Tier};
-use greenflag::model::limits;
-use greenflag::open::{LoadError, Options};
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::{Machine, Playable, TargetId, Tier};
+use greenflag::internals::model::limits;
+use greenflag::internals::open::{LoadError, Options};
 use greenflag::{Error, Run};
 
 use crate::support::{Desk, machine, project, state};

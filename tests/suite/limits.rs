@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use greenflag::model::limits;
+use greenflag::internals::model::limits;
 
 use crate::support::Desk;
 

@@ -1,8 +1,8 @@
 //! A variant that is read after its parent is the same as one that is read by itself.
 
-use greenflag::model::diagnostic::{Diagnostic, Source};
-use greenflag::model::project::Project;
-use greenflag::text::{Document, NoFiles};
+use greenflag::internals::model::diagnostic::{Diagnostic, Source};
+use greenflag::internals::model::project::Project;
+use greenflag::internals::text::{Document, NoFiles};
 use proptest::prelude::*;
 
 /// Steps of a lesson. Many give a name, a language or a custom block that changes what an earlier

@@ -1,8 +1,8 @@
 //! A mark depends on the project and the test alone, and no project can cost another its mark.
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::Playable;
-use greenflag::model::project::{Art, Asset, Costume, Format};
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::Playable;
+use greenflag::internals::model::project::{Art, Asset, Costume, Format};
 
 use crate::support::{Desk, Done};
 
@@ -227,7 +227,8 @@ fn the_page_names_a_stand_in_though_every_test_passes() {
     project.targets[1].costumes[0] = Costume::new("torn", torn);
     desk.write(
         "a.sb3",
-        greenflag::output::export::as_sb3(&Playable::new(project, Purpose::Running)).unwrap(),
+        greenflag::internals::output::export::as_sb3(&Playable::new(project, Purpose::Running))
+            .unwrap(),
     );
     desk.run("test t.sb-text --project a.sb3 --html m.html")
         .succeeded();

@@ -1,8 +1,8 @@
 //! Each mistake with the words that it points at, its message and its hint.
 
-use greenflag::check;
-use greenflag::text;
-use greenflag::text::NoFiles;
+use greenflag::internals::check;
+use greenflag::internals::text;
+use greenflag::internals::text::NoFiles;
 
 fn mistakes(text: &str) -> Vec<String> {
     let (project, mut diagnostics) = text::read(text, &NoFiles);

@@ -1,8 +1,8 @@
 //! The deepest blocks that the limits allow, on small stacks.
 
 use greenflag::Run;
-use greenflag::model::limits;
-use greenflag::open::Options;
+use greenflag::internals::model::limits;
+use greenflag::internals::open::Options;
 
 use crate::support::Desk;
 

@@ -293,7 +293,7 @@ fn nesting_is_read_up_to_its_limit_and_refused_past_it() {
     let read = |depth: usize| {
         let text = format!("wait until {}{}", "<not ".repeat(depth), ">".repeat(depth))
             .replace("not >", ">");
-        greenflag::text::read(&text, &greenflag::text::NoFiles).1
+        greenflag::internals::text::read(&text, &greenflag::internals::text::NoFiles).1
     };
     let [within, past] = [1000, 1001].map(read);
     assert_eq!(within, []);
@@ -309,12 +309,12 @@ proptest! {
         "define ", "if ", "else", "end", "repeat ", "say ", "set ", " to ", "item ", " of ", "when flag clicked", "stop ", "{", "}", "...",
         "\n@sprite ", "\n@list ", "\n@monitor ", "\n@pixels r=red", "\n| ", "\n@costume ", "\n@tilemap m size=1", "\"", "x=", ",",
     ][..]), 0..24)) {
-        let source = greenflag::model::diagnostic::Source::new("jumble", tokens.concat());
-        let (project, diagnostics) = greenflag::text::read(&source.text, &greenflag::text::NoFiles);
+        let source = greenflag::internals::model::diagnostic::Source::new("jumble", tokens.concat());
+        let (project, diagnostics) = greenflag::internals::text::read(&source.text, &greenflag::internals::text::NoFiles);
         prop_assert_eq!(source.render(&diagnostics).is_empty(), diagnostics.is_empty());
         if !diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
-            let playable = greenflag::engine::vm::Playable::new(project, greenflag::engine::compile::Purpose::Running);
-            let _ = greenflag::engine::vm::Machine::new(playable, 1).step([]);
+            let playable = greenflag::internals::engine::vm::Playable::new(project, greenflag::internals::engine::compile::Purpose::Running);
+            let _ = greenflag::internals::engine::vm::Machine::new(playable, 1).step([]);
         }
     }
 }

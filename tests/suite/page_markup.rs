@@ -1,7 +1,7 @@
 //! The markup that lesson sites put around scripts, what is no script, and a page's instructions.
 
-use greenflag::text;
-use greenflag::text::PageKind;
+use greenflag::internals::text;
+use greenflag::internals::text::PageKind;
 
 use crate::support::Desk;
 

@@ -1,9 +1,9 @@
 //! Lessons as they are published: loose wording, whole pages, `check`, `fmt` and `new`.
 
-use greenflag::model::blocks::Language;
-use greenflag::model::diagnostic::{Diagnostic, Source};
-use greenflag::text;
-use greenflag::text::{Document, NoFiles, PageKind};
+use greenflag::internals::model::blocks::Language;
+use greenflag::internals::model::diagnostic::{Diagnostic, Source};
+use greenflag::internals::text;
+use greenflag::internals::text::{Document, NoFiles, PageKind};
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::Value as Json;

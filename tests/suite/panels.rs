@@ -5,13 +5,13 @@ use std::sync::Arc;
 use egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use greenflag::compare::Contender;
-use greenflag::debugger::Debugger;
-use greenflag::open;
-use greenflag::open::Wanted;
-use greenflag::replay::recording::Recording;
-use greenflag::replay::timeline::Course;
-use greenflag::window::{App, CompareWindow, DebugWindow, OffScreen, Stroke};
+use greenflag::internals::compare::CompiledVariant;
+use greenflag::internals::debugger::Debugger;
+use greenflag::internals::open;
+use greenflag::internals::open::Wanted;
+use greenflag::internals::replay::recording::Recording;
+use greenflag::internals::replay::timeline::Scenario;
+use greenflag::internals::window::{App, CompareWindow, DebugWindow, OffScreen, Stroke};
 use winit::keyboard::KeyCode;
 
 use crate::support::{Desk, loaded};
@@ -40,7 +40,7 @@ fn harness<'a, A: App + 'a>(app: A) -> Harness<'a, A> {
 
 fn debugging() -> Harness<'static, DebugWindow> {
     harness(DebugWindow::new(
-        Debugger::new(&loaded(FALL), Course::new(1, Recording::default())),
+        Debugger::new(&loaded(FALL), Scenario::new(1, Recording::default())),
         None,
     ))
 }
@@ -101,7 +101,7 @@ fn a_typed_watch_follows_the_run_and_live_keys_reach_it() {
     window.get_by_label("-100");
     Stroke::Down(
         KeyCode::Space.into(),
-        Some(greenflag::engine::compile::Key::Space),
+        Some(greenflag::internals::engine::compile::Key::Space),
     )
     .send(&window.ctx);
     window.run_steps(2);
@@ -119,14 +119,14 @@ fn a_comparison_shows_the_first_difference_and_opens_the_debugger_there() {
     )]);
     let contents = open::read(&desk.path("a.sb-text"), &[], Wanted::AllVariants).unwrap();
     let source = Arc::new(contents.source);
-    let contenders: Vec<_> = contents
+    let compared: Vec<_> = contents
         .variants
         .into_iter()
-        .map(|variant| Contender::new(variant, Arc::clone(&source), None))
+        .map(|variant| CompiledVariant::new(variant, Arc::clone(&source), None))
         .collect();
     let mut window = harness(CompareWindow::new(
-        &contenders,
-        &Course::new(1, Recording::default()),
+        &compared,
+        &Scenario::new(1, Recording::default()),
     ));
     window.run_steps(20);
     click(&mut window, "Overlay");

@@ -1,8 +1,8 @@
 //! Costumes as they are measured, sensed and painted.
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::{Event, Machine};
-use greenflag::output::picture::Painter;
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::{Event, Machine};
+use greenflag::internals::output::picture::Painter;
 use image::AnimationDecoder;
 
 use crate::support::{Desk, machine, open};

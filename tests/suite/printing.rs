@@ -1,7 +1,7 @@
 //! What `fmt`, `convert` and `new` must keep, and when they refuse.
 
-use greenflag::engine::compile::Purpose;
-use greenflag::model::project::{Input, Project};
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::model::project::{Input, Project};
 
 use crate::conversion::exported;
 use crate::support::{Desk, project};

@@ -1,14 +1,14 @@
 //! Projects whose names and texts look like anything else, through every writer and in every
 //! language.
 
-use greenflag::model::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
-use greenflag::model::diagnostic::Source;
-use greenflag::model::project::{
+use greenflag::internals::model::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
+use greenflag::internals::model::diagnostic::Source;
+use greenflag::internals::model::project::{
     Block, Costume, Custom, Input, List, Monitor, Part, Project, Script, Target, Variable,
 };
-use greenflag::model::value::Value;
-use greenflag::text;
-use greenflag::text::{Care, PageKind, StackPrinter};
+use greenflag::internals::model::value::Value;
+use greenflag::internals::text;
+use greenflag::internals::text::{Care, PageKind, StackPrinter};
 use greenflag::{lesson, sb3};
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -4,16 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::{Machine, Playable};
-use greenflag::model::blocks::Language;
-use greenflag::model::project::Project;
-use greenflag::open;
-use greenflag::open::{Loaded, Options};
-use greenflag::replay::recording::Recording;
-use greenflag::replay::trace;
-use greenflag::text;
-use greenflag::text::NoFiles;
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::{Machine, Playable};
+use greenflag::internals::model::blocks::Language;
+use greenflag::internals::model::project::Project;
+use greenflag::internals::open;
+use greenflag::internals::open::{Loaded, Options};
+use greenflag::internals::replay::recording::Recording;
+use greenflag::internals::replay::trace;
+use greenflag::internals::text;
+use greenflag::internals::text::NoFiles;
 use serde_json::Value as Json;
 
 pub fn root() -> &'static Path {

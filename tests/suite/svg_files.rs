@@ -2,10 +2,10 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::stage::{Frame, Skin};
-use greenflag::engine::vm::Machine;
-use greenflag::model::project::{Art, Asset, Costume, Format};
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::stage::{Frame, Skin};
+use greenflag::internals::engine::vm::Machine;
+use greenflag::internals::model::project::{Art, Asset, Costume, Format};
 
 use crate::support::{Desk, open};
 

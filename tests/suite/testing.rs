@@ -1,11 +1,11 @@
 //! `@test`, and marking other projects with it.
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::Playable;
-use greenflag::open;
-use greenflag::open::Wanted;
-use greenflag::replay::recording::Recording;
-use greenflag::testing::{Examiner, Verdict};
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::Playable;
+use greenflag::internals::open;
+use greenflag::internals::open::Wanted;
+use greenflag::internals::replay::recording::Recording;
+use greenflag::internals::testing::{Examiner, Verdict};
 
 use crate::support::{Desk, listing, run, state};
 
@@ -71,7 +71,7 @@ fn a_test_that_sends_and_reads_changes_nothing() {
     ))
     .unwrap();
     assert_eq!(
-        (trial.verdict, &trial.course.input),
+        (trial.verdict, &trial.scenario.input),
         (Verdict::Passed, &keys)
     );
     assert_eq!(state(&trial.machine), run(&playable, &keys, 21)[20]);

@@ -1,8 +1,8 @@
 //! Machine code and the interpreter give the same run.
 
-use greenflag::engine::compile::Purpose;
-use greenflag::engine::vm::{Machine, Playable, Tier};
-use greenflag::replay::recording::Recording;
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::engine::vm::{Machine, Playable, Tier};
+use greenflag::internals::replay::recording::Recording;
 use proptest::prelude::*;
 
 use crate::generated::{config, hot_program};

@@ -1,10 +1,10 @@
 //! Translated scripts: blocks that share a wording, and wordings that lessons make up.
 
-use greenflag::model::blocks::{Category, Language, Menu, Opcode, SlotKind};
-use greenflag::model::diagnostic::{Code, Diagnostic};
-use greenflag::model::project::{Block, Input};
-use greenflag::text;
-use greenflag::text::NoFiles;
+use greenflag::internals::model::blocks::{Category, Language, Menu, Opcode, SlotKind};
+use greenflag::internals::model::diagnostic::{Code, Diagnostic};
+use greenflag::internals::model::project::{Block, Input};
+use greenflag::internals::text;
+use greenflag::internals::text::NoFiles;
 
 use crate::support::{Desk, standard};
 

@@ -1,8 +1,8 @@
 //! Scripts as people type them: each has the meaning that its reader sees, or its place is named.
 
-use greenflag::model::diagnostic::{Code, Diagnostic};
-use greenflag::text;
-use greenflag::text::NoFiles;
+use greenflag::internals::model::diagnostic::{Code, Diagnostic};
+use greenflag::internals::text;
+use greenflag::internals::text::NoFiles;
 
 use crate::support::standard;
 

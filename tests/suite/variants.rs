@@ -1,9 +1,9 @@
 //! `@variant`, `@vary`, and comparing what they make.
 
-use greenflag::model::blocks::Language;
-use greenflag::model::diagnostic::{Diagnostic, Source};
-use greenflag::text;
-use greenflag::text::{Document, NoFiles, Variant};
+use greenflag::internals::model::blocks::Language;
+use greenflag::internals::model::diagnostic::{Diagnostic, Source};
+use greenflag::internals::text;
+use greenflag::internals::text::{Document, NoFiles, Variant};
 use serde_json::Value as Json;
 
 use crate::support::{Desk, example};

@@ -263,8 +263,8 @@ fn past_a_few_warnings_the_rest_are_counted() {
 
 #[test]
 fn every_ambiguous_place_is_named() {
-    use greenflag::check::Review;
-    use greenflag::model::diagnostic::{Diagnostic, Source, Span};
+    use greenflag::internals::check::Review;
+    use greenflag::internals::model::diagnostic::{Diagnostic, Source, Span};
     let places =
         (0..9).map(|line| Diagnostic::ambiguous(Span::new(2 * line, 2 * line + 1), "two readings"));
     let review = Review::new(
@@ -299,8 +299,8 @@ fn a_variant_answers_for_its_own_unused_blocks_only() {
 fn a_window_shows_the_warnings_until_they_are_dismissed() {
     use egui_kittest::Harness;
     use egui_kittest::kittest::Queryable;
-    use greenflag::check::Review;
-    use greenflag::window::Warnings;
+    use greenflag::internals::check::Review;
+    use greenflag::internals::window::Warnings;
 
     let review = Review::of_loaded(
         &crate::support::loaded(&format!("{FLAG}say (score)\n")),

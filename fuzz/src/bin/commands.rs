@@ -1,10 +1,10 @@
 #![no_main]
 
-use greenflag::debugger::{Console, Debugger};
-use greenflag::engine::compile::Purpose;
-use greenflag::open::Loaded;
-use greenflag::replay::recording::Recording;
-use greenflag::replay::timeline::Course;
+use greenflag::internals::debugger::{Console, Debugger};
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::open::Loaded;
+use greenflag::internals::replay::recording::Recording;
+use greenflag::internals::replay::timeline::Scenario;
 
 thread_local!(static EXAMPLE: Loaded = greenflag_fuzz::example(Purpose::Stepping));
 
@@ -24,7 +24,7 @@ fn is_harmless(line: &&str) -> bool {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let debugger =
-        EXAMPLE.with(|example| Debugger::new(example, Course::new(1, Recording::default())));
+        EXAMPLE.with(|example| Debugger::new(example, Scenario::new(1, Recording::default())));
     let mut console = Console::new(debugger);
     text.lines()
         .filter(is_harmless)

@@ -18,7 +18,7 @@ use worker::{Job, Setup, Subject};
 
 use super::shell::CommandLine;
 use super::{Failure, mistake, print, progress, tell};
-use crate::check::{Effort, Review};
+use crate::check::{Depth, Review};
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;
 use crate::host::files::{NewFile, Output, protect};
@@ -118,7 +118,7 @@ impl Test {
         );
         tell(review.told());
         if self.project.is_empty() {
-            tell(&review.colors(Effort::Thorough));
+            tell(&review.colors(Depth::Quick));
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ use crate::host::interrupt;
 use crate::model::diagnostic::{Diagnostic, Span, excerpt, printable};
 use crate::output::picture;
 use crate::output::picture::{Painter, overlay};
-use crate::replay::search::Sentry;
+use crate::replay::search::WriteWatchpoint;
 use crate::replay::subject::name_of;
 use crate::replay::timeline::Moment;
 
@@ -218,12 +218,14 @@ impl Console {
                 (what.trim(), Some(condition))
             });
         let cause = match first_word(what) {
-            _ if verb == Verb::Watch => Cause::Change(Sentry::new(self.debugger.subject(what)?)),
+            _ if verb == Verb::Watch => {
+                Cause::Change(WriteWatchpoint::new(self.debugger.subject(what)?))
+            }
             ("message", name) => Cause::Message(self.debugger.message(name)?),
             _ => Cause::Block(self.block_at(what)?),
         };
-        let kin = if let Cause::Change(sentry) = &cause {
-            self.debugger.describe_kin(&sentry.subject)
+        let kin = if let Cause::Change(watchpoint) = &cause {
+            self.debugger.describe_kin(&watchpoint.subject)
         } else {
             None
         };

@@ -33,7 +33,7 @@ pub struct SkinId(pub u32);
 
 /// How a costume is turned and scaled.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stance {
+pub struct Appearance {
     pub skin: SkinId,
     pub direction: f64,
     /// In per cent.
@@ -45,15 +45,15 @@ pub struct Stance {
 pub struct Drawable {
     /// The sprite that it is, or is a clone of.
     pub(super) original: DrawableId,
-    pub(super) stance: Stance,
+    pub(super) appearance: Appearance,
     pub(super) pose: Pose,
     /// The level that its size calls for.
     pub(super) level: Level,
     pub(super) is_svg: bool,
-    /// These two follow from its stance and effects, and are kept since every question needs them.
+    /// These two follow from its appearance and effects, and are kept since every question needs them.
     pub(super) reach: Reach,
     pub(super) is_distorted: bool,
-    /// A new number whenever its stance or its effects change.
+    /// A new number whenever its appearance or its effects change.
     pub(super) look: u64,
     /// Rounded to whole steps.
     pub(super) position: [f64; 2],
@@ -86,7 +86,7 @@ impl Drawable {
 
     /// The size as Scratch's renderer has it.
     pub(super) fn percent(&self) -> f64 {
-        single(self.stance.size).abs()
+        single(self.appearance.size).abs()
     }
 
     /// The hull's bounds if it is known, else the costume's.
@@ -114,7 +114,7 @@ impl Drawable {
     pub(super) fn update_reach(&mut self) {
         let crisp = || {
             let is_square_on =
-                nearest(self.stance.direction / 90.0) * 90.0 == self.stance.direction;
+                nearest(self.appearance.direction / 90.0) * 90.0 == self.appearance.direction;
             !self.is_distorted && is_square_on && self.percent() > 99.0 && self.percent() < 101.0
         };
         self.reach = if !self.is_svg || crisp() {

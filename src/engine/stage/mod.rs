@@ -21,7 +21,7 @@ pub use costume::fonts::Fonts;
 pub use costume::palette::{has_color, palette};
 pub use costume::texture::{Pixel, blend, premultiplied};
 pub use costume::{Frame, Level, Skin};
-pub use drawable::{Drawable, DrawableId, SkinId, Stance};
+pub use drawable::{Appearance, Drawable, DrawableId, SkinId};
 pub use effects::Effects;
 pub use geometry::Bounds;
 pub use layers::Layer;
@@ -94,13 +94,13 @@ impl Stage {
     }
 
     /// Adds the backdrop first, and then each sprite in front.
-    pub fn add(&mut self, stance: Stance, position: [f64; 2], visible: bool) -> DrawableId {
+    pub fn add(&mut self, appearance: Appearance, position: [f64; 2], visible: bool) -> DrawableId {
         let id = DrawableId::at(self.drawables.len());
         let (pose, level, effects, bubble) = Default::default();
         let position = whole_steps(position);
         self.drawables.push(Drawable {
             original: id,
-            stance,
+            appearance,
             pose,
             level,
             is_svg: false,
@@ -118,7 +118,7 @@ impl Stage {
             self.layers.push(Layer::Sprite(id));
         }
         self.boxes.add(id, id, visible);
-        self.take_stance(id, stance);
+        self.take_appearance(id, appearance);
         id
     }
 
@@ -191,36 +191,36 @@ impl Stage {
         }
     }
 
-    pub fn set_stance(&mut self, id: DrawableId, stance: Stance) {
-        if self.drawable(id).stance != stance {
-            self.take_stance(id, stance);
+    pub fn set_appearance(&mut self, id: DrawableId, appearance: Appearance) {
+        if self.drawable(id).appearance != appearance {
+            self.take_appearance(id, appearance);
         }
     }
 
-    /// Like [`Stage::set_stance`], where only the direction can differ.
+    /// Like [`Stage::set_appearance`], where only the direction can differ.
     #[inline(always)]
     pub fn turn(&mut self, id: DrawableId, direction: f64) {
         let drawable = &mut self.drawables[id.index()];
-        if std::mem::replace(&mut drawable.stance.direction, direction) != direction {
+        if std::mem::replace(&mut drawable.appearance.direction, direction) != direction {
             drawable.pose.turn_to(direction);
             self.posed(id);
         }
     }
 
     #[inline(never)]
-    fn take_stance(&mut self, id: DrawableId, stance: Stance) {
-        let skin = &self.skins[stance.skin.0 as usize];
+    fn take_appearance(&mut self, id: DrawableId, appearance: Appearance) {
+        let skin = &self.skins[appearance.skin.0 as usize];
         let drawable = &mut self.drawables[id.index()];
-        let before = std::mem::replace(&mut drawable.stance, stance);
-        let size = single(stance.size);
+        let before = std::mem::replace(&mut drawable.appearance, appearance);
+        let size = single(appearance.size);
         drawable.pose = Pose::new(
             skin.frame(),
-            stance.direction,
-            [if stance.mirrored { -size } else { size }, size],
+            appearance.direction,
+            [if appearance.mirrored { -size } else { size }, size],
         );
         drawable.is_svg = skin.is_svg();
         drawable.level = skin.level_for(drawable.percent());
-        drawable.hull.take_if(|_| before.skin != stance.skin);
+        drawable.hull.take_if(|_| before.skin != appearance.skin);
         self.note_level(id);
         self.posed(id);
     }
@@ -298,7 +298,7 @@ impl Stage {
     pub fn hull_bounds(&mut self, id: DrawableId) -> Bounds {
         let drawable = self.drawable(id);
         if drawable.hull.is_none() && drawable.visible {
-            let (skin_id, distortion) = (drawable.stance.skin, drawable.effects.distortion);
+            let (skin_id, distortion) = (drawable.appearance.skin, drawable.effects.distortion);
             self.rasterise(id);
             if distortion.pixelate != 0.0 {
                 self.rasterise_at_full_size(id);

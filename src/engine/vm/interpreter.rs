@@ -214,7 +214,7 @@ impl Machine {
                 });
             }
             I::Work(units) => state.spend(units as usize)?,
-            I::Enter(block) if state.tally.passes(block) => {}
+            I::Enter(block) if state.step_counter.passes(block) => {}
             I::Sense(result, ref sense) => {
                 self.sense(result, sense, program);
                 let work = self.senses.take_work() + self.state.stage.take_work();

@@ -280,7 +280,7 @@ impl Machine {
             pass.turns = TURNS_IN_A_FRAME;
         }
         state.sent.end_pass(skipped);
-        state.tally.runs.end_pass(skipped);
+        state.step_counter.runs.end_pass(skipped);
     }
 
     /// Finds the next thread that can run in this pass.

@@ -12,7 +12,7 @@ use super::counts::Counts;
 use super::effort::Effort;
 use super::input::{Keyboard, Mouse, Question};
 use super::scheduler::{Pass, Turn};
-use super::stepping::Tally;
+use super::stepping::StepCounter;
 use super::target::{Target, TargetId};
 use super::thread::{Fiber, Threads};
 use crate::engine::compile::{Program, SpriteId};
@@ -72,7 +72,7 @@ pub struct State {
     pub(super) clones_made: u64,
     /// How often each message has been sent.
     pub(super) sent: Counts,
-    pub(super) tally: Tally,
+    pub(super) step_counter: StepCounter,
     pub(super) effort: Effort,
 }
 
@@ -116,7 +116,7 @@ impl State {
             clones_made: 0,
             effort: Effort::default(),
             sent: Counts::new(program.names.messages.len()),
-            tally: Tally::new(program.stops.len()),
+            step_counter: StepCounter::new(program.stops.len()),
         };
         for (declared, sprite) in project.targets.iter().zip((0..).map(SpriteId)) {
             let variables = if sprite == SpriteId::STAGE {
@@ -145,7 +145,7 @@ impl State {
                     .map(|list| List::new(list.items.clone())),
             );
             state.hat_order.push(state.stage.add(
-                target.stance(),
+                target.appearance(),
                 target.position,
                 declared.visible,
             ));
@@ -179,7 +179,7 @@ impl State {
             + lists.map(|(_, list)| bytes(list.items())).sum::<usize>()
             + self.targets.len() * TARGET
             + threads.sum::<usize>()
-            + self.tally.runs.bytes()
+            + self.step_counter.runs.bytes()
             + self.stage.pen_bytes_beyond(&earlier.stage)
     }
 }

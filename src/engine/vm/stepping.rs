@@ -10,15 +10,15 @@ use crate::model::diagnostic::Span;
 
 /// Counts the blocks that a run comes to.
 #[derive(Clone, Debug)]
-pub struct Tally {
+pub struct StepCounter {
     pub runs: Counts,
     steps: u64,
     pause_at: u64,
 }
 
-impl Tally {
-    pub fn new(blocks: usize) -> Tally {
-        Tally {
+impl StepCounter {
+    pub fn new(blocks: usize) -> StepCounter {
+        StepCounter {
             runs: Counts::new(blocks),
             steps: 0,
             pause_at: 0,
@@ -75,17 +75,17 @@ pub enum Waiting {
 impl Machine {
     /// How many blocks the run has come to.
     pub fn steps(&self) -> u64 {
-        self.state.tally.steps
+        self.state.step_counter.steps
     }
 
     /// Makes [`Machine::run_frame`] stop before each block from the run's `step`th on.
     pub fn pause_at(&mut self, step: u64) {
-        self.state.tally.pause_at = step;
+        self.state.step_counter.pause_at = step;
     }
 
     /// How often each block has run, by [`BlockId`]. The one that is about to run is not counted.
     pub fn block_runs(&self) -> Vec<u64> {
-        let mut runs = self.state.tally.runs.totals().to_vec();
+        let mut runs = self.state.step_counter.runs.totals().to_vec();
         if let Some(place) = self.place() {
             runs[place.block.0 as usize] -= 1;
         }

@@ -4,7 +4,7 @@ use super::blocks::pen::Pen;
 use super::blocks::sound::Mix;
 use super::thread::ThreadId;
 use crate::engine::compile::SpriteId;
-use crate::engine::stage::{DrawableId, SkinId, Stance};
+use crate::engine::stage::{Appearance, DrawableId, SkinId};
 use crate::model::project;
 use crate::model::project::RotationStyle;
 
@@ -98,13 +98,13 @@ impl Target {
     }
 
     #[inline]
-    pub fn stance(&self) -> Stance {
+    pub fn appearance(&self) -> Appearance {
         let direction = if self.rotation == RotationStyle::AllAround {
             self.direction
         } else {
             90.0
         };
-        Stance {
+        Appearance {
             skin: self.skin(),
             direction,
             size: self.size,

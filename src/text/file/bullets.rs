@@ -10,7 +10,7 @@ use crate::model::diagnostic::{Diagnostic, Span};
 use crate::text::line::scope::{FileScope, Scope, TargetScope};
 use crate::text::line::statements;
 use crate::text::line::statements::Reading;
-use crate::text::line::{Gap, Line, Mark};
+use crate::text::line::{DiffMark, Gap, Line};
 
 /// Where the lines come from.
 #[derive(Clone, Copy, PartialEq)]
@@ -138,7 +138,7 @@ fn scripts(lines: impl Iterator<Item = (Span, Gap)>, source: &str) -> Vec<Script
         let script = scripts.last_mut().expect("one has just been begun");
         script.listed += usize::from(line.is_listed);
         let column = source[span.range()].len() - source[span.range()].trim_start().len();
-        if line.mark == Mark::Removed {
+        if line.mark == DiffMark::Removed {
             script.dashed.push(span);
             script.columns.insert(column);
         } else {

@@ -8,7 +8,7 @@ use crate::model::blocks::Opcode;
 use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
 use crate::model::project::{Block, Script};
 use crate::text::line::builder::Step;
-use crate::text::line::{Gap, Mark};
+use crate::text::line::{DiffMark, Gap};
 use crate::text::script::nesting;
 use crate::text::script::nesting::Piece;
 
@@ -25,7 +25,7 @@ type Site = (usize, Range<usize>);
 impl<'a> Edit<'a> {
     /// None for whole scripts.
     pub fn of(pieces: &'a [Piece]) -> Option<Edit<'a>> {
-        if pieces.iter().any(|piece| piece.mark != Mark::None) {
+        if pieces.iter().any(|piece| piece.mark != DiffMark::None) {
             Some(Edit::Marked(pieces))
         } else {
             (!pieces.iter().any(Piece::is_hat)).then_some(Edit::Rewritten(pieces))
@@ -56,7 +56,7 @@ impl<'a> Edit<'a> {
             Edit::Marked(pieces) => {
                 for fragment in fragments(pieces) {
                     if fragment[0].is_hat()
-                        && fragment.iter().all(|piece| piece.mark == Mark::Added)
+                        && fragment.iter().all(|piece| piece.mark == DiffMark::Added)
                     {
                         added.extend(nesting::scripts(fragment.to_vec(), diagnostics));
                     } else {
@@ -77,7 +77,7 @@ impl<'a> Edit<'a> {
             let piece = |step| Piece {
                 step,
                 span: start,
-                mark: Mark::None,
+                mark: DiffMark::None,
                 gap: Gap::None,
                 indent: None,
                 closes: None,
@@ -145,7 +145,7 @@ fn slope(row: &Step) -> i32 {
 }
 
 /// The rows of a fragment without the lines of one mark.
-fn side(fragment: &[Piece], without: Mark) -> Vec<Step> {
+fn side(fragment: &[Piece], without: DiffMark) -> Vec<Step> {
     let pieces: Vec<_> = fragment
         .iter()
         .filter(|piece| piece.mark != without)
@@ -176,8 +176,8 @@ struct Editor<'a> {
 impl Editor<'_> {
     fn patch(&mut self, fragment: &[Piece]) -> Result<(), Diagnostic> {
         let (mut old, mut new, span) = (
-            side(fragment, Mark::Added),
-            side(fragment, Mark::Removed),
+            side(fragment, DiffMark::Added),
+            side(fragment, DiffMark::Removed),
             fragment[0].span,
         );
         if old.is_empty() {
@@ -234,7 +234,7 @@ impl Editor<'_> {
     fn fill_in_body(&self, old: &mut Vec<Step>, new: &mut Vec<Step>, fragment: &[Piece]) {
         let is_wrapping = fragment
             .last()
-            .is_some_and(|last| last.step == Step::End && last.mark == Mark::Added);
+            .is_some_and(|last| last.step == Step::End && last.mark == DiffMark::Added);
         let ([.., opener, Step::End], true) = (&old[..], is_wrapping) else {
             return;
         };

@@ -11,14 +11,14 @@ use crate::text::line::scope::{FileScope, Scope, TargetScope};
 
 /// The place in a project that a reporter is read at.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct ReporterScope<'a> {
     pub project: &'a Project,
     pub dialect: &'a Dialect,
     pub target: usize,
     pub definition: Option<&'a Custom>,
 }
 
-impl Setting<'_> {
+impl ReporterScope<'_> {
     /// The outer brackets may be left out, and so may those of names between spaced operators.
     pub fn read_reporter(&self, text: &str) -> Result<Input, Diagnostic> {
         let text = text.trim();

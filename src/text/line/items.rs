@@ -3,7 +3,7 @@
 use pest::Parser;
 use pest_derive::Parser;
 
-use super::Mark;
+use super::DiffMark;
 use super::angles;
 use crate::model::blocks::{Category, Opcode};
 use crate::model::diagnostic::{Diagnostic, Span};
@@ -56,7 +56,7 @@ pub struct Overrides {
     pub stage: bool,
     pub grey: bool,
     /// `:: +` or `:: -`.
-    pub mark: Mark,
+    pub mark: DiffMark,
     /// A block from an `.sb3` that Scratch itself does not know.
     pub unknown: bool,
 }
@@ -300,8 +300,8 @@ fn overrides<'a>(words: impl Iterator<Item = &'a str>) -> Overrides {
             "custom-arg" => overrides.parameter = true,
             "stage" => overrides.stage = true,
             "grey" | "gray" => overrides.grey = true,
-            "+" => overrides.mark = Mark::Added,
-            "-" => overrides.mark = Mark::Removed,
+            "+" => overrides.mark = DiffMark::Added,
+            "-" => overrides.mark = DiffMark::Removed,
             "unknown" => overrides.unknown = true,
             "variable" => overrides.category = Some(Category::Variables),
             "lists" => overrides.category = Some(Category::Lists),

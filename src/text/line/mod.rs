@@ -27,7 +27,7 @@ use items::Stretch;
 
 /// A lesson's `+` or `-` before a line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mark {
+pub enum DiffMark {
     #[default]
     None,
     Added,
@@ -55,7 +55,7 @@ pub struct Indent {
 pub struct Line {
     /// From its first block on.
     pub span: Span,
-    pub mark: Mark,
+    pub mark: DiffMark,
     pub indent: Indent,
     pub gap: Gap,
     /// Whether it has a list's bullet or number.
@@ -87,7 +87,7 @@ impl Line {
         }
         let marked = whole.trim_start();
         let mark = match marked.chars().next() {
-            Some('+' | '＋') => Mark::Added,
+            Some('+' | '＋') => DiffMark::Added,
             // Some languages start a block with its slot, and `-5` there is a number.
             Some('-' | '−' | '–')
                 if !marked
@@ -95,12 +95,12 @@ impl Line {
                     .nth(1)
                     .is_some_and(|next| next.is_ascii_digit()) =>
             {
-                Mark::Removed
+                DiffMark::Removed
             }
-            _ => Mark::None,
+            _ => DiffMark::None,
         };
         let mut letters = marked.chars();
-        if mark != Mark::None {
+        if mark != DiffMark::None {
             letters.next();
         }
         let text = letters.as_str().trim_start();
@@ -130,7 +130,7 @@ impl Line {
 
     /// Takes its `-` for a list's bullet.
     pub fn take_mark_for_a_bullet(&mut self) {
-        self.mark = Mark::None;
+        self.mark = DiffMark::None;
         self.is_listed = true;
         self.indent.overwritten = self.indent.columns;
     }

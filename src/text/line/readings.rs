@@ -2,7 +2,7 @@
 
 use super::items::{Item, Kind, span_of};
 use super::written::Written;
-use super::{Line, Mark};
+use super::{DiffMark, Line};
 use crate::model::blocks::SlotKind;
 use crate::model::diagnostic::Diagnostic;
 
@@ -10,9 +10,9 @@ pub const OPERATORS: &str = "operators without their brackets are read by the us
 
 pub fn of_line(line: &Line, blocks: usize, source: &str) -> impl Iterator<Item = Diagnostic> {
     let mark = match line.mark {
-        Mark::None => None,
-        Mark::Added => Some("a line marked `+` runs"),
-        Mark::Removed => Some("a line marked `-` does not run"),
+        DiffMark::None => None,
+        DiffMark::Added => Some("a line marked `+` runs"),
+        DiffMark::Removed => Some("a line marked `-` does not run"),
     };
     let collapsed = (blocks > 1)
         .then_some("several blocks on one line are read as a script that lost its line breaks");

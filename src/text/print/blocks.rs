@@ -17,7 +17,7 @@ use crate::text::line::definition;
 use crate::text::line::definition::{WARP_COMMENT, is_warp_comment};
 use crate::text::line::hints::Hints;
 use crate::text::line::scope::{FileScope, Scope, TargetScope};
-use crate::text::line::{Gap, Line, Mark};
+use crate::text::line::{DiffMark, Gap, Line};
 use crate::text::line::{items, statements};
 
 /// Deeper blocks are indented no further, or a text could grow a thousandfold. Their `end`s say
@@ -297,7 +297,7 @@ impl<'a> BlockPrinter<'a> {
         };
         let line = Line::read(source, Span::new(0, source.len()), Gap::None);
         // What stands before the line's first item has been taken for a mark or a bullet.
-        let starts_plainly = line.mark == Mark::None
+        let starts_plainly = line.mark == DiffMark::None
             && line.span.start == 0
             && !declaration::starts_declaration(source);
         let stretch = line

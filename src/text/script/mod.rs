@@ -18,7 +18,7 @@ use super::line::hints::Hints;
 use super::line::scope::{FileScope, Readings, Scope, TargetScope};
 use super::line::statements;
 use super::line::statements::{Reading, Statement};
-use super::line::{Gap, Line, Mark};
+use super::line::{DiffMark, Gap, Line};
 use super::line::{items, readings};
 use super::size::Tally;
 use crate::model::blocks::Shape;
@@ -345,12 +345,12 @@ fn build_group(
                 ..scope
             };
             let steps = Builder::new(scope, hints, diagnostics).steps(&statement);
-            let mark = if line.mark == Mark::None {
+            let mark = if line.mark == DiffMark::None {
                 statement.overrides.mark
             } else {
                 line.mark
             };
-            if mark == Mark::Removed {
+            if mark == DiffMark::Removed {
                 // What does not run needs no advice.
                 let advice = diagnostics.split_off(reported);
                 diagnostics.extend(advice.into_iter().filter(Diagnostic::is_error));

@@ -8,14 +8,14 @@ use crate::model::project::{Block, Script};
 use crate::text::line::builder::Step;
 use crate::text::line::items::too_deep;
 use crate::text::line::statements::Wrapper;
-use crate::text::line::{Gap, Indent, Mark};
+use crate::text::line::{DiffMark, Gap, Indent};
 
 /// A step with its place among the lines.
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub step: Step,
     pub span: Span,
-    pub mark: Mark,
+    pub mark: DiffMark,
     pub gap: Gap,
     /// Only the first block of a line has one.
     pub indent: Option<Indent>,
@@ -46,7 +46,7 @@ pub fn drop_removed(pieces: &mut Vec<Piece>) {
     let mut gap = Gap::None;
     pieces.retain_mut(|piece| {
         gap = gap.max(piece.gap);
-        let kept = piece.mark != Mark::Removed;
+        let kept = piece.mark != DiffMark::Removed;
         if kept {
             piece.gap = std::mem::take(&mut gap);
         }
@@ -103,7 +103,7 @@ fn doubt_about_ends(script: &[Piece]) -> Option<Diagnostic> {
 fn nest(pieces: Vec<Piece>, ended: Vec<bool>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Script> {
     // Only where there is indentation can a mark stand in its place.
     let is_indented = pieces.iter().any(|piece| {
-        piece.mark == Mark::None && piece.indent.is_some_and(|indent| indent.columns > 0)
+        piece.mark == DiffMark::None && piece.indent.is_some_and(|indent| indent.columns > 0)
     });
     let plain = |piece: Piece| Piece {
         indent: piece.indent.map(|it| Indent {

@@ -7,7 +7,7 @@ use crate::debugger::{Cause, Debugger, Reason, Refusal};
 use crate::engine::vm::{TargetId, Waiting};
 use crate::model::diagnostic::{counted, excerpt, printable};
 use crate::model::project::Input;
-use crate::replay::search::Sentry;
+use crate::replay::search::WriteWatchpoint;
 use crate::replay::subject::{Field, Subject, name_of};
 use crate::replay::timeline::Moment;
 use crate::window::theme;
@@ -141,7 +141,7 @@ impl Inspector {
                 } else if clicked.other {
                     debugger
                         .breakpoints
-                        .add(Cause::Change(Sentry::new(subject)));
+                        .add(Cause::Change(WriteWatchpoint::new(subject)));
                 }
             }
         }

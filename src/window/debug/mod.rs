@@ -144,11 +144,11 @@ impl DebugWindow {
         let Some(loaded) = self.watch.as_mut().and_then(|watch| watch.poll(context)) else {
             return;
         };
-        let (frame, course) = (
+        let (frame, scenario) = (
             self.debugger.timeline.now().frames_done(),
-            self.debugger.timeline.course().clone(),
+            self.debugger.timeline.scenario().clone(),
         );
-        let fresh = DebugWindow::new(Debugger::new(&loaded, course), self.watch.take());
+        let fresh = DebugWindow::new(Debugger::new(&loaded, scenario), self.watch.take());
         *self = DebugWindow {
             overlays: self.overlays,
             speed: self.speed,

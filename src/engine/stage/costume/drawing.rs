@@ -21,11 +21,11 @@ pub enum Edges {
 
 /// Shapes as paths, with y running down.
 pub struct Drawing {
-    marks: Vec<Mark>,
+    paths: Vec<FilledPath>,
     pub frame: Frame,
 }
 
-struct Mark {
+struct FilledPath {
     path: Path,
     fill: [u8; 4],
     /// An upright rectangle, whose rows are all alike.
@@ -36,10 +36,10 @@ struct Mark {
 
 impl Drawing {
     pub fn cropped(shapes: &[Shape]) -> Drawing {
-        let marks: Vec<Mark> = shapes.iter().filter_map(Mark::of).collect();
-        let corners = marks
+        let paths: Vec<FilledPath> = shapes.iter().filter_map(FilledPath::of).collect();
+        let corners = paths
             .iter()
-            .filter_map(|mark| mark.path.compute_tight_bounds())
+            .filter_map(|filled| filled.path.compute_tight_bounds())
             .flat_map(|rect| [[rect.left(), rect.top()], [rect.right(), rect.bottom()]]);
         let bounds = Bounds::of_points(corners.map(|corner| corner.map(f64::from)));
         // To whole pixels at resolution 2, forgiving the error of 32-bit paths.
@@ -53,12 +53,12 @@ impl Drawing {
             center,
         };
         Drawing {
-            frame: if marks.is_empty() {
+            frame: if paths.is_empty() {
                 Frame::default()
             } else {
                 frame
             },
-            marks,
+            paths,
         }
     }
 
@@ -71,7 +71,11 @@ impl Drawing {
             fill: [255; 4],
         };
         Drawing {
-            marks: [white].iter().chain(shapes).filter_map(Mark::of).collect(),
+            paths: [white]
+                .iter()
+                .chain(shapes)
+                .filter_map(FilledPath::of)
+                .collect(),
             frame: Frame::STAGE,
         }
     }
@@ -81,13 +85,13 @@ impl Drawing {
         let [width, height] = self.frame.pixels(scale);
         let [left, top] = self.frame.center.map(|side| (side * scale) as f32);
         let to_pixels = Transform::from_row(scale as f32, 0.0, 0.0, scale as f32, left, top);
-        let rows_of = |mark: &Mark| {
-            let bounds = mark.path.bounds();
+        let rows_of = |filled: &FilledPath| {
+            let bounds = filled.path.bounds();
             [bounds.top(), bounds.bottom()]
                 .map(|y| (y * scale as f32 + top).clamp(0.0, height as f32))
         };
         let mut cuts: Vec<u32> = self
-            .marks
+            .paths
             .iter()
             .flat_map(rows_of)
             .flat_map(|y| [y.floor() as u32, y.ceil() as u32])
@@ -98,14 +102,18 @@ impl Drawing {
 
         let mut texture = Texture::new(width as usize);
         for band in cuts.windows(2) {
-            let crosses = |mark: &&Mark| matches!(rows_of(mark), [first, last] if first < band[1] as f32 && last > band[0] as f32);
+            let crosses = |filled: &&FilledPath| matches!(rows_of(filled), [first, last] if first < band[1] as f32 && last > band[0] as f32);
             let rows = band[1] - band[0];
-            let uniform = self.marks.iter().filter(crosses).all(|mark| mark.upright);
+            let uniform = self
+                .paths
+                .iter()
+                .filter(crosses)
+                .all(|filled| filled.upright);
             let Some(mut pixmap) = Pixmap::new(width, if uniform { 1 } else { rows }) else {
                 continue;
             };
-            for mark in self.marks.iter().filter(crosses) {
-                mark.draw(
+            for filled in self.paths.iter().filter(crosses) {
+                filled.draw(
                     to_pixels.post_translate(0.0, -(band[0] as f32)),
                     edges,
                     &mut pixmap,
@@ -120,8 +128,8 @@ impl Drawing {
     }
 }
 
-impl Mark {
-    fn of(shape: &Shape) -> Option<Mark> {
+impl FilledPath {
+    fn of(shape: &Shape) -> Option<FilledPath> {
         let flip = |[x, y]: [f64; 2]| (x as f32, -y as f32);
         let rect = |[x, y]: [f64; 2], [width, height]: [f64; 2]| {
             Rect::from_ltrb(
@@ -168,7 +176,7 @@ impl Mark {
                 PathBuilder::from_rect(rect(*middle, [ems * size, 1.3 * size])?)
             }
         };
-        Some(Mark {
+        Some(FilledPath {
             path,
             fill: shape.fill,
             upright: matches!(shape.figure, Figure::Rect { .. }),

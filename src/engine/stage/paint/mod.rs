@@ -46,7 +46,7 @@ impl Stage {
 
     fn paint_drawable(&self, id: DrawableId, canvas: &mut Canvas<'_>) {
         let drawable = self.drawable(id);
-        let skin = self.skin(drawable.stance.skin);
+        let skin = self.skin(drawable.appearance.skin);
         let (texture, edges) = skin.picture(canvas.scale() * drawable.percent() / 100.0);
         draw(
             drawable,

@@ -64,7 +64,7 @@ fn work_of_line(Stroke { nib, from, to }: Stroke) -> usize {
 pub struct PenLayer {
     /// None while it is clear. Snapshots share the pixels until one of them draws.
     drawn: Option<Pixels>,
-    waiting: Vec<Mark>,
+    waiting: Vec<PenMark>,
     /// The two together, once something has looked that may not change the layer.
     whole: OnceLock<Pixels>,
 }
@@ -72,18 +72,18 @@ pub struct PenLayer {
 type Pixels = Arc<Vec<Pixel>>;
 
 #[derive(Clone)]
-enum Mark {
+enum PenMark {
     Line(Stroke),
     /// With the part of the stage that it may cover.
     Stamp(Box<(Drawable, Arc<Skin>, Cells)>),
 }
 
-impl Mark {
+impl PenMark {
     fn draw(&self, canvas: &mut Canvas<'_>) {
         match self {
-            Mark::Line(stroke) => stroke.draw(canvas),
+            PenMark::Line(stroke) => stroke.draw(canvas),
             // A stamp can be sensed, so it is made of the pixels that Scratch would use.
-            Mark::Stamp(stamp) => {
+            PenMark::Stamp(stamp) => {
                 let (drawable, skin, cells) = &**stamp;
                 let edges = if drawable.reach == Reach::One {
                     Edges::Hard
@@ -103,7 +103,7 @@ impl Mark {
     }
 }
 
-fn with_marks(drawn: Option<Pixels>, marks: &[Mark]) -> Pixels {
+fn with_marks(drawn: Option<Pixels>, marks: &[PenMark]) -> Pixels {
     let mut pixels = drawn.unwrap_or_else(|| Arc::new(vec![[0; 4]; WIDTH * HEIGHT]));
     for mark in marks {
         mark.draw(&mut Canvas {
@@ -130,7 +130,7 @@ static SEEN: LazyLock<[Vec<usize>; 2]> = LazyLock::new(|| {
 impl PenLayer {
     const MOST_WAITING: usize = 20_000;
 
-    fn add(&mut self, mark: Mark) {
+    fn add(&mut self, mark: PenMark) {
         if self.whole.get().is_some() || self.waiting.len() >= Self::MOST_WAITING {
             self.settle();
         }
@@ -223,16 +223,16 @@ impl Stage {
         self.rasterise(id);
         self.work += work_of_stamp(self.drawable(id), cells);
         let drawable = self.drawable(id).clone();
-        let skin = Arc::clone(&self.skins[drawable.stance.skin.0 as usize]);
+        let skin = Arc::clone(&self.skins[drawable.appearance.skin.0 as usize]);
         self.pen
             .get_or_insert_default()
-            .add(Mark::Stamp(Box::new((drawable, skin, cells))));
+            .add(PenMark::Stamp(Box::new((drawable, skin, cells))));
     }
 
     pub fn pen_line(&mut self, nib: Nib, from: [f64; 2], to: [f64; 2]) {
         let stroke = Stroke { nib, from, to };
         self.work += work_of_line(stroke);
-        self.pen.get_or_insert_default().add(Mark::Line(stroke));
+        self.pen.get_or_insert_default().add(PenMark::Line(stroke));
     }
 
     /// Scratch shows the layer's own pixels, however large the stage.

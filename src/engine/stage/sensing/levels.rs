@@ -9,7 +9,7 @@ impl Stage {
     pub(in crate::engine::stage) fn note_level(&mut self, id: DrawableId) {
         let drawable = &self.drawables[id.index()];
         if drawable.visible
-            && drawable.level > self.levels[drawable.stance.skin.0 as usize]
+            && drawable.level > self.levels[drawable.appearance.skin.0 as usize]
             && !self.outgrown.contains(&id)
         {
             self.outgrown.push(id);
@@ -31,7 +31,7 @@ impl Stage {
 
     #[inline]
     fn raise_level(&mut self, id: DrawableId, level: Level) {
-        let reached = &mut self.levels[self.drawables[id.index()].stance.skin.0 as usize];
+        let reached = &mut self.levels[self.drawables[id.index()].appearance.skin.0 as usize];
         if level > *reached {
             *reached = level;
             self.history += 1;
@@ -72,7 +72,7 @@ impl Stage {
     /// The pixels that sensing sees.
     #[inline]
     pub(in crate::engine::stage) fn texture(&self, drawable: &Drawable) -> Held<'_, Texture> {
-        self.skin(drawable.stance.skin)
-            .texture(self.levels[drawable.stance.skin.0 as usize])
+        self.skin(drawable.appearance.skin)
+            .texture(self.levels[drawable.appearance.skin.0 as usize])
     }
 }

@@ -117,8 +117,8 @@ impl Stage {
             Probe::Shows(_) => drawable.effects.tint,
         };
         let skin = (
-            drawable.stance.skin,
-            self.levels[drawable.stance.skin.0 as usize],
+            drawable.appearance.skin,
+            self.levels[drawable.appearance.skin.0 as usize],
         );
         // A distortion can magnify Scratch's rounding without bound, so no point of it is sure.
         let footprint = match drawable.is_distorted {
@@ -137,7 +137,10 @@ impl Stage {
         sought: Rgb,
     ) -> Mask {
         let drawable = self.drawable(id);
-        let (look, level) = (drawable.look, self.levels[drawable.stance.skin.0 as usize]);
+        let (look, level) = (
+            drawable.look,
+            self.levels[drawable.appearance.skin.0 as usize],
+        );
         match *last {
             Some(last) if (last.look, last.level, last.sought) == (look, level, sought) => {
                 Mask::new(id, drawable, last.footprint)

@@ -33,7 +33,7 @@ impl Stage {
         let mut counted = Vec::new();
         for id in ids {
             let sampler = self.sampler(id);
-            let skin = self.drawable(id).stance.skin;
+            let skin = self.drawable(id).appearance.skin;
             let mut fits = true;
             if matches!(sampler.texture, Held::Lent(_)) && !counted.contains(&skin) {
                 fits = sampler.texture.bytes() <= room;

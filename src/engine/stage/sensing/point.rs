@@ -7,7 +7,7 @@ use crate::model::value::Rgb;
 impl Stage {
     pub(super) fn sampler(&self, id: DrawableId) -> Sampler<'_> {
         let drawable = self.drawable(id);
-        let size = self.skin(drawable.stance.skin).frame().size;
+        let size = self.skin(drawable.appearance.skin).frame().size;
         Sampler {
             texture: self.texture(drawable),
             lens: drawable.pose.lens(drawable.position),

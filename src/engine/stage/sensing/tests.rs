@@ -59,7 +59,7 @@ fn skins() -> Skins {
 
 #[derive(Clone, Debug)]
 struct Sprite {
-    stance: Stance,
+    appearance: Appearance,
     offset: [f64; 2],
     effect: Option<(Effect, f64)>,
     has_hull: bool,
@@ -88,7 +88,7 @@ fn sprite() -> impl Strategy<Value = Sprite> {
     )
         .prop_map(
             |(skin, direction, size, [mirrored, has_hull], offset, effect)| Sprite {
-                stance: Stance {
+                appearance: Appearance {
                     skin: SkinId(skin),
                     direction,
                     size,
@@ -112,8 +112,8 @@ proptest! {
         pen in any::<bool>(),
     ) {
         let (mut stage, mut senses) = (Stage::new(skins()), Senses::default());
-        stage.add(Stance { skin: SkinId(0), direction: 90.0, size: 100.0, mirrored: false }, [0.0; 2], true);
-        let ids: Vec<_> = sprites.iter().map(|sprite| stage.add(sprite.stance, [0.0; 2], true)).collect();
+        stage.add(Appearance { skin: SkinId(0), direction: 90.0, size: 100.0, mirrored: false }, [0.0; 2], true);
+        let ids: Vec<_> = sprites.iter().map(|sprite| stage.add(sprite.appearance, [0.0; 2], true)).collect();
         for (step, [x, y]) in places.into_iter().enumerate() {
             for (id, sprite) in ids.iter().zip(&sprites) {
                 stage.set_position(*id, [x + sprite.offset[0] + (step * id.index()) as f64, y + sprite.offset[1]]);
@@ -142,7 +142,7 @@ proptest! {
 #[test]
 fn a_grazing_touch_is_decided_at_the_real_position() {
     let (mut stage, mut senses) = (Stage::new(skins()), Senses::default());
-    let upright = |skin| Stance {
+    let upright = |skin| Appearance {
         skin: SkinId(skin),
         direction: 90.0,
         size: 100.0,
@@ -168,7 +168,7 @@ fn a_grazing_touch_is_decided_at_the_real_position() {
 #[test]
 fn a_remembered_partner_changes_no_answer() {
     let (mut stage, mut senses) = (Stage::new(skins()), Senses::default());
-    let turned = |direction| Stance {
+    let turned = |direction| Appearance {
         skin: SkinId(5),
         direction,
         size: 100.0,

@@ -118,7 +118,7 @@ impl Machine {
             }
             CostumeChoice::Random | CostumeChoice::Same => return,
         };
-        self.update_stance(id);
+        self.update_appearance(id);
     }
 
     /// A sprite is kept at least 5 steps across and at most one and a half stages.
@@ -127,7 +127,7 @@ impl Machine {
         let least = (5.0 / width).max(5.0 / height).min(1.0);
         let most = (1.5 * STAGE_WIDTH / width).min(1.5 * STAGE_HEIGHT / height);
         self.me_mut().size = (size / 100.0).max(least).min(most) * 100.0;
-        self.update_stance(self.state.turn.target);
+        self.update_appearance(self.state.turn.target);
     }
 
     pub(in crate::engine::vm) fn shift_layer(&mut self, id: TargetId, layers: f64) {

@@ -48,7 +48,7 @@ impl Machine {
             MotionOp::Rotation(style) => {
                 let me = self.me_mut();
                 me.rotation = style.unwrap_or(me.rotation);
-                return self.update_stance(self.state.turn.target);
+                return self.update_appearance(self.state.turn.target);
             }
         };
         self.go_to(place);
@@ -119,14 +119,14 @@ impl Machine {
             self.state.stage.turn(id, direction);
             self.looks_changed(id);
         } else {
-            self.update_stance(id);
+            self.update_appearance(id);
         }
     }
 
-    pub(super) fn update_stance(&mut self, id: TargetId) {
+    pub(super) fn update_appearance(&mut self, id: TargetId) {
         self.state
             .stage
-            .set_stance(id, self.state.targets[id.index()].stance());
+            .set_appearance(id, self.state.targets[id.index()].appearance());
         self.looks_changed(id);
     }
 

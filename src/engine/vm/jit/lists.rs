@@ -41,7 +41,7 @@ impl Translator<'_> {
     }
 
     pub fn seems_numeric(&self, list: ListReg) -> bool {
-        let state = self.values.setting.state;
+        let state = self.values.environment.state;
         let first = state.lists[state.turn.lists.address(list.0)]
             .items()
             .first();
@@ -50,7 +50,7 @@ impl Translator<'_> {
 
     /// The place of a field of a list's view.
     pub fn view(&mut self, list: ListReg, field: usize) -> (Ssa, i32) {
-        let offset = self.values.setting.lists[&list] * size_of::<ListView>() + field;
+        let offset = self.values.environment.lists[&list] * size_of::<ListView>() + field;
         (self.values.field(offset_of!(Context, lists)), offset as i32)
     }
 

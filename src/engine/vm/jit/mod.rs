@@ -176,7 +176,7 @@ impl Code {
                 ));
             }
         }
-        let setting = translate::Setting {
+        let environment = translate::Environment {
             program,
             state,
             wrong,
@@ -186,7 +186,7 @@ impl Code {
         };
         for (id, region) in &new {
             let mut context = module.make_context();
-            translate::translate(module, &mut context.func, region, setting);
+            translate::translate(module, &mut context.func, region, environment);
             let defined = module.define_function(*id, &mut context);
             // Were the interpreter to stand in for faulty code, tests would compare it with itself.
             debug_assert!(

@@ -19,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::{Context, Guess};
 use super::helpers;
-use super::translate::Setting;
+use super::translate::Environment;
 use super::wholes::Whole;
 use crate::engine::compile::{Pc, Reg};
 use crate::model::value::{Tag, Value};
@@ -81,7 +81,7 @@ pub type Facts = FxHashMap<Reg, Known>;
 
 pub struct Operands<'a> {
     pub code: FunctionBuilder<'a>,
-    pub setting: Setting<'a>,
+    pub environment: Environment<'a>,
     pub context: Ssa,
     /// The instruction being translated.
     pub pc: Pc,
@@ -114,7 +114,7 @@ pub fn slot(code: &mut FunctionBuilder<'_>, bytes: usize) -> StackSlot {
 impl<'a> Operands<'a> {
     pub fn new(
         mut code: FunctionBuilder<'a>,
-        setting: Setting<'a>,
+        environment: Environment<'a>,
         [context, first_fuel]: [Ssa; 2],
         exit: Block,
     ) -> Operands<'a> {
@@ -123,7 +123,7 @@ impl<'a> Operands<'a> {
         let (pc, safe, variables, copies, pending, no_nans, texts) = Default::default();
         Operands {
             code,
-            setting,
+            environment,
             context,
             pc,
             safe,
@@ -152,7 +152,7 @@ impl<'a> Operands<'a> {
     /// Does nothing unless the variable seems to hold only whole numbers.
     pub fn keep_integer(&mut self, register: Reg) {
         if self.now(register).and_then(Whole::of_value).is_some()
-            && !self.setting.wrong.contains(&Guess::Whole(register))
+            && !self.environment.wrong.contains(&Guess::Whole(register))
         {
             self.copies
                 .insert(register, Kept::Integer(self.code.declare_var(I64)));
@@ -227,7 +227,7 @@ impl<'a> Operands<'a> {
 
     /// Calls a helper, whose parameters must be as the arguments are.
     pub fn call(&mut self, helper: *const (), arguments: &[Ssa], result: Option<Type>) -> Ssa {
-        let mut signature = Signature::new(self.setting.host_calls);
+        let mut signature = Signature::new(self.environment.host_calls);
         signature.params.extend(
             arguments
                 .iter()
@@ -329,14 +329,14 @@ impl<'a> Operands<'a> {
     }
 
     fn constant(&self, register: Reg) -> Option<&'a Value> {
-        self.setting.program.constant(register)
+        self.environment.program.constant(register)
     }
 
     /// What a variable holds as the code is made.
     fn now(&self, register: Reg) -> Option<&'a Value> {
         register
             .is_variable()
-            .then(|| self.setting.state.read(register))
+            .then(|| self.environment.state.read(register))
     }
 
     /// Whether there is reason to think that a register holds a number, or else a condition.

@@ -252,7 +252,7 @@ impl Translator<'_> {
             _ => self.modulo(
                 [a, b],
                 self.values
-                    .setting
+                    .environment
                     .program
                     .constant(operands[1])
                     .map(Value::to_number),

@@ -25,7 +25,7 @@ use crate::engine::vm::effort::Effort;
 use crate::model::value::{Tag, Value};
 
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct Environment<'a> {
     pub program: &'a Program,
     /// The run as it is now, which is what guesses go by.
     pub state: &'a State,
@@ -80,9 +80,9 @@ pub fn translate(
     module: &mut JITModule,
     function: &mut ir::Function,
     region: &Region,
-    setting: Setting<'_>,
+    environment: Environment<'_>,
 ) {
-    function.signature = signature(module, region, setting.program);
+    function.signature = signature(module, region, environment.program);
     let (mut scratch, config) = (FunctionBuilderContext::new(), module.target_config());
     let mut code = FunctionBuilder::new(function, &mut scratch);
     let (start, exit) = (code.create_block(), code.create_block());
@@ -101,7 +101,7 @@ pub fn translate(
         &mut code,
         (region.parameters + region.most_counts() + 1) * size_of::<Value>(),
     );
-    let values = Operands::new(code, setting, [parameters[0], parameters[1]], exit);
+    let values = Operands::new(code, environment, [parameters[0], parameters[1]], exit);
     let (views, arriving, checked) = Default::default();
     let mut translator = Translator {
         values,
@@ -155,11 +155,11 @@ impl Translator<'_> {
             values.code.def_var(*count, start);
         }
         self.region
-            .positions(values.setting.program)
+            .positions(values.environment.program)
             .into_iter()
             .for_each(|variable| values.keep_integer(variable));
         self.region
-            .tight_results(values.setting.program)
+            .tight_results(values.environment.program)
             .for_each(|result| values.keep_copy(result));
         self.look_at_lists();
         self.check_arguments();
@@ -167,7 +167,7 @@ impl Translator<'_> {
     }
 
     fn check_arguments(&mut self) {
-        let Setting { program, wrong, .. } = self.values.setting;
+        let Environment { program, wrong, .. } = self.values.environment;
         self.values.pc = self.region.start;
         self.values.safe = self.here();
         for (at, first_use) in self.region.first_uses_of_parameters(program) {
@@ -191,7 +191,7 @@ impl Translator<'_> {
     fn look_at_lists(&mut self) {
         let lists: FxHashSet<_> = self
             .region
-            .lists(self.values.setting.program)
+            .lists(self.values.environment.program)
             .map(|(list, _)| list)
             .collect();
         lists.into_iter().for_each(|list| self.look_at(list));
@@ -208,7 +208,7 @@ impl Translator<'_> {
                 let mut facts = self.arriving.remove(&pc).unwrap_or_default();
                 facts.retain(|variable, _| {
                     self.region
-                        .outlasts_loop(pc, *variable, self.values.setting.program)
+                        .outlasts_loop(pc, *variable, self.values.environment.program)
                 });
                 self.values.assume(facts);
                 self.values.end_block();
@@ -218,7 +218,7 @@ impl Translator<'_> {
                 self.values.safe = self.here();
             }
             falls_through = self.instruction(pc);
-            if self.values.setting.program.code[pc.0 as usize]
+            if self.values.environment.program.code[pc.0 as usize]
                 .result()
                 .is_none_or(Reg::is_variable)
             {
@@ -259,7 +259,7 @@ impl Translator<'_> {
     /// guesses no more.
     pub fn is_general(&self) -> bool {
         self.values
-            .setting
+            .environment
             .wrong
             .contains(&Guess::Plain(self.values.pc))
     }
@@ -291,7 +291,7 @@ impl Translator<'_> {
     /// Says whether the next instruction can follow it.
     fn instruction(&mut self, pc: Pc) -> bool {
         use Instruction as I;
-        let (program, depth) = (self.values.setting.program, self.region.depths[&pc]);
+        let (program, depth) = (self.values.environment.program, self.region.depths[&pc]);
         let instruction = program.code[pc.0 as usize];
         match (self.region.handling(pc, program), instruction) {
             (Handling::Machine, _) => _ = self.hand_over(helpers::command as _, &instruction),
@@ -464,7 +464,7 @@ impl Translator<'_> {
     }
 
     fn call(&mut self, site: &CallSite) {
-        let (setting, mut arguments) = (self.values.setting, Vec::new());
+        let (environment, mut arguments) = (self.values.environment, Vec::new());
         let is_plain = !self.is_general()
             && site
                 .arguments
@@ -487,7 +487,7 @@ impl Translator<'_> {
             .ins()
             .icmp(IntCC::UnsignedGreaterThan, depth, limit);
         self.values.require(has_room, None);
-        if self.region.is_yield_point(site, setting.program) == Some(true) {
+        if self.region.is_yield_point(site, environment.program) == Some(true) {
             self.spend_fuel()
         } else {
             self.spend_effort(Effort::CALL)
@@ -507,8 +507,10 @@ impl Translator<'_> {
             copies.push(copy);
         }
         let (callee, fuel) = (
-            self.module
-                .declare_func_in_func(setting.procedures[&site.procedure], self.values.code.func),
+            self.module.declare_func_in_func(
+                environment.procedures[&site.procedure],
+                self.values.code.func,
+            ),
             self.values.code.use_var(self.values.fuel),
         );
         let call = self.values.code.ins().call(

@@ -27,7 +27,7 @@ pub struct Drawing {
     pub size: [f64; 2],
     /// The first line of each block that is not a reporter, from the top.
     pub lines: Vec<Line>,
-    marks: Vec<(Area, Mark)>,
+    elements: Vec<(Area, Element)>,
 }
 
 pub struct Line {
@@ -36,7 +36,7 @@ pub struct Line {
     pub area: Area,
 }
 
-enum Mark {
+enum Element {
     Outline {
         path: Path,
         fill: Color,
@@ -61,7 +61,7 @@ impl Drawing {
             top = drawing.stack(stack, [MARGIN, top], &mut speller) + BETWEEN_SCRIPTS;
         }
         let right = drawing
-            .marks
+            .elements
             .iter()
             .map(|(area, _)| area.right())
             .fold(0.0, f64::max);
@@ -83,7 +83,7 @@ impl Drawing {
         let shape = block.opcode.shape();
         if shape.reports() {
             let row = Row::around(speller.reporter(block));
-            row.place([left, top + row.height / 2.0], &mut self.marks);
+            row.place([left, top + row.height / 2.0], &mut self.elements);
             return top + row.height;
         }
         let (row, top) = (
@@ -108,9 +108,10 @@ impl Drawing {
             area: head,
         });
         // Its outline lies under all that it holds, but is known only after them.
-        let slot = self.marks.len();
-        self.marks.push((head, Mark::Words(String::new(), [0; 4])));
-        row.place([left + 7.0, top + head.height / 2.0], &mut self.marks);
+        let slot = self.elements.len();
+        self.elements
+            .push((head, Element::Words(String::new(), [0; 4])));
+        row.place([left + 7.0, top + head.height / 2.0], &mut self.elements);
 
         let (mut bottom, mut mouths) = (head.bottom(), Vec::new());
         for (at, body) in block.bodies.iter().enumerate() {
@@ -123,7 +124,7 @@ impl Drawing {
                 bottom += 8.0;
                 speller
                     .otherwise()
-                    .place([left + 7.0, end.midpoint(bottom) + 1.0], &mut self.marks);
+                    .place([left + 7.0, end.midpoint(bottom) + 1.0], &mut self.elements);
             }
         }
         let whole = Area {
@@ -132,9 +133,9 @@ impl Drawing {
         };
         if let Some(path) = outline::command(whole, &mouths, block) {
             let (fill, border) = row::colors(block);
-            self.marks[slot] = (
+            self.elements[slot] = (
                 whole.inset(-DOME).with_right(whole.right()),
-                Mark::Outline { path, fill, border },
+                Element::Outline { path, fill, border },
             );
         }
         bottom
@@ -144,7 +145,7 @@ impl Drawing {
     pub fn highlight(&mut self, picked: impl Fn(Span) -> bool, color: Color) {
         for line in self.lines.iter().filter(|line| picked(line.span)) {
             let ring = outline::rounded(line.area.inset(-1.0), 4.0);
-            self.marks.extend(ring.into_iter().flat_map(|path| {
+            self.elements.extend(ring.into_iter().flat_map(|path| {
                 let thick = path.stroke(
                     &resvg::tiny_skia::Stroke {
                         width: 3.0,
@@ -154,7 +155,7 @@ impl Drawing {
                 )?;
                 Some((
                     line.area.inset(-3.0),
-                    Mark::Outline {
+                    Element::Outline {
                         path: thick,
                         fill: color,
                         border: color,
@@ -168,9 +169,9 @@ impl Drawing {
     pub fn paint(&self, view: Area, scale: f64, typesetter: &mut Typesetter) -> Pixmap {
         let mut pixmap = blank([view.width * scale, view.height * scale]);
         let mut sheet = Sheet::new(pixmap.as_mut(), scale, typesetter);
-        for (area, mark) in self.marks.iter().filter(|(area, _)| area.overlaps(view)) {
-            match mark {
-                Mark::Outline { path, fill, border } => {
+        for (area, element) in self.elements.iter().filter(|(area, _)| area.overlaps(view)) {
+            match element {
+                Element::Outline { path, fill, border } => {
                     let Some(path) = path
                         .clone()
                         .transform(Transform::from_translate(-view.x as f32, -view.y as f32))
@@ -180,7 +181,7 @@ impl Drawing {
                     sheet.fill(&path, *fill);
                     sheet.stroke(&path, 1.0, *border);
                 }
-                Mark::Words(words, color) => {
+                Element::Words(words, color) => {
                     let text = sheet.set(words, FONT, None);
                     sheet.write(
                         text,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Mark;
+use super::Element;
 use super::outline;
 use super::outline::Icon;
 use crate::model::blocks::{Language, Menu, Opcode, Shape, SlotKind};
@@ -66,14 +66,16 @@ impl Row {
         }
     }
 
-    /// Adds its marks, from a left edge and along a middle line.
-    pub fn place(&self, [mut left, middle]: [f64; 2], marks: &mut Vec<(Area, Mark)>) {
+    /// Adds its elements, from a left edge and along a middle line.
+    pub fn place(&self, [mut left, middle]: [f64; 2], elements: &mut Vec<(Area, Element)>) {
         for Piece { size, look } in &self.pieces {
             let area = Area::new([left, middle - size[1] / 2.0], *size);
-            let outlined = |path, (fill, border)| (area, Mark::Outline { path, fill, border });
+            let outlined = |path, (fill, border)| (area, Element::Outline { path, fill, border });
             match look {
-                Look::Words(words, color) => marks.push((area, Mark::Words(words.clone(), *color))),
-                Look::Icon(icon, color) => marks.extend(
+                Look::Words(words, color) => {
+                    elements.push((area, Element::Words(words.clone(), *color)))
+                }
+                Look::Icon(icon, color) => elements.extend(
                     outline::icon(*icon, area).map(|path| outlined(path, (*color, *color))),
                 ),
                 Look::Slot(contour, colors, row) => {
@@ -82,8 +84,8 @@ impl Row {
                         Contour::Pointed => outline::pointed(area),
                         Contour::Square => outline::rounded(area, 3.0),
                     };
-                    marks.extend(path.map(|path| outlined(path, *colors)));
-                    row.place([left + (size[0] - row.width) / 2.0, middle], marks);
+                    elements.extend(path.map(|path| outlined(path, *colors)));
+                    row.place([left + (size[0] - row.width) / 2.0, middle], elements);
                 }
             }
             left += size[0] + SPACE;

@@ -3,7 +3,7 @@
 
 use super::passage::{NewLine, OldLine};
 use crate::text::line::builder::Step;
-use crate::text::line::{Gap, Mark};
+use crate::text::line::{DiffMark, Gap};
 use crate::text::print::indentation;
 use crate::text::script::nesting::Piece;
 
@@ -42,11 +42,11 @@ pub fn lay_out(source: &str, old_lines: &[OldLine<'_>]) -> Vec<NewLine> {
 
 /// What stands `before` a line's first piece, if that is only its indentation and its mark.
 /// Otherwise it is made so.
-fn margin(before: &str, first: &Piece, mark: Mark) -> String {
+fn margin(before: &str, first: &Piece, mark: DiffMark) -> String {
     let (signs, standard): (&[&str], _) = match mark {
-        Mark::None => (&[""], ""),
-        Mark::Added => (&["+", "＋"], "+ "),
-        Mark::Removed => (&["-", "−", "–"], "- "),
+        DiffMark::None => (&[""], ""),
+        DiffMark::Added => (&["+", "＋"], "+ "),
+        DiffMark::Removed => (&["-", "−", "–"], "- "),
     };
     if signs.contains(&before.trim()) {
         return before.to_owned();

@@ -13,7 +13,7 @@ use crate::model::project::{Script, Target};
 use crate::text::file::Document;
 use crate::text::line::builder::Step;
 use crate::text::line::scope::{ColorNames, FileScope};
-use crate::text::line::{Gap, Mark};
+use crate::text::line::{DiffMark, Gap};
 use crate::text::script::GroupPieces;
 use crate::text::script::closing::with_lines_closed;
 
@@ -106,7 +106,9 @@ impl Document<'_> {
                     if pieces.is_empty() || is_tagged || span.start as usize >= length {
                         continue;
                     }
-                    if omissions.is_empty() && pieces.iter().all(|piece| piece.mark == Mark::None) {
+                    if omissions.is_empty()
+                        && pieces.iter().all(|piece| piece.mark == DiffMark::None)
+                    {
                         rewritten.push((span, nested::lay_out(source, pieces, &spelt)));
                     } else {
                         rewritten.push((span, fragment::lay_out(source, &spelt)));
