@@ -15,8 +15,8 @@ use crate::text::color_name;
 /// How many pictures may be drawn to answer a question.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
-    /// A question is passed over if it could take more than a few picture files that nothing has
-    /// drawn yet.
+    /// A question is passed over if it could take more than a few small picture files that nothing
+    /// has drawn yet.
     Quick,
     Thorough,
 }
@@ -115,14 +115,22 @@ impl Palettes<'_> {
         self.own[target].get_or_init(|| palette(self.skins(target)))
     }
 
-    fn undrawn_files(&self, target: usize) -> usize {
-        let costumes = self.project().targets[target]
-            .costumes
-            .iter()
-            .zip(self.skins(target));
-        costumes
-            .filter(|(costume, skin)| matches!(costume.art, Art::File { .. }) && !skin.is_drawn())
-            .count()
+    fn is_quick_to_draw(&self, targets: &[usize]) -> bool {
+        let mut undrawn = Vec::new();
+        for &target in targets {
+            for (costume, skin) in self.project().targets[target]
+                .costumes
+                .iter()
+                .zip(self.skins(target))
+            {
+                if matches!(costume.art, Art::File { .. }) && !skin.is_drawn() {
+                    undrawn.push(skin);
+                }
+            }
+        }
+        // Measuring a picture reads its file, so the count comes first.
+        let area = |skin: &&Skin| skin.frame().size.iter().product::<f64>();
+        undrawn.len() <= FEW_PICTURES && undrawn.iter().map(area).sum::<f64>() <= SMALL_AREA
     }
 
     /// Whether it is certain that none of the targets has a colour that passes. The search ends at
@@ -131,13 +139,7 @@ impl Palettes<'_> {
         if targets.iter().any(|target| self.is_tinted[*target]) {
             return false;
         }
-        if self.depth == Depth::Quick
-            && targets
-                .iter()
-                .map(|target| self.undrawn_files(*target))
-                .sum::<usize>()
-                > FEW_PICTURES
-        {
+        if self.depth == Depth::Quick && !self.is_quick_to_draw(targets) {
             return false;
         }
         let mut skins = Vec::new();

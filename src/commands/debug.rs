@@ -91,7 +91,7 @@ impl Debug {
         let Some(debugger) = left else {
             return Ok(ExitCode::SUCCESS);
         };
-        tell(&review.colors(Depth::Quick));
+        tell(&review.colors(Depth::Thorough));
         terminal::converse(Console::new(debugger))
     }
 

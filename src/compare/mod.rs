@@ -26,7 +26,7 @@ use crate::replay::timeline::Scenario;
 use crate::text;
 use crate::text::{Dialect, Variant};
 
-/// One of the variants that are variants.
+/// One of the variants that are compared.
 pub struct CompiledVariant {
     pub name: String,
     pub playable: Playable,

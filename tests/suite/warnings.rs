@@ -208,15 +208,23 @@ fn an_archive_has_the_same_warnings_and_no_edits() {
 
 #[test]
 fn a_headless_run_draws_no_large_picture_only_to_look_for_a_colour() {
-    let svg =
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="480" height="360"><rect width="480" height="360"/></svg>"##;
-    let project = |hat| format!("@backdrop night file=night.svg\n@sprite S\n{hat}\nsay <touching color [#ff0000]?>\n");
+    let svg = r##"<svg xmlns="http://www.w3.org/2000/svg" width="480" height="360"><rect width="480" height="360"/></svg>"##;
+    let project = |hat| {
+        format!(
+            "@backdrop night file=night.svg\n@sprite S\n{hat}\nsay <touching color [#ff0000]?>\n"
+        )
+    };
     let desk = Desk::with(&[
         ("night.svg", svg),
         ("asks.sb-text", &project("when green flag clicked")),
         ("waits.sb-text", &project("when [space v] key pressed")),
     ]);
-    let warns = |command| desk.run(command).succeeded().err.contains("nothing else on the stage is red");
+    let warns = |command| {
+        desk.run(command)
+            .succeeded()
+            .err
+            .contains("nothing else on the stage is red")
+    };
     assert!(warns("run asks.sb-text --headless"));
     assert!(!warns("run waits.sb-text --headless"));
     assert!(warns("debug waits.sb-text --terminal"));

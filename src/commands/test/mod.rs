@@ -118,7 +118,7 @@ impl Test {
         );
         tell(review.told());
         if self.project.is_empty() {
-            tell(&review.colors(Depth::Quick));
+            tell(&review.colors(Depth::Thorough));
         }
         Ok(())
     }

@@ -50,7 +50,8 @@ pub struct Drawable {
     /// The level that its size calls for.
     pub(super) level: Level,
     pub(super) is_svg: bool,
-    /// These two follow from its appearance and effects, and are kept since every question needs them.
+    /// These two follow from its appearance and effects, and are kept since every question needs
+    /// them.
     pub(super) reach: Reach,
     pub(super) is_distorted: bool,
     /// A new number whenever its appearance or its effects change.
