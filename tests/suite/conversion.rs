@@ -7,7 +7,7 @@ use greenflag::internals::engine::vm::Playable;
 use greenflag::internals::model::blocks::{Category, Language, Menu, Opcode, Shape, SlotKind};
 use greenflag::internals::model::project::{Block, Input, Project, Script, Target};
 use greenflag::internals::replay::recording::Recording;
-use greenflag::{sb3, text};
+use greenflag::internals::{sb3, text};
 use serde_json::{Value as Json, json};
 
 use crate::support::{Desk, open, project, run};

@@ -9,7 +9,7 @@ use greenflag::internals::model::project::{
 use greenflag::internals::model::value::Value;
 use greenflag::internals::text;
 use greenflag::internals::text::{Care, PageKind, StackPrinter};
-use greenflag::{lesson, sb3};
+use greenflag::internals::{lesson, sb3};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRng;
