@@ -18,7 +18,7 @@ pub struct SpriteId(pub u32);
 impl SpriteId {
     pub const STAGE: SpriteId = SpriteId(0);
 
-    #[inline(always)]
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }

@@ -28,7 +28,7 @@ impl Reg {
         Reg(index as u32 | Reg::VARIABLE | if own { Reg::OWN } else { 0 })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn address(self, own_start: u32) -> usize {
         Layout::new(own_start).address(self)
     }
@@ -37,7 +37,7 @@ impl Reg {
         self.0 & Reg::OWN != 0 && self.is_variable()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_variable(self) -> bool {
         self.0 & Reg::VARIABLE != 0
     }
@@ -48,7 +48,7 @@ impl Reg {
 pub struct Layout([u32; 4]);
 
 impl Layout {
-    #[inline(always)]
+    #[inline]
     pub fn new(own_start: u32) -> Layout {
         Layout([
             0,
@@ -68,7 +68,7 @@ impl Layout {
         self.address(Reg::of_snippet(0))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn address(&self, register: Reg) -> usize {
         register
             .0

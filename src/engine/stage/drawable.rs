@@ -22,7 +22,7 @@ impl DrawableId {
         DrawableId(index as u32)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -91,7 +91,7 @@ impl Drawable {
     }
 
     /// The hull's bounds if it is known, else the costume's.
-    #[inline(always)]
+    #[inline]
     pub(super) fn bounds(&self) -> Bounds {
         let Some((_, extent)) = &self.hull else {
             return self.pose.bounds(self.position);
@@ -105,7 +105,7 @@ impl Drawable {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn cells(&self) -> Cells {
         self.bounds().cells()
     }

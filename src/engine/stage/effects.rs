@@ -123,7 +123,7 @@ impl Tint {
     }
 
     /// A pixel as sensing sees it.
-    #[inline(always)]
+    #[inline]
     pub fn apply(&self, pixel: Pixel) -> Pixel {
         if self.is_none() {
             pixel
@@ -161,7 +161,6 @@ impl Tint {
 }
 
 /// `number % 1.0`, without the library call.
-#[inline(always)]
 fn fraction(number: f64) -> f64 {
     number - floor(number.abs()).copysign(number)
 }

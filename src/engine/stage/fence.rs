@@ -8,7 +8,7 @@ const MOST_INSET: f64 = 15.0;
 
 impl Stage {
     /// The nearest place to `wished` that leaves some of the costume's rectangle on the stage.
-    #[inline(always)]
+    #[inline]
     pub fn fence(&self, id: DrawableId, wished: [f64; 2]) -> [f64; 2] {
         let Drawable { pose, position, .. } = self.drawable(id);
         // Nearly every move keeps the costume's middle well on the stage.

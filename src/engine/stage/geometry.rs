@@ -89,13 +89,12 @@ impl Cells {
         Cells::of_sides([left, bottom, left, bottom])
     };
 
-    #[inline(always)]
     const fn of_sides([left, bottom, right, top]: [i16; 4]) -> Cells {
         Cells(i16x8::from_array([left, bottom, right, top, 0, 0, 0, 0]))
     }
 
     /// From its bottom left and top right points.
-    #[inline(always)]
+    #[inline]
     pub fn between([left, bottom]: [i32; 2], [right, top]: [i32; 2]) -> Cells {
         Cells::of_sides([
             left as i16,
@@ -105,46 +104,46 @@ impl Cells {
         ])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn sides(self) -> i16x8 {
         self.0
     }
 
     /// In the place of each side, the farthest that this side of another rectangle can lie if the
     /// two meet.
-    #[inline(always)]
+    #[inline]
     pub fn limits(self) -> i16x8 {
         let [left, bottom, right, top, a, b, c, d] = self.0.to_array();
         -i16x8::from_array([right, top, left, bottom, a, b, c, d])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn left(self) -> i32 {
         self.0.to_array()[0].into()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bottom(self) -> i32 {
         self.0.to_array()[1].into()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn right(self) -> i32 {
         -i32::from(self.0.to_array()[2])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn top(self) -> i32 {
         -i32::from(self.0.to_array()[3])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.0.simd_gt(self.limits()).any()
     }
 
     /// Itself, or [`Cells::NONE`] if it is empty. That cannot be guessed, so this takes no branch.
-    #[inline(always)]
+    #[inline]
     pub fn or_none(self) -> Cells {
         let crossed = self.0.simd_gt(self.limits());
         let [left, bottom, right, top, a, b, c, d] = crossed.to_array();
@@ -155,7 +154,7 @@ impl Cells {
     }
 
     /// Whether it is more than a line.
-    #[inline(always)]
+    #[inline]
     pub fn has_area(self) -> bool {
         !Cells(self.0 + Cells::of_sides([1, 1, 0, 0]).0).is_empty()
     }
@@ -170,23 +169,23 @@ impl Cells {
             .flat_map(move |y| (self.left()..=self.right()).map(move |x| [x, y]))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn columns(self) -> usize {
         (self.right() - self.left() + 1).max(0) as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn rows(self) -> usize {
         (self.top() - self.bottom() + 1).max(0) as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn intersection(self, other: Cells) -> Cells {
         Cells(self.0.max(other.0))
     }
 
     /// The least rectangle around two, of which neither may be empty unless it is [`Cells::NONE`].
-    #[inline(always)]
+    #[inline]
     pub fn union(self, other: Cells) -> Cells {
         Cells(self.0.min(other.0))
     }
@@ -197,22 +196,22 @@ impl Cells {
 pub struct Shift(i16x8);
 
 impl Shift {
-    #[inline(always)]
+    #[inline]
     pub fn new(by: [i32; 2]) -> Shift {
         Shift(Cells::between(by, by).0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn apply(self, cells: Cells) -> Cells {
         Cells(cells.0.saturating_add(self.0))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn undo(self, cells: Cells) -> Cells {
         Cells(cells.0.saturating_sub(self.0))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn undo_point(self, [x, y]: [i32; 2]) -> [i32; 2] {
         [x - Cells(self.0).left(), y - Cells(self.0).bottom()]
     }

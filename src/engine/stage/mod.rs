@@ -68,7 +68,6 @@ pub struct Stage {
 }
 
 /// Where the renderer puts a sprite.
-#[inline(always)]
 fn whole_steps([x, y]: [f64; 2]) -> [f64; 2] {
     [single(nearest_or_above(x)), single(nearest_or_above(y))]
 }
@@ -156,12 +155,12 @@ impl Stage {
         self.unused.push(id);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn drawable(&self, id: DrawableId) -> &Drawable {
         &self.drawables[id.index()]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn skin(&self, id: SkinId) -> &Skin {
         &self.skins[id.0 as usize]
     }
@@ -174,7 +173,7 @@ impl Stage {
         self.layers.shift(id, layers);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn take_work(&mut self) -> usize {
         std::mem::take(&mut self.work)
     }
@@ -183,7 +182,7 @@ impl Stage {
         self.history
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn set_position(&mut self, id: DrawableId, position: [f64; 2]) {
         let (position, drawable) = (whole_steps(position), &mut self.drawables[id.index()]);
         if std::mem::replace(&mut drawable.position, position) != position {
@@ -198,7 +197,7 @@ impl Stage {
     }
 
     /// Like [`Stage::set_appearance`], where only the direction can differ.
-    #[inline(always)]
+    #[inline]
     pub fn turn(&mut self, id: DrawableId, direction: f64) {
         let drawable = &mut self.drawables[id.index()];
         if std::mem::replace(&mut drawable.appearance.direction, direction) != direction {
@@ -225,7 +224,6 @@ impl Stage {
         self.posed(id);
     }
 
-    #[inline(always)]
     fn posed(&mut self, id: DrawableId) {
         let drawable = &mut self.drawables[id.index()];
         if let Some((hull, extent)) = &mut drawable.hull {
@@ -279,13 +277,11 @@ impl Stage {
             .set_family(id, (!held).then_some(self.drawable(id).original));
     }
 
-    #[inline(always)]
     fn give_new_look(&mut self, id: DrawableId) {
         self.changes += 1;
         self.drawables[id.index()].look = self.changes;
     }
 
-    #[inline(always)]
     fn changed(&mut self, id: DrawableId) {
         self.changes += 1;
         self.boxes.mark_stale(id);

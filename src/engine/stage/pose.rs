@@ -13,7 +13,7 @@ use crate::model::value::maths;
 use crate::model::value::number::nearest_int;
 
 /// Rounds to a 32-bit float.
-#[inline(always)]
+#[inline]
 pub fn single(number: f64) -> f64 {
     f64::from(number as f32)
 }
@@ -70,7 +70,6 @@ impl Pose {
         pose
     }
 
-    #[inline(always)]
     pub fn turn_to(&mut self, direction: f64) {
         // The costume turns by half a turn more than the heading. That saves a sine, unless their
         // last bits matter.
@@ -141,7 +140,7 @@ pub struct Lens {
 }
 
 impl Lens {
-    #[inline(always)]
+    #[inline]
     pub fn apply(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         [
             0.5 - (x * self.u[0] + y * self.u[1] + self.u[2]),

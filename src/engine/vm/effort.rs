@@ -43,13 +43,13 @@ impl Effort {
     }
 
     /// Says whether it is time for a breath.
-    #[inline(always)]
+    #[inline]
     pub fn spend(&mut self, units: usize) -> bool {
         self.left -= units as i64;
         self.is_spent()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_spent(&self) -> bool {
         self.left < 0
     }

@@ -32,7 +32,7 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn at(program: &'a Program, pc: Pc) -> Cursor<'a> {
         Cursor {
             code: &program.code,
@@ -40,19 +40,19 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn next(&mut self) -> &'a Instruction {
         self.rest
             .next()
             .expect("every script ends in an instruction that leaves it")
     }
 
-    #[inline(always)]
+    #[inline]
     fn jump(&mut self, to: Pc) {
         self.rest = self.code[to.0 as usize..].iter();
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn pc(&self) -> Pc {
         Pc((self.code.len() - self.rest.len()) as u32)
     }
@@ -60,6 +60,7 @@ impl<'a> Cursor<'a> {
 
 impl Machine {
     /// Does one instruction. The cursor stands after it.
+    // Most turns are a few instructions long, so a call would cost as much as the turn.
     #[inline(always)]
     pub(super) fn interpret(
         &mut self,
@@ -236,7 +237,7 @@ impl Machine {
 }
 
 impl State {
-    #[inline(always)]
+    #[inline]
     fn spend(&mut self, effort: usize) -> Result<(), Exit> {
         if self.effort.spend(effort) {
             Err(Exit::Breath)
@@ -246,7 +247,7 @@ impl State {
     }
 
     /// Where the work is known to be none, as in comparing numbers, nothing is left of this.
-    #[inline(always)]
+    #[inline]
     fn spend_if_any(&mut self, effort: usize) -> Result<(), Exit> {
         if effort == 0 {
             Ok(())
@@ -255,16 +256,17 @@ impl State {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn read(&self, register: Reg) -> &Value {
         &self.memory[self.turn.variables.address(register)]
     }
 
-    #[inline(always)]
+    #[inline]
     fn number(&self, register: Reg) -> f64 {
         self.read(register).to_number()
     }
 
+    // The dispatch is too large for the compiler to inline this into it unasked.
     #[inline(always)]
     pub(super) fn write(&mut self, register: Reg, value: Value) {
         let place = &mut self.memory[self.turn.variables.address(register)];
@@ -275,6 +277,7 @@ impl State {
         *place = value;
     }
 
+    // The dispatch is too large for the compiler to inline this into it unasked.
     #[inline(always)]
     pub(super) fn write_number(&mut self, register: Reg, number: f64) {
         self.write(register, Value::Number(number));
@@ -282,7 +285,7 @@ impl State {
 
     /// Whether a script at a yield point gives way. If it is `idle`, all its rounds until then
     /// would be alike.
-    #[inline(always)]
+    #[inline]
     pub(super) fn gives_way(&mut self, idle: bool) -> bool {
         if !self.fiber.warp {
             return true;
@@ -297,7 +300,7 @@ impl State {
     }
 
     /// Steps the innermost loop's count, or drops it if `next` gives none.
-    #[inline(always)]
+    #[inline]
     fn count(&mut self, next: impl FnOnce(f64) -> Option<f64>) -> Option<f64> {
         self.pass.changed = true;
         let count = self.fiber.counts.last_mut()?;
@@ -310,7 +313,6 @@ impl State {
     }
 
     /// Enters a custom block. Gives its start, and whether the script gives way there.
-    #[inline(always)]
     fn call(&mut self, program: &Program, id: CallId) -> (Pc, bool) {
         let site = &program.calls[id.0 as usize];
         let procedure = &program.procedures[site.procedure as usize];

@@ -254,24 +254,24 @@ impl Machine {
         self.outputs.clear();
     }
 
-    #[inline(always)]
+    #[inline]
     fn program(&self) -> &Program {
         &self.playable.program
     }
 
     /// A register, as the running sprite sees it.
-    #[inline(always)]
+    #[inline]
     fn read(&self, register: Reg) -> &Value {
         self.state.read(register)
     }
 
-    #[inline(always)]
+    #[inline]
     fn number(&self, register: Reg) -> f64 {
         self.read(register).to_number()
     }
 
     /// The new value of something that is now `current`.
-    #[inline(always)]
+    #[inline]
     fn amount(&self, amount: Amount, current: f64) -> f64 {
         match amount {
             Amount::To(register) => self.number(register),
@@ -279,7 +279,7 @@ impl Machine {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn chosen<T: Choice>(&self, arg: Arg<T>) -> T {
         match arg {
             Arg::Fixed(choice) => choice,
@@ -290,12 +290,12 @@ impl Machine {
     }
 
     /// The sprite or clone whose script is running.
-    #[inline(always)]
+    #[inline]
     fn me(&self) -> &target::Target {
         &self.state.targets[self.state.turn.target.index()]
     }
 
-    #[inline(always)]
+    #[inline]
     fn me_mut(&mut self) -> &mut target::Target {
         &mut self.state.targets[self.state.turn.target.index()]
     }

@@ -78,7 +78,7 @@ pub struct Turn {
 }
 
 impl Turn {
-    #[inline(always)]
+    #[inline]
     pub fn of(id: TargetId, target: &Target) -> Turn {
         Turn {
             target: id,
@@ -220,7 +220,6 @@ impl Machine {
         progress
     }
 
-    #[inline(always)]
     fn run_passes(&mut self, program: &Program) -> Result<Progress, Fault> {
         while self.state.pass.open || self.open_pass() {
             while self.state.turn.thread.is_some() || self.begin_turn() {
@@ -318,7 +317,6 @@ impl Machine {
         false
     }
 
-    #[inline(always)]
     fn end_turn(&mut self, status: Status) {
         let state = &mut self.state;
         let (pass, turn) = (&mut state.pass, &mut state.turn);
@@ -380,7 +378,6 @@ impl Machine {
     }
 
     /// Runs the fiber until it gives way.
-    #[inline(always)]
     fn execute(&mut self, program: &Program) -> Result<Outcome, Fault> {
         loop {
             let fault = |state: &State, kind| Fault {
@@ -445,7 +442,6 @@ impl Machine {
     }
 
     /// Does instructions for as long as each is followed by another in the same turn.
-    #[inline(always)]
     fn run_on(&mut self, program: &Program) -> Exit {
         let mut cursor = Cursor::at(program, self.state.fiber.pc);
         let exit = loop {
@@ -492,7 +488,7 @@ impl Machine {
     }
 
     /// Notes a change to a target, which asks for a redraw if it can be seen.
-    #[inline(always)]
+    #[inline]
     pub(super) fn looks_changed(&mut self, target: TargetId) {
         self.state.pass.changed = true;
         self.state.pass.redraw |= self.state.stage.drawable(target).is_visible();

@@ -26,7 +26,7 @@ impl StepCounter {
     }
 
     /// Counts a block, and says whether the run goes straight on into it.
-    #[inline(always)]
+    #[inline]
     pub fn passes(&mut self, block: BlockId) -> bool {
         self.runs.add(block.0);
         self.steps += 1;

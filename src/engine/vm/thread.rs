@@ -116,7 +116,7 @@ impl Fiber {
     }
 
     /// Goes into a custom block, whose arguments are to be pushed next.
-    #[inline(always)]
+    #[inline]
     pub fn enter(&mut self, site: CallId) {
         self.calls.push(Call {
             site,
@@ -128,7 +128,7 @@ impl Fiber {
     }
 
     /// Leaves the innermost custom block, and says which call that was.
-    #[inline(always)]
+    #[inline]
     pub fn leave(&mut self) -> Option<CallId> {
         let call = self.calls.pop()?;
         self.arguments.truncate(self.first_argument as usize);
@@ -153,7 +153,7 @@ impl Threads {
     }
 
     /// The thread whose turn is at this place.
-    #[inline(always)]
+    #[inline]
     pub fn at(&mut self, place: usize) -> &mut Thread {
         &mut self.slots[self.order[place] as usize]
     }
@@ -168,14 +168,14 @@ impl Threads {
     }
 
     /// The thread, unless it has been restarted or is out of the list.
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, id: ThreadId) -> Option<&Thread> {
         self.slots
             .get(id.slot as usize)
             .filter(|thread| thread.id == id && thread.listed)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get_mut(&mut self, id: ThreadId) -> Option<&mut Thread> {
         Some(&mut self.slots[id.slot as usize]).filter(|thread| thread.id == id && thread.listed)
     }

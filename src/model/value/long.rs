@@ -25,7 +25,7 @@ impl LongText {
     }
 
     /// Its units, unless another value shares them.
-    #[inline(always)]
+    #[inline]
     pub(super) fn unshared(&mut self) -> Option<&mut Vec<u16>> {
         if Arc::strong_count(&self.0) != 1 {
             return None;
@@ -52,7 +52,7 @@ impl LongText {
 impl Deref for LongText {
     type Target = [u16];
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &[u16] {
         &self.0
     }

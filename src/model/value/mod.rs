@@ -50,14 +50,14 @@ impl Value {
     pub const EMPTY: Value = Value::Short(ShortText::EMPTY);
 
     /// The value as arithmetic reads it: whatever is not a number counts as 0.
-    #[inline(always)]
+    #[inline]
     pub fn to_number(&self) -> f64 {
         let number = self.to_number_or_nan();
         if number.is_nan() { 0.0 } else { number }
     }
 
     /// JavaScript's `Number(value)`.
-    #[inline(always)]
+    #[inline]
     pub fn to_number_or_nan(&self) -> f64 {
         match self {
             Value::Number(number) | Value::Numeral(number) => *number,
@@ -163,12 +163,13 @@ impl Value {
     }
 
     /// Orders as `<`, `=` and `>` do: as numbers if both are, else as text of any case.
-    #[inline(always)]
+    #[inline]
     pub fn compare(&self, other: &Value) -> Ordering {
         self.compare_counting(other).0
     }
 
     /// The same, with the work that it took beyond a simple block's.
+    // Inlined so that the interpreter compares two numbers without a call.
     #[inline(always)]
     pub fn compare_counting(&self, other: &Value) -> (Ordering, Work) {
         if let (Value::Number(a) | Value::Numeral(a), Value::Number(b) | Value::Numeral(b)) =

@@ -31,7 +31,7 @@ pub fn parse(units: &[u16]) -> f64 {
 }
 
 /// False only where a text that starts with this unit is no number.
-#[inline(always)]
+#[inline]
 pub(super) fn may_start(unit: u16) -> bool {
     const SPACES: u128 = 0b1_1111 << 9 | 1 << b' ';
     const STARTS: u128 =
@@ -113,13 +113,13 @@ pub const SHIFT: f64 = 6_755_399_441_055_744.0;
 const SMALL: f64 = SHIFT / 3.0;
 
 /// The nearest whole number to one below 2^51, and of two the even one.
-#[inline(always)]
+#[inline]
 pub fn nearest(number: f64) -> f64 {
     number + SHIFT - SHIFT
 }
 
 /// The same, but of two the greater.
-#[inline(always)]
+#[inline]
 pub fn nearest_or_above(number: f64) -> f64 {
     nearest(number)
         + if number - nearest(number) == 0.5 {
@@ -130,12 +130,12 @@ pub fn nearest_or_above(number: f64) -> f64 {
 }
 
 /// [`nearest`], for a number that fits.
-#[inline(always)]
+#[inline]
 pub fn nearest_int(number: f64) -> i32 {
     (number + SHIFT).to_bits() as i32
 }
 
-#[inline(always)]
+#[inline]
 pub fn floor(number: f64) -> f64 {
     if number.abs() < SMALL {
         return (nearest(number) - f64::from(nearest(number) > number)).copysign(number);
@@ -148,7 +148,7 @@ pub fn floor(number: f64) -> f64 {
 ///
 /// Scratch quirk: halves go up, so -2.5 gives -2, and -0.2 gives -0, which
 /// shows in `1 / round(-0.2)` (`Math.round`).
-#[inline(always)]
+#[inline]
 pub fn round(number: f64) -> f64 {
     if number.abs() < SMALL {
         return nearest_or_above(number).copysign(number);
@@ -162,7 +162,6 @@ pub fn round(number: f64) -> f64 {
 }
 
 /// The `mod` block: the remainder has the sign of the divisor.
-#[inline(always)]
 pub fn modulo(number: f64, divisor: f64) -> f64 {
     // `%` on floats takes some hundred cycles, and with small whole numbers each of these steps is
     // exact.

@@ -19,7 +19,7 @@ impl ShortText {
     pub(super) const EMPTY: ShortText = ShortText(0);
     const MOST: usize = 8;
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn of_unit(unit: u16) -> ShortText {
         ShortText(if let 1..=255 = unit {
             unit.into()
@@ -47,23 +47,21 @@ impl ShortText {
         }
     }
 
-    #[inline(always)]
     fn other_unit(self) -> Option<u16> {
         (self.0 & (OTHER_UNIT | 0xff) == OTHER_UNIT).then_some((self.0 >> 8) as u16)
     }
 
-    #[inline(always)]
     fn bytes(self) -> usize {
         Self::MOST - self.0.leading_zeros() as usize / 8
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn len(self) -> usize {
         self.other_unit().map_or(self.bytes(), |_| 1)
     }
 
     /// With zeros after them.
-    #[inline(always)]
+    #[inline]
     pub(super) fn units(self) -> [u16; Self::MOST] {
         self.other_unit()
             .map_or(self.0.to_le_bytes().map(u16::from), |unit| {
@@ -72,12 +70,12 @@ impl ShortText {
     }
 
     /// 0 if it is empty.
-    #[inline(always)]
+    #[inline]
     pub(super) fn first(self) -> u16 {
         self.other_unit().unwrap_or(self.0 as u8 as u16)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn letter(self, index: usize) -> ShortText {
         match self.other_unit() {
             Some(_) if index == 0 => self,
@@ -86,7 +84,7 @@ impl ShortText {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn only_unit(self) -> Option<u16> {
         if let 1..=255 = self.0 {
             Some(self.0 as u16)
@@ -95,7 +93,7 @@ impl ShortText {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn join(self, other: ShortText) -> Option<ShortText> {
         let fits = self.bytes() + other.bytes() <= Self::MOST
             && self.other_unit().or(other.other_unit()).is_none();
@@ -103,7 +101,6 @@ impl ShortText {
     }
 
     /// The bytes of both in lower case, if they are ASCII.
-    #[inline(always)]
     fn lowered_with(self, other: ShortText) -> Option<[u64; 2]> {
         let lowered = |word: u64| {
             let capitals =
@@ -114,7 +111,7 @@ impl ShortText {
     }
 
     /// The order of two ASCII texts of which one is plainly no number.
-    #[inline(always)]
+    #[inline]
     pub(super) fn compare_as_words(self, other: ShortText) -> Option<Ordering> {
         // In a comparison, blank text is no number either.
         let is_no_number =
@@ -126,7 +123,7 @@ impl ShortText {
     }
 
     /// In any case. None unless both are ASCII.
-    #[inline(always)]
+    #[inline]
     pub(super) fn contains(self, part: ShortText) -> Option<bool> {
         let ([whole, part], mask) = (
             self.lowered_with(part)?,

@@ -66,7 +66,7 @@ impl Value {
         Value::Long(LongText::new(long))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn units(&self) -> Units<'_> {
         match self {
             Value::Short(short) => {
@@ -88,7 +88,7 @@ impl Value {
     }
 
     /// The units of a long text that no other value shares.
-    #[inline(always)]
+    #[inline]
     pub fn own_units(&mut self) -> Option<&mut Vec<u16>> {
         match self {
             Value::Long(text) => text.unshared(),
@@ -98,7 +98,6 @@ impl Value {
 
     /// The order of two values, where one starts as no number does and their first letters decide
     /// it.
-    #[inline(always)]
     pub(super) fn compare_first_letters(&self, other: &Value) -> Option<Ordering> {
         let first = |value: &Value| match value {
             Value::Short(short) => Some(short.first()),
@@ -121,7 +120,7 @@ impl Value {
     }
 
     /// The `length of ()` block.
-    #[inline(always)]
+    #[inline]
     pub fn length(&self) -> usize {
         if let Value::Short(short) = self {
             short.len()
@@ -131,7 +130,7 @@ impl Value {
     }
 
     /// The `letter () of ()` block, which drops a position's fraction.
-    #[inline(always)]
+    #[inline]
     pub fn letter(&self, position: i64) -> ShortText {
         let index = position.wrapping_sub(1) as usize;
         match self {
@@ -147,7 +146,7 @@ impl Value {
     }
 
     /// Two short texts joined, if that is one too.
-    #[inline(always)]
+    #[inline]
     pub fn joined_short(&self, second: &Value) -> Option<ShortText> {
         if let (Value::Short(first), Value::Short(second)) = (self, second) {
             first.join(*second)
@@ -158,7 +157,6 @@ impl Value {
 
     /// Joins a text of one letter to this one where that takes neither new memory nor much time,
     /// and says whether it did.
-    #[inline(always)]
     pub fn add_letter(&mut self, letter: &Value, end: End) -> bool {
         let (Some(units), Value::Short(letter)) = (self.own_units(), letter) else {
             return false;
@@ -182,7 +180,7 @@ impl Value {
     }
 
     /// The `() contains ()?` block, and the work that it took.
-    #[inline(always)]
+    #[inline]
     pub fn contains(&self, part: &Value) -> (bool, Work) {
         let quickly = match (self, part) {
             (Value::Short(whole), Value::Short(part)) => whole.contains(*part),
@@ -243,7 +241,6 @@ fn as_letters(units: &[u16]) -> String {
 }
 
 /// Whether a text has an ASCII letter in either case. None where that takes Unicode's rules.
-#[inline(always)]
 fn has_letter(units: &[u16], letter: u16) -> Option<bool> {
     let case = u16::from((letter | 0x20).wrapping_sub(0x61) < 26) << 5;
     let found = units.chunks(32).any(|few| {
@@ -254,7 +251,6 @@ fn has_letter(units: &[u16], letter: u16) -> Option<bool> {
     (!matches!((letter | case) as u8, b'k' | b'i') || found || is_ascii(units)).then_some(found)
 }
 
-#[inline(always)]
 fn letter_of(units: &[u16], index: usize) -> ShortText {
     units
         .get(index)

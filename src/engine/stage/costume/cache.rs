@@ -35,7 +35,7 @@ pub enum Held<'a, T> {
 impl<T> Deref for Held<'_, T> {
     type Target = T;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &T {
         match self {
             Held::Resident(value) => value,
@@ -54,7 +54,7 @@ impl<T: Weighed> Default for Slot<T> {
 }
 
 impl<T: Weighed> Slot<T> {
-    #[inline(always)]
+    #[inline]
     pub fn get_or_make(&self, make: impl FnOnce() -> T) -> Held<'_, T> {
         match self.resident.get() {
             Some(value) => Held::Resident(value),

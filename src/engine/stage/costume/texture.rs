@@ -70,7 +70,7 @@ impl Texture {
     }
 
     /// Clear outside the texture.
-    #[inline(always)]
+    #[inline]
     pub fn at(&self, x: i32, y: i32) -> Pixel {
         match self.rows.get(y as usize) {
             Some(start) if (x as usize) < self.width => self.pixels[start + x as usize],
@@ -80,7 +80,6 @@ impl Texture {
 
     /// Two pixels from `x` in the row `y` and in the next, each pair as a word. Outside the
     /// texture, its edge goes on.
-    #[inline(always)]
     pub fn square(&self, x: isize, y: isize) -> [u64; 2] {
         let pair = |[left, right]: [Pixel; 2]| {
             u64::from(u32::from_le_bytes(right)) << 32 | u64::from(u32::from_le_bytes(left))
@@ -119,13 +118,12 @@ impl Texture {
 }
 
 /// `level * part / 255`, to the nearest.
-#[inline(always)]
 fn scale_level(level: u8, part: u8) -> u8 {
     let product = u32::from(level) * u32::from(part) + 128;
     ((product + (product >> 8)) >> 8) as u8
 }
 
-#[inline(always)]
+#[inline]
 pub fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> Pixel {
     [
         scale_level(red, alpha),
@@ -136,7 +134,7 @@ pub fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> Pixel {
 }
 
 /// Lays one pixel over another.
-#[inline(always)]
+#[inline]
 pub fn blend(over: Pixel, under: &mut Pixel) {
     match over[3] {
         255 => *under = over,

@@ -11,14 +11,14 @@ use crate::engine::stage::effects::{LEAST_SATURATION, LEAST_VALUE, Tint};
 pub struct Quad(pub [f32x4; 4]);
 
 impl Quad {
-    #[inline(always)]
+    #[inline]
     pub fn of(pixels: [Pixel; 4]) -> Quad {
         let words = i32x4::from_array(pixels.map(i32::from_le_bytes));
         let channel = |shift: i32| f32x4::from_i32x4(words >> shift & i32x4::splat(255));
         Quad([channel(0), channel(8), channel(16), channel(24)])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn lay_over(self, pixels: &mut [Pixel; 4]) {
         let (under, kept) = (Quad::of(*pixels), 1.0 - self.0[3] / 255.0);
         let level = |at: usize| {
@@ -47,7 +47,6 @@ impl Glaze {
         })
     }
 
-    #[inline(always)]
     pub fn apply(&self, Quad([red, green, blue, alpha]): Quad) -> Quad {
         let shown = alpha * self.opacity;
         if self.turn.is_none() && self.brightness == 0.0 {
@@ -68,12 +67,11 @@ impl Glaze {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub fn within_one(levels: f32x4) -> f32x4 {
     levels.fast_max(f32x4::ZERO).fast_min(f32x4::ONE)
 }
 
-#[inline(always)]
 fn turn_hue([red, green, blue]: [f32x4; 3], turn: f32) -> [f32x4; 3] {
     let top = red.fast_max(green).fast_max(blue);
     let chroma = top - red.fast_min(green).fast_min(blue);

@@ -116,7 +116,6 @@ struct Walk {
 }
 
 impl Walk {
-    #[inline(always)]
     fn fill(&self, line: &mut [Pixel], color: impl Fn([i64; 2]) -> Pixel) {
         let mut at = self.start;
         for pixel in line {
@@ -175,7 +174,6 @@ fn lay_line(line: &[[Pixel; 4]], glaze: Option<&Glaze>, pixels: &mut [Pixel]) {
 const FRACTION: u32 = 24;
 const ONE: f64 = (1 << FRACTION) as f64;
 
-#[inline(always)]
 fn between_texels(texture: &Texture, at: [i64; 2]) -> Pixel {
     let (x, y) = (at[0] - (1 << (FRACTION - 1)), at[1] - (1 << (FRACTION - 1)));
     let corners = texture.square((x >> FRACTION) as isize, (y >> FRACTION) as isize);

@@ -46,7 +46,7 @@ pub enum Among {
 }
 
 impl Among {
-    #[inline(always)]
+    #[inline]
     pub fn sprite(self) -> Option<DrawableId> {
         match self {
             Among::All => None,
@@ -63,19 +63,18 @@ pub struct Found {
 }
 
 impl Found {
-    #[inline(always)]
+    #[inline]
     pub fn ids(&self) -> &[DrawableId] {
         &self.room[..self.count]
     }
 }
 
-#[inline(always)]
 fn strips(sides: i16x8) -> i16x8 {
     (sides.max(i16x8::splat(-256)).min(i16x8::splat(255)) + i16x8::splat(256)) >> 3
 }
 
 /// The numbers of the bits that are set.
-#[inline(always)]
+#[inline]
 pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
@@ -122,7 +121,7 @@ impl Boxes {
         group.visible = group.visible & !(1 << bit) | u64::from(visible) << bit;
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn mark_stale(&mut self, id: DrawableId) {
         let (stale, bit) = (
             &mut self.groups[id.index() / 64].stale,
@@ -135,7 +134,7 @@ impl Boxes {
     }
 
     /// Brings the boxes up to date for a question of this drawable's, and gives its own.
-    #[inline(always)]
+    #[inline]
     pub fn prepare(&mut self, asker: DrawableId, box_of: impl Fn(DrawableId) -> Cells) -> Cells {
         if self.asker.is_none_or(|(last, _)| last != asker)
             && let Some((last, indexed)) = self.asker.replace((asker, self.boxes[asker.index()]))
@@ -152,14 +151,12 @@ impl Boxes {
         self.boxes[asker.index()]
     }
 
-    #[inline(always)]
     fn reindex(&mut self, id: DrawableId, indexed: Cells) {
         self.groups[id.index() / 64].shift(1 << (id.index() % 64), indexed, self.boxes[id.index()]);
     }
 
     /// Finds the visible drawables but the asker whose boxes meet `cells`. Gives the least box
     /// around where they meet.
-    #[inline(always)]
     pub fn meeting(
         &self,
         cells: Cells,
@@ -194,7 +191,6 @@ impl Boxes {
     }
 
     /// Lists those whose boxes come within a strip of `cells`, and says how many they are.
-    #[inline(always)]
     fn look_up(
         &self,
         cells: Cells,
@@ -229,7 +225,6 @@ impl Boxes {
 }
 
 impl Group {
-    #[inline(always)]
     fn members(&self, among: Among) -> u64 {
         self.visible
             & among.sprite().map_or(u64::MAX, |sprite| {
@@ -237,7 +232,6 @@ impl Group {
             })
     }
 
-    #[inline(always)]
     fn shift(&mut self, bit: u64, from: Cells, to: Cells) {
         let (from, to) = (strips(from.sides()), strips(to.sides()));
         let (low, high) = (from.min(to), from.max(to));

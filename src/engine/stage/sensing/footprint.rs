@@ -96,7 +96,6 @@ impl Footprint {
 
     /// A box around the points of `area` where the answer may be yes. All of `area` is known
     /// afterwards.
-    #[inline(always)]
     fn narrow<'a>(
         &mut self,
         texture: impl Fn() -> Held<'a, Texture>,
@@ -111,7 +110,6 @@ impl Footprint {
         }
     }
 
-    #[inline(always)]
     fn search<'a>(
         &mut self,
         texture: impl Fn() -> Held<'a, Texture>,
@@ -162,7 +160,7 @@ impl Footprint {
     }
 
     /// The rows from a point of it upwards, and that point's bit in each.
-    #[inline(always)]
+    #[inline]
     pub fn column(&self, [x, y]: [i32; 2]) -> (&[Bits], u32) {
         let (column, row) = (
             (x - self.cells.left()) as usize,
@@ -175,7 +173,6 @@ impl Footprint {
     }
 
     /// 64 points from any point rightwards. Those that are not known yet are clear.
-    #[inline(always)]
     pub fn bits(&self, [x, y]: [i32; 2]) -> Bits {
         let (column, row) = (x - self.cells.left(), y - self.cells.bottom());
         if y > self.cells.top() || row < 0 {
@@ -208,7 +205,6 @@ struct Key {
 }
 
 impl Key {
-    #[inline(always)]
     fn new((skin, level): (SkinId, Level), pose: &Pose, probe: Probe, tint: Tint) -> Key {
         let (kind, Rgb([red, green, blue])) = match probe {
             Probe::Covers(reach) => (reach as u8, Rgb::default()),
@@ -226,7 +222,6 @@ impl Key {
 }
 
 impl Hash for Key {
-    #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let tint = self.tint[0].rotate_left(13)
             ^ self.tint[1].rotate_left(27)
@@ -252,12 +247,12 @@ pub struct Footprints {
 impl Footprints {
     const MOST_BYTES: usize = 32 << 20;
 
-    #[inline(always)]
+    #[inline]
     pub fn is_full(&self) -> bool {
         self.bytes > Self::MOST_BYTES
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn find<'a>(
         &mut self,
         skin: (SkinId, Level),
@@ -291,13 +286,13 @@ impl Footprints {
         id
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, id: FootprintId) -> &Footprint {
         &self.made[id.0 as usize]
     }
 
     /// See [`Footprint::narrow`].
-    #[inline(always)]
+    #[inline]
     pub fn narrow<'a>(
         &mut self,
         id: FootprintId,

@@ -39,7 +39,7 @@ impl Stage {
     }
 
     /// Does the same for each visible drawable that `wanted` picks.
-    #[inline(always)]
+    #[inline]
     pub(super) fn rasterise_visible(&mut self, wanted: impl Fn(DrawableId, &Drawable) -> bool) {
         for at in (0..self.outgrown.len()).rev() {
             let id = self.outgrown[at];
@@ -59,7 +59,7 @@ impl Stage {
     }
 
     /// Notes the rasterising that Scratch does on its way to sampling these drawables.
-    #[inline(always)]
+    #[inline]
     pub(super) fn rasterise_to_sample(&mut self, id: DrawableId, others: &[DrawableId]) {
         self.rasterise(id);
         for &other in if self.has_pixelated { others } else { &[] } {

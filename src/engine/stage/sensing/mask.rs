@@ -24,7 +24,6 @@ pub struct Mask {
 }
 
 impl Mask {
-    #[inline(always)]
     fn new(id: DrawableId, drawable: &Drawable, footprint: Option<FootprintId>) -> Mask {
         Mask {
             id,
@@ -35,7 +34,7 @@ impl Mask {
 
     /// A box around the points of `area` that may say yes. Only points of `area` may be asked for
     /// afterwards.
-    #[inline(always)]
+    #[inline]
     pub fn narrow(&self, stage: &Stage, footprints: &mut Footprints, area: Cells) -> Cells {
         let Some(id) = self.footprint else {
             return area;
@@ -48,7 +47,7 @@ impl Mask {
         self.origin.apply(found).or_none()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bits(&self, footprints: &Footprints, point: [i32; 2]) -> Bits {
         self.footprint.map_or(Bits::DOUBTFUL, |id| {
             footprints.get(id).bits(self.origin.undo_point(point))
@@ -56,7 +55,6 @@ impl Mask {
     }
 
     /// The rows from a point of its narrowed box upwards, and that point's bit in each.
-    #[inline(always)]
     fn column<'a>(&self, footprints: &'a Footprints, point: [i32; 2]) -> (&'a [Bits], u32) {
         static DOUBTFUL: [Bits; STAGE_HEIGHT as usize + 1] = [Bits::DOUBTFUL; _];
         self.footprint.map_or((&DOUBTFUL, 0), |id| {
@@ -66,6 +64,7 @@ impl Mask {
 }
 
 /// Calls `test` with the start and the number of each run of up to 64 points, until it says yes.
+// This is sensing's inner loop, and `test` is its body.
 #[inline(always)]
 pub fn any_run(cells: Cells, mut test: impl FnMut([i32; 2], i32) -> bool) -> bool {
     let mut x = cells.left();
@@ -79,13 +78,13 @@ pub fn any_run(cells: Cells, mut test: impl FnMut([i32; 2], i32) -> bool) -> boo
     false
 }
 
-#[inline(always)]
+#[inline]
 pub fn first_bits(count: i32) -> u64 {
     u64::MAX >> (64 - count)
 }
 
 /// The points of a run whose bits are set.
-#[inline(always)]
+#[inline]
 pub fn points([x, y]: [i32; 2], bits: u64) -> impl Iterator<Item = [i32; 2]> {
     ones(bits).map(move |at| [x + at as i32, y])
 }
@@ -100,7 +99,6 @@ pub struct Shown {
 }
 
 impl Stage {
-    #[inline(always)]
     pub(in crate::engine::stage) fn mask(
         &self,
         footprints: &mut Footprints,
@@ -128,7 +126,6 @@ impl Stage {
         Mask::new(id, drawable, footprint)
     }
 
-    #[inline(always)]
     pub(super) fn shown_mask(
         &self,
         footprints: &mut Footprints,
@@ -160,7 +157,6 @@ impl Stage {
     }
 
     /// Goes up the area in columns that lie within one word of each mask.
-    #[inline(always)]
     pub(in crate::engine::stage) fn overlap(
         &self,
         footprints: &Footprints,
@@ -216,6 +212,7 @@ pub struct Sight {
 }
 
 impl Sight {
+    // It runs for each word of bits in sensing's inner loop.
     #[inline(always)]
     pub fn look_through<T>(&mut self, layers: &[T], mut bits_of: impl FnMut(&T, u64) -> Bits) {
         for layer in layers {

@@ -58,12 +58,11 @@ impl Senses {
     }
 
     /// The work that sensing has done since this was last called.
-    #[inline(always)]
+    #[inline]
     pub fn take_work(&mut self) -> usize {
         std::mem::take(&mut self.footprints.work)
     }
 
-    #[inline(always)]
     fn trim(&mut self) {
         if self.footprints.is_full() {
             std::hint::cold_path();
@@ -74,7 +73,6 @@ impl Senses {
 
 impl Stage {
     /// Whether a drawable touches the sprite `other` or one of its clones.
-    #[inline(always)]
     pub fn touches_sprite(
         &mut self,
         senses: &mut Senses,
@@ -122,7 +120,6 @@ impl Stage {
         }
     }
 
-    #[inline(always)]
     fn first_touched(
         &mut self,
         senses: &mut Senses,
@@ -157,7 +154,7 @@ impl Stage {
 
     /// The points that Scratch would try for `touching`, with the drawables to try in
     /// `senses.near`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn area_of_sprite(
         &mut self,
         senses: &mut Senses,
@@ -263,7 +260,6 @@ impl Stage {
     }
 
     /// The points that Scratch would try for a colour, with the drawables to try in `senses.near`.
-    #[inline(always)]
     pub(super) fn area_of_color(
         &mut self,
         senses: &mut Senses,
@@ -287,7 +283,6 @@ impl Stage {
 
     /// Finds the visible drawables whose boxes meet the asker's.
     /// Gives the asker's box on the stage, and the least box around where they meet.
-    #[inline(always)]
     fn gather(
         &mut self,
         senses: &mut Senses,
@@ -308,7 +303,7 @@ impl Stage {
     }
 
     /// The part of a drawable's box that is on the stage, unless it is a mere line.
-    #[inline(always)]
+    #[inline]
     pub(super) fn cells_on_stage(&mut self, id: DrawableId) -> Option<Cells> {
         self.rasterise_at_full_size(id);
         Some(

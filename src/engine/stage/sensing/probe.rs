@@ -37,7 +37,7 @@ impl Bits {
         other: u64::MAX,
     };
 
-    #[inline(always)]
+    #[inline]
     pub fn sure(self) -> u64 {
         self.yes & !self.other
     }
@@ -54,7 +54,7 @@ pub enum Answer {
 
 impl Answer {
     /// What a pixel shows to a sprite that looks for a colour. A translucent one has to be blended.
-    #[inline(always)]
+    #[inline]
     pub fn shown([red, green, blue, alpha]: [u8; 4], sought: Rgb) -> Answer {
         match alpha {
             255 if as_sought(Rgb([red, green, blue])) == sought => Answer::Yes,
@@ -64,12 +64,11 @@ impl Answer {
         }
     }
 
-    #[inline(always)]
     fn may_be_yes(self) -> bool {
         matches!(self, Answer::Yes | Answer::Doubtful)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn record(self, bits: &mut Bits, at: u32) {
         bits.yes |= (self as u64 & 1) << at;
         bits.other |= (self as u64 >> 1) << at;
@@ -231,6 +230,7 @@ impl Prober {
         first as u32..end as u32
     }
 
+    // Each kind of probe gets a loop of its own, with no choice left to make at each point.
     #[inline(always)]
     fn scan(
         &self,

@@ -87,7 +87,7 @@ pub fn covers(texture: &Texture, point: [f64; 2], reach: Reach) -> bool {
     !point[0].is_nan() && !point[1].is_nan() && covers_texel(texture, texel(texture, point), reach)
 }
 
-#[inline(always)]
+#[inline]
 pub fn covers_texel(texture: &Texture, [x, y]: [i32; 2], reach: Reach) -> bool {
     let inked = |x, y| texture.at(x, y)[3] > 0;
     let (right, below) = (x.saturating_add(1), y.saturating_add(1));
@@ -109,18 +109,18 @@ pub fn composite(pixels: impl IntoIterator<Item = Pixel>) -> Rgb {
 }
 
 /// The part of a colour that counts when it is looked for on the stage: 5, 5 and 4 bits.
-#[inline(always)]
+#[inline]
 pub fn as_sought(Rgb([red, green, blue]): Rgb) -> Rgb {
     Rgb([red & 0xf8, green & 0xf8, blue & 0xf0])
 }
 
 /// The part that counts when it picks out a sprite's own pixels: 6 bits each.
-#[inline(always)]
+#[inline]
 pub fn as_own(Rgb(color): Rgb) -> Rgb {
     Rgb(color.map(|level| level & 0xfc))
 }
 
-#[inline(always)]
+#[inline]
 pub fn is_own([red, green, blue, alpha]: Pixel, wanted: Rgb) -> bool {
     alpha > 0 && as_own(Rgb([red, green, blue])) == as_own(wanted)
 }

@@ -23,7 +23,7 @@ impl List {
         List::Own(items)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn items(&self) -> &[Value] {
         match self {
             List::Own(items) => items,
@@ -31,7 +31,7 @@ impl List {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn items_mut(&mut self) -> &mut Vec<Value> {
         if let List::Shared(_) = self {
             self.take_back();
@@ -93,7 +93,7 @@ pub enum Position {
 }
 
 impl Position {
-    #[inline(always)]
+    #[inline]
     pub fn of(value: &Value, places: usize, draw: impl FnOnce() -> f64) -> Position {
         let number = match value {
             Value::Number(number) | Value::Numeral(number) => *number,
@@ -114,12 +114,12 @@ impl Position {
 }
 
 impl State {
-    #[inline(always)]
+    #[inline]
     pub(in crate::engine::vm) fn list(&self, list: ListReg) -> &List {
         &self.lists[self.turn.lists.address(list.0)]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::engine::vm) fn items_mut(&mut self, list: ListReg) -> &mut Vec<Value> {
         self.pass.changed = true;
         let list = &mut self.lists[self.turn.lists.address(list.0)];
@@ -129,7 +129,7 @@ impl State {
         list.items_mut()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::engine::vm) fn add_item(&mut self, list: ListReg, item: Value) {
         let items = self.items_mut(list);
         let count = items.len();
@@ -143,7 +143,7 @@ impl State {
     }
 
     /// The place that a value names in a list, which has `extra` more places than items.
-    #[inline(always)]
+    #[inline]
     pub(in crate::engine::vm) fn position(
         &mut self,
         list: ListReg,

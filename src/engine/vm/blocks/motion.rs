@@ -84,7 +84,7 @@ impl Machine {
     }
 
     /// Moves the running sprite, unless the user holds it, and draws with its pen.
-    #[inline(always)]
+    #[inline]
     pub(super) fn go_to(&mut self, wished: [f64; 2]) {
         let (id, from) = (self.state.turn.target, self.me().position);
         if self.me().is_stage() || self.state.stage.drawable(id).is_held() {
@@ -97,7 +97,7 @@ impl Machine {
     }
 
     /// Puts a sprite as near to a place as the fence allows.
-    #[inline(always)]
+    #[inline]
     pub(in crate::engine::vm) fn put(&mut self, id: TargetId, wished: [f64; 2]) -> [f64; 2] {
         let state = &mut self.state;
         let place = state.stage.fence(id, wished);

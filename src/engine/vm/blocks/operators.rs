@@ -7,17 +7,15 @@ use crate::model::value::maths;
 use crate::model::value::number::{floor, nearest, nearest_int, round, to_ten_places};
 
 /// Scratch converts in this order, which rounds otherwise than `f64::to_radians`.
-#[inline(always)]
 fn radians(degrees: f64) -> f64 {
     degrees * PI / 180.0
 }
 
-#[inline(always)]
+#[inline]
 pub fn degrees(radians: f64) -> f64 {
     radians * 180.0 / PI
 }
 
-#[inline(always)]
 pub fn math(function: Function, number: f64) -> f64 {
     match function {
         Function::Abs => number.abs(),

@@ -15,7 +15,6 @@ const FIRST_DAY_SINCE_2000: f64 = 9132.0;
 impl Machine {
     /// The commonest senses are told apart here, where each result's type is known and no other's
     /// cost is paid.
-    #[inline(always)]
     pub(in crate::engine::vm) fn sense(&mut self, result: Reg, sense: &Sense, program: &Program) {
         let holds = match *sense {
             Sense::X => {
@@ -42,7 +41,6 @@ impl Machine {
         self.state.write(result, holds.into());
     }
 
-    #[inline(always)]
     fn touches_color(&mut self, sought: Rgb, own: Option<Rgb>) -> bool {
         self.state
             .stage
@@ -156,7 +154,6 @@ impl Machine {
         }
     }
 
-    #[inline(always)]
     fn touches(&mut self, who: Who) -> bool {
         let (id, stage) = (self.state.turn.target, &mut self.state.stage);
         match who {

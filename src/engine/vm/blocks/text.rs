@@ -7,7 +7,7 @@ use crate::model::value::{End, Value};
 
 impl State {
     /// A text that is built letter by letter, at either end, grows where it is.
-    #[inline(always)]
+    #[inline]
     pub(in crate::engine::vm) fn join(
         &mut self,
         result: Reg,
@@ -26,7 +26,6 @@ impl State {
     }
 
     /// Joins in place where the result is one of the parts, and says whether it could.
-    #[inline(always)]
     fn grow(&mut self, result: Reg, first: Reg, second: Reg) -> Result<bool, FaultKind> {
         let Some((end, other)) = growth(result, first, second) else {
             return Ok(false);
@@ -69,7 +68,7 @@ impl State {
 }
 
 /// For a `join` whose result is one of its parts: where that grows, and by which.
-#[inline(always)]
+#[inline]
 pub fn growth(result: Reg, first: Reg, second: Reg) -> Option<(End, Reg)> {
     match (result == first, result == second) {
         (true, false) => Some((End::Back, second)),
@@ -78,7 +77,7 @@ pub fn growth(result: Reg, first: Reg, second: Reg) -> Option<(End, Reg)> {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub fn check_length(units: usize) -> Result<(), FaultKind> {
     if units <= limits::TEXT_UNITS {
         Ok(())

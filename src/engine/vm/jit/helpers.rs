@@ -14,7 +14,6 @@ use crate::model::value::{End, ShortText, Value, number};
 /// A helper's answer when it has done nothing, and the interpreter must take the instruction.
 pub const REFUSED: i64 = -1;
 
-#[inline(always)]
 fn machine<'a>(context: &'a mut Context<'_>) -> &'a mut Machine {
     // SAFETY: see the invariant above.
     unsafe { &mut *context.machine }
