@@ -4,13 +4,11 @@
 //! bits. Which texel a point falls in depends on that rounding, so every
 //! [`single`] here stands exactly where Scratch stores a number.
 
-use std::cell::Cell;
 use std::f64::consts::PI;
 
 use super::costume::Frame;
 use super::geometry::Bounds;
 use crate::model::value::maths;
-use crate::model::value::number::nearest_int;
 
 /// Rounds to a 32-bit float.
 #[inline]
@@ -36,22 +34,8 @@ pub struct Pose {
 }
 
 /// How far up and right one step in a direction goes.
-#[inline]
 pub fn heading(direction: f64) -> (f64, f64) {
-    // Sprites mostly turn by whole degrees, and so come back to the same directions. An empty place
-    // holds 0, 0.
-    const PLACES: usize = 1024;
-    type Known = Cell<(f64, (f64, f64))>;
-    thread_local!(static KNOWN: [Known; PLACES] = const { [const { Cell::new((0.0, (0.0, 0.0))) }; PLACES] });
-    let place = nearest_int(direction * 2.5) as usize;
-    KNOWN.with(|known| match known[place % PLACES].get() {
-        (last, found) if last == direction && found != (0.0, 0.0) => found,
-        _ => {
-            let found = maths::sin_cos((90.0 - direction) * PI / 180.0);
-            known[place % PLACES].set((direction, found));
-            found
-        }
-    })
+    maths::sin_cos((90.0 - direction) * PI / 180.0)
 }
 
 impl Pose {
@@ -71,19 +55,10 @@ impl Pose {
     }
 
     pub fn turn_to(&mut self, direction: f64) {
-        // The costume turns by half a turn more than the heading. That saves a sine, unless their
-        // last bits matter.
-        const ERROR: f64 = 2e-14;
-        let (heading, is_clear) = (heading(direction), |term: f64| {
-            single(term - ERROR) == single(term + ERROR)
-        });
-        let (sin, cos) =
-            match direction.abs() <= 360.0 && is_clear(heading.0) && is_clear(heading.1) {
-                true => (-heading.0, -heading.1),
-                false => maths::sin_cos((270.0 - direction) * PI / 180.0),
-            };
-        let (sin, cos, [width, height], [right, below]) =
-            (single(sin), single(cos), self.sides, self.center);
+        let (sin, cos) = maths::sin_cos((270.0 - direction) * PI / 180.0);
+        let (sin, cos) = (single(sin), single(cos));
+        let [width, height] = self.sides;
+        let [right, below] = self.center;
         self.across = [(width * cos) as f32, (width * sin) as f32];
         self.down = [(height * -sin) as f32, (height * cos) as f32];
         self.offset = [cos * right + sin * below, sin * right - cos * below];

@@ -182,13 +182,7 @@ impl Value {
         {
             return (order, 0);
         }
-        self.compare_mixed(other)
-    }
-
-    #[inline(never)]
-    fn compare_mixed(&self, other: &Value) -> (Ordering, Work) {
-        self.compare_first_letters(other)
-            .map_or_else(|| self.compare_any(other), |order| (order, 0))
+        self.compare_any(other)
     }
 
     #[inline(never)]

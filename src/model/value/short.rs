@@ -69,12 +69,6 @@ impl ShortText {
             })
     }
 
-    /// 0 if it is empty.
-    #[inline]
-    pub(super) fn first(self) -> u16 {
-        self.other_unit().unwrap_or(self.0 as u8 as u16)
-    }
-
     #[inline]
     pub(super) fn letter(self, index: usize) -> ShortText {
         match self.other_unit() {

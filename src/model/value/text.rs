@@ -96,29 +96,6 @@ impl Value {
         }
     }
 
-    /// The order of two values, where one starts as no number does and their first letters decide
-    /// it.
-    pub(super) fn compare_first_letters(&self, other: &Value) -> Option<Ordering> {
-        let first = |value: &Value| match value {
-            Value::Short(short) => Some(short.first()),
-            Value::Long(units) => units.first().copied(),
-            _ => None,
-        };
-        // Every digit, and the minus, comes before these.
-        let is_letter = |unit: u16| (0x40..0x80).contains(&unit) && !number::may_start(unit);
-        let is_finite = |value: &Value| matches!(value, Value::Number(it) | Value::Numeral(it) if it.is_finite());
-        match (first(self), first(other)) {
-            (Some(a), Some(b))
-                if a | b < 0x80 && !(number::may_start(a) && number::may_start(b)) =>
-            {
-                Some(lower_ascii(&a).cmp(&lower_ascii(&b))).filter(|order| order.is_ne())
-            }
-            (Some(a), None) if is_letter(a) && is_finite(other) => Some(Ordering::Greater),
-            (None, Some(b)) if is_letter(b) && is_finite(self) => Some(Ordering::Less),
-            _ => None,
-        }
-    }
-
     /// The `length of ()` block.
     #[inline]
     pub fn length(&self) -> usize {
@@ -279,7 +256,9 @@ pub(super) fn compare_any_case(a: &[u16], b: &[u16]) -> (Ordering, Work) {
         }
         let order = lower_ascii(x).cmp(&lower_ascii(y));
         if order.is_ne() {
-            return (order, work_up_to(at));
+            // A difference in the first letter is found within the work of a simple block.
+            let work = if at == 0 { 0 } else { work_up_to(at) };
+            return (order, work);
         }
     }
     (a.len().cmp(&b.len()), work_up_to(a.len().min(b.len())))
