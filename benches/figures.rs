@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use greenflag::internals::compare::{CompiledVariant, Grid, Panel};
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::engine::vm::{Machine, Playable, Tier};
+use greenflag::internals::host::cores::AllCores;
 use greenflag::internals::open;
 use greenflag::internals::open::{Options, Wanted};
 use greenflag::internals::output::picture;
@@ -200,6 +201,7 @@ fn grid() {
                 &mut panels.collect::<Vec<_>>(),
                 &mut picture::canvas(&mut pixmap),
                 &mut typesetter,
+                &AllCores,
             );
         }
     });

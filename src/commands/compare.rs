@@ -13,6 +13,7 @@ use crate::check::{Depth, Review};
 use crate::compare;
 use crate::compare::{CompiledVariant, Grid, Outcome, Panel};
 use crate::engine::vm::{FRAMES_PER_SECOND, Machine};
+use crate::host::cores::AllCores;
 use crate::host::files::{FileError, NewFile, Output, protect};
 use crate::model::diagnostic::{counted, excerpt};
 use crate::model::limits;
@@ -119,7 +120,7 @@ impl Compare {
         let page = self.html.as_deref().map(NewFile::create).transpose()?;
         self.save_pictures(&compared, &scenario, frames)?;
         let bar = progress(compared.len(), "variants");
-        let outcomes = compare::sweep(&compared, &scenario, frames, || bar.inc(1));
+        let outcomes = compare::sweep(&compared, &scenario, frames, &AllCores, || bar.inc(1));
         bar.finish_and_clear();
         reviews
             .iter()
@@ -136,6 +137,7 @@ impl Compare {
                 &outcomes,
                 &scenario,
                 frames,
+                &AllCores,
             );
             file.finish_with(page.as_bytes())?;
         }
@@ -283,6 +285,7 @@ impl Compare {
                     &mut panels.collect::<Vec<_>>(),
                     &mut picture::canvas(&mut pixmap),
                     &mut typesetter,
+                    &AllCores,
                 );
                 gif.as_mut().map_or(Ok(()), |(gif, path)| {
                     gif.add(&pixmap)

@@ -10,10 +10,11 @@ use rustyline::{CompletionType, Config, Context, Editor, Helper};
 
 use super::{Failure, print, tell, tell_error};
 use crate::debugger::{COMMANDS, Console, Reply};
-use crate::host::interrupt;
+use crate::host::{cancel, interrupt};
 
 pub fn converse(mut console: Console) -> Result<ExitCode, Failure> {
     interrupt::catch_ctrl_c();
+    console.debugger.timeline.cancel = cancel::on_interrupt();
     let unreadable =
         |error: &dyn std::error::Error| Failure::Other(format!("cannot read a command: {error}"));
     if !io::stdin().is_terminal() {
@@ -56,6 +57,8 @@ pub fn converse(mut console: Console) -> Result<ExitCode, Failure> {
 
 /// Says whether to go on.
 fn obey(console: &mut Console, line: &str) -> Result<bool, Failure> {
+    // A Ctrl-C from before this command is not meant for it.
+    interrupt::take();
     match console.execute(line) {
         Ok(Reply::Lines(lines)) => print(
             &lines

@@ -15,6 +15,7 @@ use crate::engine::vm::Machine;
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::{Span, printable};
 use crate::model::value::Value;
+use crate::replay::cancel::Cancel;
 use crate::replay::search::Watchpoint;
 use crate::replay::subject::Subject;
 use crate::replay::timeline::{Moment, Scenario, Timeline};
@@ -42,14 +43,17 @@ impl Difference {
         compared: [&CompiledVariant; 2],
         scenario: &Scenario,
         frame: u64,
+        cancel: &Cancel,
     ) -> Option<Difference> {
         const MOST_TRIED: usize = 12;
         let changes = Changes::between(compared.map(|variant| variant.playable.project()));
         let mut runs =
             compared.map(|variant| Timeline::new(variant.steppable().clone(), scenario.clone()));
-        // After a fault a run stands where it happened, which is as far as it can be compared.
-        runs.iter_mut()
-            .for_each(|run| _ = run.seek(Moment::after(frame)));
+        for run in &mut runs {
+            run.cancel = cancel.clone();
+            // After a fault a run stands where it happened, which is as far as it can be compared.
+            let _ = run.seek(Moment::after(frame));
+        }
         let found: Vec<_> = mismatches(&runs[0].machine, &runs[1].machine)
             .take(MOST_TRIED)
             .collect();

@@ -1,10 +1,9 @@
 //! The blocks in which two variants differ.
 
 use std::fmt::Write;
-use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use similar::{Algorithm, DiffTag};
+use similar::{Algorithm, DiffOp, DiffTag};
 
 use crate::model::blocks::{Language, Opcode};
 use crate::model::diagnostic::{Span, printable};
@@ -126,10 +125,7 @@ impl Changes {
         let [old, new] = [&blocks[0], &blocks[1]].map(|blocks| rows(blocks));
         let [old_keys, new_keys] =
             [&old, &new].map(|rows| rows.iter().map(|row| row.key.as_str()).collect::<Vec<_>>());
-        let deadline = Some(Instant::now() + Duration::from_secs(1));
-        for operation in
-            similar::capture_diff_slices_deadline(Algorithm::Myers, &old_keys, &new_keys, deadline)
-        {
+        for operation in diff(&old_keys, &new_keys) {
             let (DiffTag::Delete | DiffTag::Insert | DiffTag::Replace, gone, come) =
                 operation.as_tag_tuple()
             else {
@@ -215,4 +211,27 @@ pub fn declared([old, new]: [&Project; 2]) -> String {
             .as_deref()
             .unwrap_or("they are declared differently")
     ))
+}
+
+/// The edits that turn one script's rows into another's.
+///
+/// Finding the fewest can take the square of the rows between the first change and the last. Where
+/// those are too many, all of them count as changed.
+fn diff(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    const MOST_ROWS: usize = 20_000;
+    let is_same = |(old, new): &(&&str, &&str)| old == new;
+    let head = old.iter().zip(new).take_while(is_same).count();
+    let from_the_end = old[head..].iter().rev().zip(new[head..].iter().rev());
+    let tail = from_the_end.take_while(is_same).count();
+    let old_len = old.len() - head - tail;
+    let new_len = new.len() - head - tail;
+    if old_len + new_len <= MOST_ROWS {
+        return similar::capture_diff_slices(Algorithm::Myers, old, new);
+    }
+    vec![DiffOp::Replace {
+        old_index: head,
+        old_len,
+        new_index: head,
+        new_len,
+    }]
 }

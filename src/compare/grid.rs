@@ -1,12 +1,11 @@
 //! Paints several runs in one picture: labelled, side by side, or laid over each other.
 
-use rayon::prelude::*;
-
 use crate::engine::stage::Canvas;
 use crate::engine::vm::Machine;
 use crate::model::project::{STAGE_HEIGHT, STAGE_WIDTH};
 use crate::output::picture;
 use crate::output::picture::{Area, Font, Painter, Pixmap, Sheet, Typesetter, overlay};
+use crate::replay::workers::Workers;
 
 /// A run to paint.
 pub struct Panel<'a> {
@@ -104,13 +103,14 @@ impl Grid {
         panels: &mut [Panel<'_>],
         canvas: &mut Canvas<'_>,
         typesetter: &mut Typesetter,
+        workers: &impl Workers,
     ) {
         let picture = |(at, panel): (usize, &mut Panel<'_>)| {
             let mut pixmap = panel.picture(self.width as f64 / STAGE_WIDTH);
             panel.paint_trails(at, &mut picture::canvas(&mut pixmap));
             pixmap
         };
-        let pictures: Vec<Pixmap> = panels.par_iter_mut().enumerate().map(picture).collect();
+        let pictures: Vec<Pixmap> = workers.map(panels.iter_mut().enumerate(), picture);
         canvas.pixels.fill([0xe5, 0xf0, 0xff, 255]);
         for (at, picture) in pictures.iter().enumerate() {
             let (stage, rows) = (
@@ -154,35 +154,26 @@ impl Grid {
 }
 
 /// Paints all the stages in one, each as faint as the others.
-pub fn overlaid(panels: &mut [Panel<'_>], canvas: &mut Canvas<'_>) {
+pub fn overlaid(panels: &mut [Panel<'_>], canvas: &mut Canvas<'_>, workers: &impl Workers) {
     let scale = canvas.scale();
-    let pictures: Vec<Pixmap> = panels
-        .par_iter_mut()
-        .map(|panel| panel.picture(scale))
-        .collect();
-    let width = pictures[0].width() as usize;
-    canvas
-        .pixels
-        .par_chunks_mut(canvas.width)
-        .enumerate()
-        .for_each(|(y, row)| {
-            let mut sums = vec![0_u32; 4 * width];
-            for source in pictures
-                .iter()
-                .filter_map(|picture| picture.data().get(4 * width * y..))
-            {
-                sums.iter_mut()
-                    .zip(source)
-                    .for_each(|(sum, level)| *sum += u32::from(*level));
+    let pictures = workers.map(panels.iter_mut(), |panel| panel.picture(scale));
+    let row_bytes = 4 * pictures[0].width() as usize;
+    // One picture's share of a pixel, in 65,536ths.
+    let share = (1_u32 << 16).div_ceil(pictures.len() as u32);
+    let rows = canvas.pixels.chunks_mut(canvas.width).enumerate();
+    workers.map(rows, |(y, row)| {
+        let mut sums = vec![0_u32; row_bytes];
+        for picture in &pictures {
+            let source = picture.data().get(row_bytes * y..).unwrap_or_default();
+            for (sum, level) in sums.iter_mut().zip(source) {
+                *sum += u32::from(*level);
             }
-            let share = (1_u32 << 16).div_ceil(pictures.len() as u32);
-            row.as_flattened_mut()
-                .iter_mut()
-                .zip(sums)
-                .for_each(|(level, sum)| *level = ((sum * share) >> 16) as u8);
-        });
-    panels
-        .iter()
-        .enumerate()
-        .for_each(|(at, panel)| panel.paint_trails(at, canvas));
+        }
+        for (level, sum) in row.as_flattened_mut().iter_mut().zip(sums) {
+            *level = ((sum * share) >> 16) as u8;
+        }
+    });
+    for (at, panel) in panels.iter().enumerate() {
+        panel.paint_trails(at, canvas);
+    }
 }

@@ -13,7 +13,6 @@ pub use blame::{Culprit, Difference};
 pub use changes::{ChangedScript, Changes};
 pub use grid::{Grid, Panel, overlaid};
 pub use mismatch::{Mismatch, mismatches};
-use rayon::prelude::*;
 pub use report::comparison_page;
 
 use crate::engine::compile::Purpose;
@@ -21,8 +20,10 @@ use crate::engine::vm::{Fault, Machine, Playable};
 use crate::model::diagnostic::{Source, Span, printable};
 use crate::model::value::Value;
 use crate::open::Loaded;
+use crate::replay::cancel::Cancel;
 use crate::replay::subject::{Field, Subject};
 use crate::replay::timeline::Scenario;
+use crate::replay::workers::Workers;
 use crate::text;
 use crate::text::{Dialect, Variant};
 
@@ -113,11 +114,12 @@ pub struct Outcome {
     pub fault: Option<(u64, Fault)>,
 }
 
-/// Runs all of them for so many frames, on all cores. `done` is called after each.
+/// Runs all of them for so many frames. `done` is called after each.
 pub fn sweep(
     variants: &[CompiledVariant],
     scenario: &Scenario,
     frames: u64,
+    workers: &impl Workers,
     done: impl Fn() + Sync,
 ) -> Vec<Outcome> {
     let outcome = |(at, variant): (usize, &CompiledVariant)| {
@@ -127,7 +129,7 @@ pub fn sweep(
         // parted.
         let (mut machine, mut first) = (start(variant), (at > 0).then(|| start(&variants[0])));
         let (mut difference, mut fault) = (None, None);
-        while machine.frame() < frames && fault.is_none() && !crate::host::interrupt::is_pending() {
+        while machine.frame() < frames && fault.is_none() {
             fault = scenario
                 .step(&mut machine)
                 .err()
@@ -137,7 +139,12 @@ pub fn sweep(
                 .take_if(|first| mismatches(first, &machine).next().is_some())
                 .is_some()
             {
-                difference = Difference::find([&variants[0], variant], scenario, machine.frame());
+                difference = Difference::find(
+                    [&variants[0], variant],
+                    scenario,
+                    machine.frame(),
+                    &Cancel::default(),
+                );
             }
         }
         done();
@@ -147,7 +154,7 @@ pub fn sweep(
             fault,
         }
     };
-    variants.par_iter().enumerate().map(outcome).collect()
+    workers.map(variants.iter().enumerate(), outcome)
 }
 
 /// All that the stage and the sprites have, by name.

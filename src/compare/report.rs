@@ -1,6 +1,5 @@
 //! The page of `greenflag compare --html`.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
@@ -13,6 +12,7 @@ use crate::output::picture::blocks::Drawing;
 use crate::output::picture::{Typesetter, overlay};
 use crate::replay::subject::Field;
 use crate::replay::timeline::Scenario;
+use crate::replay::workers::Workers;
 
 /// With the rest of the page, ten seconds of four variants stay under 5 MB.
 const FILM_BYTES_FOR_300_FRAMES: usize = 950_000;
@@ -27,11 +27,9 @@ pub fn comparison_page(
     outcomes: &[Outcome],
     scenario: &Scenario,
     frames: u64,
+    workers: &impl Workers,
 ) -> String {
-    let series: Vec<Series> = variants
-        .par_iter()
-        .map(|variant| series(variant, scenario, frames))
-        .collect();
+    let series: Vec<Series> = workers.map(variants, |variant| series(variant, scenario, frames));
     let find = |at: usize, name: &str| {
         series[at]
             .iter()
@@ -74,12 +72,7 @@ pub fn comparison_page(
             },
         })
     };
-    let variants: Vec<Json> = variants
-        .par_iter()
-        .zip(outcomes)
-        .enumerate()
-        .map(variant)
-        .collect();
+    let variants: Vec<Json> = workers.map(variants.iter().zip(outcomes).enumerate(), variant);
     render(
         "comparison.html",
         &json!({"title": title, "frames": frames, "variants": variants, "plotted": plotted}),

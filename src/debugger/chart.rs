@@ -1,10 +1,9 @@
 //! Numbers and positions over the whole of a run, gathered by a replay of its own.
 
-use std::time::{Duration, Instant};
-
 use crate::engine::compile::SpriteId;
 use crate::engine::vm::{Identity, Machine, Progress};
 use crate::model::project::Input;
+use crate::replay::cancel::Cancel;
 use crate::replay::timeline::Timeline;
 
 /// A reporter to plot.
@@ -42,9 +41,8 @@ impl Chart {
         chart
     }
 
-    /// Replays for at most `budget`. Says whether it has caught up with the timeline.
-    pub fn catch_up(&mut self, timeline: &Timeline, budget: Duration) -> bool {
-        let start = Instant::now();
+    /// Replays until it is cancelled. Says whether it has caught up with the timeline.
+    pub fn catch_up(&mut self, timeline: &Timeline, cancel: &Cancel) -> bool {
         if let Some(branch) = timeline.branches()[self.branches_seen..]
             .iter()
             .min()
@@ -60,7 +58,7 @@ impl Chart {
         self.branches_seen = timeline.branches().len();
         self.machine.pause_at(u64::MAX);
         while self.values.len() as u64 <= timeline.frontier() {
-            if start.elapsed() > budget {
+            if cancel.is_requested() {
                 return false;
             }
             let is_in_a_frame = self.values.len() as u64 == self.machine.frame();

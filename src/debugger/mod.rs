@@ -11,8 +11,6 @@ mod contact;
 mod describe;
 mod why;
 
-use std::time::{Duration, Instant};
-
 use crate::replay::search::{Direction, Miss, Watchpoint};
 use crate::replay::subject::{Field, Subject};
 use crate::replay::timeline::{Moment, Scenario, Timeline};
@@ -83,6 +81,12 @@ impl From<Diagnostic> for Refusal {
     }
 }
 
+impl AsMut<Timeline> for Debugger {
+    fn as_mut(&mut self) -> &mut Timeline {
+        &mut self.timeline
+    }
+}
+
 impl Debugger {
     /// The project must be compiled for stepping.
     pub fn new(loaded: &Loaded, scenario: Scenario) -> Debugger {
@@ -141,18 +145,6 @@ impl Debugger {
         found.unwrap_or_else(Halt::Missed)
     }
 
-    /// Makes a move forwards, which is interrupted if it takes longer than `patience`.
-    pub fn with_patience(
-        &mut self,
-        patience: Duration,
-        go: impl FnOnce(&mut Debugger) -> Halt,
-    ) -> Halt {
-        self.timeline.deadline = Some(Instant::now() + patience);
-        let halt = go(self);
-        self.timeline.deadline = None;
-        halt
-    }
-
     /// Goes to a moment, past any breakpoint.
     pub fn go_to(&mut self, moment: Moment) -> Halt {
         // Frame by frame where it is new, so that Ctrl-C is heard.
@@ -160,7 +152,7 @@ impl Debugger {
             .timeline
             .seek(moment.min(Moment::after(self.timeline.frontier())));
         while reached.is_ok() && self.timeline.now() < moment {
-            if self.timeline.has_to_stop() {
+            if self.timeline.cancel.is_requested() {
                 return Halt::Missed(Miss::Interrupted);
             }
             reached = self

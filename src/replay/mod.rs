@@ -3,9 +3,11 @@
 //!
 //! The debugger, comparisons and tests all stand on this.
 
+pub mod cancel;
 mod history;
 pub mod recording;
 pub mod search;
 pub mod subject;
 pub mod timeline;
 pub mod trace;
+pub mod workers;

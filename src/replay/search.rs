@@ -3,7 +3,6 @@
 use super::subject::{Field, Subject};
 use super::timeline::{Moment, Timeline};
 use crate::engine::vm::{Fault, Machine, Place};
-use crate::host::interrupt;
 use crate::model::project::Store;
 use crate::model::value::Value;
 
@@ -44,18 +43,20 @@ impl Timeline {
         watchpoint: &mut L,
         limit: u64,
     ) -> Result<L::Find, Miss> {
-        self.resume();
+        // A cancel may read a clock, which is too slow to do after every block.
+        const MOMENTS_BETWEEN_CHECKS: u64 = 64;
         watchpoint.start(self);
+        let mut moments: u64 = 0;
         while self.now() < Moment::after(limit) {
             self.advance().map_err(Miss::Fault)?;
             if let Some(found) = watchpoint.look(self) {
                 return Ok(found);
-            } else if self.machine.steps().is_multiple_of(64) && self.has_to_stop()
-                || interrupt::is_pending()
-            {
-                // The clock is dear to read after every block.
+            }
+            moments += 1;
+            if moments.is_multiple_of(MOMENTS_BETWEEN_CHECKS) && self.cancel.is_requested() {
                 return Err(Miss::Interrupted);
-            } else if self.is_over() {
+            }
+            if self.is_over() {
                 return Err(Miss::Rest);
             }
         }
@@ -83,7 +84,7 @@ impl Timeline {
                 .map_err(Miss::Fault)?;
             match latest {
                 Some((_, found)) => return Ok(found),
-                None if interrupt::is_pending() => return Err(Miss::Interrupted),
+                None if self.cancel.is_requested() => return Err(Miss::Interrupted),
                 None => last = start,
             }
         }

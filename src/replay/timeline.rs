@@ -1,12 +1,10 @@
 //! A run that can be taken to any moment of its past: by a snapshot, and a replay of its input from
 //! there.
 
-use std::time::{Duration, Instant};
-
+use super::cancel::Cancel;
 use super::history::History;
 use super::recording::Recording;
 use crate::engine::vm::{Event, Fault, Identity, Machine, Playable, Progress};
-use crate::host::interrupt;
 use crate::model::project::Block;
 
 /// Just before a block, or after a frame. Later moments are greater.
@@ -87,10 +85,14 @@ pub struct Timeline {
     frontier: u64,
     /// The frames after which new futures have started, in order.
     branches: Vec<u64>,
-    /// When the work that a replay would have to do again was last added up.
-    clock: Instant,
-    /// When going forwards has to stop, wherever it is.
-    pub deadline: Option<Instant>,
+    /// Stops a seek or a search, wherever it has got to.
+    pub cancel: Cancel,
+}
+
+impl AsMut<Timeline> for Timeline {
+    fn as_mut(&mut self) -> &mut Timeline {
+        self
+    }
 }
 
 impl Timeline {
@@ -104,8 +106,7 @@ impl Timeline {
             now: Moment::after(0),
             frontier: 0,
             branches: Vec::new(),
-            clock: Instant::now(),
-            deadline: None,
+            cancel: Cancel::default(),
         }
     }
 
@@ -183,18 +184,6 @@ impl Timeline {
         self.scenario.input.push(frame + 1 + delay, event);
     }
 
-    /// Leaves out of the cost of a replay the time that has passed since the run last moved.
-    pub fn resume(&mut self) {
-        self.clock = Instant::now();
-    }
-
-    pub fn has_to_stop(&self) -> bool {
-        interrupt::is_pending()
-            || self
-                .deadline
-                .is_some_and(|deadline| Instant::now() >= deadline)
-    }
-
     /// Goes on to the next moment.
     pub fn advance(&mut self) -> Result<(), Fault> {
         self.run_to_step(0)
@@ -218,7 +207,7 @@ impl Timeline {
         self.machine.pause_at(step);
         let mut progress = begun.and_then(|()| self.machine.run_frame());
         while progress == Ok(Progress::Breathing) {
-            if step == u64::MAX && self.has_to_stop() {
+            if step == u64::MAX && self.cancel.is_requested() {
                 if !has_stops {
                     break;
                 }
@@ -235,20 +224,20 @@ impl Timeline {
             }
             Ok(Progress::FrameOver) => {
                 self.now = Moment::after(frame);
-                self.history.passed(&mut self.machine, lap(&mut self.clock));
+                self.history.passed(&mut self.machine);
             }
             Err(fault) => {
                 let last = Moment {
                     frame,
                     step: self.machine.steps(),
                 };
-                self.deadline = None;
-                self.restore(frame - 1);
-                self.seek(match has_stops {
+                let before_fault = match has_stops {
                     true if begun.is_ok() && last.step > steps_before => last,
                     true => before,
                     false => Moment::after(frame - 1),
-                })?;
+                };
+                self.restore(frame - 1);
+                Cancel::default().during(self, |timeline| timeline.seek(before_fault))?;
                 return Err(fault);
             }
         }
@@ -260,36 +249,22 @@ impl Timeline {
         let (frame, snapshot) = self.history.before(frame);
         self.machine.restore(snapshot);
         self.now = Moment::after(frame);
-        self.resume();
     }
 
-    /// Seeks for at most `patience`, and says whether that was enough.
-    pub fn seek_for(&mut self, patience: Duration, moment: Moment) -> Result<bool, Fault> {
-        self.deadline = Some(Instant::now() + patience);
-        let sought = self.seek(moment);
-        self.deadline = None;
-        sought.map(|()| self.now == moment)
-    }
-
+    /// Goes to a moment, or as far towards it as it gets before it is cancelled.
     pub fn seek(&mut self, moment: Moment) -> Result<(), Fault> {
         if moment < self.now
             || Moment::after(self.history.before(moment.frames_done()).0) > self.now
         {
             self.restore(moment.frames_done());
         }
-        self.resume();
         while self.now < moment {
             self.run_to_step(moment.step)?;
-            // Only Ctrl-C or a deadline stops it in the middle of a frame that it is to finish.
+            // Only a cancel stops it in the middle of a frame that it is to finish.
             if moment.is_between_frames() && !self.now.is_between_frames() {
                 break;
             }
         }
         Ok(())
     }
-}
-
-fn lap(clock: &mut Instant) -> Duration {
-    let now = Instant::now();
-    now - std::mem::replace(clock, now)
 }

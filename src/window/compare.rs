@@ -22,6 +22,8 @@ use crate::compare::{Changes, CompiledVariant, Difference, Grid, mismatches};
 use crate::debugger::{Chart, Debugger, Gauge};
 use crate::engine::compile::SpriteId;
 use crate::engine::vm::{Event, Fault};
+use crate::host::cancel;
+use crate::host::cores::AllCores;
 use crate::model::diagnostic::printable;
 use crate::output::picture::{Painter, Typesetter, overlay};
 use crate::replay::search::Direction::{Backwards, Forwards};
@@ -68,8 +70,9 @@ struct Lane<'a> {
 impl<'a> CompareWindow<'a> {
     pub fn new(variants: &'a [CompiledVariant], scenario: &Scenario) -> CompareWindow<'a> {
         let lane = |variant: &'a CompiledVariant| {
-            let timeline = Timeline::new(variant.playable.clone(), scenario.clone())
+            let mut timeline = Timeline::new(variant.playable.clone(), scenario.clone())
                 .sharing_memory_with(variants.len());
+            timeline.cancel = cancel::on_interrupt();
             let (painter, difference, fault, scripts) = Default::default();
             Lane {
                 variant,
@@ -147,6 +150,7 @@ impl<'a> CompareWindow<'a> {
                         [first[0].variant, lane.variant],
                         lane.timeline.scenario(),
                         self.frame,
+                        &cancel::on_interrupt(),
                     );
                 }
             }
@@ -174,8 +178,9 @@ impl<'a> CompareWindow<'a> {
             .par_iter_mut()
             .filter(|lane| lane.fault.is_none());
         let outcomes = running.map(|lane| {
-            lane.timeline
-                .seek_for(patience, next)
+            cancel::after(patience)
+                .during(&mut lane.timeline, |timeline| timeline.seek(next))
+                .map(|()| lane.timeline.now() == next)
                 .inspect_err(|fault| lane.end_with(*fault))
         });
         if outcomes.filter(|outcome| *outcome == Ok(false)).count() == 0 {
@@ -268,7 +273,7 @@ impl<'a> CompareWindow<'a> {
         let is_behind = |lane: &mut Lane<'_>| {
             !lane
                 .chart
-                .catch_up(&lane.timeline, Duration::from_millis(3))
+                .catch_up(&lane.timeline, &cancel::after(Duration::from_millis(3)))
         };
         if self
             .lanes
@@ -406,9 +411,9 @@ impl<'a> CompareWindow<'a> {
         );
         let (mut panels, mut canvas): (Vec<_>, _) = (panels.collect(), screen.canvas());
         if self.view.overlaid {
-            compare::overlaid(&mut panels, &mut canvas);
+            compare::overlaid(&mut panels, &mut canvas, &AllCores);
         } else if [canvas.width, canvas.height] == grid.size() {
-            grid.paint(&mut panels, &mut canvas, &mut self.typesetter);
+            grid.paint(&mut panels, &mut canvas, &mut self.typesetter, &AllCores);
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::io::Write;
 use std::process::Stdio;
-use std::time::Duration;
 
 use greenflag::internals::debugger::{Console, Debugger, Halt, Reply, Stride};
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::engine::vm::Machine;
 use greenflag::internals::open::Loaded;
+use greenflag::internals::replay::cancel::Cancel;
 use greenflag::internals::replay::recording::Recording;
 use greenflag::internals::replay::search::Direction::{Backwards, Forwards};
 use greenflag::internals::replay::search::Miss;
@@ -99,7 +99,7 @@ fn a_long_frame_can_be_left_and_taken_up_again() {
         loaded("count\n\ndefine count // run without screen refresh\nrepeat 5000\nchange [n] by 1");
     let [mut hurried, mut patient] = [(); 2].map(|()| Debugger::new(&loaded, Scenario::default()));
     let mut halts = std::iter::repeat_with(|| {
-        hurried.with_patience(Duration::ZERO, |it| it.go_within(Stride::Continue, 1))
+        Cancel::when(|| true).during(&mut hurried, |it| it.go_within(Stride::Continue, 1))
     });
     assert!(
         halts
@@ -121,8 +121,10 @@ fn a_run_without_stops_that_is_left_in_a_frame_still_stands_before_its_fault() {
             .playable
             .recompiled(Purpose::Running);
     let mut timeline = Timeline::new(playable, Scenario::default());
+    timeline.cancel = Cancel::when(|| true);
+    let end = Moment::after(9);
     let outcomes: Vec<_> =
-        std::iter::repeat_with(|| timeline.seek_for(Duration::ZERO, Moment::after(9)))
+        std::iter::repeat_with(|| timeline.seek(end).map(|()| timeline.now() == end))
             .take_while(Result::is_ok)
             .collect();
     assert!(outcomes.len() > 10 && !outcomes.contains(&Ok(true)));

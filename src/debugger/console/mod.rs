@@ -12,7 +12,6 @@ use super::{Cause, Debugger, Halt, Reason, Refusal, Stride};
 use crate::engine::compile::{BlockId, Key};
 use crate::engine::vm::Event;
 use crate::host::files::{NewFile, Output, protect};
-use crate::host::interrupt;
 use crate::model::diagnostic::{Diagnostic, Span, excerpt, printable};
 use crate::output::picture;
 use crate::output::picture::{Painter, overlay};
@@ -55,7 +54,6 @@ impl Console {
         if word.is_empty() || word.starts_with('#') {
             return Ok(Reply::Lines(Vec::new()));
         }
-        interrupt::take();
         let (verb, usage) = (Verb::named(word)?, || {
             Refusal(format!("write it like `{}`", Verb::usage(word)))
         });

@@ -19,6 +19,7 @@ use super::{App, Screen, Watch, theme, time_view};
 use crate::debugger::{Chart, Debugger, Gauge, Halt, Stride};
 use crate::engine::stage::Canvas;
 use crate::engine::vm::Identity;
+use crate::host::cancel;
 use crate::output::picture::{Painter, overlay};
 use crate::replay::search::{Direction, Miss};
 use crate::replay::timeline::Moment;
@@ -56,7 +57,8 @@ struct Overlays {
 }
 
 impl DebugWindow {
-    pub fn new(debugger: Debugger, watch: Option<Watch>) -> DebugWindow {
+    pub fn new(mut debugger: Debugger, watch: Option<Watch>) -> DebugWindow {
+        debugger.timeline.cancel = cancel::on_interrupt();
         let (playing, overlays, status, plot_error, scripts, inspector) = Default::default();
         let (painter, controls, pace, speaker, painted) = Default::default();
         DebugWindow {
@@ -96,7 +98,7 @@ impl DebugWindow {
         self.set_playing(false);
         let halt = if direction == Direction::Forwards {
             self.controls.send_to([&mut self.debugger.timeline]);
-            self.debugger.with_patience(LONGEST_STEP, go)
+            cancel::after(LONGEST_STEP).during(&mut self.debugger, go)
         } else {
             go(&mut self.debugger)
         };
@@ -124,11 +126,9 @@ impl DebugWindow {
             } else {
                 Stride::Continue
             };
-            match self
-                .debugger
-                .with_patience(LONGEST_WITHOUT_REDRAW, |debugger| {
-                    debugger.go_within(stride, frame)
-                }) {
+            match cancel::after(LONGEST_WITHOUT_REDRAW).during(&mut self.debugger, |debugger| {
+                debugger.go_within(stride, frame)
+            }) {
                 halt @ (Halt::Hit(_) | Halt::Missed(Miss::Fault(_))) => {
                     return self.travel(Direction::Backwards, |_| halt);
                 }
@@ -198,10 +198,10 @@ impl DebugWindow {
                 }),
             );
         }
-        if !self
-            .chart
-            .catch_up(&debugger.timeline, Duration::from_millis(12))
-        {
+        if !self.chart.catch_up(
+            &debugger.timeline,
+            &cancel::after(Duration::from_millis(12)),
+        ) {
             ui.ctx().request_repaint();
             self.painted = None;
         }
