@@ -11,6 +11,7 @@ use greenflag::internals::compare::{CompiledVariant, Grid, Panel};
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::engine::vm::{Machine, Playable, Tier};
 use greenflag::internals::host::cores::AllCores;
+use greenflag::internals::host::disk::LocalDisk;
 use greenflag::internals::open;
 use greenflag::internals::open::{Options, Wanted};
 use greenflag::internals::output::picture;
@@ -43,7 +44,7 @@ fn path(name: &str) -> PathBuf {
 }
 
 fn open(name: &str, purpose: Purpose) -> Playable {
-    open::open(&path(name), &Options::default(), purpose)
+    open::open(&LocalDisk, &path(name), &Options::default(), purpose)
         .unwrap()
         .playable
 }
@@ -128,7 +129,7 @@ fn painting() {
 /// The platformer's winning play, over and over.
 fn long_play(frames: u64) -> Recording {
     let (once, mut play) = (
-        Recording::open(&path("tests/play/platformer.input")).unwrap(),
+        Recording::open(&LocalDisk, &path("tests/play/platformer.input")).unwrap(),
         Recording::default(),
     );
     for frame in 1..=frames {
@@ -166,6 +167,7 @@ fn history() {
 
 fn grid() {
     let contents = open::read(
+        &LocalDisk,
         &path("projects/platformer.sb-text"),
         &[],
         Wanted::AllVariants,

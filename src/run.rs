@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::engine::compile::Purpose;
 use crate::engine::vm::{Event, Fault, Machine, SnippetError, State, TargetId};
+use crate::host::disk::LocalDisk;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::stack;
 use crate::model::value::Value;
@@ -57,7 +58,7 @@ impl Run {
     /// Opens a `.sb-text` or an `.sb3`, and clicks its green flag.
     pub fn open(path: impl AsRef<Path>, options: &Options, seed: u64) -> Result<Run, Error> {
         Run::start(
-            || open::open(path.as_ref(), options, Purpose::Running),
+            || open::open(&LocalDisk, path.as_ref(), options, Purpose::Running),
             seed,
         )
     }

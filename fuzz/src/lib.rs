@@ -4,6 +4,7 @@ use std::path::Path;
 
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::engine::vm::{Machine, Progress};
+use greenflag::internals::host::disk::LocalDisk;
 use greenflag::internals::open;
 use greenflag::internals::open::{Loaded, Options, Wanted};
 use greenflag::internals::output::picture::Painter;
@@ -14,14 +15,15 @@ pub fn try_file(name: &str, bytes: &[u8]) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     std::fs::write(&path, bytes).unwrap();
-    let Ok(contents) = greenflag::internals::check::examine(&path, &[]) else {
+    let Ok(contents) = greenflag::internals::check::examine(&LocalDisk, &path, &[]) else {
         return;
     };
     contents.source.render(&contents.diagnostics);
-    let contents = open::read(&path, &[], Wanted::Everything).unwrap();
+    let contents = open::read(&LocalDisk, &path, &[], Wanted::Everything).unwrap();
     match contents.kind {
         open::Kind::Text => {
             _ = open::formatted(
+                &LocalDisk,
                 &path,
                 &contents,
                 &[],
@@ -34,7 +36,7 @@ pub fn try_file(name: &str, bytes: &[u8]) {
         }
         open::Kind::Archive => {}
     }
-    if let Ok(loaded) = open::open(&path, &Options::default(), Purpose::Running) {
+    if let Ok(loaded) = open::open(&LocalDisk, &path, &Options::default(), Purpose::Running) {
         play(&loaded, &Recording::default());
     }
 }
@@ -59,5 +61,5 @@ pub fn play(loaded: &Loaded, input: &Recording) {
 
 pub fn example(purpose: Purpose) -> Loaded {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects/platformer.sb-text");
-    open::open(&path, &Options::default(), purpose).unwrap()
+    open::open(&LocalDisk, &path, &Options::default(), purpose).unwrap()
 }

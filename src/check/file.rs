@@ -8,15 +8,14 @@ use super::review;
 use super::review::SeenBlocks;
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;
-use crate::host::files::FileError;
 use crate::model::diagnostic::{Code, Diagnostic};
 use crate::open;
-use crate::open::{Contents, Kind, Wanted};
+use crate::open::{Contents, Disk, FileError, Kind, Wanted};
 
 /// A whole file with every finding: its errors, its readings, and the warnings on each of its
 /// variants.
-pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> {
-    let mut contents = open::read(path, allowed, Wanted::Everything)?;
+pub fn examine(disk: &dyn Disk, path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> {
+    let mut contents = open::read(disk, path, allowed, Wanted::Everything)?;
     contents.add_listing();
     if let Kind::Page(_) = contents.kind {
         // A page shows fragments, and leaves the scene and the rest of the scripts to its reader.
@@ -30,17 +29,19 @@ pub fn examine(path: &Path, allowed: &[PathBuf]) -> Result<Contents, FileError> 
             .contains(&found.code)
         });
     } else if !contents.diagnostics.iter().any(Diagnostic::is_error) {
-        let (mut kin, mut seen_blocks) = (None, SeenBlocks::default());
+        let mut first_variant = None;
+        let mut seen_blocks = SeenBlocks::default();
         for variant in std::mem::take(&mut contents.variants) {
-            let playable = Playable::beside(kin.as_ref(), variant.project, Purpose::Running);
+            let playable =
+                Playable::beside(first_variant.as_ref(), variant.project, Purpose::Running);
             playable.skins().iter().for_each(|skin| skin.try_out());
             let mut found = super::on_scripts(playable.project(), &contents.source.text);
             found.extend(colors::absent(&playable, Depth::Thorough));
-            found.extend(super::bad_costumes(&playable));
+            found.extend(open::bad_costumes(&playable));
             contents
                 .diagnostics
                 .extend(seen_blocks.own_findings(playable.project(), found));
-            kin.get_or_insert(playable);
+            first_variant.get_or_insert(playable);
         }
     }
     review::tidy(&mut contents.diagnostics);

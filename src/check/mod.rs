@@ -1,7 +1,6 @@
 //! Finds what makes a valid project do less than its author meant.
 
 mod colors;
-mod costumes;
 mod file;
 mod foreign;
 mod messages;
@@ -15,7 +14,6 @@ mod variables;
 use std::collections::BTreeMap;
 
 pub use colors::Depth;
-pub use costumes::{bad_costumes, stand_ins_shown};
 pub use file::examine;
 pub use names::missing_names;
 pub use review::Review;

@@ -8,6 +8,7 @@ use super::Failure;
 use super::output::tell;
 use crate::check::Review;
 use crate::engine::compile::Purpose;
+use crate::host::disk::LocalDisk;
 use crate::open;
 use crate::open::Loaded;
 use crate::replay::recording::Recording;
@@ -54,7 +55,7 @@ impl Opening {
         path: &Path,
         purpose: Purpose,
     ) -> Result<(Loaded, Review), Failure> {
-        let loaded = open::open(path, &self.options(), purpose)?;
+        let loaded = open::open(&LocalDisk, path, &self.options(), purpose)?;
         let review = Review::of_loaded(&loaded, self.variant.as_deref());
         tell(review.told());
         Ok((loaded, review))
@@ -70,7 +71,7 @@ impl Conditions {
         Ok(self
             .input
             .as_deref()
-            .map(Recording::open)
+            .map(|path| Recording::open(&LocalDisk, path))
             .transpose()?
             .unwrap_or_default())
     }

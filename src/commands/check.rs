@@ -10,12 +10,13 @@ use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::{Failure, print, tell};
+use crate::host::disk::LocalDisk;
 use crate::host::files;
 use crate::model::diagnostic::{
     Code, Diagnostic, Fix, Position, Severity, Source, Span, counted, printable,
 };
 use crate::open;
-use crate::open::Kind;
+use crate::open::{Disk, Kind};
 use crate::text;
 use crate::text::PageKind;
 
@@ -78,14 +79,15 @@ impl Check {
     }
 
     fn report(&self, path: &Path) -> Report {
-        let (kind, source, mut findings) = match crate::check::examine(path, &self.allow) {
-            Ok(contents) => (Some(contents.kind), contents.source, contents.diagnostics),
-            Err(error) => (
-                None,
-                Source::new(path.display().to_string(), ""),
-                vec![Diagnostic::error(Span::default(), error.why).code(Code::File)],
-            ),
-        };
+        let (kind, source, mut findings) =
+            match crate::check::examine(&LocalDisk, path, &self.allow) {
+                Ok(contents) => (Some(contents.kind), contents.source, contents.diagnostics),
+                Err(error) => (
+                    None,
+                    Source::new(path.display().to_string(), ""),
+                    vec![Diagnostic::error(Span::default(), error.why).code(Code::File)],
+                ),
+            };
         let is_named = self.files.iter().any(|named| named == path);
         // A folder has other pages than lessons.
         findings.retain(|finding| is_named || finding.code != Code::NoScripts);
@@ -109,7 +111,7 @@ impl Check {
 fn json_lines(path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
     let has_edits = findings.iter().any(|finding| finding.fix.is_some());
     let bytes = if has_edits {
-        files::read(path).unwrap_or_default()
+        LocalDisk.read(path).unwrap_or_default()
     } else {
         Vec::new()
     };

@@ -14,11 +14,12 @@ use crate::compare;
 use crate::compare::{CompiledVariant, Grid, Outcome, Panel};
 use crate::engine::vm::{FRAMES_PER_SECOND, Machine};
 use crate::host::cores::AllCores;
-use crate::host::files::{FileError, NewFile, Output, protect};
+use crate::host::disk::LocalDisk;
+use crate::host::files::{NewFile, Output, protect};
 use crate::model::diagnostic::{counted, excerpt};
 use crate::model::limits;
 use crate::open;
-use crate::open::Wanted;
+use crate::open::{FileError, Wanted};
 use crate::output::picture;
 use crate::output::picture::{GifWriter, Painter, Typesetter};
 use crate::replay::timeline::Scenario;
@@ -171,7 +172,7 @@ impl Compare {
         };
         let mut reviews = Vec::new();
         for path in &self.files {
-            let mut contents = open::read(path, &self.allow, wanted)?;
+            let mut contents = open::read(&LocalDisk, path, &self.allow, wanted)?;
             contents.add_listing();
             let (source, mut variants) = (Arc::new(contents.source.clone()), Vec::new());
             let kin = CompiledVariant::new(

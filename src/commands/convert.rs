@@ -8,11 +8,14 @@ use clap::Args;
 
 use super::{Failure, Opening, tell};
 use crate::engine::compile::Purpose;
+use crate::host::disk::LocalDisk;
 use crate::host::files;
-use crate::host::files::{FileError, NewFile, Output, protect};
+use crate::host::files::{NewFile, Output, protect};
 use crate::model::blocks::Language;
 use crate::model::diagnostic::{Code, counted, printable};
 use crate::model::project::Project;
+use crate::open;
+use crate::open::{Disk, FileError};
 use crate::output::export;
 use crate::{sb3, text};
 
@@ -124,18 +127,18 @@ impl Convert {
             self.to.file_stem().unwrap_or_default().to_string_lossy()
         );
         let printed = text::print(project, self.lang.unwrap_or_default(), &folder);
-        if let Some(why) = files::overlong_line(&printed.text).or(printed.fault) {
+        if let Some(why) = open::overlong_line(&printed.text).or(printed.fault) {
             return Err(FileError::writing(&self.to, why).into());
         }
         let mut contents = Vec::new();
         for (name, asset) in &printed.files {
             let (path, bytes) = (
-                files::folder_of(&self.to).join(name),
+                open::folder_of(&self.to).join(name),
                 asset
                     .bytes()
                     .map_err(|why| FileError::reading(&self.from, why))?,
             );
-            match files::read(&path) {
+            match LocalDisk.read(&path) {
                 Ok(old) if old == bytes => {}
                 _ if path.symlink_metadata().is_ok() && !self.force => return Err(exists(&path)),
                 _ => contents.push((path, bytes)),
@@ -148,7 +151,7 @@ impl Convert {
                 .map(|(path, _)| (Output::Converted, Some(path.as_path()))),
         )?;
         let text = NewFile::with(&self.to, printed.text.as_bytes())?;
-        if let Some(folder) = contents.first().map(|(path, _)| files::folder_of(path)) {
+        if let Some(folder) = contents.first().map(|(path, _)| open::folder_of(path)) {
             fs::create_dir_all(folder).map_err(|error| FileError::writing(folder, error))?;
         }
         let written: Vec<_> = contents

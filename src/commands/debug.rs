@@ -9,6 +9,7 @@ use super::{Conditions, Failure, Opening, mistake, tell, terminal};
 use crate::check::{Depth, Review};
 use crate::debugger::{Console, Debugger};
 use crate::engine::compile::Purpose;
+use crate::host::disk::LocalDisk;
 use crate::model::diagnostic::{Diagnostic, Span, excerpt, printable};
 use crate::open;
 use crate::open::{Contents, Loaded, Wanted};
@@ -92,12 +93,13 @@ impl Debug {
             return Ok(ExitCode::SUCCESS);
         };
         tell(&review.colors(Depth::Thorough));
-        terminal::converse(Console::new(debugger))
+        terminal::converse(Console::new(debugger, crate::host::files::save_screenshot))
     }
 
     /// The test with this name, or else the one whose name holds it, and its file.
     fn pick_test(&self, name: &str) -> Result<(Contents, Test), Failure> {
         let mut contents = open::read(
+            &LocalDisk,
             self.tests.as_ref().unwrap_or(&self.file),
             &self.opening.allow,
             Wanted::Everything,

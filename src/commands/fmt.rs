@@ -7,12 +7,13 @@ use clap::Args;
 
 use super::convert::{HAS_TWO_READINGS, language};
 use super::{Failure, print, tell, tell_failure};
+use crate::host::disk::LocalDisk;
 use crate::host::files;
-use crate::host::files::{FileError, NewFile};
+use crate::host::files::NewFile;
 use crate::model::blocks::Language;
 use crate::model::diagnostic::{Code, Diagnostic, printable};
 use crate::open;
-use crate::open::{Contents, Kind, Wanted};
+use crate::open::{Contents, Disk, FileError, Kind, Wanted};
 use crate::text::{Care, PageKind};
 
 /// Rewrite scripts as standard scratchblocks, keeping comments and declarations
@@ -67,8 +68,14 @@ impl Fmt {
 
     /// Says whether the file changes.
     fn format(&self, path: &Path) -> Result<bool, Failure> {
-        let bytes = files::read(path)?;
-        let mut old = open::read_bytes(path, bytes.clone(), &self.allow, Wanted::Everything)?;
+        let bytes = LocalDisk.read(path)?;
+        let mut old = open::read_bytes(
+            &LocalDisk,
+            path,
+            bytes.clone(),
+            &self.allow,
+            Wanted::Everything,
+        )?;
         if !matches!(old.kind, Kind::Text | Kind::Page(PageKind::Markdown)) {
             return Err(FileError::writing(
                 path,
@@ -88,7 +95,7 @@ impl Fmt {
             )
             .into());
         };
-        let changes = files::decode(path, &new)? != old.source.own_text();
+        let changes = open::decode(path, &new)? != old.source.own_text();
         if changes && !self.check {
             NewFile::with(path, &new)?.finish()?;
         }
@@ -98,7 +105,8 @@ impl Fmt {
     /// The bytes of the most usual text that does what the old one does.
     fn rewritten(&self, path: &Path, bytes: &[u8], old: &Contents) -> Option<Vec<u8>> {
         for care in Care::ALL {
-            let mut formatted = open::formatted(path, old, &self.allow, self.lang, care);
+            let mut formatted =
+                open::formatted(&LocalDisk, path, old, &self.allow, self.lang, care);
             let new = files::saved_alike(bytes, &formatted);
             if self.does_the_same(path, &new, old) {
                 return Some(new);
@@ -116,8 +124,13 @@ impl Fmt {
     }
 
     fn does_the_same(&self, path: &Path, bytes: &[u8], old: &Contents) -> bool {
-        let Ok(mut new) = open::read_bytes(path, bytes.to_vec(), &self.allow, Wanted::Everything)
-        else {
+        let Ok(mut new) = open::read_bytes(
+            &LocalDisk,
+            path,
+            bytes.to_vec(),
+            &self.allow,
+            Wanted::Everything,
+        ) else {
             return false;
         };
         new.warnings()

@@ -24,9 +24,8 @@ use arguments::{Conditions, Opening};
 use clap::{CommandFactory, Parser, Subcommand};
 use output::{print, progress, tell, tell_error, tell_failure};
 
-use crate::host::files::FileError;
 use crate::model::diagnostic::{Diagnostic, Source};
-use crate::open::LoadError;
+use crate::open::{FileError, LoadError};
 
 /// Runs Scratch lessons as they are written, frame for frame like real Scratch.
 #[derive(Parser)]
@@ -127,7 +126,7 @@ fn mistake(source: &Source, diagnostic: Diagnostic) -> Failure {
 
 /// Warns of each picture that has been used and could not be shown.
 fn name_stand_ins(loaded: &crate::open::Loaded) {
-    let warnings = crate::check::stand_ins_shown(&loaded.playable);
+    let warnings = crate::open::stand_ins_shown(&loaded.playable);
     if !warnings.is_empty() {
         tell(&loaded.source.render(&warnings));
     }

@@ -7,9 +7,10 @@ use clap::Args;
 
 use super::shell::CommandLine;
 use super::{Failure, tell};
-use crate::host::files;
-use crate::host::files::{FileError, NewFile};
+use crate::host::disk::LocalDisk;
+use crate::host::files::NewFile;
 use crate::model::diagnostic::{Source, printable};
+use crate::open::{Disk, FileError};
 use crate::text::PageKind;
 use crate::{lesson, open};
 
@@ -46,7 +47,7 @@ impl New {
             }
             Some(path) => {
                 let kind = PageKind::of(path).unwrap_or(PageKind::Plain);
-                let text = files::read_text(path)?;
+                let text = LocalDisk.read_text(path)?;
                 if let Some(why) = crate::text::too_large(&text, Some(kind)) {
                     return Err(FileError::reading(path, why).into());
                 }

@@ -5,9 +5,8 @@ use std::io::Write;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
-use crate::host::files::FileError;
 use crate::model::diagnostic::printable;
-use crate::open::LoadError;
+use crate::open::{FileError, LoadError};
 
 /// Writes to standard error, in colour only where that is a terminal that wants it. If it is
 /// closed, nobody is listening.

@@ -7,12 +7,13 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::Failure;
-use crate::host::files;
-use crate::host::files::FileError;
+use crate::host::disk::LocalDisk;
 use crate::host::session::output_error;
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::Source;
 use crate::model::project::Script;
+use crate::open;
+use crate::open::{Disk, FileError};
 use crate::text::{Document, NoFiles};
 use crate::{open, sb3, text};
 
@@ -48,9 +49,9 @@ impl Parse {
 }
 
 fn scripts(path: &Path) -> Result<Vec<Script>, FileError> {
-    let bytes = files::read(path)?;
+    let bytes = LocalDisk.read(path)?;
     if !open::is_archive(path, &bytes) {
-        let text = files::decode(path, &bytes)?;
+        let text = open::decode(path, &bytes)?;
         return Ok(match open::kind_within_limits(path, &text)? {
             Some(kind) => {
                 let page = Source::new("", kind.decode(text));

@@ -2,6 +2,7 @@
 
 pub mod cancel;
 pub mod cores;
+pub mod disk;
 pub mod files;
 pub mod font_advice;
 pub mod interrupt;

@@ -4,10 +4,12 @@
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::path::{Path, PathBuf};
 
-use super::files::{FileError, NewFile};
+use super::files::NewFile;
 use crate::engine::vm::{Event, Fault, Machine, Output, Playable, Progress};
+use crate::host::disk::LocalDisk;
 use crate::model::diagnostic::printable;
 use crate::model::project::{STAGE_HEIGHT, STAGE_WIDTH};
+use crate::open::FileError;
 use crate::output::picture;
 use crate::output::picture::{GifWriter, Painter};
 use crate::replay::recording::Recording;
@@ -212,7 +214,8 @@ impl Session {
         };
         let frames = self.machine.frame();
         self.input.cut_after(frames);
-        let has_an_old_one = |path: &PathBuf| Recording::open(path).is_ok_and(|old| old.has_play());
+        let has_an_old_one =
+            |path: &PathBuf| Recording::open(&LocalDisk, path).is_ok_and(|old| old.has_play());
         if !self.input.has_play()
             && self
                 .plan

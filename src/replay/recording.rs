@@ -5,9 +5,8 @@ use std::path::Path;
 
 use crate::engine::compile::Key;
 use crate::engine::vm::Event;
-use crate::host::files;
 use crate::model::diagnostic::{Diagnostic, Source, Span, excerpt};
-use crate::open::LoadError;
+use crate::open::{Disk, LoadError};
 
 const EVENTS: [&str; 12] = [
     "key-down",
@@ -32,13 +31,14 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub fn open(path: &Path) -> Result<Recording, LoadError> {
-        let source = Source::new(path.display().to_string(), files::read_text(path)?);
+    pub fn open(disk: &dyn Disk, path: &Path) -> Result<Recording, LoadError> {
+        let source = Source::new(path.display().to_string(), disk.read_text(path)?);
         Recording::parse(&source.text).map_err(|errors| LoadError::Mistakes(source.into(), errors))
     }
 
     pub fn parse(text: &str) -> Result<Recording, Vec<Diagnostic>> {
-        let (mut events, mut errors) = (Vec::new(), Vec::new());
+        let mut events = Vec::new();
+        let mut errors = Vec::new();
         for line in text
             .lines()
             .map(str::trim)

@@ -15,8 +15,8 @@ use super::stage_view;
 use super::stage_view::{STAGE_SIZE, StageRect};
 use super::{App, Screen, Watch, theme};
 use crate::engine::vm::Event;
-use crate::host::files::FileError;
 use crate::host::session::{Session, SessionError};
+use crate::open::FileError;
 use crate::replay::search::Direction;
 
 pub struct Player {

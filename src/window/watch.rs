@@ -12,6 +12,7 @@ use super::{Warnings, theme};
 use crate::check::Review;
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Fault;
+use crate::host::disk::LocalDisk;
 use crate::host::files::folder_of;
 use crate::model::diagnostic::{Diagnostic, Source};
 use crate::open;
@@ -108,7 +109,7 @@ impl Watch {
             return None;
         }
         self.reload_at = None;
-        let message = match open::open(&self.path, &self.options, self.purpose) {
+        let message = match open::open(&LocalDisk, &self.path, &self.options, self.purpose) {
             Ok(loaded) => {
                 let review = Review::of_loaded(&loaded, self.options.variant.as_deref());
                 (self.tell)(review.told());

@@ -6,6 +6,8 @@ use std::process::Stdio;
 use greenflag::internals::debugger::{Console, Debugger, Halt, Reply, Stride};
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::engine::vm::Machine;
+use greenflag::internals::host::disk::LocalDisk;
+use greenflag::internals::host::files::save_screenshot;
 use greenflag::internals::open::Loaded;
 use greenflag::internals::replay::cancel::Cancel;
 use greenflag::internals::replay::recording::Recording;
@@ -83,7 +85,7 @@ proptest! {
 
     #[test]
     fn no_mix_of_steps_changes_an_example(name in select(vec!["platformer", "wall-sensors", "bouncing-ball", "tile-map"]), moves in moves()) {
-        let input = Recording::open(&root().join(format!("tests/play/{name}.input"))).unwrap();
+        let input = Recording::open(&LocalDisk, &root().join(format!("tests/play/{name}.input"))).unwrap();
         ends_as_a_plain_run(&open_whole(&example(name), Purpose::Stepping), &input, &moves)?;
     }
 
@@ -134,10 +136,8 @@ fn a_run_without_stops_that_is_left_in_a_frame_still_stands_before_its_fault() {
 /// The replies to commands that are parted by `; `.
 #[track_caller]
 fn session(text: &str, commands: &str) -> Vec<String> {
-    let mut console = Console::new(Debugger::new(
-        &loaded(text),
-        Scenario::new(1, Recording::default()),
-    ));
+    let debugger = Debugger::new(&loaded(text), Scenario::new(1, Recording::default()));
+    let mut console = Console::new(debugger, save_screenshot);
     let reply = |command| match console.execute(command) {
         Ok(Reply::Lines(lines)) => lines.join("\n"),
         Ok(Reply::Quit) => String::new(),

@@ -2,6 +2,7 @@
 
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::engine::vm::Machine;
+use greenflag::internals::host::disk::LocalDisk;
 use greenflag::internals::open;
 use greenflag::internals::open::Options;
 use greenflag::internals::replay::recording::Recording;
@@ -10,9 +11,16 @@ use crate::support::{example, root, state};
 
 #[track_caller]
 fn is_won(name: &str, frames: u64, victory: &str) {
-    let loaded = open::open(&example(name), &Options::default(), Purpose::Running).unwrap();
+    let loaded = open::open(
+        &LocalDisk,
+        &example(name),
+        &Options::default(),
+        Purpose::Running,
+    )
+    .unwrap();
     assert_eq!(loaded.warnings, []);
-    let input = Recording::open(&root().join(format!("tests/play/{name}.input"))).unwrap();
+    let input =
+        Recording::open(&LocalDisk, &root().join(format!("tests/play/{name}.input"))).unwrap();
     let mut machine = Machine::new(loaded.playable, 1);
     for frame in 1..=frames {
         machine.step(input.at(frame)).unwrap();

@@ -7,6 +7,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use greenflag::internals::compare::CompiledVariant;
 use greenflag::internals::debugger::Debugger;
+use greenflag::internals::host::disk::LocalDisk;
 use greenflag::internals::open;
 use greenflag::internals::open::Wanted;
 use greenflag::internals::replay::recording::Recording;
@@ -117,7 +118,13 @@ fn a_comparison_shows_the_first_difference_and_opens_the_debugger_there() {
         "a.sb-text",
         &format!("{FALL}@variant bouncy\n- set [speed v] to (0)\n+ set [speed v] to (5)"),
     )]);
-    let contents = open::read(&desk.path("a.sb-text"), &[], Wanted::AllVariants).unwrap();
+    let contents = open::read(
+        &LocalDisk,
+        &desk.path("a.sb-text"),
+        &[],
+        Wanted::AllVariants,
+    )
+    .unwrap();
     let source = Arc::new(contents.source);
     let compared: Vec<_> = contents
         .variants

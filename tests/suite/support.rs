@@ -6,6 +6,7 @@ use std::process::Command;
 
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::engine::vm::{Machine, Playable};
+use greenflag::internals::host::disk::LocalDisk;
 use greenflag::internals::model::blocks::Language;
 use greenflag::internals::model::project::Project;
 use greenflag::internals::open;
@@ -39,7 +40,7 @@ pub fn open(path: &Path, purpose: Purpose) -> Playable {
 }
 
 pub fn open_whole(path: &Path, purpose: Purpose) -> Loaded {
-    open::open(path, &Options::default(), purpose)
+    open::open(&LocalDisk, path, &Options::default(), purpose)
         .unwrap_or_else(|error| panic!("{}: {error:?}", path.display()))
 }
 

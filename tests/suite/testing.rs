@@ -2,6 +2,7 @@
 
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::engine::vm::Playable;
+use greenflag::internals::host::disk::LocalDisk;
 use greenflag::internals::open;
 use greenflag::internals::open::Wanted;
 use greenflag::internals::replay::recording::Recording;
@@ -52,7 +53,8 @@ fn a_test_that_sends_and_reads_changes_nothing() {
     let test = "@test t\nhold [right arrow v] for 3 frames\nrepeat 9\npress [right arrow v]\n\
                 expect <<(pick random 1 to 5) > (0)> or <touching [edge v]?>> for 2 frames\nend\n";
     let desk = Desk::with(&[("a.sb-text", &format!("{GAME}{test}"))]);
-    let contents = open::read(&desk.path("a.sb-text"), &[], Wanted::Everything).unwrap();
+    let contents =
+        open::read(&LocalDisk, &desk.path("a.sb-text"), &[], Wanted::Everything).unwrap();
     let playable = Playable::new(contents.variants[0].project.clone(), Purpose::Running);
     let examiner = Examiner {
         aliases: &[],

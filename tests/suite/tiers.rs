@@ -2,6 +2,7 @@
 
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::engine::vm::{Machine, Playable, Tier};
+use greenflag::internals::host::disk::LocalDisk;
 use greenflag::internals::replay::recording::Recording;
 use proptest::prelude::*;
 
@@ -59,7 +60,7 @@ fn every_case_runs_alike() {
             .unwrap()
             .lines()
             .count();
-        let input = Recording::open(&case.join("input.txt")).unwrap_or_default();
+        let input = Recording::open(&LocalDisk, &case.join("input.txt")).unwrap_or_default();
         agree(
             &open(&case.join("project.sb-text"), Purpose::Running),
             &input,

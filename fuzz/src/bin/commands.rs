@@ -25,7 +25,7 @@ fn is_harmless(line: &&str) -> bool {
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let debugger =
         EXAMPLE.with(|example| Debugger::new(example, Scenario::new(1, Recording::default())));
-    let mut console = Console::new(debugger);
+    let mut console = Console::new(debugger, |_, _, _| Ok(()));
     text.lines()
         .filter(is_harmless)
         .take(12)

@@ -7,9 +7,9 @@ use walkdir::WalkDir;
 
 use crate::commands::Failure;
 use crate::host::files;
-use crate::host::files::FileError;
 use crate::model::diagnostic::{counted, printable};
 use crate::open;
+use crate::open::FileError;
 use crate::text::Test;
 
 pub struct Class {

@@ -21,6 +21,7 @@ use super::{Failure, mistake, print, progress, tell};
 use crate::check::{Depth, Review};
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;
+use crate::host::disk::LocalDisk;
 use crate::host::files::{NewFile, Output, protect};
 use crate::model::diagnostic::{Diagnostic, Span, counted, excerpt};
 use crate::open;
@@ -69,7 +70,7 @@ pub struct Test {
 impl Test {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let start = Instant::now();
-        let mut contents = open::read(&self.file, &self.allow, Wanted::Everything)?;
+        let mut contents = open::read(&LocalDisk, &self.file, &self.allow, Wanted::Everything)?;
         self.warn(&mut contents)?;
         let tests = self.picked(&contents)?;
         let class = Class::gather(&self.project, &self.file, &contents.tests)?;

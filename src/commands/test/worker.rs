@@ -15,14 +15,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::check;
 use crate::commands::{Failure, tell};
 use crate::engine::compile::Purpose;
 use crate::engine::vm::{Machine, Playable};
-use crate::host::files::FileError;
+use crate::host::disk::LocalDisk;
 use crate::model::diagnostic::{Code, Diagnostic, Span};
 use crate::open;
-use crate::open::{Contents, LoadError, Wanted};
+use crate::open::{Contents, FileError, LoadError, Wanted};
 use crate::testing::{Examiner, Verdict};
 use crate::text::MAIN;
 
@@ -95,6 +94,7 @@ pub fn serve() -> Result<ExitCode, Failure> {
     thread::spawn(move || guard_memory(memory));
     let allowed: Vec<PathBuf> = setup.allowed.iter().map(PathBuf::from).collect();
     let tests = open::read_bytes(
+        &LocalDisk,
         Path::new(&setup.file),
         setup.text.into_bytes(),
         &allowed,
@@ -130,7 +130,7 @@ pub fn serve() -> Result<ExitCode, Failure> {
             let verdict = match &playable {
                 Ok(playable) => {
                     let verdict = examiner.judge(&tests.tests[test], playable, report_run);
-                    report_stand_ins(check::stand_ins_shown(playable));
+                    report_stand_ins(open::stand_ins_shown(playable));
                     verdict
                 }
                 Err(error) => Verdict::unopened(error),
@@ -142,8 +142,12 @@ pub fn serve() -> Result<ExitCode, Failure> {
 }
 
 fn open(path: &Path, allowed: &[PathBuf]) -> Result<Playable, LoadError> {
-    let contents: Result<Contents, FileError> =
-        open::read(path, allowed, Wanted::Variants(&[MAIN.to_owned()]));
+    let contents: Result<Contents, FileError> = open::read(
+        &LocalDisk,
+        path,
+        allowed,
+        Wanted::Variants(&[MAIN.to_owned()]),
+    );
     let files = contents.iter().flat_map(|contents| &contents.files);
     reply(&Reply::Read(files.map(OsString::from).collect()));
     let loaded = contents?.into_loaded(MAIN, Purpose::Running)?;

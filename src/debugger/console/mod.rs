@@ -3,7 +3,7 @@
 mod listing;
 mod vocabulary;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use vocabulary::COMMANDS;
 use vocabulary::Verb;
@@ -11,19 +11,23 @@ use vocabulary::Verb;
 use super::{Cause, Debugger, Halt, Reason, Refusal, Stride};
 use crate::engine::compile::{BlockId, Key};
 use crate::engine::vm::Event;
-use crate::host::files::{NewFile, Output, protect};
 use crate::model::diagnostic::{Diagnostic, Span, excerpt, printable};
+use crate::open::FileError;
 use crate::output::picture;
 use crate::output::picture::{Painter, overlay};
 use crate::replay::search::WriteWatchpoint;
 use crate::replay::subject::name_of;
 use crate::replay::timeline::Moment;
 
+/// How the host writes a PNG. It must not replace any of the files that have been `read`.
+pub type SaveScreenshot = fn(path: &Path, png: &[u8], read: &[PathBuf]) -> Result<(), FileError>;
+
 pub struct Console {
     pub debugger: Debugger,
     /// What the last `why` found, and when it was asked.
     reasons: (Moment, Vec<Reason>),
     painter: Painter,
+    save_screenshot: SaveScreenshot,
 }
 
 #[derive(Debug, PartialEq)]
@@ -33,11 +37,12 @@ pub enum Reply {
 }
 
 impl Console {
-    pub fn new(debugger: Debugger) -> Console {
+    pub fn new(debugger: Debugger, save_screenshot: SaveScreenshot) -> Console {
         Console {
             debugger,
             reasons: (Moment::after(0), Vec::new()),
             painter: Painter::default(),
+            save_screenshot,
         }
     }
 
@@ -396,8 +401,6 @@ impl Console {
     }
 
     fn screenshot(&mut self, path: &Path) -> Result<Vec<String>, Refusal> {
-        protect(&self.debugger.files, [(Output::Screenshot, Some(path))])
-            .map_err(|error| Refusal(error.to_string()))?;
         let mut pixmap = self
             .painter
             .picture(&mut self.debugger.timeline.machine, 1.0);
@@ -409,8 +412,7 @@ impl Console {
         {
             overlay::contact(&mut picture::canvas(&mut pixmap), &reason.points);
         }
-        NewFile::with(path, &picture::png(&pixmap))
-            .and_then(NewFile::finish)
+        (self.save_screenshot)(path, &picture::png(&pixmap), &self.debugger.files)
             .map_err(|error| Refusal(error.to_string()))?;
         Ok(vec![format!(
             "Wrote {}.",

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::{FileError, folder_of};
 use crate::host::interrupt;
+use crate::open::{FileError, folder_of};
 
 /// A file that takes the place of the old one only once it is whole.
 pub struct NewFile {

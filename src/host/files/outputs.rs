@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{FileError, folder_of};
+use crate::open::{FileError, folder_of};
 use crate::output::picture::SIGNATURE;
 use crate::replay::recording::Recording;
 

@@ -1,18 +1,31 @@
 //! Opens a project file of any format, with all that is wrong with it.
+//!
+//! Files come from the [`Disk`] that is handed in.
+
+mod costumes;
+mod decoding;
+mod disk;
+mod folder;
+mod kind;
 
 use std::path::{Path, PathBuf};
 
+pub use costumes::{bad_costumes, stand_ins_shown};
+pub use decoding::{decode, overlong_line};
+pub use disk::{Disk, FileError};
+use folder::Folder;
+pub use folder::folder_of;
+pub use kind::{is_archive, is_project, kind_within_limits, may_be_project, page_kind};
+
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;
-use crate::host::files;
-use crate::host::files::{FileError, Folder};
 use crate::model::blocks::Language;
 use crate::model::diagnostic::{Code, Diagnostic, Severity, Source, excerpt, nearest};
-use crate::model::project::Block;
+use crate::model::project::{Block, Input};
 use crate::text::{
     Care, Dialect, Document, Files, Formatted, MAIN, NoFiles, PageKind, Test, Variant,
 };
-use crate::{check, sb3, text};
+use crate::{sb3, text};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -27,7 +40,7 @@ pub struct Loaded {
     pub source: Source,
     pub playable: Playable,
     pub dialect: Dialect,
-    /// Those from reading it. A [`check::Review`] adds the rest.
+    /// Those from reading it. A `check::Review` adds the rest.
     pub warnings: Vec<Diagnostic>,
     /// The project's file, and then those that any of its variants names.
     pub files: Vec<PathBuf>,
@@ -69,9 +82,15 @@ pub enum LoadError {
 }
 
 /// Opens one variant and compiles it.
-pub fn open(path: &Path, options: &Options, purpose: Purpose) -> Result<Loaded, LoadError> {
+pub fn open(
+    disk: &dyn Disk,
+    path: &Path,
+    options: &Options,
+    purpose: Purpose,
+) -> Result<Loaded, LoadError> {
     let name = options.variant.as_deref().unwrap_or(MAIN);
-    read(path, &options.allowed, Wanted::Variants(&[name.to_owned()]))?.into_loaded(name, purpose)
+    let wanted = Wanted::Variants(&[name.to_owned()]);
+    read(disk, path, &options.allowed, wanted)?.into_loaded(name, purpose)
 }
 
 /// As [`open`], for the main variant of a text that names no files.
@@ -81,12 +100,18 @@ pub fn open_text(text: &str, purpose: Purpose) -> Result<Loaded, LoadError> {
     contents.into_loaded(MAIN, purpose)
 }
 
-pub fn read(path: &Path, allowed: &[PathBuf], wanted: Wanted<'_>) -> Result<Contents, FileError> {
-    read_bytes(path, files::read(path)?, allowed, wanted)
+pub fn read(
+    disk: &dyn Disk,
+    path: &Path,
+    allowed: &[PathBuf],
+    wanted: Wanted<'_>,
+) -> Result<Contents, FileError> {
+    read_bytes(disk, path, disk.read(path)?, allowed, wanted)
 }
 
 /// A file's own text, with its scripts as standard scratchblocks.
 pub fn formatted(
+    disk: &dyn Disk,
     path: &Path,
     contents: &Contents,
     allowed: &[PathBuf],
@@ -94,14 +119,8 @@ pub fn formatted(
     care: Care,
 ) -> Formatted {
     let mut source = Source::new(&contents.source.name, contents.source.own_text());
-    let (length, folder) = (
-        source.text.len(),
-        Folder {
-            own: files::folder_of(path),
-            allowed,
-            asked: Default::default(),
-        },
-    );
+    let length = source.text.len();
+    let folder = Folder::of(disk, path, allowed);
     match contents.kind {
         Kind::Page(kind) => {
             Document::of_page(&source, kind, &folder).formatted(length, language, care)
@@ -112,6 +131,7 @@ pub fn formatted(
 
 /// As [`read`], for what would be a file's bytes.
 pub fn read_bytes(
+    disk: &dyn Disk,
     path: &Path,
     bytes: Vec<u8>,
     allowed: &[PathBuf],
@@ -131,28 +151,23 @@ pub fn read_bytes(
             dialect: Dialect::default(),
             varied: Vec::new(),
         }];
-        let (tests, aliases) = Default::default();
         return Ok(Contents {
             kind: Kind::Archive,
             source: Source::new(path.display().to_string(), ""),
             variants,
-            tests,
-            aliases,
+            tests: Vec::new(),
+            aliases: Vec::new(),
             diagnostics,
             files: vec![path.to_owned()],
         });
     }
-    let folder = Folder {
-        own: files::folder_of(path),
-        allowed,
-        asked: vec![path.to_owned()].into(),
-    };
+    let folder = Folder::of(disk, path, allowed);
     let (contents, named) = read_text(path, &bytes, &folder, wanted)?;
     for name in named {
         folder.note(&name);
     }
     Ok(Contents {
-        files: folder.asked.into_inner(),
+        files: folder.into_asked(),
         ..contents
     })
 }
@@ -176,7 +191,7 @@ fn read_text(
     folder: &dyn Files,
     wanted: Wanted<'_>,
 ) -> Result<(Contents, Vec<String>), FileError> {
-    let mut source = Source::new(path.display().to_string(), files::decode(path, bytes)?);
+    let mut source = Source::new(path.display().to_string(), decode(path, bytes)?);
     let page = kind_within_limits(path, &source.text)?;
     let mut document = match page {
         Some(kind) => {
@@ -204,7 +219,7 @@ fn read_text(
     let (tests, aliases) = if matches!(wanted, Wanted::Everything) {
         document.tests(&variants[0])
     } else {
-        Default::default()
+        (Vec::new(), Vec::new())
     };
     let named = document.named_files();
     let diagnostics = document.finish();
@@ -274,7 +289,7 @@ impl Contents {
     /// hear of that now. Scratch shows a stand-in for one in an `.sb3`, when it is first worn.
     pub fn look_over(&mut self, playable: &Playable) {
         if self.kind != Kind::Archive && !self.diagnostics.iter().any(Diagnostic::is_error) {
-            self.diagnostics.extend(check::bad_costumes(playable));
+            self.diagnostics.extend(bad_costumes(playable));
         }
     }
 
@@ -295,60 +310,12 @@ fn copy_spans(blocks: &mut [Block], listed: &[Block]) {
     for (block, listed) in blocks.iter_mut().zip(listed) {
         block.span = listed.span;
         for (input, listed) in block.inputs.iter_mut().zip(&listed.inputs) {
-            if let (crate::model::project::Input::Block(inner), Some(listed)) =
-                (input, listed.block())
-            {
+            if let (Input::Block(inner), Some(listed)) = (input, listed.block()) {
                 copy_spans(std::slice::from_mut(inner), std::slice::from_ref(listed));
             }
         }
-        block
-            .bodies
-            .iter_mut()
-            .zip(&listed.bodies)
-            .for_each(|(body, listed)| copy_spans(body, listed));
+        for (body, listed) in block.bodies.iter_mut().zip(&listed.bodies) {
+            copy_spans(body, listed);
+        }
     }
-}
-
-/// As [`page_kind`], for a text that is not too large to read.
-pub fn kind_within_limits(path: &Path, text: &str) -> Result<Option<PageKind>, FileError> {
-    let check = |page| {
-        text::too_large(text, page).map_or(Ok(page), |why| Err(FileError::reading(path, why)))
-    };
-    // Telling a page from a project reads it, so the wider limit comes first.
-    check(None)?;
-    check(page_kind(path, text))
-}
-
-/// None for a project, as which Notepad saves one with `.txt` after its name.
-pub fn page_kind(path: &Path, text: &str) -> Option<PageKind> {
-    let is_renamed = path
-        .with_extension("")
-        .extension()
-        .is_some_and(|extension| extension == "sb-text");
-    PageKind::of(path)
-        .filter(|kind| *kind != PageKind::Plain || !is_renamed && !text::has_declarations(text))
-}
-
-/// Whether its name is that of a project.
-pub fn is_project(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| {
-        ["sb-text", "sb3", "sb2", "sb"]
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known))
-    })
-}
-
-/// The same, or it has been zipped, or Notepad has put `.txt` after its name.
-pub fn may_be_project(path: &Path) -> bool {
-    let ends_in = |ending: &str| {
-        path.extension()
-            .is_some_and(|last| last.eq_ignore_ascii_case(ending))
-    };
-    is_project(path) || ends_in("zip") || ends_in("txt") && is_project(&path.with_extension(""))
-}
-
-/// Whether a file is to be read as one of Scratch's own, by its name or its first bytes.
-pub fn is_archive(path: &Path, bytes: &[u8]) -> bool {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    sb3::is_scratch_file(bytes) || extension == "sb3" || extension == "sb2"
 }

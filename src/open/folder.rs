@@ -1,0 +1,95 @@
+//! The files that a project may name: those in or below its own folder, or a folder that the user
+//! allows.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Disk, FileError};
+use crate::text::Files;
+
+pub(super) struct Folder<'a> {
+    disk: &'a dyn Disk,
+    own: &'a Path,
+    allowed: &'a [PathBuf],
+    /// The project's file, and then those that have been asked for.
+    asked: RefCell<Vec<PathBuf>>,
+}
+
+impl<'a> Folder<'a> {
+    pub fn of(disk: &'a dyn Disk, project: &'a Path, allowed: &'a [PathBuf]) -> Folder<'a> {
+        Folder {
+            disk,
+            own: folder_of(project),
+            allowed,
+            asked: RefCell::new(vec![project.to_owned()]),
+        }
+    }
+
+    /// Adds a file to those that have been asked for, and gives its path.
+    pub fn note(&self, name: &str) -> PathBuf {
+        let name = name.replace('\\', "/");
+        let as_written = self.own.join(&name);
+        // macOS stores names with their accents apart.
+        let decomposed = self.own.join(name.nfd().collect::<String>());
+        let path = if !self.disk.exists(&as_written) && self.disk.exists(&decomposed) {
+            decomposed
+        } else {
+            as_written
+        };
+        self.asked.borrow_mut().push(path.clone());
+        path
+    }
+
+    pub fn into_asked(self) -> Vec<PathBuf> {
+        self.asked.into_inner()
+    }
+
+    fn find(&self, name: &str) -> Result<PathBuf, FileError> {
+        let refusal = |why: &str| FileError::reading(Path::new(name), why);
+        let path = self.note(name);
+        let real = self
+            .disk
+            .real_path(&path)
+            .map_err(|error| refusal(&error.to_string()))?;
+        if !self.allows(&real) {
+            return Err(refusal(
+                "it lies outside the project's folder; allow its folder with --allow",
+            ));
+        }
+        if !self.disk.is_file(&real) {
+            return Err(refusal("it is not a file"));
+        }
+        Ok(path)
+    }
+
+    fn allows(&self, real_path: &Path) -> bool {
+        let holds_it = |folder: &Path| {
+            let folder = self.disk.real_path(folder);
+            folder.is_ok_and(|folder| real_path.starts_with(folder))
+        };
+        holds_it(self.own) || self.allowed.iter().any(|folder| holds_it(folder))
+    }
+}
+
+impl Files for Folder<'_> {
+    fn bytes(&self, name: &str) -> Result<Vec<u8>, String> {
+        self.find(name)
+            .and_then(|path| self.disk.read(&path))
+            .map_err(|error| error.to_string())
+    }
+
+    fn text(&self, name: &str) -> Result<String, String> {
+        self.find(name)
+            .and_then(|path| self.disk.read_text(&path))
+            .map_err(|error| error.to_string())
+    }
+}
+
+/// The folder that a path lies in, which for a bare name is the current one.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+}
