@@ -12,7 +12,12 @@
 //! 5. `check`, `debugger`, `compare`, `testing` and `lesson` have one job each.
 //! 6. `host` is the machine, and `window` and `commands` are what a user drives.
 
+// A smaller build leaves out the only callers of some code. That code is still compiled, which
+// shows that it needs no host. The full build finds what is really unused.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+
 mod check;
+#[cfg(feature = "cli")]
 mod commands;
 mod compare;
 mod debugger;
@@ -33,6 +38,7 @@ mod text;
 #[cfg(feature = "window")]
 mod window;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use commands::main;
 pub use run::{Error, Run};

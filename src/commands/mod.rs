@@ -71,10 +71,11 @@ enum Failure {
 }
 
 pub fn main() -> ExitCode {
+    crate::host::fonts::hand_in();
     let done = panics::as_failure(|| {
         crate::model::stack::with_room(|| obey(CommandLine::parse().command))
     });
-    tell(&crate::host::font_advice::take_notes());
+    tell(&crate::host::fonts::take_notes());
     done.unwrap_or_else(|failure| {
         tell_failure(&failure);
         ExitCode::from(2)

@@ -12,7 +12,6 @@ use crate::host::session::output_error;
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::Source;
 use crate::model::project::Script;
-use crate::open;
 use crate::open::{Disk, FileError};
 use crate::text::{Document, NoFiles};
 use crate::{open, sb3, text};

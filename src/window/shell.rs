@@ -17,7 +17,7 @@ use super::gpu::Gpu;
 use super::rescue::Rescued;
 use super::{App, Player, Screen, Stroke, tell, theme};
 use crate::engine::stage::Canvas;
-use crate::host::{font_advice, interrupt};
+use crate::host::{fonts, interrupt};
 
 /// How often an idle window looks whether it has been asked to end, or another thread wants it
 /// redrawn.
@@ -258,7 +258,7 @@ impl Open {
             ..self.input.take_egui_input(&self.window)
         };
         let output = context.run_ui(input, |ui| app.ui(ui, &mut self.surface));
-        tell(&font_advice::take_notes());
+        tell(&fonts::take_notes());
         self.input
             .handle_platform_output(&self.window, output.platform_output);
         let size = self.window.inner_size();

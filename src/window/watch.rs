@@ -13,10 +13,9 @@ use crate::check::Review;
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Fault;
 use crate::host::disk::LocalDisk;
-use crate::host::files::folder_of;
 use crate::model::diagnostic::{Diagnostic, Source};
 use crate::open;
-use crate::open::{LoadError, Loaded, Options};
+use crate::open::{LoadError, Loaded, Options, folder_of};
 
 /// An editor saves in several steps, so reloading waits until this long after the last.
 const SETTLE_SECONDS: f64 = 0.12;

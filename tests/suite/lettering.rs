@@ -30,6 +30,7 @@ fn a_missing_font_is_named_once() {
 /// Arabic.
 #[cfg(feature = "window")]
 fn drawn(text: &str) -> String {
+    greenflag::internals::host::fonts::hand_in();
     let context = egui::Context::default();
     greenflag::internals::window::apply_theme(&context);
     let mut shapes = Vec::new();

@@ -1,13 +1,16 @@
 //! Sets text in any script, right-to-left included.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use cosmic_text::{
     Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCache, Wrap, fontdb,
 };
 
 use crate::engine::stage::Fonts;
+
+/// Adds the machine's fonts to a database. Without one there is only the bundled font.
+static SYSTEM_LOADER: OnceLock<fn(&mut fontdb::Database)> = OnceLock::new();
 
 /// The machine's fonts are the same for every typesetter, and so are the letters that they lack.
 static MISSING_LETTERS: Mutex<BTreeSet<char>> = Mutex::new(BTreeSet::new());
@@ -67,6 +70,11 @@ impl Text {
 }
 
 impl Typesetter {
+    /// The host calls this before any text is set. Only the first call counts.
+    pub fn set_system_loader(load: fn(&mut fontdb::Database)) {
+        SYSTEM_LOADER.get_or_init(|| load);
+    }
+
     fn fonts(&mut self, fonts: Fonts) -> &mut (FontSystem, SwashCache) {
         self.loaded[fonts as usize].get_or_insert_with(|| {
             let mut database = fontdb::Database::new();
@@ -74,8 +82,10 @@ impl Typesetter {
                 Fonts::sans_serif(),
             )));
             database.set_sans_serif_family("Noto Sans");
-            if fonts == Fonts::WithSystem {
-                database.load_system_fonts();
+            if fonts == Fonts::WithSystem
+                && let Some(load) = SYSTEM_LOADER.get()
+            {
+                load(&mut database);
             }
             (
                 FontSystem::new_with_locale_and_db("en".to_owned(), database),

@@ -3,7 +3,7 @@
 //! Whatever sensing can see is set in the bundled fonts alone, so that a run is the same on every
 //! machine.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use resvg::usvg::FontdbResolver;
 use resvg::usvg::fontdb::{Database, Source, Weight};
@@ -39,6 +39,9 @@ static BUNDLED: [(&str, &[u8]); 7] = [
     ),
 ];
 
+/// Adds the machine's fonts to a database. Without one there are only the bundled fonts.
+static SYSTEM_LOADER: OnceLock<fn(&mut Database)> = OnceLock::new();
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fonts {
     Bundled,
@@ -47,6 +50,11 @@ pub enum Fonts {
 }
 
 impl Fonts {
+    /// The host calls this before anything is drawn. Only the first call counts.
+    pub fn set_system_loader(load: fn(&mut Database)) {
+        SYSTEM_LOADER.get_or_init(|| load);
+    }
+
     /// What it takes to show this text.
     pub fn to_show(text: &str) -> Fonts {
         let is_bundled =
@@ -72,8 +80,10 @@ impl Fonts {
 
     fn database(self) -> Database {
         let mut database = bundled();
-        if self == Fonts::WithSystem {
-            database.load_system_fonts();
+        if self == Fonts::WithSystem
+            && let Some(load) = SYSTEM_LOADER.get()
+        {
+            load(&mut database);
         }
         name_families(&mut database);
         database

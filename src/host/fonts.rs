@@ -1,4 +1,4 @@
-//! Says which font to install for letters that none of this machine's fonts has.
+//! The machine's own fonts, and which one to install for letters that none of them has.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,7 +6,15 @@ use std::sync::{Mutex, PoisonError};
 
 use unicode_script::{Script, UnicodeScript};
 
+use crate::engine::stage::Fonts;
 use crate::output::picture;
+use crate::output::picture::Typesetter;
+
+/// Lets pictures use the machine's fonts. They are listed only once a text needs them.
+pub fn hand_in() {
+    Fonts::set_system_loader(|database| database.load_system_fonts());
+    Typesetter::set_system_loader(|database| database.load_system_fonts());
+}
 
 /// A line for each font that the pictures so far have lacked. Each font is named once.
 pub fn take_notes() -> String {
