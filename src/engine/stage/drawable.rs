@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::bubble::Bubble;
 use super::costume::Level;
+use super::costume::hull::Hull;
+use super::costume::texels::Reach;
 use super::effects::Effects;
 use super::geometry::{Bounds, Cells};
 use super::pose::{Pose, single};
-use super::sensing::hull::Hull;
-use super::sensing::sample::Reach;
 use crate::model::value::number::nearest;
 
 /// A slot that is used again once its clone is deleted.

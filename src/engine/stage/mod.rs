@@ -18,7 +18,8 @@ use std::sync::Arc;
 
 pub use bubble::Bubble;
 pub use costume::fonts::Fonts;
-pub use costume::palette::{has_color, palette};
+use costume::hull::Hull;
+use costume::texels::Reach;
 pub use costume::texture::{Pixel, blend, premultiplied};
 pub use costume::{Frame, Level, Skin};
 pub use drawable::{Appearance, Drawable, DrawableId, SkinId};
@@ -33,9 +34,8 @@ pub use pose::heading;
 use pose::{Pose, single};
 pub use sensing::Senses;
 use sensing::boxes::Boxes;
-use sensing::hull::Hull;
 pub use sensing::inspect::{Point, gap};
-use sensing::sample::Reach;
+pub use sensing::palette::{has_color, palette};
 
 use crate::model::project::Effect;
 use crate::model::value::number::nearest_or_above;

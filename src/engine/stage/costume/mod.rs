@@ -6,9 +6,10 @@ pub(super) mod cache;
 mod color_space;
 pub(super) mod drawing;
 pub(super) mod fonts;
-pub mod palette;
+pub(super) mod hull;
 mod source;
 mod svg;
+pub(super) mod texels;
 pub(super) mod texture;
 mod vector;
 
@@ -17,7 +18,6 @@ use std::sync::{Arc, Mutex, OnceLock};
 use resvg::tiny_skia::{Pixmap, PixmapPaint, Transform};
 
 use super::pose::single;
-use super::sensing::hull::Hull;
 use crate::model::limits;
 use crate::model::project::{Art, Asset, Costume, Format, STAGE_HEIGHT, STAGE_WIDTH, TileMap};
 use crate::model::value::maths;
@@ -25,6 +25,7 @@ use bitmap::Bitmap;
 use cache::{Held, Slot, lock};
 use drawing::Edges;
 use fonts::Fonts;
+use hull::Hull;
 use source::{Source, guarded, stand_in};
 use svg::Svg;
 use texture::Texture;

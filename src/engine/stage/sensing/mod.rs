@@ -5,10 +5,10 @@
 
 pub(super) mod boxes;
 mod footprint;
-pub(super) mod hull;
 pub(super) mod inspect;
 mod levels;
 pub(super) mod mask;
+pub(super) mod palette;
 mod pile;
 mod point;
 pub(super) mod probe;

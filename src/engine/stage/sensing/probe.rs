@@ -6,7 +6,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::sample::{Reach, as_sought, covers_texel, is_own};
+use super::sample::{as_sought, is_own};
+use crate::engine::stage::costume::texels::{Reach, covers_texel};
 use crate::engine::stage::costume::texture::Texture;
 use crate::engine::stage::effects::Tint;
 use crate::engine::stage::pose::Lens;

@@ -3,19 +3,11 @@
 //! Everything faster in [`sensing`](crate::engine::stage::sensing) must agree with this.
 
 use crate::engine::stage::costume::cache::Held;
+use crate::engine::stage::costume::texels::{Reach, covers, texel};
 use crate::engine::stage::costume::texture::{Pixel, Texture};
 use crate::engine::stage::effects::{Effects, Tint, channel};
 use crate::engine::stage::pose::Lens;
 use crate::model::value::Rgb;
-use crate::model::value::number::floor;
-
-/// How many texels count for a point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reach {
-    One,
-    /// Any of the two by two from it to the right and down.
-    Four,
-}
 
 /// A costume where it lies.
 pub struct Sampler<'a> {
@@ -70,29 +62,6 @@ impl Sampler<'_> {
         let pixel = self.texture.at(x, y);
         tint.apply(pixel)
     }
-}
-
-/// Scratch quirk: a costume's own axes are scaled by one texel less than it has,
-/// so its last column is seen only from just outside it (Silhouette.js).
-#[inline]
-pub fn texel(texture: &Texture, [u, v]: [f64; 2]) -> [i32; 2] {
-    [
-        floor(u * (texture.width() as f64 - 1.0)) as i32,
-        floor(v * (texture.height() as f64 - 1.0)) as i32,
-    ]
-}
-
-#[inline]
-pub fn covers(texture: &Texture, point: [f64; 2], reach: Reach) -> bool {
-    !point[0].is_nan() && !point[1].is_nan() && covers_texel(texture, texel(texture, point), reach)
-}
-
-#[inline]
-pub fn covers_texel(texture: &Texture, [x, y]: [i32; 2], reach: Reach) -> bool {
-    let inked = |x, y| texture.at(x, y)[3] > 0;
-    let (right, below) = (x.saturating_add(1), y.saturating_add(1));
-    inked(x, y)
-        || reach == Reach::Four && (inked(right, y) || inked(x, below) || inked(right, below))
 }
 
 /// The colour of pixels that lie over one another, front first, on white.

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Skin;
-use crate::engine::stage::sensing::sample::composite;
+use super::sample::composite;
+use crate::engine::stage::costume::Skin;
 use crate::model::value::Rgb;
 
 /// Past this many, as in a photograph, a colour is kept only if sensing can tell it from all before

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::sample::{Reach, covers};
-use crate::engine::stage::costume::texture::Texture;
+use super::texels::{Reach, covers};
+use super::texture::Texture;
 use crate::engine::stage::effects::Distortion;
 use crate::engine::stage::geometry::Bounds;
 use crate::engine::stage::pose::{Pose, single};
