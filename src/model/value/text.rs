@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Deref;
 
 use super::{LongText, ShortText, Value, Work, number};
+use crate::model::limits;
 
 /// The longest spelling of a number, as in `-0.0000012345678901234567`.
 const SPELLING: usize = 25;
@@ -12,6 +13,8 @@ const SPELLING: usize = 25;
 const WORK_OF_LOWERING: Work = 2;
 /// A longer part is sought by a method that takes longer to start, and never goes back.
 const SHORT_PART: usize = 8;
+/// Moving fewer units than this, to make room at the front, counts as no work.
+const CHEAP_TO_SHIFT: usize = 64;
 
 /// One end of a text.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -132,28 +135,28 @@ impl Value {
         }
     }
 
-    /// Joins a text of one letter to this one where that takes neither new memory nor much time,
-    /// and says whether it did.
-    pub fn add_letter(&mut self, letter: &Value, end: End) -> bool {
-        let (Some(units), Value::Short(letter)) = (self.own_units(), letter) else {
+    /// Joins `more` to one end of this text where that takes neither new memory nor any work worth
+    /// counting, and says whether it did. The interpreter and machine code both try this first.
+    #[inline]
+    pub fn grow_cheaply(&mut self, more: &Value, end: End) -> bool {
+        let Value::Short(more) = *more else {
             return false;
         };
-        let most = if end == End::Back {
-            crate::model::limits::TEXT_UNITS
-        } else {
-            64
-        };
-        let (Some(letter), true) = (letter.only_unit(), units.len() < units.capacity().min(most))
-        else {
-            return false;
-        };
-        units.push(letter);
-        if end == End::Front {
-            let last = units.len() - 1;
-            units.copy_within(..last, 1);
-            units[0] = letter;
+        match self {
+            Value::Short(text) => {
+                let joined = match end {
+                    End::Front => more.join(*text),
+                    End::Back => text.join(more),
+                };
+                *text = joined.unwrap_or(*text);
+                joined.is_some()
+            }
+            Value::Long(text) => match (text.unshared(), more.only_unit()) {
+                (Some(units), Some(letter)) => add_letter(units, letter, end),
+                _ => false,
+            },
+            _ => false,
         }
-        true
     }
 
     /// The `() contains ()?` block, and the work that it took.
@@ -207,6 +210,23 @@ impl Value {
             2 + letters / 2,
         )
     }
+}
+
+/// Adds a letter if there is room for it, and says whether it did.
+#[inline]
+fn add_letter(units: &mut Vec<u16>, letter: u16, end: End) -> bool {
+    let most = match end {
+        End::Front => CHEAP_TO_SHIFT,
+        End::Back => limits::TEXT_UNITS,
+    };
+    if units.len() >= units.capacity().min(most) {
+        return false;
+    }
+    match end {
+        End::Front => units.insert(0, letter),
+        End::Back => units.push(letter),
+    }
+    true
 }
 
 /// One letter for each unit, so that half of an emoji can be found too.

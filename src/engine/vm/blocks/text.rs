@@ -34,7 +34,7 @@ impl State {
         let Ok([grown, other]) = self.memory.get_disjoint_mut(addresses) else {
             return Ok(false);
         };
-        if !grown.add_letter(other, end) {
+        if !grown.grow_cheaply(other, end) {
             let Some(units) = grown.own_units() else {
                 return Ok(false);
             };

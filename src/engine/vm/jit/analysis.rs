@@ -49,11 +49,10 @@ pub fn calls_agree(program: &Program) -> bool {
 
 impl Region {
     pub fn entered_at(start: Pc, program: &Program, state: &State) -> Region {
-        let (fiber, call) = (&state.fiber, state.fiber.calls.last());
-        let (parameters, counts) = (
-            fiber.arguments.len() - fiber.first_argument as usize,
-            fiber.counts.len() - call.map_or(0, |call| call.counts as usize),
-        );
+        let fiber = &state.fiber;
+        let call = state.fiber.calls.last();
+        let parameters = fiber.arguments.len() - fiber.first_argument as usize;
+        let counts = fiber.counts.len() - call.map_or(0, |call| call.counts as usize);
         Region {
             is_entry: true,
             ..Region::new(
@@ -213,11 +212,9 @@ impl Region {
                 .map(|site| &program.calls[site.0 as usize])
                 .collect::<Vec<_>>()
         };
-        let (mut callees, mut waiting, mut size) = (
-            FxHashMap::default(),
-            sites(self),
-            self.depths.len() + self.parameters,
-        );
+        let mut callees = FxHashMap::default();
+        let mut waiting = sites(self);
+        let mut size = self.depths.len() + self.parameters;
         while let Some(CallSite {
             procedure,
             arguments,

@@ -1,7 +1,8 @@
-//! What machine code is handed when it starts, and how the interpreter takes over when it stops.
+//! What machine code is handed when it starts, and how the interpreter takes over when it exits.
 
+use super::guards::Assumption;
 use super::{Entry, ListUse};
-use crate::engine::compile::{Instruction, Pc, Program, Reg};
+use crate::engine::compile::{Instruction, Pc, Program};
 use crate::engine::vm::blocks::list::{List, MOST_ITEMS};
 use crate::engine::vm::effort::Effort;
 use crate::engine::vm::scheduler::YIELD_POINTS_IN_A_TURN;
@@ -9,7 +10,7 @@ use crate::engine::vm::{Machine, State};
 use crate::model::limits;
 use crate::model::value::Value;
 
-/// Takes the yield points that it may pass, which it calls its fuel.
+/// A compiled entry. Its second argument is its fuel: how many yield points it may pass.
 pub type Function = unsafe extern "C" fn(*mut Context<'_>, i64);
 
 /// Machine code calls no deeper than this. Beyond it, its calls are moved to the script's own
@@ -27,13 +28,13 @@ pub struct Context<'a> {
     pub lists: *mut ListView,
     pub effort: *mut i64,
     pub stack_limit: usize,
-    /// Those of the custom block that it is entered in.
+    /// The arguments and the loops' counts of the custom block in which machine code is entered.
     pub arguments: *const Value,
     pub counts: *const f64,
     pub(super) machine: *mut Machine,
     pub(super) program: &'a Program,
-    /// The functions that have stopped, innermost first.
-    pub(super) stopped: Vec<Stopped>,
+    /// The functions that have exited, innermost first.
+    pub(super) frames: Vec<SavedFrame>,
 }
 
 /// A list's items. While machine code runs, this and not the list knows how many there are.
@@ -46,52 +47,20 @@ pub struct ListView {
     pub room: usize,
 }
 
-/// Where one function of machine code has got to.
-pub struct Stopped {
-    pub stop: Stop,
+/// What the interpreter needs of one function of machine code that was running at an exit.
+pub struct SavedFrame {
+    pub exit: Deoptimisation,
     pub fuel: i64,
     pub counts: Vec<f64>,
     pub arguments: Vec<Value>,
 }
 
+/// Where a function exited, and why.
 #[derive(Clone, Copy)]
-pub struct Stop {
+pub struct Deoptimisation {
     /// Where the interpreter goes on; in an outer function, the call that is running.
     pub pc: Pc,
-    pub wrong_guess: Option<Guess>,
-}
-
-/// What machine code takes for granted, until it finds otherwise.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Guess {
-    /// That an instruction meets only numbers, or conditions.
-    Plain(Pc),
-    /// That a variable holds only small whole numbers.
-    Whole(Reg),
-    /// That the parameter which an instruction reads is a number, even when that instruction is not
-    /// reached.
-    Argument(Pc),
-}
-
-impl Guess {
-    /// As one word, for machine code to hand back.
-    pub fn encode(guess: Option<Guess>) -> i64 {
-        match guess {
-            None => 0,
-            Some(Guess::Plain(pc)) => 1 << 32 | i64::from(pc.0),
-            Some(Guess::Whole(variable)) => 2 << 32 | i64::from(variable.0),
-            Some(Guess::Argument(pc)) => 3 << 32 | i64::from(pc.0),
-        }
-    }
-
-    pub fn decode(word: i64) -> Option<Guess> {
-        match word >> 32 {
-            0 => None,
-            1 => Some(Guess::Plain(Pc(word as u32))),
-            2 => Some(Guess::Whole(Reg(word as u32))),
-            _ => Some(Guess::Argument(Pc(word as u32))),
-        }
-    }
+    pub failed: Option<Assumption>,
 }
 
 impl ListView {
@@ -128,14 +97,15 @@ impl Context<'_> {
         program: &Program,
         entry: &Entry,
         views: &mut [ListView],
-    ) -> Option<Stop> {
+    ) -> Option<Deoptimisation> {
         let state = &mut machine.state;
         if state.fiber.calls.len() + STACK_BYTES > limits::CALL_DEPTH
             || !fits(state, program, entry)
         {
             return None;
         }
-        // The guard comes before a call, so the last function to be called lies wholly below it.
+        // The stack's depth is checked before a call, so the last function to be called can lie
+        // wholly beyond the limit.
         let needed = STACK_BYTES + 2 * entry.largest_frame + HELPER_BYTES;
         if stacker::remaining_stack().is_some_and(|left| left < needed) {
             return None;
@@ -154,15 +124,12 @@ impl Context<'_> {
         state.pass.changed = true;
         // The yield point at which the script gives way is left to the interpreter.
         let fuel = i64::from(YIELD_POINTS_IN_A_TURN - 1 - state.turn.yield_points);
-        let (fiber, memory) = (&state.fiber, state.memory.as_mut_ptr());
-        let (arguments, counts) = (
-            fiber.arguments[fiber.first_argument as usize..].as_ptr(),
-            fiber.counts[first_count(state)..].as_ptr(),
-        );
-        let (own, machine) = (
-            memory.wrapping_add(state.turn.variables.own_start()),
-            &raw mut *machine,
-        );
+        let fiber = &state.fiber;
+        let memory = state.memory.as_mut_ptr();
+        let arguments = fiber.arguments[fiber.first_argument as usize..].as_ptr();
+        let counts = fiber.counts[first_count(state)..].as_ptr();
+        let own = memory.wrapping_add(state.turn.variables.own_start());
+        let machine = &raw mut *machine;
         let mut context = Context {
             memory,
             own,
@@ -174,7 +141,7 @@ impl Context<'_> {
             counts,
             machine,
             program,
-            stopped: Vec::new(),
+            frames: Vec::new(),
         };
         // SAFETY: the function was compiled from this program for the place where the script
         // stands. It touches only registers that the compiler has laid out in `memory`, and items
@@ -187,17 +154,17 @@ impl Context<'_> {
         for &ListUse { list, place, .. } in &entry.lists {
             views[place].settle(&mut state.lists[state.turn.lists.address(list.0)]);
         }
-        let Stopped {
-            stop,
+        let SavedFrame {
+            exit,
             fuel: fuel_left,
             ..
-        } = *context.stopped.first()?;
+        } = *context.frames.first()?;
         state.turn.yield_points += (fuel - fuel_left) as u32;
         state
             .effort
             .spend((fuel - fuel_left) as usize * Effort::YIELD_POINT);
-        rebuild_calls(state, program, context.stopped);
-        Some(stop)
+        rebuild_calls(state, program, context.frames);
+        Some(exit)
     }
 }
 
@@ -222,9 +189,9 @@ fn first_count(state: &State) -> usize {
 }
 
 /// Puts the calls that were running as machine code on the script's own stack.
-fn rebuild_calls(state: &mut State, program: &Program, stopped: Vec<Stopped>) {
+fn rebuild_calls(state: &mut State, program: &Program, frames: Vec<SavedFrame>) {
     state.fiber.counts.truncate(first_count(state));
-    for (depth, function) in stopped.into_iter().rev().enumerate() {
+    for (depth, function) in frames.into_iter().rev().enumerate() {
         if depth > 0
             && let Instruction::Call(site) = program.code[state.fiber.pc.0 as usize]
         {
@@ -232,6 +199,6 @@ fn rebuild_calls(state: &mut State, program: &Program, stopped: Vec<Stopped>) {
             state.fiber.arguments.extend(function.arguments);
         }
         state.fiber.counts.extend(function.counts);
-        state.fiber.pc = function.stop.pc;
+        state.fiber.pc = function.exit.pc;
     }
 }

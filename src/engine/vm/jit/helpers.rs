@@ -4,7 +4,8 @@
 //! Invariant: a context's machine outlives the call of machine code, and only one helper at a time
 //! reaches it.
 
-use super::context::{Context, Guess, ListView, Stop, Stopped};
+use super::context::{Context, Deoptimisation, ListView, SavedFrame};
+use super::guards::Assumption;
 use crate::engine::compile::{Function, Instruction, Pc};
 use crate::engine::vm::Machine;
 use crate::engine::vm::blocks::operators;
@@ -21,7 +22,8 @@ fn machine<'a>(context: &'a mut Context<'_>) -> &'a mut Machine {
 
 /// Has the interpreter do one instruction, and gives the place of the next.
 pub extern "C" fn interpret(context: &mut Context<'_>, pc: i64) -> i64 {
-    let (program, machine) = (context.program, machine(context));
+    let program = context.program;
+    let machine = machine(context);
     if machine.state.effort.is_spent() {
         return REFUSED;
     }
@@ -48,7 +50,8 @@ pub extern "C" fn list(context: &mut Context<'_>, pc: i64, view: &mut ListView) 
 
 /// Has the machine do an instruction that never waits.
 pub extern "C" fn command(context: &mut Context<'_>, pc: i64) -> i64 {
-    let (program, machine) = (context.program, machine(context));
+    let program = context.program;
+    let machine = machine(context);
     if machine.state.effort.is_spent() {
         return REFUSED;
     }
@@ -56,31 +59,22 @@ pub extern "C" fn command(context: &mut Context<'_>, pc: i64) -> i64 {
     pc + 1
 }
 
-/// Says whether it could, as do the next two.
+/// Says whether the join needed no memory and no work, as do the next two. Any other is left to the
+/// interpreter.
 pub extern "C" fn join(result: &mut Value, first: &Value, second: &Value) -> i64 {
-    first
-        .joined_short(second)
-        .map(|short| *result = Value::Short(short))
-        .is_some()
-        .into()
+    let Some(short) = first.joined_short(second) else {
+        return 0;
+    };
+    *result = Value::Short(short);
+    1
 }
 
 pub extern "C" fn append(text: &mut Value, more: &Value) -> i64 {
-    (text
-        .joined_short(more)
-        .map(|short| *text = Value::Short(short))
-        .is_some()
-        || text.add_letter(more, End::Back))
-    .into()
+    text.grow_cheaply(more, End::Back).into()
 }
 
 pub extern "C" fn prepend(text: &mut Value, more: &Value) -> i64 {
-    (more
-        .joined_short(text)
-        .map(|short| *text = Value::Short(short))
-        .is_some()
-        || text.add_letter(more, End::Front))
-    .into()
+    text.grow_cheaply(more, End::Front).into()
 }
 
 pub extern "C" fn letter(text: &Value, position: i64) -> ShortText {
@@ -132,32 +126,33 @@ pub extern "C" fn clear(place: &mut Value) {
     *place = Value::ZERO;
 }
 
-/// Notes where a function stops. `saved` is its arguments and then its counts, each count in a
-/// value's second half.
-pub extern "C" fn stop(
+/// Saves the frame of a function that exits. `saved` is its arguments and then its loops' counts,
+/// all as values.
+pub extern "C" fn deoptimise(
     context: &mut Context<'_>,
     place: i64,
-    wrong: i64,
+    failed: i64,
     fuel: i64,
     saved: *const Value,
     arguments: i64,
 ) {
-    let (pc, counts) = (Pc(place as u32), (place >> 32) as usize);
+    let pc = Pc(place as u32);
+    let counts = (place >> 32) as usize;
     // SAFETY: machine code has just laid out that many values. Those that own text are only
     // borrowed.
     let (arguments, counts) =
         unsafe { std::slice::from_raw_parts(saved, arguments as usize + counts) }
             .split_at(arguments as usize);
-    let stop = Stop {
+    let exit = Deoptimisation {
         pc,
-        wrong_guess: Guess::decode(wrong),
+        failed: Assumption::decode(failed),
     };
     debug_assert!(
-        context.stopped.is_empty()
+        context.frames.is_empty()
             || matches!(context.program.code[pc.0 as usize], Instruction::Call(_))
     );
-    context.stopped.push(Stopped {
-        stop,
+    context.frames.push(SavedFrame {
+        exit,
         fuel,
         counts: counts.iter().map(Value::to_number).collect(),
         arguments: arguments.to_vec(),

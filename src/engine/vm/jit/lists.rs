@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{InstBuilder, Value as Ssa};
 use cranelift_frontend::Variable;
 
 use super::context::{Context, ListView};
-use super::operands::VALUE_BYTES;
+use super::memory::VALUE_BYTES;
 use super::translate::Translator;
 use crate::engine::compile::{ListReg, Reg};
 use crate::model::value::Value;
@@ -23,7 +23,7 @@ pub struct ViewCopy {
 
 impl Translator<'_> {
     /// Reads a list's view, as it must at the start and after anything else may have changed it.
-    pub fn look_at(&mut self, list: ListReg) {
+    pub fn load_view(&mut self, list: ListReg) {
         let code = &mut self.values.code;
         let declare = || ViewCopy {
             items: code.declare_var(I64),
@@ -35,8 +35,8 @@ impl Translator<'_> {
             (len, offset_of!(ListView, len)),
         ] {
             let place = self.view(list, field);
-            let content = self.values.load(I64, place);
-            self.values.code.def_var(copy, content);
+            let payload = self.values.load(I64, place);
+            self.values.code.def_var(copy, payload);
         }
     }
 
@@ -65,14 +65,15 @@ impl Translator<'_> {
         (code.ins().iadd(items, offset), 0)
     }
 
-    /// The place of an item, on the guess that the list has it.
+    /// The place of an item, behind a guard that the list has it.
     pub fn item(&mut self, list: ListReg, position: Reg) -> (Ssa, i32) {
         let position = self.values.read(position);
-        let (position, len) = (self.values.position(position), self.length_of(list));
+        let position = self.values.position(position);
+        let len = self.length_of(list);
         let code = &mut self.values.code;
         let index = code.ins().iadd_imm_s(position, -1);
         let is_within = code.ins().icmp(IntCC::UnsignedLessThan, index, len);
-        self.values.guess(is_within);
+        self.values.guard(is_within);
         let (next, offset) = self.item_at(list, position);
         (next, offset - VALUE_BYTES as i32)
     }
@@ -80,21 +81,20 @@ impl Translator<'_> {
     /// When the list has to grow, the interpreter adds the item.
     pub fn add_item(&mut self, list: ListReg, value: Reg) {
         let known = self.values.read(value);
-        let halves = self.values.halves(known);
+        let words = self.values.words(known);
         let [len_place, room] =
             [offset_of!(ListView, len), offset_of!(ListView, room)].map(|at| self.view(list, at));
-        let (len, room) = (self.length_of(list), self.values.load(I64, room));
+        let len = self.length_of(list);
+        let room = self.values.load(I64, room);
         let has_room = self
             .values
             .code
             .ins()
             .icmp(IntCC::UnsignedLessThan, len, room);
-        self.values.require(has_room, None);
-        let (item, longer) = (
-            self.item_at(list, len),
-            self.values.code.ins().iadd_imm_s(len, 1),
-        );
-        self.values.put(halves, item);
+        self.values.exit_unless(has_room);
+        let item = self.item_at(list, len);
+        let longer = self.values.code.ins().iadd_imm_s(len, 1);
+        self.values.put(words, item);
         self.values.store(longer, len_place);
         self.values.code.def_var(self.views[&list].len, longer);
     }

@@ -1,24 +1,42 @@
 //! Compiles hot code that runs without screen refresh to machine code.
 //!
 //! Machine code does arithmetic, branches, calls and list indexing on numbers, and has the
-//! interpreter do every other instruction. Where a guess fails, or a script has to give way, it
-//! stops *before* that block with the machine's state as the interpreter would have left it. So it
-//! decides nothing that a run can see.
+//! interpreter do every other instruction. Where a guard fails, or a script has to give way, it
+//! deoptimises: it exits *before* that block, with the machine's state as the interpreter would
+//! have left it. So it decides nothing that a run can see. [`guards`] explains this, and is the
+//! place to start reading.
+//!
+//! - [`analysis`] finds the instructions that one function covers.
+//! - [`translate`] walks them, and [`control`], [`calls`], [`operations`], [`text`] and [`lists`]
+//!   each translate one kind.
+//! - [`operands`] and [`wholes`] track the values in the processor; [`memory`] and [`emit`] write
+//!   the loads, stores and calls.
+//! - [`context`] enters the code and takes over from it, and [`helpers`] is what it calls
+//!   meanwhile.
 
 mod analysis;
+mod calls;
 mod context;
+mod control;
+mod emit;
+mod guards;
 mod helpers;
 mod lists;
+mod memory;
 mod operands;
 mod operations;
+mod text;
 mod translate;
 mod wholes;
 
+use std::collections::hash_map;
+
 use analysis::Region;
-use context::{Context, Guess, Stop};
+use context::{Context, Deoptimisation};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module, ModuleError};
+use guards::Assumption;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scheduler::BETWEEN_OFFERS;
@@ -28,22 +46,22 @@ use crate::model::stack;
 
 /// Compiling takes about as long as the interpreter does for this many yield points.
 const HOT: u32 = 8192;
-/// Code that is remade this often is left as it is.
-const MOST_REMAKES: u32 = 24;
+/// Code that is recompiled this often is left as it is.
+const MOST_RECOMPILATIONS: u32 = 24;
 
 #[derive(Default)]
 pub struct Native {
     heat: FxHashMap<Pc, u32>,
-    /// The guesses that have failed, and how often any has since the code was made.
-    wrong: FxHashSet<Guess>,
+    /// The assumptions that have failed, and how often a guard has failed since the code was made.
+    failed: FxHashSet<Assumption>,
     failures: u32,
-    remakes: u32,
+    recompilations: u32,
     code: Option<Code>,
     /// This machine, or this program, allows no new code.
     is_barred: bool,
 }
 
-/// All that has been compiled under one set of guesses.
+/// All that has been compiled under one set of assumptions.
 struct Code {
     /// None only while it is dropped.
     module: Option<JITModule>,
@@ -102,7 +120,7 @@ impl Code {
             ("enable_verifier", verifies),
             ("unwind_info", "false"),
             // A large frame touches each of its pages in turn. Windows grows a stack only so, and
-            // no guard is leapt over.
+            // no guard page is leapt over.
             ("enable_probestack", "true"),
             ("probestack_strategy", "inline"),
         ];
@@ -118,29 +136,27 @@ impl Code {
             isa,
             cranelift_module::default_libcall_names(),
         ));
-        let (procedures, entries, lists, spare_views) = Default::default();
         Some(Code {
             module: Some(module),
-            procedures,
-            entries,
-            lists,
-            spare_views,
+            procedures: FxHashMap::default(),
+            entries: FxHashMap::default(),
+            lists: FxHashMap::default(),
+            spare_views: Vec::new(),
             largest_frame: 0,
         })
     }
 
-    /// The outer none is a failure to make any code here.
+    /// Gives `Some(None)` for a region that is unfit for compiling, and `None` if no code can be
+    /// made at all.
     fn compile(
         &mut self,
         start: Pc,
         program: &Program,
         state: &State,
-        wrong: &FxHashSet<Guess>,
+        failed: &FxHashSet<Assumption>,
     ) -> Option<Option<Entry>> {
-        let (module, entry) = (
-            self.module.as_mut()?,
-            Region::entered_at(start, program, state),
-        );
+        let module = self.module.as_mut()?;
+        let entry = Region::entered_at(start, program, state);
         let Some(callees) = entry.callees(program) else {
             return Some(None);
         };
@@ -154,32 +170,22 @@ impl Code {
             let next = self.lists.len();
             self.lists.entry(list).or_insert(next);
         }
-        let mut new = vec![(
-            module
-                .declare_anonymous_function(&translate::signature(module, &entry, program))
-                .ok()?,
-            &entry,
-        )];
+        let mut declare = |region: &Region| {
+            let signature = translate::signature(module, region, program);
+            module.declare_anonymous_function(&signature).ok()
+        };
+        let mut new = vec![(declare(&entry)?, &entry)];
         for (procedure, region) in &callees {
-            if let std::collections::hash_map::Entry::Vacant(place) =
-                self.procedures.entry(*procedure)
-            {
-                new.push((
-                    *place.insert(
-                        module
-                            .declare_anonymous_function(&translate::signature(
-                                module, region, program,
-                            ))
-                            .ok()?,
-                    ),
-                    region,
-                ));
+            if let hash_map::Entry::Vacant(place) = self.procedures.entry(*procedure) {
+                let id = declare(region)?;
+                place.insert(id);
+                new.push((id, region));
             }
         }
         let environment = translate::Environment {
             program,
             state,
-            wrong,
+            failed,
             procedures: &self.procedures,
             lists: &self.lists,
             host_calls: module.isa().default_call_conv(),
@@ -235,7 +241,8 @@ impl Machine {
         if !std::ptr::eq(program, self.program()) {
             return false;
         }
-        let (native, start) = (&mut self.native, self.state.fiber.pc);
+        let native = &mut self.native;
+        let start = self.state.fiber.pc;
         if native
             .code
             .as_ref()
@@ -252,7 +259,7 @@ impl Machine {
                 .or_else(|| Code::new(program))
                 .and_then(|mut code| {
                     let entry = stack::with_room(|| {
-                        code.compile(start, program, &self.state, &native.wrong)
+                        code.compile(start, program, &self.state, &native.failed)
                     })?;
                     code.entries.insert(start, entry);
                     Some(code)
@@ -265,39 +272,42 @@ impl Machine {
         let before = self.state.turn.yield_points;
         code.spare_views
             .resize(code.lists.len(), context::ListView::default());
-        let stop = code.entries[&start]
+        let exit = code.entries[&start]
             .as_ref()
             .and_then(|entry| Context::run(self, program, entry, &mut code.spare_views));
         self.native.code = Some(code);
-        if let Some(Stop {
+        if let Some(Deoptimisation {
             pc,
-            wrong_guess: Some(wrong),
-        }) = stop
+            failed: Some(failed),
+        }) = exit
         {
-            self.native.learn(pc, wrong, self.tier);
+            self.native.learn(pc, failed, self.tier);
         }
         self.state.turn.yield_points > before + 1
     }
 }
 
 impl Native {
-    /// A guess has failed in the block that starts at `pc`.
-    fn learn(&mut self, pc: Pc, guess: Guess, tier: Tier) {
-        // An instruction that guesses no more is handed something that the arithmetic before it has
-        // spoilt.
-        if let (false, Guess::Plain(at)) = (self.wrong.insert(guess), guess) {
-            self.wrong
-                .extend((pc.0..at.0).map(|before| Guess::Plain(Pc(before))));
+    /// A guard has failed in the block that starts at `pc`.
+    fn learn(&mut self, pc: Pc, assumption: Assumption, tier: Tier) {
+        // If an assumption fails again, the cause may be a NaN from the arithmetic before it in the
+        // block. So those instructions become generic too.
+        let is_new = self.failed.insert(assumption);
+        if !is_new && let Assumption::Plain(at) = assumption {
+            for before in pc.0..at.0 {
+                self.failed.insert(Assumption::Plain(Pc(before)));
+            }
         }
         self.failures += 1;
         let patience = if tier == Tier::Eager {
             1
         } else {
-            256 << (self.remakes / 2)
+            256 << (self.recompilations / 2)
         };
-        if self.failures >= patience && self.remakes < MOST_REMAKES {
-            (self.code, self.failures) = (None, 0);
-            self.remakes += 1;
+        if self.failures >= patience && self.recompilations < MOST_RECOMPILATIONS {
+            self.code = None;
+            self.failures = 0;
+            self.recompilations += 1;
         }
     }
 }

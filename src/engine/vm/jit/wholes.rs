@@ -1,14 +1,14 @@
 //! Whole numbers in machine code. A variable that says where to look in a list or a text is also
 //! kept as an integer.
 //!
-//! That spares each look a conversion, which is most of the wait after a branch that the processor
-//! guessed wrong.
+//! That spares each access a conversion from a float, which is most of the delay after a branch
+//! that the processor has mispredicted.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value as Ssa};
 
-use super::context::Guess;
+use super::guards::Assumption;
 use super::operands::{Known, Operands, TagOf};
 use crate::engine::compile::Reg;
 use crate::model::value::number::SHIFT;
@@ -18,7 +18,7 @@ use crate::model::value::{Tag, Value};
 #[derive(Clone, Copy, PartialEq)]
 pub struct Whole {
     pub integer: Ssa,
-    /// It has no more than so many.
+    /// The integer fits in this many bits.
     bits: u32,
 }
 
@@ -57,25 +57,26 @@ impl Operands<'_> {
         self.code.ins().iadd_imm_s(bits, -(SHIFT.to_bits() as i64))
     }
 
-    /// The halves of a value as an integer, which is a small one only if the value is that whole
+    /// A tag and a payload as an integer, which is a small one only if the value is that whole
     /// number.
-    pub fn integer_if_whole(&mut self, [tag, content]: [Ssa; 2]) -> Ssa {
-        let (integer, far) = (self.integer_of(content), self.integer(i64::MAX));
+    pub fn integer_if_whole(&mut self, [tag, payload]: [Ssa; 2]) -> Ssa {
+        let integer = self.integer_of(payload);
+        let far = self.integer(i64::MAX);
         let back = self.code.ins().fcvt_from_sint(F64, integer);
-        let [back, content] =
-            [back, content].map(|number| self.code.ins().bitcast(I64, MemFlagsData::new(), number));
-        let is_same = self.code.ins().icmp(IntCC::Equal, back, content);
+        let [back, payload] =
+            [back, payload].map(|number| self.code.ins().bitcast(I64, MemFlagsData::new(), number));
+        let is_same = self.code.ins().icmp(IntCC::Equal, back, payload);
         let is_number = self.is_number(tag);
         let is_whole = self.code.ins().band(is_same, is_number);
         self.code.ins().select(is_whole, integer, far)
     }
 
-    /// Guesses that the integer which is kept for a variable is a small one.
-    pub fn guess_whole(&mut self, variable: Reg, tag: TagOf, integer: Ssa) -> Known {
+    /// Guards that the integer which is kept for a variable is a small one.
+    pub fn guard_whole(&mut self, variable: Reg, tag: TagOf, integer: Ssa) -> Known {
         let low = self.code.ins().ireduce(I32, integer);
         let extended = self.code.ins().sextend(I64, low);
         let is_small = self.code.ins().icmp(IntCC::Equal, extended, integer);
-        self.require(is_small, Some(Guess::Whole(variable)));
+        self.guard_assumption(is_small, Assumption::Whole(variable));
         self.whole(tag, Whole::small(integer))
     }
 
@@ -105,16 +106,13 @@ impl Operands<'_> {
         )
     }
 
-    /// A value as a place in a list or a text, from 1. Where it is none, this lies outside all of
-    /// them.
+    /// A value as a position in a list or a text, from 1. A NaN gives one outside all of them.
     pub fn position(&mut self, known: Known) -> Ssa {
-        known.whole().map_or_else(
-            || {
-                let number = self.as_number(known);
-                self.floor_as_integer(number)
-            },
-            |whole| whole.integer,
-        )
+        if let Some(whole) = known.whole() {
+            return whole.integer;
+        }
+        let number = self.as_number(known);
+        self.floor_as_integer(number)
     }
 
     pub fn floor_as_integer(&mut self, number: Ssa) -> Ssa {
