@@ -27,12 +27,14 @@ impl Stage {
     /// too.
     #[inline(never)]
     fn hold_back(&self, id: DrawableId, x: f64, y: f64) -> (f64, f64) {
-        let (Drawable { pose, position, .. }, wished) = (self.drawable(id), [x, y]);
+        let Drawable { pose, position, .. } = self.drawable(id);
+        let wished = [x, y];
         let bounds = pose.bounds(*position);
         let inset = floor((bounds.right - bounds.left).min(bounds.top - bounds.bottom) / 2.0)
             .min(MOST_INSET);
         let along = |axis: usize, low: f64, high: f64, side: f64| {
-            let (fence, shift) = (side - inset, wished[axis] - position[axis]);
+            let fence = side - inset;
+            let shift = wished[axis] - position[axis];
             if high + shift < -fence {
                 -floor(-(position[axis] - (fence + high)))
             } else if low + shift > fence {

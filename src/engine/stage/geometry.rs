@@ -85,7 +85,8 @@ impl Cells {
     const FAR: i16 = 30_000;
     pub const NONE: Cells = Cells::of_sides([Cells::FAR; 4]);
     pub const STAGE: Cells = {
-        let (left, bottom) = (Bounds::STAGE.left as i16, Bounds::STAGE.bottom as i16);
+        let left = Bounds::STAGE.left as i16;
+        let bottom = Bounds::STAGE.bottom as i16;
         Cells::of_sides([left, bottom, left, bottom])
     };
 

@@ -56,7 +56,8 @@ impl Pose {
 
     pub fn turn_to(&mut self, direction: f64) {
         let (sin, cos) = maths::sin_cos((270.0 - direction) * PI / 180.0);
-        let (sin, cos) = (single(sin), single(cos));
+        let sin = single(sin);
+        let cos = single(cos);
         let [width, height] = self.sides;
         let [right, below] = self.center;
         self.across = [(width * cos) as f32, (width * sin) as f32];
@@ -87,7 +88,8 @@ impl Pose {
 
     /// From the stage to the costume, free of rounding, for a costume whose middle is at `middle`.
     pub fn exact_lens(&self, [x, y]: [f64; 2]) -> Lens {
-        let (across, down) = (self.across.map(f64::from), self.down.map(f64::from));
+        let across = self.across.map(f64::from);
+        let down = self.down.map(f64::from);
         let reciprocal = 1.0 / (across[0] * down[1] - down[0] * across[1]);
         let u = [down[1], -down[0], down[0] * y - x * down[1]];
         let v = [-across[1], across[0], x * across[1] - across[0] * y];

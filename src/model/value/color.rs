@@ -66,7 +66,8 @@ impl Value {
 impl Hsv {
     /// From red, green and blue between 0 and 1.
     pub fn from_channels([red, green, blue]: [f64; 3]) -> Hsv {
-        let (least, value) = (red.min(green).min(blue), red.max(green).max(blue));
+        let least = red.min(green).min(blue);
+        let value = red.max(green).max(blue);
         if least == value {
             return Hsv {
                 hue: 0.0,
@@ -93,7 +94,8 @@ impl Hsv {
 
     /// To red, green and blue between 0 and 1.
     pub fn channels(self) -> [f64; 3] {
-        let (saturation, top) = (self.saturation.clamp(0.0, 1.0), self.value.clamp(0.0, 1.0));
+        let saturation = self.saturation.clamp(0.0, 1.0);
+        let top = self.value.clamp(0.0, 1.0);
         let hue = if (0.0..360.0).contains(&self.hue) {
             self.hue
         } else {

@@ -37,7 +37,7 @@ impl LongText {
         Some(unsafe { &mut *Arc::as_ptr(&self.0).cast_mut() })
     }
 
-    /// Its part of the memory that it shares.
+    /// The memory of its units, divided among the values that share them.
     pub(super) fn share_of_bytes(&self) -> usize {
         size_of::<u16>() * self.0.capacity() / Arc::strong_count(&self.0)
     }

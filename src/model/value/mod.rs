@@ -2,6 +2,35 @@
 //!
 //! Scratch is written in JavaScript and it shows: text is counted in UTF-16
 //! units and numbers are read and spelt by JavaScript's rules.
+//!
+//! # How a value lies in memory
+//!
+//! Any variable or list item can hold a number, a condition or a text, and nearly every block reads
+//! and writes some. So a [`Value`] has to be small, quick to tell apart, and free of allocation in
+//! the common cases. It is two 64-bit words: a *tag* that says which kind it is, and a *payload*.
+//!
+//! ```text
+//!                      tag       payload
+//!                    +---------+-----------------------------------+
+//! (1) + (2)          | Number  | 3.0, as an f64                    |
+//! a typed 3          | Numeral | 3.0, as an f64                    |
+//! <(1) < (2)>        | Bool    | 1 in its first byte               |
+//! "cat"              | Short   | the letters themselves            |
+//! "a longer text"    | Long    | a pointer to shared UTF-16 units  |
+//!                    +---------+-----------------------------------+
+//!                    0         8                                   16 bytes
+//! ```
+//!
+//! Whatever is typed into a block is text to Scratch, even `3`. Parsing it at each use would be
+//! slow, and storing it as a number would lose that it is text. A *numeral* is a text that we store
+//! as its number because spelling the number gives the same text back. `3` is a numeral, but `3.0`
+//! and `03` are not, and stay letters.
+//!
+//! Most other texts are a letter or a word, and fit in the payload as a [`ShortText`]. Only a
+//! [`LongText`] owns memory, so every other value is copied as two plain words.
+//!
+//! Machine code reads and writes both words itself, which is why the layout is fixed by `repr(u64)`
+//! and the tags have names, in [`Tag`].
 
 mod color;
 pub mod halves;
@@ -35,7 +64,9 @@ pub enum Value {
     Long(LongText) = Tag::Long as u64,
 }
 
-/// The first word of a [`Value`], which machine code reads.
+/// The first word of a [`Value`].
+///
+/// The order matters: machine code finds both kinds of number with one test, `tag <= Numeral`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tag {
     Number,
@@ -89,24 +120,20 @@ impl Value {
         }
     }
 
-    /// Its part of the memory that it shares.
+    /// The memory that it takes, where a text that several values share is divided among them.
     pub fn share_of_bytes(&self) -> usize {
-        size_of::<Value>()
-            + if let Value::Long(units) = self {
-                units.share_of_bytes()
-            } else {
-                0
-            }
+        match self {
+            Value::Long(text) => size_of::<Value>() + text.share_of_bytes(),
+            _ => size_of::<Value>(),
+        }
     }
 
     /// The memory that it takes, shared or not.
     pub fn bytes(&self) -> usize {
-        size_of::<Value>()
-            + if let Value::Long(units) = self {
-                size_of_val(&units[..])
-            } else {
-                0
-            }
+        match self {
+            Value::Long(units) => size_of::<Value>() + size_of_val(&units[..]),
+            _ => size_of::<Value>(),
+        }
     }
 
     /// A number to three decimals, or the start of a text in quotes.
@@ -117,12 +144,8 @@ impl Value {
             }
             Value::Short(_) | Value::Long(_) => {
                 let units = self.units();
-                format!(
-                    "\"{}\"",
-                    super::diagnostic::excerpt(&String::from_utf16_lossy(
-                        &units[..units.len().min(200)]
-                    ))
-                )
+                let start = String::from_utf16_lossy(&units[..units.len().min(200)]);
+                format!("\"{}\"", super::diagnostic::excerpt(&start))
             }
             _ => self.to_string(),
         }
@@ -177,7 +200,8 @@ impl Value {
             && let Some(order) = a.partial_cmp(b)
         {
             return (order, 0);
-        } else if let (Value::Short(a), Value::Short(b)) = (self, other)
+        }
+        if let (Value::Short(a), Value::Short(b)) = (self, other)
             && let Some(order) = a.compare_as_words(*b)
         {
             return (order, 0);

@@ -47,7 +47,8 @@ fn parse_simple(units: &[u16]) -> Option<f64> {
     } else {
         (1.0, units)
     };
-    let (mut digits, mut scale) = (0_i64, 0_i64);
+    let mut digits = 0_i64;
+    let mut scale = 0_i64;
     for unit in Some(units)
         .filter(|units| units.len() <= 15 && matches!(units.first(), Some(0x30..=0x39)))?
     {
@@ -121,12 +122,9 @@ pub fn nearest(number: f64) -> f64 {
 /// The same, but of two the greater.
 #[inline]
 pub fn nearest_or_above(number: f64) -> f64 {
-    nearest(number)
-        + if number - nearest(number) == 0.5 {
-            1.0
-        } else {
-            0.0
-        }
+    let even = nearest(number);
+    let went_down_by_half = number - even == 0.5;
+    even + f64::from(went_down_by_half)
 }
 
 /// [`nearest`], for a number that fits.

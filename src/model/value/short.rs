@@ -1,19 +1,52 @@
-//! Text that needs no allocation, and is worked on all at once.
+//! Text that fits in one 64-bit word, and so needs no allocation.
+//!
+//! Projects that work on text mostly take it apart letter by letter, and compare short words. An
+//! allocation for each letter would cost more than all the rest, so we pack such texts into the
+//! value itself. There are two forms.
+//!
+//! The *narrow* form holds up to eight UTF-16 units from 1 to 255, one to a byte. The first is in
+//! the lowest byte, and the unused bytes are zero, so the length needs no field. This is "cat":
+//!
+//! ```text
+//! byte    7    6    5    4    3    2    1    0
+//!      +----+----+----+----+----+----+----+----+
+//!      | 00 | 00 | 00 | 00 | 00 | 74 | 61 | 63 |
+//!      +----+----+----+----+----+----+----+----+
+//!                                 t    a    c
+//! ```
+//!
+//! The *wide* form holds any one other unit, so that `letter () of ()` allocates in no language.
+//! This is "中", U+4E2D:
+//!
+//! ```text
+//! byte    7    6    5    4    3    2    1    0
+//!      +----+----+----+----+----+----+----+----+
+//!      | 00 | 00 | 00 | 00 | 80 | 4e | 2d | 00 |
+//!      +----+----+----+----+----+----+----+----+
+//!                           mark  the unit  zero
+//! ```
+//!
+//! The forms cannot be confused: a narrow text whose lowest byte is zero is empty, and has no mark.
+//! The mark is also a byte's top bit, so the test for ASCII turns wide texts away at no extra cost.
+//!
+//! Lowering, comparing and searching work on all eight bytes at once with ordinary arithmetic, a
+//! technique known as SWAR (SIMD within a register).
 
 use std::cmp::Ordering;
 
 use super::number;
 
-/// Up to eight units from 1 to 255, a byte each from the lowest and then zeros; or any other single
-/// unit.
+/// A text in the narrow form or the wide form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct ShortText(u64);
 
-/// A 1 in each byte.
-const EACH: u64 = u64::MAX / 255;
-/// Above such another unit, which stands above a zero byte.
-const OTHER_UNIT: u64 = 0x80 << 24;
+/// A 1 in each byte. Multiplying a byte by this repeats it eight times.
+const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+/// The top bit of each byte, which no ASCII letter has.
+const TOP_BITS: u64 = 0x80 * EACH_BYTE;
+/// The mark of the wide form.
+const WIDE_MARK: u64 = 0x80 << 24;
 
 impl ShortText {
     pub(super) const EMPTY: ShortText = ShortText(0);
@@ -21,57 +54,58 @@ impl ShortText {
 
     #[inline]
     pub(super) fn of_unit(unit: u16) -> ShortText {
-        ShortText(if let 1..=255 = unit {
-            unit.into()
-        } else {
-            OTHER_UNIT | u64::from(unit) << 8
-        })
-    }
-
-    #[inline]
-    pub(super) fn of_parts(first: &[u16], second: &[u16]) -> Option<ShortText> {
-        match (first, second) {
-            ([unit], []) | ([], [unit]) => Some(ShortText::of_unit(*unit)),
-            _ if first.len() + second.len() > Self::MOST => None,
-            _ => {
-                let add = |word: u64, unit: &u16| {
-                    matches!(unit, 1..=255).then(|| word << 8 | u64::from(*unit))
-                };
-                second
-                    .iter()
-                    .rev()
-                    .try_fold(0, add)
-                    .and_then(|word| first.iter().rev().try_fold(word, add))
-                    .map(ShortText)
-            }
+        match unit {
+            1..=255 => ShortText(unit.into()),
+            _ => ShortText(WIDE_MARK | u64::from(unit) << 8),
         }
     }
 
-    fn other_unit(self) -> Option<u16> {
-        (self.0 & (OTHER_UNIT | 0xff) == OTHER_UNIT).then_some((self.0 >> 8) as u16)
+    /// Two runs of units joined, if they fit.
+    #[inline]
+    pub(super) fn of_parts(first: &[u16], second: &[u16]) -> Option<ShortText> {
+        if let ([unit], []) | ([], [unit]) = (first, second) {
+            return Some(ShortText::of_unit(*unit));
+        }
+        if first.len() + second.len() > Self::MOST {
+            return None;
+        }
+        let mut word = 0;
+        for &unit in first.iter().chain(second).rev() {
+            if !matches!(unit, 1..=255) {
+                return None;
+            }
+            word = word << 8 | u64::from(unit);
+        }
+        Some(ShortText(word))
     }
 
+    /// Its one unit, if it is in the wide form.
+    fn wide_unit(self) -> Option<u16> {
+        (self.0 & (WIDE_MARK | 0xff) == WIDE_MARK).then_some((self.0 >> 8) as u16)
+    }
+
+    /// How many bytes are in use, which is the length of a narrow text.
     fn bytes(self) -> usize {
         Self::MOST - self.0.leading_zeros() as usize / 8
     }
 
     #[inline]
     pub(super) fn len(self) -> usize {
-        self.other_unit().map_or(self.bytes(), |_| 1)
+        self.wide_unit().map_or(self.bytes(), |_| 1)
     }
 
-    /// With zeros after them.
+    /// Its units, padded with zeros.
     #[inline]
     pub(super) fn units(self) -> [u16; Self::MOST] {
-        self.other_unit()
-            .map_or(self.0.to_le_bytes().map(u16::from), |unit| {
-                [unit, 0, 0, 0, 0, 0, 0, 0]
-            })
+        match self.wide_unit() {
+            Some(unit) => [unit, 0, 0, 0, 0, 0, 0, 0],
+            None => self.0.to_le_bytes().map(u16::from),
+        }
     }
 
     #[inline]
     pub(super) fn letter(self, index: usize) -> ShortText {
-        match self.other_unit() {
+        match self.wide_unit() {
             Some(_) if index == 0 => self,
             None if index < Self::MOST => ShortText(self.0 >> (8 * index) & 0xff),
             _ => ShortText::EMPTY,
@@ -83,25 +117,21 @@ impl ShortText {
         if let 1..=255 = self.0 {
             Some(self.0 as u16)
         } else {
-            self.other_unit()
+            self.wide_unit()
         }
     }
 
     #[inline]
     pub(super) fn join(self, other: ShortText) -> Option<ShortText> {
         let fits = self.bytes() + other.bytes() <= Self::MOST
-            && self.other_unit().or(other.other_unit()).is_none();
+            && self.wide_unit().or(other.wide_unit()).is_none();
         fits.then(|| ShortText(self.0 | other.0.unbounded_shl(8 * self.bytes() as u32)))
     }
 
     /// The bytes of both in lower case, if they are ASCII.
     fn lowered_with(self, other: ShortText) -> Option<[u64; 2]> {
-        let lowered = |word: u64| {
-            let capitals =
-                (word + (0x80 - 0x41) * EACH) & !(word + (0x80 - 0x5b) * EACH) & (0x80 * EACH);
-            word | capitals >> 2
-        };
-        ((self.0 | other.0) & (0x80 * EACH) == 0).then(|| [lowered(self.0), lowered(other.0)])
+        let are_ascii = (self.0 | other.0) & TOP_BITS == 0;
+        are_ascii.then(|| [lowered(self.0), lowered(other.0)])
     }
 
     /// The order of two ASCII texts of which one is plainly no number.
@@ -110,25 +140,39 @@ impl ShortText {
         // In a comparison, blank text is no number either.
         let is_no_number =
             |word: u64| !number::may_start(word as u8 as u16) | (word == u64::from(b' '));
-        let [a, b] = self
-            .lowered_with(other)
-            .filter(|_| is_no_number(other.0) || is_no_number(self.0))?;
+        let [a, b] = self.lowered_with(other)?;
+        if !is_no_number(other.0) && !is_no_number(self.0) {
+            return None;
+        }
+        // With the first letter in the highest byte, the order of the words is that of the texts.
         Some(a.swap_bytes().cmp(&b.swap_bytes()))
     }
 
-    /// In any case. None unless both are ASCII.
+    /// Whether it has `part` in it, in either case. None unless both are ASCII.
     #[inline]
     pub(super) fn contains(self, part: ShortText) -> Option<bool> {
-        let ([whole, part], mask) = (
-            self.lowered_with(part)?,
-            !u64::MAX.unbounded_shl(8 * part.bytes() as u32),
-        );
+        let mask = !u64::MAX.unbounded_shl(8 * part.bytes() as u32);
+        let [whole, part] = self.lowered_with(part)?;
         if let 1..=255 = part {
-            let differences = whole ^ (part * EACH);
-            return Some(differences.wrapping_sub(EACH) & !differences & (0x80 * EACH) != 0);
+            // The bytes that equal the one letter become zero.
+            return Some(has_zero_byte(whole ^ (part * EACH_BYTE)));
         }
-        Some((0..Self::MOST).fold(false, |found, at| {
-            found | (whole >> (8 * at) & mask == part)
-        }))
+        Some((0..Self::MOST).any(|at| whole >> (8 * at) & mask == part))
     }
+}
+
+/// Lowers eight ASCII letters.
+#[inline]
+fn lowered(word: u64) -> u64 {
+    // Adding `0x80 - limit` to a byte sets its top bit if the byte is at least `limit`.
+    let at_least = |limit: u8| word + (0x80 - u64::from(limit)) * EACH_BYTE;
+    let capitals = at_least(b'A') & !at_least(b'Z' + 1) & TOP_BITS;
+    // Two places down, the top bit is 0x20, by which a small letter differs from its capital.
+    word | capitals >> 2
+}
+
+/// Subtracting 1 from each byte newly sets a top bit only if some byte was zero.
+#[inline]
+fn has_zero_byte(word: u64) -> bool {
+    word.wrapping_sub(EACH_BYTE) & !word & TOP_BITS != 0
 }

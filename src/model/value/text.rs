@@ -11,7 +11,8 @@ const SPELLING: usize = 25;
 
 /// The work of lowering one letter by Unicode's rules.
 const WORK_OF_LOWERING: Work = 2;
-/// A longer part is sought by a method that takes longer to start, and never goes back.
+/// A part up to this long is tried at every position. A longer one is left to the standard
+/// library's search, which is slower to start but takes linear time.
 const SHORT_PART: usize = 8;
 /// Moving fewer units than this, to make room at the front, counts as no work.
 const CHEAP_TO_SHIFT: usize = 64;
@@ -162,7 +163,7 @@ impl Value {
     /// The `() contains ()?` block, and the work that it took.
     #[inline]
     pub fn contains(&self, part: &Value) -> (bool, Work) {
-        let quickly = match (self, part) {
+        let found = match (self, part) {
             (Value::Short(whole), Value::Short(part)) => whole.contains(*part),
             (Value::Long(whole), Value::Short(part))
                 if let Some(letter @ ..0x80) = part.only_unit() =>
@@ -171,15 +172,16 @@ impl Value {
             }
             _ => None,
         };
-        quickly.map_or_else(
-            || self.contains_any(part),
-            |found| (found, self.bytes() / 8),
-        )
+        match found {
+            Some(found) => (found, self.bytes() / 8),
+            None => self.contains_any(part),
+        }
     }
 
     #[inline(never)]
     fn contains_any(&self, part: &Value) -> (bool, Work) {
-        let (whole, part) = (self.units(), part.units());
+        let whole = self.units();
+        let part = part.units();
         let letters = whole.len() + part.len();
         if let [letter @ ..0x80] = part[..]
             && let Some(found) = has_letter(&whole, letter)
@@ -239,13 +241,19 @@ fn as_letters(units: &[u16]) -> String {
 
 /// Whether a text has an ASCII letter in either case. None where that takes Unicode's rules.
 fn has_letter(units: &[u16], letter: u16) -> Option<bool> {
+    // For a letter this is the bit that tells the cases apart, and for any other sign it is 0.
     let case = u16::from((letter | 0x20).wrapping_sub(0x61) < 26) << 5;
+    // With no early exit inside a chunk, the compiler tests its units together.
     let found = units.chunks(32).any(|few| {
         few.iter()
             .fold(false, |found, unit| found | (unit | case == letter | case))
     });
     // Beyond ASCII, only the Kelvin sign and a dotted capital I lower to one of its letters.
-    (!matches!((letter | case) as u8, b'k' | b'i') || found || is_ascii(units)).then_some(found)
+    let has_twin = matches!((letter | case) as u8, b'k' | b'i');
+    if !found && has_twin && !is_ascii(units) {
+        return None;
+    }
+    Some(found)
 }
 
 fn letter_of(units: &[u16], index: usize) -> ShortText {

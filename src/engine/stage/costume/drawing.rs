@@ -196,7 +196,8 @@ impl FilledPath {
             .as_ref()
             .filter(|_| edges == Edges::Smooth)
             .and_then(|(text, size)| {
-                let (path, room) = (letters(text, *size, Fonts::WithSystem)?, self.path.bounds());
+                let path = letters(text, *size, Fonts::WithSystem)?;
+                let room = self.path.bounds();
                 let fit = (room.width() / path.bounds().width()).min(1.0);
                 path.transform(Transform::from_row(
                     fit,

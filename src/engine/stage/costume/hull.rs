@@ -23,7 +23,8 @@ impl Hull {
                 Reach::Four,
             )
         };
-        let (mut left_side, mut right_side) = (Vec::new(), Vec::new());
+        let mut left_side = Vec::new();
+        let mut right_side = Vec::new();
         for y in (0..rows).map(|row| row as f64) {
             let Some(left) = (0..columns)
                 .map(|column| column as f64)

@@ -93,11 +93,10 @@ impl Texture {
         }
         std::hint::cold_path();
         let within = |along: isize, side: usize| along.clamp(0, side as isize - 1) as usize;
-        let (left, right) = (within(x, self.width), within(x + 1, self.width));
-        let (upper, lower) = (
-            self.row(within(y, self.height())),
-            self.row(within(y + 1, self.height())),
-        );
+        let left = within(x, self.width);
+        let right = within(x + 1, self.width);
+        let upper = self.row(within(y, self.height()));
+        let lower = self.row(within(y + 1, self.height()));
         [
             pair([upper[left], upper[right]]),
             pair([lower[left], lower[right]]),

@@ -20,7 +20,8 @@ impl Quad {
 
     #[inline]
     pub fn lay_over(self, pixels: &mut [Pixel; 4]) {
-        let (under, kept) = (Quad::of(*pixels), 1.0 - self.0[3] / 255.0);
+        let under = Quad::of(*pixels);
+        let kept = 1.0 - self.0[3] / 255.0;
         let level = |at: usize| {
             f32x4::fast_min(self.0[at] + under.0[at] * kept + 0.5, 255.0.into()).fast_trunc_int()
         };
@@ -75,17 +76,16 @@ pub fn within_one(levels: f32x4) -> f32x4 {
 fn turn_hue([red, green, blue]: [f32x4; 3], turn: f32) -> [f32x4; 3] {
     let top = red.fast_max(green).fast_max(blue);
     let chroma = top - red.fast_min(green).fast_min(blue);
-    let (is_red, is_green) = (top.simd_eq(red), top.simd_eq(green));
+    let is_red = top.simd_eq(red);
+    let is_green = top.simd_eq(green);
     let lean = is_red.select(green - blue, is_green.select(blue - red, red - green));
     let hue = is_red.select(
         f32x4::ZERO,
         is_green.select(f32x4::splat(2.0), f32x4::splat(4.0)),
     ) + lean / chroma;
 
-    let (value, least_chroma) = (
-        top.fast_max((LEAST_VALUE as f32).into()),
-        top * LEAST_SATURATION as f32,
-    );
+    let value = top.fast_max((LEAST_VALUE as f32).into());
+    let least_chroma = top * LEAST_SATURATION as f32;
     let is_dark = top.simd_lt(value);
     let hue = (is_dark | chroma.simd_lt(least_chroma)).select(f32x4::ZERO, hue) + turn;
     let chroma = is_dark.select(value, chroma.fast_max(least_chroma));
@@ -106,17 +106,19 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+            #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
 
-        #[test]
-        fn a_tint_is_painted_as_it_is_sensed_but_for_rounding(
-            [red, green, blue] in prop_oneof![any::<[u8; 3]>(), any::<u8>().prop_map(|grey| [grey; 3])],
-            (color, brightness, ghost) in (-400.0..400.0, -100.0..100.0, 0.0..100.0),
-        ) {
-            let (tint, pixel, mut painted) = (Tint { color, brightness, ghost }, [red, green, blue, 255], [[0; 4]; 4]);
-            Glaze::of(tint).unwrap().apply(Quad::of([pixel; 4])).lay_over(&mut painted);
-            let sensed = tint.apply(pixel);
-            prop_assert!((0..4).all(|at| painted[0][at].abs_diff(sensed[at]) <= 2), "{painted:?} {sensed:?}");
+            #[test]
+            fn a_tint_is_painted_as_it_is_sensed_but_for_rounding(
+                [red, green, blue] in prop_oneof![any::<[u8; 3]>(), any::<u8>().prop_map(|grey| [grey; 3])],
+                (color, brightness, ghost) in (-400.0..400.0, -100.0..100.0, 0.0..100.0),
+            ) {
+    let tint = Tint { color, brightness, ghost };
+    let pixel = [red, green, blue, 255];
+    let mut painted = [[0; 4]; 4];
+                Glaze::of(tint).unwrap().apply(Quad::of([pixel; 4])).lay_over(&mut painted);
+                let sensed = tint.apply(pixel);
+                prop_assert!((0..4).all(|at| painted[0][at].abs_diff(sensed[at]) <= 2), "{painted:?} {sensed:?}");
+            }
         }
-    }
 }

@@ -16,7 +16,8 @@ pub fn draw(
     clip: Bounds,
     canvas: &mut Canvas<'_>,
 ) {
-    let (tint, distortion) = (drawable.effects.tint, drawable.effects.distortion);
+    let tint = drawable.effects.tint;
+    let distortion = drawable.effects.distortion;
     if texture.height() == 0 || tint.ghost >= 100.0 {
         return;
     }
@@ -63,10 +64,8 @@ pub fn draw(
         (texture.width() as u64) << FRACTION,
         (texture.height() as u64) << FRACTION,
     ];
-    let (glaze, mut line) = (
-        Glaze::of(tint),
-        vec![[0; 4]; columns.len().next_multiple_of(4)],
-    );
+    let glaze = Glaze::of(tint);
+    let mut line = vec![[0; 4]; columns.len().next_multiple_of(4)];
     for y in rows.filter(|_| !columns.is_empty()) {
         let start = [
             Bounds::STAGE.left + (columns.start as f64 + 0.5) * steps[0],
@@ -175,7 +174,8 @@ const FRACTION: u32 = 24;
 const ONE: f64 = (1 << FRACTION) as f64;
 
 fn between_texels(texture: &Texture, at: [i64; 2]) -> Pixel {
-    let (x, y) = (at[0] - (1 << (FRACTION - 1)), at[1] - (1 << (FRACTION - 1)));
+    let x = at[0] - (1 << (FRACTION - 1));
+    let y = at[1] - (1 << (FRACTION - 1));
     let corners = texture.square((x >> FRACTION) as isize, (y >> FRACTION) as isize);
     if corners[0] == corners[1] && corners[0] >> 32 == corners[0] & 0xffff_ffff {
         return (corners[0] as u32).to_le_bytes();
@@ -183,8 +183,10 @@ fn between_texels(texture: &Texture, at: [i64; 2]) -> Pixel {
     // Each channel has 16 bits of a word, so that one product weighs all four.
     const CHANNELS: u64 = 0x00ff_00ff_00ff_00ff;
     let spread = |corner: u64| (corner | corner << 24) & CHANNELS;
-    let (a, b) = (spread(corners[0] & 0xffff_ffff), spread(corners[0] >> 32));
-    let (c, d) = (spread(corners[1] & 0xffff_ffff), spread(corners[1] >> 32));
+    let a = spread(corners[0] & 0xffff_ffff);
+    let b = spread(corners[0] >> 32);
+    let c = spread(corners[1] & 0xffff_ffff);
+    let d = spread(corners[1] >> 32);
     let mix = |first: u64, second: u64, along: i64| {
         let weight = (along >> (FRACTION - 8)) as u64 & 255;
         (first * (256 - weight) + second * weight + 0x0080_0080_0080_0080) >> 8 & CHANNELS

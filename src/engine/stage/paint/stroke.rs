@@ -87,7 +87,8 @@ impl Stroke {
         ) {
             let down = row as i32 as f32 - from[1];
             let crossing = from[0] + down * slope;
-            let (low, high) = (crossing - spread, crossing + spread);
+            let low = crossing - spread;
+            let high = crossing + spread;
             let columns = range(
                 if low > left { low } else { left },
                 if high < right { high } else { right },
@@ -99,10 +100,8 @@ impl Stroke {
             for pixels in &mut pixels[row * width..].as_chunks_mut().0[quads] {
                 let across = columns - from[0];
                 columns += f32x4::splat(4.0);
-                let (ahead, aside) = (
-                    across * unit[0] + down * unit[1],
-                    down * unit[0] - across * unit[1],
-                );
+                let ahead = across * unit[0] + down * unit[1];
+                let aside = down * unit[0] - across * unit[1];
                 let beyond = ahead - ahead.fast_max(f32x4::ZERO).fast_min(length.into());
                 let cover = within_one(reach - (beyond * beyond + aside * aside).sqrt());
                 match solid {

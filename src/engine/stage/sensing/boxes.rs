@@ -105,10 +105,8 @@ impl Boxes {
     }
 
     pub fn set_family(&mut self, id: DrawableId, sprite: Option<DrawableId>) {
-        let (families, bit) = (
-            &mut self.groups[id.index() / 64].families,
-            1 << (id.index() % 64),
-        );
+        let families = &mut self.groups[id.index() / 64].families;
+        let bit = 1 << (id.index() % 64);
         families.iter_mut().for_each(|family| *family &= !bit);
         if let Some(sprite) = sprite {
             families.resize(families.len().max(sprite.index() + 1), 0);
@@ -117,16 +115,15 @@ impl Boxes {
     }
 
     pub fn set_visible(&mut self, id: DrawableId, visible: bool) {
-        let (group, bit) = (&mut self.groups[id.index() / 64], id.index() % 64);
+        let group = &mut self.groups[id.index() / 64];
+        let bit = id.index() % 64;
         group.visible = group.visible & !(1 << bit) | u64::from(visible) << bit;
     }
 
     #[inline]
     pub fn mark_stale(&mut self, id: DrawableId) {
-        let (stale, bit) = (
-            &mut self.groups[id.index() / 64].stale,
-            1 << (id.index() % 64),
-        );
+        let stale = &mut self.groups[id.index() / 64].stale;
+        let bit = 1 << (id.index() % 64);
         if *stale & bit == 0 {
             *stale |= bit;
             self.stale.push(id);
@@ -177,7 +174,8 @@ impl Boxes {
             }
             _ => self.look_up(cells, asker, among, room),
         };
-        let (mut met, mut count) = (Cells::NONE, 0);
+        let mut met = Cells::NONE;
+        let mut count = 0;
         for at in 0..near {
             let common = cells.intersection(self.boxes[room[at].index()]);
             room[count] = room[at];
@@ -198,7 +196,8 @@ impl Boxes {
         among: Among,
         room: &mut [DrawableId],
     ) -> usize {
-        let (limits, mut near) = (strips(cells.limits()).to_array(), 0);
+        let limits = strips(cells.limits()).to_array();
+        let mut near = 0;
         for (number, group) in self.groups.iter().enumerate() {
             let others = !(u64::from(number == asker.index() / 64) << (asker.index() % 64));
             let reaching = |side: usize| group.reaching[side][limits[side] as usize % STRIPS];
@@ -233,11 +232,14 @@ impl Group {
     }
 
     fn shift(&mut self, bit: u64, from: Cells, to: Cells) {
-        let (from, to) = (strips(from.sides()), strips(to.sides()));
-        let (low, high) = (from.min(to), from.max(to));
+        let from = strips(from.sides());
+        let to = strips(to.sides());
+        let low = from.min(to);
+        let high = from.max(to);
         // Whether a side has crossed into the next strip cannot be guessed, so that takes no
         // branch.
-        let (first, has_crossed) = (low.to_array(), high.simd_gt(low).to_array());
+        let first = low.to_array();
+        let has_crossed = high.simd_gt(low).to_array();
         for (side, reaching) in self.reaching.iter_mut().enumerate() {
             reaching[first[side] as usize % STRIPS] ^= bit & i64::from(has_crossed[side]) as u64;
         }
@@ -267,25 +269,28 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+            #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
 
-        #[test]
-        fn the_index_finds_what_a_look_at_every_box_finds(
-            changes in proptest::collection::vec((0..130_usize, cells(), any::<bool>(), 0..3_usize), 60),
-        ) {
-            let (mut boxes, mut plain, mut found) = (Boxes::default(), [(Cells::NONE, false); 130], Found::default());
-            (0..130).for_each(|index| boxes.add(DrawableId::at(index), DrawableId::BACKDROP, false));
-            for (index, cells, visible, asker) in changes {
-                let (id, asker) = (DrawableId::at(index), DrawableId::at(if asker == 0 { index } else { index / 40 }));
-                plain[index] = (cells, visible);
-                boxes.set_visible(id, visible);
-                boxes.mark_stale(id);
-                let own = boxes.prepare(asker, |id| plain[id.index()].0);
-                boxes.meeting(own, asker, Among::All, &mut found);
-                let meets = |id: &DrawableId| plain[id.index()].1 && !plain[id.index()].0.intersection(own).is_empty();
-                let expected: Vec<_> = (0..130).map(DrawableId::at).filter(|id| *id != asker).filter(meets).collect();
-                prop_assert_eq!((own, found.ids()), (plain[asker.index()].0, &expected[..]));
+            #[test]
+            fn the_index_finds_what_a_look_at_every_box_finds(
+                changes in proptest::collection::vec((0..130_usize, cells(), any::<bool>(), 0..3_usize), 60),
+            ) {
+    let mut boxes = Boxes::default();
+    let mut plain = [(Cells::NONE, false); 130];
+    let mut found = Found::default();
+                (0..130).for_each(|index| boxes.add(DrawableId::at(index), DrawableId::BACKDROP, false));
+                for (index, cells, visible, asker) in changes {
+    let id = DrawableId::at(index);
+    let asker = DrawableId::at(if asker == 0 { index } else { index / 40 });
+                    plain[index] = (cells, visible);
+                    boxes.set_visible(id, visible);
+                    boxes.mark_stale(id);
+                    let own = boxes.prepare(asker, |id| plain[id.index()].0);
+                    boxes.meeting(own, asker, Among::All, &mut found);
+                    let meets = |id: &DrawableId| plain[id.index()].1 && !plain[id.index()].0.intersection(own).is_empty();
+                    let expected: Vec<_> = (0..130).map(DrawableId::at).filter(|id| *id != asker).filter(meets).collect();
+                    prop_assert_eq!((own, found.ids()), (plain[asker.index()].0, &expected[..]));
+                }
             }
         }
-    }
 }

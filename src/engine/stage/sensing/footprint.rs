@@ -74,10 +74,8 @@ impl Footprint {
         )?;
         let tiles_up = cells.rows().div_ceil(TILE_ROWS);
         let tiles = vec![None; cells.columns().div_ceil(64) * tiles_up];
-        let (rows, is_small) = (
-            vec![Bits::default(); tiles.len() * TILE_ROWS],
-            tiles.len() <= FEW_TILES,
-        );
+        let rows = vec![Bits::default(); tiles.len() * TILE_ROWS];
+        let is_small = tiles.len() <= FEW_TILES;
         *work += rows.len();
         let mut footprint = Footprint {
             cells,
@@ -133,16 +131,13 @@ impl Footprint {
 
     #[cold]
     fn work_out(&mut self, texture: &Texture, across: usize, up: usize, work: &mut usize) -> Cells {
-        let (left, bottom) = (
-            self.cells.left() + across as i32 * 64,
-            self.cells.bottom() + (up * TILE_ROWS) as i32,
-        );
-        let (count, top) = (
-            (self.cells.right() - left + 1).min(64),
-            self.cells.top().min(bottom + TILE_ROWS as i32 - 1),
-        );
+        let left = self.cells.left() + across as i32 * 64;
+        let bottom = self.cells.bottom() + (up * TILE_ROWS) as i32;
+        let count = (self.cells.right() - left + 1).min(64);
+        let top = self.cells.top().min(bottom + TILE_ROWS as i32 - 1);
         *work += (count * (top - bottom + 1)) as usize * self.prober.work_of_a_point();
-        let (place, mut possible) = (across * self.tiles_up + up, Cells::NONE);
+        let place = across * self.tiles_up + up;
+        let mut possible = Cells::NONE;
         let rows = self
             .prober
             .rows(texture, (left, count as u32), bottom..=top);
@@ -162,10 +157,8 @@ impl Footprint {
     /// The rows from a point of it upwards, and that point's bit in each.
     #[inline]
     pub fn column(&self, [x, y]: [i32; 2]) -> (&[Bits], u32) {
-        let (column, row) = (
-            (x - self.cells.left()) as usize,
-            (y - self.cells.bottom()) as usize,
-        );
+        let column = (x - self.cells.left()) as usize;
+        let row = (y - self.cells.bottom()) as usize;
         (
             &self.rows[column / 64 * self.tiles_up * TILE_ROWS + row..],
             column as u32 % 64,
@@ -174,7 +167,8 @@ impl Footprint {
 
     /// 64 points from any point rightwards. Those that are not known yet are clear.
     pub fn bits(&self, [x, y]: [i32; 2]) -> Bits {
-        let (column, row) = (x - self.cells.left(), y - self.cells.bottom());
+        let column = x - self.cells.left();
+        let row = y - self.cells.bottom();
         if y > self.cells.top() || row < 0 {
             return Bits::default();
         }
@@ -182,7 +176,8 @@ impl Footprint {
             let place = strip as isize * (self.tiles_up * TILE_ROWS) as isize + row as isize;
             self.rows.get(place as usize).copied().unwrap_or_default()
         };
-        let (first, second) = (word(column >> 6), word((column >> 6) + 1));
+        let first = word(column >> 6);
+        let second = word((column >> 6) + 1);
         let joined = |first: u64, second: u64| {
             ((u128::from(second) << 64 | u128::from(first)) >> (column & 63)) as u64
         };

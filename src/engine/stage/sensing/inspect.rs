@@ -42,7 +42,8 @@ impl Stage {
         };
         let mut near = senses.near.ids().to_vec();
         self.layers.sort(&mut near, |id| *id, self.drawables.len());
-        let (asker, layers) = (self.sampler(id), self.pile(near.into_iter()));
+        let asker = self.sampler(id);
+        let layers = self.pile(near.into_iter());
         let is_mine = |point| {
             own.map_or(asker.covers(point), |own| {
                 is_own(asker.own_color(point), own)
@@ -72,7 +73,8 @@ impl Stage {
 
     /// The colours that a drawable has, each once.
     pub fn colors_of(&self, id: DrawableId) -> Vec<Rgb> {
-        let (sampler, mut seen) = (self.sampler(id), FxHashSet::default());
+        let sampler = self.sampler(id);
+        let mut seen = FxHashSet::default();
         let pixels = self
             .points_of(id, None)
             .into_iter()
@@ -111,7 +113,8 @@ impl Rgb {
 
 /// The nearest two points of two shapes, and how far apart they are.
 pub fn gap(from: &[Point], to: &[Point]) -> Option<(f64, [Point; 2])> {
-    let (from, to) = (rim(from), rim(to));
+    let from = rim(from);
+    let to = rim(to);
     let pairs = from.iter().flat_map(|a| {
         to.iter()
             .map(move |b| ((a[0] - b[0]).pow(2) + (a[1] - b[1]).pow(2), [*a, *b]))

@@ -134,10 +134,8 @@ impl Stage {
         sought: Rgb,
     ) -> Mask {
         let drawable = self.drawable(id);
-        let (look, level) = (
-            drawable.look,
-            self.levels[drawable.appearance.skin.0 as usize],
-        );
+        let look = drawable.look;
+        let level = self.levels[drawable.appearance.skin.0 as usize];
         match *last {
             Some(last) if (last.look, last.level, last.sought) == (look, level, sought) => {
                 Mask::new(id, drawable, last.footprint)

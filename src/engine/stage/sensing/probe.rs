@@ -219,7 +219,8 @@ impl Prober {
     /// The points of a row that come within two texels of the texture. Much of the box around a
     /// turned costume does not.
     fn near_texture(&self, start: [i64; 2], count: u32) -> Range<u32> {
-        let (mut first, mut end) = (0.0_f64, f64::from(count));
+        let mut first = 0.0_f64;
+        let mut end = f64::from(count);
         for axis in (0..2).filter(|axis| self.step[*axis] != 0) {
             let sides = [-2, i64::from(self.last[axis]) + 3]
                 .map(|side| (side << 32).wrapping_sub(start[axis]) as f64 / self.step[axis] as f64);
@@ -247,7 +248,8 @@ impl Prober {
                 Answer::Clear
             }
         };
-        let (mut row, points) = (Row::default(), self.near_texture(start, count));
+        let mut row = Row::default();
+        let points = self.near_texture(start, count);
         let mut least = [0, 1].map(|axis| {
             start[axis]
                 .wrapping_add(self.step[axis].wrapping_mul(points.start.into()) - self.slack[axis])

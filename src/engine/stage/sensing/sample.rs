@@ -66,7 +66,8 @@ impl Sampler<'_> {
 
 /// The colour of pixels that lie over one another, front first, on white.
 pub fn composite(pixels: impl IntoIterator<Item = Pixel>) -> Rgb {
-    let (mut color, mut unhidden) = ([0_u8; 3], 1.0);
+    let mut color = [0_u8; 3];
+    let mut unhidden = 1.0;
     for pixel in pixels.into_iter().filter(|pixel| *pixel != [0; 4]) {
         color = [0, 1, 2].map(|at| channel(f64::from(color[at]) + f64::from(pixel[at]) * unhidden));
         unhidden *= 1.0 - f64::from(pixel[3]) / 255.0;

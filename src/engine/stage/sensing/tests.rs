@@ -111,7 +111,8 @@ proptest! {
         places in proptest::collection::vec([-260.0..260.0, -200.0..200.0], 12),
         pen in any::<bool>(),
     ) {
-        let (mut stage, mut senses) = (Stage::new(skins()), Senses::default());
+let mut stage = Stage::new(skins());
+let mut senses = Senses::default();
         stage.add(Appearance { skin: SkinId(0), direction: 90.0, size: 100.0, mirrored: false }, [0.0; 2], true);
         let ids: Vec<_> = sprites.iter().map(|sprite| stage.add(sprite.appearance, [0.0; 2], true)).collect();
         for (step, [x, y]) in places.into_iter().enumerate() {
@@ -141,7 +142,8 @@ proptest! {
 /// answer vary with the place.
 #[test]
 fn a_grazing_touch_is_decided_at_the_real_position() {
-    let (mut stage, mut senses) = (Stage::new(skins()), Senses::default());
+    let mut stage = Stage::new(skins());
+    let mut senses = Senses::default();
     let upright = |skin| Appearance {
         skin: SkinId(skin),
         direction: 90.0,
@@ -167,7 +169,8 @@ fn a_grazing_touch_is_decided_at_the_real_position() {
 /// In a crowd the last partner is tried first, though it may have moved, gone or been picked up.
 #[test]
 fn a_remembered_partner_changes_no_answer() {
-    let (mut stage, mut senses) = (Stage::new(skins()), Senses::default());
+    let mut stage = Stage::new(skins());
+    let mut senses = Senses::default();
     let turned = |direction| Appearance {
         skin: SkinId(5),
         direction,
@@ -178,7 +181,8 @@ fn a_remembered_partner_changes_no_answer() {
     (0..70).for_each(|_| _ = stage.add(turned(90.0), [200.0, 0.0], true));
     let mut answers = [0; 2];
     for step in 0..600 {
-        let (visible, held) = (step % 11 != 0, step % 13 == 0);
+        let visible = step % 11 != 0;
+        let held = step % 13 == 0;
         stage.set_position(other, [f64::from(step % 40 - 20), 3.0]);
         stage.turn(other, f64::from(step % 170));
         stage.set_visible(other, visible);
