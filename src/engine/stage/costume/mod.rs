@@ -126,15 +126,14 @@ impl Skin {
                 center: frame.center.map(single),
                 ..frame
             };
-            let (was_drawn, textures, hulls, pictures) = Default::default();
             Loaded {
                 source,
                 frame,
                 fault,
-                was_drawn,
-                textures,
-                hulls,
-                pictures,
+                was_drawn: Default::default(),
+                textures: Default::default(),
+                hulls: Default::default(),
+                pictures: Default::default(),
             }
         })
     }
@@ -352,9 +351,9 @@ impl Skin {
                 drawn_bytes = 0;
             }
             let copy = || {
-                texture()
-                    .to_pixmap()
-                    .inspect(|copy| drawn_bytes += copy.data().len())
+                let pixmap = texture().to_pixmap()?;
+                drawn_bytes += pixmap.data().len();
+                Some(pixmap)
             };
             let Some(picture) = drawn[index].get_or_insert_with(copy) else {
                 continue;

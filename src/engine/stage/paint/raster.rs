@@ -164,9 +164,9 @@ fn lay_line(line: &[[Pixel; 4]], glaze: Option<&Glaze>, pixels: &mut [Pixel]) {
             }
         }
     }
-    rest.iter_mut()
-        .zip(last)
-        .for_each(|(pixel, color)| *pixel = color);
+    for (pixel, color) in rest.iter_mut().zip(last) {
+        *pixel = color;
+    }
 }
 
 /// Places in a texture are in fixed point, with this many bits of fraction.

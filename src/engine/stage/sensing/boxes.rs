@@ -15,8 +15,8 @@ pub struct Boxes {
     groups: Vec<Group>,
     boxes: Vec<Cells>,
     stale: Vec<DrawableId>,
-    /// The last to ask, and its box as the index has it. Its own questions need not wait for that
-    /// to follow it.
+    /// The drawable that asked last, and the box under which it is indexed. Nothing touches itself,
+    /// so its entry in the index is brought up to date only when another drawable asks.
     asker: Option<(DrawableId, Cells)>,
 }
 
@@ -28,7 +28,7 @@ struct Group {
     /// For each sprite, those of it and its clones that can be touched.
     families: Vec<u64>,
     visible: u64,
-    /// Those that are in [`Boxes::stale`].
+    /// The drawables that are listed in [`Boxes::stale`].
     stale: u64,
 }
 
@@ -107,7 +107,9 @@ impl Boxes {
     pub fn set_family(&mut self, id: DrawableId, sprite: Option<DrawableId>) {
         let families = &mut self.groups[id.index() / 64].families;
         let bit = 1 << (id.index() % 64);
-        families.iter_mut().for_each(|family| *family &= !bit);
+        for family in families.iter_mut() {
+            *family &= !bit;
+        }
         if let Some(sprite) = sprite {
             families.resize(families.len().max(sprite.index() + 1), 0);
             families[sprite.index()] |= bit;
@@ -179,10 +181,8 @@ impl Boxes {
         for at in 0..near {
             let common = cells.intersection(self.boxes[room[at].index()]);
             room[count] = room[at];
-            (met, count) = (
-                met.union(common.or_none()),
-                count + usize::from(!common.is_empty()),
-            );
+            met = met.union(common.or_none());
+            count += usize::from(!common.is_empty());
         }
         found.count = count;
         met
@@ -207,12 +207,13 @@ impl Boxes {
                 & reaching(1)
                 & reaching(2)
                 & reaching(3);
-            // How many there are cannot be guessed, so they are taken in twos, whether they are
-            // there or not.
+            // The processor cannot predict how many there are. Taking two at a time, and counting
+            // only the real ones, makes most loops end after one round.
             loop {
                 for _ in 0..2 {
                     room[near] = DrawableId::at(number * 64 + bits.trailing_zeros() as usize);
-                    (near, bits) = (near + usize::from(bits != 0), bits & bits.wrapping_sub(1));
+                    near += usize::from(bits != 0);
+                    bits &= bits.wrapping_sub(1);
                 }
                 if bits == 0 {
                     break;
@@ -236,8 +237,8 @@ impl Group {
         let to = strips(to.sides());
         let low = from.min(to);
         let high = from.max(to);
-        // Whether a side has crossed into the next strip cannot be guessed, so that takes no
-        // branch.
+        // The processor cannot predict whether a side has crossed into the next strip, so that is
+        // done with a mask instead of a branch.
         let first = low.to_array();
         let has_crossed = high.simd_gt(low).to_array();
         for (side, reaching) in self.reaching.iter_mut().enumerate() {
@@ -246,11 +247,10 @@ impl Group {
         if high.simd_gt(low + i16x8::splat(1)).any() {
             for ((reaching, low), high) in self.reaching.iter_mut().zip(first).zip(high.to_array())
             {
-                reaching
-                    .iter_mut()
-                    .take(high as usize)
-                    .skip(low as usize + 1)
-                    .for_each(|boxes| *boxes ^= bit);
+                let crossed = reaching.iter_mut().take(high as usize);
+                for boxes in crossed.skip(low as usize + 1) {
+                    *boxes ^= bit;
+                }
             }
         }
     }

@@ -224,10 +224,8 @@ impl Prober {
         for axis in (0..2).filter(|axis| self.step[*axis] != 0) {
             let sides = [-2, i64::from(self.last[axis]) + 3]
                 .map(|side| (side << 32).wrapping_sub(start[axis]) as f64 / self.step[axis] as f64);
-            (first, end) = (
-                first.max(sides[0].min(sides[1])),
-                end.min(sides[0].max(sides[1]) + 1.0),
-            );
+            first = first.max(sides[0].min(sides[1]));
+            end = end.min(sides[0].max(sides[1]) + 1.0);
         }
         first as u32..end as u32
     }
