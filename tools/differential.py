@@ -5,7 +5,7 @@
     differential.py check differences/*
     differential.py shrink differences/17
 
-Exit status 1 means that some program differed or could not be run. engines.py says what the oracle must do.
+Exit status 1 means that some program differed or could not be run. docs/contributing.md says what to install.
 """
 import argparse
 import re
@@ -124,7 +124,7 @@ class Shrinker:
         self.drop("text", declarations)
 
     def drop(self, name: str, parts_of: Callable[[list[str]], list[set[int]]]) -> None:
-        """Each batch drops 1, 2, 4 ... of the untried parts, since starting the oracle costs more than a run."""
+        """Each batch drops 1, 2, 4 ... of the untried parts, since starting the browser costs more than a run."""
         lines = getattr(self.program, name).splitlines(keepends=True)
         untried, dropped = parts_of(lines), set[int]()
         while untried := [part for part in untried if not part <= dropped]:

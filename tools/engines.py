@@ -1,13 +1,13 @@
 """Runs a case in greenflag and in real Scratch, and compares the traces.
 
-A case is a folder with `project.sb-text` and, if it has input, `input.txt`. Real Scratch is reached through an oracle:
-a command whose `batch -` reads one JSON job a line (`project`, `frames`, `seed`, `input`, `timeout`, `out`), writes
-each trace to `out`, and prints one JSON line a job with `ok` and `error`.
+A case is a folder with `project.sb-text` and, if it has input, `input.txt`. Real Scratch is run by
+scratch/trace.js, whose jobs scratch/README.md describes.
 """
 import argparse
 import json
+import os
 import re
-import shlex
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,9 @@ from pathlib import Path
 from typing import NotRequired, TypedDict
 
 PROJECT, INPUT, EXPECTED = "project.sb-text", "input.txt", "expected.jsonl"
+ROOT = Path(__file__).resolve().parent.parent
+RUNNER = ROOT / "tools/scratch"
+INSTALL = "npm install --prefix tools/scratch --no-package-lock --ignore-scripts"
 SEED = 1
 TIMEOUT_SECONDS = 30
 DECIMAL = re.compile(r"-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
@@ -46,13 +49,15 @@ class Answer(TypedDict):
 
 class Engines:
     def __init__(self, options: argparse.Namespace) -> None:
-        self.greenflag = options.greenflag
-        self.oracle = shlex.split(options.oracle)
+        if not shutil.which("node") or not (RUNNER / "node_modules").is_dir():
+            raise SystemExit(f"real Scratch needs Node.js 20 or later, and this command in {ROOT}:\n{INSTALL}")
+        self.greenflag: str = options.greenflag or build_greenflag()
+        if not shutil.which(self.greenflag):
+            raise SystemExit(f"there is no program {self.greenflag}; name greenflag's binary with --greenflag")
 
     @staticmethod
     def add_arguments(parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("--greenflag", default="greenflag", metavar="BINARY", help="default: %(default)s")
-        parser.add_argument("--oracle", default="oracle", metavar="COMMAND", help="default: %(default)s")
+        parser.add_argument("--greenflag", metavar="BINARY", help="default: what `cargo build` makes")
 
     def run_greenflag(self, case: Path, frames: int) -> Run:
         arguments = ["run", case / PROJECT, "--headless", "--frames", frames, "--seed", SEED, "--trace", "-"]
@@ -70,7 +75,7 @@ class Engines:
         return Run(split_lines(done.stdout), error)
 
     def run_scratch(self, frames_by_case: dict[Path, int]) -> dict[Path, Run]:
-        """A run for each case, all from one start of the oracle."""
+        """A run for each case, all from one start of the browser."""
         runs: dict[Path, Run] = {}
         jobs: dict[Path, Job] = {}
         with tempfile.TemporaryDirectory() as folder:
@@ -82,22 +87,29 @@ class Engines:
                 jobs[case] = Job(project=project, frames=frames, seed=SEED, timeout=TIMEOUT_SECONDS, out=trace)
                 if (case / INPUT).exists():
                     jobs[case]["input"] = str(case / INPUT)
-            for (case, job), result in zip(jobs.items(), self.call_oracle(list(jobs.values()))):
+            for (case, job), result in zip(jobs.items(), self.call_scratch(list(jobs.values()))):
                 out = Path(job["out"])
                 lines = split_lines(out.read_text(encoding="utf-8")) if out.exists() else []
                 runs[case] = Run(lines, "" if result["ok"] else result["error"])
         return runs
 
-    def call_oracle(self, jobs: list[Job]) -> list[Answer]:
+    def call_scratch(self, jobs: list[Job]) -> list[Answer]:
         if not jobs:
             return []
         text = "".join(f"{json.dumps(job)}\n" for job in jobs)
-        command = [*self.oracle, "batch", "-"]
+        command = ["node", str(RUNNER / "trace.js")]
         done = subprocess.run(command, input=text, stdout=subprocess.PIPE, encoding="utf-8", check=False)
         results = [json.loads(line) for line in split_lines(done.stdout)]
         if len(results) != len(jobs):
-            raise SystemExit(f"the oracle answered {len(results)} of {len(jobs)} jobs")
+            raise SystemExit(f"Scratch answered {len(results)} of {len(jobs)} jobs")
         return results
+
+
+def build_greenflag() -> str:
+    """The path of this checkout's program, brought up to date."""
+    if not shutil.which("cargo") or subprocess.run(["cargo", "build"], cwd=ROOT, check=False).returncode:
+        raise SystemExit("`cargo build` did not work; name a built greenflag with --greenflag")
+    return str(ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug/greenflag")
 
 
 def split_lines(text: str) -> list[str]:
@@ -105,15 +117,16 @@ def split_lines(text: str) -> list[str]:
     return [line for line in text.split("\n") if line]
 
 
-def first_difference(expected: list[str], actual: list[str]) -> tuple[int, str] | None:
-    """The first frame in which two traces differ and a description of how, or None."""
+def first_difference(expected: list[str], actual: list[str], source: str = "greenflag") -> tuple[int, str] | None:
+    """The first frame in which Scratch's trace and that of `source` differ and a description of how, or None."""
     for frame, (one, other) in enumerate(zip_longest(expected, actual, fillvalue="null"), start=1):
         if found := next(differences(json.loads(one), json.loads(other), ""), None):
-            return frame, found
+            path, wanted, got = found
+            return frame, f"{path}: Scratch {json.dumps(wanted)[:80]}, {source} {json.dumps(got)[:80]}"
     return None
 
 
-def differences(expected: object, actual: object, path: str) -> Iterator[str]:
+def differences(expected: object, actual: object, path: str) -> Iterator[tuple[str, object, object]]:
     if isinstance(expected, dict) and isinstance(actual, dict):
         for key in expected | actual:
             yield from differences(expected.get(key), actual.get(key), f"{path}.{key}")
@@ -122,7 +135,7 @@ def differences(expected: object, actual: object, path: str) -> Iterator[str]:
             label = f"{place}: {one['name']}" if isinstance(one, dict) else place
             yield from differences(one, other, f"{path}[{label}]")
     elif not agree(expected, actual):
-        yield f"{path.lstrip('.')}: Scratch {json.dumps(expected)[:80]}, greenflag {json.dumps(actual)[:80]}"
+        yield path.lstrip("."), expected, actual
 
 
 def agree(one: object, other: object) -> bool:
