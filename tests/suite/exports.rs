@@ -1,14 +1,13 @@
 //! Every export passes the schema that Scratch holds a file against, and loses nothing for it.
 
 use std::fs;
-use std::io::Write;
 use std::process::Command;
 
 use serde_json::{Value as Json, json};
 
 use crate::audio::tone;
 use crate::conversion::{ODD, every_block, exported, project_json};
-use crate::support::{Desk, Done, listing, root};
+use crate::support::{Desk, Done, is_installed, listing, root, skip};
 
 const AWKWARD: &str = r#"@cloud best = 3
 @cloud ☁ marked = 4
@@ -59,14 +58,8 @@ fn validate(desk: &Desk) -> Done {
 
 #[test]
 fn scratchs_parser_takes_every_export() {
-    let has_node = Command::new("node").arg("--version").output().is_ok();
-    if !has_node || !root().join("tools/node_modules/scratch-parser").is_dir() {
-        let need =
-            "Scratch's parser needs Node.js and `npm install --prefix tools --no-package-lock`";
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "{need}");
-        // The test runner would hide what `eprintln!` prints.
-        writeln!(std::io::stderr(), "skipped: {need}").unwrap();
-        return;
+    if !is_installed("node") || !root().join("tools/node_modules/scratch-parser").is_dir() {
+        return skip("Node.js and `npm install --prefix tools --no-package-lock`");
     }
     for text in [AWKWARD, ODD, &with_long_comment()] {
         validate(&converted(text)).succeeded();

@@ -3,7 +3,7 @@
 
 use std::process::Command;
 
-use crate::support::Desk;
+use crate::support::{Desk, is_installed, skip};
 
 const NAME: &str = "</script><b>";
 
@@ -42,6 +42,9 @@ fn the_page_plays_scrubs_and_keeps_names_as_text() {
         "driven.html",
         page.replacen("</head>", &format!("{DRIVER}</head>"), 1),
     );
+    if !is_installed("chromium") {
+        return skip("`chromium` for its part in the browser");
+    }
     let browsed = Command::new("chromium")
         .args([
             "--headless",
@@ -55,10 +58,8 @@ fn the_page_plays_scrubs_and_keeps_names_as_text() {
             format!("--user-data-dir={}", desk.path("profile").display()),
             format!("file://{}", desk.path("driven.html").display()),
         ])
-        .output();
-    let Ok(browsed) = browsed else {
-        return assert!(std::env::var_os("CI").is_none(), "CI must have Chromium");
-    };
+        .output()
+        .unwrap();
     let document = String::from_utf8(browsed.stdout).unwrap();
     let title = document
         .split_once("<title>")

@@ -1,6 +1,7 @@
 //! What the tests share.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -29,6 +30,24 @@ pub fn listing(folder: &str) -> Vec<PathBuf> {
         .collect();
     paths.sort();
     paths
+}
+
+/// Whether the program is on `PATH`.
+pub fn is_installed(program: &str) -> bool {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let file = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    std::env::split_paths(&folders).any(|folder| folder.join(&file).is_file())
+}
+
+/// Says that the running test is skipped, and what it needs. Under `CI=true` it fails instead.
+#[track_caller]
+pub fn skip(needs: &str) {
+    let thread = std::thread::current();
+    let test = thread.name().unwrap_or("a test");
+    let is_ci = std::env::var("CI").is_ok_and(|value| value == "true");
+    assert!(!is_ci, "CI may skip nothing, and {test} needs {needs}");
+    // The test runner would hide what `eprintln!` prints.
+    writeln!(std::io::stderr(), "skipped: {test} needs {needs}").unwrap();
 }
 
 pub fn example(name: &str) -> PathBuf {

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use crate::signals::{Running, names_in};
-use crate::support::Desk;
+use crate::support::{Desk, is_installed, skip};
 
 /// An X server of the test's own.
 struct Server {
@@ -17,21 +17,14 @@ struct Server {
 
 impl Server {
     fn start() -> Option<Server> {
+        if !is_installed("Xvfb") || !is_installed("xdotool") {
+            skip("`Xvfb` and `xdotool`");
+            return None;
+        }
         let mut command = Command::new("Xvfb");
         command.args(["-displayfd", "1", "-noreset", "-screen", "0", "1024x768x24"]);
-        let server = command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .map(Running);
-        let (Ok(mut process), Ok(_)) = (server, Command::new("xdotool").arg("version").output())
-        else {
-            assert!(
-                std::env::var_os("CI").is_none(),
-                "CI must have Xvfb and xdotool"
-            );
-            return None;
-        };
+        command.stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut process = Running(command.spawn().unwrap());
         let number = BufReader::new(process.0.stdout.take().unwrap())
             .lines()
             .next()
@@ -225,6 +218,9 @@ fn a_key_is_the_character_that_it_types_and_the_wheel_is_recorded() {
 
 #[test]
 fn an_answer_can_be_pasted() {
+    if !is_installed("xclip") {
+        return skip("`xclip`");
+    }
     let Some(server) = Server::start() else {
         return;
     };
