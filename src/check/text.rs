@@ -3,7 +3,7 @@
 use super::stores::{Uses, is_number, is_plainly_text, is_words};
 use super::{Survey, is_plain_name};
 use crate::model::blocks::{Opcode, Shape};
-use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
+use crate::model::diagnostic::{Code, Diagnostic, excerpt};
 use crate::model::project::{Block, Input, Store};
 
 /// The reporters that people name with words alone.
@@ -33,8 +33,8 @@ pub fn names_as_text(survey: &Survey<'_>) -> Vec<Diagnostic> {
         for block in blocks {
             match (block.opcode, &block.inputs[..]) {
                 (Opcode::Equals | Opcode::Greater | Opcode::Less, [left, right]) => {
-                    found.extend(scope.compared(block, left, right));
-                    found.extend(scope.compared(block, right, left));
+                    found.extend(scope.compared(block, 0, right));
+                    found.extend(scope.compared(block, 1, left));
                 }
                 (Opcode::SetVariable, [_, value]) => found.extend(scope.given(block, value)),
                 _ if block.opcode.shape() == Shape::Hat => {
@@ -51,8 +51,8 @@ pub fn names_as_text(survey: &Survey<'_>) -> Vec<Diagnostic> {
 }
 
 impl Scope<'_> {
-    fn compared(&self, block: &Block, side: &Input, other: &Input) -> Option<Diagnostic> {
-        let (name, kind) = self.name_in(side)?;
+    fn compared(&self, block: &Block, slot: usize, other: &Input) -> Option<Diagnostic> {
+        let (name, kind) = self.name_in(&block.inputs[slot])?;
         let variable = other
             .block()
             .filter(|other| other.opcode == Opcode::Variable);
@@ -72,6 +72,7 @@ impl Scope<'_> {
         is_a_slip.then(|| {
             self.warning(
                 block,
+                slot,
                 &name,
                 format!(
                     "this compares the text \"{}\", not the {kind}",
@@ -95,6 +96,7 @@ impl Scope<'_> {
         let (variable, text) = (excerpt(variable.name), excerpt(&name));
         Some(self.warning(
             block,
+            1,
             &name,
             format!("`{variable}` is used as a number, but this gives it the text \"{text}\", not the {kind}"),
         ))
@@ -127,7 +129,7 @@ impl Scope<'_> {
             .is_some()
     }
 
-    fn warning(&self, block: &Block, name: &str, message: String) -> Diagnostic {
+    fn warning(&self, block: &Block, slot: usize, name: &str, message: String) -> Diagnostic {
         let warning = Diagnostic::warning(block.span, message).code(Code::NameAsText);
         let is_shadowed = is_reporter(name)
             && self.has(Store::Variable, name)
@@ -137,43 +139,11 @@ impl Scope<'_> {
         } else {
             format!("({name})")
         };
-        match self.slot_of(block, name).filter(|_| is_plain_name(name)) {
-            Some(slot) => warning
+        match block.input_span(slot).filter(|_| is_plain_name(name)) {
+            Some(text) => warning
                 .hint(format!("write `{}`", excerpt(&reporter)))
-                .fix(slot, reporter),
+                .fix(text, reporter),
             None => warning.hint(format!("use the round block `{}`", excerpt(&reporter))),
-        }
-    }
-
-    /// Where the text stands in its block, brackets and all, if only one place fits. The model
-    /// keeps no such places.
-    fn slot_of(&self, block: &Block, name: &str) -> Option<Span> {
-        let written = self.survey.written(block);
-        let inner: Vec<Span> = block
-            .inputs
-            .iter()
-            .filter_map(Input::block)
-            .map(|inner| inner.span)
-            .collect();
-        let mut places = Vec::new();
-        let mut forms = vec![format!("[{name}]"), format!("\"{name}\"")];
-        // A name with a menu's arrow is text too, unless it is the menu of the variable that is
-        // set.
-        if block.store().is_none_or(|(_, menu)| menu.name() != name) {
-            forms.extend([format!("[{name} v]"), format!("({name} v)")]);
-        }
-        for form in forms {
-            for (at, _) in written.match_indices(&form) {
-                let start = block.span.range().start + at;
-                if !inner.iter().any(|inner| inner.range().contains(&start)) {
-                    places.push(Span::new(start, start + form.len()));
-                }
-            }
-        }
-        if let [place] = places[..] {
-            Some(place)
-        } else {
-            None
         }
     }
 }

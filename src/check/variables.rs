@@ -200,10 +200,10 @@ fn as_change(survey: &Survey<'_>, block: &Block) -> Option<String> {
     if block.opcode != Opcode::AddItem || is_plainly_text(&block.inputs[0]) {
         return None;
     }
-    let (amount, menu) = survey
-        .written(block)
-        .strip_prefix("add ")?
-        .rsplit_once(" to ")?;
-    (menu == format!("[{} v]", block.inputs[1].name()))
-        .then(|| format!("change {menu} by {amount}"))
+    let written = |slot| survey.text.get(block.input_span(slot)?.range());
+    let amount = written(0)?;
+    let menu = written(1)?;
+    let is_english = survey.written(block) == format!("add {amount} to {menu}");
+    let is_a_plain_menu = menu == format!("[{} v]", block.inputs[1].name());
+    (is_english && is_a_plain_menu).then(|| format!("change {menu} by {amount}"))
 }

@@ -12,11 +12,9 @@ use serde_json::{Value as Json, json};
 use super::{Failure, print, tell};
 use crate::host::disk::LocalDisk;
 use crate::host::files;
-use crate::model::diagnostic::{
-    Code, Diagnostic, Fix, Position, Severity, Source, Span, counted, printable,
-};
+use crate::model::diagnostic::{Code, Diagnostic, Severity, Source, Span, counted, printable};
 use crate::open;
-use crate::open::{Disk, Kind};
+use crate::open::Kind;
 use crate::text;
 use crate::text::PageKind;
 
@@ -94,7 +92,7 @@ impl Check {
         let counts = [Severity::Reading, Severity::Warning, Severity::Error]
             .map(|severity| findings.iter().filter(|it| it.severity == severity).count());
         let text = match kind {
-            _ if self.json => json_lines(path, &source, &findings),
+            _ if self.json => json_lines(kind, &source, &findings),
             Some(Kind::Page(kind)) => {
                 pieces(&source, kind, is_named) + &for_people(&source, findings)
             }
@@ -108,45 +106,31 @@ impl Check {
     }
 }
 
-fn json_lines(path: &Path, source: &Source, findings: &[Diagnostic]) -> String {
-    let has_edits = findings.iter().any(|finding| finding.fix.is_some());
-    let bytes = if has_edits {
-        LocalDisk.read(path).unwrap_or_default()
-    } else {
-        Vec::new()
-    };
-    let saved = String::from_utf8_lossy(&bytes);
-    let saved_lines: Vec<&str> = saved.trim_start_matches('\u{feff}').lines().collect();
-    findings
-        .iter()
-        .map(|finding| as_json(source, finding, &saved_lines))
-        .collect()
+fn json_lines(kind: Option<Kind>, source: &Source, findings: &[Diagnostic]) -> String {
+    let mut lines = String::new();
+    for finding in findings {
+        // An `.sb3` has no lines to edit.
+        let fix = fix_as_json(source, finding).filter(|_| kind != Some(Kind::Archive));
+        lines += &as_json(source, finding, fix);
+    }
+    lines
 }
 
-/// None unless the file has the edit's lines letter for letter as they were read. An `.sb3` has no
-/// lines, and the columns of a line with HTML's entities or loose accents would point a tool at the
-/// wrong letters.
-fn edit_as_json(source: &Source, fix: &Fix, saved_lines: &[&str]) -> Option<Json> {
-    let start = source.position(fix.span);
-    let end = source.position(Span {
-        start: fix.span.end,
-        ..fix.span
-    });
-    let is_as_saved = |place: &Position<'_>| {
-        place.file == source.name && saved_lines.get(place.line - 1) == Some(&place.text)
-    };
-    if !is_as_saved(&start) || !is_as_saved(&end) {
+fn fix_as_json(source: &Source, finding: &Diagnostic) -> Option<Json> {
+    let fix = source.saved_fix(finding.fix.as_ref()?)?;
+    // The line of JSON names only the finding's file.
+    if fix.file != source.file_of(finding.span) {
         return None;
     }
     Some(json!({
-        "line": start.line,
-        "column": start.column(),
-        "end": {"line": end.line, "column": end.column()},
+        "line": fix.replaced.line,
+        "column": fix.replaced.column(),
+        "end": {"line": fix.replaced.line, "column": fix.replaced.end_column()},
         "replacement": fix.replacement,
     }))
 }
 
-fn as_json(source: &Source, finding: &Diagnostic, saved_lines: &[&str]) -> String {
+fn as_json(source: &Source, finding: &Diagnostic, fix: Option<Json>) -> String {
     let position = source.position(finding.span);
     let line = json!({
         "file": position.file,
@@ -156,7 +140,7 @@ fn as_json(source: &Source, finding: &Diagnostic, saved_lines: &[&str]) -> Strin
         "code": finding.code.word(),
         "message": finding.message,
         "hint": finding.hint,
-        "fix": finding.fix.as_ref().and_then(|fix| edit_as_json(source, fix, saved_lines)),
+        "fix": fix,
     });
     format!("{line}\n")
 }

@@ -16,6 +16,9 @@ use crate::open;
 use crate::open::{Contents, Disk, FileError, Kind, Wanted};
 use crate::text::{Care, PageKind};
 
+const MAY_BE_PROSE: &str = "this may be prose, so it is left as it is; \
+    if it is a script, put it in a fence marked `scratchblocks`";
+
 /// Rewrite scripts as standard scratchblocks, keeping comments and declarations
 #[derive(Args)]
 #[command(
@@ -109,6 +112,10 @@ impl Fmt {
                 open::formatted(&LocalDisk, path, old, &self.allow, self.lang, care);
             let new = files::saved_alike(bytes, &formatted);
             if self.does_the_same(path, &new, old) {
+                for line in formatted.possible_prose {
+                    let name = printable(&old.source.name);
+                    tell(&format!("{name}:{line}: note: {MAY_BE_PROSE}\n"));
+                }
                 return Some(new);
             }
             // A project whose only translated blocks are reporters has to name its language.

@@ -9,6 +9,16 @@ use crate::model::limits;
 
 /// UTF-8, or UTF-16 with its mark, with `\n` for line ends and accents composed.
 pub fn decode(path: &Path, bytes: &[u8]) -> Result<String, FileError> {
+    let text = decode_as_saved(path, bytes)?;
+    Ok(if is_nfc(&text) {
+        text
+    } else {
+        text.nfc().collect()
+    })
+}
+
+/// As [`decode`], with each character at the line and column where an editor shows it.
+pub fn decode_as_saved(path: &Path, bytes: &[u8]) -> Result<String, FileError> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed || text.contains('\0') {
         let line = text
@@ -27,11 +37,7 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<String, FileError> {
     if let Some(why) = overlong_line(&text) {
         return Err(FileError::reading(path, why));
     }
-    Ok(if is_nfc(&text) {
-        text
-    } else {
-        text.nfc().collect()
-    })
+    Ok(text)
 }
 
 /// Says which line is past the limit, if one is.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::decoding::decode_as_saved;
 use super::{Disk, FileError};
 use crate::text::Files;
 
@@ -82,7 +83,7 @@ impl Files for Folder<'_> {
 
     fn text(&self, name: &str) -> Result<String, String> {
         self.find(name)
-            .and_then(|path| self.disk.read_text(&path))
+            .and_then(|path| decode_as_saved(&path, &self.disk.read(&path)?))
             .map_err(|error| error.to_string())
     }
 }

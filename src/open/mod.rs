@@ -191,11 +191,12 @@ fn read_text(
     folder: &dyn Files,
     wanted: Wanted<'_>,
 ) -> Result<(Contents, Vec<String>), FileError> {
-    let mut source = Source::new(path.display().to_string(), decode(path, bytes)?);
-    let page = kind_within_limits(path, &source.text)?;
+    let saved = decoding::decode_as_saved(path, bytes)?;
+    let page = kind_within_limits(path, &saved)?;
+    let mut source = Source::from_saved(path.display().to_string(), saved);
     let mut document = match page {
         Some(kind) => {
-            source.read_as(kind.decode(source.text.clone()));
+            source.read_as(kind.unescape(&source.text));
             Document::of_page(&source, kind, folder)
         }
         None => Document::new(&mut source, folder),
@@ -309,6 +310,7 @@ impl Contents {
 fn copy_spans(blocks: &mut [Block], listed: &[Block]) {
     for (block, listed) in blocks.iter_mut().zip(listed) {
         block.span = listed.span;
+        block.input_spans = listed.input_spans.clone();
         for (input, listed) in block.inputs.iter_mut().zip(&listed.inputs) {
             if let (Input::Block(inner), Some(listed)) = (input, listed.block()) {
                 copy_spans(std::slice::from_mut(inner), std::slice::from_ref(listed));

@@ -37,6 +37,7 @@ use crate::model::project::{Project, Script};
 /// The files that a project names. An error says, in a sentence, why one cannot be had.
 pub trait Files {
     fn bytes(&self, path: &str) -> Result<Vec<u8>, String>;
+    /// With `\n` for its line ends, and its accents as they are saved.
     fn text(&self, path: &str) -> Result<String, String>;
 }
 

@@ -29,6 +29,7 @@ mod pages;
 #[cfg(feature = "window")]
 mod panels;
 mod pictures;
+mod positions;
 mod printing;
 mod round_trips;
 #[cfg(unix)]

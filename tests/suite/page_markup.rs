@@ -299,10 +299,10 @@ fn a_number_that_can_be_counted_in_two_ways_is_pointed_out() {
 #[test]
 fn fmt_leaves_the_escapes_in_a_pages_tags() {
     let tag = "<pre class=\"blocks\">say [a &amp; b]<br>hide</pre>\n\n";
-    let desk = Desk::with(&[("a.md", &format!("{tag}```\nmove 1 steps\n```\n"))]);
+    let desk = Desk::with(&[("a.md", &format!("{tag}```blocks\nmove 1 steps\n```\n"))]);
     desk.run("fmt a.md").succeeded();
     assert_eq!(
         desk.read("a.md"),
-        format!("{tag}```\nmove (1) steps\n```\n")
+        format!("{tag}```blocks\nmove (1) steps\n```\n")
     );
 }

@@ -15,7 +15,7 @@ when green flag clicked
 say <color [#000000] is touching [#ffff00]?>
 ";
 
-fn findings(desk: &Desk, name: &str, code: &str) -> Vec<Json> {
+pub fn findings(desk: &Desk, name: &str, code: &str) -> Vec<Json> {
     let done = desk.run(&format!("check {name} --json")).succeeded();
     let all = done
         .out
@@ -28,7 +28,8 @@ fn found_in(text: &str, code: &str) -> Vec<Json> {
     findings(&Desk::with(&[("a.sb-text", text)]), "a.sb-text", code)
 }
 
-fn edited(text: &str, fix: &Json) -> String {
+/// The text once a `fix` of `check --json` is made in it.
+pub fn edited(text: &str, fix: &Json) -> String {
     let offset = |place: &Json| {
         let [line, column] =
             ["line", "column"].map(|key| place[key].as_u64().unwrap() as usize - 1);
@@ -145,13 +146,6 @@ fn a_finding_with_no_sure_edit_has_none() {
             "own-variable",
             "@sprite Cat\n@list pets = a\n@sprite Dog\n",
             "add [b] to [pets v]",
-        ),
-        // The accent is a letter of its own in the file, so the columns after it are not the
-        // file's.
-        (
-            "name-as-text",
-            "@variable lives = 3\n",
-            "say (join [e\u{301}] <[lives] = (3)>)",
         ),
     ] {
         let found = found_in(&format!("{head}{FLAG}{script}\n"), code);

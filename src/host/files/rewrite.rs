@@ -1,8 +1,8 @@
 //! Saves a rewritten text as its file was saved, so that only the rewritten words change.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use unicode_normalization::UnicodeNormalization;
 
+use crate::model::diagnostic::{Decoding, Span};
 use crate::text::Formatted;
 
 /// The new text with the old file's encoding and byte order mark, and each line with its old end
@@ -66,13 +66,12 @@ fn with_old_accents(line: &str, old_line: &str) -> String {
     if old_line.is_ascii() {
         return line.to_owned();
     }
-    let comments = old_line
-        .match_indices("//")
-        .take(MOST_TRIES)
-        .map(|(at, _)| &old_line[at..]);
-    for old_part in std::iter::once(old_line).chain(comments) {
-        if let Some(before) = line.strip_suffix(&old_part.nfc().collect::<String>()) {
-            return format!("{before}{old_part}");
+    let composed = Decoding::composed(old_line);
+    let comments = composed.text.match_indices("//").map(|(at, _)| at);
+    for start in std::iter::once(0).chain(comments.take(MOST_TRIES)) {
+        if let Some(before) = line.strip_suffix(&composed.text[start..]) {
+            let old_part = composed.map.old_span(Span::new(start, composed.text.len()));
+            return format!("{before}{}", &old_line[old_part.range()]);
         }
     }
     line.to_owned()

@@ -1,11 +1,14 @@
 //! Mistakes in a project, with their place and a hint.
 
+mod decoding;
+mod report;
 mod source;
 mod wording;
 
 use std::ops::Range;
 
-pub use source::{Position, Source};
+pub use decoding::{Decoding, Escape};
+pub use source::Source;
 pub use wording::{counted, excerpt, is_sentence, is_slip_for, nearest, printable};
 
 /// Bytes of a source text. Blocks from an `.sb3` have the empty default.
@@ -40,6 +43,11 @@ impl Span {
             start: self.start,
             end: last.end,
         }
+    }
+
+    /// The same stretch once `offset` bytes have been put before its text.
+    pub fn moved_by(self, offset: usize) -> Span {
+        Span::new(self.start as usize + offset, self.end as usize + offset)
     }
 
     pub fn range(self) -> Range<usize> {

@@ -46,6 +46,9 @@ pub struct Block {
     pub custom: Option<Box<Custom>>,
     pub comment: Option<String>,
     pub span: Span,
+    /// Where each input is written, or nothing for a block that was not read from a text. See
+    /// [`Block::input_span`].
+    pub input_spans: Box<[Span]>,
 }
 
 impl Clone for Block {
@@ -57,6 +60,7 @@ impl Clone for Block {
             custom: self.custom.clone(),
             comment: self.comment.clone(),
             span: self.span,
+            input_spans: self.input_spans.clone(),
         })
     }
 }
@@ -122,8 +126,9 @@ impl Input {
     /// Whether it is, or has in it, a block that `wanted` picks.
     pub fn holds(&self, wanted: impl Fn(&Block) -> bool) -> bool {
         let mut found = false;
-        self.block()
-            .inspect(|block| block.visit(&mut |inner| found |= wanted(inner)));
+        if let Some(block) = self.block() {
+            block.visit(&mut |inner| found |= wanted(inner));
+        }
         found
     }
 
@@ -160,7 +165,40 @@ impl Block {
             custom: None,
             comment: None,
             span: Span::default(),
+            input_spans: Box::default(),
         }
+    }
+
+    /// A block that is read from a text, with the place of each input. An input that is implied has
+    /// the default span.
+    pub fn written(opcode: Opcode, inputs: impl IntoIterator<Item = (Input, Span)>) -> Block {
+        let written = inputs.into_iter();
+        // Left to grow, each would take room for four.
+        let mut inputs = Vec::with_capacity(written.size_hint().0);
+        let mut spans = Vec::with_capacity(written.size_hint().0);
+        for (input, span) in written {
+            inputs.push(input);
+            spans.push(span);
+        }
+        Block {
+            input_spans: spans.into(),
+            ..Block::new(opcode, inputs)
+        }
+    }
+
+    /// The reporter of a variable, a list or a parameter, which is written as its name alone.
+    pub fn named(opcode: Opcode, name: Input, span: Span) -> Block {
+        Block {
+            span,
+            ..Block::written(opcode, [(name, span)])
+        }
+    }
+
+    /// Where a literal, a menu's item or a reporter is written, with its brackets or quotes. None
+    /// if the text only implies it.
+    pub fn input_span(&self, slot: usize) -> Option<Span> {
+        let span = *self.input_spans.get(slot)?;
+        (span != Span::default()).then_some(span)
     }
 
     /// Whether the two read alike but for what they wrap.
@@ -180,6 +218,7 @@ impl Block {
         Block {
             custom: self.custom.clone(),
             span: self.span,
+            input_spans: self.input_spans.clone(),
             ..Block::new(self.opcode, self.inputs.clone())
         }
     }

@@ -2,12 +2,31 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
+
 use super::declaration::{Declaration, Keyword, Phrase};
 use super::outline::{self, Entry};
 use crate::model::diagnostic::{Code, Diagnostic, Source, Span, counted, excerpt};
 use crate::model::limits;
 use crate::text::pages::{Page, PageKind, PagePiece};
 use crate::text::{Files, scripts_as_written, too_large};
+
+/// A page whose text has been added to the source.
+struct IncludedPage {
+    /// Where it starts in the source's text. The spans of `page` count from there.
+    start: usize,
+    length: usize,
+    page: Page,
+}
+
+/// Reads each page once, however many pieces are taken from it.
+struct Includer<'a> {
+    source: &'a mut Source,
+    files: &'a dyn Files,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    /// By their paths as they are written.
+    pages: FxHashMap<String, IncludedPage>,
+}
 
 /// Puts after each `@script file=` the lines of the piece that it picks.
 pub fn include(
@@ -16,80 +35,92 @@ pub fn include(
     files: &dyn Files,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Entry> {
-    let (mut all, mut pages) = (
-        Vec::with_capacity(entries.len()),
-        rustc_hash::FxHashMap::default(),
-    );
+    let mut all = Vec::with_capacity(entries.len());
+    let mut includer = Includer {
+        source,
+        files,
+        diagnostics,
+        pages: FxHashMap::default(),
+    };
     for entry in entries {
-        let mut warnings = Vec::new();
-        let mut picked = |declaration: &Declaration| {
-            let Some(path) = declaration.get("file", Phrase::copy)? else {
-                return declaration
-                    .allow(&["idle", "replace", "file"])
-                    .map(|()| Vec::new());
-            };
-            if !pages.contains_key(&path.text) {
-                let kind = PageKind::of(Path::new(&path.text)).unwrap_or(PageKind::Plain);
-                let error = |why: String| Diagnostic::error(path.span, why).code(Code::File);
-                let text = files.text(&path.text).map_err(error)?;
-                if let Some(why) = too_large(&text, Some(kind)) {
-                    return Err(error(format!("cannot read {}: {why}", excerpt(&path.text))));
-                }
-                let text = kind.decode(text);
-                let name = Path::new(&source.name)
-                    .with_file_name(&path.text)
-                    .display()
-                    .to_string();
-                let start = source.include(name, &text) as u32;
-                pages.insert(path.text.clone(), (start, Page::read(&text, kind), text));
-            }
-            let (start, page, text) = &pages[&path.text];
-            let mut piece = pick(declaration, &page.pieces, text)?.clone();
-            if piece.is_skipped {
-                let message = "the page says to skip that piece";
-                return Err(Diagnostic::error(declaration.span, message).code(Code::File));
-            }
-            let line_of = |span: Span| {
-                source.line(Span {
-                    start: span.start + start,
-                    end: span.end + start,
-                })
-            };
-            if let Some(number) = declaration.get("number", Phrase::count)? {
-                warnings.extend(other_count(declaration, number as usize, page, line_of));
-            }
-            piece.lines.iter_mut().for_each(|line| {
-                *line = Span {
-                    start: line.start + start,
-                    end: line.end + start,
-                }
-            });
-            Ok(outline::entries_of(&piece).collect())
+        let Some(declaration) = entry.declares(Keyword::Script) else {
+            all.push(entry);
+            continue;
         };
-        let lines = entry
-            .declares(Keyword::Script)
-            .map(&mut picked)
-            .transpose()
-            .map_err(|error| diagnostics.push(error));
-        let lines: Vec<Entry> = lines.ok().flatten().unwrap_or_default();
-        diagnostics.append(&mut warnings);
-        let is_past_a_limit =
-            all.len() + lines.len() > limits::LINES || source.text.len() > limits::TEXT_BYTES;
-        if let Some(declaration) = entry.declares(Keyword::Script).filter(|_| is_past_a_limit) {
-            let most = format!(
-                "{} lines or {} MB of text",
-                limits::LINES,
-                limits::TEXT_BYTES >> 20
-            );
-            let message =
-                format!("with its pages the project has more than {most}, which are the limits");
-            diagnostics.push(Diagnostic::error(declaration.span, message));
+        let lines = includer.lines(declaration).unwrap_or_else(|error| {
+            includer.diagnostics.push(error);
+            Vec::new()
+        });
+        if all.len() + lines.len() > limits::LINES
+            || includer.source.text.len() > limits::TEXT_BYTES
+        {
+            includer.diagnostics.push(past_a_limit(declaration));
             break;
         }
         all.push(entry);
         all.extend(lines);
     }
     all
+}
+
+fn past_a_limit(declaration: &Declaration) -> Diagnostic {
+    let message = format!(
+        "with its pages the project has more than {} lines or {} MB of text, which are the limits",
+        limits::LINES,
+        limits::TEXT_BYTES >> 20
+    );
+    Diagnostic::error(declaration.span, message)
+}
+
+impl Includer<'_> {
+    /// The lines that a `@script` takes from a page, if it names one.
+    fn lines(&mut self, declaration: &Declaration) -> Result<Vec<Entry>, Diagnostic> {
+        let Some(path) = declaration.get("file", Phrase::copy)? else {
+            declaration.allow(&["idle", "replace", "file"])?;
+            return Ok(Vec::new());
+        };
+        if !self.pages.contains_key(&path.text) {
+            let page = self.read_page(&path)?;
+            self.pages.insert(path.text.clone(), page);
+        }
+        let IncludedPage {
+            start,
+            length,
+            page,
+        } = &self.pages[&path.text];
+        let text = &self.source.text[*start..start + length];
+        let mut piece = pick(declaration, &page.pieces, text)?.clone();
+        if piece.is_skipped {
+            let message = "the page says to skip that piece";
+            return Err(Diagnostic::error(declaration.span, message).code(Code::File));
+        }
+        if let Some(number) = declaration.get("number", Phrase::count)? {
+            let line_of = |span: Span| self.source.line(span.moved_by(*start));
+            let warning = other_count(declaration, number as usize, page, line_of);
+            self.diagnostics.extend(warning);
+        }
+        for line in &mut piece.lines {
+            *line = line.moved_by(*start);
+        }
+        Ok(outline::entries_of(&piece).collect())
+    }
+
+    fn read_page(&mut self, path: &Phrase) -> Result<IncludedPage, Diagnostic> {
+        let kind = PageKind::of(Path::new(&path.text)).unwrap_or(PageKind::Plain);
+        let error = |why: String| Diagnostic::error(path.span, why).code(Code::File);
+        let saved = self.files.text(&path.text).map_err(error)?;
+        if let Some(why) = too_large(&saved, Some(kind)) {
+            return Err(error(format!("cannot read {}: {why}", excerpt(&path.text))));
+        }
+        let name = Path::new(&self.source.name).with_file_name(&path.text);
+        let mut source = Source::from_saved(name.display().to_string(), saved);
+        source.read_as(kind.unescape(&source.text));
+        Ok(IncludedPage {
+            length: source.text.len(),
+            page: Page::read(&source.text, kind),
+            start: self.source.include(source),
+        })
+    }
 }
 
 /// Warns where the piece of that number is not the one that a count of the page's standard marks

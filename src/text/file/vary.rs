@@ -19,6 +19,23 @@ pub struct Reach {
     pub scripts: Option<Range<usize>>,
 }
 
+impl Reach {
+    fn covers(&self, target: usize, script: usize) -> bool {
+        let scripts = self.scripts.as_ref();
+        self.target.is_none_or(|only| only == target)
+            && scripts.is_none_or(|only| only.contains(&script))
+    }
+}
+
+/// Where an input stands.
+struct Slot {
+    /// Among all the inputs within reach. It is the same in each variant of a grid.
+    number: usize,
+    kind: SlotKind,
+    span: Span,
+    block: Span,
+}
+
 #[derive(Clone)]
 pub struct Vary {
     what: Phrase,
@@ -60,23 +77,26 @@ impl Vary {
 
     /// The warning for a variable that some other script than a flag's sets anew.
     pub fn doubt(&self, project: &Project) -> Option<Diagnostic> {
-        let (name, mut resets) = (&self.what.text, Vec::new());
-        self.owners(project)
-            .first()
-            .filter(|owner| first_settings(project, **owner, name).is_empty())?;
+        let name = &self.what.text;
+        let owner = *self.owners(project).first()?;
+        if !first_settings(project, owner, name).is_empty() {
+            return None;
+        }
+        let mut first_reset = None;
         for target in &project.targets {
-            target
-                .visit(&mut |block| resets.extend(is_start_of(block, name).then_some(block.span)));
+            target.visit(&mut |block| {
+                if is_start_of(block, name) {
+                    first_reset.get_or_insert(block.span);
+                }
+            });
         }
         let message = format!(
             "this sets `{}` anew, so varying the value that it starts with may change nothing",
             excerpt(name)
         );
-        Some(
-            Diagnostic::warning(*resets.first()?, message)
-                .hint("vary the number here instead, or set it in a flag script")
-                .code(Code::Edit),
-        )
+        let warning = Diagnostic::warning(first_reset?, message)
+            .hint("vary the number here instead, or set it in a flag script");
+        Some(warning.code(Code::Edit))
     }
 
     /// The variables that it names, by their targets.
@@ -94,8 +114,10 @@ impl Vary {
     /// The place of the literal among all the inputs within reach. It is sought before any value is
     /// put in.
     fn find_literal(&self, base: &Variant, source: &str) -> Result<usize, Diagnostic> {
-        let (wanted, mut places) = (self.what.value(), Vec::new());
-        self.visit_inputs(&mut base.project.clone(), |at, input, kind, span| {
+        let wanted = self.what.value();
+        let mut places = Vec::new();
+        self.visit_inputs(&mut base.project.clone(), |input, slot| {
+            let kind = slot.kind;
             let is_it = match (&*input, kind) {
                 (Input::Literal(old), SlotKind::Color) => {
                     color(&self.what, &base.dialect) == Some(old.to_color().0)
@@ -105,7 +127,9 @@ impl Vary {
                 }
                 _ => false,
             };
-            places.extend(is_it.then_some((span, at)));
+            if is_it {
+                places.push((slot.span, slot.number));
+            }
         });
         let what = excerpt(&self.what.text);
         let error = match places[..] {
@@ -137,72 +161,56 @@ impl Vary {
         Err(error.code(Code::Edit))
     }
 
-    /// Calls `visitor` with each input within reach: its number, its slot's kind and its block's
-    /// span.
-    fn visit_inputs(
-        &self,
-        project: &mut Project,
-        mut visitor: impl FnMut(usize, &mut Input, SlotKind, Span),
-    ) {
-        let mut count = 0;
+    /// Calls `visitor` with each input within reach.
+    fn visit_inputs(&self, project: &mut Project, mut visitor: impl FnMut(&mut Input, Slot)) {
+        let mut number = 0;
         let mut visit = |block: &mut Block| {
-            for (at, input) in block.inputs.iter_mut().enumerate() {
-                visitor(
-                    count,
-                    input,
-                    block
-                        .opcode
-                        .spec()
-                        .slots
-                        .get(at)
-                        .map_or(SlotKind::Text, |slot| slot.kind),
-                    block.span,
-                );
-                count += 1;
+            for at in 0..block.inputs.len() {
+                let slots = block.opcode.spec().slots;
+                let slot = Slot {
+                    number,
+                    kind: slots.get(at).map_or(SlotKind::Text, |slot| slot.kind),
+                    span: block.input_span(at).unwrap_or(block.span),
+                    block: block.span,
+                };
+                visitor(&mut block.inputs[at], slot);
+                number += 1;
             }
         };
-        let targets = project
-            .targets
-            .iter_mut()
-            .enumerate()
-            .filter(|(at, _)| self.reach.target.is_none_or(|only| only == *at));
-        let scripts = targets.flat_map(|(_, target)| target.scripts.iter_mut().enumerate());
-        for (_, script) in scripts.filter(|(at, _)| {
-            self.reach
-                .scripts
-                .as_ref()
-                .is_none_or(|only| only.contains(at))
-        }) {
-            script
-                .blocks
-                .iter_mut()
-                .for_each(|block| block.visit_mut(&mut visit));
+        for (index, target) in project.targets.iter_mut().enumerate() {
+            for (place, script) in target.scripts.iter_mut().enumerate() {
+                if !self.reach.covers(index, place) {
+                    continue;
+                }
+                for block in &mut script.blocks {
+                    block.visit_mut(&mut visit);
+                }
+            }
         }
     }
 
-    /// Without a literal's place it is a variable that varies.
-    fn put(
-        &self,
-        Variant {
+    /// Without a literal's number it is a variable that varies.
+    fn put(&self, variant: &mut Variant, literal: Option<usize>, value: &Phrase) {
+        let Variant {
             project,
             dialect,
             varied,
             ..
-        }: &mut Variant,
-        literal: Option<usize>,
-        value: &Phrase,
-    ) {
-        let (name, typed) = (
-            &self.what.text,
-            Input::from(value.value().to_string().as_str()),
-        );
-        if literal.is_some() {
-            return self.visit_inputs(project, |at, input, kind, span| {
-                if Some(at) == literal {
-                    varied.push(span);
-                    let color = color(value, dialect).filter(|_| kind == SlotKind::Color);
-                    *input = color.map_or(typed.clone(), |color| color.to_string().as_str().into());
+        } = variant;
+        let name = &self.what.text;
+        let typed = Input::from(value.value().to_string().as_str());
+        if let Some(number) = literal {
+            return self.visit_inputs(project, |input, slot| {
+                if slot.number != number {
+                    return;
                 }
+                varied.push(slot.block);
+                *input = match color(value, dialect) {
+                    Some(color) if slot.kind == SlotKind::Color => {
+                        color.to_string().as_str().into()
+                    }
+                    _ => typed.clone(),
+                };
             });
         }
         for owner in self.owners(project) {

@@ -105,6 +105,35 @@ pub fn element(text: &str, start: usize, tag: &StartTag<usize>) -> Option<Passag
     ))
 }
 
+/// Whether an element is marked as a script, but has a list where its lines would be. `content`
+/// is all that follows its start tag.
+pub fn is_script_as_list(content: &str, tag: &StartTag<usize>) -> bool {
+    let outer = String::from_utf8_lossy(&tag.name);
+    // A `div` of the class `blocks` may be any part of a page's layout.
+    let is_layout = outer == "div" && !classes(tag).to_ascii_lowercase().contains("scratchblock");
+    if !is_marked_holder(tag) || is_layout {
+        return false;
+    }
+    let mut has_list = false;
+    for (at, _) in content.match_indices('<') {
+        match short_token(&content[at..]) {
+            Some((Token::EndTag(end), _)) if end.name == tag.name => break,
+            // It only wraps scripts, which are read by themselves.
+            Some((Token::StartTag(inner), _)) if is_marked_holder(&inner) => return false,
+            Some((Token::StartTag(inner), _)) => {
+                has_list |= matches!(inner.name.as_slice(), b"ol" | b"ul");
+            }
+            _ => {}
+        }
+    }
+    has_list
+}
+
+fn is_marked_holder(tag: &StartTag<usize>) -> bool {
+    is_among(&String::from_utf8_lossy(&tag.name), &HOLDERS)
+        && marks::of_classes(&classes(tag)) >= Marking::Scratch
+}
+
 /// How much of `text` comes before the end tag of the `outer` element. None if that only wraps
 /// other things.
 fn content_length(text: &str, outer: &str) -> Option<usize> {

@@ -17,7 +17,7 @@ use scan::{Comment, Found, Passage, Wrapping};
 use unmarked::Verdict;
 
 use super::line::Gap;
-use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
+use crate::model::diagnostic::{Code, Decoding, Diagnostic, Escape, Span, excerpt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PageKind {
@@ -39,29 +39,33 @@ impl PageKind {
     }
 
     /// The page with the escapes and the styling in its scripts undone. Lines stay where they are.
-    pub fn decode(self, text: String) -> String {
-        let mut decoded = String::new();
+    pub fn unescape(self, text: &str) -> Decoding {
+        let mut decoding = Decoding::default();
         let mut done = 0;
-        for found in scan::page(&text, self) {
+        for found in scan::page(text, self) {
             let Found::Passage(passage) = found else {
                 continue;
             };
-            let undo = match passage.wrapping {
-                Wrapping::Html => escapes::undo_html,
-                Wrapping::JavaScript => escapes::undo_javascript,
+            let (undo, escape): (fn(&str, &mut Decoding), Escape) = match passage.wrapping {
+                Wrapping::Html => (escapes::undo_html, escapes::escape_html),
+                Wrapping::JavaScript => (escapes::undo_javascript, escapes::escape_javascript),
                 Wrapping::Fence | Wrapping::Verbatim => continue,
             };
             for part in passage.parts {
-                decoded.push_str(&text[done..part.start]);
-                decoded.push_str(&undo(&text[part.clone()]));
+                decoding.keep(&text[done..part.start]);
                 done = part.end;
+                let start = decoding.text.len();
+                undo(&text[part], &mut decoding);
+                decoding.mark_escaped(start, escape);
             }
         }
-        if done == 0 {
-            text
-        } else {
-            decoded + &text[done..]
-        }
+        decoding.keep(&text[done..]);
+        decoding
+    }
+
+    /// As [`PageKind::unescape`], where no place has to be found in the old text.
+    pub fn decode(self, text: String) -> String {
+        self.unescape(&text).text
     }
 }
 
@@ -73,6 +77,10 @@ pub struct PagePiece {
     gaps: Vec<Gap>,
     /// Whether it stands in markup, which has escapes of its own.
     pub(super) is_tagged: bool,
+    /// Whether the page says that it is a script. Otherwise only its lines do.
+    pub(super) is_marked: bool,
+    /// The lines that are struck out, which are not among `lines` unless all are.
+    struck_out: Vec<Span>,
     /// A placeholder is not read. It keeps its number, so that skipping it moves no other piece.
     pub is_skipped: bool,
 }
@@ -82,6 +90,7 @@ impl PagePiece {
     fn of(text: &str, passage: &Passage) -> Option<PagePiece> {
         let mut piece = PagePiece {
             is_tagged: passage.wrapping != Wrapping::Fence,
+            is_marked: passage.marking >= Marking::Scratch,
             ..PagePiece::default()
         };
         let mut gap = Gap::Declaration;
@@ -92,10 +101,18 @@ impl PagePiece {
         for line in lines.flat_map(|line| line.split(escapes::LINE_BREAK)) {
             if line.trim().is_empty() {
                 gap = gap.max(Gap::Blank);
+            } else if line.trim() == escapes::STRUCK_OUT {
+                piece.struck_out.push(span_in(text, line));
             } else {
                 piece.lines.push(span_in(text, line));
                 piece.gaps.push(std::mem::take(&mut gap));
             }
+        }
+        // A script that is all struck out keeps its number, as a skipped one does.
+        if piece.lines.is_empty() {
+            piece.lines.clone_from(&piece.struck_out);
+            piece.gaps = vec![Gap::None; piece.lines.len()];
+            piece.is_skipped = true;
         }
         (!piece.lines.is_empty()).then_some(piece)
     }
@@ -169,6 +186,7 @@ impl Page {
             match found {
                 Found::Passage(passage) => page.add_passage(text, &passage),
                 Found::Comment(comment) => page.add_comment(text, &comment),
+                Found::List(start_tag) => page.add_list(start_tag),
                 Found::Hidden(passage) => page
                     .marked
                     .extend(PagePiece::of(text, &passage).map(|piece| piece.lines[0])),
@@ -196,14 +214,29 @@ impl Page {
             .then(|| error("it has no scripts but skipped ones"))
     }
 
+    /// Uses up the instructions that wait, and says whether one of them is to skip.
+    fn take_skip(&mut self) -> bool {
+        self.instructions
+            .drain(..)
+            .any(|(instruction, _)| instruction == Instruction::Skip)
+    }
+
+    fn add_list(&mut self, start_tag: Range<usize>) {
+        if self.take_skip() {
+            return;
+        }
+        let span = Span::new(start_tag.start, start_tag.end);
+        let message = "this is marked as a script but holds a list, so it is left out";
+        let hint = "write the script as lines of text, or put `<!-- greenflag: skip -->` before it";
+        let warning = Diagnostic::warning(span, message).hint(hint);
+        self.warnings.push(warning.code(Code::Markup));
+    }
+
     fn add_passage(&mut self, text: &str, passage: &Passage) {
         let Some(mut piece) = PagePiece::of(text, passage) else {
             return;
         };
-        piece.is_skipped = self
-            .instructions
-            .drain(..)
-            .any(|(instruction, _)| instruction == Instruction::Skip);
+        piece.is_skipped |= self.take_skip();
         let verdict = match passage.marking {
             Marking::Standard | Marking::Scratch => Verdict::Script,
             Marking::None => unmarked::judge(text, &piece.lines),
@@ -213,7 +246,13 @@ impl Page {
             self.marked.push(piece.lines[0]);
         }
         match verdict {
-            Verdict::Script => self.pieces.push(piece),
+            Verdict::Script => {
+                for line in &piece.struck_out {
+                    let note = Diagnostic::reading(*line, "this is struck out, so it does not run");
+                    self.warnings.push(note);
+                }
+                self.pieces.push(piece);
+            }
             Verdict::Doubtful(line) if !piece.is_skipped => {
                 let message = "this looks like a block, but too little of its code reads as blocks, so it is left out";
                 let hint =

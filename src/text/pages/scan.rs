@@ -58,6 +58,8 @@ pub enum Found {
     /// What could be counted as a piece, though a reader sees no script: it is in a comment, say,
     /// or its markup is quoted.
     Hidden(Passage),
+    /// The start tag of an element that is marked as a script, but holds a list instead of text.
+    List(Range<usize>),
 }
 
 impl Found {
@@ -65,6 +67,7 @@ impl Found {
         match self {
             Found::Passage(passage) | Found::Hidden(passage) => &passage.whole,
             Found::Comment(comment) => &comment.whole,
+            Found::List(start_tag) => start_tag,
         }
     }
 
@@ -264,10 +267,13 @@ impl<'a> Scanner<'a> {
             },
             PageKind::Markdown | PageKind::Plain => html::short_token(rest)?,
         };
-        if let Token::StartTag(tag) = &token
-            && let Some(passage) = html::element(self.text, at, tag)
-        {
-            return Some(self.add(passage));
+        if let Token::StartTag(tag) = &token {
+            if let Some(passage) = html::element(self.text, at, tag) {
+                return Some(self.add(passage));
+            }
+            if html::is_script_as_list(&rest[length..], tag) {
+                self.found.push(Found::List(at..at + length));
+            }
         }
         if self.kind != PageKind::Html {
             return None;

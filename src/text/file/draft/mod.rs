@@ -5,6 +5,7 @@ mod art;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use super::declaration::{Declaration, Keyword, Phrase};
 use super::outline::Entry;
@@ -568,7 +569,8 @@ impl Drafter<'_> {
                 self.draft
                     .tally
                     .add_items(lines.clone().count(), path.span)?;
-                lines.map(Value::from).collect()
+                let item = |line: &str| Value::from(line.nfc().collect::<String>().as_str());
+                lines.map(item).collect()
             }
             None => declaration
                 .values

@@ -147,11 +147,10 @@ impl<'a> Builder<'a> {
             .slots
             .iter()
             .map(|filling| &items[filling.items.clone()]);
-        self.diagnostics.extend(
-            found
-                .is_near
-                .then(|| self.hints.near_match(found, items, self.scope)),
-        );
+        if found.is_near {
+            let note = self.hints.near_match(found, items, self.scope);
+            self.diagnostics.push(note);
+        }
         let opcode = match found.spelling.meaning {
             Meaning::Custom(number) => {
                 return self.call(self.scope.target.customs[number].parts.clone(), fillings);
@@ -169,27 +168,28 @@ impl<'a> Builder<'a> {
             return Block::new(Opcode::Unknown, ["".into()]);
         }
         let slots = opcode.spec().slots;
-        let mut inputs =
-            vec![found.spelling.implied.map_or(Input::Empty, Input::from); slots.len()];
+        let implied = found.spelling.implied.map_or(Input::Empty, Input::from);
+        let mut inputs = vec![(implied, Span::default()); slots.len()];
         for (position, filling) in fillings.enumerate() {
             let slot = found.spelling.slot(position);
-            inputs[slot] = self.input(slots[slot].kind, filling);
+            inputs[slot] = (self.input(slots[slot].kind, filling), span_of(filling));
         }
-        Block::new(opcode, inputs)
+        Block::written(opcode, inputs)
     }
 
     fn call<'i>(&mut self, parts: Vec<Part>, fillings: impl Iterator<Item = &'i [Item]>) -> Block {
         let custom = Custom::call(parts);
         let inputs = custom.slots().zip(fillings).map(|(part, filling)| {
-            match Written::of(filling, self.scope) {
+            let input = match Written::of(filling, self.scope) {
                 Written::Nothing if *part == Part::Condition => Input::Empty,
                 _ => self.input(SlotKind::Text, filling),
-            }
+            };
+            (input, span_of(filling))
         });
         let inputs: Vec<_> = inputs.collect();
         Block {
             custom: Some(Box::new(custom)),
-            ..Block::new(Opcode::Call, inputs)
+            ..Block::written(Opcode::Call, inputs)
         }
     }
 
@@ -237,7 +237,8 @@ impl<'a> Builder<'a> {
     }
 
     fn read_input(&mut self, kind: SlotKind, items: &[Item]) -> Input {
-        let (span, written) = (span_of(items), Written::of(items, self.scope));
+        let span = span_of(items);
+        let written = Written::of(items, self.scope);
         self.diagnostics
             .extend(readings::of_slot(kind, items, &written, self.scope.source));
         if let Some(reporter) = self.name_in_square_brackets(kind, &written, span) {

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::model::blocks::{Opcode, SlotKind};
-use crate::model::diagnostic::Diagnostic;
+use crate::model::diagnostic::{Diagnostic, Span};
 use crate::model::project::{Block, Input};
 use crate::model::{limits, stack};
 use crate::text::line::expression;
@@ -12,9 +12,10 @@ use crate::text::line::readings;
 
 impl Builder<'_> {
     pub(super) fn expression(&mut self, items: &[Item]) -> Input {
-        self.diagnostics.extend(
-            (items.len() > 3).then(|| Diagnostic::reading(span_of(items), readings::OPERATORS)),
-        );
+        if items.len() > 3 {
+            let note = Diagnostic::reading(span_of(items), readings::OPERATORS);
+            self.diagnostics.push(note);
+        }
         let outer = self.chained;
         self.chained += items.len().saturating_sub(3);
         let input = if self.chained > 2 * limits::NESTING {
@@ -37,19 +38,19 @@ impl Builder<'_> {
 
     fn read_operation(&mut self, items: &[Item], at: &mut usize, loosest: Precedence) -> Input {
         let (source, start) = (self.scope.source, *at);
-        let block = |opcode, inputs: Vec<Input>, end: usize| {
+        let block = |opcode, inputs: Vec<(Input, Span)>, end: usize| {
             Input::from(Block {
                 span: span_of(&items[start..end]),
-                ..Block::new(opcode, inputs)
+                ..Block::written(opcode, inputs)
             })
         };
         *at += 1;
         let mut left = match expression::prefix(&items[start], source) {
-            Some(Opcode::Not) => block(
-                Opcode::Not,
-                vec![as_condition(self.operation(items, at, Precedence::Not))],
-                *at,
-            ),
+            Some(Opcode::Not) => {
+                let operand = as_condition(self.operation(items, at, Precedence::Not));
+                let span = span_of(&items[start + 1..*at]);
+                block(Opcode::Not, vec![(operand, span)], *at)
+            }
             Some(_) => match self.operation(items, at, Precedence::Operand) {
                 Input::Literal(value)
                     if value
@@ -58,7 +59,11 @@ impl Builder<'_> {
                 {
                     format!("-{value}").as_str().into()
                 }
-                operand => block(Opcode::Subtract, vec!["0".into(), operand], *at),
+                operand => {
+                    let zero = ("0".into(), Span::default());
+                    let span = span_of(&items[start + 1..*at]);
+                    block(Opcode::Subtract, vec![zero, (operand, span)], *at)
+                }
             },
             None => {
                 let is_arithmetic = |opcode| Precedence::of(opcode) > Precedence::Comparison;
@@ -86,12 +91,18 @@ impl Builder<'_> {
                     error.hint("join two of them with `and`, like `<<(1) < (x)> and <(x) < (5)>>`"),
                 );
             }
+            let left_span = span_of(&items[start..*at]);
             *at += operator.len;
+            let right_start = *at;
             let right = self.operation(items, at, precedence.tighter());
+            let right_span = span_of(&items[right_start..*at]);
             let inputs = if precedence < Precedence::Not {
-                vec![as_condition(left), as_condition(right)]
+                vec![
+                    (as_condition(left), left_span),
+                    (as_condition(right), right_span),
+                ]
             } else {
-                vec![left, right]
+                vec![(left, left_span), (right, right_span)]
             };
             left = block(operator.opcode, inputs, *at);
         }

@@ -54,11 +54,7 @@ impl Builder<'_> {
         }
         self.diagnostics
             .extend(self.hints.misspelt_reporter(name, span, self.scope));
-        Block {
-            span,
-            ..Block::new(Opcode::Variable, [name.into()])
-        }
-        .into()
+        Block::named(Opcode::Variable, name.into(), span).into()
     }
 
     /// What a bare name reports: a parameter, else a declared variable or list, else a block, else
@@ -70,15 +66,7 @@ impl Builder<'_> {
         span: Span,
     ) -> Option<Input> {
         let (scope, overrides) = (self.scope, group.overrides);
-        let block = |opcode, input| {
-            Some(
-                Block {
-                    span,
-                    ..Block::new(opcode, [input])
-                }
-                .into(),
-            )
-        };
+        let block = |opcode, input| Some(Block::named(opcode, input, span).into());
         let stored = |store: Store| {
             block(
                 store.reporter(),
@@ -214,11 +202,7 @@ impl Builder<'_> {
                 || overrides.category == Some(Category::Custom)
                 || self.scope.is_parameter(&name) && overrides.category.is_none()
             {
-                return Block {
-                    span,
-                    ..Block::new(Opcode::BooleanParameter, [name.as_str().into()])
-                }
-                .into();
+                return Block::named(Opcode::BooleanParameter, name.as_str().into(), span).into();
             }
         }
         if expression::whole(items, source).is_some() {

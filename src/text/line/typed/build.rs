@@ -13,6 +13,19 @@ use crate::text::line::written::Written;
 const READ_WITHOUT_BRACKETS: &str =
     "this lacks brackets, and is read as the one block that its words fit";
 
+impl Node {
+    fn span(&self) -> Span {
+        match self {
+            Node::Standard(span)
+            | Node::Number(_, span)
+            | Node::Text(_, span)
+            | Node::Label(_, span)
+            | Node::Name(_, _, span) => *span,
+            Node::Block(call) => call.span,
+        }
+    }
+}
+
 impl Builder<'_> {
     /// The steps of a line that the standard reading refuses, each with its place.
     pub fn typed_steps(&mut self, span: Span) -> Option<Vec<(Step, Span)>> {
@@ -57,17 +70,17 @@ impl Builder<'_> {
         let inputs: Vec<_> = kinds
             .into_iter()
             .zip(&call.inputs)
-            .map(|(kind, node)| self.typed_input(kind, node))
+            .map(|(kind, node)| (self.typed_input(kind, node), node.span()))
             .collect();
         let block = match call.meaning {
             Meaning::Custom(number) => {
                 let parts: Vec<Part> = self.scope.target.customs[number].parts.clone();
                 Block {
                     custom: Some(Box::new(Custom::call(parts))),
-                    ..Block::new(Opcode::Call, inputs)
+                    ..Block::written(Opcode::Call, inputs)
                 }
             }
-            _ => Block::new(call.opcode().unwrap_or(Opcode::Unknown), inputs),
+            _ => Block::written(call.opcode().unwrap_or(Opcode::Unknown), inputs),
         };
         Block {
             span: call.span,
@@ -83,7 +96,7 @@ impl Builder<'_> {
                 Err(error) => self.error(error),
             },
             Node::Number(digits, span) => self.number(digits, *span),
-            Node::Text(text) => text.as_str().into(),
+            Node::Text(text, _) => text.as_str().into(),
             Node::Label(label, span) => match kind.menu() {
                 Some(menu) => self.field(menu, &Written::Item(label.clone()), *span),
                 None => self.color(label, *span),
@@ -94,11 +107,7 @@ impl Builder<'_> {
                     Named::Parameter if kind == SlotKind::Condition => Opcode::BooleanParameter,
                     Named::Parameter => Opcode::Parameter,
                 };
-                Block {
-                    span: *span,
-                    ..Block::new(opcode, [name.as_str().into()])
-                }
-                .into()
+                Block::named(opcode, name.as_str().into(), *span).into()
             }
             Node::Block(call) => self.typed_block(call).into(),
         }

@@ -39,7 +39,7 @@ pub enum Node {
     Standard(Span),
     /// With its sign.
     Number(String, Span),
-    Text(String),
+    Text(String, Span),
     /// A menu's item, a colour, or the name of the variable or list that a command is for.
     Label(String, Span),
     Name(Named, String, Span),
@@ -342,7 +342,7 @@ fn may_share_a_line(first: &Call, next: &Call) -> bool {
         Meaning::Block(opcode) if opcode.shape() == Shape::Hat => false,
         // Many a sentence ends in `end`, so it has to follow something else than bare words.
         Meaning::End => {
-            !matches!(first.inputs.last(), Some(Node::Text(_) | Node::Label(..))) && !leads_in
+            !matches!(first.inputs.last(), Some(Node::Text(..) | Node::Label(..))) && !leads_in
         }
         Meaning::Else => first.meaning != Meaning::Else,
         _ => leads_in,

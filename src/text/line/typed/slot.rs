@@ -7,7 +7,7 @@ use super::layout::Layout;
 use super::{Call, Names, Node, Parser, Reading};
 use crate::model::blocks::spelling::{Meaning, Role};
 use crate::model::blocks::{Menu, Opcode, Shape, SlotKind};
-use crate::model::diagnostic::Diagnostic;
+use crate::model::diagnostic::{Diagnostic, Span};
 use crate::model::project::Store;
 use crate::text::line::builder;
 use crate::text::line::expression::Precedence;
@@ -98,7 +98,7 @@ impl Parser<'_> {
             .filter(|reading| {
                 matches!(
                     reading.value,
-                    Node::Block(_) | Node::Text(_) | Node::Number(..)
+                    Node::Block(_) | Node::Text(..) | Node::Number(..)
                 )
             })
     }
@@ -174,7 +174,8 @@ impl Parser<'_> {
                 } else {
                     text
                 };
-                (sort == Sort::Any || is_numeric(text)).then(|| Node::Text(text.to_owned()))
+                (sort == Sort::Any || is_numeric(text))
+                    .then(|| Node::Text(text.to_owned(), item.span))
             }
             _ => None,
         }
@@ -224,7 +225,7 @@ impl Parser<'_> {
                 Node::Number(format!("-{digits}"), span)
             }
             operand => {
-                let inputs = vec![Node::Text("0".to_owned()), operand];
+                let inputs = vec![Node::Text("0".to_owned(), Span::default()), operand];
                 Node::Block(Rc::new(Call {
                     meaning: Meaning::Block(Opcode::Subtract),
                     inputs,

@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::{Call, Names, Node, Parser, Reading, names};
 use crate::model::blocks::spelling::Role;
 use crate::model::blocks::{Category, Opcode, fold};
-use crate::model::diagnostic::{Diagnostic, excerpt, is_slip_for};
+use crate::model::diagnostic::{Diagnostic, Span, excerpt, is_slip_for};
 use crate::text::line::expression::Precedence;
 use crate::text::line::items::Kind;
 
@@ -63,7 +63,7 @@ impl Parser<'_> {
                 Node::Name(_, name, span) if raw.trim_end_matches(['.', ',', ':']) != name => {
                     if raw.ends_with(['!', '?']) {
                         return Some(Reading::new(
-                            Node::Text(raw.to_owned()),
+                            Node::Text(raw.to_owned(), self.span(&range)),
                             self.cost_of_trusting(&range),
                         ));
                     }
@@ -104,7 +104,11 @@ impl Parser<'_> {
             return None;
         }
         let span = self.span(range);
-        let mut reading = Reading::new(Node::Text(raw.to_owned()), self.cost_of_trusting(range));
+        let written = Span::new(0, raw.len()).moved_by(span.range().start);
+        let mut reading = Reading::new(
+            Node::Text(raw.to_owned(), written),
+            self.cost_of_trusting(range),
+        );
         let hint = "put text in square brackets; to have a variable in it, use `join`";
         match (self.name_among(range), used_for) {
             (Some(_), Use::Data) => return None,
@@ -157,12 +161,12 @@ impl Parser<'_> {
                 .ends_with(text.trim_end_matches('.'))
         };
         let is_prose = match (call.opcode()?, &call.inputs[..]) {
-            (Opcode::Say | Opcode::Think | Opcode::Ask, [Node::Text(text)]) => {
+            (Opcode::Say | Opcode::Think | Opcode::Ask, [Node::Text(text, _)]) => {
                 let is_a_sentence =
                     line.starts_with(char::is_uppercase) && text.starts_with(char::is_lowercase);
                 is_bare(text) && is_a_sentence && text.split(' ').count() > 2
             }
-            (Opcode::SetVariable, [Node::Label(name, _), Node::Text(text)]) => {
+            (Opcode::SetVariable, [Node::Label(name, _), Node::Text(text, _)]) => {
                 is_bare(text)
                     && line.starts_with(char::is_uppercase)
                     && names::stands_once(self.scope.source, name)
@@ -288,7 +292,7 @@ impl Parser<'_> {
     pub(super) fn is_sensible(&self, call: &Call) -> bool {
         !matches!(
             (call.opcode(), &call.inputs[..]),
-            (Some(Opcode::Equals), [Node::Number(..), Node::Text(_)])
+            (Some(Opcode::Equals), [Node::Number(..), Node::Text(..)])
         )
     }
 }

@@ -16,6 +16,7 @@ use crate::text::line::scope::{ColorNames, FileScope};
 use crate::text::line::{DiffMark, Gap};
 use crate::text::script::GroupPieces;
 use crate::text::script::closing::with_lines_closed;
+use crate::text::script::nesting::Piece;
 
 /// A rewritten text.
 #[derive(Default)]
@@ -24,6 +25,8 @@ pub struct Formatted {
     /// For each line, the line of the old text that it comes from or stands next to, counted from
     /// 0.
     pub origins: Vec<usize>,
+    /// The first line of each piece that is left as it is because it may be prose, counted from 1.
+    pub possible_prose: Vec<usize>,
 }
 
 impl Formatted {
@@ -62,6 +65,7 @@ impl Document<'_> {
         omissions.sort_unstable();
 
         let mut rewritten = Vec::new();
+        let mut possible_prose = Vec::new();
         for ((target, section), groups) in draft
             .project
             .targets
@@ -100,10 +104,14 @@ impl Document<'_> {
                         printer: &printer,
                     };
                     let spelt = passage.spelt(&mut definition);
-                    let is_tagged = within(&self.pieces, span, |piece| piece.lines[0].start)
-                        .iter()
-                        .any(|piece| piece.is_tagged);
+                    let in_page = within(&self.pieces, span, |piece| piece.lines[0].start);
+                    let is_tagged = in_page.iter().any(|piece| piece.is_tagged);
                     if pieces.is_empty() || is_tagged || span.start as usize >= length {
+                        continue;
+                    }
+                    let is_unmarked = in_page.iter().any(|piece| !piece.is_marked);
+                    if is_unmarked && may_be_prose(&source[span.range()], pieces) {
+                        possible_prose.push(span.start as usize);
                         continue;
                     }
                     if omissions.is_empty()
@@ -117,8 +125,13 @@ impl Document<'_> {
             }
         }
         rewritten.sort_by_key(|(span, _)| *span);
-        spliced(&source[..length], rewritten)
+        spliced(&source[..length], rewritten, &possible_prose)
     }
+}
+
+/// Whether nothing but its words makes a script of a text, as with `Add flour to bowl`.
+fn may_be_prose(text: &str, pieces: &[Piece]) -> bool {
+    !text.contains(['(', '[']) && !pieces.iter().any(Piece::is_hat)
 }
 
 /// The hats of the custom blocks that some groups define, each as a script.
@@ -137,12 +150,13 @@ fn definitions(groups: &[GroupPieces]) -> Vec<Script> {
 }
 
 /// The old text with new lines in the place of each span.
-fn spliced(old: &str, passages: Vec<(Span, Vec<NewLine>)>) -> Formatted {
+fn spliced(old: &str, passages: Vec<(Span, Vec<NewLine>)>, possible_prose: &[usize]) -> Formatted {
     let line_ends: Vec<usize> = old.match_indices('\n').map(|(at, _)| at).collect();
     let line_at = |at: usize| line_ends.partition_point(|end| *end < at);
     let mut new = Formatted {
         text: String::new(),
         origins: vec![0],
+        possible_prose: possible_prose.iter().map(|at| line_at(*at) + 1).collect(),
     };
     let keep = |new: &mut Formatted, start: usize, end: usize| {
         new.text += &old[start..end];
