@@ -8,12 +8,10 @@ use unicode_script::{Script, UnicodeScript};
 
 use crate::engine::stage::Fonts;
 use crate::output::picture;
-use crate::output::picture::Typesetter;
 
 /// Lets pictures use the machine's fonts. They are listed only once a text needs them.
 pub fn hand_in() {
     Fonts::set_system_loader(|database| database.load_system_fonts());
-    Typesetter::set_system_loader(|database| database.load_system_fonts());
 }
 
 /// A line for each font that the pictures so far have lacked. Each font is named once.

@@ -176,13 +176,13 @@ impl<'a> Sheet<'a> {
     }
 
     /// Writes a text from a top left corner, cut off at the sides of `clip`.
-    pub fn write(&mut self, mut text: Text, corner: [f64; 2], color: Color, clip: Area) {
+    pub fn write(&mut self, text: Text, corner: [f64; 2], color: Color, clip: Area) {
         let pixels = |steps: f64| (steps * self.scale).round() as i32;
         let ([left, top], width) = (corner.map(pixels), self.pixmap.width() as i32);
         let columns = pixels(clip.x).max(0)..pixels(clip.right()).min(width);
         let rows = pixels(clip.y).max(0)..pixels(clip.bottom()).min(self.pixmap.height() as i32);
         let target = self.pixmap.data_mut().as_chunks_mut().0;
-        self.typesetter.ink(&mut text, color, |[x, y], color| {
+        self.typesetter.ink(&text, color, |[x, y], color| {
             let (x, y) = (left.saturating_add(x), top.saturating_add(y));
             if columns.contains(&x) && rows.contains(&y) {
                 blend(premultiplied(color), &mut target[(y * width + x) as usize]);

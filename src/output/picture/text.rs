@@ -1,16 +1,17 @@
 //! Sets text in any script, right-to-left included.
 
+mod faces;
+mod lines;
+mod raster;
+mod shape;
+
 use std::collections::BTreeSet;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
-use cosmic_text::{
-    Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCache, Wrap, fontdb,
-};
-
+use self::faces::Faces;
+use self::raster::Rasteriser;
+use self::shape::Glyph;
 use crate::engine::stage::Fonts;
-
-/// Adds the machine's fonts to a database. Without one there is only the bundled font.
-static SYSTEM_LOADER: OnceLock<fn(&mut fontdb::Database)> = OnceLock::new();
 
 /// The machine's fonts are the same for every typesetter, and so are the letters that they lack.
 static MISSING_LETTERS: Mutex<BTreeSet<char>> = Mutex::new(BTreeSet::new());
@@ -24,19 +25,12 @@ pub fn take_missing_letters() -> BTreeSet<char> {
     )
 }
 
-fn note_missing_letters(buffer: &Buffer) {
-    for line in buffer.layout_runs() {
-        // A font's first glyph is the box that stands for what it lacks.
-        for glyph in line.glyphs.iter().filter(|glyph| glyph.glyph_id == 0) {
-            let letter = line
-                .text
-                .get(glyph.start..)
-                .and_then(|rest| rest.chars().next());
-            MISSING_LETTERS
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .extend(letter);
-        }
+fn note_missing_letters(lines: &[Vec<Glyph>]) {
+    for glyph in lines.iter().flatten().filter(|glyph| glyph.is_missing()) {
+        MISSING_LETTERS
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(glyph.letter);
     }
 }
 
@@ -50,12 +44,15 @@ pub struct Font {
 /// The machine's fonts take a while to list, so they are loaded only for a text that needs them.
 #[derive(Default)]
 pub struct Typesetter {
-    loaded: [Option<(FontSystem, SwashCache)>; 2],
+    loaded: [Option<(Faces, Rasteriser)>; 2],
 }
 
 /// A text set in lines, in pixels.
 pub struct Text {
-    buffer: Buffer,
+    /// Line by line, from left to right.
+    glyphs: Vec<Vec<Glyph>>,
+    size: f32,
+    line_height: f32,
     fonts: Fonts,
     pub(super) scale: f64,
     pub(super) width: f32,
@@ -70,111 +67,84 @@ impl Text {
 }
 
 impl Typesetter {
-    /// The host calls this before any text is set. Only the first call counts.
-    pub fn set_system_loader(load: fn(&mut fontdb::Database)) {
-        SYSTEM_LOADER.get_or_init(|| load);
-    }
-
-    fn fonts(&mut self, fonts: Fonts) -> &mut (FontSystem, SwashCache) {
-        self.loaded[fonts as usize].get_or_insert_with(|| {
-            let mut database = fontdb::Database::new();
-            database.load_font_source(fontdb::Source::Binary(std::sync::Arc::new(
-                Fonts::sans_serif(),
-            )));
-            database.set_sans_serif_family("Noto Sans");
-            if fonts == Fonts::WithSystem
-                && let Some(load) = SYSTEM_LOADER.get()
-            {
-                load(&mut database);
-            }
-            (
-                FontSystem::new_with_locale_and_db("en".to_owned(), database),
-                SwashCache::new(),
-            )
-        })
+    fn fonts(&mut self, fonts: Fonts) -> &mut (Faces, Rasteriser) {
+        self.loaded[fonts as usize]
+            .get_or_insert_with(|| (Faces::new(fonts), Rasteriser::default()))
     }
 
     /// Lines are broken to stay within `room` steps, if that is given.
     pub fn set(&mut self, text: &str, font: Font, room: Option<f64>, scale: f64) -> Text {
         let fonts = Fonts::to_show(text);
-        let (system, _) = self.fonts(fonts);
-        let mut buffer = Buffer::new_empty(Metrics::new(
-            (font.size * scale).max(1.0) as f32,
-            (font.line * scale).max(1.0) as f32,
-        ));
-        buffer.set_wrap(Wrap::WordOrGlyph);
-        buffer.set_size(room.map(|room| (room * scale) as f32), None);
+        let (faces, _) = self.fonts(fonts);
+        let size = (font.size * scale).max(1.0) as f32;
         let text = text.replace(
             |letter: char| letter.is_control() && (letter != '\n' || room.is_none()),
             " ",
         );
-        buffer.set_text(
-            &text,
-            &Attrs::new().family(Family::SansSerif),
-            Shaping::Advanced,
-            Some(Align::Left),
-        );
-        buffer.shape_until_scroll(system, false);
-        if fonts == Fonts::WithSystem {
-            note_missing_letters(&buffer);
+        let room = room.map_or(f32::INFINITY, |room| (room * scale) as f32);
+        let mut glyphs = Vec::new();
+        for paragraph in text.split('\n') {
+            glyphs.extend(lines::set(paragraph, faces, size, room));
         }
-        let (width, lines) = buffer
-            .layout_runs()
-            .fold((0.0_f32, 0), |(width, lines), run| {
-                (width.max(run.line_w), lines + 1)
-            });
+        if fonts == Fonts::WithSystem {
+            note_missing_letters(&glyphs);
+        }
+        let widths = glyphs.iter().map(|line| lines::width(line));
         Text {
-            buffer,
+            width: widths.fold(0.0, f32::max),
+            lines: glyphs.len(),
+            glyphs,
+            size,
+            line_height: (font.line * scale).max(1.0) as f32,
             fonts,
             scale,
-            width,
-            lines,
         }
     }
 
     /// The files of the machine's fonts that this text needs, each with its face's number.
     pub fn system_faces(&mut self, text: &str) -> Vec<(String, Vec<u8>, u32)> {
-        let set = self.set(
-            text,
-            Font {
-                size: 10.0,
-                line: 10.0,
-            },
-            None,
-            1.0,
-        );
-        let ids: BTreeSet<_> = set
-            .buffer
-            .layout_runs()
-            .flat_map(|run| run.glyphs)
-            .map(|glyph| glyph.font_id)
-            .collect();
-        let database = self.fonts(set.fonts).0.db();
-        let face = |id| {
-            database.with_face_data(id, |bytes, index| {
-                Some((
-                    database.face(id)?.post_script_name.clone(),
-                    bytes.to_vec(),
-                    index,
-                ))
-            })?
+        let any_font = Font {
+            size: 10.0,
+            line: 10.0,
         };
-        ids.into_iter().filter_map(face).collect()
+        let set = self.set(text, any_font, None, 1.0);
+        let glyphs = set.glyphs.iter().flatten();
+        let ids: BTreeSet<_> = glyphs.map(|glyph| glyph.face).collect();
+        let (faces, _) = self.fonts(set.fonts);
+        let mut files = Vec::new();
+        for id in ids {
+            if let Some(name) = faces.name(id)
+                && let Some(face) = faces.face(id)
+            {
+                files.push((name, (*face.bytes).as_ref().to_vec(), face.index));
+            }
+        }
+        files
     }
 
     /// Calls `put` with the place and the colour, not premultiplied, of each inked pixel.
     pub(super) fn ink(
         &mut self,
-        text: &mut Text,
-        [red, green, blue, _]: [u8; 4],
+        text: &Text,
+        color: [u8; 4],
         mut put: impl FnMut([i32; 2], [u8; 4]),
     ) {
-        let (system, glyphs) = self.fonts(text.fonts);
-        text.buffer.draw(
-            system,
-            glyphs,
-            cosmic_text::Color::rgb(red, green, blue),
-            |x, y, _, _, color| put([x, y], color.as_rgba()),
-        );
+        let (faces, rasteriser) = self.fonts(text.fonts);
+        let mut top = 0.0;
+        for line in &text.glyphs {
+            // The line's tallest face stands in the middle of its height.
+            let ascent = line.iter().map(|glyph| glyph.ascent).fold(0.0, f32::max);
+            let descent = line.iter().map(|glyph| glyph.descent).fold(0.0, f32::max);
+            let baseline = top + (text.line_height - (ascent + descent)) / 2.0 + ascent;
+            let mut x = 0.0;
+            for glyph in line {
+                rasteriser.ink(faces, glyph, text.size, [x, baseline], color, &mut put);
+                x += glyph.advance;
+            }
+            top += text.line_height;
+        }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -78,13 +78,18 @@ impl Fonts {
         BUNDLED[0].1
     }
 
-    fn database(self) -> Database {
-        let mut database = bundled();
+    /// Adds the machine's fonts, if these fonts include them.
+    pub fn add_system_fonts(self, database: &mut Database) {
         if self == Fonts::WithSystem
             && let Some(load) = SYSTEM_LOADER.get()
         {
-            load(&mut database);
+            load(database);
         }
+    }
+
+    fn database(self) -> Database {
+        let mut database = bundled();
+        self.add_system_fonts(&mut database);
         name_families(&mut database);
         database
     }
