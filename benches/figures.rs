@@ -16,8 +16,9 @@ use greenflag::internals::open;
 use greenflag::internals::open::{Options, Wanted};
 use greenflag::internals::output::picture;
 use greenflag::internals::output::picture::{Painter, Typesetter};
+use greenflag::internals::replay::driver::Scenario;
 use greenflag::internals::replay::recording::Recording;
-use greenflag::internals::replay::timeline::{Moment, Scenario, Timeline};
+use greenflag::internals::replay::timeline::{Moment, Timeline};
 
 fn main() {
     let filter = std::env::args()

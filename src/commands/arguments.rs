@@ -11,8 +11,8 @@ use crate::engine::compile::Purpose;
 use crate::host::disk::LocalDisk;
 use crate::open;
 use crate::open::Loaded;
+use crate::replay::driver::Scenario;
 use crate::replay::recording::Recording;
-use crate::replay::timeline::Scenario;
 
 /// How to open a project.
 #[derive(Args)]

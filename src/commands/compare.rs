@@ -12,7 +12,7 @@ use super::{Conditions, Failure, print, progress, table, tell};
 use crate::check::{Depth, Review};
 use crate::compare;
 use crate::compare::{CompiledVariant, Grid, Outcome, Panel};
-use crate::engine::vm::{FRAMES_PER_SECOND, Machine};
+use crate::engine::vm::FRAMES_PER_SECOND;
 use crate::host::cores::AllCores;
 use crate::host::disk::LocalDisk;
 use crate::host::files::{NewFile, Output, protect};
@@ -22,7 +22,7 @@ use crate::open;
 use crate::open::{FileError, Wanted};
 use crate::output::picture;
 use crate::output::picture::{GifWriter, Painter, Typesetter};
-use crate::replay::timeline::Scenario;
+use crate::replay::driver::{Playback, Scenario};
 use crate::text;
 use crate::text::{MAIN, Vary};
 
@@ -257,28 +257,19 @@ impl Compare {
         };
         let mut runs: Vec<_> = compared
             .iter()
-            .map(|it| {
-                (
-                    Machine::new(it.playable.clone(), scenario.seed),
-                    Painter::default(),
-                    true,
-                )
-            })
+            .map(|it| (Playback::new(&it.playable, scenario), Painter::default()))
             .collect();
         for frame in 0..=frames {
-            for (machine, _, is_running) in runs
-                .iter_mut()
-                .filter(|(.., is_running)| *is_running && frame > 0)
-            {
-                *is_running = scenario.step(machine).is_ok();
+            for (playback, _) in &mut runs {
+                playback.run_to(frame);
             }
             if frame == frames || frame > 0 && gif.is_some() {
                 let panels = compared
                     .iter()
                     .zip(&mut runs)
-                    .map(|(it, (machine, painter, _))| Panel {
+                    .map(|(it, (playback, painter))| Panel {
                         name: &it.name,
-                        machine,
+                        machine: &mut playback.machine,
                         painter,
                         trails: Vec::new(),
                     });

@@ -13,7 +13,8 @@ use crate::host::disk::LocalDisk;
 use crate::model::diagnostic::{Diagnostic, Span, excerpt, printable};
 use crate::open;
 use crate::open::{Contents, Loaded, Wanted};
-use crate::replay::timeline::{Moment, Scenario};
+use crate::replay::driver::Scenario;
+use crate::replay::timeline::Moment;
 use crate::testing::Examiner;
 use crate::text::{MAIN, Test};
 

@@ -16,9 +16,10 @@ use crate::model::blocks::Opcode;
 use crate::model::diagnostic::{Span, printable};
 use crate::model::value::Value;
 use crate::replay::cancel::Cancel;
+use crate::replay::driver::Scenario;
 use crate::replay::search::Watchpoint;
 use crate::replay::subject::Subject;
-use crate::replay::timeline::{Moment, Scenario, Timeline};
+use crate::replay::timeline::{Moment, Timeline};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {

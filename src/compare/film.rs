@@ -8,11 +8,11 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
-use crate::engine::vm::{Machine, Playable};
+use crate::engine::vm::Playable;
 use crate::model::project::STAGE_WIDTH;
 use crate::output::html::data_url;
 use crate::output::picture::Painter;
-use crate::replay::timeline::Scenario;
+use crate::replay::driver::{Playback, Scenario};
 
 const SIDE: usize = 24;
 const ACROSS: usize = STAGE_WIDTH as usize / SIDE;
@@ -55,21 +55,15 @@ fn squares(
     frames: u64,
     stride: u64,
 ) -> Option<(Vec<Square>, Vec<Vec<usize>>)> {
-    let (mut machine, mut painter) = (
-        Machine::new(playable.clone(), scenario.seed),
-        Painter::default(),
-    );
-    let (mut numbers, mut changes, mut shown) = (
-        FxHashMap::<Square, usize>::default(),
-        Vec::new(),
-        Vec::new(),
-    );
-    let mut is_running = true;
+    let mut playback = Playback::new(playable, scenario);
+    let mut painter = Painter::default();
+    let mut numbers = FxHashMap::<Square, usize>::default();
+    let mut changes = Vec::new();
+    let mut shown = Vec::new();
     for frame in (0..=frames).step_by(stride as usize) {
-        while is_running && machine.frame() < frame {
-            is_running = scenario.step(&mut machine).is_ok();
-        }
-        let (picture, mut changed) = (painter.picture(&mut machine, 1.0).take(), Vec::new());
+        playback.run_to(frame);
+        let picture = painter.picture(&mut playback.machine, 1.0).take();
+        let mut changed = Vec::new();
         for place in 0..picture.len() / (4 * SIDE * SIDE) {
             let row = |y: usize| 4 * SIDE * ((place / ACROSS * SIDE + y) * ACROSS + place % ACROSS);
             if shown.is_empty()

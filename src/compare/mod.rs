@@ -21,8 +21,8 @@ use crate::model::diagnostic::{Source, Span, printable};
 use crate::model::value::Value;
 use crate::open::Loaded;
 use crate::replay::cancel::Cancel;
+use crate::replay::driver::{Playback, Scenario};
 use crate::replay::subject::{Field, Subject};
-use crate::replay::timeline::Scenario;
 use crate::replay::workers::Workers;
 use crate::text;
 use crate::text::{Dialect, Variant};
@@ -122,39 +122,48 @@ pub fn sweep(
     workers: &impl Workers,
     done: impl Fn() + Sync,
 ) -> Vec<Outcome> {
-    let outcome = |(at, variant): (usize, &CompiledVariant)| {
-        let start =
-            |variant: &CompiledVariant| Machine::new(variant.playable.clone(), scenario.seed);
-        // Its own run of the first variant keeps it in step, and is dropped once the two have
-        // parted.
-        let (mut machine, mut first) = (start(variant), (at > 0).then(|| start(&variants[0])));
-        let (mut difference, mut fault) = (None, None);
-        while machine.frame() < frames && fault.is_none() {
-            fault = scenario
-                .step(&mut machine)
-                .err()
-                .map(|fault| (machine.frame(), fault));
-            first.take_if(|first| scenario.step(first).is_err() && fault.is_some());
-            if first
-                .take_if(|first| mismatches(first, &machine).next().is_some())
-                .is_some()
-            {
-                difference = Difference::find(
-                    [&variants[0], variant],
-                    scenario,
-                    machine.frame(),
-                    &Cancel::default(),
-                );
+    workers.map(variants.iter().enumerate(), |(at, variant)| {
+        let first = (at > 0).then_some(&variants[0]);
+        let outcome = run_against(variant, first, scenario, frames);
+        done();
+        outcome
+    })
+}
+
+fn run_against(
+    variant: &CompiledVariant,
+    first: Option<&CompiledVariant>,
+    scenario: &Scenario,
+    frames: u64,
+) -> Outcome {
+    let mut run = Playback::new(&variant.playable, scenario);
+    let mut difference = None;
+    if let Some(first) = first {
+        // A run of the first variant keeps in step with this one until the two have parted.
+        let mut beside = Machine::new(first.playable.clone(), scenario.seed);
+        for frame in 1..=frames {
+            run.run_to(frame);
+            let has_first_failed = scenario.step(&mut beside).is_err();
+            let has_failed = run.fault().is_some();
+            if has_first_failed && has_failed {
+                break;
+            }
+            if mismatches(&beside, &run.machine).next().is_some() {
+                difference =
+                    Difference::find([first, variant], scenario, frame, &Cancel::default());
+                break;
+            }
+            if has_failed {
+                break;
             }
         }
-        done();
-        Outcome {
-            difference,
-            finals: values_of(&machine).collect(),
-            fault,
-        }
-    };
-    workers.map(variants.iter().enumerate(), outcome)
+    }
+    run.run_to(frames);
+    Outcome {
+        difference,
+        finals: values_of(&run.machine).collect(),
+        fault: run.fault().map(|fault| (run.machine.frame(), fault)),
+    }
 }
 
 /// All that the stage and the sprites have, by name.
@@ -166,13 +175,11 @@ pub fn values_of(machine: &Machine) -> impl Iterator<Item = (String, Field, Valu
     originals.sort_by_key(|target| target.sprite().0);
     originals.into_iter().flat_map(move |target| {
         Field::all_of(&target).filter_map(move |field| {
-            let (value, subject) = (
-                field.read(&target)?,
-                Subject {
-                    owner: target.identity(),
-                    field,
-                },
-            );
+            let value = field.read(&target)?;
+            let subject = Subject {
+                owner: target.identity(),
+                field,
+            };
             Some((
                 subject.name(machine.playable().project()),
                 subject.field,

@@ -5,13 +5,12 @@ use serde_json::{Value as Json, json};
 
 use super::film;
 use super::{Changes, CompiledVariant, Outcome, values_of};
-use crate::engine::vm::Machine;
 use crate::model::value::Rgb;
 use crate::output::html::{png_url, render};
 use crate::output::picture::blocks::Drawing;
 use crate::output::picture::{Typesetter, overlay};
+use crate::replay::driver::{Playback, Scenario};
 use crate::replay::subject::Field;
-use crate::replay::timeline::Scenario;
 use crate::replay::workers::Workers;
 
 /// With the rest of the page, ten seconds of four variants stay under 5 MB.
@@ -40,7 +39,9 @@ pub fn comparison_page(
     for (name, values) in series.iter().flatten() {
         let varies =
             values.iter().any(|value| *value != values[0]) || find(0, name) != Some(values);
-        plotted.extend((varies && !plotted.contains(&name.as_str())).then_some(name.as_str()));
+        if varies && !plotted.contains(&name.as_str()) {
+            plotted.push(name);
+        }
     }
     // Those that tell the variants apart come first.
     plotted.sort_by_cached_key(|name| {
@@ -82,27 +83,27 @@ pub fn comparison_page(
 /// Each number of the stage and the sprites, after each frame from 0.
 fn series(variant: &CompiledVariant, scenario: &Scenario, frames: u64) -> Series {
     const MOST_FOLLOWED: usize = 400;
-    let (mut machine, mut series, mut places) = (
-        Machine::new(variant.playable.clone(), scenario.seed),
-        Series::new(),
-        FxHashMap::default(),
-    );
-    loop {
-        for (name, _, value) in values_of(&machine)
-            .filter(|(_, field, _)| *field != Field::Speech)
-            .take(MOST_FOLLOWED)
-        {
-            let at = *places.entry(name.clone()).or_insert(series.len());
-            series.extend((at == series.len()).then(|| (name, Vec::new())));
-            series[at].1.resize(
-                machine.frame() as usize + 1,
-                Some(value.to_number_or_nan() as f32).filter(|it| it.is_finite()),
-            );
+    let mut playback = Playback::new(&variant.playable, scenario);
+    let mut series = Series::new();
+    let mut places = FxHashMap::default();
+    for frame in 0..=frames {
+        playback.run_to(frame);
+        if playback.fault().is_some() {
+            break;
         }
-        if machine.frame() >= frames || scenario.step(&mut machine).is_err() {
-            return series;
+        let numbers = values_of(&playback.machine).filter(|(_, field, _)| *field != Field::Speech);
+        for (name, _, value) in numbers.take(MOST_FOLLOWED) {
+            let at = *places.entry(name.clone()).or_insert(series.len());
+            if at == series.len() {
+                series.push((name, Vec::new()));
+            }
+            let number = value.to_number_or_nan() as f32;
+            series[at]
+                .1
+                .resize(frame as usize + 1, number.is_finite().then_some(number));
         }
     }
+    series
 }
 
 fn changed_scripts(variants: [&CompiledVariant; 2]) -> Vec<Json> {

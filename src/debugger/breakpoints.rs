@@ -1,7 +1,10 @@
 //! The places and events that stop a run.
 
+use rustc_hash::FxHashMap;
+
+use super::reporter::Reporter;
 use crate::engine::compile::BlockId;
-use crate::engine::vm::Place;
+use crate::engine::vm::{Machine, Place};
 use crate::model::blocks::Opcode;
 use crate::model::project::Input;
 use crate::replay::search::{Assignment, Watchpoint, WriteWatchpoint};
@@ -11,9 +14,22 @@ pub struct Breakpoint {
     /// Counts from 1, and stays when others are deleted.
     pub number: usize,
     pub cause: Cause,
-    /// It is worked out for the sprite whose block is about to run, or that is watched. With it,
-    /// its text.
-    pub condition: Option<(Input, String)>,
+    pub condition: Option<Condition>,
+}
+
+/// It is worked out for the sprite whose block is about to run, or that is watched.
+pub struct Condition {
+    pub text: String,
+    reporter: Reporter,
+}
+
+impl Condition {
+    pub fn new(input: Input, text: &str) -> Condition {
+        Condition {
+            text: text.to_owned(),
+            reporter: Reporter::new(input),
+        }
+    }
 }
 
 pub enum Cause {
@@ -34,6 +50,7 @@ pub struct Hit {
 pub struct Breakpoints {
     all: Vec<Breakpoint>,
     made: usize,
+    broadcasts: Broadcasts,
 }
 
 impl Breakpoints {
@@ -48,7 +65,7 @@ impl Breakpoints {
         self.made
     }
 
-    pub(super) fn set_condition(&mut self, number: usize, condition: Option<(Input, String)>) {
+    pub(super) fn set_condition(&mut self, number: usize, condition: Option<Condition>) {
         if let Some(breakpoint) = self
             .all
             .iter_mut()
@@ -95,54 +112,70 @@ impl Watchpoint for Breakpoints {
     fn look(&mut self, timeline: &mut Timeline) -> Option<Hit> {
         let place = timeline.machine.place();
         // Every watchpoint has to see every moment, so the first hit does not end the round.
-        self.all
-            .iter_mut()
-            .filter_map(|breakpoint| breakpoint.look(place, timeline))
-            .reduce(|first, _| first)
+        let mut first = None;
+        for breakpoint in &mut self.all {
+            let hit = breakpoint.look(place, timeline, &mut self.broadcasts);
+            first = first.or(hit);
+        }
+        first
     }
 }
 
 impl Breakpoint {
-    fn look(&mut self, place: Option<Place>, timeline: &mut Timeline) -> Option<Hit> {
-        let (target, change) = match &mut self.cause {
-            Cause::Block(block) => (place.filter(|place| place.block == *block)?.target, None),
+    fn look(
+        &mut self,
+        place: Option<Place>,
+        timeline: &mut Timeline,
+        broadcasts: &mut Broadcasts,
+    ) -> Option<Hit> {
+        let mut change = None;
+        let target = match &mut self.cause {
+            Cause::Block(block) => place.filter(|place| place.block == *block)?.target,
             Cause::Message(name) => {
                 let place = place?;
-                let block = &timeline.machine.playable().stops()[place.block.0 as usize].block;
-                let message = matches!(block.opcode, Opcode::Broadcast | Opcode::BroadcastAndWait)
-                    .then(|| block.inputs[0].clone())?;
-                let message = timeline
-                    .machine
-                    .value_of(&message, place.target)
-                    .ok()?
-                    .to_string();
-                (message.to_uppercase() == name.to_uppercase()).then_some((place.target, None))?
+                let message = broadcasts.message_at(place, &mut timeline.machine)?;
+                if message.to_uppercase() != name.to_uppercase() {
+                    return None;
+                }
+                place.target
             }
             Cause::Change(watchpoint) => {
-                let setting = watchpoint
-                    .look(timeline)
-                    .filter(|setting| watchpoint.is_change(setting))?;
-                (
-                    timeline
-                        .machine
-                        .find(watchpoint.subject.owner)
-                        .map(|owner| owner.id)
-                        .unwrap_or_default(),
-                    Some(setting),
-                )
+                let setting = watchpoint.look(timeline)?;
+                if !watchpoint.is_change(&setting) {
+                    return None;
+                }
+                change = Some(setting);
+                let owner = timeline.machine.find(watchpoint.subject.owner);
+                owner.map(|owner| owner.id).unwrap_or_default()
             }
         };
-        // A condition that cannot be worked out here, as with another sprite's variable, does not
-        // hold.
-        let holds = |(condition, _): &(Input, String)| {
-            timeline
-                .machine
-                .value_of(condition, target)
-                .is_ok_and(|value| value.to_bool())
-        };
-        self.condition.as_ref().is_none_or(holds).then_some(Hit {
+        if let Some(condition) = &mut self.condition {
+            // A condition that cannot be worked out here does not hold.
+            let value = condition.reporter.value(&mut timeline.machine, target)?;
+            if !value.to_bool() {
+                return None;
+            }
+        }
+        Some(Hit {
             number: self.number,
             change,
         })
+    }
+}
+
+/// The input of each `broadcast` block that the run has come to.
+#[derive(Default)]
+struct Broadcasts(FxHashMap<BlockId, Reporter>);
+
+impl Broadcasts {
+    /// The message that the block at a place is about to send, if it sends one.
+    fn message_at(&mut self, place: Place, machine: &mut Machine) -> Option<String> {
+        let block = &machine.playable().stops()[place.block.0 as usize].block;
+        if !matches!(block.opcode, Opcode::Broadcast | Opcode::BroadcastAndWait) {
+            return None;
+        }
+        let input = || Reporter::new(block.inputs[0].clone());
+        let reporter = self.0.entry(place.block).or_insert_with(input);
+        Some(reporter.value(machine, place.target)?.to_string())
     }
 }

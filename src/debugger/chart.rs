@@ -1,9 +1,11 @@
 //! Numbers and positions over the whole of a run, gathered by a replay of its own.
 
+use super::reporter::Reporter;
 use crate::engine::compile::SpriteId;
 use crate::engine::vm::{Identity, Machine, Progress};
 use crate::model::project::Input;
 use crate::replay::cancel::Cancel;
+use crate::replay::driver;
 use crate::replay::timeline::Timeline;
 
 /// A reporter to plot.
@@ -15,7 +17,7 @@ pub struct Gauge {
 
 pub struct Chart {
     machine: Machine,
-    gauge: Option<Gauge>,
+    gauge: Option<(Identity, Reporter)>,
     /// The gauge after each frame from 0; not a number where there is none.
     pub values: Vec<f64>,
     /// For each target, its position after each frame from 0.
@@ -32,7 +34,7 @@ impl Chart {
         let trails = vec![Vec::new(); machine.playable().project().targets.len()];
         let mut chart = Chart {
             machine,
-            gauge,
+            gauge: gauge.map(|gauge| (gauge.asker, Reporter::new(gauge.input))),
             values: Vec::new(),
             trails,
             branches_seen: timeline.branches().len(),
@@ -67,8 +69,10 @@ impl Chart {
             } else {
                 timeline.scenario().begin(&mut self.machine)
             };
+            let has_to_stop = |_: &mut Machine| cancel.is_requested();
+            let progress = begun.and_then(|()| driver::run_frame(&mut self.machine, has_to_stop));
             // A frame that reaches a limit is the timeline's last, and is plotted as far as it got.
-            if begun.and_then(|()| self.machine.run_frame()) != Ok(Progress::Breathing) {
+            if progress != Ok(Progress::Breathing) {
                 self.note();
             }
         }
@@ -85,9 +89,9 @@ impl Chart {
     }
 
     fn note(&mut self) {
-        let value = self.gauge.as_ref().and_then(|gauge| {
-            let asker = self.machine.find(gauge.asker)?.id;
-            self.machine.value_of(&gauge.input, asker).ok()
+        let value = self.gauge.as_mut().and_then(|(asker, reporter)| {
+            let asker = self.machine.find(*asker)?.id;
+            reporter.value(&mut self.machine, asker)
         });
         self.values
             .push(value.map_or(f64::NAN, |value| value.to_number_or_nan()));

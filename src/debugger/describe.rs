@@ -97,7 +97,7 @@ impl Debugger {
         let condition = breakpoint
             .condition
             .as_ref()
-            .map(|(_, text)| format!(", if {}", printable(text)));
+            .map(|condition| format!(", if {}", printable(&condition.text)));
         format!(
             "Breakpoint {} {cause}{}",
             breakpoint.number,

@@ -9,11 +9,14 @@ mod chart;
 mod console;
 mod contact;
 mod describe;
+mod reporter;
 mod why;
 
+use crate::replay::driver::Scenario;
 use crate::replay::search::{Direction, Miss, Watchpoint};
 use crate::replay::subject::{Field, Subject};
-use crate::replay::timeline::{Moment, Scenario, Timeline};
+use crate::replay::timeline::{Moment, Timeline};
+use breakpoints::Condition;
 pub use breakpoints::{Breakpoint, Breakpoints, Cause, Hit};
 pub use chart::{Chart, Gauge};
 pub use console::{COMMANDS, Console, Reply};
@@ -273,12 +276,11 @@ impl Debugger {
 
     /// The message of that name, as the project spells it.
     pub fn message(&self, name: &str) -> Result<String, Refusal> {
-        let (name, mut known) = (
-            name.trim_start_matches(['[', '('])
-                .trim_end_matches([']', ')'])
-                .trim_end_matches(" v"),
-            Vec::new(),
-        );
+        let name = name
+            .trim_start_matches(['[', '('])
+            .trim_end_matches([']', ')'])
+            .trim_end_matches(" v");
+        let mut known = Vec::new();
         for target in &self.project().targets {
             target.visit(&mut |block| known.extend(block.message()));
         }
@@ -321,7 +323,7 @@ impl Debugger {
             .transpose()?;
         self.breakpoints.set_condition(
             number,
-            condition.map(|input| (input, text.trim().to_owned())),
+            condition.map(|input| Condition::new(input, text.trim())),
         );
         Ok(())
     }

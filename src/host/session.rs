@@ -12,6 +12,7 @@ use crate::model::project::{STAGE_HEIGHT, STAGE_WIDTH};
 use crate::open::FileError;
 use crate::output::picture;
 use crate::output::picture::{GifWriter, Painter};
+use crate::replay::driver::{self, Scenario};
 use crate::replay::recording::Recording;
 use crate::replay::trace;
 
@@ -53,9 +54,7 @@ pub struct Session {
     pub painter: Painter,
     plan: Plan,
     /// The plan's input and what the user has added.
-    input: Recording,
-    /// The next frame that has any, which spares the others a search.
-    next_input: Option<u64>,
+    scenario: Scenario,
     standard_output: BufWriter<Stdout>,
     /// A person who is watching wants each line at once.
     is_watched: bool,
@@ -90,8 +89,7 @@ impl Session {
         Ok(Session {
             machine: Machine::new(playable, plan.seed),
             painter: Painter::default(),
-            input: plan.input.clone(),
-            next_input: plan.input.next_after(0),
+            scenario: Scenario::new(plan.seed, plan.input.clone()),
             standard_output: BufWriter::with_capacity(1 << 16, io::stdout()),
             is_watched: io::stdout().is_terminal(),
             is_in_a_frame: false,
@@ -110,8 +108,7 @@ impl Session {
 
     /// Adds something that the user does, for the next frame.
     pub fn send(&mut self, event: Event) {
-        self.input.push(self.machine.frame() + 1, event);
-        self.next_input = Some(self.machine.frame() + 1);
+        self.scenario.input.push(self.machine.frame() + 1, event);
     }
 
     pub fn has_run_its_frames(&self) -> bool {
@@ -123,26 +120,22 @@ impl Session {
     }
 
     pub fn has_input_left(&self) -> bool {
-        self.next_input.is_some()
+        self.scenario.last_frame() > self.machine.frame()
     }
 
     /// Runs a frame, or as much of a long one as it can before `has_to_stop` says so. Says whether
     /// it is over.
     #[inline]
     pub fn step(&mut self, mut has_to_stop: impl FnMut() -> bool) -> Result<bool, SessionError> {
-        let mut progress = Ok(Progress::Breathing);
-        if !std::mem::replace(&mut self.is_in_a_frame, true) {
-            let (frame, mut events) = (self.machine.frame() + 1, &[][..]);
-            if self.next_input.is_some_and(|next| next <= frame) {
-                (events, self.next_input) = (self.input.at(frame), self.input.next_after(frame));
-            }
-            progress = self.machine.begin_frame(events).and(progress);
-        }
-        while progress.is_ok_and(|progress| progress != Progress::FrameOver) {
-            progress = self.machine.run_frame();
-            if progress == Ok(Progress::Breathing) && has_to_stop() {
-                return Ok(false);
-            }
+        let begun = if self.is_in_a_frame {
+            Ok(())
+        } else {
+            self.scenario.begin(&mut self.machine)
+        };
+        let progress = begun.and_then(|()| driver::run_frame(&mut self.machine, |_| has_to_stop()));
+        if matches!(progress, Ok(Progress::Breathing | Progress::Paused)) {
+            self.is_in_a_frame = true;
+            return Ok(false);
         }
         self.is_in_a_frame = false;
         if !self.machine.outputs().is_empty()
@@ -213,10 +206,10 @@ impl Session {
             return Ok(());
         };
         let frames = self.machine.frame();
-        self.input.cut_after(frames);
+        self.scenario.input.cut_after(frames);
         let has_an_old_one =
             |path: &PathBuf| Recording::open(&LocalDisk, path).is_ok_and(|old| old.has_play());
-        if !self.input.has_play()
+        if !self.scenario.input.has_play()
             && self
                 .plan
                 .record_input
@@ -230,7 +223,7 @@ impl Session {
         }
         let text = format!(
             "# Replay with --frames {frames} --seed {}\n{}",
-            self.plan.seed, self.input
+            self.plan.seed, self.scenario.input
         );
         file.finish_with(text.as_bytes())
     }

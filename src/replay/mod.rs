@@ -4,6 +4,7 @@
 //! The debugger, comparisons and tests all stand on this.
 
 pub mod cancel;
+pub mod driver;
 mod history;
 pub mod recording;
 pub mod search;

@@ -2,10 +2,10 @@
 //! there.
 
 use super::cancel::Cancel;
+use super::driver::{self, Scenario};
 use super::history::History;
 use super::recording::Recording;
-use crate::engine::vm::{Event, Fault, Identity, Machine, Playable, Progress};
-use crate::model::project::Block;
+use crate::engine::vm::{Event, Fault, Machine, Playable, Progress};
 
 /// Just before a block, or after a frame. Later moments are greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,47 +30,6 @@ impl Moment {
     /// The last frame that has run to its end.
     pub fn frames_done(self) -> u64 {
         self.frame - u64::from(!self.is_between_frames())
-    }
-}
-
-/// All that a run depends on besides its project.
-#[derive(Clone, Debug, Default)]
-pub struct Scenario {
-    pub seed: u64,
-    pub input: Recording,
-    /// The blocks that a test has sprites do, each just before a frame, in order.
-    pub staging: Vec<(u64, Identity, Block)>,
-}
-
-impl Scenario {
-    pub fn new(seed: u64, input: Recording) -> Scenario {
-        Scenario {
-            seed,
-            input,
-            staging: Vec::new(),
-        }
-    }
-
-    /// Starts a machine's next frame.
-    pub fn begin(&self, machine: &mut Machine) -> Result<(), Fault> {
-        let frame = machine.frame() + 1;
-        let first = self.staging.partition_point(|(other, ..)| *other < frame);
-        for (_, who, block) in self.staging[first..]
-            .iter()
-            .take_while(|(other, ..)| *other == frame)
-        {
-            if let Some(target) = machine.find(*who).map(|view| view.id) {
-                // It worked when the test did it.
-                let _ = machine.perform(block, target);
-            }
-        }
-        machine.begin_frame(self.input.at(frame))
-    }
-
-    /// Runs a machine's next frame whole.
-    pub fn step(&self, machine: &mut Machine) -> Result<(), Fault> {
-        self.begin(machine)?;
-        machine.finish_frame()
     }
 }
 
@@ -143,45 +102,38 @@ impl Timeline {
 
     /// Whether nothing more can happen without new input.
     pub fn is_over(&self) -> bool {
-        let planned = self
-            .scenario
-            .input
-            .last_frame()
-            .max(self.scenario.staging.last().map_or(0, |(frame, ..)| *frame));
         self.now.is_between_frames()
             && self.now.frame > 0
-            && planned <= self.now.frame
+            && self.scenario.last_frame() <= self.now.frame
             && self.machine.is_at_rest()
     }
 
     /// Adds something that the user does, `delay` frames after the next. In the past this starts a
     /// new future.
     pub fn send(&mut self, event: Event, delay: u64) {
-        let frame = self.now.frame;
         if self.is_in_the_past() {
-            // A press or a click that has begun still ends.
-            let is_release = |event: &&Event| {
-                matches!(event, Event::KeyUp(_) | Event::MouseUp)
-                    && !self.scripted.at(frame + 1).contains(event)
-            };
-            let releases: Vec<_> = self
-                .scenario
-                .input
-                .at(frame + 1)
-                .iter()
-                .filter(is_release)
-                .cloned()
-                .collect();
-            self.scenario.input.cut_after(frame);
-            self.scenario.input.add_after(frame, &self.scripted);
-            releases
-                .into_iter()
-                .for_each(|release| self.scenario.input.push(frame + 1, release));
-            self.history.cut_after(frame);
-            self.frontier = frame;
-            self.branches.push(frame);
+            self.start_new_future();
         }
-        self.scenario.input.push(frame + 1 + delay, event);
+        self.scenario.input.push(self.now.frame + 1 + delay, event);
+    }
+
+    /// Forgets what the user did after this frame. A press or a click that has begun still ends.
+    fn start_new_future(&mut self) {
+        let frame = self.now.frame;
+        let input = &mut self.scenario.input;
+        let mut releases = input.at(frame + 1).to_vec();
+        releases.retain(|event| {
+            matches!(event, Event::KeyUp(_) | Event::MouseUp)
+                && !self.scripted.at(frame + 1).contains(event)
+        });
+        input.cut_after(frame);
+        input.add_after(frame, &self.scripted);
+        for release in releases {
+            input.push(frame + 1, release);
+        }
+        self.history.cut_after(frame);
+        self.frontier = frame;
+        self.branches.push(frame);
     }
 
     /// Goes on to the next moment.
@@ -193,29 +145,28 @@ impl Timeline {
     /// block at fault.
     #[inline]
     fn run_to_step(&mut self, step: u64) -> Result<(), Fault> {
-        let (before, steps_before) = (self.now, self.machine.steps());
+        let before = self.now;
+        let steps_before = self.machine.steps();
         let begun = if before.is_between_frames() {
             self.scenario.begin(&mut self.machine)
         } else {
             Ok(())
         };
-        let (frame, has_stops) = (
-            self.machine.frame(),
-            !self.machine.playable().stops().is_empty(),
-        );
+        let frame = self.machine.frame();
+        let has_stops = !self.machine.playable().stops().is_empty();
         self.frontier = self.frontier.max(frame);
         self.machine.pause_at(step);
-        let mut progress = begun.and_then(|()| self.machine.run_frame());
-        while progress == Ok(Progress::Breathing) {
-            if step == u64::MAX && self.cancel.is_requested() {
-                if !has_stops {
-                    break;
-                }
-                self.machine.pause_at(0);
+        let has_to_stop = |machine: &mut Machine| {
+            if step != u64::MAX || !self.cancel.is_requested() {
+                return false;
             }
-            progress = self.machine.run_frame();
-        }
-        match progress {
+            if has_stops {
+                // It goes on to the next block, since a replay can find that moment again.
+                machine.pause_at(0);
+            }
+            !has_stops
+        };
+        match begun.and_then(|()| driver::run_frame(&mut self.machine, has_to_stop)) {
             Ok(Progress::Paused | Progress::Breathing) => {
                 self.now = Moment {
                     frame,

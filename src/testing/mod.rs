@@ -16,7 +16,7 @@ use crate::model::diagnostic::{Source, Span, printable};
 use crate::open::LoadError;
 use crate::output::picture;
 use crate::output::picture::Painter;
-use crate::replay::timeline::Scenario;
+use crate::replay::driver::Scenario;
 use crate::text::Test;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,15 +4,15 @@ use super::keyboard::KeyRepeat;
 use super::{Failure, PartValue, Trial, Verdict};
 use crate::engine::compile::{SpriteId, UnknownName};
 use crate::engine::vm::{
-    Chance, Event, Fault, Machine, Pause, Playable, Progress, SnippetError, TargetId, TestScript,
+    Chance, Event, Fault, Machine, Pause, Playable, SnippetError, TargetId, TestScript,
 };
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::Span;
 use crate::model::limits;
 use crate::model::project::{Block, Input};
 use crate::model::value::Value;
+use crate::replay::driver::{self, Scenario};
 use crate::replay::recording::Recording;
-use crate::replay::timeline::Scenario;
 use crate::text::Test;
 
 pub struct Runner<'a> {
@@ -203,7 +203,7 @@ impl<'a> Runner<'a> {
     /// that is past its limit is found to be in the same frame everywhere, however often this is
     /// called within that.
     fn check_work(&self) -> Result<(), Halt> {
-        if self.machine.work() as f64 <= self.test.work * limits::TEST_WORK as f64 {
+        if !is_overworked(&self.machine, self.test) {
             return Ok(());
         }
         let why = "the run has done all the work that a test may, and may never end; `work=` on the `@test` allows more";
@@ -223,11 +223,13 @@ impl<'a> Runner<'a> {
             {
                 self.scenario.input.push(frame, Event::KeyDown(key));
             }
+            // The scene has been set already, so this leaves out what `Scenario::begin` does for
+            // that.
             self.machine.begin_frame(self.scenario.input.at(frame))?;
             self.machine.pause_at(u64::MAX);
-            while self.machine.run_frame()? != Progress::FrameOver {
-                self.check_work()?;
-            }
+            driver::run_frame(&mut self.machine, |machine| {
+                is_overworked(machine, self.test)
+            })?;
             self.check_work()?;
         }
         Ok(())
@@ -240,6 +242,10 @@ impl<'a> Runner<'a> {
             .push(self.machine.frame() + 1 + delay, event);
         self.events_sent += 1;
     }
+}
+
+fn is_overworked(machine: &Machine, test: &Test) -> bool {
+    machine.work() as f64 > test.work * limits::TEST_WORK as f64
 }
 
 /// An input of a command that the test's script has handed over, and so has worked out.

@@ -1,13 +1,50 @@
-//! Keeps a run at its frames a second, by the window's clock.
+//! The play loop of every window, which keeps a run at its frames a second, by the window's clock.
 
 use std::time::Duration;
 
 use crate::engine::vm::FRAMES_PER_SECOND;
+use crate::host::cancel;
+use crate::replay::cancel::Cancel;
 
 /// A frame can take a minute, and the window must answer meanwhile.
-pub const LONGEST_WITHOUT_REDRAW: Duration = Duration::from_millis(50);
+const LONGEST_WITHOUT_REDRAW: Duration = Duration::from_millis(50);
 /// A step that the user asked for is left unfinished after this long.
 pub const LONGEST_STEP: Duration = Duration::from_secs(3);
+
+/// A window that plays a run.
+pub trait Play {
+    fn pace(&mut self) -> &mut Pace;
+
+    /// Times the usual rate. None while the run stands still.
+    fn speed(&self) -> Option<f64>;
+
+    /// Sends the user's input, and runs the next frame or the rest of this one.
+    fn play_frame(&mut self, cancel: Cancel) -> Played;
+
+    /// Runs the frames that are due at this redraw.
+    fn play(&mut self, context: &egui::Context) {
+        let Some(speed) = self.speed() else {
+            return;
+        };
+        let cancel = cancel::after(LONGEST_WITHOUT_REDRAW);
+        for _ in 0..self.pace().frames_due(context, speed) {
+            match self.play_frame(cancel.clone()) {
+                Played::Whole => {}
+                Played::Part => return context.request_repaint(),
+                Played::Halted => return,
+            }
+        }
+    }
+}
+
+/// How much of a frame a window has played.
+pub enum Played {
+    Whole,
+    /// It was cancelled, and goes on after a redraw.
+    Part,
+    /// The run has come to a breakpoint, a fault or its last frame.
+    Halted,
+}
 
 /// When the next frame is due, in the window's seconds. None while the run stands still.
 #[derive(Default)]
@@ -20,11 +57,9 @@ impl Pace {
 
     /// How many frames to run now, at `speed` times the usual rate. It also asks for the next
     /// redraw.
-    pub fn frames_due(&mut self, context: &egui::Context, speed: f64) -> u32 {
-        let (now, period) = (
-            context.input(|input| input.time),
-            1.0 / (FRAMES_PER_SECOND as f64 * speed),
-        );
+    fn frames_due(&mut self, context: &egui::Context, speed: f64) -> u32 {
+        let now = context.input(|input| input.time);
+        let period = 1.0 / (FRAMES_PER_SECOND as f64 * speed);
         let due = self
             .0
             .unwrap_or(now)
@@ -32,9 +67,7 @@ impl Pace {
         // A wake-up that is a hair early still counts, or it would cost a second redraw.
         let frames = ((now + 0.002 - due) / period + 1.0).floor().max(0.0);
         let next = *self.0.insert(due + frames * period);
-        context.request_repaint_after(Duration::from_secs_f64(
-            (next - context.input(|input| input.time)).max(0.0),
-        ));
+        context.request_repaint_after(Duration::from_secs_f64((next - now).max(0.0)));
         frames as u32
     }
 

@@ -1,7 +1,5 @@
 //! The window of `greenflag run`.
 
-use std::time::Instant;
-
 use egui::{
     CentralPanel, Color32, Context, Frame, Key, Modifiers, Panel, Response, Sense, Stroke,
     StrokeKind, Ui, ViewportCommand, vec2,
@@ -9,7 +7,7 @@ use egui::{
 
 use super::controls::Controls;
 use super::icons::Icon;
-use super::pace::{LONGEST_WITHOUT_REDRAW, Pace};
+use super::pace::{Pace, Play, Played};
 use super::speaker::Speaker;
 use super::stage_view;
 use super::stage_view::{STAGE_SIZE, StageRect};
@@ -17,6 +15,7 @@ use super::{App, Screen, Watch, theme};
 use crate::engine::vm::Event;
 use crate::host::session::{Session, SessionError};
 use crate::open::FileError;
+use crate::replay::cancel::Cancel;
 use crate::replay::search::Direction;
 
 pub struct Player {
@@ -43,17 +42,16 @@ enum Mode {
 
 impl Player {
     pub fn new(session: Session, watch: Watch) -> Player {
-        let (pace, controls, speaker, painted, pointer, failure) = Default::default();
         Player {
             session,
             watch,
             mode: Mode::Playing,
-            pace,
-            controls,
-            speaker,
-            painted,
-            pointer,
-            failure,
+            pace: Pace::default(),
+            controls: Controls::default(),
+            speaker: Speaker::default(),
+            painted: false,
+            pointer: None,
+            failure: None,
         }
     }
 
@@ -71,7 +69,8 @@ impl Player {
             Ok(session) => self.session = session,
             Err(error) => self.failure = Some(error),
         }
-        (self.controls, self.painted) = (Controls::default(), false);
+        self.controls = Controls::default();
+        self.painted = false;
         self.speaker.conductor.reset();
         self.set_mode(Mode::Playing);
     }
@@ -110,10 +109,8 @@ impl Player {
         let color = self.session.machine.stage().color_at([x as i32, y as i32]);
         ui.separator();
         ui.monospace(format!("x: {x}  y: {y}"));
-        let (swatch, [red, green, blue]) = (
-            ui.allocate_exact_size(vec2(18.0, 18.0), Sense::hover()).0,
-            color.0,
-        );
+        let (swatch, _) = ui.allocate_exact_size(vec2(18.0, 18.0), Sense::hover());
+        let [red, green, blue] = color.0;
         ui.painter().rect(
             swatch,
             3.0,
@@ -124,34 +121,9 @@ impl Player {
         ui.monospace(color.to_string());
     }
 
-    fn advance(&mut self, context: &Context) {
-        let start = Instant::now();
-        for _ in 0..self.pace.frames_due(context, 1.0) {
-            if self.mode != Mode::Playing || self.session.has_run_its_frames() {
-                return;
-            }
-            self.controls
-                .take()
-                .into_iter()
-                .for_each(|event| self.session.send(event));
-            match self
-                .session
-                .step(|| start.elapsed() > LONGEST_WITHOUT_REDRAW)
-            {
-                Ok(true) => self.speaker.follow(&self.session.machine),
-                Ok(false) => return context.request_repaint(),
-                Err(SessionError::File(error)) => _ = self.failure.get_or_insert(error),
-                Err(SessionError::Fault(fault)) => {
-                    self.watch.report_fault(fault);
-                    self.set_mode(Mode::Faulted);
-                }
-            }
-            self.painted = false;
-        }
-    }
-
     fn stage(&mut self, view: &Response, screen: &mut dyn Screen) {
-        let (stage, playing) = (StageRect(view.rect), self.mode == Mode::Playing);
+        let stage = StageRect(view.rect);
+        let playing = self.mode == Mode::Playing;
         self.painted &= !self.controls.read(
             stage,
             view,
@@ -159,9 +131,7 @@ impl Player {
             &mut self.session.painter,
             playing,
         );
-        if playing {
-            self.advance(&view.ctx);
-        }
+        self.play(&view.ctx);
         let pointer = view.hover_pos().map(|pointer| stage.on_stage(pointer));
         if std::mem::replace(&mut self.pointer, pointer) != pointer && !playing {
             view.ctx.request_repaint();
@@ -171,6 +141,36 @@ impl Player {
                 .painter
                 .paint(&mut self.session.machine, &mut screen.canvas());
         }
+    }
+}
+
+impl Play for Player {
+    fn pace(&mut self) -> &mut Pace {
+        &mut self.pace
+    }
+
+    fn speed(&self) -> Option<f64> {
+        (self.mode == Mode::Playing).then_some(1.0)
+    }
+
+    fn play_frame(&mut self, cancel: Cancel) -> Played {
+        if self.mode != Mode::Playing || self.session.has_run_its_frames() {
+            return Played::Halted;
+        }
+        for event in self.controls.take() {
+            self.session.send(event);
+        }
+        match self.session.step(|| cancel.is_requested()) {
+            Ok(true) => self.speaker.follow(&self.session.machine),
+            Ok(false) => return Played::Part,
+            Err(SessionError::File(error)) => _ = self.failure.get_or_insert(error),
+            Err(SessionError::Fault(fault)) => {
+                self.watch.report_fault(fault);
+                self.set_mode(Mode::Faulted);
+            }
+        }
+        self.painted = false;
+        Played::Whole
     }
 }
 

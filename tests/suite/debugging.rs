@@ -10,10 +10,11 @@ use greenflag::internals::host::disk::LocalDisk;
 use greenflag::internals::host::files::save_screenshot;
 use greenflag::internals::open::Loaded;
 use greenflag::internals::replay::cancel::Cancel;
+use greenflag::internals::replay::driver::Scenario;
 use greenflag::internals::replay::recording::Recording;
 use greenflag::internals::replay::search::Direction::{Backwards, Forwards};
 use greenflag::internals::replay::search::Miss;
-use greenflag::internals::replay::timeline::{Moment, Scenario, Timeline};
+use greenflag::internals::replay::timeline::{Moment, Timeline};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -405,4 +406,27 @@ fn sensing_forgets_a_future_that_is_left() {
             "{key}"
         );
     }
+}
+
+#[test]
+fn a_condition_reads_the_variables_of_each_clone_that_comes_to_it() {
+    let text = "when green flag clicked\nrepeat (4)\nmove (10) steps\ncreate clone of (myself v)\n\
+                end\n\nwhen I start as a clone\nturn right (1) degrees";
+    let stop = last(text, "break 8 if (x position) = 30; continue");
+    assert!(stop.contains("Sprite1 #3, line 8"), "{stop}");
+}
+
+#[test]
+fn the_same_run_has_its_snapshots_at_the_same_frames() {
+    let playable = loaded("forever\nturn right (1) degrees").playable;
+    let snapshots = |stride: usize| {
+        let mut timeline = Timeline::new(playable.clone(), Scenario::default());
+        for frame in (0..=20_000).step_by(stride) {
+            timeline.seek(Moment::after(frame)).unwrap();
+        }
+        [10_000, 20_000].map(|frame| timeline.history().before(frame).0)
+    };
+    let [middle, end] = snapshots(20_000);
+    assert!(0 < middle && middle < end);
+    assert_eq!(snapshots(1), [middle, end]);
 }

@@ -10,8 +10,8 @@ use greenflag::internals::debugger::Debugger;
 use greenflag::internals::host::disk::LocalDisk;
 use greenflag::internals::open;
 use greenflag::internals::open::Wanted;
+use greenflag::internals::replay::driver::Scenario;
 use greenflag::internals::replay::recording::Recording;
-use greenflag::internals::replay::timeline::Scenario;
 use greenflag::internals::window::{App, CompareWindow, DebugWindow, OffScreen, Stroke};
 use winit::keyboard::KeyCode;
 

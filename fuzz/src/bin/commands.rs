@@ -4,7 +4,7 @@ use greenflag::internals::debugger::{Console, Debugger};
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::open::Loaded;
 use greenflag::internals::replay::recording::Recording;
-use greenflag::internals::replay::timeline::Scenario;
+use greenflag::internals::replay::driver::Scenario;
 
 thread_local!(static EXAMPLE: Loaded = greenflag_fuzz::example(Purpose::Stepping));
 

@@ -68,8 +68,13 @@ impl Machine {
     /// What an input comes to for a sprite or clone. The run cannot tell that it was asked.
     pub fn value_of(&mut self, input: &Input, target: TargetId) -> Result<Value, SnippetError> {
         let mut prepared = self.prepare(input, target, &[])?;
+        Ok(self.value_of_prepared(&mut prepared)?)
+    }
+
+    /// As [`Machine::value_of`], without compiling the reporter again.
+    pub fn value_of_prepared(&mut self, prepared: &mut Prepared) -> Result<Value, Fault> {
         let mut chance = self.state.chance;
-        Ok(self.work_out(&mut prepared, &mut chance)?)
+        self.work_out(prepared, &mut chance)
     }
 
     pub fn prepare(

@@ -11,7 +11,7 @@ use inspector::Inspector;
 use scripts::Scripts;
 
 use super::controls::Controls;
-use super::pace::{LONGEST_STEP, LONGEST_WITHOUT_REDRAW, Pace};
+use super::pace::{LONGEST_STEP, Pace, Play, Played};
 use super::speaker::Speaker;
 use super::stage_view;
 use super::stage_view::{STAGE_SIZE, StageRect};
@@ -21,6 +21,7 @@ use crate::engine::stage::Canvas;
 use crate::engine::vm::Identity;
 use crate::host::cancel;
 use crate::output::picture::{Painter, overlay};
+use crate::replay::cancel::Cancel;
 use crate::replay::search::{Direction, Miss};
 use crate::replay::timeline::Moment;
 
@@ -33,7 +34,7 @@ pub struct DebugWindow {
     overlays: Overlays,
     /// Why the run last stopped.
     status: String,
-    /// What is plotted, and by whose lights.
+    /// The reporter that is plotted, and the sprite or clone that it is worked out for.
     plotted: (String, Option<Identity>),
     plot_error: Option<String>,
     chart: Chart,
@@ -59,25 +60,23 @@ struct Overlays {
 impl DebugWindow {
     pub fn new(mut debugger: Debugger, watch: Option<Watch>) -> DebugWindow {
         debugger.timeline.cancel = cancel::on_interrupt();
-        let (playing, overlays, status, plot_error, scripts, inspector) = Default::default();
-        let (painter, controls, pace, speaker, painted) = Default::default();
         DebugWindow {
             chart: Chart::new(&debugger.timeline, None),
             debugger,
             watch,
             speed: 1.0,
             plotted: ("y position".to_owned(), None),
-            playing,
-            overlays,
-            status,
-            plot_error,
-            scripts,
-            inspector,
-            painter,
-            controls,
-            pace,
-            speaker,
-            painted,
+            playing: false,
+            overlays: Overlays::default(),
+            status: String::new(),
+            plot_error: None,
+            scripts: Scripts::default(),
+            inspector: Inspector::default(),
+            painter: Painter::default(),
+            controls: Controls::default(),
+            pace: Pace::default(),
+            speaker: Speaker::default(),
+            painted: None,
         }
     }
 
@@ -109,45 +108,13 @@ impl DebugWindow {
         self.travel(Direction::Backwards, |debugger| debugger.go_to(moment));
     }
 
-    fn play(&mut self, context: &Context) {
-        let blockwise = self.speed < BLOCKWISE;
-        for _ in 0..self.pace.frames_due(
-            context,
-            if blockwise {
-                self.speed / BLOCKWISE
-            } else {
-                self.speed
-            },
-        ) {
-            self.controls.send_to([&mut self.debugger.timeline]);
-            let frame = self.debugger.timeline.now().frames_done() + 1;
-            let stride = if blockwise {
-                Stride::Block
-            } else {
-                Stride::Continue
-            };
-            match cancel::after(LONGEST_WITHOUT_REDRAW).during(&mut self.debugger, |debugger| {
-                debugger.go_within(stride, frame)
-            }) {
-                halt @ (Halt::Hit(_) | Halt::Missed(Miss::Fault(_))) => {
-                    return self.travel(Direction::Backwards, |_| halt);
-                }
-                Halt::Missed(Miss::Interrupted) => return,
-                _ if self.speed == 1.0 => self.speaker.follow(self.debugger.machine()),
-                _ => {}
-            }
-        }
-    }
-
     /// A saved file starts afresh, and is taken to the same frame with the same input.
     fn reload(&mut self, context: &Context) {
         let Some(loaded) = self.watch.as_mut().and_then(|watch| watch.poll(context)) else {
             return;
         };
-        let (frame, scenario) = (
-            self.debugger.timeline.now().frames_done(),
-            self.debugger.timeline.scenario().clone(),
-        );
+        let frame = self.debugger.timeline.now().frames_done();
+        let scenario = self.debugger.timeline.scenario().clone();
         let fresh = DebugWindow::new(Debugger::new(&loaded, scenario), self.watch.take());
         *self = DebugWindow {
             overlays: self.overlays,
@@ -186,10 +153,8 @@ impl DebugWindow {
         });
         if edited.inner || self.plotted.1.is_none() {
             let input = debugger.read(&self.plotted.0);
-            (self.plotted.1, self.plot_error) = (
-                Some(debugger.chosen),
-                input.as_ref().err().map(ToString::to_string),
-            );
+            self.plotted.1 = Some(debugger.chosen);
+            self.plot_error = input.as_ref().err().map(ToString::to_string);
             self.chart = Chart::new(
                 &debugger.timeline,
                 input.ok().map(|input| Gauge {
@@ -272,6 +237,48 @@ impl DebugWindow {
     }
 }
 
+impl Play for DebugWindow {
+    fn pace(&mut self) -> &mut Pace {
+        &mut self.pace
+    }
+
+    fn speed(&self) -> Option<f64> {
+        let speed = if self.speed < BLOCKWISE {
+            self.speed / BLOCKWISE
+        } else {
+            self.speed
+        };
+        self.playing.then_some(speed)
+    }
+
+    /// At the lowest speeds one block takes the place of a frame.
+    fn play_frame(&mut self, cancel: Cancel) -> Played {
+        self.controls.send_to([&mut self.debugger.timeline]);
+        let frame = self.debugger.timeline.now().frames_done() + 1;
+        let stride = if self.speed < BLOCKWISE {
+            Stride::Block
+        } else {
+            Stride::Continue
+        };
+        let halt = cancel.during(&mut self.debugger, |debugger| {
+            debugger.go_within(stride, frame)
+        });
+        match halt {
+            Halt::Hit(_) | Halt::Missed(Miss::Fault(_)) => {
+                self.travel(Direction::Backwards, |_| halt);
+                Played::Halted
+            }
+            Halt::Missed(Miss::Interrupted) => Played::Part,
+            _ => {
+                if self.speed == 1.0 {
+                    self.speaker.follow(self.debugger.machine());
+                }
+                Played::Whole
+            }
+        }
+    }
+}
+
 impl App for DebugWindow {
     fn size(&self) -> [f32; 2] {
         [1280.0, 720.0]
@@ -279,9 +286,7 @@ impl App for DebugWindow {
 
     fn ui(&mut self, ui: &mut Ui, screen: &mut dyn Screen) {
         self.reload(ui.ctx());
-        if self.playing {
-            self.play(ui.ctx());
-        }
+        self.play(ui.ctx());
         let (before, room) = (self.debugger.timeline.now(), ui.available_size());
         Panel::top("toolbar")
             .frame(theme::bar())

@@ -1,34 +1,36 @@
 //! The window of `greenflag compare`.
 
+mod lane;
+
 use std::time::Duration;
 
 use egui::{
     CentralPanel, Frame, Key, Modifiers, Panel, Rect, RichText, ScrollArea, Ui, ViewportCommand,
     vec2,
 };
-use rayon::prelude::*;
+use lane::Lane;
 
-use super::block_view::BlockView;
 use super::controls::Controls;
 use super::icons::Icon;
-use super::pace::{LONGEST_STEP, LONGEST_WITHOUT_REDRAW, Pace};
+use super::pace::{LONGEST_STEP, Pace, Play, Played};
 use super::stage_view;
 use super::stage_view::{STAGE_SIZE, StageRect};
 use super::theme;
 use super::theme::action;
 use super::{App, DebugWindow, Screen, Warnings, time_view};
 use crate::compare;
-use crate::compare::{Changes, CompiledVariant, Difference, Grid, mismatches};
-use crate::debugger::{Chart, Debugger, Gauge};
-use crate::engine::compile::SpriteId;
-use crate::engine::vm::{Event, Fault};
+use crate::compare::{CompiledVariant, Difference, Grid, mismatches};
+use crate::debugger::Debugger;
+use crate::engine::vm::Event;
 use crate::host::cancel;
 use crate::host::cores::AllCores;
 use crate::model::diagnostic::printable;
-use crate::output::picture::{Painter, Typesetter, overlay};
+use crate::output::picture::{Typesetter, overlay};
+use crate::replay::cancel::Cancel;
+use crate::replay::driver::Scenario;
 use crate::replay::search::Direction::{Backwards, Forwards};
-use crate::replay::timeline::{Moment, Scenario, Timeline};
-use crate::text::ReporterScope;
+use crate::replay::timeline::{Moment, Timeline};
+use crate::replay::workers::Workers;
 
 pub struct CompareWindow<'a> {
     lanes: Vec<Lane<'a>>,
@@ -54,52 +56,25 @@ struct View {
     trails: bool,
 }
 
-/// One variant's run.
-struct Lane<'a> {
-    variant: &'a CompiledVariant,
-    timeline: Timeline,
-    chart: Chart,
-    painter: Painter,
-    difference: Option<Difference>,
-    /// The limit that it has reached.
-    fault: Option<String>,
-    /// Its changed scripts, each with a caption, once they have been drawn.
-    scripts: Option<Vec<(String, BlockView)>>,
-}
-
 impl<'a> CompareWindow<'a> {
     pub fn new(variants: &'a [CompiledVariant], scenario: &Scenario) -> CompareWindow<'a> {
         let lane = |variant: &'a CompiledVariant| {
-            let mut timeline = Timeline::new(variant.playable.clone(), scenario.clone())
-                .sharing_memory_with(variants.len());
-            timeline.cancel = cancel::on_interrupt();
-            let (painter, difference, fault, scripts) = Default::default();
-            Lane {
-                variant,
-                chart: Chart::new(&timeline, None),
-                timeline,
-                painter,
-                difference,
-                fault,
-                scripts,
-            }
+            let timeline = Timeline::new(variant.playable.clone(), scenario.clone());
+            Lane::new(variant, timeline.sharing_memory_with(variants.len()))
         };
-        let (frame, compared, view, is_plotted, controls, pace, typesetter, painted, debugging) =
-            Default::default();
-        let (lanes, plotted) = (variants.iter().map(lane).collect(), "y position".to_owned());
         CompareWindow {
-            lanes,
-            frame,
-            compared,
+            lanes: variants.iter().map(lane).collect(),
+            frame: 0,
+            compared: 0,
             playing: true,
-            view,
-            plotted,
-            is_plotted,
-            controls,
-            pace,
-            typesetter,
-            painted,
-            debugging,
+            view: View::default(),
+            plotted: "y position".to_owned(),
+            is_plotted: None,
+            controls: Controls::default(),
+            pace: Pace::default(),
+            typesetter: Typesetter::default(),
+            painted: None,
+            debugging: None,
             warnings: None,
         }
     }
@@ -116,16 +91,7 @@ impl<'a> CompareWindow<'a> {
     }
 
     fn seek(&mut self, frame: u64) {
-        self.lanes.par_iter_mut().for_each(|lane| {
-            let is_stuck = lane.fault.is_some() && frame >= lane.timeline.frontier();
-            if let Err(fault) = lane.timeline.seek(Moment::after(if is_stuck {
-                lane.timeline.frontier() - 1
-            } else {
-                frame
-            })) {
-                lane.end_with(fault);
-            }
-        });
+        AllCores.map(&mut self.lanes, |lane| lane.seek(frame));
         self.frame = frame;
     }
 
@@ -138,53 +104,30 @@ impl<'a> CompareWindow<'a> {
         while self.frame < frame {
             self.compared += 1;
             self.seek(self.compared);
-            let (first, others) = self.lanes.split_at_mut(1);
-            for lane in others.iter_mut().filter(|lane| {
-                lane.difference.is_none() && lane.fault.is_none() && first[0].fault.is_none()
-            }) {
-                if mismatches(&first[0].timeline.machine, &lane.timeline.machine)
-                    .next()
-                    .is_some()
-                {
-                    lane.difference = Difference::find(
-                        [first[0].variant, lane.variant],
-                        lane.timeline.scenario(),
-                        self.frame,
-                        &cancel::on_interrupt(),
-                    );
-                }
-            }
+            self.note_differences();
         }
     }
 
-    fn step(&mut self, patience: Duration) {
-        self.controls
-            .send_to(self.lanes.iter_mut().map(|lane| &mut lane.timeline));
-        if self
-            .lanes
-            .iter()
-            .all(|lane| !lane.timeline.is_in_the_past())
-        {
-            self.compared = self.frame;
-            self.lanes.iter_mut().for_each(|lane| {
-                _ = lane
-                    .difference
-                    .take_if(|difference| difference.frame > self.frame)
-            });
-        }
-        let next = Moment::after(self.frame + 1);
-        let running = self
-            .lanes
-            .par_iter_mut()
-            .filter(|lane| lane.fault.is_none());
-        let outcomes = running.map(|lane| {
-            cancel::after(patience)
-                .during(&mut lane.timeline, |timeline| timeline.seek(next))
-                .map(|()| lane.timeline.now() == next)
-                .inspect_err(|fault| lane.end_with(*fault))
-        });
-        if outcomes.filter(|outcome| *outcome == Ok(false)).count() == 0 {
-            self.go_to(self.frame + 1);
+    /// Looks for what parts each lane from the first in this frame, if nothing has before.
+    fn note_differences(&mut self) {
+        let [first, others @ ..] = &mut self.lanes[..] else {
+            return;
+        };
+        for lane in others {
+            if lane.difference.is_some() || lane.fault.is_some() || first.fault.is_some() {
+                continue;
+            }
+            if mismatches(&first.timeline.machine, &lane.timeline.machine)
+                .next()
+                .is_some()
+            {
+                lane.difference = Difference::find(
+                    [first.variant, lane.variant],
+                    lane.timeline.scenario(),
+                    self.frame,
+                    &cancel::on_interrupt(),
+                );
+            }
         }
     }
 
@@ -235,7 +178,7 @@ impl<'a> CompareWindow<'a> {
             (Modifiers::NONE, Key::F8),
         ) {
             self.set_playing(false);
-            self.step(LONGEST_STEP);
+            self.play_frame(cancel::after(LONGEST_STEP));
         }
         ui.separator();
         ui.checkbox(&mut self.view.trails, "Trails")
@@ -258,32 +201,21 @@ impl<'a> CompareWindow<'a> {
                 || self.is_plotted.is_none()
             {
                 let first = self.lanes[0].variant;
-                let found = self
-                    .lanes
-                    .iter_mut()
-                    .map(|lane| lane.plot(&self.plotted, first))
-                    .filter(|found| *found)
-                    .count();
-                self.is_plotted = Some(found > 0);
+                let mut is_found = false;
+                for lane in &mut self.lanes {
+                    is_found |= lane.plot(&self.plotted, first);
+                }
+                self.is_plotted = Some(is_found);
             }
             if self.is_plotted == Some(false) {
                 ui.colored_label(theme::ERROR, "No variant has that.");
             }
         });
-        let is_behind = |lane: &mut Lane<'_>| {
-            !lane
-                .chart
-                .catch_up(&lane.timeline, &cancel::after(Duration::from_millis(3)))
-        };
-        if self
-            .lanes
-            .iter_mut()
-            .map(is_behind)
-            .filter(|behind| *behind)
-            .count()
-            > 0
-        {
-            ui.ctx().request_repaint();
+        for lane in &mut self.lanes {
+            let cancel = cancel::after(Duration::from_millis(3));
+            if !lane.chart.catch_up(&lane.timeline, &cancel) {
+                ui.ctx().request_repaint();
+            }
         }
         let series = self.lanes.iter().enumerate().map(|(at, lane)| {
             (
@@ -302,7 +234,8 @@ impl<'a> CompareWindow<'a> {
         ui.label(RichText::new(format!("Against {}", printable(&first.name))).strong());
         for at in 0..self.lanes.len() {
             let lane = &self.lanes[at];
-            let (variant, name) = (lane.variant, printable(&lane.variant.name));
+            let variant = lane.variant;
+            let name = printable(&variant.name);
             if at > 0 {
                 ui.separator();
                 ui.label(
@@ -311,15 +244,14 @@ impl<'a> CompareWindow<'a> {
                         .size(15.0),
                 );
             }
-            lane.fault
-                .as_ref()
-                .inspect(|fault| _ = ui.colored_label(theme::ERROR, *fault));
+            if let Some(fault) = &lane.fault {
+                ui.colored_label(theme::ERROR, fault);
+            }
             match lane.difference.clone() {
                 Some(difference) => {
-                    difference
-                        .describe([first, variant])
-                        .into_iter()
-                        .for_each(|line| _ = ui.label(line));
+                    for line in difference.describe([first, variant]) {
+                        ui.label(line);
+                    }
                     ui.horizontal(|ui| {
                         if ui
                             .button(format!("Show frame {}", difference.frame))
@@ -376,14 +308,12 @@ impl<'a> CompareWindow<'a> {
         let nearest = (0..self.lanes.len())
             .min_by_key(|at| stage(*at).distance_to_pos(pointer) as u32)
             .unwrap_or(0);
-        let (rect, lane) = (
-            if self.view.overlaid {
-                view.rect
-            } else {
-                stage(nearest)
-            },
-            &mut self.lanes[nearest],
-        );
+        let rect = if self.view.overlaid {
+            view.rect
+        } else {
+            stage(nearest)
+        };
+        let lane = &mut self.lanes[nearest];
         let typed = self.controls.read(
             StageRect(rect),
             &view,
@@ -394,22 +324,13 @@ impl<'a> CompareWindow<'a> {
         if self.painted.replace((self.frame, self.view)) == self.painted && !resized && !typed {
             return;
         }
-        let (frame, trails) = (self.frame, self.view.trails);
-        let panels = self.lanes.iter_mut().map(
-            |Lane {
-                 variant,
-                 timeline,
-                 chart,
-                 painter,
-                 ..
-             }| compare::Panel {
-                name: &variant.name,
-                machine: &mut timeline.machine,
-                painter,
-                trails: chart.recent_trails(frame).filter(|_| trails).collect(),
-            },
-        );
-        let (mut panels, mut canvas): (Vec<_>, _) = (panels.collect(), screen.canvas());
+        let trails_to = self.view.trails.then_some(self.frame);
+        let mut panels: Vec<_> = self
+            .lanes
+            .iter_mut()
+            .map(|lane| lane.panel(trails_to))
+            .collect();
+        let mut canvas = screen.canvas();
         if self.view.overlaid {
             compare::overlaid(&mut panels, &mut canvas, &AllCores);
         } else if [canvas.width, canvas.height] == grid.size() {
@@ -418,76 +339,36 @@ impl<'a> CompareWindow<'a> {
     }
 }
 
-impl Lane<'_> {
-    fn end_with(&mut self, fault: Fault) {
-        self.fault = Some(format!(
-            "It ends in frame {}: {fault}.",
-            self.timeline.frontier()
-        ));
+impl Play for CompareWindow<'_> {
+    fn pace(&mut self) -> &mut Pace {
+        &mut self.pace
     }
 
-    /// Plots a reporter for the first variant's busiest sprite that can read it. Says whether there
-    /// is one.
-    fn plot(&mut self, text: &str, first: &CompiledVariant) -> bool {
-        let project = self.variant.playable.project();
-        let read = |target: usize| {
-            let input = ReporterScope {
-                project,
-                dialect: &self.variant.dialect,
-                target,
-                definition: None,
-            }
-            .read_reporter(text)
-            .ok()?;
-            Some(Gauge {
-                asker: SpriteId(target as u32).into(),
-                input,
-            })
-        };
-        let (first, place) = (first.playable.project(), |name: &str| {
-            project.sprite_index(name).unwrap_or(0)
-        });
-        let gauge = first
-            .busiest_first()
-            .into_iter()
-            .map(|at| place(&first.targets[at].name))
-            .find_map(read);
-        self.chart = Chart::new(&self.timeline, gauge.clone());
-        gauge.is_some()
+    fn speed(&self) -> Option<f64> {
+        self.playing.then_some(1.0)
     }
 
-    fn show_scripts(&mut self, ui: &mut Ui, first: &CompiledVariant, typesetter: &mut Typesetter) {
-        let scripts = self.scripts.get_or_insert_with(|| {
-            let (changes, mut views) = (
-                Changes::between([first, self.variant].map(|it| it.playable.project())),
-                Vec::new(),
-            );
-            for script in &changes.scripts {
-                let sides = script
-                    .drawings(&changes, self.variant.dialect.language(), typesetter)
-                    .into_iter()
-                    .zip([first, self.variant]);
-                let sides = sides.filter(|(drawing, _)| !drawing.lines.is_empty());
-                views.extend(sides.map(|(drawing, owner)| {
-                    (
-                        printable(&format!("{} in {}", script.sprite, owner.name)),
-                        BlockView::new(drawing),
-                    )
-                }));
+    fn play_frame(&mut self, cancel: Cancel) -> Played {
+        self.controls
+            .send_to(self.lanes.iter_mut().map(|lane| &mut lane.timeline));
+        // Input in the past starts a new future, in which nothing has been compared.
+        if self
+            .lanes
+            .iter()
+            .all(|lane| !lane.timeline.is_in_the_past())
+        {
+            self.compared = self.frame;
+            for lane in &mut self.lanes {
+                lane.difference.take_if(|it| it.frame > self.frame);
             }
-            views
-        });
-        if !scripts.is_empty() {
-            ui.collapsing("Changed scripts", |ui| {
-                for (at, (caption, view)) in scripts.iter_mut().enumerate() {
-                    ui.weak(caption.as_str());
-                    let room = ui.available_width();
-                    ScrollArea::horizontal()
-                        .id_salt(at)
-                        .show(ui, |ui| view.show(ui, room, typesetter));
-                }
-            });
         }
+        let next = self.frame + 1;
+        let finished = AllCores.map(&mut self.lanes, |lane| lane.finish(next, cancel.clone()));
+        if finished.contains(&false) {
+            return Played::Part;
+        }
+        self.go_to(next);
+        Played::Whole
     }
 }
 
@@ -504,27 +385,24 @@ impl App for CompareWindow<'_> {
                 .inner;
             debugging.ui(ui, screen);
             self.painted = None;
-            self.debugging
-                .take_if(|_| is_done)
-                .inspect(|_| ui.ctx().request_repaint());
+            if is_done {
+                self.debugging = None;
+                ui.ctx().request_repaint();
+            }
             return;
         }
-        for _ in 0..if self.playing {
-            self.pace.frames_due(ui.ctx(), 1.0)
-        } else {
-            0
-        } {
-            self.step(LONGEST_WITHOUT_REDRAW);
-        }
-        let (before, room) = (self.frame, ui.available_size());
+        self.play(ui.ctx());
+        let before = self.frame;
+        let room = ui.available_size();
         Panel::top("toolbar")
             .frame(theme::bar())
             .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui)));
         Panel::bottom("shared timeline")
             .frame(theme::bar())
             .show(ui, |ui| {
-                time_view::scrubber(ui, self.frame, self.compared)
-                    .inspect(|frame| self.pause_at(*frame));
+                if let Some(frame) = time_view::scrubber(ui, self.frame, self.compared) {
+                    self.pause_at(frame);
+                }
             });
         if let Some(warnings) = &mut self.warnings {
             warnings.show(ui);
