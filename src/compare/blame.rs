@@ -112,9 +112,11 @@ impl Difference {
     /// What differs, and then a line for each variant's block.
     pub fn describe(&self, compared: [&CompiledVariant; 2]) -> Vec<String> {
         let block = |side: usize| {
-            let (variant, culprit) = (compared[side], self.culprits[side]?);
+            let variant = compared[side];
+            let culprit = self.culprits[side]?;
             let changed = if culprit.is_changed { " (changed)" } else { "" };
-            let (name, line) = (printable(&variant.name), variant.source.line(culprit.span));
+            let name = printable(&variant.name);
+            let line = variant.source.line(culprit.span);
             Some(format!(
                 "{name}, line {line}: {}{changed}",
                 variant.quote(culprit.span)
@@ -248,7 +250,8 @@ fn deciders(
                 }
                 .in_frame(&mut runs[side], frame)
             });
-            let (mut unpaired, mut unlike): (VecDeque<_>, _) = (old.iter().collect(), Vec::new());
+            let mut unpaired: VecDeque<_> = old.iter().collect();
+            let mut unlike = Vec::new();
             for act in &new {
                 let original = changes.originals.get(&act.culprit.span);
                 let twin = original.and_then(|span| {
@@ -256,7 +259,9 @@ fn deciders(
                 });
                 let is_like =
                     |twin: &Act| twin.is_idle() && act.is_idle() || twin.inputs == act.inputs;
-                unlike.extend((!twin.map_or(act.is_idle(), is_like)).then_some([twin, Some(act)]));
+                if !twin.map_or(act.is_idle(), is_like) {
+                    unlike.push([twin, Some(act)]);
+                }
             }
             unlike.extend(
                 unpaired

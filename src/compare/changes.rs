@@ -54,7 +54,8 @@ struct Row<'a> {
 
 impl Changes {
     pub fn between(projects: [&Project; 2]) -> Changes {
-        let (mut changes, mut seen) = (Changes::default(), FxHashSet::default());
+        let mut changes = Changes::default();
+        let mut seen = FxHashSet::default();
         for target in projects
             .iter()
             .flat_map(|project| &project.targets)
@@ -117,8 +118,9 @@ impl Changes {
                 ],
             );
         }
-        old.into_iter()
-            .for_each(|blocks| self.add_script(name, [blocks.clone(), Vec::new()]));
+        for blocks in old {
+            self.add_script(name, [blocks.clone(), Vec::new()]);
+        }
     }
 
     fn add_script(&mut self, sprite: &str, blocks: [Vec<Block>; 2]) {

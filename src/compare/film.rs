@@ -97,17 +97,16 @@ enum Encoding {
 }
 
 fn atlas(squares: &[Square], encoding: Encoding) -> String {
-    let (width, height) = (
-        ATLAS_ACROSS * SIDE,
-        squares.len().div_ceil(ATLAS_ACROSS) * SIDE,
-    );
-    let (mut pixels, mut bytes) = (vec![255; 3 * width * height], Vec::new());
+    let width = ATLAS_ACROSS * SIDE;
+    let height = squares.len().div_ceil(ATLAS_ACROSS) * SIDE;
+    let mut pixels = vec![255; 3 * width * height];
+    let mut bytes = Vec::new();
     for (number, square) in squares.iter().enumerate() {
         for (y, row) in square.iter().enumerate() {
-            pixels
-                [3 * ((number / ATLAS_ACROSS * SIDE + y) * width + number % ATLAS_ACROSS * SIDE)..]
-                [..row.len()]
-                .copy_from_slice(row);
+            let top = number / ATLAS_ACROSS * SIDE;
+            let left = number % ATLAS_ACROSS * SIDE;
+            let start = 3 * ((top + y) * width + left);
+            pixels[start..start + row.len()].copy_from_slice(row);
         }
     }
     let [width, height] = [width as u32, height as u32];

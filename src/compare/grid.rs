@@ -21,9 +21,9 @@ impl Panel<'_> {
     }
 
     fn paint_trails(&self, at: usize, canvas: &mut Canvas<'_>) {
-        self.trails
-            .iter()
-            .for_each(|trail| overlay::trail(canvas, trail, overlay::accent(at)));
+        for trail in &self.trails {
+            overlay::trail(canvas, trail, overlay::accent(at));
+        }
     }
 }
 
@@ -113,27 +113,25 @@ impl Grid {
         let pictures: Vec<Pixmap> = workers.map(panels.iter_mut().enumerate(), picture);
         canvas.pixels.fill([0xe5, 0xf0, 0xff, 255]);
         for (at, picture) in pictures.iter().enumerate() {
-            let (stage, rows) = (
-                self.stage(at),
-                picture.data().as_chunks().0.chunks(self.width),
-            );
+            let stage = self.stage(at);
+            let rows = picture.data().as_chunks().0.chunks(self.width);
             for (row, target) in rows.zip(
                 canvas
                     .pixels
                     .chunks_mut(canvas.width)
                     .skip(stage.y as usize),
             ) {
-                target[stage.x as usize..]
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(target, pixel)| *target = *pixel);
+                for (target, pixel) in target[stage.x as usize..].iter_mut().zip(row) {
+                    *target = *pixel;
+                }
             }
         }
         let Some(mut sheet) = Sheet::in_pixels(canvas, typesetter) else {
             return;
         };
         for (at, panel) in panels.iter().enumerate() {
-            let (stage, height) = (self.stage(at), self.label as f64);
+            let stage = self.stage(at);
+            let height = self.label as f64;
             let label = Area {
                 y: stage.y - height,
                 height,

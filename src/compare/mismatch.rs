@@ -15,7 +15,8 @@ pub enum Mismatch {
 
 /// Numbers agree to 1e-9, and with text that spells them.
 fn agree(a: &Value, b: &Value) -> bool {
-    let (x, y) = (a.to_number_or_nan(), b.to_number_or_nan());
+    let x = a.to_number_or_nan();
+    let y = b.to_number_or_nan();
     let is_number = |value: &Value| matches!(value, Value::Number(_));
     let is_numeric = |value: &Value| !value.is_blank() && !matches!(value, Value::Bool(_));
     let is_near =
@@ -35,7 +36,8 @@ fn differing<'a, T: Copy>(
     b: impl Iterator<Item = (&'a str, T)>,
     agree: impl Fn(T, T) -> bool,
 ) -> Vec<&'a str> {
-    let (mut a, mut b) = (a.peekable(), b.peekable());
+    let mut a = a.peekable();
+    let mut b = b.peekable();
     // Nearly always the two have the same names in the same order, and agree.
     while a
         .peek()

@@ -93,7 +93,8 @@ impl CompiledVariant {
 
     /// As a debugger wants it.
     pub fn loaded(&self) -> Loaded {
-        let (source, dialect) = (Source::clone(&self.source), self.dialect.clone());
+        let source = Source::clone(&self.source);
+        let dialect = self.dialect.clone();
         Loaded {
             source,
             playable: self.steppable().clone(),

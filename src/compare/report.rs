@@ -107,10 +107,8 @@ fn series(variant: &CompiledVariant, scenario: &Scenario, frames: u64) -> Series
 }
 
 fn changed_scripts(variants: [&CompiledVariant; 2]) -> Vec<Json> {
-    let (changes, mut typesetter) = (
-        Changes::between(variants.map(|variant| variant.playable.project())),
-        Typesetter::default(),
-    );
+    let changes = Changes::between(variants.map(|variant| variant.playable.project()));
+    let mut typesetter = Typesetter::default();
     let script = |script: &super::ChangedScript| {
         let drawings = script.drawings(&changes, variants[1].dialect.language(), &mut typesetter);
         let mut side = |(at, drawing): (usize, &Drawing)| {

@@ -53,9 +53,9 @@ impl Chart {
             let (frame, snapshot) = timeline.history().before(*branch);
             self.machine.restore(snapshot);
             self.values.truncate(frame as usize + 1);
-            self.trails
-                .iter_mut()
-                .for_each(|trail| trail.truncate(frame as usize + 1));
+            for trail in &mut self.trails {
+                trail.truncate(frame as usize + 1);
+            }
         }
         self.branches_seen = timeline.branches().len();
         self.machine.pause_at(u64::MAX);

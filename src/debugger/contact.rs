@@ -33,7 +33,8 @@ impl<'a> Inquiry<'a> {
 
     /// `what` is the value of the block's menu.
     pub fn touching(mut self, what: &str) -> Reason {
-        let (name, other) = (&self.name, printable(&excerpt(what)));
+        let name = &self.name;
+        let other = printable(&excerpt(what));
         let sprite = match (what, self.machine.playable().project().sprite_index(what)) {
             ("_edge_", _) => return self.edge(),
             ("_mouse_", _) => {
@@ -78,7 +79,8 @@ impl<'a> Inquiry<'a> {
     }
 
     fn edge(mut self) -> Reason {
-        let (own, edge) = (self.stage.hull_bounds(self.asker), Bounds::STAGE);
+        let own = self.stage.hull_bounds(self.asker);
+        let edge = Bounds::STAGE;
         let sides = [
             (own.left - edge.left, "left"),
             (edge.right - own.right, "right"),
@@ -103,17 +105,13 @@ impl<'a> Inquiry<'a> {
 
     /// `own` is the first colour of `color is touching`.
     pub fn color(mut self, sought: Rgb, own: Option<Rgb>) -> Reason {
-        let (contact, name) = (
-            self.stage.contact_with_color(self.asker, sought, own),
-            &self.name,
-        );
+        let contact = self.stage.contact_with_color(self.asker, sought, own);
+        let name = &self.name;
         if !contact.is_empty() {
             return meeting(format!("{name} and {}", color_name(sought)), contact);
         }
-        let (mine, colors) = (
-            self.stage.points_of(self.asker, own),
-            self.stage.colors_of(self.asker),
-        );
+        let mine = self.stage.points_of(self.asker, own);
+        let colors = self.stage.colors_of(self.asker);
         if let Some(own) = own.filter(|_| mine.is_empty() && !colors.is_empty()) {
             let mut text = format!(
                 "{name} has no {} of its own, and the first colour must be the sprite's.",
@@ -165,7 +163,8 @@ impl<'a> Inquiry<'a> {
     }
 
     fn apart(&self, own: Option<Rgb>, theirs: &[Point], other: &str) -> Reason {
-        let (mine, name) = (self.stage.points_of(self.asker, own), &self.name);
+        let mine = self.stage.points_of(self.asker, own);
+        let name = &self.name;
         match gap(&mine, theirs) {
             Some((distance, [from, to])) => Reason {
                 points: vec![from, to],

@@ -76,7 +76,8 @@ impl Debugger {
         let Identity { sprite, clone: 0 } = subject.owner else {
             return None;
         };
-        let (name, mut makes_clones) = (name_of(subject.owner, self.project()), false);
+        let name = name_of(subject.owner, self.project());
+        let mut makes_clones = false;
         self.project().targets[sprite.index()]
             .visit(&mut |block| makes_clones |= block.opcode == Opcode::WhenCloned);
         makes_clones.then(|| {
@@ -160,7 +161,8 @@ impl Debugger {
         let Some(place) = self.machine().place() else {
             return Vec::new();
         };
-        let (block, mut found) = (self.stop(place.block).block.clone(), Vec::new());
+        let block = self.stop(place.block).block.clone();
+        let mut found = Vec::new();
         gather(&block, 0, &mut found);
         let value = |(depth, input, span): (usize, &Input, Span)| {
             let value = self.timeline.machine.value_of(input, place.target);

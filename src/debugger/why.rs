@@ -54,7 +54,8 @@ impl Debugger {
                     .then_some(block),
             )
         });
-        let (mut stage, asker) = (self.machine().stage().clone(), self.target());
+        let mut stage = self.machine().stage().clone();
+        let asker = self.target();
         let contact = |block: &Block| match (block.opcode, &block.inputs[..]) {
             (Opcode::Touching, [other]) => Some(stage.contact_with_sprite(
                 asker,
@@ -105,10 +106,8 @@ impl Debugger {
             .iter()
             .map(|input| self.value_of(input).ok())
             .collect::<Option<Vec<_>>>()?;
-        let (inquiry, color) = (
-            || Inquiry::new(self.machine(), self.target()),
-            |at: usize| values[at].to_color().0,
-        );
+        let inquiry = || Inquiry::new(self.machine(), self.target());
+        let color = |at: usize| values[at].to_color().0;
         match block.opcode {
             Opcode::Touching => Some(inquiry().touching(&values[0].to_string())),
             Opcode::TouchingColor => Some(inquiry().color(color(0), None)),

@@ -2,7 +2,7 @@
 
 use super::subject::{Field, Subject};
 use super::timeline::{Moment, Timeline};
-use crate::engine::vm::{Fault, Machine, Place};
+use crate::engine::vm::{Fault, Place};
 use crate::model::project::Store;
 use crate::model::value::Value;
 
@@ -73,7 +73,8 @@ impl Timeline {
         let mut last = self.now();
         while last.frame > 0 {
             self.restore(last.frame - 1);
-            let (start, mut latest) = (self.now(), None);
+            let start = self.now();
+            let mut latest = None;
             watchpoint.start(self);
             while self.now() < last {
                 self.advance().map_err(Miss::Fault)?;
@@ -103,7 +104,8 @@ impl Timeline {
     }
 
     fn last<L: Watchpoint>(&mut self, watchpoint: &mut L) -> Result<L::Find, Miss> {
-        let (now, found) = (self.now(), self.search_backwards(watchpoint, |_| true));
+        let now = self.now();
+        let found = self.search_backwards(watchpoint, |_| true);
         self.seek(now).map_err(Miss::Fault)?;
         found
     }
@@ -139,15 +141,25 @@ pub struct Assignment {
 /// Looks out for a subject being set.
 pub struct WriteWatchpoint {
     pub subject: Subject,
-    /// The moment before, its block, and the value then.
-    last: (Moment, Option<Place>, Option<Value>),
+    last: Reading,
+}
+
+/// The subject's value at a moment, and the block that was about to run.
+struct Reading {
+    moment: Moment,
+    place: Option<Place>,
+    value: Option<Value>,
 }
 
 impl WriteWatchpoint {
     pub fn new(subject: Subject) -> WriteWatchpoint {
         WriteWatchpoint {
             subject,
-            last: (Moment::after(0), None, None),
+            last: Reading {
+                moment: Moment::after(0),
+                place: None,
+                value: None,
+            },
         }
     }
 
@@ -158,8 +170,12 @@ impl WriteWatchpoint {
             || differ(&setting.from, &setting.to)
     }
 
-    fn sight(&self, now: Moment, machine: &Machine) -> (Moment, Option<Place>, Option<Value>) {
-        (now, machine.place(), self.subject.read(machine))
+    fn read(&self, timeline: &Timeline) -> Reading {
+        Reading {
+            moment: timeline.now(),
+            place: timeline.machine.place(),
+            value: self.subject.read(&timeline.machine),
+        }
     }
 }
 
@@ -174,18 +190,23 @@ impl Watchpoint for WriteWatchpoint {
     type Find = Assignment;
 
     fn start(&mut self, timeline: &Timeline) {
-        self.last = self.sight(timeline.now(), &timeline.machine);
+        self.last = self.read(timeline);
     }
 
     fn look(&mut self, timeline: &mut Timeline) -> Option<Assignment> {
-        let sight = self.sight(timeline.now(), &timeline.machine);
-        let (moment, by, from) = std::mem::replace(&mut self.last, sight);
-        let is_set = by.is_some_and(|place| self.subject.is_set_at(&place, &timeline.machine));
-        (is_set || differ(&from, &self.last.2)).then(|| Assignment {
-            moment,
-            by,
-            from,
-            to: self.last.2.clone(),
+        let reading = self.read(timeline);
+        let before = std::mem::replace(&mut self.last, reading);
+        let is_set = before
+            .place
+            .is_some_and(|place| self.subject.is_set_at(&place, &timeline.machine));
+        if !is_set && !differ(&before.value, &self.last.value) {
+            return None;
+        }
+        Some(Assignment {
+            moment: before.moment,
+            by: before.place,
+            from: before.value,
+            to: self.last.value.clone(),
         })
     }
 }

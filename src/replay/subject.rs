@@ -144,7 +144,8 @@ impl Subject {
                 field: Field::Costume,
             }),
             Opcode::PropertyOf => {
-                let (name, owner) = (reporter.inputs[0].name(), reporter.inputs[1].name());
+                let name = reporter.inputs[0].name();
+                let owner = reporter.inputs[1].name();
                 let index = project.owner_index(&owner)?;
                 let variable = project.targets[index].has(Store::Variable, &name);
                 let field = if variable {

@@ -96,7 +96,8 @@ impl Binder<'_> {
         name: &str,
         known: impl IntoIterator<Item = &'n str>,
     ) -> Result<&'n str, String> {
-        let (known, wanted): (Vec<_>, _) = (known.into_iter().collect(), plain(name));
+        let known: Vec<_> = known.into_iter().collect();
+        let wanted = plain(name);
         let aliases = self
             .aliases
             .iter()
@@ -258,7 +259,8 @@ impl Binder<'_> {
     }
 
     fn item(&self, menu: Menu, name: &str, me: usize) -> Result<String, String> {
-        let (targets, is_number) = (&self.project.targets, name.parse::<f64>().is_ok());
+        let targets = &self.project.targets;
+        let is_number = name.parse::<f64>().is_ok();
         let found = match menu {
             _ if menu.position(name).is_some() => name,
             Menu::Variable if self.test.variables.iter().any(|(own, _)| own == name) => name,

@@ -31,10 +31,8 @@ impl BlockView {
             Pos2::ZERO,
             Vec2::from(self.drawing.size.map(|side| side.max(1.0) as f32)),
         );
-        let (zoom, density) = (
-            (room / whole.width()).clamp(0.7, 1.0),
-            ui.pixels_per_point(),
-        );
+        let zoom = (room / whole.width()).clamp(0.7, 1.0);
+        let density = ui.pixels_per_point();
         let corner = (ui
             .allocate_exact_size(whole.size() * zoom, Sense::hover())
             .0
@@ -42,7 +40,8 @@ impl BlockView {
             * density)
             .round()
             / density;
-        let (placing, scale) = (TSTransform::new(corner.to_vec2(), zoom), zoom * density);
+        let placing = TSTransform::new(corner.to_vec2(), zoom);
+        let scale = zoom * density;
         let seen = (placing.inverse() * ui.clip_rect()).intersect(whole);
         let is_painted = |(part, painted_at, _): &(Rect, f32, _)| {
             part.contains_rect(seen) && *painted_at == scale

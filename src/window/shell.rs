@@ -190,10 +190,8 @@ impl Open {
             wgpu::FilterMode::Linear,
         );
 
-        let (context, redraw_at) = (
-            egui::Context::default(),
-            Arc::new(std::sync::Mutex::new(Some(Instant::now()))),
-        );
+        let context = egui::Context::default();
+        let redraw_at = Arc::new(std::sync::Mutex::new(Some(Instant::now())));
         let asked = Arc::clone(&redraw_at);
         context.set_request_repaint_callback(move |request| {
             if let (Ok(mut due), Some(at)) =

@@ -32,7 +32,8 @@ impl StageRect {
 /// Takes the rest of `ui` for a picture of these proportions. Also says whether the screen needs
 /// painting afresh.
 pub fn place(ui: &mut Ui, screen: &mut dyn Screen, proportions: Vec2) -> (Response, bool) {
-    let (room, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
+    let room = ui.available_rect_before_wrap();
+    let density = ui.pixels_per_point();
     place_pixels(
         ui,
         screen,
@@ -44,7 +45,8 @@ pub fn place(ui: &mut Ui, screen: &mut dyn Screen, proportions: Vec2) -> (Respon
 
 /// The same, for a picture of just so many pixels.
 pub fn place_pixels(ui: &mut Ui, screen: &mut dyn Screen, pixels: Vec2) -> (Response, bool) {
-    let (room, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
+    let room = ui.available_rect_before_wrap();
+    let density = ui.pixels_per_point();
     // On whole pixels, so that each of the screen's is one of the window's.
     let rect = Rect::from_min_size(
         ((room.center() * density - pixels / 2.0).round()) / density,

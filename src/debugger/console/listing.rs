@@ -32,10 +32,8 @@ pub fn source(debugger: &Debugger, around: Option<usize>) -> Vec<String> {
         .zip(1_usize..)
         .filter(|(_, number)| number.abs_diff(middle) <= REACH);
     let line = |(text, number)| {
-        let (stop, here) = (
-            if marked.contains(&number) { '*' } else { ' ' },
-            if current == Some(number) { '>' } else { ' ' },
-        );
+        let stop = if marked.contains(&number) { '*' } else { ' ' };
+        let here = if current == Some(number) { '>' } else { ' ' };
         format!("{stop}{here}{number:>4}  {}", printable(text))
             .trim_end()
             .to_owned()
@@ -70,7 +68,8 @@ pub fn threads(debugger: &Debugger) -> Vec<String> {
 }
 
 pub fn variables(debugger: &Debugger) -> Vec<String> {
-    let (machine, mut lines) = (debugger.machine(), Vec::new());
+    let machine = debugger.machine();
+    let mut lines = Vec::new();
     let mut targets = vec![debugger.target(), TargetId::BACKDROP];
     targets.dedup();
     for target in targets.into_iter().map(|id| machine.target(id)) {

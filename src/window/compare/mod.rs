@@ -298,7 +298,8 @@ impl<'a> CompareWindow<'a> {
             stage_view::place_pixels(ui, screen, size.into())
         };
         let stage = |at: usize| {
-            let (area, scale) = (grid.stage(at), view.rect.width() / size[0]);
+            let area = grid.stage(at);
+            let scale = view.rect.width() / size[0];
             Rect::from_min_size(
                 view.rect.min + vec2(area.x as f32, area.y as f32) * scale,
                 vec2(area.width as f32, area.height as f32) * scale,

@@ -50,7 +50,8 @@ impl Inspector {
     }
 
     fn answers(&self, ui: &mut Ui, now: Moment) -> Option<Moment> {
-        let (mut wanted, mut reasons) = (None, self.reasons_at(now).peekable());
+        let mut wanted = None;
+        let mut reasons = self.reasons_at(now).peekable();
         reasons.peek()?;
         egui::Frame::new()
             .fill(theme::NOTE)
@@ -115,10 +116,8 @@ impl Inspector {
         targets.dedup();
         for id in targets {
             let target = debugger.machine().target(id);
-            let (owner, fields): (_, Vec<_>) = (
-                target.identity(),
-                Field::all_of(&target).take(MOST_ROWS).collect(),
-            );
+            let owner = target.identity();
+            let fields: Vec<_> = Field::all_of(&target).take(MOST_ROWS).collect();
             ui.weak(if target.is_stage() {
                 "For all sprites".to_owned()
             } else {
@@ -162,9 +161,9 @@ impl Inspector {
                     .map_or("?".to_owned(), |value| printable(&value.brief())),
                 Some(("remove", "Remove it")),
             );
-            value
-                .err()
-                .inspect(|error| _ = ui.colored_label(theme::ERROR, error));
+            if let Err(error) = value {
+                ui.colored_label(theme::ERROR, error);
+            }
             match input {
                 Ok(input) if clicked.why => self.ask(ui, debugger, input),
                 _ => self
@@ -209,9 +208,9 @@ impl Inspector {
                 .map(|name| debugger.breakpoints.add(Cause::Message(name)))
                 .err();
         }
-        self.refusal
-            .as_ref()
-            .inspect(|refusal| _ = ui.colored_label(theme::ERROR, &refusal.0));
+        if let Some(refusal) = &self.refusal {
+            ui.colored_label(theme::ERROR, &refusal.0);
+        }
     }
 }
 

@@ -202,7 +202,8 @@ impl DebugWindow {
     }
 
     fn paint_overlays(&self, canvas: &mut Canvas<'_>) {
-        let (machine, now) = (self.debugger.machine(), self.debugger.timeline.now());
+        let machine = self.debugger.machine();
+        let now = self.debugger.timeline.now();
         for sprite in machine
             .targets()
             .skip(1)
@@ -287,7 +288,8 @@ impl App for DebugWindow {
     fn ui(&mut self, ui: &mut Ui, screen: &mut dyn Screen) {
         self.reload(ui.ctx());
         self.play(ui.ctx());
-        let (before, room) = (self.debugger.timeline.now(), ui.available_size());
+        let before = self.debugger.timeline.now();
+        let room = ui.available_size();
         Panel::top("toolbar")
             .frame(theme::bar())
             .show(ui, |ui| ui.horizontal_wrapped(|ui| self.toolbar(ui)));

@@ -60,10 +60,8 @@ impl Scripts {
         });
         let now = debugger.timeline.now();
         let has_moved = self.followed.replace(now) != Some(now);
-        let (current, runs) = (
-            debugger.machine().place().map(|place| place.block),
-            debugger.machine().block_runs(),
-        );
+        let current = debugger.machine().place().map(|place| place.block);
+        let runs = debugger.machine().block_runs();
         let room = ui.available_width() - GUTTER - 14.0;
         ScrollArea::both()
             .id_salt(sprite)
@@ -116,10 +114,8 @@ fn tabs(ui: &mut Ui, debugger: &mut Debugger) {
         .machine()
         .targets()
         .filter(|view| view.is_clone() && view.sprite() == debugger.chosen.sprite);
-    let (clones, mut chosen): (Vec<_>, _) = (
-        clones.map(|view| view.identity()).collect(),
-        debugger.chosen,
-    );
+    let clones: Vec<_> = clones.map(|view| view.identity()).collect();
+    let mut chosen = debugger.chosen;
     ScrollArea::vertical()
         .id_salt("sprites")
         .max_height(64.0)
@@ -160,19 +156,15 @@ fn decorate(
     runs: u64,
     is_current: bool,
 ) {
-    let (response, span) = (
-        ui.interact(row, ui.id().with(block), Sense::CLICK),
-        debugger.stop(block).block.span,
-    );
+    let response = ui.interact(row, ui.id().with(block), Sense::CLICK);
+    let span = debugger.stop(block).block.span;
     response
         .widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, debugger.source.quote(span)));
-    let (breakpoint, painter) = (
-        debugger
-            .breakpoints
-            .at(block)
-            .map(|breakpoint| breakpoint.number),
-        ui.painter(),
-    );
+    let breakpoint = debugger
+        .breakpoints
+        .at(block)
+        .map(|breakpoint| breakpoint.number);
+    let painter = ui.painter();
     if breakpoint.is_some() || response.hovered() {
         let color = theme::BREAKPOINT.gamma_multiply(if breakpoint.is_some() { 1.0 } else { 0.3 });
         painter.circle_filled(pos2(row.left() + GUTTER - 4.0, row.center().y), 5.5, color);
