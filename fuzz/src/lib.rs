@@ -43,20 +43,28 @@ pub fn try_file(name: &str, bytes: &[u8]) {
 
 pub fn play(loaded: &Loaded, input: &Recording) {
     let mut machine = Machine::new(loaded.playable.clone(), 1);
-    // A frame may lawfully take a minute, so the run ends after a few breaths of work.
-    let mut breaths = 0..8;
-    for frame in 1..=4 {
-        let mut progress = machine
-            .begin_frame(input.at(frame))
-            .and_then(|()| machine.run_frame());
-        while progress == Ok(Progress::Breathing) && breaths.next().is_some() {
-            progress = machine.run_frame();
-        }
-        if progress != Ok(Progress::FrameOver) {
+    for _ in 0..4 {
+        if !finishes_frame(&mut machine, input) {
             return;
         }
     }
     Painter::default().picture(&mut machine, 0.1);
+}
+
+/// Runs the next frame. One may lawfully take a minute, so it is given up after a few breaths of
+/// work.
+pub fn finishes_frame(machine: &mut Machine, input: &Recording) -> bool {
+    const MOST_BREATHS: usize = 4;
+    if machine.begin_frame(input.at(machine.frame() + 1)).is_err() {
+        return false;
+    }
+    for _ in 0..MOST_BREATHS {
+        match machine.run_frame() {
+            Ok(Progress::Breathing) => {}
+            progress => return progress == Ok(Progress::FrameOver),
+        }
+    }
+    false
 }
 
 pub fn example(purpose: Purpose) -> Loaded {

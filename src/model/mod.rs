@@ -5,6 +5,7 @@
 
 pub mod blocks;
 pub mod diagnostic;
+pub mod digest;
 pub mod limits;
 pub mod project;
 pub mod stack;

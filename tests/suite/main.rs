@@ -7,6 +7,7 @@ mod cases;
 mod command_line;
 mod conversion;
 mod debugging;
+mod digests;
 mod docs;
 mod examples;
 mod exports;
@@ -32,6 +33,7 @@ mod pictures;
 mod positions;
 mod printing;
 mod round_trips;
+mod shortcuts;
 #[cfg(unix)]
 mod signals;
 mod support;

@@ -20,21 +20,24 @@ fn agree(playable: &Playable, input: &Recording, frames: u64) -> serde_json::Val
     for frame in 1..=frames {
         let outcomes = machines.each_mut().map(|machine| {
             // A snapshot shares the lists, which machine code must not then write to.
-            let (snapshot, before) = (machine.snapshot(), state(machine));
+            let snapshot = machine.snapshot();
+            let before = machine.digest();
             let outcome = (
                 machine.step(input.at(frame)),
-                state(machine),
+                machine.digest(),
+                machine.outputs().to_vec(),
                 machine.work(),
             );
             let after = machine.snapshot();
             machine.restore(&snapshot);
-            assert_eq!(state(machine), before);
+            assert_eq!(machine.digest(), before);
             machine.restore(&after);
             outcome
         });
         assert!(
             outcomes[0] == outcomes[1] && outcomes[0] == outcomes[2],
-            "frame {frame}: {outcomes:#?}"
+            "frame {frame}: {outcomes:#?}\n{:#?}",
+            machines.each_ref().map(state)
         );
         if outcomes[0].0.is_err() {
             break;

@@ -161,7 +161,8 @@ impl Choice for BackdropChoice {
 impl Choice for Option<SoundId> {
     /// Scratch quirk: what is no sound's name counts by its leading digits, so `2nd` is sound 2.
     fn of(value: &Value, names: &Names, sprite: SpriteId) -> Self {
-        let (sounds, text) = (&names.sounds[sprite.index()], value.to_name());
+        let sounds = &names.sounds[sprite.index()];
+        let text = value.to_name();
         let by_name = sounds
             .iter()
             .position(|name| value.is_text() && *name == text);

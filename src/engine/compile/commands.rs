@@ -3,10 +3,9 @@
 use super::choices::{Arg, BackdropChoice, CostumeChoice};
 use super::emitter::{Emitter, Place};
 use super::instruction::{
-    Amount, ControlOp, Instruction, ListOp, LooksOp, MotionOp, MusicOp, PenOp, SoundOp, Then,
+    Amount, ControlOp, Instruction, ListOp, LooksOp, MotionOp, MusicOp, PenOp, SoundOp, Then, Wait,
 };
-use super::program::MonitorContent;
-use super::program::Resume;
+use super::program::{MonitorContent, Resume};
 use super::reporters::has_effects;
 use crate::model::blocks::{Category, Menu, Opcode as O};
 use crate::model::project::{Block, BubbleKind, Effect, Input, RotationStyle, Store};
@@ -28,25 +27,16 @@ impl<'a> Emitter<'a> {
             return;
         };
         self.emit(instruction);
-        match instruction {
-            Instruction::Motion(MotionOp::Glide(..) | MotionOp::GlideToXy(..))
-            | Instruction::Looks(LooksOp::Backdrop(_, Then::Wait))
-            | Instruction::Control(ControlOp::Wait(_) | ControlOp::Broadcast(_, Then::Wait))
-            | Instruction::Music(MusicOp::Drum(..) | MusicOp::Note(..) | MusicOp::Rest(_)) => {
+        match instruction.wait() {
+            Some(Wait::InTurns) => {
                 let again = self.on_coming_back(block);
                 self.emit(Instruction::Await {
                     again,
                     idle: !block.inputs.iter().any(has_effects),
                 });
             }
-            Instruction::Looks(LooksOp::SayFor(..))
-            | Instruction::Sound(_)
-            | Instruction::Control(
-                ControlOp::Ask(_) | ControlOp::Park(..) | ControlOp::Beep(_) | ControlOp::Speak,
-            ) => {
-                self.note_resume(tail);
-            }
-            _ => {}
+            Some(Wait::Parked) => self.note_resume(tail),
+            Some(Wait::ParkedInBlock) | None => {}
         }
     }
 

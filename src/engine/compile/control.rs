@@ -70,7 +70,8 @@ impl<'a> Emitter<'a> {
 
     fn statement(&mut self, block: &'a Block, nesting: u32, tail: Resume) {
         let mut exit = Label::default();
-        let (inputs, inner) = (&block.inputs, nesting + 1);
+        let inputs = &block.inputs;
+        let inner = nesting + 1;
         self.count_as_work(block);
         if block.opcode == Opcode::ForEach {
             let zero = self.constant(0.0);
@@ -105,7 +106,8 @@ impl<'a> Emitter<'a> {
                 self.loop_body(block, inner, again);
             }
             Opcode::ForEach => {
-                let (variable, limit) = (self.variable(&inputs[0]), self.value(&inputs[1]));
+                let variable = self.variable(&inputs[0]);
+                let limit = self.value(&inputs[1]);
                 self.emit_jump(&mut exit, |to| Instruction::CountUp(variable, limit, to));
                 self.loop_body(block, inner, start);
             }
@@ -170,7 +172,8 @@ impl<'a> Emitter<'a> {
                     inputs,
                     ..
                 }) if !inputs.iter().any(Input::may_draw) => {
-                    let (from, to) = (self.number(&inputs[0]), self.number(&inputs[1]));
+                    let from = self.number(&inputs[0]);
+                    let to = self.number(&inputs[1]);
                     self.emit(Instruction::WasteDraw(from, to));
                 }
                 Some(inner)
@@ -233,7 +236,8 @@ impl<'a> Emitter<'a> {
             Some((opcode @ (Opcode::And | Opcode::Or), [first, second]))
                 if !has_effects(second) =>
             {
-                let (decisive, mut decided) = (opcode == Opcode::Or, Label::default());
+                let decisive = opcode == Opcode::Or;
+                let mut decided = Label::default();
                 self.jump_if(
                     first,
                     decisive,
@@ -247,7 +251,8 @@ impl<'a> Emitter<'a> {
                 self.bind(decided);
             }
             Some((opcode, [left, right])) if let Some(order) = order(opcode) => {
-                let (left, right) = (self.value(left), self.value(right));
+                let left = self.value(left);
+                let right = self.value(right);
                 self.emit_jump(label, |to| {
                     Instruction::Branch(wanted, order, left, right, to)
                 });

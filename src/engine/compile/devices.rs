@@ -19,11 +19,9 @@ impl<'a> Emitter<'a> {
     pub fn device_command(&mut self, block: &'a Block) -> Option<ControlOp> {
         let values: Vec<Reg> = block.inputs.iter().map(|input| self.value(input)).collect();
         let scaled = |emitter: &mut Self, amount: Reg, factor: f64, plus: f64| {
-            let (result, factor, plus) = (
-                emitter.destination(Place::Anywhere),
-                emitter.constant(factor),
-                emitter.constant(plus),
-            );
+            let result = emitter.destination(Place::Anywhere);
+            let factor = emitter.constant(factor);
+            let plus = emitter.constant(plus);
             emitter.emit(Instruction::Multiply(result, amount, factor));
             emitter.emit(Instruction::Add(result, result, plus));
             result
@@ -102,14 +100,12 @@ impl<'a> Emitter<'a> {
             O::WeDoWhenDistance | O::WhenVideoMotion => Ordering::Greater,
             _ => return self.constant(false),
         };
-        let (reading, limit) = (
-            self.constant(if hat.opcode == O::WhenVideoMotion {
-                NO_VIDEO
-            } else {
-                0.0
-            }),
-            self.number(&hat.inputs[hat.inputs.len() - 1]),
-        );
+        let reading = self.constant(if hat.opcode == O::WhenVideoMotion {
+            NO_VIDEO
+        } else {
+            0.0
+        });
+        let limit = self.number(&hat.inputs[hat.inputs.len() - 1]);
         self.compared(reading, order, limit)
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Purpose;
 use super::choices::{Arg, Choice, SpriteId};
 use super::instruction::{Instruction, Pc, PropertyId};
-use super::program::Program;
+use super::program::{Program, counter_of};
 use super::register::{ListReg, Reg};
 use super::snippet::UnknownName;
 use crate::model::diagnostic::Span;
@@ -93,7 +93,7 @@ impl<'a> Emitter<'a> {
             definition: None,
             procedures: FxHashMap::default(),
             span: Span::default(),
-            counter: Reg::variable(project.targets[0].variables.len(), false),
+            counter: counter_of(project),
             shared: FxHashMap::default(),
             own: FxHashMap::default(),
             locals: FxHashMap::default(),

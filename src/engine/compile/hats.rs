@@ -31,7 +31,8 @@ impl<'a> Emitter<'a> {
         }
         for (number, custom, procedure) in definitions {
             (self.script, self.definition) = (number as u32, Some(custom));
-            let (start, first_call) = (self.here(), self.program.calls.len());
+            let start = self.here();
+            let first_call = self.program.calls.len();
             self.uncounted_blocks = 0;
             self.stack(&target.scripts[number].blocks[1..], 0, Resume::End);
             self.emit(Instruction::Return);
@@ -135,7 +136,8 @@ impl<'a> Emitter<'a> {
 
     /// Compares two values as numbers, whatever they hold.
     pub fn compared(&mut self, left: Reg, order: Ordering, right: Reg) -> Reg {
-        let (zero, result) = (self.constant(0.0), self.destination(Place::Anywhere));
+        let zero = self.constant(0.0);
+        let result = self.destination(Place::Anywhere);
         self.emit(Instruction::Add(result, right, zero));
         self.emit(Instruction::Compare(order, result, left, result));
         result

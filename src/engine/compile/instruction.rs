@@ -97,7 +97,38 @@ pub enum Instruction {
     },
 }
 
+/// How an instruction may hold its script up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// It begins something that lasts, and an [`Instruction::Await`] has to follow it.
+    InTurns,
+    /// It parks the script, which goes on with the next block in a later frame.
+    Parked,
+    /// It parks the script in the middle of a block.
+    ParkedInBlock,
+}
+
 impl Instruction {
+    /// None if the script always goes straight on. The compiler and machine code both go by this.
+    pub fn wait(&self) -> Option<Wait> {
+        use Instruction::{Control, Looks, Motion, Music, Sound};
+        match self {
+            Motion(MotionOp::Glide(..) | MotionOp::GlideToXy(..))
+            | Looks(LooksOp::Backdrop(_, Then::Wait))
+            | Control(ControlOp::Wait(_) | ControlOp::Broadcast(_, Then::Wait))
+            | Music(MusicOp::Drum(..) | MusicOp::Note(..) | MusicOp::Rest(_)) => {
+                Some(Wait::InTurns)
+            }
+            Looks(LooksOp::SayFor(..))
+            | Sound(SoundOp::Play(_, Then::Wait))
+            | Sound(SoundOp::Pitch(_) | SoundOp::Pan(_) | SoundOp::Volume(_))
+            | Control(ControlOp::Ask(_) | ControlOp::Speak)
+            | Control(ControlOp::Park(..) | ControlOp::Beep(_)) => Some(Wait::Parked),
+            Control(ControlOp::Translate { .. }) => Some(Wait::ParkedInBlock),
+            _ => None,
+        }
+    }
+
     /// The register that it writes.
     pub fn result(&self) -> Option<Reg> {
         use Instruction::*;

@@ -58,7 +58,17 @@ pub fn compile(project: Project, purpose: Purpose) -> Program {
         emitter.scripts(target);
     }
     let program = emitter.finish();
-    Program { project, ..program }
+    let reads_key_sequences = program.code.iter().any(|instruction| {
+        matches!(
+            instruction,
+            Instruction::Sense(_, Sense::Reading(Reading::KeySequence(_)))
+        )
+    });
+    Program {
+        project,
+        reads_key_sequences,
+        ..program
+    }
 }
 
 fn names(project: &Project) -> Names {

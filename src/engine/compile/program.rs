@@ -39,9 +39,21 @@ pub struct Program {
     pub requests: Vec<Request>,
     /// Whether it asks what touches what, which can change what later sensing sees.
     pub senses_touch: bool,
+    /// Whether it asks which keys were pressed before, as Makey Makey's sequences do.
+    pub reads_key_sequences: bool,
+}
+
+/// The obsolete `counter` follows the stage's variables.
+pub(super) fn counter_of(project: &Project) -> Reg {
+    Reg::variable(project.targets[0].variables.len(), false)
 }
 
 impl Program {
+    /// The register of the obsolete `counter`.
+    pub fn counter(&self) -> Reg {
+        counter_of(&self.project)
+    }
+
     pub fn constant(&self, register: Reg) -> Option<&Value> {
         (!register.is_variable() && !self.temporaries.contains(&register))
             .then(|| &self.memory[register.address(0)])
@@ -49,7 +61,8 @@ impl Program {
 
     /// Whether one custom block calls another, however indirectly.
     pub fn can_call(&self, caller: u32, callee: u32) -> bool {
-        let (mut seen, mut waiting) = (rustc_hash::FxHashSet::default(), vec![caller]);
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut waiting = vec![caller];
         while let Some(procedure) = waiting.pop() {
             let calls = self.calls[self.procedures[procedure as usize].calls.clone()].iter();
             waiting.extend(

@@ -74,7 +74,8 @@ impl<'a> Emitter<'a> {
     /// `clones of () where <>`. The condition is compiled as that sprite would see it, and is run
     /// for each clone.
     pub fn clones_where(&mut self, block: &'a Block, place: Place) -> Reg {
-        let (asker, in_use) = (self.sprite, self.temporaries_in_use);
+        let asker = self.sprite;
+        let in_use = self.temporaries_in_use;
         let who = self.choice(&block.inputs[0]);
         let mut past_condition = Label::default();
         self.emit_jump(&mut past_condition, Instruction::Jump);

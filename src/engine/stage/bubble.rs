@@ -62,7 +62,9 @@ fn estimated_size(text: &str) -> [f64; 2] {
         '\u{1100}'.. => 1.0,
         _ => 0.556,
     };
-    let (mut widest, mut line, mut lines) = (0.0_f64, 0.0, 1);
+    let mut widest = 0.0_f64;
+    let mut line = 0.0;
+    let mut lines = 1;
     for word in text.split_inclusive(|letter| letter == ' ' || letter >= '\u{1100}') {
         let width = word.chars().map(ems).sum::<f64>() * Bubble::FONT_SIZE;
         if line > 0.0 && line + width > Bubble::TEXT_WIDTH {

@@ -5,6 +5,7 @@
 
 mod bubble;
 pub mod costume;
+mod digest;
 mod drawable;
 mod effects;
 mod fence;
@@ -32,10 +33,10 @@ use paint::pen::PenLayer;
 pub use paint::stroke::Nib;
 pub use pose::heading;
 use pose::{Pose, single};
-pub use sensing::Senses;
 use sensing::boxes::Boxes;
 pub use sensing::inspect::{Point, gap};
 pub use sensing::palette::{has_color, palette};
+pub use sensing::{Memos, Senses};
 
 use crate::model::project::Effect;
 use crate::model::value::number::nearest_or_above;
@@ -75,13 +76,12 @@ fn whole_steps([x, y]: [f64; 2]) -> [f64; 2] {
 impl Stage {
     pub fn new(skins: Skins) -> Stage {
         let levels = vec![Level::default(); skins.len()];
-        let (layers, boxes) = Default::default();
         Stage {
             skins,
             drawables: Vec::new(),
             unused: Vec::new(),
-            layers,
-            boxes,
+            layers: Layers::default(),
+            boxes: Boxes::default(),
             levels,
             outgrown: Vec::new(),
             has_pixelated: false,
@@ -95,22 +95,21 @@ impl Stage {
     /// Adds the backdrop first, and then each sprite in front.
     pub fn add(&mut self, appearance: Appearance, position: [f64; 2], visible: bool) -> DrawableId {
         let id = DrawableId::at(self.drawables.len());
-        let (pose, level, effects, bubble) = Default::default();
         let position = whole_steps(position);
         self.drawables.push(Drawable {
             original: id,
             appearance,
-            pose,
-            level,
+            pose: Pose::default(),
+            level: Level::default(),
             is_svg: false,
             reach: Reach::One,
             is_distorted: false,
             look: 0,
             position,
             visible,
-            effects,
+            effects: Effects::default(),
             hull: None,
-            bubble,
+            bubble: Bubble::default(),
             held: false,
         });
         if id != DrawableId::BACKDROP {
@@ -184,7 +183,8 @@ impl Stage {
 
     #[inline]
     pub fn set_position(&mut self, id: DrawableId, position: [f64; 2]) {
-        let (position, drawable) = (whole_steps(position), &mut self.drawables[id.index()]);
+        let position = whole_steps(position);
+        let drawable = &mut self.drawables[id.index()];
         if std::mem::replace(&mut drawable.position, position) != position {
             self.changed(id);
         }
@@ -219,7 +219,9 @@ impl Stage {
         );
         drawable.is_svg = skin.is_svg();
         drawable.level = skin.level_for(drawable.percent());
-        drawable.hull.take_if(|_| before.skin != appearance.skin);
+        if before.skin != appearance.skin {
+            drawable.hull = None;
+        }
         self.note_level(id);
         self.posed(id);
     }
@@ -264,7 +266,8 @@ impl Stage {
 
     fn reshaped(&mut self, id: DrawableId) {
         let drawable = &mut self.drawables[id.index()];
-        (drawable.hull, drawable.is_distorted) = (None, !drawable.effects.distortion.is_none());
+        drawable.hull = None;
+        drawable.is_distorted = !drawable.effects.distortion.is_none();
         drawable.update_reach();
         self.give_new_look(id);
         self.changed(id);
@@ -294,7 +297,8 @@ impl Stage {
     pub fn hull_bounds(&mut self, id: DrawableId) -> Bounds {
         let drawable = self.drawable(id);
         if drawable.hull.is_none() && drawable.visible {
-            let (skin_id, distortion) = (drawable.appearance.skin, drawable.effects.distortion);
+            let skin_id = drawable.appearance.skin;
+            let distortion = drawable.effects.distortion;
             self.rasterise(id);
             if distortion.pixelate != 0.0 {
                 self.rasterise_at_full_size(id);
@@ -305,7 +309,8 @@ impl Stage {
                 let [width, height] = self.skin(skin_id).frame().size;
                 self.work += (width * height) as usize * distortion.work_of_a_point();
             }
-            let (skin, level) = (self.skin(skin_id), self.levels[skin_id.0 as usize]);
+            let skin = self.skin(skin_id);
+            let level = self.levels[skin_id.0 as usize];
             let hull = if distortion.is_none() {
                 skin.hull(level)
             } else {

@@ -7,7 +7,7 @@ use crate::model::value::Value;
 use crate::model::value::number::floor;
 
 /// The generator's state, kept bare so that it can leap ahead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Chance(pub u64);
 
 impl Chance {
@@ -24,7 +24,8 @@ impl Chance {
 
     /// `pick random`: whole numbers if both ends look whole. Equal ends draw nothing.
     pub fn between(&mut self, from: &Value, to: &Value) -> f64 {
-        let (a, b) = (from.to_number(), to.to_number());
+        let a = from.to_number();
+        let b = to.to_number();
         let (low, high) = if a <= b { (a, b) } else { (b, a) };
         if low == high {
             low
@@ -46,7 +47,8 @@ mod tests {
 
     #[test]
     fn skipping_lands_where_drawing_does() {
-        let (mut generator, mut chance) = (SplitMix64::seed_from_u64(7), Chance(7));
+        let mut generator = SplitMix64::seed_from_u64(7);
+        let mut chance = Chance(7);
         let thousandth = (0..1000).map(|_| generator.next_u64()).last().unwrap();
         chance.skip(999);
         assert_eq!(

@@ -86,7 +86,7 @@ impl State {
     /// Looks at the limits that are too dear to check at every block.
     #[cold]
     pub(super) fn breathe(&mut self) -> Result<(), FaultKind> {
-        let effort = &mut self.effort;
+        let effort = &mut self.counters.effort;
         effort.breathe_after(Effort::BREATH);
         let total = effort.total();
         if total - effort.at_start_of_frame > limits::FRAME_EFFORT {

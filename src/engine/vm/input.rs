@@ -1,11 +1,12 @@
 //! What the user does, and what the run remembers of it.
 
+use super::digest::World;
 use super::target::TargetId;
 use super::thread::{Status, ThreadId, Until};
 use super::{Machine, Output};
 use crate::engine::compile::{Key, KeyChoice, MonitorContent, Trigger};
-use crate::model::project::BubbleKind;
-use crate::model::project::{STAGE_HEIGHT, STAGE_WIDTH};
+use crate::model::digest::Digester;
+use crate::model::project::{BubbleKind, STAGE_HEIGHT, STAGE_WIDTH};
 use crate::model::value::Value;
 use crate::model::value::number::{floor, round};
 
@@ -60,6 +61,41 @@ impl Keyboard {
                 .collect::<Option<Vec<_>>>()
                 .is_some_and(|keys| keys.len() > 1 && self.recent.ends_with(&keys))
     }
+
+    /// Earlier presses count only for a project that asks about them.
+    pub fn digest(&self, digester: &mut Digester, frame: u64, reads_sequences: bool) {
+        let Keyboard {
+            down,
+            recent,
+            last_press,
+        } = self;
+        let mut down: Vec<u32> = down.iter().map(|key| code_of(*key)).collect();
+        down.sort_unstable();
+        digester.count(down.len());
+        for code in down {
+            digester.whole(code);
+        }
+        if reads_sequences {
+            digester.flag(*last_press == frame);
+            digester.count(recent.len());
+            for key in recent {
+                digester.whole(code_of(*key));
+            }
+        }
+    }
+}
+
+/// A number of its own for each key.
+fn code_of(key: Key) -> u32 {
+    match key {
+        Key::Space => 0,
+        Key::Up => 1,
+        Key::Down => 2,
+        Key::Right => 3,
+        Key::Left => 4,
+        Key::Enter => 5,
+        Key::Letter(letter) => 6 + u32::from(letter),
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -108,6 +144,21 @@ impl Mouse {
         across > 0.0 && across < STAGE_WIDTH && down > 0.0 && down < STAGE_HEIGHT
     }
 
+    pub(super) fn digest(&self, world: &mut World<'_>) {
+        let Mouse {
+            place,
+            down,
+            holding,
+        } = *self;
+        world.digester.numbers(place);
+        world.digester.flag(down);
+        world.digester.flag(holding.is_some());
+        if let Some((held, offset)) = holding {
+            world.name_target(held);
+            world.digester.numbers(offset);
+        }
+    }
+
     pub fn let_go_of(&mut self, id: TargetId) {
         self.holding = self.holding.filter(|(held, _)| *held != id);
     }
@@ -120,6 +171,21 @@ pub struct Question {
     thread: Option<ThreadId>,
     /// A visible sprite asks in a bubble; any other question is written over the answer box.
     pub in_bubble: bool,
+}
+
+impl Question {
+    pub(super) fn digest(&self, world: &mut World<'_>) {
+        let Question {
+            text,
+            asker,
+            thread,
+            in_bubble,
+        } = self;
+        world.digester.value(text);
+        world.name_target(*asker);
+        world.name_thread(*thread);
+        world.digester.flag(*in_bubble);
+    }
 }
 
 impl Machine {
@@ -211,7 +277,8 @@ impl Machine {
             .pick(state.mouse.point())
             .filter(|id| free && state.targets[id.index()].draggable)
         {
-            let (sprite, mouse) = (state.targets[id.index()].position, state.mouse.position());
+            let sprite = state.targets[id.index()].position;
+            let mouse = state.mouse.position();
             state.mouse.holding = Some((id, [sprite[0] - mouse[0], sprite[1] - mouse[1]]));
             state.stage.set_held(id, true);
             self.shift_layer(id, f64::INFINITY);
@@ -219,7 +286,8 @@ impl Machine {
     }
 
     pub(super) fn ask(&mut self, text: Value) {
-        let (asker, thread) = (self.state.turn.target, self.state.turn.thread);
+        let asker = self.state.turn.target;
+        let thread = self.state.turn.thread;
         let in_bubble = !self.me().is_stage() && self.state.stage.drawable(asker).is_visible();
         self.state.questions.push_back(Question {
             text,

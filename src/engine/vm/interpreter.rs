@@ -197,7 +197,7 @@ impl Machine {
                 cursor.jump(start);
                 if yields {
                     return Err(Exit::Yield);
-                } else if state.effort.is_spent() {
+                } else if state.counters.effort.is_spent() {
                     return Err(Exit::Breath);
                 } else if state.turn.yield_points >= state.turn.next_offer {
                     return Err(Exit::Hot);
@@ -215,7 +215,7 @@ impl Machine {
                 });
             }
             I::Work(units) => state.spend(units as usize)?,
-            I::Enter(block) if state.step_counter.passes(block) => {}
+            I::Enter(block) if state.counters.step_counter.passes(block) => {}
             I::Sense(result, ref sense) => {
                 self.sense(result, sense, program);
                 let work = self.senses.take_work() + self.state.stage.take_work();
@@ -239,7 +239,7 @@ impl Machine {
 impl State {
     #[inline]
     fn spend(&mut self, effort: usize) -> Result<(), Exit> {
-        if self.effort.spend(effort) {
+        if self.counters.effort.spend(effort) {
             Err(Exit::Breath)
         } else {
             Ok(())
@@ -290,7 +290,7 @@ impl State {
         if !self.fiber.warp {
             return true;
         }
-        self.effort.spend(Effort::YIELD_POINT);
+        self.counters.effort.spend(Effort::YIELD_POINT);
         self.turn.yield_points += 1;
         let exhausted = idle || self.turn.yield_points >= YIELD_POINTS_IN_A_TURN;
         if exhausted {
@@ -316,7 +316,8 @@ impl State {
     fn call(&mut self, program: &Program, id: CallId) -> (Pc, bool) {
         let site = &program.calls[id.0 as usize];
         let procedure = &program.procedures[site.procedure as usize];
-        let (mut distance, mut recursive) = (site.nesting + 1, false);
+        let mut distance = site.nesting + 1;
+        let mut recursive = false;
         for outer in self
             .fiber
             .calls
@@ -333,7 +334,7 @@ impl State {
         let is_yield_point = recursive && (self.fiber.warp || !procedure.warp);
         let yields = is_yield_point && self.gives_way(false);
         if !is_yield_point {
-            self.effort.spend(Effort::CALL);
+            self.counters.effort.spend(Effort::CALL);
         }
 
         let fiber = &mut *self.fiber;
@@ -350,7 +351,6 @@ impl State {
     fn random(&mut self, result: Reg, from: Reg, to: Reg) {
         let [from, to] = [from, to].map(|end| &self.memory[self.turn.variables.address(end)]);
         let drawn = self.chance.between(from, to);
-        self.pass.changed = true;
         self.write_number(result, drawn);
     }
 }

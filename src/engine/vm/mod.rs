@@ -7,12 +7,15 @@
 mod blocks;
 mod chance;
 mod counts;
+mod digest;
 mod effort;
+mod idle;
 mod input;
 mod interpreter;
 #[cfg(feature = "jit")]
 mod jit;
 mod scheduler;
+mod shortcuts;
 mod snippet;
 mod state;
 mod stepping;
@@ -27,6 +30,7 @@ pub use blocks::sound::Play;
 pub use chance::Chance;
 pub use input::Event;
 pub use scheduler::Progress;
+pub use shortcuts::Shortcuts;
 pub use snippet::{Pause, Prepared, SnippetError, TestScript};
 pub use state::State;
 pub use stepping::{Place, ThreadView, Waiting};
@@ -59,7 +63,8 @@ impl Playable {
 
     /// Shares the pixels of `kin`'s sprites that have the same name and costumes.
     pub fn beside(kin: Option<&Playable>, project: Project, purpose: Purpose) -> Playable {
-        let (mut skins, mut first_skins) = (Vec::new(), Vec::new());
+        let mut skins = Vec::new();
+        let mut first_skins = Vec::new();
         for target in &project.targets {
             first_skins.push(SkinId(skins.len() as u32));
             let shared = kin.and_then(|kin| {
@@ -112,13 +117,11 @@ fn compiled(project: Project, purpose: Purpose) -> Arc<Program> {
 /// One run of a project.
 pub struct Machine {
     playable: Playable,
-    /// A second handle on its program, for a frame to hold. Making one each time takes two locked
-    /// instructions.
-    spare_program: Option<Arc<Program>>,
     state: State,
     senses: Senses,
     outputs: Vec<Output>,
     pub tier: Tier,
+    shortcuts: Shortcuts,
     #[cfg(feature = "jit")]
     native: jit::Native,
 }
@@ -179,7 +182,7 @@ impl Machine {
         let state = State::new(&playable, seed);
         let mut machine = Machine {
             playable,
-            spare_program: None,
+            shortcuts: Shortcuts::ALL,
             state,
             senses: Senses::default(),
             outputs: Vec::new(),
@@ -203,7 +206,7 @@ impl Machine {
     /// The work that the run has taken so far, in units of a few nanoseconds. It is the same on
     /// every machine.
     pub fn work(&self) -> u64 {
-        self.state.effort.total()
+        self.state.counters.effort.total()
     }
 
     /// Applies the events, then runs one frame.
@@ -224,12 +227,12 @@ impl Machine {
         &self.outputs
     }
 
+    /// A copy of the state. It shares lists and pen marks with the run, and draws nothing.
     pub fn snapshot(&mut self) -> State {
-        self.state
-            .lists
-            .iter_mut()
-            .for_each(blocks::list::List::share);
-        self.state.stage.settle_pen();
+        for list in &mut self.state.lists {
+            list.share();
+        }
+        self.state.stage.share_pen();
         self.state.clone()
     }
 

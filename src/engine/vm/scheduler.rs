@@ -4,12 +4,16 @@
 //! the budget of turns is spent. All of its progress is in the state, so a
 //! frame can stop before any block and go on later.
 
+use std::sync::Arc;
+
 use super::effort::Effort;
+use super::idle::{self, Progression};
 use super::interpreter::{Cursor, Exit};
 use super::target::{Target, TargetId};
 use super::thread::{Status, ThreadId, Until};
 use super::{Event, FRAMES_PER_SECOND, Fault, Machine, State, Tier};
 use crate::engine::compile::{Instruction, Layout, Pc, Program, RequestId, Resume, Who};
+use crate::model::digest::Digester;
 use crate::model::value::Value;
 
 /// These counts stand in for Scratch's limits of real time.
@@ -38,14 +42,13 @@ pub struct Pass {
     pub redraw: bool,
     /// A script without screen refresh has used up its turn.
     pub exhausted: bool,
-    /// Whether the pass changed anything but the wasted draws. If not, every later pass would do
-    /// the same.
+    /// Whether a block has changed the world in this pass. See [`idle`].
     pub changed: bool,
     pub wasted_draws: u64,
     /// Whether a resting thread has had a turn. It has none in later passes, so this one is no
     /// measure of them.
     had_resting: bool,
-    history: u64,
+    at_start: Progression,
 }
 
 impl Pass {
@@ -55,6 +58,40 @@ impl Pass {
 
     pub fn turns(&self) -> u64 {
         self.turns
+    }
+
+    fn calls_for_another(&self) -> bool {
+        self.active && !self.redraw && !self.exhausted && self.turns < TURNS_IN_A_FRAME
+    }
+
+    /// Nothing of a pass outlasts its frame, so one that is the last adds nothing.
+    pub fn digest(&self, digester: &mut Digester, has_threads: bool) {
+        let Pass {
+            number,
+            open,
+            cursor,
+            end,
+            turns,
+            active,
+            sweep,
+            redraw,
+            exhausted,
+            // These serve only to skip idle passes.
+            turns_before: _,
+            changed: _,
+            wasted_draws: _,
+            had_resting: _,
+            at_start: _,
+        } = *self;
+        if digester.flag(open || has_threads && self.calls_for_another()) {
+            digester.whole(number);
+            digester.count(cursor);
+            digester.place(end);
+            digester.whole(turns);
+            for flag in [open, active, sweep, redraw, exhausted] {
+                digester.flag(flag);
+            }
+        }
     }
 }
 
@@ -72,9 +109,10 @@ pub struct Turn {
     pub next_offer: u32,
     /// Set by a block that stops the script that it is in.
     pub killed: bool,
-    began_at: Pc,
-    began_in_call: bool,
-    was_resting: bool,
+    /// These three tell whether the turn has left its script where it was.
+    pub began_at: Pc,
+    pub began_in_call: bool,
+    pub was_resting: bool,
 }
 
 impl Turn {
@@ -139,9 +177,9 @@ impl Machine {
         self.state.frame += 1;
         self.state.now = (self.state.frame * 1000 / FRAMES_PER_SECOND) as f64;
         self.state.pass = Pass::default();
-        self.state.effort.begin_frame();
+        self.state.counters.effort.begin_frame();
         // What a test has sent since the last frame belongs to no pass.
-        self.state.sent.end_pass(0);
+        self.state.counters.sent.end_pass(0);
         self.end_due_bubbles();
         self.end_due_sounds();
         self.give_early_answers();
@@ -174,7 +212,8 @@ impl Machine {
     }
 
     fn wake_threads(&mut self) {
-        let (state, program) = (&mut self.state, &*self.playable.program);
+        let state = &mut self.state;
+        let program = &*self.playable.program;
         for place in 0..state.threads.len() {
             let thread = state.threads.at(place);
             let Status::Parked(until) = thread.status else {
@@ -211,19 +250,10 @@ impl Machine {
 
     /// Runs on in the frame.
     pub fn run_frame(&mut self) -> Result<Progress, Fault> {
-        let program = self
-            .spare_program
-            .take()
-            .unwrap_or_else(|| self.playable.program.clone());
-        let progress = self.run_passes(&program);
-        self.spare_program = Some(program);
-        progress
-    }
-
-    fn run_passes(&mut self, program: &Program) -> Result<Progress, Fault> {
+        let program = Arc::clone(&self.playable.program);
         while self.state.pass.open || self.open_pass() {
             while self.state.turn.thread.is_some() || self.begin_turn() {
-                match self.execute(program)? {
+                match self.execute(&program)? {
                     Outcome::Stopped(progress) => return Ok(progress),
                     Outcome::Status(status) => self.end_turn(status),
                     Outcome::Value(_) | Outcome::Request(_) => self.end_turn(Status::Finished),
@@ -239,29 +269,25 @@ impl Machine {
     }
 
     fn open_pass(&mut self) -> bool {
-        let pass = &mut self.state.pass;
-        pass.open = self.state.threads.len() > 0
-            && pass.active
-            && !pass.redraw
-            && !pass.exhausted
-            && pass.turns < TURNS_IN_A_FRAME;
-        if pass.open {
-            let (number, turns, sweep) = (pass.number + 1, pass.turns, pass.sweep);
-            *pass = Pass {
-                number,
-                open: true,
-                turns,
-                turns_before: turns,
-                sweep,
-                history: self.state.stage.history(),
-                ..Pass::default()
-            };
+        let state = &mut self.state;
+        if !state.pass.calls_for_another() || state.threads.len() == 0 {
+            return false;
         }
-        pass.open
+        state.pass = Pass {
+            number: state.pass.number + 1,
+            open: true,
+            turns: state.pass.turns,
+            turns_before: state.pass.turns,
+            sweep: state.pass.sweep,
+            at_start: Progression::of(state),
+            ..Pass::default()
+        };
+        true
     }
 
     fn close_pass(&mut self) {
         let state = &mut self.state;
+        let at_end = Progression::of(state);
         let pass = &mut state.pass;
         pass.open = false;
         if std::mem::take(&mut pass.sweep) {
@@ -269,17 +295,19 @@ impl Machine {
                 .threads
                 .remove(|thread| thread.status.is_over() || !thread.listed);
         }
-        let goes_on = pass.active && !pass.redraw && !pass.exhausted;
+        let is_idle = !pass.changed
+            && !pass.had_resting
+            && at_end == pass.at_start.after_wasting(pass.wasted_draws);
         let mut skipped = 0;
-        if goes_on && !pass.had_resting && !pass.changed && pass.history == state.stage.history() {
+        if is_idle && pass.calls_for_another() && self.shortcuts.skip_idle_passes {
             skipped = TURNS_IN_A_FRAME
                 .saturating_sub(pass.turns)
                 .div_ceil((pass.turns - pass.turns_before).max(1));
             state.chance.skip(skipped * pass.wasted_draws);
             pass.turns = TURNS_IN_A_FRAME;
         }
-        state.sent.end_pass(skipped);
-        state.step_counter.runs.end_pass(skipped);
+        state.counters.sent.end_pass(skipped);
+        state.counters.step_counter.runs.end_pass(skipped);
     }
 
     /// Finds the next thread that can run in this pass.
@@ -296,7 +324,7 @@ impl Machine {
                 thread.status = Status::Running;
                 pass.turns += 1;
                 pass.had_resting |= was_resting;
-                state.effort.spend(Effort::COMMAND);
+                state.counters.effort.spend(Effort::COMMAND);
                 state.turn = Turn {
                     thread: Some(thread.id),
                     next_offer: if self.tier == Tier::Eager {
@@ -319,7 +347,8 @@ impl Machine {
 
     fn end_turn(&mut self, status: Status) {
         let state = &mut self.state;
-        let (pass, turn) = (&mut state.pass, &mut state.turn);
+        let pass = &mut state.pass;
+        let turn = &mut state.turn;
         let same_status = status
             == if turn.was_resting {
                 Status::Resting
@@ -356,7 +385,7 @@ impl Machine {
             .with_snippet_at(self.state.turn.variables.snippet_start());
         let turn = std::mem::replace(&mut self.state.turn, turn);
         let pc = std::mem::replace(&mut self.state.fiber.pc, start);
-        self.state.effort.spend(Effort::COMMAND);
+        self.state.counters.effort.spend(Effort::COMMAND);
         let outcome = self.execute_snippet(program);
         self.state.turn = turn;
         self.state.fiber.pc = pc;
@@ -384,7 +413,7 @@ impl Machine {
                 kind,
                 span: program.spans[(state.fiber.pc.0 as usize).saturating_sub(1)],
             };
-            if self.state.effort.is_spent() {
+            if self.state.counters.effort.is_spent() {
                 self.state
                     .breathe()
                     .map_err(|kind| fault(&self.state, kind))?;
@@ -455,6 +484,7 @@ impl Machine {
 
     /// Does an instruction that the interpreter leaves.
     pub(super) fn obey(&mut self, instruction: &Instruction) -> Flow {
+        self.state.pass.changed |= !idle::notes_its_own_changes(instruction);
         let flow = match *instruction {
             Instruction::Await { again, idle } => self.await_activity(again, idle),
             Instruction::Looks(ref op) => self.looks(op),
@@ -465,6 +495,7 @@ impl Machine {
             _ => Flow::Next,
         };
         self.state
+            .counters
             .effort
             .spend(Effort::COMMAND + self.state.stage.take_work());
         flow

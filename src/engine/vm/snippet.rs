@@ -232,6 +232,7 @@ impl Machine {
         let start = self.state.memory.len();
         let end = start + program.memory.len();
         self.state
+            .counters
             .effort
             .spend(WORK_OF_A_SWITCH + program.memory.len());
         self.state.memory.append(&mut program.memory);

@@ -1,6 +1,11 @@
 //! Everything that a run has to remember, as plain data.
+//!
+//! Most of a [`State`] is the *world*: what decides how the run goes on, and what its
+//! [digest](super::Machine::digest) is of. Its [`Counters`] only say how it has got there. Caches
+//! are no part of it, and belong to the machine.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Playable;
@@ -13,7 +18,7 @@ use super::effort::Effort;
 use super::input::{Keyboard, Mouse, Question};
 use super::scheduler::{Pass, Turn};
 use super::stepping::StepCounter;
-use super::target::{Target, TargetId};
+use super::target::{ScriptState, Stretches, Target, TargetId};
 use super::thread::{Fiber, Threads};
 use crate::engine::compile::{Program, SpriteId};
 use crate::engine::stage::Stage;
@@ -36,8 +41,10 @@ pub struct State {
     pub(super) memory: Vec<Value>,
     /// The stage's lists, then a stretch for each sprite and clone.
     pub(super) lists: Vec<List>,
-    /// For each sprite, where the stretches of its deleted clones start.
-    pub(super) vacant: Vec<Vec<[u32; 2]>>,
+    /// A stretch for the stage and for each sprite and clone.
+    pub(super) scripts: Vec<ScriptState>,
+    /// For each sprite, the stretches of its deleted clones.
+    pub(super) vacant: Vec<Vec<Stretches>>,
 
     pub(super) stage: Stage,
     pub(super) targets: Vec<Target>,
@@ -64,21 +71,29 @@ pub struct State {
     pub(super) bubble_ends: Vec<(TargetId, f64)>,
     pub(super) monitors_shown: Vec<bool>,
     pub(super) plays: Vec<Play>,
-    pub(super) plays_started: u64,
     pub(super) tempo: f64,
     pub(super) speech_ration: Ration,
     pub(super) translation_ration: Ration,
 
-    pub(super) clones_made: u64,
+    pub(super) counters: Counters,
+}
+
+/// What a run counts for those who watch it. No script of the project can read any of it.
+#[derive(Clone)]
+pub(super) struct Counters {
+    /// These two give out the serials of clones and of sounds.
+    pub clones_made: u64,
+    pub plays_started: u64,
     /// How often each message has been sent.
-    pub(super) sent: Counts,
-    pub(super) step_counter: StepCounter,
-    pub(super) effort: Effort,
+    pub sent: Counts,
+    pub step_counter: StepCounter,
+    pub effort: Effort,
 }
 
 impl State {
     pub(super) fn new(playable: &Playable, seed: u64) -> State {
-        let (program, project) = (&playable.program, playable.project());
+        let program = &playable.program;
+        let project = playable.project();
         let mut state = State {
             program: Arc::clone(program),
             frame: 0,
@@ -88,6 +103,7 @@ impl State {
             chance: Chance(seed),
             memory: program.memory.clone(),
             lists: Vec::new(),
+            scripts: Vec::new(),
             vacant: vec![Vec::new(); project.targets.len()],
             stage: Stage::new(playable.skins.clone()),
             targets: Vec::new(),
@@ -109,14 +125,16 @@ impl State {
                 .map(|code| project.targets[code.sprite.index()].monitors[code.index].visible)
                 .collect(),
             plays: Vec::new(),
-            plays_started: 0,
             tempo: project.tempo,
             speech_ration: Ration::default(),
             translation_ration: Ration::default(),
-            clones_made: 0,
-            effort: Effort::default(),
-            sent: Counts::new(program.names.messages.len()),
-            step_counter: StepCounter::new(program.stops.len()),
+            counters: Counters {
+                clones_made: 0,
+                plays_started: 0,
+                sent: Counts::new(program.names.messages.len()),
+                step_counter: StepCounter::new(program.stops.len()),
+                effort: Effort::default(),
+            },
         };
         for (declared, sprite) in project.targets.iter().zip((0..).map(SpriteId)) {
             let variables = if sprite == SpriteId::STAGE {
@@ -128,8 +146,13 @@ impl State {
                 declared,
                 sprite,
                 playable.first_skins[sprite.index()],
-                [variables as u32, state.lists.len() as u32],
+                Stretches {
+                    variables: variables as u32,
+                    ..state.new_stretches()
+                },
             );
+            let scripts = declared.scripts.iter().map(|_| ScriptState::default());
+            state.scripts.extend(scripts);
             if sprite != SpriteId::STAGE {
                 state.memory.extend(
                     declared
@@ -155,6 +178,23 @@ impl State {
         state
     }
 
+    /// The stretches that follow all others.
+    pub(super) fn new_stretches(&self) -> Stretches {
+        Stretches {
+            variables: self.memory.len() as u32,
+            lists: self.lists.len() as u32,
+            scripts: self.scripts.len() as u32,
+        }
+    }
+
+    /// Where in `scripts` a target has a place for each of its sprite's scripts.
+    pub(super) fn script_places(&self, id: TargetId) -> Range<usize> {
+        let target = &self.targets[id.index()];
+        let declared = &self.program.project.targets[target.sprite.index()];
+        let first = target.scripts as usize;
+        first..first + declared.scripts.len()
+    }
+
     /// Roughly the memory that it takes on top of an `earlier` snapshot of its run.
     pub fn bytes_beyond(&self, earlier: &State) -> usize {
         const TARGET: usize = 900;
@@ -178,8 +218,9 @@ impl State {
             + bytes(&self.memory)
             + lists.map(|(_, list)| bytes(list.items())).sum::<usize>()
             + self.targets.len() * TARGET
+            + size_of_val(&self.scripts[..])
             + threads.sum::<usize>()
-            + self.step_counter.runs.bytes()
+            + self.counters.step_counter.runs.bytes()
             + self.stage.pen_bytes_beyond(&earlier.stage)
     }
 }

@@ -75,17 +75,17 @@ pub enum Waiting {
 impl Machine {
     /// How many blocks the run has come to.
     pub fn steps(&self) -> u64 {
-        self.state.step_counter.steps
+        self.state.counters.step_counter.steps
     }
 
     /// Makes [`Machine::run_frame`] stop before each block from the run's `step`th on.
     pub fn pause_at(&mut self, step: u64) {
-        self.state.step_counter.pause_at = step;
+        self.state.counters.step_counter.pause_at = step;
     }
 
     /// How often each block has run, by [`BlockId`]. The one that is about to run is not counted.
     pub fn block_runs(&self) -> Vec<u64> {
-        let mut runs = self.state.step_counter.runs.totals().to_vec();
+        let mut runs = self.state.counters.step_counter.runs.totals().to_vec();
         if let Some(place) = self.place() {
             runs[place.block.0 as usize] -= 1;
         }
@@ -95,10 +95,8 @@ impl Machine {
     /// None between frames.
     pub fn place(&self) -> Option<Place> {
         let state = &self.state;
-        let (thread, target) = (
-            state.turn.thread?,
-            &state.targets[state.turn.target.index()],
-        );
+        let thread = state.turn.thread?;
+        let target = &state.targets[state.turn.target.index()];
         let Instruction::Enter(block) =
             self.program().code[(state.fiber.pc.0 as usize).checked_sub(1)?]
         else {
@@ -138,7 +136,8 @@ impl Machine {
 
     fn thread_view(&self, thread: &Thread) -> ThreadView {
         const CALLS_SHOWN: usize = 20;
-        let (program, has_turn) = (self.program(), self.state.turn.thread == Some(thread.id));
+        let program = self.program();
+        let has_turn = self.state.turn.thread == Some(thread.id);
         let fiber = if has_turn {
             &self.state.fiber
         } else {
@@ -167,7 +166,8 @@ impl Machine {
     }
 
     fn waiting(&self, status: Status, fiber: &Fiber) -> Waiting {
-        let (state, program) = (&self.state, self.program());
+        let state = &self.state;
+        let program = self.program();
         let until = |time: f64| Waiting::Seconds((time - state.now).max(0.0) / 1000.0);
         match (status, &fiber.activity, program.code[fiber.pc.0 as usize]) {
             (Status::Parked(Until::Time(time)), ..) if time > state.now => until(time),

@@ -30,7 +30,7 @@ impl From<SpriteId> for Identity {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Target {
     pub sprite: SpriteId,
     /// As in [`Identity::clone`].
@@ -45,11 +45,19 @@ pub struct Target {
     pub mix: Mix,
     pub instrument: u8,
     pub pen: Pen,
-    /// Where its own variables and lists start.
+    /// These three are its [`Stretches`].
     pub variables: u32,
     pub lists: u32,
-    /// For each of its sprite's scripts.
-    pub scripts: Vec<ScriptState>,
+    pub scripts: u32,
+}
+
+/// Where a target's own variables, lists and scripts start among the state's. They lie together
+/// there so that a snapshot allocates nothing for each clone.
+#[derive(Clone, Copy, Debug)]
+pub struct Stretches {
+    pub variables: u32,
+    pub lists: u32,
+    pub scripts: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,7 +73,7 @@ impl Target {
         declared: &project::Target,
         sprite: SpriteId,
         first_skin: SkinId,
-        [variables, lists]: [u32; 2],
+        stretches: Stretches,
     ) -> Target {
         Target {
             sprite,
@@ -83,9 +91,9 @@ impl Target {
             },
             instrument: 0,
             pen: Pen::default(),
-            variables,
-            lists,
-            scripts: vec![ScriptState::default(); declared.scripts.len()],
+            variables: stretches.variables,
+            lists: stretches.lists,
+            scripts: stretches.scripts,
         }
     }
 

@@ -11,6 +11,12 @@ pub struct ThreadId {
     serial: u64,
 }
 
+impl ThreadId {
+    pub(super) fn slot(self) -> usize {
+        self.slot as usize
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Thread {
     pub id: ThreadId,
@@ -108,7 +114,9 @@ impl Fiber {
     /// Keeps its memory, so that starting a script allocates nothing.
     #[inline]
     pub fn reset(&mut self, start: Pc) {
-        (self.pc, self.warp, self.first_argument) = (start, false, 0);
+        self.pc = start;
+        self.warp = false;
+        self.first_argument = 0;
         self.calls.clear();
         self.arguments.clear();
         self.counts.clear();
@@ -124,7 +132,8 @@ impl Fiber {
             counts: self.counts.len() as u32,
             warp: self.warp,
         });
-        (self.first_argument, self.called) = (self.arguments.len() as u32, true);
+        self.first_argument = self.arguments.len() as u32;
+        self.called = true;
     }
 
     /// Leaves the innermost custom block, and says which call that was.
@@ -133,7 +142,8 @@ impl Fiber {
         let call = self.calls.pop()?;
         self.arguments.truncate(self.first_argument as usize);
         self.counts.truncate(call.counts as usize);
-        (self.first_argument, self.warp) = (call.first_argument, call.warp);
+        self.first_argument = call.first_argument;
+        self.warp = call.warp;
         Some(call.site)
     }
 }
@@ -150,6 +160,20 @@ pub struct Threads {
 impl Threads {
     pub fn len(&self) -> usize {
         self.order.len()
+    }
+
+    /// How many threads the run has started.
+    pub fn started(&self) -> u64 {
+        self.started
+    }
+
+    /// For each slot that is in use, the place of its thread's turn.
+    pub fn places_by_slot(&self) -> Vec<usize> {
+        let mut places = vec![0; self.slots.len()];
+        for (place, slot) in self.order.iter().enumerate() {
+            places[*slot as usize] = place;
+        }
+        places
     }
 
     /// The thread whose turn is at this place.
@@ -189,14 +213,14 @@ impl Threads {
         script: u32,
         start: Pc,
     ) -> ThreadId {
-        let slot = replaced.map_or_else(
-            || {
+        let slot = match replaced {
+            Some(old) => old.slot,
+            None => {
                 let slot = self.vacant.pop().unwrap_or(self.slots.len() as u32);
                 self.order.push(slot);
                 slot
-            },
-            |old| old.slot,
-        );
+            }
+        };
         self.started += 1;
         let id = ThreadId {
             slot,
@@ -213,13 +237,11 @@ impl Threads {
             });
         }
         let thread = &mut self.slots[slot as usize];
-        (
-            thread.id,
-            thread.target,
-            thread.script,
-            thread.status,
-            thread.listed,
-        ) = (id, target, script, Status::Running, true);
+        thread.id = id;
+        thread.target = target;
+        thread.script = script;
+        thread.status = Status::Running;
+        thread.listed = true;
         thread.fiber.reset(start);
         id
     }

@@ -140,6 +140,11 @@ impl Machine {
         }
     }
 
+    /// How often each message has been sent, in the order in which the project first names them.
+    pub fn times_sent(&self) -> &[u64] {
+        self.state.counters.sent.totals()
+    }
+
     pub fn keys_down(&self) -> &[Key] {
         &self.state.keyboard.down
     }
@@ -216,7 +221,7 @@ impl Machine {
                     view.declared
                         .scripts
                         .iter()
-                        .zip(&view.target.scripts)
+                        .zip(&self.state.scripts[self.state.script_places(view.id)])
                         .any(|(script, state)| timed(script) && !state.held)
                 }))
     }
@@ -236,7 +241,8 @@ impl Machine {
                 .unwrap_or(Value::EMPTY)
         };
         let reported: Vec<Value> = shown.iter().map(reported).collect();
-        let (program, state) = (self.program(), &self.state);
+        let program = self.program();
+        let state = &self.state;
         let view = |(at, reported): (usize, Value)| {
             let code = &program.monitors[at];
             let target = &state.targets[code.sprite.index()];

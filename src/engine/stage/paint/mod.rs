@@ -1,5 +1,6 @@
 //! Paints the stage for the eye, at any size. It changes nothing that a run can see.
 
+mod marks;
 pub(super) mod pen;
 mod quad;
 mod raster;

@@ -3,24 +3,21 @@
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::Canvas;
-use super::raster::draw;
+use super::marks::{Ground, HEIGHT, PenMark, Sheet, WIDTH};
 use super::stroke::{Nib, Stroke};
 use crate::engine::stage::Stage;
-use crate::engine::stage::costume::drawing::Edges;
+use crate::engine::stage::costume::Frame;
 use crate::engine::stage::costume::texels::Reach;
 use crate::engine::stage::costume::texture::{Pixel, blend};
-use crate::engine::stage::costume::{Frame, Skin};
 use crate::engine::stage::drawable::{Drawable, DrawableId};
 use crate::engine::stage::geometry::Cells;
 use crate::engine::stage::pose::Pose;
 use crate::engine::stage::sensing::mask::points;
 use crate::engine::stage::sensing::probe::{Answer, Bits};
+use crate::model::digest::Digester;
 use crate::model::project::{STAGE_HEIGHT, STAGE_WIDTH};
 use crate::model::value::Rgb;
 use crate::model::value::number::floor;
-
-const WIDTH: usize = STAGE_WIDTH as usize;
-const HEIGHT: usize = STAGE_HEIGHT as usize;
 
 // A mark's work is counted when it is made, so that the count does not depend on whether anyone
 // looks.
@@ -62,57 +59,13 @@ fn work_of_line(Stroke { nib, from, to }: Stroke) -> usize {
 /// window.
 #[derive(Clone, Default)]
 pub struct PenLayer {
-    /// None while it is clear. Snapshots share the pixels until one of them draws.
-    drawn: Option<Pixels>,
+    ground: Ground,
     waiting: Vec<PenMark>,
-    /// The two together, once something has looked that may not change the layer.
-    whole: OnceLock<Pixels>,
-}
-
-type Pixels = Arc<Vec<Pixel>>;
-
-#[derive(Clone)]
-enum PenMark {
-    Line(Stroke),
-    /// With the part of the stage that it may cover.
-    Stamp(Box<(Drawable, Arc<Skin>, Cells)>),
-}
-
-impl PenMark {
-    fn draw(&self, canvas: &mut Canvas<'_>) {
-        match self {
-            PenMark::Line(stroke) => stroke.draw(canvas),
-            // A stamp can be sensed, so it is made of the pixels that Scratch would use.
-            PenMark::Stamp(stamp) => {
-                let (drawable, skin, cells) = &**stamp;
-                let edges = if drawable.reach == Reach::One {
-                    Edges::Hard
-                } else {
-                    Edges::Smooth
-                };
-                draw(
-                    drawable,
-                    &skin.texture(drawable.level),
-                    skin.frame().size,
-                    edges,
-                    (*cells).into(),
-                    canvas,
-                );
-            }
-        }
-    }
-}
-
-fn with_marks(drawn: Option<Pixels>, marks: &[PenMark]) -> Pixels {
-    let mut pixels = drawn.unwrap_or_else(|| Arc::new(vec![[0; 4]; WIDTH * HEIGHT]));
-    for mark in marks {
-        mark.draw(&mut Canvas {
-            pixels: Arc::make_mut(&mut pixels).as_mut_slice(),
-            width: WIDTH,
-            height: HEIGHT,
-        });
-    }
-    pixels
+    /// How many batches and marks have been sealed into the ground since it was last pixels.
+    sealed_batches: usize,
+    sealed_marks: usize,
+    /// The ground and the marks together, once something has looked that may not change the layer.
+    whole: OnceLock<Arc<Sheet>>,
 }
 
 /// For each stage column from the left and each row from the bottom, the layer's own that sensing
@@ -128,48 +81,85 @@ static SEEN: LazyLock<[Vec<usize>; 2]> = LazyLock::new(|| {
 });
 
 impl PenLayer {
-    const MOST_WAITING: usize = 20_000;
+    const MOST_UNDRAWN: usize = 20_000;
+    /// Batches are drawn and dropped by recursion, so they must not lie too deep.
+    const MOST_BATCHES: usize = 256;
 
     fn add(&mut self, mark: PenMark) {
-        if self.whole.get().is_some() || self.waiting.len() >= Self::MOST_WAITING {
+        if self.whole.get().is_some()
+            || self.sealed_marks + self.waiting.len() >= Self::MOST_UNDRAWN
+            || self.sealed_batches >= Self::MOST_BATCHES
+        {
             self.settle();
         }
         self.waiting.push(mark);
     }
 
     #[inline]
+    fn is_settled(&self) -> bool {
+        self.waiting.is_empty() && self.sealed_batches == 0
+    }
+
+    #[inline]
     fn settle(&mut self) {
-        if !self.waiting.is_empty() {
-            self.drawn = Some(
-                self.whole
-                    .take()
-                    .unwrap_or_else(|| with_marks(self.drawn.take(), &self.waiting)),
-            );
-            self.waiting.clear();
+        if !self.is_settled() {
+            let sheet = match self.whole.take() {
+                Some(sheet) => sheet,
+                None => std::mem::take(&mut self.ground).drawn_with(&self.waiting),
+            };
+            self.start_on(Ground::Drawn(sheet));
+        }
+    }
+
+    fn start_on(&mut self, ground: Ground) {
+        self.ground = ground;
+        self.waiting.clear();
+        self.sealed_batches = 0;
+        self.sealed_marks = 0;
+        self.whole.take();
+    }
+
+    fn share(&mut self) {
+        if self.whole.get().is_some() {
+            // The marks have been drawn already, so this only takes their pixels over.
+            self.settle();
+        } else if !self.waiting.is_empty() {
+            self.sealed_batches += 1;
+            self.sealed_marks += self.waiting.len();
+            let marks = std::mem::take(&mut self.waiting);
+            self.ground = std::mem::take(&mut self.ground).sealed_with(marks);
         }
     }
 
     /// None while it is clear.
     #[inline]
-    fn pixels(&self) -> Option<&Pixels> {
-        match self.waiting.is_empty() {
-            true => self.drawn.as_ref(),
-            false => Some(
+    fn sheet(&self) -> Option<&Sheet> {
+        match &self.ground {
+            Ground::Clear if self.waiting.is_empty() => None,
+            Ground::Drawn(sheet) if self.waiting.is_empty() => Some(sheet),
+            ground => Some(
                 self.whole
-                    .get_or_init(|| with_marks(self.drawn.clone(), &self.waiting)),
+                    .get_or_init(|| ground.clone().drawn_with(&self.waiting)),
             ),
+        }
+    }
+
+    /// Only the pixels count, however they have come about, so this draws the marks that wait.
+    pub(in crate::engine::stage) fn digest(&self, digester: &mut Digester) {
+        let digest = self.sheet().and_then(Sheet::digest);
+        digester.flag(digest.is_some());
+        if let Some(digest) = digest {
+            digester.digest(digest);
         }
     }
 
     #[inline]
     pub(in crate::engine::stage) fn color(&self, [x, y]: [i32; 2]) -> Pixel {
         let [columns, rows] = &*SEEN;
-        let (column, row) = (
-            columns.get((x - Cells::STAGE.left()) as usize),
-            rows.get((y - Cells::STAGE.bottom()) as usize),
-        );
-        match (self.pixels(), column, row) {
-            (Some(pixels), Some(column), Some(row)) => pixels[row * WIDTH + column],
+        let column = columns.get((x - Cells::STAGE.left()) as usize);
+        let row = rows.get((y - Cells::STAGE.bottom()) as usize);
+        match (self.sheet(), column, row) {
+            (Some(sheet), Some(column), Some(row)) => sheet.pixels[row * WIDTH + column],
             _ => [0; 4],
         }
     }
@@ -194,25 +184,31 @@ impl Stage {
         self.pen.iter_mut().for_each(PenLayer::settle);
     }
 
+    /// Makes clones of the layer cheap, without drawing anything.
+    pub fn share_pen(&mut self) {
+        if let Some(pen) = &mut self.pen {
+            pen.share();
+        }
+    }
+
     /// Takes over the layer of a copy of this stage that has only been sensed, so that its marks
     /// are not drawn twice.
     pub fn take_drawn_pen_of(&mut self, copy: &mut Stage) {
         self.pen = copy.pen.take();
     }
 
-    /// The memory of a settled layer, unless it is shared with another stage's.
-    pub fn pen_bytes_beyond(&self, other: &Stage) -> usize {
-        let [own, theirs] =
-            [self, other].map(|stage| stage.pen.as_ref().and_then(|pen| pen.drawn.as_ref()));
-        own.filter(|own| !theirs.is_some_and(|theirs| Arc::ptr_eq(own, theirs)))
-            .map_or(0, |own| size_of_val(&own[..]))
+    /// The most memory that a snapshot's layer can come to hold on top of an earlier one's.
+    pub fn pen_bytes_beyond(&self, earlier: &Stage) -> usize {
+        match (&self.pen, &earlier.pen) {
+            (None, _) => 0,
+            (Some(own), None) => own.ground.bytes_beyond(&Ground::Clear),
+            (Some(own), Some(earlier)) => own.ground.bytes_beyond(&earlier.ground),
+        }
     }
 
     pub fn erase_pen(&mut self) {
         self.work += WORK_OF_ERASING;
-        let pen = self.pen.get_or_insert_default();
-        (pen.drawn, pen.whole) = Default::default();
-        pen.waiting.clear();
+        self.pen.get_or_insert_default().start_on(Ground::Clear);
     }
 
     pub fn stamp(&mut self, id: DrawableId) {
@@ -237,7 +233,7 @@ impl Stage {
 
     /// Scratch shows the layer's own pixels, however large the stage.
     pub(super) fn paint_pen(&self, canvas: &mut Canvas<'_>) {
-        let Some(pixels) = self.pen.as_ref().and_then(PenLayer::pixels) else {
+        let Some(Sheet { pixels, .. }) = self.pen.as_ref().and_then(PenLayer::sheet) else {
             return;
         };
         let columns: Vec<usize> = (0..canvas.width)

@@ -29,6 +29,7 @@ use sample::{as_own, as_sought, is_own};
 /// What sensing keeps between questions. It changes how fast an answer comes, never the answer.
 #[derive(Default)]
 pub struct Senses {
+    pub memos: Memos,
     footprints: Footprints,
     /// The drawables whose boxes meet the asker's.
     pub(super) near: Found,
@@ -40,6 +41,36 @@ pub struct Senses {
     /// The last answers of `touching`, by the sprite that was asked about. Scripts often ask again
     /// before anything moves.
     answers: [Option<(Question, bool)>; 8],
+}
+
+/// Which of the things that sensing remembers it makes use of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Memos {
+    /// `touching` gives its last answer again if nothing has changed since.
+    pub last_answers: bool,
+    /// In a crowd, `touching` first tries whoever was touched last time.
+    pub last_partner: bool,
+    /// `touching color` keeps each drawable's footprint at hand for as long as it looks the same.
+    pub shown_masks: bool,
+}
+
+impl Memos {
+    pub const ALL: Memos = Memos {
+        last_answers: true,
+        last_partner: true,
+        shown_masks: true,
+    };
+    pub const NONE: Memos = Memos {
+        last_answers: false,
+        last_partner: false,
+        shown_masks: false,
+    };
+}
+
+impl Default for Memos {
+    fn default() -> Memos {
+        Memos::ALL
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,7 +97,10 @@ impl Senses {
     fn trim(&mut self) {
         if self.footprints.is_full() {
             std::hint::cold_path();
-            *self = Senses::default();
+            *self = Senses {
+                memos: self.memos,
+                ..Senses::default()
+            };
         }
     }
 }
@@ -86,7 +120,7 @@ impl Stage {
         };
         let place = other.index() % senses.answers.len();
         match senses.answers[place] {
-            Some((last, answer)) if last == question(self) => answer,
+            Some((last, answer)) if last == question(self) && senses.memos.last_answers => answer,
             _ => {
                 let answer = self.search_for_touch(senses, id, other);
                 senses.answers[place] = Some((question(self), answer));
@@ -97,27 +131,31 @@ impl Stage {
 
     #[inline(never)]
     fn search_for_touch(&mut self, senses: &mut Senses, id: DrawableId, other: DrawableId) -> bool {
+        /// With no more drawables than this, a search is as quick as trying one of them.
+        const CROWD: usize = 64;
         // A touch lasts some frames, so in a crowd the last partner is tried before any search.
-        let mut partner = senses
-            .partners
-            .get_mut(id.index())
-            .and_then(Option::take)
-            .filter(|_| !self.has_pixelated);
-        loop {
-            let among = partner.map_or(Among::Family(other), |id| Among::Member {
-                sprite: other,
-                id,
-            });
-            match (self.first_touched(senses, id, among), partner.take()) {
-                (None, Some(_)) => {}
-                (Some(touched), _) if self.drawables.len() > 64 => {
-                    senses.partners.resize(self.drawables.len(), None);
-                    senses.partners[id.index()] = Some(touched);
-                    return true;
-                }
-                (touched, _) => return touched.is_some(),
-            }
+        // That will not do once merely being near a drawable can raise its level.
+        let mut partner = senses.partners.get_mut(id.index()).and_then(Option::take);
+        if self.has_pixelated || !senses.memos.last_partner {
+            partner = None;
         }
+        // The two tries share one call, so that it is compiled in line only once.
+        let touched = loop {
+            let among = match partner {
+                Some(id) => Among::Member { sprite: other, id },
+                None => Among::Family(other),
+            };
+            let touched = self.first_touched(senses, id, among);
+            if touched.is_some() || partner.is_none() {
+                break touched;
+            }
+            partner = None;
+        };
+        if touched.is_some() && self.drawables.len() > CROWD {
+            senses.partners.resize(self.drawables.len(), None);
+            senses.partners[id.index()] = touched;
+        }
+        touched.is_some()
     }
 
     fn first_touched(
@@ -186,8 +224,12 @@ impl Stage {
             near,
             masks,
             shown,
+            memos,
             ..
         } = senses;
+        if !memos.shown_masks {
+            shown.clear();
+        }
         shown.resize(self.drawables.len(), None);
         let white = if sought == as_sought(Rgb::WHITE) {
             u64::MAX

@@ -3,22 +3,27 @@
 use super::sound::Mix;
 use crate::engine::compile::{Trigger, Who};
 use crate::engine::vm::Machine;
-use crate::engine::vm::target::{ScriptState, Target, TargetId, original};
+use crate::engine::vm::target::{Stretches, Target, TargetId, original};
 
 /// Scratch's own limit, for all sprites together.
 const MOST_CLONES: usize = 300;
 
 impl Machine {
     pub(super) fn create_clone(&mut self, parent_id: TargetId) {
-        let (state, project) = (&mut self.state, &self.playable.program.project);
+        let state = &mut self.state;
+        let project = &self.playable.program.project;
         let parent = &state.targets[parent_id.index()];
         if parent.is_stage() || state.hat_order.len() - project.targets.len() >= MOST_CLONES {
             return;
         }
         let declared = &project.targets[parent.sprite.index()];
-        let [variables, lists] = state.vacant[parent.sprite.index()]
+        let Stretches {
+            variables,
+            lists,
+            scripts,
+        } = state.vacant[parent.sprite.index()]
             .pop()
-            .unwrap_or([state.memory.len() as u32, state.lists.len() as u32]);
+            .unwrap_or(state.new_stretches());
         copy_stretch(
             &mut state.memory,
             parent.variables,
@@ -34,28 +39,30 @@ impl Machine {
             .sum();
         // Its lists are copied only if it changes them.
         state
+            .counters
             .effort
             .spend(state.hat_order.len() + declared.variables.len() + items / 16);
         copy_stretch(&mut state.lists, parent.lists, lists, declared.lists.len());
+        copy_stretch(
+            &mut state.scripts,
+            parent.scripts,
+            scripts,
+            declared.scripts.len(),
+        );
+        for script in &mut state.scripts[scripts as usize..][..declared.scripts.len()] {
+            script.thread = None;
+        }
 
         // Scratch quirk: pen, sound effects and instrument come from the sprite itself, even where
         // a clone is the parent.
         let sprite = &state.targets[original(parent.sprite).index()];
-        let scripts = parent
-            .scripts
-            .iter()
-            .map(|script| ScriptState {
-                thread: None,
-                ..*script
-            })
-            .collect();
         let mix = Mix {
             volume: Mix::default().volume,
             ..sprite.mix
         };
-        state.clones_made += 1;
+        state.counters.clones_made += 1;
         let clone = Target {
-            serial: state.clones_made,
+            serial: state.counters.clones_made,
             variables,
             lists,
             scripts,
@@ -109,7 +116,11 @@ impl Machine {
         let running = state.turn.thread.map(|_| state.turn.target);
         for id in state.deleted.extract_if(.., |id| Some(*id) != running) {
             let target = &state.targets[id.index()];
-            state.vacant[target.sprite.index()].push([target.variables, target.lists]);
+            state.vacant[target.sprite.index()].push(Stretches {
+                variables: target.variables,
+                lists: target.lists,
+                scripts: target.scripts,
+            });
             state.stage.release(id);
         }
     }

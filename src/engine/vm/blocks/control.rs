@@ -5,6 +5,7 @@ use crate::engine::vm::Machine;
 use crate::engine::vm::scheduler::Flow;
 use crate::engine::vm::target::original;
 use crate::engine::vm::thread::{Activity, Status, Timer, Until};
+use crate::model::digest::Digester;
 use crate::model::value::Value;
 
 /// Scratch lets three requests go to a service at once, then one every four seconds
@@ -24,6 +25,12 @@ impl Ration {
         self.0 = self.0.max(now) + EACH_MS;
         start
     }
+
+    /// It does not matter how long the allowance has been whole.
+    pub fn digest(&self, digester: &mut Digester, now: f64) {
+        let Ration(whole_at) = *self;
+        digester.number(whole_at.max(now));
+    }
 }
 
 impl Machine {
@@ -37,7 +44,7 @@ impl Machine {
             }
             ControlOp::Broadcast(message, then) => {
                 if let Some(message) = self.chosen(message) {
-                    self.state.sent.add(message.0);
+                    self.state.counters.sent.add(message.0);
                     self.start_and(Trigger::Message(message), then);
                 }
             }
@@ -82,10 +89,8 @@ impl Machine {
                 // Scratch quirk: digits alone need no request, but still come back only in the next
                 // frame.
                 let is_digits = self.read(words).is_digits();
-                let (state, kept) = (
-                    &mut self.state,
-                    &self.playable.program.temporaries[..kept as usize],
-                );
+                let state = &mut self.state;
+                let kept = &self.playable.program.temporaries[..kept as usize];
                 state.fiber.arguments.extend(
                     kept.iter()
                         .map(|register| state.memory[register.address(0)].clone()),
@@ -98,10 +103,8 @@ impl Machine {
                 return Flow::Park(Until::Fetched(sent + 1.0));
             }
             ControlOp::TakeBack { kept } => {
-                let (state, kept) = (
-                    &mut self.state,
-                    &self.playable.program.temporaries[..kept as usize],
-                );
+                let state = &mut self.state;
+                let kept = &self.playable.program.temporaries[..kept as usize];
                 let values = state
                     .fiber
                     .arguments

@@ -1,7 +1,7 @@
 //! Starting and stopping scripts.
 
 use crate::engine::compile::{Entry, Then, Trigger};
-use crate::engine::vm::target::{Target, TargetId, original};
+use crate::engine::vm::target::{ScriptState, TargetId, original};
 use crate::engine::vm::thread::{Activity, Status, ThreadId, Threads};
 use crate::engine::vm::{Fault, Machine};
 use crate::model::project::BubbleKind;
@@ -12,11 +12,12 @@ use crate::model::value::Value;
 #[inline]
 fn start(
     threads: &mut Threads,
-    (id, target): (TargetId, &mut Target),
+    id: TargetId,
+    script: &mut ScriptState,
     entry: &Entry,
     restarts: bool,
 ) -> Option<ThreadId> {
-    let last = &mut target.scripts[entry.script as usize].thread;
+    let last = &mut script.thread;
     // Scratch quirk: a thread that is over keeps its place until the list is swept, and restarts
     // there.
     let listed = last.and_then(|thread| threads.get(thread));
@@ -44,13 +45,13 @@ impl Machine {
         let targets = only
             .as_ref()
             .map_or(&state.hat_order[..], std::slice::from_ref);
-        state.pass.changed = true;
-        state.effort.spend(targets.len());
+        state.counters.effort.spend(targets.len());
         for &id in targets.iter().rev() {
-            let target = &mut state.targets[id.index()];
+            let target = &state.targets[id.index()];
             for entry in receivers.of(target.sprite) {
+                let script = &mut state.scripts[(target.scripts + entry.script) as usize];
                 if let Some(thread) =
-                    start(&mut state.threads, (id, target), entry, trigger.restarts())
+                    start(&mut state.threads, id, script, entry, trigger.restarts())
                 {
                     started(thread);
                 }
@@ -76,7 +77,8 @@ impl Machine {
             for place in (0..self.state.hat_order.len()).rev() {
                 let id = self.state.hat_order[place];
                 for entry in receivers.of(self.state.targets[id.index()].sprite) {
-                    let script = self.state.targets[id.index()].scripts[entry.script as usize];
+                    let at = (self.state.targets[id.index()].scripts + entry.script) as usize;
+                    let script = self.state.scripts[at];
                     if script
                         .thread
                         .and_then(|thread| self.state.threads.get(thread))
@@ -85,11 +87,11 @@ impl Machine {
                         continue;
                     }
                     let holds = self.evaluate(&program, id, entry.condition)?.to_bool();
-                    let (state, fires) = (&mut self.state, holds && !script.held);
-                    let target = &mut state.targets[id.index()];
-                    target.scripts[entry.script as usize].held = holds;
+                    let fires = holds && !script.held;
+                    let state = &mut self.state;
+                    state.scripts[at].held = holds;
                     if fires {
-                        start(&mut state.threads, (id, target), entry, false);
+                        start(&mut state.threads, id, &mut state.scripts[at], entry, false);
                     }
                     // Scratch tests the hat in a thread, which it then has to sweep away.
                     state.pass.sweep |= !fires;
@@ -102,12 +104,11 @@ impl Machine {
     pub(in crate::engine::vm) fn green_flag(&mut self) {
         self.stop_all();
         let state = &mut self.state;
-        (state.answer, state.timer_start) = (Value::EMPTY, state.timer_now);
-        state
-            .targets
-            .iter_mut()
-            .flat_map(|target| &mut target.scripts)
-            .for_each(|script| script.held = false);
+        state.answer = Value::EMPTY;
+        state.timer_start = state.timer_now;
+        for script in &mut state.scripts {
+            script.held = false;
+        }
         self.start_hats(Trigger::Flag, None, |_| {});
     }
 
@@ -130,7 +131,9 @@ impl Machine {
             state.threads.at(place).listed = false;
         }
         state.pass.end.get_or_insert(state.threads.len());
-        (state.turn.killed, state.pass.redraw, state.pass.sweep) = (true, true, true);
+        state.turn.killed = true;
+        state.pass.redraw = true;
+        state.pass.sweep = true;
     }
 
     /// Stops a target's scripts, and the questions and sounds that they wait for.
@@ -140,7 +143,7 @@ impl Machine {
         state
             .plays
             .retain(|play| play.target != id || !play.awaited);
-        for script in &state.targets[id.index()].scripts {
+        for script in &state.scripts[state.script_places(id)] {
             if let Some(thread) = script
                 .thread
                 .filter(|thread| Some(*thread) != spared)

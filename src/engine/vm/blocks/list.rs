@@ -124,7 +124,7 @@ impl State {
         self.pass.changed = true;
         let list = &mut self.lists[self.turn.lists.address(list.0)];
         if let List::Shared(items) = list {
-            self.effort.note_allocation(items.len());
+            self.counters.effort.note_allocation(items.len());
         }
         list.items_mut()
     }
@@ -137,7 +137,7 @@ impl State {
             let is_full = count == items.capacity();
             items.push(item);
             if is_full {
-                self.effort.note_allocation(count);
+                self.counters.effort.note_allocation(count);
             }
         }
     }
@@ -154,10 +154,7 @@ impl State {
         Position::of(
             &self.memory[self.turn.variables.address(position)],
             places,
-            || {
-                self.pass.changed = true;
-                self.chance.draw()
-            },
+            || self.chance.draw(),
         )
     }
 
@@ -167,7 +164,7 @@ impl State {
         list: ListReg,
         op: ListOp,
     ) -> Result<(), FaultKind> {
-        self.effort.spend(
+        self.counters.effort.spend(
             self.list(list).items().len()
                 / if matches!(op, ListOp::Delete(_) | ListOp::Insert(..)) {
                     256
@@ -197,7 +194,8 @@ impl State {
                     .sum();
                 check_length(length)?;
                 // Each number is spelt twice, once to measure it.
-                self.effort
+                self.counters
+                    .effort
                     .spend(length / 8 + self.list(list).items().len() * 8);
                 self.write(result, self.list(list).text());
             }
@@ -218,7 +216,7 @@ impl State {
         let found = self
             .read(item)
             .position_in(self.list(list).items(), &mut work);
-        self.effort.spend(work);
+        self.counters.effort.spend(work);
         found
     }
 }

@@ -75,7 +75,7 @@ impl Machine {
         };
         if !text.units().is_empty() {
             // The text is spelt, and measured for its bubble.
-            self.state.effort.spend(24 + 2 * text.length());
+            self.state.counters.effort.spend(24 + 2 * text.length());
             self.outputs.push(Output::Speech(
                 self.state.targets[id.index()].sprite,
                 text.clone(),
@@ -102,12 +102,10 @@ impl Machine {
 
     fn wear(&mut self, id: TargetId, choice: CostumeChoice) {
         let target = &self.state.targets[id.index()];
-        let (worn, count) = (
-            target.costume,
-            self.program().project.targets[target.sprite.index()]
-                .costumes
-                .len() as u32,
-        );
+        let worn = target.costume;
+        let count = self.program().project.targets[target.sprite.index()]
+            .costumes
+            .len() as u32;
         self.state.targets[id.index()].costume = match choice {
             CostumeChoice::Index(index) => index,
             CostumeChoice::Next => (worn + 1) % count,
@@ -137,7 +135,6 @@ impl Machine {
             self.state.hat_order.remove(from);
             self.insert_in_hat_order(id, from as f64 + layers);
         }
-        self.state.pass.changed = true;
     }
 
     /// Scratch quirk: a place between 0 and 1 puts a sprite behind the stage here (`moveExecutable`

@@ -13,11 +13,13 @@ use crate::model::value::number::{round, wrap};
 impl Machine {
     #[inline(never)]
     pub(in crate::engine::vm) fn motion(&mut self, op: &MotionOp) {
-        let ([x, y], direction) = (self.me().position, self.me().direction);
+        let [x, y] = self.me().position;
+        let direction = self.me().direction;
         // The moves share one call, which can then be made in line.
         let place = match *op {
             MotionOp::Move(steps) => {
-                let (steps, (sin, cos)) = (self.number(steps), heading(direction));
+                let steps = self.number(steps);
+                let (sin, cos) = heading(direction);
                 [x + steps * cos, y + steps * sin]
             }
             MotionOp::GoToXy(x, y) => [self.number(x), self.number(y)],
@@ -59,7 +61,6 @@ impl Machine {
         let [x, y] = self.me().position;
         if who == Who::Random {
             let drawn = self.state.chance.draw();
-            self.state.pass.changed = true;
             self.point(round(drawn * 360.0) - 180.0);
         } else if let Some([to_x, to_y]) = self.place_of(who) {
             self.point(90.0 - degrees(maths::atan2(to_y - y, to_x - x)));
@@ -79,14 +80,14 @@ impl Machine {
         if who != Who::Random {
             return self.place_of(who);
         }
-        self.state.pass.changed = true;
         Some([STAGE_WIDTH, STAGE_HEIGHT].map(|side| round(side * (self.state.chance.draw() - 0.5))))
     }
 
     /// Moves the running sprite, unless the user holds it, and draws with its pen.
     #[inline]
     pub(super) fn go_to(&mut self, wished: [f64; 2]) {
-        let (id, from) = (self.state.turn.target, self.me().position);
+        let id = self.state.turn.target;
+        let from = self.me().position;
         if self.me().is_stage() || self.state.stage.drawable(id).is_held() {
             return;
         }
@@ -109,7 +110,8 @@ impl Machine {
     }
 
     fn point(&mut self, direction: f64) {
-        let (id, me) = (self.state.turn.target, self.me_mut());
+        let id = self.state.turn.target;
+        let me = self.me_mut();
         if !direction.is_finite() || me.is_stage() {
             return;
         }
@@ -147,10 +149,12 @@ impl Machine {
     fn bounce(&mut self) {
         /// A sprite that runs along an edge still leaves it this steeply.
         const LEAST_SLOPE: f64 = 0.2;
-        let (id, stage) = (self.state.turn.target, Bounds::STAGE);
+        let id = self.state.turn.target;
+        let stage = Bounds::STAGE;
         let bounds = self.state.stage.hull_bounds(id);
         let (sin, cos) = heading(self.me().direction);
-        let (mut right, mut down) = (cos, -sin);
+        let mut right = cos;
+        let mut down = -sin;
         if bounds.left <= stage.left {
             right = right.abs().max(LEAST_SLOPE);
         } else if bounds.top >= stage.top {
@@ -164,7 +168,8 @@ impl Machine {
         }
         self.point(degrees(maths::atan2(down, right)) + 90.0);
 
-        let (bounds, [x, y]) = (self.state.stage.hull_bounds(id), self.me().position);
+        let bounds = self.state.stage.hull_bounds(id);
+        let [x, y] = self.me().position;
         let across = (stage.left - bounds.left).max(0.0) + (stage.right - bounds.right).min(0.0);
         let up = (stage.top - bounds.top).min(0.0) + (stage.bottom - bounds.bottom).max(0.0);
         self.go_to([x + across, y + up]);

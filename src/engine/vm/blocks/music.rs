@@ -32,7 +32,6 @@ impl Machine {
                 menu.items().len() as f64 - 1.0,
             ) as u8
         };
-        self.state.pass.changed = true;
         match *op {
             MusicOp::Drum(drum, beats) => {
                 self.keep_time(Some(Voice::Drum(item(self, drum, Menu::Drum))), beats)
@@ -58,10 +57,8 @@ impl Machine {
     }
 
     fn keep_time(&mut self, voice: Option<Voice>, beats: Reg) {
-        let (seconds, volume) = (
-            60.0 / self.state.tempo * self.number(beats).clamp(0.0, 100.0),
-            self.me().mix.volume,
-        );
+        let seconds = 60.0 / self.state.tempo * self.number(beats).clamp(0.0, 100.0);
+        let volume = self.me().mix.volume;
         self.outputs.extend(voice.map(|voice| {
             Output::Note(Note {
                 voice,

@@ -4,6 +4,7 @@ use crate::engine::compile::{Amount, ColorChoice, PenOp, PenPart};
 use crate::engine::stage::Nib;
 use crate::engine::vm::Machine;
 use crate::engine::vm::scheduler::Flow;
+use crate::model::digest::Digester;
 use crate::model::value::number::{floor, modulo, wrap};
 use crate::model::value::{Hsv, Rgb};
 
@@ -40,6 +41,36 @@ impl Default for Pen {
 }
 
 impl Pen {
+    pub fn digest(&self, digester: &mut Digester) {
+        let Pen {
+            down,
+            hue,
+            saturation,
+            brightness,
+            transparency,
+            shade,
+            nib,
+        } = *self;
+        let Nib {
+            color: Rgb(levels),
+            opacity,
+            size,
+        } = nib;
+        digester.flag(down);
+        digester.numbers([
+            hue,
+            saturation,
+            brightness,
+            transparency,
+            shade,
+            opacity,
+            size,
+        ]);
+        for level in levels {
+            digester.byte(level);
+        }
+    }
+
     fn take_color(&mut self, levels: [f64; 3]) {
         let hsv = Hsv::from_channels(levels.map(|level| level / 255.0));
         (self.hue, self.saturation, self.brightness) = (

@@ -93,9 +93,9 @@ impl Machine {
             },
             Reading::Clones(who) => (self.clones_of(self.chosen(who)).count() as f64).into(),
             Reading::TimesSent(message) => {
-                let times = self
-                    .chosen(message)
-                    .map_or(0, |message| self.state.sent.totals()[message.0 as usize]);
+                let times = self.chosen(message).map_or(0, |message| {
+                    self.state.counters.sent.totals()[message.0 as usize]
+                });
                 (times as f64).into()
             }
             Reading::MouseX => self.state.mouse.position()[0].into(),
@@ -155,12 +155,14 @@ impl Machine {
     }
 
     fn touches(&mut self, who: Who) -> bool {
-        let (id, stage) = (self.state.turn.target, &mut self.state.stage);
+        let id = self.state.turn.target;
+        let stage = &mut self.state.stage;
         match who {
             Who::Sprite(sprite) => stage.touches_sprite(&mut self.senses, id, original(sprite)),
             Who::Mouse => stage.touches_point(id, self.state.mouse.point()),
             Who::Edge => {
-                let (bounds, edge) = (stage.hull_bounds(id), Bounds::STAGE);
+                let bounds = stage.hull_bounds(id);
+                let edge = Bounds::STAGE;
                 bounds.left < edge.left
                     || bounds.right > edge.right
                     || bounds.top > edge.top
@@ -187,8 +189,11 @@ fn index(number: f64, count: usize) -> Option<usize> {
 }
 
 fn date(part: DatePart, elapsed_ms: u64) -> u64 {
-    let (seconds, days) = (elapsed_ms / 1000, elapsed_ms / DAY_MS as u64);
-    let (mut year, mut month, mut day) = (2025_u64, 0, days);
+    let seconds = elapsed_ms / 1000;
+    let days = elapsed_ms / DAY_MS as u64;
+    let mut year = 2025_u64;
+    let mut month = 0;
+    let mut day = days;
     loop {
         let leap =
             year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));

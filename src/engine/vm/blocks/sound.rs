@@ -3,9 +3,11 @@
 
 use crate::engine::compile::{SoundId, SoundOp, SpriteId, Then};
 use crate::engine::vm::Machine;
+use crate::engine::vm::digest::World;
 use crate::engine::vm::scheduler::Flow;
 use crate::engine::vm::target::TargetId;
 use crate::engine::vm::thread::Until;
+use crate::model::digest::Digester;
 use crate::model::value::maths;
 
 /// A target's volume and sound effects.
@@ -31,6 +33,11 @@ impl Mix {
     pub fn speed(self) -> f64 {
         maths::exp2(self.pitch / 120.0)
     }
+
+    pub fn digest(self, digester: &mut Digester) {
+        let Mix { volume, pitch, pan } = self;
+        digester.numbers([volume, pitch, pan]);
+    }
 }
 
 /// A sound that is playing. Each plays for one sprite or clone at a time.
@@ -46,6 +53,26 @@ pub struct Play {
     end: f64,
 }
 
+impl Play {
+    pub(in crate::engine::vm) fn digest(&self, world: &mut World<'_>) {
+        let Play {
+            serial: _,
+            sprite,
+            sound,
+            mix,
+            target,
+            awaited,
+            end,
+        } = *self;
+        world.digester.whole(sprite.0);
+        world.digester.whole(sound.0);
+        mix.digest(&mut world.digester);
+        world.name_target(target);
+        world.digester.flag(awaited);
+        world.digester.number(end);
+    }
+}
+
 impl Machine {
     pub fn plays(&self) -> &[Play] {
         &self.state.plays
@@ -53,7 +80,6 @@ impl Machine {
 
     pub(in crate::engine::vm) fn sound(&mut self, op: &SoundOp) -> Flow {
         let mut mix = self.me().mix;
-        self.state.pass.changed = true;
         match *op {
             SoundOp::Play(sound, then) => {
                 return self
@@ -85,17 +111,16 @@ impl Machine {
     }
 
     fn play(&mut self, sound: SoundId, then: Then) -> Flow {
-        let (sprite, mix) = (self.me().sprite, self.me().mix);
+        let sprite = self.me().sprite;
+        let mix = self.me().mix;
         let length = self.program().project.targets[sprite.index()].sounds[sound.0 as usize].length;
         let state = &mut self.state;
         state
             .plays
             .retain(|play| (play.sprite, play.sound) != (sprite, sound));
-        state.plays_started += 1;
-        let (serial, end) = (
-            state.plays_started,
-            state.now + length.milliseconds() / mix.speed(),
-        );
+        state.counters.plays_started += 1;
+        let serial = state.counters.plays_started;
+        let end = state.now + length.milliseconds() / mix.speed();
         state.plays.push(Play {
             serial,
             sprite,

@@ -44,7 +44,7 @@ impl State {
                 End::Back => units.extend_from_slice(&other),
                 End::Front => _ = units.splice(..0, other.iter().copied()),
             }
-            self.effort.spend(
+            self.counters.effort.spend(
                 if end == End::Back {
                     other.len()
                 } else {
@@ -58,11 +58,12 @@ impl State {
 
     #[inline(never)]
     fn join_anew(&mut self, result: Reg, first: Reg, second: Reg) -> Result<(), FaultKind> {
-        let (first, second) = (self.read(first).units(), self.read(second).units());
+        let first = self.read(first).units();
+        let second = self.read(second).units();
         let length = first.len() + second.len();
         check_length(length)?;
         self.write(result, Value::joined(&first, &second));
-        self.effort.spend(length / 8);
+        self.counters.effort.spend(length / 8);
         Ok(())
     }
 }

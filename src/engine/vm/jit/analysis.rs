@@ -4,9 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::engine::compile::{
-    CallSite, Instruction, ListOp, ListReg, LooksOp, MotionOp, Pc, Program, Reg,
-};
+use crate::engine::compile::{CallSite, Instruction, ListOp, ListReg, LooksOp, Pc, Program, Reg};
 use crate::engine::vm::State;
 
 /// Compiling more instructions than this at once would be felt.
@@ -127,8 +125,9 @@ impl Region {
     pub fn handling(&self, pc: Pc, program: &Program) -> Handling {
         use {Handling::Translated, Instruction as I};
         match program.code[pc.0 as usize] {
-            I::Motion(MotionOp::Glide(..) | MotionOp::GlideToXy(..))
-            | I::Looks(LooksOp::SayFor(..) | LooksOp::Backdrop(..)) => Handling::Stop,
+            instruction if instruction.wait().is_some() => Handling::Stop,
+            // A backdrop's hats may restart the very script that switches to it.
+            I::Looks(LooksOp::Backdrop(..)) => Handling::Stop,
             I::Looks(_) | I::Pen(_) => Handling::Machine,
             I::Call(site)
                 if self

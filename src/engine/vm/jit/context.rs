@@ -135,7 +135,7 @@ impl Context<'_> {
             own,
             lists: views.as_mut_ptr(),
             // SAFETY: the pointer has just been made of a reference.
-            effort: unsafe { &raw mut (*machine).state.effort.left },
+            effort: unsafe { &raw mut (*machine).state.counters.effort.left },
             stack_limit: (&raw const fuel).addr().saturating_sub(STACK_BYTES),
             arguments,
             counts,
@@ -161,6 +161,7 @@ impl Context<'_> {
         } = *context.frames.first()?;
         state.turn.yield_points += (fuel - fuel_left) as u32;
         state
+            .counters
             .effort
             .spend((fuel - fuel_left) as usize * Effort::YIELD_POINT);
         rebuild_calls(state, program, context.frames);

@@ -24,7 +24,7 @@ fn machine<'a>(context: &'a mut Context<'_>) -> &'a mut Machine {
 pub extern "C" fn interpret(context: &mut Context<'_>, pc: i64) -> i64 {
     let program = context.program;
     let machine = machine(context);
-    if machine.state.effort.is_spent() {
+    if machine.state.counters.effort.is_spent() {
         return REFUSED;
     }
     let mut cursor = Cursor::at(program, Pc(pc as u32));
@@ -52,7 +52,7 @@ pub extern "C" fn list(context: &mut Context<'_>, pc: i64, view: &mut ListView) 
 pub extern "C" fn command(context: &mut Context<'_>, pc: i64) -> i64 {
     let program = context.program;
     let machine = machine(context);
-    if machine.state.effort.is_spent() {
+    if machine.state.counters.effort.is_spent() {
         return REFUSED;
     }
     machine.obey(&program.code[pc as usize]);
