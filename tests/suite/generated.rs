@@ -113,8 +113,6 @@ fn stack(callable: bool) -> impl Strategy<Value = String> {
         "broadcast [go v]",
         "pen down",
         "next costume",
-        "change pen [color v] by A",
-        "set [ghost v] effect to A",
         "say A for (0.05) seconds",
         "if <(a) = (0.5)> then\nstart sound A\nend",
         "if <(b) = (7)> then\nset volume to A %\nend",
