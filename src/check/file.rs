@@ -34,7 +34,9 @@ pub fn examine(disk: &dyn Disk, path: &Path, allowed: &[PathBuf]) -> Result<Cont
         for variant in std::mem::take(&mut contents.variants) {
             let playable =
                 Playable::beside(first_variant.as_ref(), variant.project, Purpose::Running);
-            playable.skins().iter().for_each(|skin| skin.try_out());
+            for skin in playable.skins().iter() {
+                skin.try_out();
+            }
             let mut found = super::on_scripts(playable.project(), &contents.source.text);
             found.extend(colors::absent(&playable, Depth::Thorough));
             found.extend(open::bad_costumes(&playable));

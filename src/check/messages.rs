@@ -10,7 +10,9 @@ use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
 type Messages = BTreeMap<String, (String, Span)>;
 
 pub fn unmatched(survey: &Survey<'_>) -> Vec<Diagnostic> {
-    let (mut sent, mut received, mut sends_any) = (Messages::new(), Messages::new(), false);
+    let mut sent = Messages::new();
+    let mut received = Messages::new();
+    let mut sends_any = false;
     for block in survey.blocks.iter().flatten() {
         let messages = if block.opcode == Opcode::WhenReceived {
             &mut received

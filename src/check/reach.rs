@@ -37,10 +37,9 @@ pub fn dead_ends(project: &Project) -> Vec<Diagnostic> {
                 format!("this block can never run: {why}"),
             ));
         }
-        blocks
-            .iter()
-            .flat_map(|block| &block.bodies)
-            .for_each(|body| after_caps(body, found));
+        for body in blocks.iter().flat_map(|block| &block.bodies) {
+            after_caps(body, found);
+        }
     }
     let mut found = Vec::new();
     for (index, target) in project.targets.iter().enumerate() {
@@ -78,10 +77,9 @@ pub fn dead_ends(project: &Project) -> Vec<Diagnostic> {
                 }
                 _ => {}
             };
-            script
-                .blocks
-                .iter()
-                .for_each(|block| block.visit(&mut look));
+            for block in &script.blocks {
+                block.visit(&mut look);
+            }
         }
     }
     found
@@ -89,7 +87,9 @@ pub fn dead_ends(project: &Project) -> Vec<Diagnostic> {
 
 /// Scripts whose hats nothing can set off.
 pub fn never_started(survey: &Survey<'_>) -> Vec<Diagnostic> {
-    let (mut found, mut cloned, mut clones_any) = (Vec::new(), FxHashSet::default(), false);
+    let mut found = Vec::new();
+    let mut cloned = FxHashSet::default();
+    let mut clones_any = false;
     for (target, blocks) in survey.project.targets.iter().zip(&survey.blocks) {
         for block in blocks
             .iter()

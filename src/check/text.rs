@@ -93,7 +93,8 @@ impl Scope<'_> {
         if variable.sought.contains(&name.to_lowercase()) {
             return None;
         }
-        let (variable, text) = (excerpt(variable.name), excerpt(&name));
+        let variable = excerpt(variable.name);
+        let text = excerpt(&name);
         Some(self.warning(
             block,
             1,

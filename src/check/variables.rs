@@ -109,11 +109,9 @@ fn second_of_a_sprites_own(
     {
         return Vec::new();
     }
-    let (name, owner, noun) = (
-        excerpt(uses.name),
-        excerpt(&owners[0].name),
-        noun(uses.store),
-    );
+    let name = excerpt(uses.name);
+    let owner = excerpt(&owners[0].name);
+    let noun = noun(uses.store);
     let message =
         format!("`{owner}` has a {noun} `{name}` for itself only, so this is another `{name}`");
     let reporter = match owners {

@@ -147,14 +147,16 @@ fn as_json(source: &Source, finding: &Diagnostic, fix: Option<Json>) -> String {
 
 /// A page in a folder is only counted, and passed over if it has no scripts.
 fn pieces(source: &Source, kind: PageKind, is_named: bool) -> String {
-    let (pieces, name) = (text::pieces(&source.text, kind), printable(&source.name));
+    let pieces = text::pieces(&source.text, kind);
+    let name = printable(&source.name);
     let mut text = if is_named || !pieces.is_empty() {
         format!("{name}: {}\n", counted(pieces.len(), "piece"))
     } else {
         String::new()
     };
     for (number, piece) in (1..).zip(&pieces).filter(|_| is_named) {
-        let (first, length) = (piece.lines[0], counted(piece.lines.len(), "line"));
+        let first = piece.lines[0];
+        let length = counted(piece.lines.len(), "line");
         let skipped = if piece.is_skipped { ", skipped" } else { "" };
         let _ = writeln!(
             text,

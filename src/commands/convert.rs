@@ -132,12 +132,10 @@ impl Convert {
         }
         let mut contents = Vec::new();
         for (name, asset) in &printed.files {
-            let (path, bytes) = (
-                open::folder_of(&self.to).join(name),
-                asset
-                    .bytes()
-                    .map_err(|why| FileError::reading(&self.from, why))?,
-            );
+            let path = open::folder_of(&self.to).join(name);
+            let bytes = asset
+                .bytes()
+                .map_err(|why| FileError::reading(&self.from, why))?;
             match LocalDisk.read(&path) {
                 Ok(old) if old == bytes => {}
                 _ if path.symlink_metadata().is_ok() && !self.force => return Err(exists(&path)),

@@ -246,7 +246,8 @@ impl Contents {
             self.add_listing();
         }
         if let [first, _, ..] = &self.variants[..] {
-            let (count, first) = (self.variants.len(), excerpt(&first.name));
+            let count = self.variants.len();
+            let first = excerpt(&first.name);
             let why = format!(
                 "`{}` is {count} variants; name one, like `{first}`",
                 excerpt(name)

@@ -29,7 +29,8 @@ impl Log {
         source: &Source,
         debug: &CommandLine,
     ) {
-        let (name, mut reasons) = (printable(name), verdict.lines(source));
+        let name = printable(name);
+        let mut reasons = verdict.lines(source);
         let _ = match verdict {
             Verdict::Passed if test.fails => {
                 writeln!(self.lines, "test {name} ... {OK} (fails, as is known)")
@@ -86,7 +87,9 @@ impl fmt::Display for Log {
 
 pub fn coverage(source: &Source, runs: impl Iterator<Item = (Span, u64)>) -> String {
     let mut totals = BTreeMap::<Span, u64>::new();
-    runs.for_each(|(span, count)| *totals.entry(span).or_default() += count);
+    for (span, count) in runs {
+        *totals.entry(span).or_default() += count;
+    }
     let unrun: String = totals
         .iter()
         .filter(|(_, count)| **count == 0)

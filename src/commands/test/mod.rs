@@ -213,10 +213,8 @@ impl Test {
         let mut log = Log::default();
         let mut names = Vec::new();
         for (&(test, variant), done) in cases.iter().zip(&results) {
-            let (test, variant) = (
-                &contents.tests[test],
-                contents.variants[variant].name.as_str(),
-            );
+            let test = &contents.tests[test];
+            let variant = contents.variants[variant].name.as_str();
             let name = if variant == MAIN {
                 test.name.clone()
             } else {
@@ -278,10 +276,8 @@ impl Test {
         test: &crate::text::Test,
         contents: &Contents,
     ) -> Result<Vec<usize>, Failure> {
-        let (all, asked) = (
-            0..contents.variants.len(),
-            self.variant.clone().map(|name| vec![name]),
-        );
+        let all = 0..contents.variants.len();
+        let asked = self.variant.clone().map(|name| vec![name]);
         let Some(names) = asked.as_ref().or(test.variants.as_ref()) else {
             return Ok(all.collect());
         };

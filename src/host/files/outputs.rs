@@ -93,7 +93,8 @@ impl Output {
         if self == Output::Converted {
             return None;
         }
-        let (noun, usual) = (self.noun(), self.endings()[0]);
+        let noun = self.noun();
+        let usual = self.endings()[0];
         let ending = path
             .extension()
             .map(|ending| ending.to_string_lossy().to_lowercase());

@@ -116,9 +116,8 @@ impl Mixer {
         if !self.paused {
             self.voices.retain_mut(|voice| voice.add_to(output));
         }
-        output
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|level| *level = level.clamp(-1.0, 1.0));
+        for level in output.as_flattened_mut() {
+            *level = level.clamp(-1.0, 1.0);
+        }
     }
 }

@@ -41,10 +41,8 @@ pub fn render(note: &Note) -> Samples {
             const RELEASE: f32 = 0.12;
             let (harmonics, swell, decay) =
                 INSTRUMENTS[usize::from(instrument) % INSTRUMENTS.len()];
-            let (hertz, held) = (
-                440.0 * exp2((pitch as f32 - 69.0) / 12.0),
-                (note.seconds as f32).min(LONGEST),
-            );
+            let hertz = 440.0 * exp2((pitch as f32 - 69.0) / 12.0);
+            let held = (note.seconds as f32).min(LONGEST);
             sample(held + RELEASE, |time| {
                 let audible = harmonics
                     .iter()

@@ -43,9 +43,11 @@ pub fn paint(stage: &Stage, id: DrawableId, sheet: &mut Sheet<'_>) {
             tail.quad_to(17.0, 6.0, 16.0, -1.0);
             tail.close();
         }
-        BubbleKind::Think => [(31.0, 0.0, 4.0), (24.5, 7.0, 2.25), (17.5, 9.5, 1.5)]
-            .into_iter()
-            .for_each(|(x, y, radius)| tail.push_circle(x, y, radius)),
+        BubbleKind::Think => {
+            for (x, y, radius) in [(31.0, 0.0, 4.0), (24.5, 7.0, 2.25), (17.5, 9.5, 1.5)] {
+                tail.push_circle(x, y, radius);
+            }
+        }
     }
     let (side, flip) = if bubble.on_left {
         (body.right(), -1.0)

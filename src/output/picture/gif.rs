@@ -32,9 +32,11 @@ impl<W: Write> GifWriter<W> {
 
     /// Adds one frame of the run, which must be opaque and of the size given at the start.
     pub fn add(&mut self, picture: &Pixmap) -> Result<(), EncodingError> {
-        let (pixels, width): (&[Pixel], _) =
-            (picture.data().as_chunks().0, picture.width() as usize);
-        let (mut left, mut right, mut rows) = (width, 0, None);
+        let pixels: &[Pixel] = picture.data().as_chunks().0;
+        let width = picture.width() as usize;
+        let mut left = width;
+        let mut right = 0;
+        let mut rows = None;
         for (y, (new, old)) in pixels
             .chunks(width)
             .zip(self.shown.chunks(width))

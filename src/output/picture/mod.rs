@@ -83,7 +83,8 @@ fn signed_png(pixmap: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
 }
 
 pub fn canvas(pixmap: &mut Pixmap) -> Canvas<'_> {
-    let (width, height) = (pixmap.width() as usize, pixmap.height() as usize);
+    let width = pixmap.width() as usize;
+    let height = pixmap.height() as usize;
     Canvas {
         pixels: pixmap.data_mut().as_chunks_mut().0,
         width,

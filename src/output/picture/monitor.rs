@@ -42,7 +42,8 @@ pub fn paint_all(
     scrolled: &FxHashMap<String, usize>,
     sheet: &mut Sheet<'_>,
 ) -> Vec<Control> {
-    let (mut controls, mut placed) = (Vec::new(), Vec::new());
+    let mut controls = Vec::new();
+    let mut placed = Vec::new();
     for view in monitors {
         let mut place = |size| {
             let area = view.monitor.corner.map_or_else(
@@ -111,7 +112,8 @@ fn paint_value(
     place: &mut impl FnMut([f64; 2]) -> Area,
     sheet: &mut Sheet<'_>,
 ) -> Option<Control> {
-    let (look, text) = (view.monitor.look, shown(value));
+    let look = view.monitor.look;
+    let text = shown(value);
     let font = if look == MonitorLook::Large {
         LARGE
     } else {
@@ -145,10 +147,8 @@ fn paint_value(
         return None;
     }
     const BLUE: Color = [0x4c, 0x97, 0xff, 255];
-    let (slider, track) = (
-        view.monitor.slider,
-        Area::new([area.x + 12.0, area.y + 27.0], [area.width - 24.0, 5.0]),
-    );
+    let slider = view.monitor.slider;
+    let track = Area::new([area.x + 12.0, area.y + 27.0], [area.width - 24.0, 5.0]);
     let part = ((value.to_number() - slider.min) / (slider.max - slider.min)).clamp(0.0, 1.0);
     let part = if part.is_nan() { 0.0 } else { part };
     sheet.rounded(track, 2.5, BORDER);
@@ -296,15 +296,14 @@ pub fn paint_question(question: &str, typed: &str, sheet: &mut Sheet<'_>) -> Con
     // Only the end of a long answer is in view, and setting all of a pasted one would take many
     // frames.
     let typed = &typed[typed.floor_char_boundary(typed.len().saturating_sub(1000))..];
-    let (text, room) = (
-        sheet.set(typed, TYPED, None),
-        Area {
-            x: field.x + 12.0,
-            width: field.width - 46.0,
-            ..field
-        },
-    );
-    let (width, top) = (text.width(), field.y + (field.height - TYPED.line) / 2.0);
+    let text = sheet.set(typed, TYPED, None);
+    let room = Area {
+        x: field.x + 12.0,
+        width: field.width - 46.0,
+        ..field
+    };
+    let width = text.width();
+    let top = field.y + (field.height - TYPED.line) / 2.0;
     let left = room.x + (room.width - width - 2.0).min(0.0);
     sheet.write(text, [left, top], INK, room);
     sheet.rounded(
@@ -315,11 +314,14 @@ pub fn paint_question(question: &str, typed: &str, sheet: &mut Sheet<'_>) -> Con
 
     sheet.rounded(button, 12.0, [0x85, 0x5c, 0xd6, 255]);
     let mut tick = resvg::tiny_skia::PathBuilder::new();
-    let (x, y) = (button.x as f32, button.y as f32);
+    let x = button.x as f32;
+    let y = button.y as f32;
     tick.move_to(x + 6.5, y + 12.5);
     tick.line_to(x + 10.5, y + 16.5);
     tick.line_to(x + 17.5, y + 8.0);
-    tick.finish().inspect(|tick| sheet.stroke(tick, 2.5, WHITE));
+    if let Some(tick) = tick.finish() {
+        sheet.stroke(&tick, 2.5, WHITE);
+    }
     Control {
         area: button,
         kind: ControlKind::AnswerButton,

@@ -29,16 +29,17 @@ fn on_sheet([x, y]: [f64; 2]) -> [f64; 2] {
 
 /// Tints a square step around each point.
 pub fn points(canvas: &mut Canvas<'_>, points: &[Point], color: Color) {
-    let (scale, color) = (canvas.scale(), premultiplied(color));
+    let scale = canvas.scale();
+    let color = premultiplied(color);
     let range = |middle: f64, side: usize| {
         let [low, high] = [middle - 0.5, middle + 0.5].map(|edge| (edge * scale).round() as usize);
         low.min(side)..high.min(side)
     };
     for [x, y] in points.iter().map(|point| on_sheet(point.map(f64::from))) {
         for row in range(y, canvas.height) {
-            canvas.pixels[row * canvas.width..][range(x, canvas.width)]
-                .iter_mut()
-                .for_each(|pixel| blend(color, pixel));
+            for pixel in &mut canvas.pixels[row * canvas.width..][range(x, canvas.width)] {
+                blend(color, pixel);
+            }
         }
     }
 }

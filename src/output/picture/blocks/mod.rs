@@ -52,11 +52,9 @@ impl Drawing {
         language: Language,
         typesetter: &mut Typesetter,
     ) -> Drawing {
-        let (mut drawing, mut speller, mut top) = (
-            Drawing::default(),
-            Speller::new(language, typesetter),
-            MARGIN,
-        );
+        let mut drawing = Drawing::default();
+        let mut speller = Speller::new(language, typesetter);
+        let mut top = MARGIN;
         for stack in stacks {
             top = drawing.stack(stack, [MARGIN, top], &mut speller) + BETWEEN_SCRIPTS;
         }
@@ -86,10 +84,8 @@ impl Drawing {
             row.place([left, top + row.height / 2.0], &mut self.elements);
             return top + row.height;
         }
-        let (row, top) = (
-            speller.row(block),
-            if shape == Shape::Hat { top + DOME } else { top },
-        );
+        let row = speller.row(block);
+        let top = if shape == Shape::Hat { top + DOME } else { top };
         let least_width = if shape == Shape::Hat || shape.bodies() > 0 {
             96.0
         } else {
@@ -113,7 +109,8 @@ impl Drawing {
             .push((head, Element::Words(String::new(), [0; 4])));
         row.place([left + 7.0, top + head.height / 2.0], &mut self.elements);
 
-        let (mut bottom, mut mouths) = (head.bottom(), Vec::new());
+        let mut bottom = head.bottom();
+        let mut mouths = Vec::new();
         for (at, body) in block.bodies.iter().enumerate() {
             let end = self
                 .stack(body, [left + ARM, bottom], speller)

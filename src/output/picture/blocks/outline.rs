@@ -14,7 +14,8 @@ const CORNER: f32 = 3.0;
 pub fn command(area: Area, mouths: &[[f64; 2]], block: &Block) -> Option<Path> {
     let [left, top, right, bottom] =
         [area.x, area.y, area.right(), area.bottom()].map(|side| side as f32);
-    let (mut path, inner) = (PathBuilder::new(), left + ARM as f32);
+    let mut path = PathBuilder::new();
+    let inner = left + ARM as f32;
     // Goes to a corner from a little before it, and leaves in another direction.
     let turn = |path: &mut PathBuilder, [x, y]: [f32; 2], from: [f32; 2], to: [f32; 2]| {
         path.line_to(x - from[0] * CORNER, y - from[1] * CORNER);
@@ -30,9 +31,9 @@ pub fn command(area: Area, mouths: &[[f64; 2]], block: &Block) -> Option<Path> {
         if heading[0] < 0.0 {
             points.reverse();
         }
-        points
-            .into_iter()
-            .for_each(|[across, down]| path.line_to(x + across, y + down));
+        for [across, down] in points {
+            path.line_to(x + across, y + down);
+        }
     };
     let [east, south, west, north] = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]];
     path.move_to(left, top + CORNER);
@@ -76,8 +77,10 @@ pub fn rounded(area: Area, radius: f64) -> Option<Path> {
 
 /// The outline of a condition.
 pub fn pointed(area: Area) -> Option<Path> {
-    let (tip, middle) = (tip(area.height), area.y + area.height / 2.0);
-    let (left, right) = (area.x + tip, area.right() - tip);
+    let tip = tip(area.height);
+    let middle = area.y + area.height / 2.0;
+    let left = area.x + tip;
+    let right = area.right() - tip;
     polygon(&[
         [area.x, middle],
         [left, area.y],
@@ -153,9 +156,9 @@ pub fn icon(icon: Icon, area: Area) -> Option<Path> {
 fn polygon(points: &[[f64; 2]]) -> Option<Path> {
     let mut path = PathBuilder::new();
     path.move_to(points[0][0] as f32, points[0][1] as f32);
-    points[1..]
-        .iter()
-        .for_each(|[x, y]| path.line_to(*x as f32, *y as f32));
+    for [x, y] in &points[1..] {
+        path.line_to(*x as f32, *y as f32);
+    }
     path.close();
     path.finish()
 }

@@ -266,7 +266,8 @@ impl<'a> Speller<'a> {
             .zip(slots)
             .chain(icons)
             .collect();
-        let (mut pieces, mut rest) = (Vec::new(), wording);
+        let mut pieces = Vec::new();
+        let mut rest = wording;
         while let Some((start, at)) = (0..waiting.len())
             .filter_map(|at| Some((rest.find(&waiting[at].0)?, at)))
             .min()
