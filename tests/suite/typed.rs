@@ -217,7 +217,7 @@ fn a_list_is_no_set_of_marks() {
         script,
     );
     means(
-        "when green flag clicked | - repeat 2 | - show | - end | - hide",
+        "when green flag clicked: | - repeat 2 | - show | - end | - hide",
         script,
     );
     means(
@@ -269,6 +269,25 @@ fn two_fair_readings_are_named() {
     );
     is_doubted("Set up to start | show", "Set up to start");
     is_doubted("set direction to 90", "direction");
+    is_doubted("change color by 25", "color");
+    is_doubted("when I receive go | - show | - hide", "when I receive go");
+    is_doubted("set timer to 0 | wait until timer > 1", "timer");
+    means(
+        "set timer to 3 | change timer by -1 | say timer",
+        "set [timer v] to (3) | change [timer v] by (-1) | say (timer :: variables)",
+    );
+    is_doubted("set lives to 3 | change life by -1", "life");
+    is_doubted("set lives to three", "three");
+    is_doubted("set score to 1,000", "1,000");
+    is_doubted("say x", "x");
+    is_doubted(
+        "@sprite Cat | @variable hp = 3 | @sprite Dog | say hp",
+        "hp",
+    );
+    is_doubted("say 3-2-1", "3-2-1");
+    is_doubted("set day to 2024-01-05", "2024-01-05");
+    is_doubted("say See https://example.org", "See https:");
+    is_doubted("say Game over stop all", "Game over stop all");
     is_doubted("ändere Richtung um 10", "Richtung");
     is_doubted("set [n v] to (1) | say [n v]", "[n v]");
     means(
@@ -330,6 +349,10 @@ fn what_fits_no_block_is_refused_with_no_edit() {
         "wait until <!touching [edge v]?>",
         "wait until touching edge or ball",
         "turn 15 degrees",
+        "when Cat clicked",
+        "then green flag clicked",
+        "sage [Hallo]\nsenke [Tempo]",
+        "показаться\nждать (score)",
         "change weather by [winter v]",
     ] {
         let found = findings(&format!("set score to 0\n{line}"));

@@ -34,6 +34,24 @@ struct Script {
     has_plain_block: bool,
 }
 
+impl Script {
+    /// A plain hat with dashes right under it is also how a script looks whose blocks are all
+    /// struck out.
+    fn doubt_about_bullets(&self, source: &str) -> Option<Diagnostic> {
+        let hat = self.hat?;
+        let is_dashed = self.dashed.first()?.start <= hat.start;
+        let heads_a_list = source[hat.range()].ends_with(':')
+            || self
+                .columns
+                .iter()
+                .all(|column| *column > self.deepest_plain);
+        let message =
+            "the `-` before each block of this script is read as a bullet, so they all run";
+        let hint = "if the dashes are a list's bullets, take them out; if not, take out the script";
+        (!is_dashed && !heads_a_list).then(|| Diagnostic::ambiguous(hat, message).hint(hint))
+    }
+}
+
 /// Where the lines end whose `-` is a bullet, among those of a file's main variant.
 ///
 /// Nobody strikes out all that a file has, and a mark is never indented as the items of a nested
@@ -87,8 +105,11 @@ pub fn find(
             );
             continue;
         }
-        if script.columns.len() > 1 || script.listed > 0 || is_a_list && origin == Origin::Typed {
+        if script.columns.len() > 1 || script.listed > 0 {
             bullets.extend(script.dashed.iter().map(|line| line.end));
+        } else if is_a_list && origin == Origin::Typed {
+            bullets.extend(script.dashed.iter().map(|line| line.end));
+            diagnostics.extend(script.doubt_about_bullets(source));
         } else if let (Some(hat), Origin::Typed, 2..) = (script.hat, origin, script.dashed.len()) {
             let doubt = Diagnostic::ambiguous(
                 hat,

@@ -144,15 +144,18 @@ pub fn of_slip(span: Span, role: Role, vocabulary: &[String], scope: Scope<'_>) 
             .trim_end_matches([':', ',', '.', '?', '!']);
         let lower = word.to_lowercase();
         let allowed = (lower.chars().count() + 1) / 3;
-        // A word that Scratch has may still be the wrong one, as `step` is, but only by a letter.
-        let allowed = if known().any(|known| known.to_lowercase() == lower) {
-            allowed.min(1)
-        } else {
-            allowed
-        };
+        let is_known = known().any(|known| known.to_lowercase() == lower);
         for meant in known().filter(|meant| meant.len().abs_diff(lower.len()) <= 2 * allowed) {
-            let distance = strsim::osa_distance(&lower, &meant.to_lowercase());
-            if (1..=allowed).contains(&distance) {
+            let other = meant.to_lowercase();
+            let distance = strsim::osa_distance(&lower, &other);
+            let may_be_meant = if is_known {
+                // A word that Scratch has may still be the wrong one, but only by its last letter,
+                // as `step` is.
+                distance == 1 && (other.starts_with(&lower) || lower.starts_with(&other))
+            } else {
+                starts_alike(&lower, &other)
+            };
+            if may_be_meant && (1..=allowed).contains(&distance) {
                 edits.push((
                     distance,
                     Span {
@@ -186,6 +189,19 @@ pub fn of_slip(span: Span, role: Role, vocabulary: &[String], scope: Scope<'_>) 
         }
     }
     lines
+}
+
+/// Whether two words have the same first letter, or would if one letter were dropped or two changed
+/// places. Otherwise they are likelier two words than one and a slip: German `senke` is not
+/// `denke`.
+fn starts_alike(written: &str, meant: &str) -> bool {
+    let start = |word: &str| {
+        let mut letters = word.chars();
+        (letters.next(), letters.next())
+    };
+    let ((first, second), (meant_first, meant_second)) = (start(written), start(meant));
+    let is_shifted = second == meant_first || first == meant_second;
+    first == meant_first || is_shifted && strsim::osa_distance(written, meant) == 1
 }
 
 /// The line with `a >= b`, `a <= b` or `a != b` put as Scratch has them: as `not` and the opposite.

@@ -9,7 +9,7 @@ use super::matcher::{Match, key_of};
 use super::scope::Scope;
 use super::{corrections, typed};
 use crate::model::blocks::spelling::{Index, Meaning, Role, Spelling};
-use crate::model::blocks::{Language, Languages, Opcode, SLOT};
+use crate::model::blocks::{Language, Languages, Opcode, SLOT, SlotKind};
 use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt, is_sentence, nearest};
 use crate::model::project::Part;
 
@@ -235,6 +235,8 @@ impl Hints {
             if is_fit
                 && let distance @ 1.. = strsim::osa_distance(&written, key)
                 && distance <= MOST_LETTERS.min((length + 1) / 3)
+                && only_lacks_letters(&written, key)
+                && suits_its_slots(&spelling, &operands)
             {
                 near.push((distance, spelling));
             }
@@ -263,12 +265,45 @@ impl Hints {
                 .next()
                 .unwrap_or_default();
             let line = filled(&wording(&spelling, language, scope), &slots);
-            if !lines.contains(&line) {
+            if keeps_their_order(&line, &operands, scope.source) && !lines.contains(&line) {
                 lines.push(line);
             }
         }
         lines
     }
+}
+
+/// A wording with other letters may be another block, as `when flag clicked` is beside
+/// `when Cat clicked`.
+fn only_lacks_letters(written: &str, key: &str) -> bool {
+    let mut letters = key.chars();
+    written
+        .chars()
+        .all(|letter| letters.any(|other| other == letter))
+}
+
+/// Whether a condition stands in each slot that takes one.
+fn suits_its_slots(spelling: &Spelling, operands: &[&Item]) -> bool {
+    let Meaning::Block(opcode) = spelling.meaning else {
+        return true;
+    };
+    operands.iter().enumerate().all(|(position, operand)| {
+        let slot = opcode.spec().slots.get(spelling.slot(position));
+        let takes_a_condition = slot.is_some_and(|slot| slot.kind == SlotKind::Condition);
+        !takes_a_condition || matches!(operand.kind, Kind::Angle(_))
+    })
+}
+
+/// An earlier translation may have had its slots in another order than the writer has in mind.
+fn keeps_their_order(line: &str, operands: &[&Item], source: &str) -> bool {
+    let mut rest = line;
+    for operand in operands {
+        match rest.split_once(operand.text(source)) {
+            Some((_, after)) => rest = after,
+            None => return false,
+        }
+    }
+    true
 }
 
 /// The hint for something that other programming languages have.

@@ -34,6 +34,8 @@ pub struct FileScope {
     pub commands: bool,
     pub asks: bool,
     pub resets_timer: bool,
+    /// Whether it plainly keeps a number of its own in a variable called `timer`.
+    pub has_own_timer: bool,
     /// Where the lines end whose `-` is a list's bullet, and strikes nothing out.
     pub bullets: Arc<FxHashSet<u32>>,
 }

@@ -8,7 +8,7 @@ use crate::model::blocks::{Language, Languages, Opcode};
 use crate::model::diagnostic::Span;
 use crate::model::project::Store;
 use crate::text::line::choice;
-use crate::text::line::items::span_of;
+use crate::text::line::items::{Item, span_of};
 use crate::text::line::scope::{FileScope, Readings, Scope, TargetScope};
 use crate::text::line::statements::{Reading, Statement};
 use crate::text::line::typed;
@@ -21,6 +21,7 @@ pub struct Census {
     worded: FxHashMap<Languages, usize>,
     asks: bool,
     resets_timer: bool,
+    has_own_timer: bool,
     /// The lines since it last gave its results that fit no block as they stand, and may lack their
     /// brackets.
     unread: Vec<Span>,
@@ -31,6 +32,7 @@ pub struct Census {
 
 impl Census {
     pub fn count(&mut self, statement: &Statement, source: &str, file: &FileScope) {
+        self.has_own_timer |= has_own_timer(statement, source);
         if matches!(statement.reading, Reading::Unknown) {
             // An `ask` has to be known before the lines that read its answer are.
             let first = statement
@@ -109,11 +111,25 @@ impl Census {
             !self.commands.is_empty(),
             self.asks,
             self.resets_timer,
+            self.has_own_timer,
         );
         let mut readings = Readings::valid_if(
-            found == (file.languages, file.commands, file.asks, file.resets_timer),
+            found
+                == (
+                    file.languages,
+                    file.commands,
+                    file.asks,
+                    file.resets_timer,
+                    file.has_own_timer,
+                ),
         );
-        (file.languages, file.commands, file.asks, file.resets_timer) = found;
+        (
+            file.languages,
+            file.commands,
+            file.asks,
+            file.resets_timer,
+            file.has_own_timer,
+        ) = found;
         let spoken: Vec<_> = file.languages.iter().chain([Language::ENGLISH]).collect();
         let commonest = spoken
             .into_iter()
@@ -160,4 +176,20 @@ fn votes<'a>(
         .filter(|(spoken, _)| spoken.meets(language.into()))
         .map(|(_, count)| count)
         .sum()
+}
+
+/// `change timer by -1` or `set timer to 30`, but not `set timer to 0`, which may be meant to reset
+/// Scratch's. It goes by the words, since it has to be known before the lines without brackets are
+/// read.
+fn has_own_timer(statement: &Statement, source: &str) -> bool {
+    let [verb, name, .., value] = &statement.items[..] else {
+        return false;
+    };
+    let bare = |item: &Item| item.text(source).trim_matches(['[', ']', '(', ')', '.']);
+    let verb_is = |word: &str| bare(verb).eq_ignore_ascii_case(word);
+    bare(name)
+        .trim_end_matches(" v")
+        .eq_ignore_ascii_case("timer")
+        && (verb_is("set") && bare(value) != "0"
+            || ["change", "increase", "decrease"].into_iter().any(verb_is))
 }

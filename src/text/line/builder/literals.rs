@@ -19,7 +19,7 @@ impl Builder<'_> {
             && !whole.starts_with('0')
             && fraction.len() == 3
         {
-            let warning = Diagnostic::warning(
+            let warning = Diagnostic::ambiguous(
                 span,
                 format!("this comma is read as a decimal point, which makes {text}"),
             );

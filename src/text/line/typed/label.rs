@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Named, Names, Node, Parser, Reading, TRUSTED_WORD};
+use super::{Named, Names, Node, Parser, Reading, TRUSTED_WORD, names};
 use crate::model::blocks::spelling::{Index, Meaning, menu_item};
 use crate::model::blocks::{Languages, Menu, Opcode, fold};
-use crate::model::diagnostic::{Diagnostic, excerpt};
+use crate::model::diagnostic::{Diagnostic, Span, excerpt};
 use crate::model::project::Store;
 use crate::model::value::Rgb;
 use crate::text::escape;
@@ -85,7 +85,8 @@ impl Parser<'_> {
         let cost = u32::from(named == Named::Stored(Store::List));
         let mut reading = Reading::new(Node::Name(named, name.to_owned(), span), cost);
         let file = self.scope.file;
-        let is_also_a_block = name.eq_ignore_ascii_case("timer") && file.resets_timer
+        let is_also_a_block = name.eq_ignore_ascii_case("timer")
+            && (file.resets_timer || !file.has_own_timer)
             || name.eq_ignore_ascii_case("answer") && file.asks;
         if is_also_a_block && named != Named::Parameter {
             let doubt = Diagnostic::ambiguous(
@@ -166,6 +167,9 @@ impl Parser<'_> {
                     "write `[{known} v]` for the variable, or use a motion or looks block"
                 )));
             }
+            reading
+                .doubts
+                .extend(self.doubt_about_a_singular(known, span));
             return Some(reading);
         }
         // Each sound name has been gathered by now, so one that is still unknown has been found to
@@ -177,6 +181,28 @@ impl Parser<'_> {
         name.extend(self.raw(range).ends_with('?').then_some('?'));
         let cost = self.cost_of_trusting(range) + new(&name);
         Some(Reading::new(Node::Label(name, span), cost))
+    }
+
+    /// `change life by -1` beside `lives` is too far off to be refused as a slip.
+    fn doubt_about_a_singular(&self, name: &str, span: Span) -> Option<Diagnostic> {
+        let stem = name.strip_suffix("fe").map(|stem| format!("{stem}ves"));
+        let plurals = [
+            stem,
+            name.strip_suffix('y').map(|stem| format!("{stem}ies")),
+            Some(format!("{name}es")),
+        ];
+        let plural = plurals
+            .iter()
+            .flatten()
+            .find_map(|plural| self.scope.name_in_any_case(Store::Variable, plural))?;
+        let message = format!(
+            "`{}` is read as another variable than `{}`",
+            excerpt(name),
+            excerpt(plural)
+        );
+        let hint = "spell the two alike, or write the name with ` v` in square brackets";
+        names::stands_once(self.scope.source, name)
+            .then(|| Diagnostic::ambiguous(span, message).hint(hint))
     }
 
     pub(super) fn color(&self, range: &Range<usize>) -> Option<Reading<Node>> {
@@ -288,10 +314,13 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether a name is that of something which a sprite has, such as its direction, in English or
-    /// the file's language.
+    /// Whether a name is that of something which a sprite has, such as its direction or an effect,
+    /// in English or the file's language.
     fn is_a_sprites_own(&self, name: &str) -> bool {
         let languages = self.scope.file.languages | Languages::ENGLISH;
+        if menu_item(Menu::Effect, name, languages).is_some() {
+            return true;
+        }
         let indexes = [Index::english(), Index::translated()].into_iter();
         let mut spellings = indexes
             .filter_map(|index| index.narrow(&fold(name)))

@@ -25,6 +25,17 @@ enum Use {
 /// English words that may follow a text, and so must not be misspelt into its end.
 const WORDS_AFTER_TEXT: [&str; 2] = ["then", "wait"];
 
+const NUMBER_WORDS: [&str; 11] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+];
+
+/// Whether numbers with signs between them may be a date, a score or a countdown: `3-2-1`, `24/7`.
+fn may_be_written_out(raw: &str, used_for: Use) -> bool {
+    let parts: Vec<_> = raw.split(['-', '/']).collect();
+    let are_numbers = parts.iter().all(|part| part.parse::<u32>().is_ok());
+    are_numbers && (used_for == Use::Speech || parts.len() > 2)
+}
+
 impl Parser<'_> {
     /// A slot that takes anything holds a `value` if its tokens are one, and else perhaps text.
     pub(super) fn value_or_text(
@@ -46,6 +57,14 @@ impl Parser<'_> {
             return self.text(&range, used_for);
         };
         let raw = self.raw(&range);
+        if matches!(value.value, Node::Block(_) | Node::Standard(_))
+            && may_be_written_out(raw, used_for)
+        {
+            let doubt = Diagnostic::ambiguous(self.span(&range), "this is read as arithmetic");
+            value
+                .doubts
+                .push(doubt.hint("put text in square brackets, or spaces around each sign"));
+        }
         if used_for == Use::Speech && self.names == Names::Known {
             let is_capitalised = raw.starts_with(char::is_uppercase);
             match &value.value {
@@ -135,20 +154,46 @@ impl Parser<'_> {
                     doubt.hint("put text in square brackets, and each block on a line of its own"),
                 );
             }
-            (None, _) => {}
+            (None, _) => reading
+                .doubts
+                .extend(self.doubt_about_a_word(raw, span, used_for)),
         }
         Some(reading)
     }
 
-    /// `say Hello, then wait 1 second`.
+    /// Text that may well stand for something else, or that a comment has cut short.
+    fn doubt_about_a_word(&self, text: &str, span: Span, used_for: Use) -> Option<Diagnostic> {
+        let is_number = NUMBER_WORDS
+            .iter()
+            .any(|word| text.eq_ignore_ascii_case(word));
+        let other_meaning = if self.scope.source[span.end as usize..].starts_with("//") {
+            "and the `//` after it as the start of a comment"
+        } else if self.scope.file.properties.in_any_case(text).is_some() {
+            "not as another sprite's variable"
+        } else if ["x", "y"].contains(&text) {
+            "not as the sprite's position"
+        } else if is_number && used_for == Use::Data {
+            "not as a number"
+        } else {
+            return None;
+        };
+        let message = format!("`{}` is read as text, {other_meaning}", excerpt(text));
+        Some(
+            Diagnostic::ambiguous(span, message)
+                .hint("if it is text, put all of it in square brackets"),
+        )
+    }
+
+    /// `say Hello, then wait 1 second`, `say Game over stop all`.
     fn ends_in_a_command(&mut self, range: &Range<usize>) -> bool {
         (range.start + 1..range.end).any(|at| {
             let before = self.raw(&(at - 1..at));
             let is_joined = before.ends_with([',', '.']) || ["and", "then"].contains(&before);
-            is_joined
+            let is_long = range.end - at > 1;
+            (is_joined || is_long)
                 && self
                     .block(at..range.end, Role::Statement, Precedence::Or)
-                    .is_some()
+                    .is_some_and(|command| is_joined || !command.takes_words_on_trust())
         })
     }
 
