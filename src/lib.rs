@@ -41,7 +41,7 @@ mod window;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use commands::main;
-pub use run::{Error, Run};
+pub use run::{Error, Machine, Run, Snapshot, Target, Value};
 
 /// How a project is opened.
 pub mod load {

@@ -3,7 +3,7 @@
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::engine::vm::{Machine, Playable, TargetId, Tier};
 use greenflag::internals::model::limits;
-use greenflag::internals::open::{LoadError, Options};
+use greenflag::internals::open::Options;
 use greenflag::{Error, Run};
 
 use crate::support::{Desk, machine, project, state};
@@ -54,7 +54,35 @@ fn a_text_is_held_to_a_files_limits_and_reads_no_files() {
         .unwrap();
     assert!(long.to_string().contains("line 1 is longer than"), "{long}");
     let reading = Run::from_text("@list lines file=Cargo.toml", 1);
-    assert!(matches!(reading, Err(Error::Load(LoadError::Mistakes(..)))));
+    assert!(matches!(reading, Err(Error::Load(text)) if text.contains("file=Cargo.toml")));
+}
+
+#[test]
+fn clones_variables_and_lists_can_be_read() {
+    let text = "@sprite Cat x=5\n@variable lives = 3\n@list bag\n\
+                add [key] to [bag v]\ncreate clone of (myself v)\nset [lives v] to (2)";
+    let mut run = Run::from_text(text, 1).unwrap();
+    run.step(1).unwrap();
+    let seen: Vec<_> = run
+        .machine()
+        .targets()
+        .skip(1)
+        .map(|cat| {
+            let (_, lives) = cat.variables().next().unwrap();
+            let (_, bag) = cat.lists().next().unwrap();
+            format!(
+                "{} {} {:?} {lives} {}",
+                cat.name(),
+                cat.is_clone(),
+                cat.position(),
+                bag[0]
+            )
+        })
+        .collect();
+    assert_eq!(
+        seen,
+        ["Cat true [5.0, 0.0] 3 key", "Cat false [5.0, 0.0] 2 key"]
+    );
 }
 
 #[test]

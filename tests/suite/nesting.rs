@@ -1,8 +1,9 @@
 //! The deepest blocks that the limits allow, on small stacks.
 
 use greenflag::Run;
-use greenflag::internals::model::limits;
-use greenflag::internals::open::Options;
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::model::{limits, stack};
+use greenflag::internals::open::{Options, open_text};
 
 use crate::support::Desk;
 
@@ -44,7 +45,10 @@ fn a_run_on_a_small_thread_loads_copies_compares_prints_and_drops_them() {
             run.machine().targets().last().unwrap().speech().to_string(),
             "1"
         );
-        let project = run.machine().playable().project();
+        let loaded = stack::with_room(|| open_text(&deepest(), Purpose::Running))
+            .ok()
+            .unwrap();
+        let project = loaded.playable.project();
         assert!(project.clone() == *project);
         assert_eq!(
             format!("{project:?}").matches("Join").count(),

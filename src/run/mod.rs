@@ -1,13 +1,18 @@
 //! The small face of the library.
 
+mod error;
+mod view;
+
 use std::path::Path;
 
+pub use error::Error;
+pub use view::{Machine, Target, Value};
+
 use crate::engine::compile::Purpose;
-use crate::engine::vm::{Event, Fault, Machine, SnippetError, State, TargetId};
+use crate::engine::vm;
+use crate::engine::vm::{Event, State, TargetId};
 use crate::host::disk::LocalDisk;
-use crate::model::diagnostic::Diagnostic;
 use crate::model::stack;
-use crate::model::value::Value;
 use crate::open;
 use crate::open::{LoadError, Loaded, Options};
 use crate::text::{Dialect, ReporterScope};
@@ -32,27 +37,14 @@ use crate::text::{Dialect, ReporterScope};
 /// # Ok::<(), greenflag::Error>(())
 /// ```
 pub struct Run {
-    machine: Machine,
+    machine: vm::Machine,
     dialect: Dialect,
     events: Vec<Event>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Load(#[from] LoadError),
-    /// The run has reached one of greenflag's limits.
-    #[error(transparent)]
-    Fault(#[from] Fault),
-    #[error(transparent)]
-    Snippet(#[from] SnippetError),
-    #[error("{}", .0.message)]
-    Reporter(Diagnostic),
-    #[error("there is no sprite `{0}`")]
-    NoSprite(String),
-    #[error("the snapshot is of another run")]
-    ForeignSnapshot,
-}
+/// All that a run needs to go back to a moment.
+#[derive(Clone)]
+pub struct Snapshot(State);
 
 impl Run {
     /// Opens a `.sb-text` or an `.sb3`, and clicks its green flag.
@@ -69,9 +61,9 @@ impl Run {
     }
 
     fn start(load: impl FnOnce() -> Result<Loaded, LoadError>, seed: u64) -> Result<Run, Error> {
-        let loaded = stack::with_room(load)?;
+        let loaded = stack::with_room(load).map_err(Error::of_loading)?;
         Ok(Run {
-            machine: Machine::new(loaded.playable, seed),
+            machine: vm::Machine::new(loaded.playable, seed),
             dialect: loaded.dialect,
             events: Vec::new(),
         })
@@ -83,11 +75,13 @@ impl Run {
     }
 
     pub fn step(&mut self, frames: u64) -> Result<(), Error> {
-        Ok((0..frames).try_for_each(|_| self.machine.step(&std::mem::take(&mut self.events)))?)
+        (0..frames)
+            .try_for_each(|_| self.machine.step(&std::mem::take(&mut self.events)))
+            .map_err(|fault| Error::Fault(fault.to_string()))
     }
 
-    /// Works out a reporter, written in scratchblocks, for a sprite or for `Stage`. The run cannot
-    /// tell.
+    /// Works out a reporter, written in scratchblocks, for a sprite or for `Stage`. The run goes on
+    /// as if it had not been asked.
     pub fn value(&mut self, sprite: &str, reporter: &str) -> Result<Value, Error> {
         stack::with_room(|| self.work_out(sprite, reporter))
     }
@@ -104,28 +98,31 @@ impl Run {
             target,
             definition: None,
         }
-        .read_reporter(reporter);
-        Ok(self
-            .machine
-            .value_of(&input.map_err(Error::Reporter)?, TargetId::at(target))?)
+        .read_reporter(reporter)
+        .map_err(|mistake| Error::Reporter(mistake.message))?;
+        self.machine
+            .value_of(&input, TargetId::at(target))
+            .map(Value)
+            .map_err(|error| Error::Snippet(error.to_string()))
     }
 
     /// For reading all of its sprites, clones, variables and lists.
-    pub fn machine(&self) -> &Machine {
-        &self.machine
+    pub fn machine(&self) -> Machine<'_> {
+        Machine(&self.machine)
     }
 
-    pub fn snapshot(&mut self) -> State {
-        self.machine.snapshot()
+    /// Keeps this moment, for [`Run::restore`].
+    pub fn snapshot(&mut self) -> Snapshot {
+        Snapshot(self.machine.snapshot())
     }
 
     /// Goes back to a snapshot of this run, and forgets the events that were waiting. Another run's
     /// is refused.
-    pub fn restore(&mut self, snapshot: &State) -> Result<(), Error> {
-        if !self.machine.can_restore(snapshot) {
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        if !self.machine.can_restore(&snapshot.0) {
             return Err(Error::ForeignSnapshot);
         }
-        self.machine.restore(snapshot);
+        self.machine.restore(&snapshot.0);
         self.events.clear();
         Ok(())
     }
