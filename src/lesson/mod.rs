@@ -25,7 +25,7 @@ const SPRITE: &str = "Sprite1";
 pub enum Refusal {
     #[error("it has no scripts")]
     NoScripts,
-    #[error("as a project, its scripts would do something else than on the page")]
+    #[error("written out as a project, its scripts would not read back as they are on the page")]
     Misread,
 }
 

@@ -97,6 +97,8 @@ fn every_command_takes_them_on_a_main_stack_of_1_mb() {
         ("a.sb-text", &(deepest() + chapters)),
         ("b.sb-text", &nested(490, 490)),
         ("page.md", &format!("```blocks\n{}```\n", deepest())),
+        // Written out, the operators of the deepest get brackets, which would pass the limit.
+        ("less.md", &format!("```blocks\n{}```\n", nested(990, 990))),
     ]);
     for arguments in [
         "run a.sb-text --headless --frames 2",
@@ -105,7 +107,7 @@ fn every_command_takes_them_on_a_main_stack_of_1_mb() {
         "test a.sb-text",
         "compare a.sb-text --frames 2 --html a.html",
         "parse a.sb-text",
-        "new c --from page.md",
+        "new c --from less.md",
         "convert a.sb-text a.sb3",
         "fmt b.sb-text",
         "convert b.sb-text b.sb3",

@@ -174,6 +174,7 @@ impl<'a> Builder<'a> {
             let slot = found.spelling.slot(position);
             inputs[slot] = (self.input(slots[slot].kind, filling), span_of(filling));
         }
+        self.doubt_bare_arithmetic(opcode, &inputs);
         Block::written(opcode, inputs)
     }
 

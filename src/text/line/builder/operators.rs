@@ -31,6 +31,25 @@ impl Builder<'_> {
         input
     }
 
+    /// Where text fits, bare numbers with signs between them may be a date, a score or a countdown:
+    /// `3-2-1`, `24/7`.
+    pub fn doubt_bare_arithmetic(&mut self, opcode: Opcode, inputs: &[(Input, Span)]) {
+        use Opcode::{Ask, Say, SayFor, Think, ThinkFor};
+        let is_speech = matches!(opcode, Say | SayFor | Think | ThinkFor | Ask);
+        for (slot, (input, span)) in opcode.spec().slots.iter().zip(inputs) {
+            if slot.kind != SlotKind::Text || !matches!(input, Input::Block(_)) {
+                continue;
+            }
+            let parts = self.scope.source[span.range()].split(['-', '/']);
+            let are_numbers = parts.clone().all(|part| part.parse::<u32>().is_ok());
+            if are_numbers && (is_speech || parts.count() > 2) {
+                let doubt = Diagnostic::ambiguous(*span, "this is read as arithmetic");
+                self.diagnostics
+                    .push(doubt.hint("put text in square brackets, or a sum in round ones"));
+            }
+        }
+    }
+
     /// Reads from `at` for as long as the operators bind at least as tightly as `loosest`.
     fn operation(&mut self, items: &[Item], at: &mut usize, loosest: Precedence) -> Input {
         stack::deeper(|| self.read_operation(items, at, loosest))

@@ -72,6 +72,9 @@ impl Builder<'_> {
             .zip(&call.inputs)
             .map(|(kind, node)| (self.typed_input(kind, node), node.span()))
             .collect();
+        if let Some(opcode) = call.opcode() {
+            self.doubt_bare_arithmetic(opcode, &inputs);
+        }
         let block = match call.meaning {
             Meaning::Custom(number) => {
                 let parts: Vec<Part> = self.scope.target.customs[number].parts.clone();

@@ -29,13 +29,6 @@ const NUMBER_WORDS: [&str; 11] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
 ];
 
-/// Whether numbers with signs between them may be a date, a score or a countdown: `3-2-1`, `24/7`.
-fn may_be_written_out(raw: &str, used_for: Use) -> bool {
-    let parts: Vec<_> = raw.split(['-', '/']).collect();
-    let are_numbers = parts.iter().all(|part| part.parse::<u32>().is_ok());
-    are_numbers && (used_for == Use::Speech || parts.len() > 2)
-}
-
 impl Parser<'_> {
     /// A slot that takes anything holds a `value` if its tokens are one, and else perhaps text.
     pub(super) fn value_or_text(
@@ -57,14 +50,6 @@ impl Parser<'_> {
             return self.text(&range, used_for);
         };
         let raw = self.raw(&range);
-        if matches!(value.value, Node::Block(_) | Node::Standard(_))
-            && may_be_written_out(raw, used_for)
-        {
-            let doubt = Diagnostic::ambiguous(self.span(&range), "this is read as arithmetic");
-            value
-                .doubts
-                .push(doubt.hint("put text in square brackets, or spaces around each sign"));
-        }
         if used_for == Use::Speech && self.names == Names::Known {
             let is_capitalised = raw.starts_with(char::is_uppercase);
             match &value.value {
