@@ -71,6 +71,7 @@ impl Distortion {
     }
 
     /// Where a point of a costume of this size takes its pixel from.
+    #[inline]
     pub fn apply(&self, mut point: [f64; 2], size: [f64; 2]) -> [f64; 2] {
         if self.mosaic != 0.0 {
             let copies = round((self.mosaic.abs() + 10.0) / 10.0).clamp(1.0, 512.0);
@@ -161,6 +162,7 @@ impl Tint {
 }
 
 /// `number % 1.0`, without the library call.
+#[inline]
 fn fraction(number: f64) -> f64 {
     number - floor(number.abs()).copysign(number)
 }

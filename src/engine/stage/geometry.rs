@@ -90,6 +90,7 @@ impl Cells {
         Cells::of_sides([left, bottom, left, bottom])
     };
 
+    #[inline]
     const fn of_sides([left, bottom, right, top]: [i16; 4]) -> Cells {
         Cells(i16x8::from_array([left, bottom, right, top, 0, 0, 0, 0]))
     }

@@ -69,6 +69,7 @@ pub struct Stage {
 }
 
 /// Where the renderer puts a sprite.
+#[inline]
 fn whole_steps([x, y]: [f64; 2]) -> [f64; 2] {
     [single(nearest_or_above(x)), single(nearest_or_above(y))]
 }
@@ -226,6 +227,7 @@ impl Stage {
         self.posed(id);
     }
 
+    #[inline]
     fn posed(&mut self, id: DrawableId) {
         let drawable = &mut self.drawables[id.index()];
         if let Some((hull, extent)) = &mut drawable.hull {
@@ -280,11 +282,13 @@ impl Stage {
             .set_family(id, (!held).then_some(self.drawable(id).original));
     }
 
+    #[inline]
     fn give_new_look(&mut self, id: DrawableId) {
         self.changes += 1;
         self.drawables[id.index()].look = self.changes;
     }
 
+    #[inline]
     fn changed(&mut self, id: DrawableId) {
         self.changes += 1;
         self.boxes.mark_stale(id);

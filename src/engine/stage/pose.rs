@@ -54,6 +54,7 @@ impl Pose {
         pose
     }
 
+    #[inline]
     pub fn turn_to(&mut self, direction: f64) {
         let (sin, cos) = maths::sin_cos((270.0 - direction) * PI / 180.0);
         let sin = single(sin);

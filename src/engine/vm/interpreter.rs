@@ -313,6 +313,8 @@ impl State {
     }
 
     /// Enters a custom block. Gives its start, and whether the script gives way there.
+    // Part of the dispatch, which is too large for the compiler to inline into unasked.
+    #[inline(always)]
     fn call(&mut self, program: &Program, id: CallId) -> (Pc, bool) {
         let site = &program.calls[id.0 as usize];
         let procedure = &program.procedures[site.procedure as usize];

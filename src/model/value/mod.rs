@@ -295,6 +295,7 @@ impl fmt::Display for Value {
 mod tests {
     use super::*;
 
+    #[inline]
     fn compare(a: impl Into<Value>, b: impl Into<Value>) -> Ordering {
         a.into().compare(&b.into())
     }

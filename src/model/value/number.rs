@@ -160,6 +160,7 @@ pub fn round(number: f64) -> f64 {
 }
 
 /// The `mod` block: the remainder has the sign of the divisor.
+#[inline]
 pub fn modulo(number: f64, divisor: f64) -> f64 {
     // `%` on floats takes some hundred cycles, and with small whole numbers each of these steps is
     // exact.

@@ -85,6 +85,7 @@ impl ShortText {
     }
 
     /// How many bytes are in use, which is the length of a narrow text.
+    #[inline]
     fn bytes(self) -> usize {
         Self::MOST - self.0.leading_zeros() as usize / 8
     }
@@ -129,6 +130,7 @@ impl ShortText {
     }
 
     /// The bytes of both in lower case, if they are ASCII.
+    #[inline]
     fn lowered_with(self, other: ShortText) -> Option<[u64; 2]> {
         let are_ascii = (self.0 | other.0) & TOP_BITS == 0;
         are_ascii.then(|| [lowered(self.0), lowered(other.0)])

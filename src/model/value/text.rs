@@ -161,7 +161,8 @@ impl Value {
     }
 
     /// The `() contains ()?` block, and the work that it took.
-    #[inline]
+    // Inlined so that searching a short text takes no call.
+    #[inline(always)]
     pub fn contains(&self, part: &Value) -> (bool, Work) {
         let found = match (self, part) {
             (Value::Short(whole), Value::Short(part)) => whole.contains(*part),
@@ -240,6 +241,7 @@ fn as_letters(units: &[u16]) -> String {
 }
 
 /// Whether a text has an ASCII letter in either case. None where that takes Unicode's rules.
+#[inline]
 fn has_letter(units: &[u16], letter: u16) -> Option<bool> {
     // For a letter this is the bit that tells the cases apart, and for any other sign it is 0.
     let case = u16::from((letter | 0x20).wrapping_sub(0x61) < 26) << 5;
@@ -256,6 +258,7 @@ fn has_letter(units: &[u16], letter: u16) -> Option<bool> {
     Some(found)
 }
 
+#[inline]
 fn letter_of(units: &[u16], index: usize) -> ShortText {
     units
         .get(index)

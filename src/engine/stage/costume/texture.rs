@@ -80,6 +80,7 @@ impl Texture {
 
     /// Two pixels from `x` in the row `y` and in the next, each pair as a word. Outside the
     /// texture, its edge goes on.
+    #[inline]
     pub fn square(&self, x: isize, y: isize) -> [u64; 2] {
         let pair = |[left, right]: [Pixel; 2]| {
             u64::from(u32::from_le_bytes(right)) << 32 | u64::from(u32::from_le_bytes(left))
@@ -117,6 +118,7 @@ impl Texture {
 }
 
 /// `level * part / 255`, to the nearest.
+#[inline]
 fn scale_level(level: u8, part: u8) -> u8 {
     let product = u32::from(level) * u32::from(part) + 128;
     ((product + (product >> 8)) >> 8) as u8

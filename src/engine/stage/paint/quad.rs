@@ -40,6 +40,7 @@ pub struct Glaze {
 }
 
 impl Glaze {
+    #[inline]
     pub fn of(tint: Tint) -> Option<Glaze> {
         (!tint.is_none()).then(|| Glaze {
             turn: (tint.color != 0.0).then(|| (tint.turns() * 6.0) as f32),
@@ -48,6 +49,7 @@ impl Glaze {
         })
     }
 
+    #[inline]
     pub fn apply(&self, Quad([red, green, blue, alpha]): Quad) -> Quad {
         let shown = alpha * self.opacity;
         if self.turn.is_none() && self.brightness == 0.0 {
@@ -73,6 +75,7 @@ pub fn within_one(levels: f32x4) -> f32x4 {
     levels.fast_max(f32x4::ZERO).fast_min(f32x4::ONE)
 }
 
+#[inline]
 fn turn_hue([red, green, blue]: [f32x4; 3], turn: f32) -> [f32x4; 3] {
     let top = red.fast_max(green).fast_max(blue);
     let chroma = top - red.fast_min(green).fast_min(blue);

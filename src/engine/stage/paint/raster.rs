@@ -115,6 +115,7 @@ struct Walk {
 }
 
 impl Walk {
+    #[inline]
     fn fill(&self, line: &mut [Pixel], color: impl Fn([i64; 2]) -> Pixel) {
         let mut at = self.start;
         for pixel in line {
@@ -173,6 +174,7 @@ fn lay_line(line: &[[Pixel; 4]], glaze: Option<&Glaze>, pixels: &mut [Pixel]) {
 const FRACTION: u32 = 24;
 const ONE: f64 = (1 << FRACTION) as f64;
 
+#[inline]
 fn between_texels(texture: &Texture, at: [i64; 2]) -> Pixel {
     let x = at[0] - (1 << (FRACTION - 1));
     let y = at[1] - (1 << (FRACTION - 1));

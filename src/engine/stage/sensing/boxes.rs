@@ -69,6 +69,7 @@ impl Found {
     }
 }
 
+#[inline]
 fn strips(sides: i16x8) -> i16x8 {
     (sides.max(i16x8::splat(-256)).min(i16x8::splat(255)) + i16x8::splat(256)) >> 3
 }
@@ -150,12 +151,15 @@ impl Boxes {
         self.boxes[asker.index()]
     }
 
+    // Part of sensing's inner path, where boxes stay in vector registers if nothing is called.
+    #[inline(always)]
     fn reindex(&mut self, id: DrawableId, indexed: Cells) {
         self.groups[id.index() / 64].shift(1 << (id.index() % 64), indexed, self.boxes[id.index()]);
     }
 
     /// Finds the visible drawables but the asker whose boxes meet `cells`. Gives the least box
     /// around where they meet.
+    #[inline]
     pub fn meeting(
         &self,
         cells: Cells,
@@ -189,6 +193,7 @@ impl Boxes {
     }
 
     /// Lists those whose boxes come within a strip of `cells`, and says how many they are.
+    #[inline]
     fn look_up(
         &self,
         cells: Cells,
@@ -225,6 +230,7 @@ impl Boxes {
 }
 
 impl Group {
+    #[inline]
     fn members(&self, among: Among) -> u64 {
         self.visible
             & among.sprite().map_or(u64::MAX, |sprite| {
@@ -232,6 +238,7 @@ impl Group {
             })
     }
 
+    #[inline]
     fn shift(&mut self, bit: u64, from: Cells, to: Cells) {
         let from = strips(from.sides());
         let to = strips(to.sides());

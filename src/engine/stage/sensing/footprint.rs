@@ -40,6 +40,7 @@ pub struct Footprint {
 
 impl Footprint {
     /// None where the plain rule must decide every point.
+    #[inline]
     fn new(
         texture: &Texture,
         pose: &Pose,
@@ -94,6 +95,7 @@ impl Footprint {
 
     /// A box around the points of `area` where the answer may be yes. All of `area` is known
     /// afterwards.
+    #[inline]
     fn narrow<'a>(
         &mut self,
         texture: impl Fn() -> Held<'a, Texture>,
@@ -108,6 +110,7 @@ impl Footprint {
         }
     }
 
+    #[inline]
     fn search<'a>(
         &mut self,
         texture: impl Fn() -> Held<'a, Texture>,
@@ -166,6 +169,7 @@ impl Footprint {
     }
 
     /// 64 points from any point rightwards. Those that are not known yet are clear.
+    #[inline]
     pub fn bits(&self, [x, y]: [i32; 2]) -> Bits {
         let column = x - self.cells.left();
         let row = y - self.cells.bottom();
@@ -200,6 +204,7 @@ struct Key {
 }
 
 impl Key {
+    #[inline]
     fn new((skin, level): (SkinId, Level), pose: &Pose, probe: Probe, tint: Tint) -> Key {
         let (kind, Rgb([red, green, blue])) = match probe {
             Probe::Covers(reach) => (reach as u8, Rgb::default()),
@@ -217,6 +222,7 @@ impl Key {
 }
 
 impl Hash for Key {
+    #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let tint = self.tint[0].rotate_left(13)
             ^ self.tint[1].rotate_left(27)

@@ -24,6 +24,7 @@ pub struct Mask {
 }
 
 impl Mask {
+    #[inline]
     fn new(id: DrawableId, drawable: &Drawable, footprint: Option<FootprintId>) -> Mask {
         Mask {
             id,
@@ -34,7 +35,8 @@ impl Mask {
 
     /// A box around the points of `area` that may say yes. Only points of `area` may be asked for
     /// afterwards.
-    #[inline]
+    // Part of sensing's inner path, where boxes stay in vector registers if nothing is called.
+    #[inline(always)]
     pub fn narrow(&self, stage: &Stage, footprints: &mut Footprints, area: Cells) -> Cells {
         let Some(id) = self.footprint else {
             return area;
@@ -55,6 +57,7 @@ impl Mask {
     }
 
     /// The rows from a point of its narrowed box upwards, and that point's bit in each.
+    #[inline]
     fn column<'a>(&self, footprints: &'a Footprints, point: [i32; 2]) -> (&'a [Bits], u32) {
         static DOUBTFUL: [Bits; STAGE_HEIGHT as usize + 1] = [Bits::DOUBTFUL; _];
         self.footprint.map_or((&DOUBTFUL, 0), |id| {
@@ -99,6 +102,8 @@ pub struct Shown {
 }
 
 impl Stage {
+    // Part of sensing's inner path, where boxes stay in vector registers if nothing is called.
+    #[inline(always)]
     pub(in crate::engine::stage) fn mask(
         &self,
         footprints: &mut Footprints,
@@ -126,6 +131,7 @@ impl Stage {
         Mask::new(id, drawable, footprint)
     }
 
+    #[inline]
     pub(super) fn shown_mask(
         &self,
         footprints: &mut Footprints,
@@ -155,6 +161,7 @@ impl Stage {
     }
 
     /// Goes up the area in columns that lie within one word of each mask.
+    #[inline]
     pub(in crate::engine::stage) fn overlap(
         &self,
         footprints: &Footprints,

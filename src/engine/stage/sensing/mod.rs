@@ -94,6 +94,7 @@ impl Senses {
         std::mem::take(&mut self.footprints.work)
     }
 
+    #[inline]
     fn trim(&mut self) {
         if self.footprints.is_full() {
             std::hint::cold_path();
@@ -107,6 +108,7 @@ impl Senses {
 
 impl Stage {
     /// Whether a drawable touches the sprite `other` or one of its clones.
+    #[inline]
     pub fn touches_sprite(
         &mut self,
         senses: &mut Senses,
@@ -158,6 +160,7 @@ impl Stage {
         touched.is_some()
     }
 
+    #[inline]
     fn first_touched(
         &mut self,
         senses: &mut Senses,
@@ -302,6 +305,7 @@ impl Stage {
     }
 
     /// The points that Scratch would try for a colour, with the drawables to try in `senses.near`.
+    #[inline]
     pub(super) fn area_of_color(
         &mut self,
         senses: &mut Senses,
@@ -325,6 +329,8 @@ impl Stage {
 
     /// Finds the visible drawables whose boxes meet the asker's.
     /// Gives the asker's box on the stage, and the least box around where they meet.
+    // Part of sensing's inner path, where boxes stay in vector registers if nothing is called.
+    #[inline(always)]
     fn gather(
         &mut self,
         senses: &mut Senses,
@@ -345,7 +351,8 @@ impl Stage {
     }
 
     /// The part of a drawable's box that is on the stage, unless it is a mere line.
-    #[inline]
+    // Part of sensing's inner path, where boxes stay in vector registers if nothing is called.
+    #[inline(always)]
     pub(super) fn cells_on_stage(&mut self, id: DrawableId) -> Option<Cells> {
         self.rasterise_at_full_size(id);
         Some(

@@ -65,6 +65,7 @@ impl Answer {
         }
     }
 
+    #[inline]
     fn may_be_yes(self) -> bool {
         matches!(self, Answer::Yes | Answer::Doubtful)
     }

@@ -143,7 +143,8 @@ impl State {
     }
 
     /// The place that a value names in a list, which has `extra` more places than items.
-    #[inline]
+    // Part of the dispatch: as a call, it adds to every reading of an item.
+    #[inline(always)]
     pub(in crate::engine::vm) fn position(
         &mut self,
         list: ListReg,

@@ -84,7 +84,8 @@ impl Machine {
     }
 
     /// Moves the running sprite, unless the user holds it, and draws with its pen.
-    #[inline]
+    // Every move passes through here, and its position stays in registers if this is inlined.
+    #[inline(always)]
     pub(super) fn go_to(&mut self, wished: [f64; 2]) {
         let id = self.state.turn.target;
         let from = self.me().position;
@@ -98,7 +99,8 @@ impl Machine {
     }
 
     /// Puts a sprite as near to a place as the fence allows.
-    #[inline]
+    // Every move passes through here, and its position stays in registers if this is inlined.
+    #[inline(always)]
     pub(in crate::engine::vm) fn put(&mut self, id: TargetId, wished: [f64; 2]) -> [f64; 2] {
         let state = &mut self.state;
         let place = state.stage.fence(id, wished);

@@ -16,6 +16,7 @@ pub fn degrees(radians: f64) -> f64 {
     radians * 180.0 / PI
 }
 
+#[inline]
 pub fn math(function: Function, number: f64) -> f64 {
     match function {
         Function::Abs => number.abs(),

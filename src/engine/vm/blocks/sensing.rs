@@ -15,6 +15,8 @@ const FIRST_DAY_SINCE_2000: f64 = 9132.0;
 impl Machine {
     /// The commonest senses are told apart here, where each result's type is known and no other's
     /// cost is paid.
+    // Part of the dispatch: as a call, it adds to every sensing block.
+    #[inline(always)]
     pub(in crate::engine::vm) fn sense(&mut self, result: Reg, sense: &Sense, program: &Program) {
         let holds = match *sense {
             Sense::X => {
@@ -41,6 +43,7 @@ impl Machine {
         self.state.write(result, holds.into());
     }
 
+    #[inline]
     fn touches_color(&mut self, sought: Rgb, own: Option<Rgb>) -> bool {
         self.state
             .stage
@@ -154,6 +157,7 @@ impl Machine {
         }
     }
 
+    #[inline]
     fn touches(&mut self, who: Who) -> bool {
         let id = self.state.turn.target;
         let stage = &mut self.state.stage;

@@ -26,6 +26,7 @@ impl State {
     }
 
     /// Joins in place where the result is one of the parts, and says whether it could.
+    #[inline]
     fn grow(&mut self, result: Reg, first: Reg, second: Reg) -> Result<bool, FaultKind> {
         let Some((end, other)) = growth(result, first, second) else {
             return Ok(false);

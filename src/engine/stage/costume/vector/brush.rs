@@ -176,6 +176,7 @@ pub fn lay_layer(layer: &Pixmap, region: IntRect, opacity: Opacity, pixmap: &mut
 
 /// Lays a colour over a pixel that it covers to some level. It rounds down, so a faint edge of a
 /// faint colour is clear.
+#[inline]
 fn lay(color: [u8; 4], level: u8, pixel: &mut [u8; 4]) {
     let over = scaled(u32::from_le_bytes(color), u32::from(level) + 1);
     let under = scaled(u32::from_le_bytes(*pixel), 256 - (over >> 24));
@@ -183,6 +184,7 @@ fn lay(color: [u8; 4], level: u8, pixel: &mut [u8; 4]) {
 }
 
 /// Each of the four bytes times so many 256ths.
+#[inline]
 fn scaled(pixel: u32, share: u32) -> u32 {
     const EVERY_OTHER: u32 = 0x00ff_00ff;
     ((((pixel & EVERY_OTHER) * share) >> 8) & EVERY_OTHER)
