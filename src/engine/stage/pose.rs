@@ -4,11 +4,13 @@
 //! bits. Which texel a point falls in depends on that rounding, so every
 //! [`single`] here stands exactly where Scratch stores a number.
 
+use std::cell::Cell;
 use std::f64::consts::PI;
 
 use super::costume::Frame;
 use super::geometry::Bounds;
 use crate::model::value::maths;
+use crate::model::value::number::nearest_int;
 
 /// Rounds to a 32-bit float.
 #[inline]
@@ -34,8 +36,35 @@ pub struct Pose {
 }
 
 /// How far up and right one step in a direction goes.
+#[inline]
 pub fn heading(direction: f64) -> (f64, f64) {
-    maths::sin_cos((90.0 - direction) * PI / 180.0)
+    sin_cos(90.0 - direction)
+}
+
+/// The sine and the cosine of an angle in degrees, through a memo.
+///
+/// Sprites keep their direction for many steps, or come back to it. Without the memo, working these
+/// out is 13% of all the instructions of a published game of bouncing balloons.
+#[inline]
+fn sin_cos(degrees: f64) -> (f64, f64) {
+    /// The bits of an angle, with its sine and cosine.
+    type Entry = Option<(u64, (f64, f64))>;
+    const ENTRIES: usize = 1024;
+    thread_local! {
+        static MEMO: [Cell<Entry>; ENTRIES] = const { [const { Cell::new(None) }; ENTRIES] };
+    }
+    // Each half of a degree has an entry.
+    let index = nearest_int(degrees * 2.0) as usize % ENTRIES;
+    MEMO.with(|memo| {
+        if let Some((angle, found)) = memo[index].get()
+            && angle == degrees.to_bits()
+        {
+            return found;
+        }
+        let found = maths::sin_cos(degrees * PI / 180.0);
+        memo[index].set(Some((degrees.to_bits(), found)));
+        found
+    })
 }
 
 impl Pose {
@@ -56,7 +85,7 @@ impl Pose {
 
     #[inline]
     pub fn turn_to(&mut self, direction: f64) {
-        let (sin, cos) = maths::sin_cos((270.0 - direction) * PI / 180.0);
+        let (sin, cos) = sin_cos(270.0 - direction);
         let sin = single(sin);
         let cos = single(cos);
         let [width, height] = self.sides;
@@ -135,4 +164,18 @@ impl Lens {
     }
 
     pub const SNAP: f64 = 1e-6;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_memo_tells_apart_angles_that_share_an_entry() {
+        let bits = |(sin, cos): (f64, f64)| (sin.to_bits(), cos.to_bits());
+        for degrees in [0.0, 0.0, -0.0, 0.1, 0.1, 512.0, -512.0, 0.0] {
+            let plain = maths::sin_cos(degrees * PI / 180.0);
+            assert_eq!(bits(sin_cos(degrees)), bits(plain), "{degrees}");
+        }
+    }
 }

@@ -345,6 +345,8 @@ impl Machine {
         false
     }
 
+    // A script's turn is often a few instructions, so this is part of the scheduler's loop.
+    #[inline(always)]
     fn end_turn(&mut self, status: Status) {
         let state = &mut self.state;
         let pass = &mut state.pass;
@@ -407,6 +409,8 @@ impl Machine {
     }
 
     /// Runs the fiber until it gives way.
+    // A script's turn is often a few instructions, so this is part of the scheduler's loop.
+    #[inline(always)]
     fn execute(&mut self, program: &Program) -> Result<Outcome, Fault> {
         loop {
             let fault = |state: &State, kind| Fault {
@@ -471,6 +475,8 @@ impl Machine {
     }
 
     /// Does instructions for as long as each is followed by another in the same turn.
+    // A script's turn is often a few instructions, so this is part of the scheduler's loop.
+    #[inline(always)]
     fn run_on(&mut self, program: &Program) -> Exit {
         let mut cursor = Cursor::at(program, self.state.fiber.pc);
         let exit = loop {

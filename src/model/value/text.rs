@@ -161,8 +161,7 @@ impl Value {
     }
 
     /// The `() contains ()?` block, and the work that it took.
-    // Inlined so that searching a short text takes no call.
-    #[inline(always)]
+    #[inline]
     pub fn contains(&self, part: &Value) -> (bool, Work) {
         let found = match (self, part) {
             (Value::Short(whole), Value::Short(part)) => whole.contains(*part),

@@ -134,7 +134,8 @@ impl Boxes {
     }
 
     /// Brings the boxes up to date for a question of this drawable's, and gives its own.
-    #[inline]
+    // Part of sensing's inner path, where boxes stay in vector registers if nothing is called.
+    #[inline(always)]
     pub fn prepare(&mut self, asker: DrawableId, box_of: impl Fn(DrawableId) -> Cells) -> Cells {
         if self.asker.is_none_or(|(last, _)| last != asker)
             && let Some((last, indexed)) = self.asker.replace((asker, self.boxes[asker.index()]))
@@ -159,7 +160,8 @@ impl Boxes {
 
     /// Finds the visible drawables but the asker whose boxes meet `cells`. Gives the least box
     /// around where they meet.
-    #[inline]
+    // Part of sensing's inner path, where boxes stay in vector registers if nothing is called.
+    #[inline(always)]
     pub fn meeting(
         &self,
         cells: Cells,
@@ -193,7 +195,8 @@ impl Boxes {
     }
 
     /// Lists those whose boxes come within a strip of `cells`, and says how many they are.
-    #[inline]
+    // Part of sensing's inner path, where boxes stay in vector registers if nothing is called.
+    #[inline(always)]
     fn look_up(
         &self,
         cells: Cells,
@@ -238,7 +241,8 @@ impl Group {
             })
     }
 
-    #[inline]
+    // Part of sensing's inner path, where boxes stay in vector registers if nothing is called.
+    #[inline(always)]
     fn shift(&mut self, bit: u64, from: Cells, to: Cells) {
         let from = strips(from.sides());
         let to = strips(to.sides());

@@ -253,7 +253,8 @@ impl Footprints {
         self.bytes > Self::MOST_BYTES
     }
 
-    #[inline]
+    // Part of sensing's inner path: it runs for both sides of every test.
+    #[inline(always)]
     pub fn find<'a>(
         &mut self,
         skin: (SkinId, Level),

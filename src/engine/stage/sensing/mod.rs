@@ -195,7 +195,8 @@ impl Stage {
 
     /// The points that Scratch would try for `touching`, with the drawables to try in
     /// `senses.near`.
-    #[inline]
+    // Part of sensing's inner path, where boxes stay in vector registers if nothing is called.
+    #[inline(always)]
     pub(super) fn area_of_sprite(
         &mut self,
         senses: &mut Senses,
@@ -305,7 +306,8 @@ impl Stage {
     }
 
     /// The points that Scratch would try for a colour, with the drawables to try in `senses.near`.
-    #[inline]
+    // Part of sensing's inner path, where boxes stay in vector registers if nothing is called.
+    #[inline(always)]
     pub(super) fn area_of_color(
         &mut self,
         senses: &mut Senses,

@@ -93,7 +93,8 @@ pub enum Position {
 }
 
 impl Position {
-    #[inline]
+    // Part of the dispatch: as a call, it adds to every reading of an item.
+    #[inline(always)]
     pub fn of(value: &Value, places: usize, draw: impl FnOnce() -> f64) -> Position {
         let number = match value {
             Value::Number(number) | Value::Numeral(number) => *number,

@@ -157,7 +157,8 @@ impl Machine {
         }
     }
 
-    #[inline]
+    // Part of the dispatch: as a call, it adds to every sensing block.
+    #[inline(always)]
     fn touches(&mut self, who: Who) -> bool {
         let id = self.state.turn.target;
         let stage = &mut self.state.stage;
