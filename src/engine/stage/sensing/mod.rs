@@ -2,6 +2,9 @@
 //!
 //! Each is a test of boxes and then of [`Footprint`](footprint::Footprint)s, 64 points at a
 //! time. Points that the footprints leave in doubt go to the plain rule in [`sample`](sample).
+//!
+//! The inner path here, and the dispatch that leads to it, are inlined by force. Left to the
+//! compiler, the sensing benchmarks take about 8% more instructions.
 
 pub(super) mod boxes;
 mod footprint;
