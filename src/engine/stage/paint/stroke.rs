@@ -26,8 +26,6 @@ pub struct Stroke {
 impl Stroke {
     /// Draws it with round ends, at a pixel to a step. A pixel is covered by how far its middle
     /// lies inside, up to one step.
-    // Inlined into its caller, it takes 3% more instructions in the pen benchmark.
-    #[inline(never)]
     pub fn draw(
         &self,
         &mut Canvas {
