@@ -18,6 +18,8 @@ mod print;
 mod script;
 mod size;
 
+use file::declaration::Keyword;
+use file::outline::Entry;
 pub use file::reporter::ReporterScope;
 pub use file::test_file::Test;
 pub use file::vary::{Vary, grid};
@@ -92,22 +94,23 @@ pub fn too_large(text: &str, page: Option<PageKind>) -> Option<String> {
     None
 }
 
+/// A text's declarations and script lines, whatever its mistakes.
+fn entries(text: &str) -> Vec<Entry> {
+    file::outline::read(text, &mut size::Tally::default(), &mut Vec::new())
+}
+
 /// Whether any line is a declaration, which no lesson's page has.
 pub fn has_declarations(text: &str) -> bool {
-    file::outline::read(text, &mut size::Tally::default(), &mut Vec::new())
-        .iter()
-        .any(|entry| matches!(entry, file::outline::Entry::Declaration(_)))
+    let is_declaration = |entry: &Entry| matches!(entry, Entry::Declaration(_));
+    entries(text).iter().any(is_declaration)
 }
 
 /// Whether it has a `@variant` or a `@test`.
 pub fn has_chapters(text: &str) -> bool {
-    let keywords = [
-        file::declaration::Keyword::Variant,
-        file::declaration::Keyword::Test,
-    ];
-    file::outline::read(text, &mut size::Tally::default(), &mut Vec::new())
-        .iter()
-        .any(|entry| keywords.iter().any(|it| entry.declares(*it).is_some()))
+    let is_heading = |entry: &Entry| {
+        entry.declares(Keyword::Variant).is_some() || entry.declares(Keyword::Test).is_some()
+    };
+    entries(text).iter().any(is_heading)
 }
 
 /// As [`Document::scripts_as_written`], for a text that stands alone.

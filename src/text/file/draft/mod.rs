@@ -1,19 +1,21 @@
 //! Applies a file's declarations: the project with everything but its scripts read.
 
 mod art;
+mod remove;
+mod stores;
+mod targets;
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use unicode_normalization::UnicodeNormalization;
 
 use super::declaration::{Declaration, Keyword, Phrase};
 use super::outline::Entry;
 use super::shapes;
 use crate::model::blocks::{Language, Languages};
 use crate::model::diagnostic::{Diagnostic, Span, excerpt};
-use crate::model::project::{Art, List, Project, RotationStyle, Store, Target, Variable};
-use crate::model::value::{Rgb, Value, number};
+use crate::model::project::{Art, Project, RotationStyle, Target};
+use crate::model::value::Rgb;
 use crate::text::Files;
 use crate::text::line::Gap;
 use crate::text::size::Tally;
@@ -36,7 +38,7 @@ pub struct Draft {
     pub languages: Languages,
     /// How many variants lie between it and the main one, itself included.
     generation: usize,
-    /// Its own.
+    /// The `@vary` lines of this variant. They are not inherited.
     pub varies: Vec<VaryLine>,
     /// The inherited variables that it gives new values, with their targets.
     pub redeclared: Vec<(usize, Phrase)>,
@@ -93,7 +95,7 @@ pub struct Group {
     pub name: String,
     pub idle: bool,
     pub role: Role,
-    /// That of the draft that declares it.
+    /// The generation of the draft that declares it.
     pub generation: usize,
     pub lines: Vec<(Span, Gap)>,
 }
@@ -101,9 +103,10 @@ pub struct Group {
 /// What a variant's group does to an inherited one of its name.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Role {
-    /// It edits it if it looks like an edit.
+    /// The group edits the inherited one if it looks like an edit.
     #[default]
     Usual,
+    /// The group takes the place of the inherited one, whatever it looks like.
     Replacing,
 }
 
@@ -271,9 +274,13 @@ impl Drafter<'_> {
             K::Sprite => self.sprite(declaration),
             K::Variable | K::Cloud => self.variable(declaration),
             K::List => self.list(declaration),
-            K::Costume | K::Backdrop | K::Tilemap => self
-                .costume(declaration)
-                .inspect_err(|_| self.canvas = Canvas::Lost),
+            K::Costume | K::Backdrop | K::Tilemap => {
+                let declared = self.costume(declaration);
+                if declared.is_err() {
+                    self.canvas = Canvas::Lost;
+                }
+                declared
+            }
             K::Sound => self.sound(declaration),
             K::Script => self.group(declaration),
             K::Monitor => {
@@ -282,36 +289,8 @@ impl Drafter<'_> {
                     .push(declaration.clone());
                 Ok(())
             }
-            K::Color => {
-                let missing = || {
-                    Diagnostic::error(
-                        declaration.span,
-                        "`@color` needs a value, like `@color brown = #8b5a2b`",
-                    )
-                };
-                let [red, green, blue, _] = shapes::color(
-                    &declaration.values.as_ref().ok_or_else(missing)?.0,
-                    &self.draft.colors,
-                )?;
-                self.draft.colors.insert(
-                    declaration.name()?.text.to_lowercase(),
-                    Rgb([red, green, blue]),
-                );
-                Ok(())
-            }
-            K::Language => {
-                let code = declaration.name()?;
-                let unknown = || {
-                    Diagnostic::error(
-                        code.span,
-                        format!("Scratch has no language `{}`", excerpt(&code.text)),
-                    )
-                    .hint("codes look like `de` or `zh-tw`")
-                };
-                self.draft.languages = self.draft.languages
-                    | Language::from_code(&code.text).ok_or_else(unknown)?.into();
-                Ok(())
-            }
+            K::Color => self.color(declaration),
+            K::Language => self.language(declaration),
             K::Rect | K::Circle | K::Ellipse | K::Line | K::Polygon | K::Text | K::Pixels => {
                 self.canvas = canvas;
                 self.shape(declaration)
@@ -342,120 +321,25 @@ impl Drafter<'_> {
         }
     }
 
-    fn stage(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        self.enter(0);
-        declaration.allow(&["backdrop", "volume", "tempo"])?;
-        if let Some(name) = &declaration.name {
-            return Err(Diagnostic::error(name.span, "the stage has no name")
-                .hint("for a picture on it, write `@backdrop NAME` on the next line"));
-        }
-        declaration.update("backdrop", &mut self.draft.sections[0].costume, |name| {
-            Ok(Some(name.clone()))
-        })?;
-        declaration.update(
-            "volume",
-            &mut self.draft.project.targets[0].volume,
-            Phrase::number,
-        )?;
-        declaration.update("tempo", &mut self.draft.project.tempo, Phrase::positive)
-    }
-
-    fn sprite(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let index = self.enter_sprite(
-            declaration
-                .name
-                .as_ref()
-                .map_or(DEFAULT_SPRITE, |name| &name.text),
-            declaration.span,
-        )?;
-        declaration.name()?;
-        declaration.allow(&[
-            "x",
-            "y",
-            "direction",
-            "size",
-            "visible",
-            "rotation",
-            "draggable",
-            "costume",
-            "volume",
-            "listed",
-        ])?;
-        let sprite = &mut self.draft.project.targets[index];
-        declaration.update("x", &mut sprite.x, Phrase::number)?;
-        declaration.update("y", &mut sprite.y, Phrase::number)?;
-        declaration.update("direction", &mut sprite.direction, |angle| {
-            Ok(number::wrap(angle.number()?, -179.0, 180.0))
-        })?;
-        declaration.update("size", &mut sprite.size, |size| {
-            Phrase {
-                text: size.text.trim_end_matches(['%', ' ']).to_owned(),
-                ..size.clone()
-            }
-            .number()
-        })?;
-        declaration.update("visible", &mut sprite.visible, Phrase::flag)?;
-        declaration.update("rotation", &mut sprite.rotation, |style| {
-            style.one_of(&ROTATIONS)
-        })?;
-        declaration.update("draggable", &mut sprite.draggable, Phrase::flag)?;
-        declaration.update("volume", &mut sprite.volume, Phrase::number)?;
-        declaration.update("listed", &mut sprite.listed, |place| {
-            Ok(Some(place.count()? as usize))
-        })?;
-        declaration.update("costume", &mut self.draft.sections[index].costume, |name| {
-            Ok(Some(name.clone()))
-        })
-    }
-
-    /// The target that a variable or list goes to.
-    fn owner(&mut self, store: Store, declaration: &Declaration) -> Result<usize, Diagnostic> {
-        let (name, targets) = (declaration.name()?, &self.draft.project.targets);
-        // A variant that names no section means the one that has it.
-        let inherited = (0..targets.len())
-            .find(|at| self.draft.generation > 0 && targets[*at].has(store, &name.text));
-        let owner = self
-            .section
-            .or(inherited)
-            .filter(|_| declaration.keyword != Keyword::Cloud)
-            .unwrap_or(0);
-        self.claim(
-            if store == Store::List {
-                Keyword::List
-            } else {
-                Keyword::Variable
-            },
-            owner,
-            name,
-        )
-        .map(|()| owner)
-    }
-
-    fn variable(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        declaration.allow(&[])?;
-        let value = declaration
-            .values
-            .as_ref()
-            .map_or(Value::ZERO, |(whole, _)| whole.value());
-        let (name, owner) = (
-            declaration.name()?,
-            self.owner(Store::Variable, declaration)?,
-        );
-        let variable = Variable {
-            name: name.text.clone(),
-            value,
-            cloud: declaration.keyword == Keyword::Cloud,
+    fn color(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
+        let Some((value, _)) = &declaration.values else {
+            let message = "`@color` needs a value, like `@color brown = #8b5a2b`";
+            return Err(Diagnostic::error(declaration.span, message));
         };
-        self.put(
-            |target| &mut target.variables,
-            owner,
-            variable,
-            |old| old.name == name.text,
-        );
-        self.draft.redeclared.extend(
-            (self.draft.generation > 0 && declaration.values.is_some())
-                .then(|| (owner, name.clone())),
-        );
+        let [red, green, blue, _] = shapes::color(value, &self.draft.colors)?;
+        let name = declaration.name()?.text.to_lowercase();
+        self.draft.colors.insert(name, Rgb([red, green, blue]));
+        Ok(())
+    }
+
+    fn language(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
+        let code = declaration.name()?;
+        let Some(language) = Language::from_code(&code.text) else {
+            let message = format!("Scratch has no language `{}`", excerpt(&code.text));
+            let error = Diagnostic::error(code.span, message);
+            return Err(error.hint("codes look like `de` or `zh-tw`"));
+        };
+        self.draft.languages = self.draft.languages | language.into();
         Ok(())
     }
 
@@ -469,130 +353,14 @@ impl Drafter<'_> {
         is_namesake: impl Fn(&T) -> bool,
     ) -> usize {
         let items = items(&mut self.draft.project.targets[index]);
-        let at = (self.draft.generation > 0)
-            .then(|| items.iter().position(is_namesake))
-            .flatten()
-            .unwrap_or(items.len());
-        items.splice(at..items.len().min(at + 1), [item]);
-        at
-    }
-
-    fn remove(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        declaration.allow(&[])?;
-        let phrase = declaration.name()?;
-        let (kind, name) = phrase.text.split_once(' ').unwrap_or((&phrase.text, ""));
-        let name = name.trim_matches(['"', '“', '”']);
-        let absent = || {
-            Diagnostic::error(
-                phrase.span,
-                format!("there is no {kind} `{}` here to remove", excerpt(name)),
-            )
-        };
-        match kind {
-            "sprite" => {
-                let index = self.draft.project.sprite_index(name).ok_or_else(absent)?;
-                self.draft.project.targets.remove(index);
-                self.draft.sections.remove(index);
-                self.draft.has_removed = true;
-                let moved = |at: usize| (at != index).then(|| at - usize::from(at > index));
-                self.section = self.section.and_then(moved);
-                self.draft
-                    .redeclared
-                    .retain_mut(|(owner, _)| moved(*owner).map(|to| *owner = to).is_some());
-                self.draft
-                    .varies
-                    .iter_mut()
-                    .for_each(|vary| vary.target = vary.target.and_then(moved));
-                self.own = self
-                    .own
-                    .drain()
-                    .filter_map(|(keyword, at, name)| Some((keyword, moved(at)?, name)))
-                    .collect();
-            }
-            "script" => {
-                let has_it =
-                    |section: &Section| section.groups.iter().any(|group| group.name == name);
-                let index = self
-                    .sprite_or_default(phrase.span, has_it)
-                    .ok()
-                    .filter(|at| has_it(&self.draft.sections[*at]));
-                let index = index.filter(|_| !name.is_empty()).ok_or_else(absent)?;
-                self.draft.sections[index]
-                    .groups
-                    .retain(|group| group.name != name);
-                self.draft.has_removed = true;
-                self.new_group(index, "");
-            }
-            "costume" | "backdrop" => {
-                let index = if kind == "backdrop" {
-                    0
-                } else {
-                    self.sprite_or_default(phrase.span, |_| true)?
-                };
-                let (target, section) = (
-                    &mut self.draft.project.targets[index],
-                    &mut self.draft.sections[index],
-                );
-                let at = target
-                    .costumes
-                    .iter()
-                    .position(|costume| costume.name == name)
-                    .ok_or_else(absent)?;
-                target.costumes.remove(at);
-                target.costume = 0;
-                section.costume.take_if(|worn| worn.text == name);
-                section.tile_maps.retain(|(map, _)| *map != at);
-                section
-                    .tile_maps
-                    .iter_mut()
-                    .for_each(|(map, _)| *map -= usize::from(*map > at));
-            }
-            _ => {
-                return Err(Diagnostic::error(
-                    phrase.span,
-                    "write `@remove script NAME`, or `sprite`, `costume` or `backdrop`",
-                ));
-            }
+        if self.draft.generation > 0
+            && let Some(at) = items.iter().position(is_namesake)
+        {
+            items[at] = item;
+            return at;
         }
-        Ok(())
-    }
-
-    fn list(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let items = match declaration.get("file", Phrase::copy)? {
-            Some(path) => {
-                let text = self
-                    .files
-                    .text(&path.text)
-                    .map_err(|why| Diagnostic::error(path.span, why))?;
-                let lines = text.trim_end_matches('\n').lines();
-                self.draft.tally.add_file(text.len(), path.span)?;
-                self.draft
-                    .tally
-                    .add_items(lines.clone().count(), path.span)?;
-                let item = |line: &str| Value::from(line.nfc().collect::<String>().as_str());
-                lines.map(item).collect()
-            }
-            None => declaration
-                .values
-                .iter()
-                .flat_map(|(_, each)| each)
-                .map(Phrase::value)
-                .collect(),
-        };
-        let (name, owner) = (
-            &declaration.name()?.text,
-            self.owner(Store::List, declaration)?,
-        );
-        self.put(
-            |target| &mut target.lists,
-            owner,
-            List {
-                name: name.clone(),
-                items,
-            },
-            |old| old.name == *name,
-        );
-        Ok(())
+        items.push(item);
+        items.len() - 1
     }
 
     fn group(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {

@@ -6,8 +6,8 @@ mod passage;
 
 use passage::{NewLine, Passage, within};
 
-use super::{BlockPrinter, Care, Marks};
-use crate::model::blocks::{Language, Languages, Opcode};
+use super::{BlockPrinter, Care, Marks, besides_english};
+use crate::model::blocks::{Language, Opcode};
 use crate::model::diagnostic::{Code, Span};
 use crate::model::project::{Script, Target};
 use crate::text::file::Document;
@@ -48,13 +48,8 @@ impl Document<'_> {
         let source = self.source;
         let (draft, groups, file) = self.read_as_written(ColorNames::Kept);
         let language = language.unwrap_or(file.main_language);
-        let spoken = if language == Language::ENGLISH {
-            Languages::NONE
-        } else {
-            language.into()
-        };
         let file = FileScope {
-            languages: spoken | draft.languages,
+            languages: besides_english(language) | draft.languages,
             ..file
         };
         let omissions = self
