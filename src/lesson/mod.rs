@@ -35,7 +35,8 @@ pub fn from_page(page: &Source, kind: PageKind) -> Result<String, Refusal> {
         return Err(Refusal::NoScripts);
     }
     let mut document = Document::of_page(page, kind, &NoFiles);
-    let (mut main, found) = (document.main(), document.finish());
+    let mut main = document.main();
+    let found = document.finish();
     let number_at = |span: Span| pieces.partition_point(|piece| piece.lines[0].start <= span.start);
     let faulty: Vec<_> = found
         .iter()

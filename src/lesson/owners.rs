@@ -54,10 +54,8 @@ fn pictured(address: &str, markup: &str, mentioned: &[String]) -> Option<Owner> 
     let (["sprite", name @ ..] | [name @ .., "sprite"]) = &words[..] else {
         return None;
     };
-    let (name, text) = (
-        name.join(" "),
-        fold(markup.split("](").next().unwrap_or_default()),
-    );
+    let name = name.join(" ");
+    let text = fold(markup.split("](").next().unwrap_or_default());
     let is_it = |known: &&String| fold(known) == fold(&name);
     let longest_in_text = || {
         mentioned

@@ -9,7 +9,8 @@ use crate::model::project::{Block, Input, Project};
 /// If a sentence stands in round brackets, takes each name that nothing sets for text where text
 /// may stand. Says whether it did.
 pub fn unbracket(project: &mut Project) -> bool {
-    let (mut set, mut has_sentence) = (FxHashSet::default(), false);
+    let mut set = FxHashSet::default();
+    let mut has_sentence = false;
     for target in &project.targets {
         target.visit(&mut |block| match block.opcode {
             Opcode::SetVariable | Opcode::ChangeVariable => _ = set.insert(block.inputs[0].name()),

@@ -30,7 +30,8 @@ impl Mentions {
     pub fn of<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> Mentions {
         let mut all = Mentions::default();
         for block in blocks {
-            let (mut touched, mut falls) = (Vec::new(), false);
+            let mut touched = Vec::new();
+            let mut falls = false;
             block.visit(&mut |inner| {
                 all.note(inner);
                 touched.extend((inner.opcode == Opcode::Touching).then(|| inner.inputs[0].name()));

@@ -63,7 +63,8 @@ impl Versions {
 impl Lesson {
     pub fn add_piece(&mut self, number: usize, owner: &Owner, stacks: Vec<Stack>) {
         let earlier = self.lineages.len();
-        let (mut changed, mut loose) = (Vec::new(), Vec::new());
+        let mut changed = Vec::new();
+        let mut loose = Vec::new();
         for stack in stacks {
             let has_hat = stack.blocks[0].opcode.shape() == Shape::Hat;
             match self
@@ -128,7 +129,8 @@ impl Lesson {
 
 /// The version that `new` makes of `old`, if it is one, after the number of lines that they share.
 fn revised(old: &Stack, new: &Stack) -> Option<(usize, Stack)> {
-    let (old_lines, new_lines) = (first_lines(&old.blocks), first_lines(&new.blocks));
+    let old_lines = first_lines(&old.blocks);
+    let new_lines = first_lines(&new.blocks);
     let shared = old_lines
         .iter()
         .filter(|old| new_lines.iter().any(|line| line.has_first_line_of(old)))

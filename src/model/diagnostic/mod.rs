@@ -38,6 +38,12 @@ impl Span {
         }
     }
 
+    /// The place of `part`, which is a slice of `text`.
+    pub fn of_slice(text: &str, part: &str) -> Span {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        Span::new(start, start + part.len())
+    }
+
     pub fn to(self, last: Span) -> Span {
         Span {
             start: self.start,

@@ -51,7 +51,8 @@ impl<'a> Edit<'a> {
                 .collect(),
             source,
         };
-        let (mut added, start) = (Vec::new(), self.span());
+        let mut added = Vec::new();
+        let start = self.span();
         match *self {
             Edit::Marked(pieces) => {
                 for fragment in fragments(pieces) {
@@ -95,10 +96,8 @@ impl<'a> Edit<'a> {
 /// has one.
 fn fragments(pieces: &[Piece]) -> impl Iterator<Item = &[Piece]> {
     let column = |piece: &Piece| piece.indent.map(|indent| indent.columns);
-    let (margin, double_spaced) = (
-        pieces.iter().filter_map(column).min(),
-        pieces[1..].iter().all(|piece| piece.gap > Gap::None),
-    );
+    let margin = pieces.iter().filter_map(column).min();
+    let double_spaced = pieces[1..].iter().all(|piece| piece.gap > Gap::None);
     pieces.chunk_by(move |before, piece| {
         let parted = piece.gap > Gap::None
             && !double_spaced
@@ -175,11 +174,9 @@ struct Editor<'a> {
 
 impl Editor<'_> {
     fn patch(&mut self, fragment: &[Piece]) -> Result<(), Diagnostic> {
-        let (mut old, mut new, span) = (
-            side(fragment, DiffMark::Added),
-            side(fragment, DiffMark::Removed),
-            fragment[0].span,
-        );
+        let mut old = side(fragment, DiffMark::Added);
+        let mut new = side(fragment, DiffMark::Removed);
+        let span = fragment[0].span;
         if old.is_empty() {
             let error = Diagnostic::error(span, "nothing says where these `+` lines go");
             return Err(error

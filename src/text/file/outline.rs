@@ -56,7 +56,7 @@ pub fn read(source: &str, tally: &mut Tally, diagnostics: &mut Vec<Diagnostic>) 
         } else if let Some(row) = text.strip_prefix('|') {
             let cells = row.split(" //").next().unwrap_or(row).trim_end();
             let cells = cells.strip_prefix([' ', '\u{a0}', '\t']).unwrap_or(cells);
-            let cells_start = cells.as_ptr().addr() - source.as_ptr().addr();
+            let cells_start = Span::of_slice(source, cells).range().start;
             match grid.map(|index| index.and_then(|index| entries.get_mut(index))) {
                 Some(Some(Entry::Declaration(declaration))) => declaration
                     .rows

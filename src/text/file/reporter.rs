@@ -2,7 +2,7 @@
 
 use crate::model::blocks::{Opcode, SlotKind};
 use crate::model::diagnostic::{Diagnostic, Span, excerpt};
-use crate::model::project::{Custom, Input, Project};
+use crate::model::project::{Block, Custom, Input, Project};
 use crate::text::Dialect;
 use crate::text::line::builder::Builder;
 use crate::text::line::hints::Hints;
@@ -46,11 +46,9 @@ impl ReporterScope<'_> {
             target: &target,
             definition: self.definition,
         };
-        let (stretch, hints, mut found) = (
-            items::read(source, Span::new(0, source.len()))?,
-            Hints::default(),
-            Vec::new(),
-        );
+        let stretch = items::read(source, Span::new(0, source.len()))?;
+        let hints = Hints::default();
+        let mut found = Vec::new();
         let [_] = stretch.items[..] else {
             return Err(Diagnostic::error(
                 Span::default(),
@@ -58,43 +56,50 @@ impl ReporterScope<'_> {
             ));
         };
         let input = Builder::new(scope, &hints, &mut found).input(SlotKind::Text, &stretch.items);
-        let mut errors: Vec<_> = found
-            .iter()
-            .filter(|found| found.is_error())
-            .cloned()
-            .collect();
-        input.block().inspect(|block| {
+        if let Some(error) = found.iter().find(|found| found.is_error()) {
+            return Err(error.clone());
+        }
+        let mut first_error = None;
+        if let Some(block) = input.block() {
             block.visit(&mut |inner| {
-                if let Some((store, name)) = inner.store().map(|(store, name)| (store, name.name()))
-                    && !scope.knows(store, &name)
-                {
-                    let error = Diagnostic::error(
-                        inner.span,
-                        format!(
-                            "there is no variable, list or block `{}` here",
-                            excerpt(&name)
-                        ),
-                    );
-                    let owner = self
-                        .project
-                        .targets
-                        .iter()
-                        .find(|other| other.has(store, &name));
-                    let hint = owner.map(|owner| {
-                        format!("it belongs to the sprite `{}`", excerpt(&owner.name))
-                    });
-                    let as_block = || "write it as a block, like `<touching [edge v]?>`".to_owned();
-                    let hint = hint.or_else(|| name.starts_with("touching").then(as_block));
-                    errors.push(Diagnostic {
-                        hint: hint.or(found.iter().find_map(|found| found.hint.clone())),
-                        ..error
-                    });
-                } else if inner.opcode == Opcode::Unknown {
-                    errors.push(Diagnostic::error(inner.span, "Scratch has no such block"));
+                if first_error.is_none() {
+                    first_error = self.unknown(inner, scope, &found);
                 }
-            })
-        });
-        errors.into_iter().next().map_or(Ok(input), Err)
+            });
+        }
+        first_error.map_or(Ok(input), Err)
+    }
+
+    /// The error for a block that names what is not there. It may take its hint from what reading
+    /// has `found`.
+    fn unknown(&self, block: &Block, scope: Scope<'_>, found: &[Diagnostic]) -> Option<Diagnostic> {
+        if block.opcode == Opcode::Unknown {
+            return Some(Diagnostic::error(block.span, "Scratch has no such block"));
+        }
+        let (store, menu) = block.store()?;
+        let name = menu.name();
+        if scope.knows(store, &name) {
+            return None;
+        }
+        let message = format!(
+            "there is no variable, list or block `{}` here",
+            excerpt(&name)
+        );
+        let mut targets = self.project.targets.iter();
+        let hint = if let Some(owner) = targets.find(|other| other.has(store, &name)) {
+            Some(format!(
+                "it belongs to the sprite `{}`",
+                excerpt(&owner.name)
+            ))
+        } else if name.starts_with("touching") {
+            Some("write it as a block, like `<touching [edge v]?>`".to_owned())
+        } else {
+            found.iter().find_map(|found| found.hint.clone())
+        };
+        Some(Diagnostic {
+            hint,
+            ..Diagnostic::error(block.span, message)
+        })
     }
 }
 

@@ -149,7 +149,8 @@ fn read(
         blocks: Vec::new(),
     };
 
-    let (project, dialect) = (&main.project, main.dialect.clone());
+    let project = &main.project;
+    let dialect = main.dialect.clone();
     let file = FileScope {
         languages: dialect.languages,
         colors: dialect.colors,

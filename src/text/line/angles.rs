@@ -34,10 +34,12 @@ pub fn pair(items: Vec<Item>, source: &str) -> Result<Vec<Item>, Diagnostic> {
     }
 
     let mut open: Vec<(Item, Vec<Item>, Clause)> = Vec::new();
-    let (mut inside, mut clause) = (Vec::<Item>::new(), Clause::Operands);
+    let mut inside = Vec::<Item>::new();
+    let mut clause = Clause::Operands;
     let mut rest = items.into_iter().enumerate().peekable();
     while let Some((at, item)) = rest.next() {
-        let (change, depth) = (depth_change(&item), open.len() as i32);
+        let change = depth_change(&item);
+        let depth = open.len() as i32;
         let balances =
             |depth: i32| (depth + reach[at + 1].0..=depth + reach[at + 1].1).contains(&0);
         let compares = change == 0

@@ -25,10 +25,8 @@ pub fn suits_its_slots(found: &Match, items: &[Item], scope: Scope<'_>) -> bool 
         return true;
     };
     let suits = |(position, filling): (usize, &Filling)| {
-        let (kind, items) = (
-            opcode.spec().slots[found.spelling.slot(position)].kind,
-            &items[filling.items.clone()],
-        );
+        let kind = opcode.spec().slots[found.spelling.slot(position)].kind;
+        let items = &items[filling.items.clone()];
         let is_condition = matches!(
             items,
             [Item {

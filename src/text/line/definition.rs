@@ -12,7 +12,8 @@ pub const WARP_COMMENT: &str = "run without screen refresh";
 
 /// How many items spell `define` at the start of these.
 pub fn keyword_before(index: Index, items: &[Item], source: &str) -> Option<usize> {
-    let (mut index, mut piece) = (index, String::new());
+    let mut index = index;
+    let mut piece = String::new();
     for (at, item) in items
         .iter()
         .enumerate()

@@ -88,14 +88,12 @@ pub fn with_signs_apart<'a>(items: &'a [Item], source: &str) -> Cow<'a, [Item]> 
             .enumerate()
             .flat_map(|(at, item)| match item.text(source).chars().next() {
                 Some(sign) if is_joined(at) => {
-                    let (middle, opcode) = (
-                        item.span.start + sign.len_utf8() as u32,
-                        if sign == '+' {
-                            Opcode::Add
-                        } else {
-                            Opcode::Subtract
-                        },
-                    );
+                    let middle = item.span.start + sign.len_utf8() as u32;
+                    let opcode = if sign == '+' {
+                        Opcode::Add
+                    } else {
+                        Opcode::Subtract
+                    };
                     let sign = Item {
                         kind: Kind::Sign(opcode),
                         span: Span {
@@ -156,7 +154,8 @@ pub fn extents(
     start: usize,
     source: &str,
 ) -> impl Iterator<Item = (usize, Precedence)> {
-    let (mut at, mut loosest) = (start, Precedence::Operand);
+    let mut at = start;
+    let mut loosest = Precedence::Operand;
     std::iter::from_fn(move || {
         if at > start {
             let operator = infix(items, at, source)?;

@@ -140,7 +140,8 @@ fn read_as(rule: Rule, source: &str, span: Span) -> Result<Stretch, Diagnostic> 
         outer: Vec::new(),
         items: Vec::new(),
     };
-    let (mut comment, mut end) = (None, span.start);
+    let mut comment = None;
+    let mut end = span.start;
     for token in parsed.next().into_iter().flat_map(|line| line.into_inner()) {
         let at = place(token.as_span());
         let item = |kind| Item {

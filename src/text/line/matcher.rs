@@ -133,7 +133,8 @@ impl<'a> Matcher<'a> {
     fn extend<K: Keys>(&mut self, mut keys: K, mut at: usize) {
         while self.steps_left > 0 {
             self.steps_left -= 1;
-            let (start, end) = (self.start, at);
+            let start = self.start;
+            let end = at;
             self.found.extend(keys.complete().map(|spelling| Match {
                 spelling,
                 slots: self.slots.clone(),

@@ -149,7 +149,7 @@ fn split_comment(span: Span, scope: Scope<'_>) -> (Span, Vec<Statement>, Option<
     let text = &scope.source[span.range()];
     let stretch = text.find("//").map_or(text, |at| &text[..at]);
     for word in stretch.split_whitespace().take(COMMENT_WORDS) {
-        let end = span.start + (word.as_ptr().addr() - text.as_ptr().addr() + word.len()) as u32;
+        let end = span.start + Span::of_slice(text, word).end;
         if let Ok(rest) = items::read(
             scope.source,
             Span {
@@ -419,7 +419,8 @@ impl<'a> Splitter<'a> {
     /// The items after a `define` at `start`. A header has no fixed end, so it stops where a block
     /// first starts.
     fn header_at(&self, start: usize, matcher: &mut Matcher<'_>) -> Option<Range<usize>> {
-        let (items, source) = (&self.items[start..], self.scope.source);
+        let items = &self.items[start..];
+        let source = self.scope.source;
         let keyword = [Index::english(), Index::translated()]
             .into_iter()
             .find_map(|index| definition::keyword_before(index, items, source))?;

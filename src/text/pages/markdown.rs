@@ -7,7 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use super::marks;
 use super::marks::Marking;
 use super::scan::{Passage, Wrapping};
-use super::span_in;
+use crate::model::diagnostic::Span;
 
 #[derive(Default)]
 pub struct Code {
@@ -91,7 +91,7 @@ pub fn fence_by_lines(text: &str, start: usize) -> Option<Passage> {
             .strip_prefix(margin)
             .or_else(|| line.strip_prefix(margin.trim_end()))
             .unwrap_or(line);
-        let range = span_in(text, line).range();
+        let range = Span::of_slice(text, line).range();
         let Some((last_code, after)) = line.split_once(signs) else {
             parts.push(range);
             continue;

@@ -102,9 +102,9 @@ impl PagePiece {
             if line.trim().is_empty() {
                 gap = gap.max(Gap::Blank);
             } else if line.trim() == escapes::STRUCK_OUT {
-                piece.struck_out.push(span_in(text, line));
+                piece.struck_out.push(Span::of_slice(text, line));
             } else {
-                piece.lines.push(span_in(text, line));
+                piece.lines.push(Span::of_slice(text, line));
                 piece.gaps.push(std::mem::take(&mut gap));
             }
         }
@@ -139,12 +139,6 @@ impl PagePiece {
         };
         self.lines.iter().zip(&self.gaps).map(line).collect()
     }
-}
-
-/// The place of a slice of `text`.
-fn span_in(text: &str, part: &str) -> Span {
-    let start = part.as_ptr().addr() - text.as_ptr().addr();
-    Span::new(start, start + part.len())
 }
 
 /// In the order of the page, which has been [decoded](PageKind::decode).
@@ -276,7 +270,7 @@ impl Page {
             return;
         }
         let wanted = wanted.trim();
-        let span = span_in(text, words);
+        let span = Span::of_slice(text, words);
         if let Some((_, instruction)) = INSTRUCTIONS
             .iter()
             .find(|(name, _)| name.eq_ignore_ascii_case(wanted))

@@ -214,9 +214,10 @@ impl<'a> Scanner<'a> {
             .next_if(|fence| fence.whole.start < at)
             .is_some()
         {}
+        // `strict` is the fence as CommonMark reads it, and `loose` as its author sees it.
         let strict = self.fences.next_if(|fence| fence.whole.start == at);
         let Some(mut loose) = markdown::fence_by_lines(self.text, at) else {
-            // An unmarked one that nothing closes is the stray closing line of another.
+            // An unmarked fence that nothing closes is really the stray closing line of another.
             return strict.filter(|fence| {
                 fence.marking != Marking::None || !self.text[at..].starts_with("```\n")
             });

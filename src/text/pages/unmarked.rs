@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::marks::Marking;
 use super::scan::{Found, Passage, Wrapping};
-use super::span_in;
 use crate::model::diagnostic::Span;
 use crate::text::line::corrections::reads_as_blocks;
 use crate::text::line::scope::{FileScope, Scope, TargetScope};
@@ -51,7 +50,8 @@ fn look(line: &str) -> Look {
 /// Whether its words are those of blocks, whatever its slots hold.
 fn matches_as_written(line: &str) -> bool {
     let code = code_of(line);
-    let (file, target) = (FileScope::default(), TargetScope::default());
+    let file = FileScope::default();
+    let target = TargetScope::default();
     let scope = Scope {
         source: line,
         file: &file,
@@ -148,7 +148,7 @@ fn has_slots(code: &str) -> bool {
 pub fn runs(text: &str, comments: &[Range<usize>]) -> Vec<Found> {
     let lines: Vec<&str> = text.lines().collect();
     let is_markup = |line: &str| {
-        let range = span_in(text, line).range();
+        let range = Span::of_slice(text, line).range();
         let comment = comments.get(comments.partition_point(|comment| comment.end <= range.start));
         line.trim_start().starts_with("```")
             || comment.is_some_and(|comment| comment.start < range.end)
@@ -196,19 +196,17 @@ pub fn runs(text: &str, comments: &[Range<usize>]) -> Vec<Found> {
         let (Some((first, _)), Some((last, _))) = (run.first(), run.last()) else {
             continue;
         };
-        let range = span_in(text, first).to(span_in(text, last)).range();
+        let range = Span::of_slice(text, first)
+            .to(Span::of_slice(text, last))
+            .range();
         // A heading such as `Show` is no script.
         if text[range.clone()].trim().chars().all(char::is_alphabetic) {
             continue;
         }
         if !run.iter().any(|(line, _)| look(line) == Look::Blocks) {
-            // Nor is one line that only happens to read.
-            if run
-                .iter()
-                .filter(|(line, _)| look(line) == Look::Typed)
-                .count()
-                >= 2
-            {
+            // One typed line alone may be prose that happens to read as a block.
+            let typed = run.iter().filter(|(line, _)| look(line) == Look::Typed);
+            if typed.count() >= 2 {
                 runs.push(Found::Passage(Passage::new(
                     range.clone(),
                     range,
@@ -218,7 +216,7 @@ pub fn runs(text: &str, comments: &[Range<usize>]) -> Vec<Found> {
             }
             continue;
         }
-        // Nor are the braces of another language, with the lines that they draw in.
+        // Another language's braces read as blocks too, but they alone make no script.
         let is_script = run
             .iter()
             .any(|(line, _)| !fits_any_language(code_of(line)) && look(line) == Look::Blocks);

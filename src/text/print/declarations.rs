@@ -243,7 +243,9 @@ impl DeclarationPrinter {
     }
 
     pub fn monitor(&mut self, monitor: &Monitor, reporter: &str) {
-        let (corner, size, usual) = (monitor.corner, monitor.size, Slider::default());
+        let corner = monitor.corner;
+        let size = monitor.size;
+        let usual = Slider::default();
         let attributes = Attributes::default()
             .maybe("x", corner.map(|[x, _]| x))
             .maybe("y", corner.map(|[_, y]| y))

@@ -85,7 +85,8 @@ pub fn first_loss<'a>(read: &Project, meant: &'a Project) -> Option<Loss<'a>> {
         return Some(Loss::Other("the sprites' names".to_owned()));
     }
     for (at, (read, meant)) in read.targets.iter().zip(&meant.targets).enumerate() {
-        let (read_blocks, meant_blocks) = (in_printed_order(read), in_printed_order(meant));
+        let read_blocks = in_printed_order(read);
+        let meant_blocks = in_printed_order(meant);
         for (read, meant) in read_blocks.iter().zip(&meant_blocks) {
             if let Some(block) = first_misread(read, meant) {
                 return Some(Loss::Block(at, block));

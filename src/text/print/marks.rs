@@ -30,7 +30,7 @@ impl<'a> Marks<'a> {
         for span in statements {
             let after = source[span.end as usize..].trim_start_matches([' ', '\t', '\u{a0}']);
             if let Some(rest) = after.strip_prefix("::") {
-                let start = rest.as_ptr().addr() - source.as_ptr().addr() - "::".len();
+                let start = Span::of_slice(source, rest).range().start - "::".len();
                 marks.note_statement(span, start);
             }
             if source[span.range()].contains("::")

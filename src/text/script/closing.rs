@@ -95,7 +95,9 @@ pub fn with_chains_closed(pieces: Vec<Piece>) -> Vec<Piece> {
         return pieces;
     }
     let closed = |script: &[Piece]| {
-        let (mut closed, mut open, mut has_strays) = (Vec::new(), Vec::new(), false);
+        let mut closed = Vec::new();
+        let mut open = Vec::new();
+        let mut has_strays = false;
         for (at, piece) in script.iter().enumerate() {
             closed.push(piece.clone());
             open.extend(
@@ -124,7 +126,8 @@ pub fn ended(pieces: &[Piece]) -> Vec<bool> {
     for script in pieces.chunk_by(is_same_script) {
         let marks = &mut ended[offset..offset + script.len()];
         offset += script.len();
-        let (mut by_count, mut by_column) = (Vec::new(), Vec::<(usize, u32)>::new());
+        let mut by_count = Vec::new();
+        let mut by_column = Vec::<(usize, u32)>::new();
         let mut counted = Vec::new();
         for (at, piece) in script.iter().enumerate() {
             let column = piece.indent.map(|indent| indent.columns);

@@ -313,7 +313,8 @@ fn build_group(
     // Comment lines wait for the block under them; a blank line makes them a note instead.
     let mut comments: Vec<String> = Vec::new();
     let mut definition: Option<Custom> = None;
-    let (mut gap, mut last_line) = (Gap::None, 0);
+    let mut gap = Gap::None;
+    let mut last_line = 0;
     let source = scope.source;
     let comment_at = |span: Span| escape::comment(&source[span.range()]);
     for Parsed {

@@ -125,10 +125,8 @@ impl Drafter<'_> {
     }
 
     pub(super) fn sound(&mut self, declaration: &Declaration) -> Result<(), Diagnostic> {
-        let (index, name) = (
-            self.sprite_or_default(declaration.span, |_| true)?,
-            declaration.name()?,
-        );
+        let index = self.sprite_or_default(declaration.span, |_| true)?;
+        let name = declaration.name()?;
         declaration.allow(&["file", "samples", "rate"])?;
         let asset = declaration.need("file", |path| self.asset(path, Medium::Sound))?;
         let length = match declaration.get("samples", Phrase::count)? {

@@ -30,7 +30,8 @@ impl Builder<'_> {
     }
 
     pub fn field(&mut self, menu: Menu, written: &Written<'_>, span: Span) -> Input {
-        let (label, file) = (written.label().unwrap_or_default(), self.scope.file);
+        let label = written.label().unwrap_or_default();
+        let file = self.scope.file;
         if matches!(written, Written::Name(_, group) if group.overrides.stage) {
             return Input::StageName(label);
         }

@@ -33,7 +33,8 @@ pub struct Builder<'a> {
     pub scope: Scope<'a>,
     pub hints: &'a Hints,
     pub diagnostics: &'a mut Vec<Diagnostic>,
-    /// The operators without brackets around the place being read, each of which is a block more.
+    /// How many operators without brackets lie around the place being read. Each nests the blocks
+    /// one level deeper, so they count towards the limit on nesting.
     chained: usize,
 }
 
@@ -77,7 +78,8 @@ impl<'a> Builder<'a> {
     }
 
     pub fn statement(&mut self, statement: &Statement) -> Option<Step> {
-        let (items, overrides) = (&statement.items[..], statement.overrides);
+        let items = &statement.items[..];
+        let overrides = statement.overrides;
         let span = span_of(items);
         let block = match &statement.reading {
             Reading::Matches(matches) => {

@@ -56,7 +56,8 @@ impl Builder<'_> {
     }
 
     fn read_operation(&mut self, items: &[Item], at: &mut usize, loosest: Precedence) -> Input {
-        let (source, start) = (self.scope.source, *at);
+        let source = self.scope.source;
+        let start = *at;
         let block = |opcode, inputs: Vec<(Input, Span)>, end: usize| {
             Input::from(Block {
                 span: span_of(&items[start..end]),

@@ -65,7 +65,8 @@ impl Builder<'_> {
         group: &Group,
         span: Span,
     ) -> Option<Input> {
-        let (scope, overrides) = (self.scope, group.overrides);
+        let scope = self.scope;
+        let overrides = group.overrides;
         let block = |opcode, input| Some(Block::named(opcode, input, span).into());
         let stored = |store: Store| {
             block(
@@ -254,7 +255,8 @@ pub fn is_standard_reporter(span: Span, scope: Scope<'_>) -> bool {
     let Ok(stretch) = items::read(scope.source, span) else {
         return false;
     };
-    let (hints, mut found) = (Hints::silent(), Vec::new());
+    let hints = Hints::silent();
+    let mut found = Vec::new();
     let matches = Builder::new(scope, &hints, &mut found)
         .reporter_matches(&stretch.items, scope.file.languages);
     let is_plain = |found: &Match| {
