@@ -123,11 +123,7 @@ impl<'a> Document<'a> {
     pub fn of_page(source: &'a Source, kind: PageKind, files: &'a dyn Files) -> Document<'a> {
         let mut page = pages::Page::read(&source.text, kind);
         page.warnings.extend(page.lack_of_scripts());
-        let entries = page
-            .pieces
-            .iter()
-            .flat_map(|piece| outline::entries_of(piece))
-            .collect();
+        let entries = page.pieces.iter().flat_map(outline::entries_of).collect();
         let origin = if kind == PageKind::Plain {
             Origin::Typed
         } else {
