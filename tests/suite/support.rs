@@ -47,7 +47,8 @@ pub fn skip(needs: &str) {
     let is_ci = std::env::var("CI").is_ok_and(|value| value == "true");
     assert!(!is_ci, "CI may skip nothing, and {test} needs {needs}");
     // The test runner would hide what `eprintln!` prints.
-    writeln!(std::io::stderr(), "skipped: {test} needs {needs}").unwrap();
+    let line = format!("skipped: {test} needs {needs}\n");
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 pub fn example(name: &str) -> PathBuf {
