@@ -81,6 +81,13 @@ fn a_sound_plays_at_its_volume_pitch_and_pan() {
 }
 
 #[test]
+fn a_deleted_clones_sound_is_not_the_next_clones() {
+    let script = "when green flag clicked\nrepeat 2\nchange [clones v] by 1\ncreate clone of (myself v)\nwait 0.1 seconds\nend\n\n\
+                  when I start as a clone\nif <(clones) = (1)> then\nstart sound (s v)\ndelete this clone\nend\nset volume to 0 %";
+    assert_eq!(measure(&heard(tone(), script)), ([50, 50], 5, 400));
+}
+
+#[test]
 fn stopping_sounds_silences_them() {
     assert_eq!(
         measure(&heard(

@@ -122,6 +122,9 @@ impl Machine {
                 scripts: target.scripts,
             });
             state.stage.release(id);
+            for play in &mut state.plays {
+                play.target.take_if(|target| *target == id);
+            }
         }
     }
 }

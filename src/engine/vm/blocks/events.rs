@@ -142,7 +142,7 @@ impl Machine {
         let state = &mut self.state;
         state
             .plays
-            .retain(|play| play.target != id || !play.awaited);
+            .retain(|play| play.target != Some(id) || !play.awaited);
         for script in &state.scripts[state.script_places(id)] {
             if let Some(thread) = script
                 .thread

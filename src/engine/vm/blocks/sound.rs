@@ -48,7 +48,8 @@ pub struct Play {
     pub sprite: SpriteId,
     pub sound: SoundId,
     pub mix: Mix,
-    pub(in crate::engine::vm) target: TargetId,
+    /// None once the clone that started it is gone. The sound plays on, and no effect reaches it.
+    pub(in crate::engine::vm) target: Option<TargetId>,
     pub(super) awaited: bool,
     end: f64,
 }
@@ -67,7 +68,10 @@ impl Play {
         world.digester.whole(sprite.0);
         world.digester.whole(sound.0);
         mix.digest(&mut world.digester);
-        world.name_target(target);
+        match target {
+            Some(target) => world.name_target(target),
+            None => world.digester.place(None),
+        }
         world.digester.flag(awaited);
         world.digester.number(end);
     }
@@ -126,7 +130,7 @@ impl Machine {
             sprite,
             sound,
             mix,
-            target: state.turn.target,
+            target: Some(state.turn.target),
             awaited: then == Then::Wait,
             end,
         });
@@ -143,7 +147,7 @@ impl Machine {
         for play in state
             .plays
             .iter_mut()
-            .filter(|play| play.target == state.turn.target)
+            .filter(|play| play.target == Some(state.turn.target))
         {
             if play.mix.pitch != mix.pitch {
                 play.end = state.now + (play.end - state.now) * play.mix.speed() / mix.speed();
