@@ -60,7 +60,7 @@ pub fn finishes_frame(machine: &mut Machine, input: &Recording) -> bool {
     }
     for _ in 0..MOST_BREATHS {
         match machine.run_frame() {
-            Ok(Progress::Breathing) => {}
+            Ok(Progress::Unfinished) => {}
             progress => return progress == Ok(Progress::FrameOver),
         }
     }

@@ -72,7 +72,7 @@ impl Chart {
             let has_to_stop = |_: &mut Machine| cancel.is_requested();
             let progress = begun.and_then(|()| driver::run_frame(&mut self.machine, has_to_stop));
             // A frame that reaches a limit is the timeline's last, and is plotted as far as it got.
-            if progress != Ok(Progress::Breathing) {
+            if progress != Ok(Progress::Unfinished) {
                 self.note();
             }
         }

@@ -133,7 +133,7 @@ impl Session {
             self.scenario.begin(&mut self.machine)
         };
         let progress = begun.and_then(|()| driver::run_frame(&mut self.machine, |_| has_to_stop()));
-        if matches!(progress, Ok(Progress::Breathing | Progress::Paused)) {
+        if matches!(progress, Ok(Progress::Unfinished | Progress::Paused)) {
             self.is_in_a_frame = true;
             return Ok(false);
         }

@@ -9,8 +9,8 @@ use crate::model::project::Block;
 
 /// Runs a frame that has been begun, until it is over or pauses before a block.
 ///
-/// Each time that a long frame takes a breath, `has_to_stop` is asked whether to leave it there.
-/// If so, the result is [`Progress::Breathing`].
+/// Each time that a long frame has worked for a while, `has_to_stop` is asked whether to leave it
+/// there. If so, the result is [`Progress::Unfinished`].
 #[inline]
 pub fn run_frame(
     machine: &mut Machine,
@@ -18,7 +18,7 @@ pub fn run_frame(
 ) -> Result<Progress, Fault> {
     loop {
         let progress = machine.run_frame()?;
-        if progress != Progress::Breathing || has_to_stop(machine) {
+        if progress != Progress::Unfinished || has_to_stop(machine) {
             return Ok(progress);
         }
     }

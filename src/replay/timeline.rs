@@ -69,8 +69,8 @@ impl Timeline {
         }
     }
 
-    /// For one of so many that are kept at once.
-    pub fn sharing_memory_with(mut self, count: usize) -> Timeline {
+    /// Divides the memory for snapshots among `count` timelines that are kept at once.
+    pub fn with_budget_split(mut self, count: usize) -> Timeline {
         self.history.budget /= count;
         self
     }
@@ -138,6 +138,7 @@ impl Timeline {
 
     /// Goes on to the next moment.
     pub fn advance(&mut self) -> Result<(), Fault> {
+        // Every block is past step 0, so this pauses before the very next one.
         self.run_to_step(0)
     }
 
@@ -153,21 +154,21 @@ impl Timeline {
             Ok(())
         };
         let frame = self.machine.frame();
-        let has_stops = !self.machine.playable().stops().is_empty();
+        let can_pause_at_blocks = !self.machine.playable().stops().is_empty();
         self.frontier = self.frontier.max(frame);
         self.machine.pause_at(step);
         let has_to_stop = |machine: &mut Machine| {
             if step != u64::MAX || !self.cancel.is_requested() {
                 return false;
             }
-            if has_stops {
+            if can_pause_at_blocks {
                 // It goes on to the next block, since a replay can find that moment again.
                 machine.pause_at(0);
             }
-            !has_stops
+            !can_pause_at_blocks
         };
         match begun.and_then(|()| driver::run_frame(&mut self.machine, has_to_stop)) {
-            Ok(Progress::Paused | Progress::Breathing) => {
+            Ok(Progress::Paused | Progress::Unfinished) => {
                 self.now = Moment {
                     frame,
                     step: self.machine.steps(),
@@ -182,7 +183,7 @@ impl Timeline {
                     frame,
                     step: self.machine.steps(),
                 };
-                let before_fault = match has_stops {
+                let before_fault = match can_pause_at_blocks {
                     true if begun.is_ok() && last.step > steps_before => last,
                     true => before,
                     false => Moment::after(frame - 1),

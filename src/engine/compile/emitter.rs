@@ -23,13 +23,13 @@ pub struct Emitter<'a> {
     pub script: u32,
     /// The custom block being compiled.
     pub definition: Option<&'a Custom>,
-    /// The sprite's custom blocks, by their place in the program.
+    /// The index in the program of each of the sprite's custom blocks, by its signature.
     pub procedures: FxHashMap<&'a [Part], u32>,
     /// The block being compiled.
     pub span: Span,
     /// The obsolete `counter`.
     pub counter: Reg,
-    /// The places of the stage's variables and lists, and of the sprite's.
+    /// The indexes of the stage's variables and lists (`shared`), and of the sprite's (`own`).
     shared: FxHashMap<(Store, &'a str), usize>,
     own: FxHashMap<(Store, &'a str), usize>,
     /// A test's own variables.
@@ -38,12 +38,12 @@ pub struct Emitter<'a> {
     /// it uses.
     pub unknown_name: OnceCell<UnknownName>,
     constants: FxHashMap<Constant, Reg>,
-    /// The blocks on the way here, since the last instruction that counts as work.
+    /// How many blocks have been compiled since the last instruction that counts work.
     pub uncounted_blocks: usize,
     /// The names that `() of ()` asks for.
     pub properties: FxHashMap<String, PropertyId>,
     pub temporaries_in_use: usize,
-    /// Whether the script can be parked while the block's inputs are worked out.
+    /// Whether one of the block's inputs may make the script wait, as `translate` does.
     pub may_park: bool,
 }
 
@@ -189,7 +189,7 @@ impl<'a> Emitter<'a> {
         let index = self.program.memory.len();
         self.program.memory.push(value);
         if self.unit == Unit::Project {
-            Reg::scratch(index)
+            Reg::of_project(index)
         } else {
             Reg::of_snippet(index)
         }

@@ -16,7 +16,7 @@ impl Reg {
     /// The one pattern of those two bits that a project has no use for.
     const SNIPPET: u32 = Reg::OWN;
 
-    pub fn scratch(index: usize) -> Reg {
+    pub fn of_project(index: usize) -> Reg {
         Reg(index as u32)
     }
 

@@ -1,5 +1,6 @@
 //! Counts a run's work, so that a long frame can take a breath, a runaway one is stopped, and a
-//! test has a bound that is the same on every machine.
+//! test has a bound that is the same on every machine. A *breath* is a return to the caller in the
+//! middle of a frame, after which the frame goes on where it was.
 //!
 //! Invariant: the count does not depend on whether a script is interpreted or runs as machine code.
 //! Nothing that a project can see depends on it.

@@ -147,7 +147,7 @@ pub enum Progress {
     /// It stands before a block, in a program compiled for stepping.
     Paused,
     /// It has worked for a millisecond or so, and lets its caller see to other things.
-    Breathing,
+    Unfinished,
 }
 
 pub enum Outcome {
@@ -422,7 +422,7 @@ impl Machine {
                     .breathe()
                     .map_err(|kind| fault(&self.state, kind))?;
                 if self.state.turn.thread.is_some() {
-                    return Ok(Outcome::Stopped(Progress::Breathing));
+                    return Ok(Outcome::Stopped(Progress::Unfinished));
                 }
             }
             let instruction = match self.run_on(program) {

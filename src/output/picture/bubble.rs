@@ -18,11 +18,11 @@ pub fn paint(stage: &Stage, id: DrawableId, sheet: &mut Sheet<'_>) {
         size: Bubble::FONT_SIZE * 0.94,
         line: Bubble::LINE_HEIGHT,
     };
-    // Scratch quirk: a line runs from the left whatever its script, so a final `!` stands to the
-    // right of Hebrew.
+    // Scratch quirk: a line runs from the left whatever its writing system, so a final `!` stands
+    // to the right of Hebrew.
     let text =
         format!("{LEFT_TO_RIGHT}{}", bubble.text).replace('\n', &format!("\n{LEFT_TO_RIGHT}"));
-    let text = sheet.set(&text, font, Some(Bubble::TEXT_WIDTH));
+    let text = sheet.typeset(&text, font, Some(Bubble::TEXT_WIDTH));
     let size = Bubble::size(text.width(), text.lines);
     let bounds = stage.bubble_bounds(id, size);
     let body = Area::new(

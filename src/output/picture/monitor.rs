@@ -119,14 +119,14 @@ fn paint_value(
     } else {
         FONT
     };
-    let value_width = (sheet.set(&text, font, None).width() + 8.0).clamp(40.0, STAGE_WIDTH);
+    let value_width = (sheet.typeset(&text, font, None).width() + 8.0).clamp(40.0, STAGE_WIDTH);
     if look == MonitorLook::Large {
         let area = place([value_width.max(48.0) + 2.0, 24.0]);
         sheet.panel(area, 4.0, color(view), BORDER);
         sheet.write_centered(&text, font, area, WHITE);
         return None;
     }
-    let label = sheet.set(view.label, FONT, None);
+    let label = sheet.typeset(view.label, FONT, None);
     let area = place([
         label.width() + value_width + 28.0,
         if look == MonitorLook::Slider {
@@ -250,7 +250,7 @@ fn paint_list(
             INK,
         );
         sheet.rounded(cell, 4.0, color(view));
-        let text = sheet.set(&shown(item), FONT, None);
+        let text = sheet.typeset(&shown(item), FONT, None);
         sheet.write(
             text,
             [cell.x + 5.0, cell.y + (cell.height - FONT.line) / 2.0],
@@ -270,7 +270,7 @@ pub fn paint_question(question: &str, typed: &str, sheet: &mut Sheet<'_>) -> Con
         size: 13.0,
         line: 18.0,
     };
-    let prompt = sheet.set(
+    let prompt = sheet.typeset(
         &question.chars().take(600).collect::<String>(),
         FONT,
         Some(STAGE_WIDTH - 48.0),
@@ -296,7 +296,7 @@ pub fn paint_question(question: &str, typed: &str, sheet: &mut Sheet<'_>) -> Con
     // Only the end of a long answer is in view, and setting all of a pasted one would take many
     // frames.
     let typed = &typed[typed.floor_char_boundary(typed.len().saturating_sub(1000))..];
-    let text = sheet.set(typed, TYPED, None);
+    let text = sheet.typeset(typed, TYPED, None);
     let room = Area {
         x: field.x + 12.0,
         width: field.width - 46.0,

@@ -171,7 +171,7 @@ impl<'a> Sheet<'a> {
         self.rounded(area.inset(1.0), radius - 1.0, color);
     }
 
-    pub fn set(&mut self, text: &str, font: Font, room: Option<f64>) -> Text {
+    pub fn typeset(&mut self, text: &str, font: Font, room: Option<f64>) -> Text {
         self.typesetter.set(text, font, room, self.scale)
     }
 
@@ -192,7 +192,7 @@ impl<'a> Sheet<'a> {
 
     /// Writes one line in the middle of an area, or from its left if it does not fit.
     pub fn write_centered(&mut self, text: &str, font: Font, area: Area, color: Color) {
-        let text = self.set(text, font, None);
+        let text = self.typeset(text, font, None);
         let corner = [
             area.x + (area.width - text.width()).max(0.0) / 2.0,
             area.y + (area.height - font.line) / 2.0,

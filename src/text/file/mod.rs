@@ -76,7 +76,7 @@ pub struct Document<'a> {
     given: usize,
     pub(super) aliases: Vec<Declaration>,
     /// If it is a page.
-    pub(super) pieces: Vec<PagePiece>,
+    pub(super) page_pieces: Vec<PagePiece>,
     origin: Origin,
     /// What is wrong with all that has been read so far.
     pub(super) diagnostics: Vec<Diagnostic>,
@@ -130,7 +130,7 @@ impl<'a> Document<'a> {
             Origin::Drawn
         };
         Document {
-            pieces: page.pieces,
+            page_pieces: page.pieces,
             origin,
             ..Document::of_entries(&source.text, files, entries, page.warnings)
         }
@@ -155,7 +155,7 @@ impl<'a> Document<'a> {
             tally: Tally::default(),
             given: 0,
             aliases: Vec::new(),
-            pieces: Vec::new(),
+            page_pieces: Vec::new(),
             origin: Origin::Typed,
             diagnostics,
         };

@@ -76,7 +76,7 @@ pub struct PagePiece {
     pub lines: Vec<Span>,
     gaps: Vec<Gap>,
     /// Whether it stands in markup, which has escapes of its own.
-    pub(super) is_tagged: bool,
+    pub(super) is_inside_markup: bool,
     /// Whether the page says that it is a script. Otherwise only its lines do.
     pub(super) is_marked: bool,
     /// The lines that are struck out, which are not among `lines` unless all are.
@@ -89,7 +89,7 @@ impl PagePiece {
     /// None if all its lines are blank.
     fn of(text: &str, passage: &Passage) -> Option<PagePiece> {
         let mut piece = PagePiece {
-            is_tagged: passage.wrapping != Wrapping::Fence,
+            is_inside_markup: passage.wrapping != Wrapping::Fence,
             is_marked: passage.marking >= Marking::Scratch,
             ..PagePiece::default()
         };

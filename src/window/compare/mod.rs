@@ -60,7 +60,7 @@ impl<'a> CompareWindow<'a> {
     pub fn new(variants: &'a [CompiledVariant], scenario: &Scenario) -> CompareWindow<'a> {
         let lane = |variant: &'a CompiledVariant| {
             let timeline = Timeline::new(variant.playable.clone(), scenario.clone());
-            Lane::new(variant, timeline.sharing_memory_with(variants.len()))
+            Lane::new(variant, timeline.with_budget_split(variants.len()))
         };
         CompareWindow {
             lanes: variants.iter().map(lane).collect(),

@@ -1,4 +1,4 @@
-//! Dependencies point one way, nothing below the host reaches for the machine, and only one layer
+//! Dependencies point one way, no layer before the host reaches for the machine, and only one layer
 //! knows each outside library.
 
 mod paths;

@@ -19,7 +19,7 @@ const BETWEEN_SCRIPTS: f64 = 20.0;
 /// The width of the arm of a block that wraps others.
 const ARM: f64 = 12.0;
 /// The height of a hat's dome, and of the bar under a wrapped stack.
-const DOME: f64 = 12.0;
+const HAT_HEIGHT: f64 = 12.0;
 const FOOT: f64 = 16.0;
 
 #[derive(Default)]
@@ -85,7 +85,11 @@ impl Drawing {
             return top + row.height;
         }
         let row = speller.row(block);
-        let top = if shape == Shape::Hat { top + DOME } else { top };
+        let top = if shape == Shape::Hat {
+            top + HAT_HEIGHT
+        } else {
+            top
+        };
         let least_width = if shape == Shape::Hat || shape.bodies() > 0 {
             96.0
         } else {
@@ -131,7 +135,7 @@ impl Drawing {
         if let Some(path) = outline::command(whole, &mouths, block) {
             let (fill, border) = row::colors(block);
             self.elements[slot] = (
-                whole.inset(-DOME).with_right(whole.right()),
+                whole.inset(-HAT_HEIGHT).with_right(whole.right()),
                 Element::Outline { path, fill, border },
             );
         }
@@ -179,7 +183,7 @@ impl Drawing {
                     sheet.stroke(&path, 1.0, *border);
                 }
                 Element::Words(words, color) => {
-                    let text = sheet.set(words, FONT, None);
+                    let text = sheet.typeset(words, FONT, None);
                     sheet.write(
                         text,
                         [area.x - view.x, area.y - view.y],

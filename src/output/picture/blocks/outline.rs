@@ -2,7 +2,7 @@
 
 use resvg::tiny_skia::{Path, PathBuilder};
 
-use super::{ARM, DOME};
+use super::{ARM, HAT_HEIGHT};
 use crate::model::blocks::Shape;
 use crate::model::project::Block;
 use crate::output::picture::Area;
@@ -10,7 +10,8 @@ use crate::output::picture::Area;
 pub const NOTCH_DEPTH: f64 = 4.5;
 const CORNER: f32 = 3.0;
 
-/// A block that is stacked. Each mouth is the top and the bottom of a stack that it wraps.
+/// The outline of a hat, a stack block or a C block. `mouths` has the top and the bottom y of each
+/// stack that it wraps.
 pub fn command(area: Area, mouths: &[[f64; 2]], block: &Block) -> Option<Path> {
     let [left, top, right, bottom] =
         [area.x, area.y, area.right(), area.bottom()].map(|side| side as f32);
@@ -39,11 +40,12 @@ pub fn command(area: Area, mouths: &[[f64; 2]], block: &Block) -> Option<Path> {
     path.move_to(left, top + CORNER);
     if block.opcode.shape() == Shape::Hat {
         path.line_to(left, top);
+        // A curve reaches only three quarters of the height of its control points.
         path.cubic_to(
             left + 18.0,
-            top - DOME as f32 * 1.3,
+            top - HAT_HEIGHT as f32 * 1.3,
             left + 50.0,
-            top - DOME as f32 * 1.3,
+            top - HAT_HEIGHT as f32 * 1.3,
             left + 68.0,
             top,
         );

@@ -37,8 +37,8 @@ impl Formatted {
 }
 
 impl Document<'_> {
-    /// The first `length` bytes of the source, which are the file's own, rewritten. By default it
-    /// keeps its language.
+    /// Rewrites the first `length` bytes of the source, which leaves out the pages that the file
+    /// takes scripts from. With no language given, the file keeps its own.
     pub fn formatted(
         &mut self,
         length: usize,
@@ -81,7 +81,7 @@ impl Document<'_> {
                     .map(|piece| piece.span),
             ));
             // Each of a page's pieces is drawn by itself, without the definitions in the others.
-            if !self.pieces.is_empty() {
+            if !self.page_pieces.is_empty() {
                 printer.mark_calls();
             }
             for (group, read) in section.groups.iter().zip(&groups) {
@@ -98,10 +98,12 @@ impl Document<'_> {
                         omissions,
                         printer: &printer,
                     };
+                    // A passage that is skipped is spelt too, since that keeps `definition` up to
+                    // date.
                     let spelt = passage.spelt(&mut definition);
-                    let in_page = within(&self.pieces, span, |piece| piece.lines[0].start);
-                    let is_tagged = in_page.iter().any(|piece| piece.is_tagged);
-                    if pieces.is_empty() || is_tagged || span.start as usize >= length {
+                    let in_page = within(&self.page_pieces, span, |piece| piece.lines[0].start);
+                    let is_inside_markup = in_page.iter().any(|piece| piece.is_inside_markup);
+                    if pieces.is_empty() || is_inside_markup || span.start as usize >= length {
                         continue;
                     }
                     let is_unmarked = in_page.iter().any(|piece| !piece.is_marked);
@@ -124,7 +126,8 @@ impl Document<'_> {
     }
 }
 
-/// Whether nothing but its words makes a script of a text, as with `Add flour to bowl`.
+/// Whether a script could as well be a sentence, such as `Add flour to bowl`: it has no bracket and
+/// no hat.
 fn may_be_prose(text: &str, pieces: &[Piece]) -> bool {
     !text.contains(['(', '[']) && !pieces.iter().any(Piece::is_hat)
 }

@@ -66,38 +66,26 @@ impl Painter<'_> {
         let Some(region) = shown else { return Ok(()) };
         let strokes_first = path.paint_order() == PaintOrder::StrokeAndFill;
         for is_stroke in [strokes_first, !strokes_first] {
+            let stroke = path.stroke().filter(|_| is_stroke);
+            let fill = path.fill().filter(|_| !is_stroke);
+            let ink = match (stroke, fill) {
+                (Some(stroke), _) => (stroke.paint(), stroke.opacity() * opacity),
+                (_, Some(fill)) => (fill.paint(), fill.opacity() * opacity),
+                (None, None) => continue,
+            };
             let mut room = self.room;
-            if let Some(stroke) = path.stroke().filter(|_| is_stroke)
-                && let Some(brush) = Brush::new(
-                    (stroke.paint(), stroke.opacity() * opacity),
-                    transform,
-                    region,
-                    &mut room,
-                    self.work,
-                )?
-            {
-                Shape {
-                    path,
-                    transform,
-                    room,
-                }
-                .stroke(stroke, &brush, self.pixmap, self.work)?;
-            }
-            if let Some(fill) = path.fill().filter(|_| !is_stroke)
-                && let Some(brush) = Brush::new(
-                    (fill.paint(), fill.opacity() * opacity),
-                    transform,
-                    region,
-                    &mut room,
-                    self.work,
-                )?
-            {
-                Shape {
-                    path,
-                    transform,
-                    room,
-                }
-                .fill(fill.rule(), &brush, self.pixmap, self.work)?;
+            let Some(brush) = Brush::new(ink, transform, region, &mut room, self.work)? else {
+                continue;
+            };
+            let shape = Shape {
+                path,
+                transform,
+                room,
+            };
+            if let Some(stroke) = stroke {
+                shape.stroke(stroke, &brush, self.pixmap, self.work)?;
+            } else if let Some(fill) = fill {
+                shape.fill(fill.rule(), &brush, self.pixmap, self.work)?;
             }
         }
         Ok(())
