@@ -70,6 +70,11 @@ pub enum Error {
         limits::ARCHIVE_ENTRIES
     )]
     TooManyFiles,
+    #[error(
+        "its blocks are nested more than {} deep, which is the limit",
+        limits::NESTING
+    )]
+    TooDeep,
     #[error("its project.json is damaged: {0}")]
     Damaged(String),
     #[error("{0}")]

@@ -149,10 +149,7 @@ impl<'a, 'c> BlockReader<'a, 'c> {
         }
         self.depth += 1;
         if self.depth > limits::NESTING {
-            return Err(Error::Damaged(format!(
-                "blocks are nested more than {} deep, which is the limit",
-                limits::NESTING
-            )));
+            return Err(Error::TooDeep);
         }
         let opcode_id = json["opcode"].as_str().unwrap_or_default();
         let unknown = || Block::new(Opcode::Unknown, [opcode_id.into()]);

@@ -126,10 +126,16 @@ fn every_command_takes_them_on_a_main_stack_of_1_mb() {
             .current_dir(desk.path(""))
             .output()
             .unwrap();
-        assert!(
-            output.status.success(),
-            "{arguments}: {:.300}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        let errors = String::from_utf8_lossy(&output.stderr);
+        if arguments == "convert a.sb-text a.sb3" {
+            // An `.sb3` counts C blocks and reporters together, so these are past its limit.
+            assert_eq!(output.status.code(), Some(2), "{errors:.300}");
+            assert!(
+                errors.contains("its blocks are nested more than 1000 deep"),
+                "{errors:.300}"
+            );
+        } else {
+            assert!(output.status.success(), "{arguments}: {errors:.300}");
+        }
     }
 }
