@@ -9,10 +9,10 @@ mod report;
 
 use std::sync::{Arc, OnceLock};
 
-pub use blame::{Culprit, Difference};
+pub use blame::Difference;
 pub use changes::{ChangedScript, Changes};
 pub use grid::{Grid, Panel, overlaid};
-pub use mismatch::{Mismatch, mismatches};
+pub use mismatch::mismatches;
 pub use report::comparison_page;
 
 use crate::engine::compile::Purpose;

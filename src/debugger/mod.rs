@@ -20,7 +20,6 @@ use breakpoints::Condition;
 pub use breakpoints::{Breakpoint, Breakpoints, Cause, Hit};
 pub use chart::{Chart, Gauge};
 pub use console::{COMMANDS, Console, Reply};
-pub use describe::InputValue;
 pub use why::Reason;
 
 use crate::engine::compile::{BlockId, SpriteId, Stop};

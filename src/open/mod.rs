@@ -15,7 +15,7 @@ pub use decoding::{decode, overlong_line};
 pub use disk::{Disk, FileError};
 use folder::Folder;
 pub use folder::folder_of;
-pub use kind::{is_archive, is_project, kind_within_limits, may_be_project, page_kind};
+pub use kind::{is_archive, is_project, kind_within_limits, may_be_project};
 
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;

@@ -43,6 +43,7 @@ impl History {
         }
     }
 
+    #[cfg(feature = "internals")]
     pub fn bytes(&self) -> usize {
         self.bytes
     }

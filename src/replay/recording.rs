@@ -68,13 +68,6 @@ impl Recording {
             .count()]
     }
 
-    /// The first frame after this one that has an event.
-    pub fn next_after(&self, frame: u64) -> Option<u64> {
-        self.frames
-            .get(self.frames.partition_point(|other| *other <= frame))
-            .copied()
-    }
-
     /// Adds an event after the others of its frame.
     pub fn push(&mut self, frame: u64, event: Event) {
         let at = self.frames.partition_point(|other| *other <= frame);

@@ -24,13 +24,10 @@ pub use file::reporter::ReporterScope;
 pub use file::test_file::Test;
 pub use file::vary::{Vary, grid};
 pub use file::{Dialect, Document, MAIN, Variant};
-pub use line::corrections::reads_as_blocks;
 pub use line::written::color_name;
 pub use pages::{PageKind, PagePiece, pieces};
 pub use print::format::Formatted;
-pub use print::{
-    Care, Printed, StackPrinter, listing, phrase, print, print_stack, quoted, same_stack,
-};
+pub use print::{Care, StackPrinter, listing, phrase, print, print_stack, quoted, same_stack};
 
 use crate::model::diagnostic::{Diagnostic, Severity, Source};
 use crate::model::limits;

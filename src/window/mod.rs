@@ -25,6 +25,7 @@ use egui::{TextureId, Ui};
 pub use keys::Stroke;
 pub use player::Player;
 pub use shell::Display;
+#[cfg(feature = "internals")]
 pub use theme::apply as apply_theme;
 pub use warnings::Warnings;
 pub use watch::Watch;
@@ -61,12 +62,14 @@ pub trait Screen {
 }
 
 /// A screen that nobody sees, for driving a window in tests.
+#[cfg(feature = "internals")]
 #[derive(Default)]
 pub struct OffScreen {
     pixels: Vec<crate::engine::stage::Pixel>,
     size: [usize; 2],
 }
 
+#[cfg(feature = "internals")]
 impl Screen for OffScreen {
     fn resize(&mut self, size: [usize; 2]) -> bool {
         self.pixels.resize(size[0] * size[1], [0; 4]);

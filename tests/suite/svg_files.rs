@@ -3,7 +3,8 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use greenflag::internals::engine::compile::Purpose;
-use greenflag::internals::engine::stage::{Frame, Skin};
+use greenflag::internals::engine::stage::Skin;
+use greenflag::internals::engine::stage::costume::Frame;
 use greenflag::internals::engine::vm::Machine;
 use greenflag::internals::model::project::{Art, Asset, Costume, Format};
 

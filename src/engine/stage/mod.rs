@@ -22,7 +22,7 @@ pub use costume::fonts::Fonts;
 use costume::hull::Hull;
 use costume::texels::Reach;
 pub use costume::texture::{Pixel, blend, premultiplied};
-pub use costume::{Frame, Level, Skin};
+pub use costume::{Level, Skin};
 pub use drawable::{Appearance, Drawable, DrawableId, SkinId};
 pub use effects::Effects;
 pub use geometry::Bounds;

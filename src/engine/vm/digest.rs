@@ -16,6 +16,7 @@ use crate::model::digest::{Digest, Digester};
 impl Machine {
     /// Two runs of one [`Playable`](super::Playable) that have the same digest go on alike, given
     /// the same input. The clock is part of it, so it differs from frame to frame.
+    #[allow(dead_code, reason = "only tests call this")]
     pub fn digest(&self) -> Digest {
         let mut world = World::of(&self.state);
         world.add_all();

@@ -35,7 +35,6 @@ pub use snippet::{Pause, Prepared, SnippetError, TestScript};
 pub use state::State;
 pub use stepping::{Place, ThreadView, Waiting};
 pub use target::{Identity, TargetId};
-pub use thread::ThreadId;
 pub use view::{MonitorValue, MonitorView, TargetView};
 
 use super::compile::{Amount, Arg, Choice, Program, Purpose, Reg, SpriteId, Stop, compile};

@@ -17,6 +17,7 @@ impl Shortcuts {
         skip_idle_passes: true,
         memos: Memos::ALL,
     };
+    #[allow(dead_code, reason = "only tests use this")]
     pub const NONE: Shortcuts = Shortcuts {
         skip_idle_passes: false,
         memos: Memos::NONE,
@@ -25,6 +26,7 @@ impl Shortcuts {
 
 impl Machine {
     /// A new machine takes them all.
+    #[allow(dead_code, reason = "only tests call this")]
     pub fn set_shortcuts(&mut self, shortcuts: Shortcuts) {
         self.shortcuts = shortcuts;
         self.senses.memos = shortcuts.memos;

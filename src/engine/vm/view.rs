@@ -141,6 +141,7 @@ impl Machine {
     }
 
     /// How often each message has been sent, in the order in which the project first names them.
+    #[cfg(feature = "internals")]
     pub fn times_sent(&self) -> &[u64] {
         self.state.counters.sent.totals()
     }

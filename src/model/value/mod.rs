@@ -46,7 +46,7 @@ use std::fmt;
 pub use color::{Hsv, Rgb};
 pub use long::LongText;
 pub use short::ShortText;
-pub use text::{End, Units};
+pub use text::End;
 
 /// A count of a run's units of work, each a few nanoseconds.
 pub type Work = usize;

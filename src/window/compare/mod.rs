@@ -86,6 +86,7 @@ impl<'a> CompareWindow<'a> {
         }
     }
 
+    #[cfg(feature = "internals")]
     pub fn frame(&self) -> u64 {
         self.frame
     }
