@@ -3,8 +3,8 @@
 use greenflag::internals::debugger::{Console, Debugger};
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::open::Loaded;
-use greenflag::internals::replay::recording::Recording;
 use greenflag::internals::replay::driver::Scenario;
+use greenflag::internals::replay::recording::Recording;
 
 thread_local!(static EXAMPLE: Loaded = greenflag_fuzz::example(Purpose::Stepping));
 
