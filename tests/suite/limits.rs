@@ -217,14 +217,6 @@ fn the_most_sprites_are_converted_in_little_memory() {
         .map(|at| format!("@sprite S{at}\n"))
         .collect();
     let desk = Desk::with(&[("a.sb-text", &sprites)]);
-    let mut shell = std::process::Command::new("sh");
-    shell.args([
-        "-c",
-        "ulimit -c 0; ulimit -d 600000; exec \"$0\" convert a.sb-text a.sb3",
-    ]);
-    shell
-        .arg(env!("CARGO_BIN_EXE_greenflag"))
-        .current_dir(desk.path(""))
-        .env("RAYON_NUM_THREADS", "2");
-    crate::support::Done::of(&mut shell).succeeded();
+    desk.run_in_memory(600_000, "convert a.sb-text a.sb3")
+        .succeeded();
 }

@@ -109,16 +109,8 @@ fn a_project_that_ends_its_process_costs_no_other_its_mark() {
         ("class/b.sb-text", GOOD),
     ]);
     // The system refuses memory here before greenflag's own limit is reached.
-    let mut shell = std::process::Command::new("sh");
-    shell.args([
-        "-c",
-        "ulimit -c 0; ulimit -d 450000; exec \"$0\" test t.sb-text --project class --csv m.csv",
-    ]);
-    shell
-        .arg(env!("CARGO_BIN_EXE_greenflag"))
-        .current_dir(desk.path(""))
-        .env("RAYON_NUM_THREADS", "2");
-    assert_eq!(Done::of(&mut shell).status, 1);
+    let done = desk.run_in_memory(450_000, "test t.sb-text --project class --csv m.csv");
+    assert_eq!(done.status, 1);
     let csv = desk.read("m.csv");
     assert!(
         csv.contains("a.sb-text\",\"not marked\"")

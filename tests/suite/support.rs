@@ -148,6 +148,18 @@ pub struct Done {
 }
 
 impl Desk {
+    /// Runs the command with so little memory that the system refuses more.
+    #[cfg(unix)]
+    pub fn run_in_memory(&self, kilobytes: u32, arguments: &str) -> Done {
+        let script = format!("ulimit -c 0; ulimit -d {kilobytes}; exec \"$0\" {arguments}");
+        let mut shell = std::process::Command::new("sh");
+        shell
+            .args(["-c", &script, env!("CARGO_BIN_EXE_greenflag")])
+            .current_dir(self.path(""))
+            .env("RAYON_NUM_THREADS", "2");
+        Done::of(&mut shell)
+    }
+
     pub fn with(files: &[(&str, &str)]) -> Desk {
         let desk = Desk(tempfile::tempdir().unwrap());
         for (name, text) in files {

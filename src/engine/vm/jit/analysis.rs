@@ -147,14 +147,14 @@ impl Region {
             | I::Add(..)
             | I::Subtract(..)
             | I::Multiply(..)
-            | I::Divide(..) => Translated,
-            I::Mod(..)
+            | I::Divide(..)
+            | I::Mod(..)
             | I::Math(..)
             | I::Random(..)
             | I::WasteDraw(..)
             | I::Compare(..)
-            | I::And(..) => Translated,
-            I::Or(..)
+            | I::And(..)
+            | I::Or(..)
             | I::Not(..)
             | I::Join(..)
             | I::Letter(..)
