@@ -105,6 +105,8 @@ pub const TEST_WORK: u64 = 4_000_000_000;
 /// Bytes of memory for all the runs that `test` has going at once, and for one that it runs alone.
 pub const TESTING_BYTES: usize = 1536 << 20;
 pub const LONE_TESTING_BYTES: usize = 2048 << 20;
+/// What one test is worth.
+pub const TEST_POINTS: f64 = 1_000_000.0;
 /// Frames in one run of a test.
 pub const TEST_FRAMES: u64 = 108_000;
 /// The stack that holds blocks as deep as [`NESTING`]. It is less than a main thread has on Linux

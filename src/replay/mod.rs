@@ -3,10 +3,14 @@
 //!
 //! The debugger, comparisons and tests all stand on this.
 
+pub mod aim;
 pub mod cancel;
+pub mod controls;
 pub mod driver;
 pub mod hands;
 mod history;
+pub mod key_repeat;
+pub mod random_player;
 pub mod recording;
 pub mod search;
 pub mod subject;

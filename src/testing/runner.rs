@@ -1,6 +1,5 @@
 //! Runs one test: its script, and a frame of the project whenever that waits.
 
-use super::keyboard::KeyRepeat;
 use super::{Failure, PartValue, Trial, Verdict};
 use crate::engine::compile::{SpriteId, UnknownName};
 use crate::engine::vm::{
@@ -12,6 +11,7 @@ use crate::model::limits;
 use crate::model::project::{Block, Input};
 use crate::model::value::Value;
 use crate::replay::driver::{self, Scenario};
+use crate::replay::key_repeat::KeyRepeat;
 use crate::replay::recording::Recording;
 use crate::text::Test;
 

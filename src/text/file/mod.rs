@@ -10,6 +10,7 @@ pub(super) mod include;
 mod lineage;
 pub(super) mod monitors;
 pub(super) mod outline;
+pub(super) mod points;
 pub(super) mod reporter;
 mod shapes;
 pub(super) mod test_file;

@@ -2,6 +2,7 @@
 
 use super::declaration::{Declaration, Keyword, Phrase};
 use super::outline::Entry;
+use super::points::Points;
 use super::{Chapter, Document, Variant};
 use crate::model::blocks::{Category, Opcode, Shape};
 use crate::model::diagnostic::{Diagnostic, Span};
@@ -27,6 +28,9 @@ pub struct Test {
     pub fails: bool,
     /// How many times the usual limit on its work each run may take.
     pub work: f64,
+    pub points: Points,
+    /// What a pupil reads when it fails.
+    pub feedback: Option<String>,
     pub variables: Vec<(String, Value)>,
     pub blocks: Vec<Block>,
 }
@@ -116,7 +120,9 @@ fn read(
     tally: &mut Tally,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Test, Diagnostic> {
-    heading.allow(&["sprite", "variant", "seed", "seeds", "fails", "work"])?;
+    heading.allow(&[
+        "sprite", "variant", "seed", "seeds", "fails", "work", "points", "feedback",
+    ])?;
     let variants = match heading.get("variant", Phrase::copy)? {
         None => Some(vec![default_variant.to_owned()]),
         Some(names) if names.text == "all" => None,
@@ -151,6 +157,10 @@ fn read(
             ),
         fails: heading.get("fails", Phrase::flag)?.unwrap_or(false),
         work: heading.get("work", Phrase::positive)?.unwrap_or(1.0),
+        points: heading.get("points", Points::read)?.unwrap_or(Points::ONE),
+        feedback: heading
+            .get("feedback", Phrase::copy)?
+            .map(|words| words.text),
         variables: own.collect::<Result<_, Diagnostic>>()?,
         blocks: Vec::new(),
     };

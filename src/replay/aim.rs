@@ -1,0 +1,35 @@
+//! Finds where a person could click a sprite.
+
+use crate::engine::compile::SpriteId;
+use crate::engine::stage::Stage;
+use crate::engine::vm::{Machine, TargetId, TargetView};
+use crate::model::project::{STAGE_HEIGHT, STAGE_WIDTH};
+
+/// A point at which a click reaches the sprite, or else a clone of it. None if all of them are
+/// hidden, covered or off the stage.
+pub fn click_point(machine: &Machine, sprite: SpriteId) -> Option<[f64; 2]> {
+    let mut shown: Vec<_> = machine
+        .targets()
+        .filter(|view| view.sprite() == sprite && view.is_visible())
+        .collect();
+    shown.sort_by_key(|view| view.is_clone());
+    // Looking for a point leaves marks that later sensing would see.
+    let mut stage = machine.stage().clone();
+    let point = shown
+        .iter()
+        .find_map(|view| point_in_front(&mut stage, view))?;
+    Some(point.map(f64::from))
+}
+
+/// The point nearest a target's position at which a click reaches it.
+fn point_in_front(stage: &mut Stage, target: &TargetView<'_>) -> Option<[i32; 2]> {
+    let [x, y] = target.position().map(|along| along as i64);
+    let mut points = stage.points_of(target.id, None);
+    points.retain(|[across, up]| {
+        across.abs() < STAGE_WIDTH as i32 / 2 && up.abs() < STAGE_HEIGHT as i32 / 2
+    });
+    points.sort_by_key(|point| (i64::from(point[0]) - x).pow(2) + (i64::from(point[1]) - y).pow(2));
+    points
+        .into_iter()
+        .find(|point| stage.pick(*point).unwrap_or(TargetId::BACKDROP) == target.id)
+}
