@@ -138,7 +138,7 @@ impl Debug {
                 },
             ));
         };
-        let test = contents.tests.swap_remove(at);
+        let test = contents.tests[at].clone();
         Ok((contents, test))
     }
 
@@ -146,7 +146,20 @@ impl Debug {
         const PASSES: &str = "The test passes.";
         let examiner = Examiner {
             aliases: &contents.aliases,
+            guesses: &[],
             takes_pictures: false,
+        };
+        // A file's own tests must name its sprites rightly.
+        let guesses = match self.tests {
+            Some(_) => examiner.guess(&contents.tests, loaded.playable.project(), None),
+            None => Vec::new(),
+        };
+        for guess in &guesses {
+            tell(&format!("note: {}\n", printable(&guess.to_string())));
+        }
+        let examiner = Examiner {
+            guesses: &guesses,
+            ..examiner
         };
         let trial = examiner.trial(test, &loaded.playable, self.conditions.seed);
         let lines = trial.verdict.lines(&contents.source).into_iter();

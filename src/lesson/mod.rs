@@ -22,6 +22,7 @@ mod workbench;
 
 pub use course::Page;
 use course::{Action, Course};
+pub use names::{Nearness, nearness};
 use outcome::{Snapshot, working_versions};
 use pupil::Pupil;
 use rustc_hash::FxHashSet;

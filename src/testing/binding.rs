@@ -1,6 +1,8 @@
-//! Finds what a test's names are called in one project: in any case, with any outer spaces, or by
-//! an alias.
+//! Finds what a test's names are called in one project: in any case, with any outer spaces, by an
+//! alias, or by a guess.
 
+use super::guess::NameKind;
+use super::names::{Names, plain};
 use crate::engine::compile::SpriteId;
 use crate::model::blocks::{Category, Menu, Opcode, STAGE_ITEM};
 use crate::model::diagnostic::excerpt;
@@ -16,16 +18,16 @@ pub struct Bound {
 struct Binder<'a> {
     test: &'a Test,
     project: &'a Project,
-    aliases: &'a [Vec<String>],
+    names: Names<'a>,
 }
 
 impl Bound {
     /// The error says what is missing, and what the project has instead.
-    pub fn new(test: &Test, project: &Project, aliases: &[Vec<String>]) -> Result<Bound, String> {
+    pub fn new(test: &Test, project: &Project, names: Names<'_>) -> Result<Bound, String> {
         let binder = Binder {
             test,
             project,
-            aliases,
+            names,
         };
         let sprite = match &test.sprite {
             Some(name) => binder.target(name)?,
@@ -83,39 +85,24 @@ fn needs_a_sprite(block: &Block) -> bool {
             .any(needs_a_sprite)
 }
 
-fn plain(name: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
-    name.trim().nfc().flat_map(char::to_lowercase).collect()
-}
-
 impl Binder<'_> {
-    /// The name itself, else one that reads the same, else an alias.
     fn find<'n>(
         &self,
-        kind: &str,
+        kind: NameKind,
         name: &str,
         known: impl IntoIterator<Item = &'n str>,
     ) -> Result<&'n str, String> {
         let known: Vec<_> = known.into_iter().collect();
-        let wanted = plain(name);
-        let aliases = self
-            .aliases
-            .iter()
-            .filter(|names| names.iter().any(|alias| plain(alias) == wanted))
-            .flatten();
-        let mut alike = [name]
-            .into_iter()
-            .chain(aliases.map(String::as_str))
-            .filter_map(|alias| known.iter().find(|known| plain(known) == plain(alias)));
-        if let Some(found) = known
-            .iter()
-            .find(|known| **known == name)
-            .or_else(|| alike.next())
-        {
+        let guessed = || {
+            let taken = self.names.guessed(kind, name)?;
+            known.iter().copied().find(|known| *known == taken)
+        };
+        if let Some(found) = self.names.find(name, &known).or_else(guessed) {
             return Ok(found);
         }
         Err(format!(
-            "the project has no {kind} `{}`; it has: {}",
+            "the project has no {} `{}`; it has: {}",
+            kind.noun(),
             excerpt(name),
             listed(known)
         ))
@@ -123,7 +110,7 @@ impl Binder<'_> {
 
     fn target(&self, name: &str) -> Result<usize, String> {
         let found = self.find(
-            "sprite",
+            NameKind::Sprite,
             name,
             self.project.targets[1..]
                 .iter()
@@ -208,7 +195,8 @@ impl Binder<'_> {
         self.item(Menu::Variable, &name, me).err()?;
         let mut owners = self.project.targets.iter().filter_map(|target| {
             Some((
-                self.find("", &name, target.names(Store::Variable)).ok()?,
+                self.find(NameKind::Variable, &name, target.names(Store::Variable))
+                    .ok()?,
                 target,
             ))
         });
@@ -250,7 +238,7 @@ impl Binder<'_> {
         };
         *name = self
             .find(
-                "costume",
+                NameKind::Costume,
                 &name.name(),
                 costumes(&self.project.targets[wearer]),
             )?
@@ -265,18 +253,24 @@ impl Binder<'_> {
         let found = match menu {
             _ if menu.position(name).is_some() => name,
             Menu::Variable if self.test.variables.iter().any(|(own, _)| own == name) => name,
-            Menu::Variable => self.find("variable", name, in_sight(Store::Variable))?,
-            Menu::List => self.find("list", name, in_sight(Store::List))?,
-            Menu::Property => self.find("variable", name, targets[me].names(Store::Variable))?,
-            Menu::Costume if !is_number => self.find("costume", name, costumes(&targets[me]))?,
-            Menu::Backdrop if !is_number => self.find("backdrop", name, costumes(&targets[0]))?,
+            Menu::Variable => self.find(NameKind::Variable, name, in_sight(Store::Variable))?,
+            Menu::List => self.find(NameKind::List, name, in_sight(Store::List))?,
+            Menu::Property => {
+                self.find(NameKind::Variable, name, targets[me].names(Store::Variable))?
+            }
+            Menu::Costume if !is_number => {
+                self.find(NameKind::Costume, name, costumes(&targets[me]))?
+            }
+            Menu::Backdrop if !is_number => {
+                self.find(NameKind::Backdrop, name, costumes(&targets[0]))?
+            }
             Menu::Message => {
                 let mut messages = Vec::new();
                 targets
                     .iter()
                     .for_each(|target| target.visit(&mut |block| messages.extend(block.message())));
                 return self
-                    .find("message", name, messages.iter().map(String::as_str))
+                    .find(NameKind::Message, name, messages.iter().map(String::as_str))
                     .map(str::to_owned);
             }
             _ if menu.offers_sprites() => Some(self.target(name)?)

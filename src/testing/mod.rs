@@ -3,16 +3,21 @@
 mod binding;
 mod click;
 mod expectation;
+mod guess;
 mod keyboard;
+mod names;
 pub mod report;
 mod runner;
 
 use binding::Bound;
+pub use guess::Guess;
+use names::Names;
 use runner::Runner;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::vm::{Machine, Playable};
 use crate::model::diagnostic::{Source, Span, printable};
+use crate::model::project::Project;
 use crate::open::LoadError;
 use crate::output::picture;
 use crate::output::picture::Painter;
@@ -146,8 +151,11 @@ impl Verdict {
 }
 
 /// What all the tests of a file share.
+#[derive(Clone, Copy)]
 pub struct Examiner<'a> {
     pub aliases: &'a [Vec<String>],
+    /// What [`Examiner::guess`] gave for the project in hand. They hold for changed copies of it too.
+    pub guesses: &'a [Guess],
     pub takes_pictures: bool,
 }
 
@@ -161,8 +169,21 @@ pub struct Trial {
 }
 
 impl Examiner<'_> {
+    /// What plainly plays the part of each sprite, variable and list that the tests name and a
+    /// pupil's project lacks. `tests` are all of the file's, whichever of them are to run.
+    pub fn guess(&self, tests: &[Test], project: &Project, model: Option<&Project>) -> Vec<Guess> {
+        guess::guess(tests, self.aliases, project, model)
+    }
+
+    fn names(&self) -> Names<'_> {
+        Names {
+            aliases: self.aliases,
+            guesses: self.guesses,
+        }
+    }
+
     pub fn trial(&self, test: &Test, playable: &Playable, seed: u64) -> Trial {
-        match Bound::new(test, playable.project(), self.aliases) {
+        match Bound::new(test, playable.project(), self.names()) {
             Ok(bound) => Runner::new(test, bound.sprite, playable, seed).run(&bound.blocks),
             Err(why) => Trial {
                 verdict: Verdict::NotMarked(why),

@@ -17,6 +17,7 @@ mod drawing;
 mod examples;
 mod exports;
 mod generated;
+mod guessed_names;
 mod keys;
 mod layers;
 mod lesson_commands;

@@ -63,6 +63,7 @@ fn a_test_that_sends_and_reads_changes_nothing() {
     let playable = Playable::new(contents.variants[0].project.clone(), Purpose::Running);
     let examiner = Examiner {
         aliases: &[],
+        guesses: &[],
         takes_pictures: false,
     };
     let trial = examiner.trial(&contents.tests[0], &playable, 1);

@@ -106,6 +106,7 @@ pub fn serve() -> Result<ExitCode, Failure> {
     };
     let examiner = Examiner {
         aliases: &tests.aliases,
+        guesses: &[],
         takes_pictures: setup.takes_pictures,
     };
     let purpose = if setup.counts_blocks {
