@@ -21,6 +21,9 @@ pub mod host {
 pub mod lesson {
     pub use crate::lesson::*;
 }
+pub mod marking {
+    pub use crate::marking::*;
+}
 pub mod model {
     pub use crate::model::*;
 }

@@ -30,6 +30,7 @@ mod host;
 #[doc(hidden)]
 pub mod internals;
 mod lesson;
+mod marking;
 mod model;
 mod open;
 mod output;

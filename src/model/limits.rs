@@ -102,6 +102,8 @@ pub const WAY_BLOCKS: u64 = 1_000_000;
 pub const WAY_BLOCKS_IN_A_FRAME: usize = 100_000;
 /// The work of one run of a test, unless it asks for more.
 pub const TEST_WORK: u64 = 4_000_000_000;
+/// The work of all the runs that look for the repair of one failure.
+pub const REPAIR_WORK: u64 = 300_000_000;
 /// Bytes of memory for all the runs that `test` has going at once, and for one that it runs alone.
 pub const TESTING_BYTES: usize = 1536 << 20;
 pub const LONE_TESTING_BYTES: usize = 2048 << 20;

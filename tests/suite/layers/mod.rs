@@ -23,6 +23,7 @@ const LAYERS: Rows = &[
     &[
         "check", "debugger", "compare", "testing", "player", "publish",
     ],
+    &["marking"],
     &["host"],
     &["run", "window"],
     &["commands"],

@@ -1,4 +1,4 @@
-//! Marks the lines that a lesson adds or takes out, with a band behind them and a sign beside them.
+//! Marks lines that are added, taken out or never run, with a band behind and a sign beside them.
 //! The sign and the stroke through a removed line show where colours do not, as on paper.
 
 use rustc_hash::FxHashMap;
@@ -15,16 +15,19 @@ pub const GUTTER: f64 = 16.0;
 pub enum Mark {
     Added,
     Removed,
+    NeverRan,
 }
 
 /// By their blocks' spans.
 pub type Marks = FxHashMap<Span, Mark>;
 
 impl Mark {
-    pub(super) fn sign(self) -> char {
+    /// What a screen reader says before the line.
+    pub(super) fn sign(self) -> &'static str {
         match self {
-            Mark::Added => '+',
-            Mark::Removed => '−',
+            Mark::Added => "+",
+            Mark::Removed => "−",
+            Mark::NeverRan => "never ran:",
         }
     }
 
@@ -33,6 +36,7 @@ impl Mark {
         match self {
             Mark::Added => [0xd5f3dd, 0x14753a].map(opaque),
             Mark::Removed => [0xfde0de, 0xb3261e].map(opaque),
+            Mark::NeverRan => [0xdfe1e6, 0x5a6070].map(opaque),
         }
     }
 
@@ -47,17 +51,20 @@ impl Mark {
     pub(super) fn signs(self, line: Area) -> impl Iterator<Item = (Area, Element)> {
         let middle = line.y + line.height / 2.0;
         let across = Area::new([GUTTER / 2.0 - 4.0, middle - 0.5], [8.0, 1.0]);
-        let other = match self {
-            Mark::Added => {
-                let upright = Area::new([GUTTER / 2.0 - 0.5, middle - 4.0], [1.0, 8.0]);
-                filled(upright, WHITE)
-            }
+        let upright =
+            |shift: f64| Area::new([GUTTER / 2.0 - 0.5 + shift, middle - 4.0], [1.0, 8.0]);
+        let strokes = match self {
+            Mark::Added => [(across, WHITE), (upright(0.0), WHITE)],
             Mark::Removed => {
-                let stroke = Area::new([line.x - 3.0, middle], [line.width + 6.0, 0.5]);
-                filled(stroke, self.colors()[1])
+                let through = Area::new([line.x - 3.0, middle], [line.width + 6.0, 0.5]);
+                [(across, WHITE), (through, self.colors()[1])]
             }
+            // The sign of a pause.
+            Mark::NeverRan => [(upright(-2.0), WHITE), (upright(2.0), WHITE)],
         };
-        filled(across, WHITE).into_iter().chain(other)
+        strokes
+            .into_iter()
+            .filter_map(|(area, color)| filled(area, color))
     }
 }
 

@@ -1,0 +1,76 @@
+//! Runs the tests on changed copies of a pupil's project, for as long as the work allows.
+
+use super::Work;
+use super::model::Model;
+use crate::engine::compile::Purpose;
+use crate::engine::vm::Playable;
+use crate::model::limits;
+use crate::model::project::Project;
+use crate::testing::Examiner;
+use crate::text::Test;
+
+/// A change can make a loop endless, and that run must not use up the whole search.
+const MOST_WORK_OF_A_RUN: u64 = limits::REPAIR_WORK / 10;
+
+pub struct Attempts<'a> {
+    examiner: &'a Examiner<'a>,
+    /// The projects whose pixels the copies share.
+    kin: [&'a Playable; 2],
+    /// The failed test, and then those that have passed and must still.
+    tests: Vec<Test>,
+    work_left: u64,
+}
+
+impl<'a> Attempts<'a> {
+    pub fn new(work: &Work<'a>, failed: &Test, model: Option<&'a Model>) -> Attempts<'a> {
+        let mut tests = vec![failed.clone()];
+        for (test, verdict) in work.tests.iter().zip(work.verdicts) {
+            if verdict.is_pass() && !test.fails {
+                tests.push(Test::clone(test));
+            }
+        }
+        for test in &mut tests {
+            let share = MOST_WORK_OF_A_RUN as f64 / limits::TEST_WORK as f64;
+            test.work = test.work.min(share);
+        }
+        let own = &work.loaded.playable;
+        Attempts {
+            examiner: work.examiner,
+            kin: [own, model.map_or(own, |model| &model.playable)],
+            tests,
+            work_left: limits::REPAIR_WORK,
+        }
+    }
+
+    pub fn are_used_up(&self) -> bool {
+        self.work_left == 0
+    }
+
+    pub fn compile(&self, project: Project) -> Playable {
+        Playable::beside(self.kin, project, Purpose::Running)
+    }
+
+    /// Whether it passes the failed test and spoils no other. Once the work is used up, none does.
+    pub fn passes(&mut self, project: &Project) -> bool {
+        const WORK_TO_COMPILE_A_BLOCK: u64 = 500;
+        const WORK_OF_A_FRAME: u64 = 100;
+        if self.are_used_up() {
+            return false;
+        }
+        let mut work = (project.size() as u64 + 100) * WORK_TO_COMPILE_A_BLOCK;
+        let playable = self.compile(project.clone());
+        let mut passes = true;
+        'tests: for test in &self.tests {
+            for seed in test.seeds.clone() {
+                let trial = self.examiner.trial(test, &playable, seed);
+                work += trial.machine.work() + trial.machine.frame() * WORK_OF_A_FRAME;
+                if !trial.verdict.is_pass() || work > self.work_left {
+                    passes = false;
+                    break 'tests;
+                }
+            }
+        }
+        self.work_left = self.work_left.saturating_sub(work);
+        passes
+    }
+}

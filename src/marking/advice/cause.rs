@@ -1,0 +1,188 @@
+//! Names the kind of a failure broadly enough that the pupils who share a misconception share it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::steps::{Action, Edit};
+use crate::model::blocks::{Category, Opcode, Shape};
+use crate::model::diagnostic::Diagnostic;
+use crate::model::project::{Project, Script};
+
+/// A sentence with blocks between backticks. It quotes nothing of any one pupil's.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Cause(String);
+
+impl fmt::Display for Cause {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl Cause {
+    /// `sprites` are those that the failure has to do with.
+    pub(super) fn of(
+        project: &Project,
+        sprites: &[usize],
+        edit: Option<&Edit<'_>>,
+        findings: &[Diagnostic],
+    ) -> Cause {
+        let stock = Stock::of(project, sprites);
+        let is_only_scripts =
+            |edit: &Edit<'_>| edit.steps.iter().all(|it| it.action != Action::Declare);
+        let sentence = if stock.is_empty() && edit.is_none_or(is_only_scripts) {
+            "Nothing has been built for this yet.".to_owned()
+        } else if let Some(edit) = edit {
+            of_edit(edit, &stock)
+        } else if let Some(finding) = findings.first() {
+            format!(
+                "No repair was found, but `check` warns of `{}`.",
+                finding.code.word()
+            )
+        } else {
+            "No cause was found.".to_owned()
+        };
+        Cause(sentence)
+    }
+}
+
+/// The kinds of block that a pupil has used, apart from hats.
+#[derive(Default)]
+struct Stock {
+    in_scripts: Vec<Opcode>,
+    loose: Vec<Opcode>,
+}
+
+impl Stock {
+    fn of(project: &Project, sprites: &[usize]) -> Stock {
+        let mut stock = Stock::default();
+        let scripts = sprites.iter().flat_map(|at| &project.targets[*at].scripts);
+        for script in scripts {
+            stock.add(script);
+        }
+        stock
+    }
+
+    fn add(&mut self, script: &Script) {
+        let (kinds, blocks) = match script.hat() {
+            Some(_) => (&mut self.in_scripts, &script.blocks[1..]),
+            None => (&mut self.loose, &script.blocks[..]),
+        };
+        for block in blocks {
+            block.visit(&mut |block| kinds.push(block.opcode));
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.in_scripts.is_empty() && self.loose.is_empty()
+    }
+}
+
+/// A repair may have several steps. The one that shows the most basic misunderstanding names it.
+fn of_edit(edit: &Edit<'_>, stock: &Stock) -> String {
+    let added = edit.steps.iter().flat_map(|step| &step.added).copied();
+    let mut lacking: Vec<Opcode> = added
+        .filter(|it| it.shape() != Shape::Hat && !stock.in_scripts.contains(it))
+        .collect();
+    lacking.sort_by_key(|opcode| *opcode as usize);
+    lacking.dedup();
+    let lying_loose = lacking.iter().filter(|it| stock.loose.contains(it)).count();
+    let joins = edit.steps.iter().any(|step| step.action == Action::Join);
+    if joins || lying_loose > 0 && 2 * lying_loose >= lacking.len() {
+        return "Blocks that are needed lie loose, so they never run.".to_owned();
+    }
+    let mut acting = lacking.clone();
+    acting.retain(|opcode| opcode.spec().category != Category::Control);
+    match acting[..] {
+        [only] => return format!("The scripts lack {}.", wording(only)),
+        [_, _, ..] => return "Several of the blocks that are needed are not there.".to_owned(),
+        [] => {}
+    }
+    let ranked = edit
+        .steps
+        .iter()
+        .map(|step| of_action(step.action, &step.added));
+    let most_basic = ranked.min_by_key(|(rank, _)| *rank);
+    most_basic.map_or_else(|| "No cause was found.".to_owned(), |(_, words)| words)
+}
+
+/// From the most basic on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Matter {
+    Event,
+    Repetition,
+    Condition,
+    Block,
+    Order,
+    Value,
+    Scene,
+}
+
+fn of_action(action: Action, added: &[Opcode]) -> (Matter, String) {
+    use Opcode::{Forever, Repeat, RepeatUntil, While};
+    let is_loop = |opcode| matches!(opcode, Forever | Repeat | RepeatUntil | While);
+    let (matter, words) = match action {
+        Action::Replace { old, .. } | Action::Set(old) if old.shape() == Shape::Hat => (
+            Matter::Event,
+            "The script starts at another event.".to_owned(),
+        ),
+        Action::Wrap(opcode) if is_loop(opcode) => (
+            Matter::Repetition,
+            "Blocks run once, where they must repeat.".to_owned(),
+        ),
+        Action::Replace { old, new: Forever } if is_loop(old) => (
+            Matter::Repetition,
+            "A loop ends, where it must go on for ever.".to_owned(),
+        ),
+        Action::Fill(opcode) => (
+            Matter::Condition,
+            format!("The slot of {} is empty.", wording(opcode)),
+        ),
+        Action::Wrap(_) => (
+            Matter::Condition,
+            "Blocks run without the condition that they need.".to_owned(),
+        ),
+        Action::Replace { old, new } => (
+            Matter::Block,
+            format!("{} is used where {} is needed.", wording(old), wording(new)),
+        ),
+        Action::Remove(opcode) | Action::Unwrap(opcode) => (
+            Matter::Block,
+            format!("{} gets in the way.", wording(opcode)),
+        ),
+        Action::Add | Action::Join => match added.first() {
+            Some(opcode) => (
+                Matter::Block,
+                format!("The scripts lack {}.", wording(*opcode)),
+            ),
+            None => (Matter::Block, "The scripts lack a block.".to_owned()),
+        },
+        Action::Move => (Matter::Order, "Blocks are in the wrong place.".to_owned()),
+        Action::Set(opcode) => (
+            Matter::Value,
+            format!("{} has something else in its slot.", wording(opcode)),
+        ),
+        Action::Declare => (
+            Matter::Scene,
+            "A sprite, a costume or a starting value differs.".to_owned(),
+        ),
+    };
+    (matter, words)
+}
+
+/// A kind of block, with nothing in its slots.
+fn wording(opcode: Opcode) -> String {
+    let spec = match opcode {
+        Opcode::IfElse => return "`if … then … else`".to_owned(),
+        Opcode::Variable => return "a variable".to_owned(),
+        opcode => opcode.spec(),
+    };
+    if spec.text.is_empty() {
+        return "a custom block".to_owned();
+    }
+    let mut text = spec.text.to_owned();
+    for slot in 1..=spec.slots.len() {
+        text = text.replace(&format!("%{slot}"), "…");
+    }
+    format!("`{text}`")
+}

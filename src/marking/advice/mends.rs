@@ -1,0 +1,158 @@
+//! The changes that beginners' scripts most often need. They rearrange what the pupil has, which a
+//! comparison with the model would only replace, and they need no model.
+
+use super::model::Model;
+use crate::model::align::{Row, blocks_of, rows_of};
+use crate::model::blocks::{Opcode, Shape};
+use crate::model::project::{Block, Input, Project, Script, Target};
+
+pub struct Mend {
+    target: usize,
+    /// The script that changes.
+    script: usize,
+    kind: Kind,
+}
+
+/// Rows are those of `model::align::rows_of`.
+#[derive(Clone, Copy)]
+enum Kind {
+    /// A loose stack, by its place among the scripts, goes before a row or else at the end.
+    Join { loose: usize, row: usize },
+    /// A loose condition goes into a row's empty slot.
+    Fill { loose: usize, row: usize },
+    /// The script is loose, and gets the green flag's hat.
+    Start,
+    /// The `repeat` at the script's end becomes `forever`.
+    NeverEnd,
+    /// `forever` goes round the script's blocks from this one on.
+    Loop { first: usize },
+}
+
+/// Where there is a model, none brings in a kind of block that it lacks.
+pub fn possible(project: &Project, model: Option<&Model>) -> Vec<Mend> {
+    let may_add = |opcode| model.is_none_or(|model| model.uses(opcode));
+    let mut mends = Vec::new();
+    for (target, sprite) in project.targets.iter().enumerate() {
+        for (script, blocks) in sprite.scripts.iter().enumerate() {
+            let mut kinds = Vec::new();
+            if blocks.hat().is_some() {
+                kinds.extend(joins(sprite, blocks));
+                if may_add(Opcode::Forever) {
+                    kinds.extend(loops(blocks));
+                }
+            } else if is_stack(blocks) && may_add(Opcode::WhenFlag) {
+                kinds.push(Kind::Start);
+            }
+            mends.extend(kinds.into_iter().map(|kind| Mend {
+                target,
+                script,
+                kind,
+            }));
+        }
+    }
+    // A hat that the pupil has is better than a second one.
+    mends.sort_by_key(|mend| matches!(mend.kind, Kind::Start));
+    mends
+}
+
+fn is_stack(script: &Script) -> bool {
+    let first = script.blocks.first();
+    first.is_some_and(|block| !block.opcode.shape().reports())
+}
+
+fn joins(sprite: &Target, script: &Script) -> Vec<Kind> {
+    let rows = rows_of(&script.blocks);
+    let is_open = !script.blocks.last().is_some_and(Block::is_cap);
+    let mut kinds = Vec::new();
+    for (loose, other) in sprite.scripts.iter().enumerate() {
+        let Some(first) = other.blocks.first().filter(|_| other.hat().is_none()) else {
+            continue;
+        };
+        if is_stack(other) && is_open {
+            let row = rows.len();
+            kinds.push(Kind::Join { loose, row });
+        }
+        for (row, line) in rows.iter().enumerate() {
+            match line.block() {
+                None if is_stack(other) && !ends_in_a_cap(&rows[..row]) => {
+                    kinds.push(Kind::Join { loose, row });
+                }
+                Some(block)
+                    if first.opcode.shape() == Shape::Boolean
+                        && block.inputs.contains(&Input::Empty) =>
+                {
+                    kinds.push(Kind::Fill { loose, row });
+                }
+                _ => {}
+            }
+        }
+    }
+    kinds
+}
+
+/// Whether the editor would let no block follow these rows.
+fn ends_in_a_cap(rows: &[Row]) -> bool {
+    let mut depth = 0;
+    for row in rows.iter().rev() {
+        depth += row.slope();
+        if depth >= 0 {
+            return depth == 0 && row.block().is_some_and(Block::is_cap);
+        }
+    }
+    false
+}
+
+fn loops(script: &Script) -> Vec<Kind> {
+    let mut kinds = Vec::new();
+    match script.blocks.last() {
+        Some(last) if last.is_cap() => return kinds,
+        Some(last) if last.opcode == Opcode::Repeat => kinds.push(Kind::NeverEnd),
+        _ => {}
+    }
+    kinds.extend((1..script.blocks.len()).map(|first| Kind::Loop { first }));
+    kinds
+}
+
+impl Mend {
+    pub fn applied_to(&self, project: &Project) -> Project {
+        let mut project = project.clone();
+        let scripts = &mut project.targets[self.target].scripts;
+        let mut blocks = std::mem::take(&mut scripts[self.script].blocks);
+        match self.kind {
+            Kind::Join { loose, row } => {
+                let mut rows = rows_of(&blocks);
+                let joined = rows_of(&std::mem::take(&mut scripts[loose].blocks));
+                rows.splice(row..row, joined);
+                blocks = blocks_of(rows);
+            }
+            Kind::Fill { loose, row } => {
+                let mut rows = rows_of(&blocks);
+                if let Row::Block(block) = &mut rows[row]
+                    && let Some(slot) = block.inputs.iter_mut().find(|it| **it == Input::Empty)
+                {
+                    *slot = scripts[loose].blocks.remove(0).into();
+                }
+                blocks = blocks_of(rows);
+            }
+            Kind::Start => blocks.insert(0, Block::new(Opcode::WhenFlag, [])),
+            Kind::NeverEnd => {
+                let bodies = blocks.pop().map(|repeat| repeat.bodies);
+                blocks.extend(bodies.map(forever));
+            }
+            Kind::Loop { first } => {
+                let body = blocks.split_off(first);
+                blocks.push(forever(vec![body]));
+            }
+        }
+        scripts[self.script].blocks = blocks;
+        scripts.retain(|script| !script.blocks.is_empty());
+        project
+    }
+}
+
+fn forever(bodies: Vec<Vec<Block>>) -> Block {
+    Block {
+        bodies,
+        ..Block::new(Opcode::Forever, [])
+    }
+}

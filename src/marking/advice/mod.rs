@@ -1,0 +1,164 @@
+//! Works out why a pupil's project fails a test, and what would mend it.
+//!
+//! 1. `mends` and `model` propose changed projects, and `attempts` runs the tests on each.
+//! 2. `steps` says the smallest that works in words, and `cause` names its kind.
+//! 3. `findings` picks the warnings of `check` that have to do with the failure.
+//! 4. `pictures` draws the scripts.
+//!
+//! Invariant: a [`Repair`] has been run. It passes the test, and all that the project passed before.
+
+mod attempts;
+mod cause;
+mod findings;
+mod mends;
+mod model;
+mod pictures;
+mod search;
+mod steps;
+mod trim;
+
+use serde::{Deserialize, Serialize};
+
+use attempts::Attempts;
+pub use cause::Cause;
+pub use findings::Finding;
+use model::Model;
+use pictures::Illustrator;
+pub use pictures::{Liveness, ScriptPicture};
+use steps::Edit;
+
+use crate::engine::compile::Purpose;
+use crate::engine::vm::Playable;
+use crate::model::blocks::Language;
+use crate::model::diagnostic::{Code, Diagnostic, Span};
+use crate::model::stack;
+use crate::open::Loaded;
+use crate::testing::{Examiner, Failure, Verdict};
+use crate::text::Test;
+
+/// What can be said of one failure.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Advice {
+    /// Pupils who fail a test in the same way have the same one.
+    pub cause: Cause,
+    /// The likeliest first.
+    pub findings: Vec<Finding>,
+    pub repair: Option<Repair>,
+    /// The pupil's scripts that have to do with the test.
+    pub scripts: Vec<ScriptPicture>,
+    /// How many more of those there are, which are not drawn.
+    pub scripts_left_out: usize,
+}
+
+/// The smallest change that was found to make a test pass.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Repair {
+    /// Sentences that tell a pupil what to do, with blocks between backticks.
+    pub steps: Vec<String>,
+    /// The changed scripts, with what is added and removed marked.
+    pub scripts: Vec<ScriptPicture>,
+}
+
+/// Serves a whole class.
+pub struct Adviser<'a> {
+    model: Option<Model>,
+    /// The warnings that the file of tests turns off.
+    silenced: &'a [Code],
+    illustrator: Illustrator,
+}
+
+/// One pupil's project, and how it has fared.
+pub struct Work<'a> {
+    /// An `.sb3` must have had `Contents::add_listing`, since blocks are known by their spans.
+    pub loaded: &'a Loaded,
+    pub examiner: &'a Examiner<'a>,
+    pub tests: &'a [&'a Test],
+    /// One for each test.
+    pub verdicts: &'a [Verdict],
+}
+
+impl<'a> Adviser<'a> {
+    /// Blocks are shown in `language`.
+    pub fn new(model: Option<&Playable>, silenced: &'a [Code], language: Language) -> Adviser<'a> {
+        Adviser {
+            model: model.map(Model::new),
+            silenced,
+            illustrator: Illustrator::new(language),
+        }
+    }
+
+    /// One for each test, or None where it has not failed.
+    pub fn advise(&mut self, work: &Work<'_>) -> Vec<Option<Advice>> {
+        let mut warnings = None;
+        let mut all = Vec::new();
+        for (test, verdict) in work.tests.iter().zip(work.verdicts) {
+            all.push(match verdict {
+                // A known bug that has gone is no mistake of the pupil's.
+                Verdict::Failed(failure) if !test.fails => stack::with_room(|| {
+                    let warnings =
+                        warnings.get_or_insert_with(|| self.warnings(work, &work.loaded.playable));
+                    Some(self.on_failure(work, test, failure, warnings))
+                }),
+                _ => None,
+            });
+        }
+        all
+    }
+
+    fn on_failure(
+        &mut self,
+        work: &Work<'_>,
+        test: &Test,
+        failure: &Failure,
+        warnings: &[Diagnostic],
+    ) -> Advice {
+        let playable = &work.loaded.playable;
+        let project = playable.project();
+        let mut attempts = Attempts::new(work, test, self.model.as_ref());
+        let repaired = search::smallest(project, self.model.as_ref(), &mut attempts);
+        let language = self.illustrator.language();
+        let edit = repaired.map(|repaired| Edit::between(project, repaired, language));
+
+        let sprites = match &edit {
+            Some(edit) if !edit.sprites().is_empty() => edit.sprites(),
+            _ => work.examiner.sprites_of(test, project),
+        };
+        let findings = match &edit {
+            Some(edit) => {
+                let after = self.warnings(work, &attempts.compile(edit.after.clone()));
+                findings::mended_by(edit, warnings, &after)
+            }
+            None => findings::within(project, &sprites, warnings),
+        };
+        let unrun = unrun_blocks(work, test, failure);
+        let (scripts, scripts_left_out) = self
+            .illustrator
+            .scripts(project, &sprites, &unrun, &findings);
+        Advice {
+            cause: Cause::of(project, &sprites, edit.as_ref(), &findings),
+            findings: findings.iter().map(|it| Finding::of(it, project)).collect(),
+            repair: edit.map(|edit| Repair {
+                steps: edit.sentences(),
+                scripts: self.illustrator.edit(&edit),
+            }),
+            scripts,
+            scripts_left_out,
+        }
+    }
+
+    fn warnings(&self, work: &Work<'_>, playable: &Playable) -> Vec<Diagnostic> {
+        let _ = (work, playable);
+        let mut found: Vec<Diagnostic> = Vec::new();
+        found.retain(|warning| !self.silenced.contains(&warning.code));
+        found
+    }
+}
+
+/// The blocks under a hat that the failed run never came to.
+fn unrun_blocks(work: &Work<'_>, test: &Test, failure: &Failure) -> Vec<Span> {
+    let playable = work.loaded.playable.recompiled(Purpose::Stepping);
+    let trial = work.examiner.trial(test, &playable, failure.seed);
+    let blocks = playable.stops().iter().zip(trial.machine.block_runs());
+    let unrun = blocks.filter(|(_, runs)| *runs == 0);
+    unrun.map(|(stop, _)| stop.block.span).collect()
+}

@@ -1,0 +1,72 @@
+//! Looks for the smallest change that passes, among the usual mends and the model's blocks.
+
+use super::attempts::Attempts;
+use super::mends;
+use super::model::Model;
+use crate::model::project::Project;
+
+/// A changed project.
+#[derive(Clone)]
+pub struct Candidate {
+    pub project: Project,
+    /// About how many blocks a pupil has to pick up to get there.
+    pub cost: usize,
+}
+
+/// The usual mends are tried alone and in pairs. A beginner's script has far fewer than this.
+const MOST_MENDS_TRIED: usize = 60;
+
+pub fn smallest(
+    pupil: &Project,
+    model: Option<&Model>,
+    attempts: &mut Attempts<'_>,
+) -> Option<Project> {
+    let unchanged = Candidate {
+        project: pupil.clone(),
+        cost: 0,
+    };
+    let mended = mended(&unchanged, model);
+    let (singles, pairs) = mended.split_at(mended.partition_point(|it| it.cost == 1));
+    if let Some(single) = singles.iter().find(|it| attempts.passes(&it.project)) {
+        return Some(single.project.clone());
+    }
+    let mut best = model.and_then(|model| model.approach(&unchanged, usize::MAX, attempts));
+    let to_beat = |best: &Option<Candidate>| best.as_ref().map_or(usize::MAX, |best| best.cost);
+    if to_beat(&best) > 2
+        && let Some(pair) = pairs.iter().find(|it| attempts.passes(&it.project))
+    {
+        return Some(pair.project.clone());
+    }
+    // Loose blocks that are nearly right need a mend first, and then a little of the model.
+    if let Some(model) = model
+        && to_beat(&best) > 2
+        && let Some(start) = model.nearest(&unchanged, &mended)
+    {
+        best = model.approach(start, to_beat(&best), attempts).or(best);
+    }
+    best.map(|best| best.project)
+}
+
+/// The project after each one of the usual mends, and then after each two.
+fn mended(unchanged: &Candidate, model: Option<&Model>) -> Vec<Candidate> {
+    let mut all: Vec<Candidate> = Vec::new();
+    let mut start = unchanged.clone();
+    for next_start in 0.. {
+        let room = MOST_MENDS_TRIED - all.len();
+        for mend in mends::possible(&start.project, model)
+            .into_iter()
+            .take(room)
+        {
+            let project = mend.applied_to(&start.project);
+            if all.iter().all(|known| known.project != project) {
+                let cost = start.cost + 1;
+                all.push(Candidate { project, cost });
+            }
+        }
+        match all.get(next_start) {
+            Some(single) if single.cost == 1 => start = single.clone(),
+            _ => break,
+        }
+    }
+    all
+}

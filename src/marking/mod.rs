@@ -1,0 +1,3 @@
+//! Turns a class's verdicts into something that a teacher and her pupils can act on.
+
+pub mod advice;
