@@ -195,7 +195,7 @@ impl Examiner<'_> {
 
     /// The places of the targets that a test is about: its sprite, or all if it has none.
     pub fn sprites_of(&self, test: &Test, project: &Project) -> Vec<usize> {
-        match Bound::new(test, project, self.aliases).map(|bound| bound.sprite.index()) {
+        match Bound::new(test, project, self.names()).map(|bound| bound.sprite.index()) {
             Ok(sprite) if sprite > 0 => vec![sprite],
             _ => (0..project.targets.len()).collect(),
         }
