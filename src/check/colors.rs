@@ -175,7 +175,7 @@ impl Palettes<'_> {
                     ))
                     .code(Code::SwappedColors),
                 Some(nearest) => warning
-                    .hint(format!("its nearest colour is {}", color_name(*nearest)))
+                    .hint(format!("pick the colour from the sprite with the eyedropper; its nearest colour is {}", color_name(*nearest)))
                     .code(Code::AbsentColor),
                 None => warning.code(Code::AbsentColor),
             },
@@ -223,7 +223,7 @@ impl Palettes<'_> {
         Some(
             warning
                 .hint(format!(
-                    "the nearest colour is {}, in {}",
+                    "pick the colour from the stage with the eyedropper; the nearest colour is {}, in {}",
                     color_name(nearest.0),
                     nearest.1
                 ))

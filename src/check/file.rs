@@ -50,6 +50,7 @@ pub fn examine(mut contents: Contents) -> Contents {
             first_variant.get_or_insert(playable);
         }
     }
+    contents.ignored.apply(&mut contents.diagnostics);
     review::tidy(&mut contents.diagnostics);
     contents
 }

@@ -46,7 +46,8 @@ fn unknown_blocks(project: &Project) -> Option<Diagnostic> {
             "Scratch has none of the blocks {named}, so they do nothing here, nor does what is inside them"
         )
     };
-    Some(Diagnostic::warning(first, message))
+    let hint = "the project comes from another editor, such as TurboWarp; use Scratch's own blocks";
+    Some(Diagnostic::warning(first, message).hint(hint))
 }
 
 /// A menu, a typed value or a piece of a definition that has come loose from its block. A line that

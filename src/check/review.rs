@@ -92,6 +92,11 @@ impl SeenBlocks {
 }
 
 fn on_each(variants: &[Playable], lint: impl Fn(&Playable) -> Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let lint = |playable: &Playable| {
+        let mut found = lint(playable);
+        playable.project().ignored.apply(&mut found);
+        found
+    };
     if let [only] = variants {
         return lint(only);
     }

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::reach;
 use crate::model::blocks::{Opcode, SlotKind};
 use crate::model::diagnostic::Span;
 use crate::model::project::{Block, Input, MonitorLook, Project, Store};
@@ -100,7 +101,13 @@ impl<'a> Stores<'a> {
                     stores.all[at].is_given |= monitor.look == MonitorLook::Slider;
                 }
             }
+            let in_use = reach::blocks_in_use(target);
+            let in_use: FxHashSet<_> = in_use.into_iter().map(std::ptr::from_ref).collect();
             for block in &blocks[index] {
+                // What a spare definition reads harms no run.
+                if block.opcode.shape().reports() && !in_use.contains(&std::ptr::from_ref(*block)) {
+                    continue;
+                }
                 stores.note_use(project, index, block);
                 stores.note_counting(index, block);
                 stores.note_sought(index, block);

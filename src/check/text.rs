@@ -75,7 +75,7 @@ impl Scope<'_> {
                 slot,
                 &name,
                 format!(
-                    "this compares the text \"{}\", not the {kind}",
+                    "this compares the text \"{}\", not the {kind}, because the name is typed in",
                     excerpt(&name)
                 ),
             )

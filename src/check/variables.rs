@@ -26,6 +26,10 @@ pub fn misused(survey: &Survey<'_>) -> Vec<Diagnostic> {
                 .push(&survey.project.targets[uses.owner]);
         }
     }
+    // Where some settings are written in capitals and given their values by hand, 0 is such a value.
+    let has_settings = survey.stores.all.iter().any(|uses| {
+        is_in_capitals(uses) && uses.is_given && uses.set.is_none() && uses.read.is_some()
+    });
     let mut found = Vec::new();
     for uses in &survey.stores.all {
         let mut warnings = match sprites_own.get(&(uses.store, uses.name)) {
@@ -39,15 +43,27 @@ pub fn misused(survey: &Survey<'_>) -> Vec<Diagnostic> {
             let alike = alike
                 .get(&(uses.store, likeness(uses.name)))
                 .map_or(&[][..], Vec::as_slice);
-            warnings.extend(two_spellings(uses, alike).or_else(|| unset(uses)));
+            let is_setting = has_settings && is_in_capitals(uses);
+            let unset = unset(uses).filter(|_| !is_setting);
+            warnings.extend(two_spellings(uses, alike).or(unset));
         }
         found.extend(warnings);
     }
     found
 }
 
+fn is_in_capitals(uses: &Uses<'_>) -> bool {
+    let capitals = uses.name.chars().filter(|it| it.is_uppercase()).count();
+    capitals > 1 && !uses.name.contains(char::is_lowercase)
+}
+
 fn likeness(name: &str) -> String {
     fold(name).replace('_', "")
+}
+
+/// People tell names apart on purpose by a sign in front, as in `_speed` and `#speed`.
+fn sign(name: &str) -> Option<char> {
+    name.chars().next().filter(char::is_ascii_punctuation)
 }
 
 fn noun(store: Store) -> &'static str {
@@ -59,17 +75,20 @@ fn noun(store: Store) -> &'static str {
 
 fn unset(uses: &Uses<'_>) -> Option<Diagnostic> {
     let span = uses.read.filter(|_| uses.is_unset())?;
-    let value = if uses.store == Store::List {
-        "empty"
-    } else {
-        "0"
+    let (value, hint) = match uses.store {
+        Store::List => ("empty", "put something in it with `add`"),
+        Store::Variable => ("0", "give it a value with `set` or `change`"),
     };
     let message = format!(
         "nothing sets the {} `{}`, so it stays {value}",
         noun(uses.store),
         excerpt(uses.name)
     );
-    Some(Diagnostic::warning(span, message).code(Code::UnsetVariable))
+    Some(
+        Diagnostic::warning(span, message)
+            .hint(hint)
+            .code(Code::UnsetVariable),
+    )
 }
 
 fn two_spellings(uses: &Uses<'_>, alike: &[&Uses<'_>]) -> Option<Diagnostic> {
@@ -79,11 +98,11 @@ fn two_spellings(uses: &Uses<'_>, alike: &[&Uses<'_>]) -> Option<Diagnostic> {
         .filter(|_| !likeness(uses.name).is_empty())?;
     let meet =
         |other: &Uses<'_>| other.owner == uses.owner || other.owner == STAGE || uses.owner == STAGE;
-    let twin = alike
-        .iter()
-        .find(|other| other.name != uses.name && meet(other))?;
+    let twin = alike.iter().find(|other| {
+        other.name != uses.name && sign(other.name) == sign(uses.name) && meet(other)
+    })?;
     let message = format!(
-        "`{}` and `{}` are two {}s",
+        "`{}` and `{}` look alike but are two {}s, so what goes into one is not in the other",
         excerpt(uses.name),
         excerpt(twin.name),
         noun(uses.store)
@@ -112,8 +131,9 @@ fn second_of_a_sprites_own(
     let name = excerpt(uses.name);
     let owner = excerpt(&owners[0].name);
     let noun = noun(uses.store);
-    let message =
-        format!("`{owner}` has a {noun} `{name}` for itself only, so this is another `{name}`");
+    let message = format!(
+        "`{owner}` has a {noun} `{name}` for itself only, so this is another `{name}` with a value of its own"
+    );
     let reporter = match owners {
         [owner] if uses.store == Store::Variable && uses.set.is_none() => {
             property_of(uses.name, &owner.name)

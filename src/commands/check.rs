@@ -12,7 +12,9 @@ use serde_json::{Value as Json, json};
 use super::{Failure, Sources, print, tell};
 use crate::host::disk::LocalDisk;
 use crate::host::files;
-use crate::model::diagnostic::{Code, Diagnostic, Severity, Source, Span, counted, printable};
+use crate::model::diagnostic::{
+    Code, Diagnostic, Ignored, Severity, Source, Span, counted, printable,
+};
 use crate::open;
 use crate::open::{Contents, FileError, Kind, Wanted};
 use crate::text;
@@ -33,8 +35,21 @@ pub struct Check {
     /// Follow each folder as a lesson, and list the guesses; --starter does so too
     #[arg(long)]
     lesson: bool,
+    /// Leave out the warnings with these codes, such as `never-runs,unheard-message`
+    #[arg(long, value_name = "CODES", value_parser = codes)]
+    ignore: Vec<Ignored>,
     #[command(flatten)]
     sources: Sources,
+}
+
+fn codes(list: &str) -> Result<Ignored, String> {
+    Ignored::read(list, Span::default()).map_err(|error| {
+        printable(&format!(
+            "{}{}",
+            error.message,
+            error.hint.map_or(String::new(), |hint| format!("; {hint}"))
+        ))
+    })
 }
 
 /// What is said of one file.
@@ -95,12 +110,15 @@ impl Check {
 
     fn examine(&self, path: &Path) -> Result<Contents, FileError> {
         let sources = self.sources.to_read();
-        let contents = if self.follows_lessons() && !open::may_be_project(path) {
+        let mut contents = if self.follows_lessons() && !open::may_be_project(path) {
             let followed = open::follow(&LocalDisk, &[path.to_owned()], sources)?;
             followed.into_contents(Wanted::Default)?
         } else {
             open::read(&LocalDisk, path, sources, Wanted::Everything)?
         };
+        for codes in &self.ignore {
+            contents.ignored.add(codes);
+        }
         Ok(crate::check::examine(contents))
     }
 

@@ -65,6 +65,8 @@ impl New {
     fn follow(&self) -> Result<String, Failure> {
         let mut followed = open::follow(&LocalDisk, &self.from, self.sources.to_read())?;
         followed.check_size()?;
+        let lesson = &mut followed.lesson;
+        lesson.scene.ignored.apply(&mut lesson.findings);
         let is_in_starter =
             |it: &Diagnostic| it.span.range().start < followed.source.own_text().len();
         let findings = &followed.lesson.findings;

@@ -21,9 +21,7 @@ pub fn bad_costumes(playable: &Playable) -> impl Iterator<Item = Diagnostic> {
 pub fn stand_ins_shown(playable: &Playable) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for (target, costume, skin) in costumes(playable) {
-        // A missing file is named when its archive is opened.
-        let is_missing = matches!(&costume.art, Art::File { asset, .. } if asset.is_missing);
-        if let Some(why) = skin.known_fault().filter(|_| !is_missing) {
+        if let Some(why) = skin.known_fault() {
             let names = format!(
                 "`{}` in `{}`",
                 excerpt(&costume.name),
@@ -39,6 +37,7 @@ pub fn stand_ins_shown(playable: &Playable) -> Vec<Diagnostic> {
     warnings
 }
 
+/// All but those whose file is missing, which are named when their archive is opened.
 fn costumes(playable: &Playable) -> impl Iterator<Item = (&Target, &Costume, &Skin)> {
     playable
         .project()
@@ -52,4 +51,7 @@ fn costumes(playable: &Playable) -> impl Iterator<Item = (&Target, &Costume, &Sk
                 .zip(playable.skins_of(index))
                 .map(move |(costume, skin)| (target, costume, &**skin))
         })
+        .filter(
+            |(_, costume, _)| !matches!(&costume.art, Art::File { asset, .. } if asset.is_missing),
+        )
 }

@@ -56,7 +56,8 @@ pub fn follow(
         let page = kind.source(path.display().to_string(), saved);
         let length = page.text.len();
         let at = source.include(page);
-        let (parts, warnings) = text::parts(&source.text, at..at + length, kind);
+        let (parts, warnings, ignored) = text::parts(&source.text, at..at + length, kind);
+        start.variants[0].project.ignored.add(&ignored);
         // A lesson whose comment does nothing would be followed in another way than its author says.
         start
             .diagnostics
@@ -173,6 +174,7 @@ impl Followed {
         }
         Ok(Contents {
             kind: Kind::Lesson,
+            ignored: self.lesson.scene.ignored.clone(),
             source: self.source,
             variants,
             default_variant,

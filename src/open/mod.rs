@@ -23,7 +23,9 @@ pub use lesson::{Followed, PageFile, follow, is_lesson};
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;
 use crate::model::blocks::Language;
-use crate::model::diagnostic::{Code, Diagnostic, Severity, Source, Span, excerpt, nearest};
+use crate::model::diagnostic::{
+    Code, Diagnostic, Ignored, Severity, Source, Span, excerpt, nearest,
+};
 use crate::model::project::{Block, Input, Project};
 use crate::text::{
     Care, Dialect, Document, Files, Formatted, MAIN, NoFiles, PageKind, Test, Variant,
@@ -101,6 +103,8 @@ pub struct Contents {
     pub tests: Vec<Test>,
     pub aliases: Vec<Vec<String>>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The codes that it turns off. `diagnostics` still has their findings.
+    pub ignored: Ignored,
     pub files: Vec<PathBuf>,
 }
 
@@ -256,6 +260,7 @@ fn read_text(
         (Vec::new(), Vec::new())
     };
     let named = document.named_files();
+    let ignored = document.ignored.clone();
     let diagnostics = document.finish();
     let kind = page.map_or(Kind::Text, Kind::Page);
     Ok((
@@ -267,6 +272,7 @@ fn read_text(
             tests,
             aliases,
             diagnostics,
+            ignored,
             files: Vec::new(),
         },
         named,
@@ -279,6 +285,7 @@ impl Contents {
         Contents {
             kind,
             source: Source::new(path.display().to_string(), ""),
+            ignored: project.ignored.clone(),
             variants: vec![Variant::main(project)],
             default_variant: MAIN.to_owned(),
             tests: Vec::new(),
@@ -355,6 +362,7 @@ impl Contents {
     /// Takes the warnings, unless there is an error.
     pub fn warnings(&mut self) -> Result<Vec<Diagnostic>, LoadError> {
         let mut found = std::mem::take(&mut self.diagnostics);
+        self.ignored.apply(&mut found);
         let guesses = found.iter().filter(|it| it.code == Code::Guess).count();
         found.retain(|found| found.severity > Severity::Reading || found.code == Code::NearMatch);
         if guesses > 0 {

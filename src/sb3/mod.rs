@@ -3,6 +3,7 @@
 mod archive;
 mod budget;
 mod conform;
+mod ignored;
 mod json;
 mod layout;
 mod names;

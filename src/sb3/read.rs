@@ -84,6 +84,7 @@ pub fn read(bytes: Arc<[u8]>) -> Result<(Project, Vec<Diagnostic>), Error> {
     let mut project = Project {
         targets: Vec::new(),
         tempo,
+        ..Project::default()
     };
     for (layer, place) in places.into_iter().enumerate() {
         let mut target = reader.target(layered[layer], &names[place])?;
@@ -112,6 +113,7 @@ pub fn read(bytes: Arc<[u8]>) -> Result<(Project, Vec<Diagnostic>), Error> {
             reader.warnings.push(shared_reporter(&target.name));
         }
     }
+    super::ignored::take_comments(&mut project, &mut reader.warnings);
     project.complete();
     Ok((project, reader.warnings))
 }
@@ -229,8 +231,9 @@ impl Reader {
                 excerpt(&json["name"].to_name()),
                 excerpt(owner)
             );
-            self.warnings
-                .push(Diagnostic::warning(Span::default(), what).code(Code::File));
+            let warning = Diagnostic::warning(Span::default(), what)
+                .hint("add it again in Scratch, and save the project once more");
+            self.warnings.push(warning.code(Code::File));
             Asset::missing(format)
         })
     }

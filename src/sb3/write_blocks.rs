@@ -70,7 +70,8 @@ impl<'a> BlockWriter<'a> {
             y: 0.0,
             comment_corner: [widest + layout::GAP, 0.0],
         };
-        for note in &target.notes {
+        let ignored = super::ignored::comment(&project.ignored).filter(|_| index == 0);
+        for note in ignored.iter().chain(&target.notes) {
             writer.comment(note, None);
         }
         for script in &target.scripts {

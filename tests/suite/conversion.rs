@@ -286,6 +286,8 @@ fn a_project_in_a_folder_that_lacks_its_pictures_still_runs() {
                 .contains("`costume1` in `Sprite1` is not in the archive"),
         "{done:?}"
     );
+    let checked = desk.run("check a.sb3 --json").succeeded().out;
+    assert_eq!(checked.matches("`costume1`").count(), 1, "{checked}");
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn what_runs_but_looks_unmeant_is_a_warning() {
     );
     reports(
         "@sprite Ball\ngo to (Bal v)",
-        "Warning at go to (Bal v): there is no sprite `Bal` (did you mean `Ball`?)",
+        "Warning at go to (Bal v): there is no sprite `Bal`, so this block cannot do its job (did you mean `Ball`?)",
     );
     reports(
         "move (1,000) steps",

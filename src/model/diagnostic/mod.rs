@@ -1,6 +1,7 @@
 //! Mistakes in a project, with their place and a hint.
 
 mod decoding;
+mod ignored;
 mod report;
 mod source;
 mod wording;
@@ -8,6 +9,7 @@ mod wording;
 use std::ops::Range;
 
 pub use decoding::{Decoding, Escape};
+pub use ignored::Ignored;
 pub use source::{FileId, Source};
 pub use wording::{counted, excerpt, is_sentence, is_slip_for, nearest, printable, shortened};
 
@@ -83,6 +85,7 @@ macro_rules! codes {
         pub enum Code { $($name),* }
 
         impl Code {
+            const ALL: &[Code] = &[$(Code::$name),*];
             pub const WORDS: &[&str] = &[$($word),*];
         }
     };

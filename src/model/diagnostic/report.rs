@@ -40,7 +40,10 @@ impl Source {
                 Severity::Warning => Level::WARNING,
                 Severity::Error => Level::ERROR,
             };
-            let message = printable(&diagnostic.message);
+            let mut message = printable(&diagnostic.message);
+            if diagnostic.severity == Severity::Warning && diagnostic.code.can_be_ignored() {
+                let _ = write!(message, " [{}]", diagnostic.code.word());
+            }
             let position = self.position(diagnostic.span);
             let name = printable(position.file);
             let mut group = if diagnostic.span == Span::default() {

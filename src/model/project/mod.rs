@@ -20,6 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::STAGE_ITEM;
 use super::blocks::{Menu, Opcode, SlotKind};
+use super::diagnostic::Ignored;
 use super::value::Value;
 
 pub const STAGE_WIDTH: f64 = 480.0;
@@ -30,6 +31,8 @@ pub struct Project {
     /// The stage, then the sprites from back to front.
     pub targets: Vec<Target>,
     pub tempo: f64,
+    /// The warnings that its author does not want.
+    pub ignored: Ignored,
 }
 
 /// The stage or a sprite.
@@ -140,6 +143,7 @@ impl Default for Project {
         Project {
             targets: vec![Target::new("Stage")],
             tempo: 60.0,
+            ignored: Ignored::default(),
         }
     }
 }
@@ -344,6 +348,33 @@ impl Target {
                 items: Vec::new(),
             }),
         }
+    }
+
+    /// The places of its scripts that an event starts, and of the definitions that those call,
+    /// directly or not. They are in order.
+    pub fn scripts_in_use(&self) -> Vec<usize> {
+        let mut in_use = Vec::new();
+        let mut uncalled = FxHashMap::<&[Part], Vec<usize>>::default();
+        for (at, script) in self.scripts.iter().enumerate() {
+            match script.hat().map(|hat| hat.custom.as_deref()) {
+                Some(Some(custom)) => uncalled.entry(&custom.parts).or_default().push(at),
+                Some(None) => in_use.push(at),
+                None => {}
+            }
+        }
+        let mut searched = 0;
+        while searched < in_use.len() && !uncalled.is_empty() {
+            for block in &self.scripts[in_use[searched]].blocks {
+                block.visit(&mut |inner| {
+                    if let Some(custom) = &inner.custom {
+                        in_use.extend(uncalled.remove(&custom.parts[..]).unwrap_or_default());
+                    }
+                });
+            }
+            searched += 1;
+        }
+        in_use.sort_unstable();
+        in_use
     }
 
     /// Calls `visitor` on every block of its scripts and monitors, in reading order.

@@ -330,6 +330,13 @@ impl Custom {
         });
     }
 
+    /// Whether it is a block such as `log` of the debugger in TurboWarp and Scratch Addons. Those
+    /// have zero-width spaces in their words and no definition, so that Scratch passes over them.
+    pub fn is_for_a_debugger(&self) -> bool {
+        let label = self.parts.first().and_then(Part::label);
+        label.is_some_and(|words| words.starts_with('\u{200b}'))
+    }
+
     pub fn slots(&self) -> impl Iterator<Item = &Part> {
         self.parts
             .iter()

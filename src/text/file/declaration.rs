@@ -5,7 +5,7 @@ use pest::iterators::Pair;
 use pest_derive::Parser;
 use rustc_hash::FxHashSet;
 
-use crate::model::diagnostic::{Diagnostic, Span, excerpt};
+use crate::model::diagnostic::{Diagnostic, Ignored, Span, excerpt};
 use crate::model::limits;
 use crate::model::value::{Value, number};
 use crate::text::escape;
@@ -41,7 +41,7 @@ keywords! {
     Stage "stage", Sprite "sprite", Variable "variable", Cloud "cloud", List "list", Costume "costume", Backdrop "backdrop",
     Sound "sound", Script "script", Monitor "monitor", Color "color", Language "language", Rect "rect", Circle "circle",
     Ellipse "ellipse", Line "line", Polygon "polygon", Text "text", Pixels "pixels", Tilemap "tilemap", Variant "variant",
-    Vary "vary", Remove "remove", Test "test", Alias "alias"
+    Vary "vary", Remove "remove", Test "test", Alias "alias", Ignore "ignore"
 }
 
 impl Keyword {
@@ -220,6 +220,15 @@ impl Declaration {
                 format!("`@{}` needs a name", self.keyword.word()),
             )
         })
+    }
+
+    /// The codes of an `@ignore`.
+    pub fn codes(&self) -> Result<Ignored, Diagnostic> {
+        self.allow(&[])?;
+        match &self.name {
+            Some(list) => Ignored::read(&list.text, list.span),
+            None => Ignored::read("", self.span),
+        }
     }
 
     /// The attribute with this key, read by `read`.

@@ -28,7 +28,7 @@ use super::size;
 use super::size::Tally;
 use super::{Files, Test};
 use crate::model::blocks::{Language, Languages};
-use crate::model::diagnostic::{Diagnostic, Source, Span, excerpt};
+use crate::model::diagnostic::{Diagnostic, Ignored, Source, Span, excerpt};
 use crate::model::project::{Project, Script};
 use crate::model::value::Rgb;
 use bullets::Origin;
@@ -94,6 +94,8 @@ pub struct Document<'a> {
     /// The size of the variants that it has given out, in blocks.
     given: usize,
     pub(super) aliases: Vec<Declaration>,
+    /// It holds for every variant, wherever it is written.
+    pub ignored: Ignored,
     /// If it is a page.
     pub(super) page_pieces: Vec<PagePiece>,
     origin: Origin,
@@ -152,6 +154,7 @@ impl<'a> Document<'a> {
         };
         Document {
             page_pieces: page.pieces,
+            ignored: page.ignored,
             origin,
             ..Document::of_entries(&source.text, files, entries, page.warnings)
         }
@@ -178,6 +181,7 @@ impl<'a> Document<'a> {
             tally: Tally::default(),
             given: 0,
             aliases: Vec::new(),
+            ignored: Ignored::default(),
             page_pieces: Vec::new(),
             origin: Origin::Typed,
             diagnostics,
@@ -185,6 +189,10 @@ impl<'a> Document<'a> {
         document.lineage.add(None);
         for entry in entries {
             match entry {
+                Entry::Declaration(line) if line.keyword == Keyword::Ignore => match line.codes() {
+                    Ok(codes) => document.ignored.add(&codes),
+                    Err(error) => document.diagnostics.push(error),
+                },
                 Entry::Declaration(alias) if alias.keyword == Keyword::Alias => {
                     document.aliases.push(*alias)
                 }
@@ -390,6 +398,7 @@ impl<'a> Document<'a> {
     fn read_variants(&mut self, at: usize) -> Vec<Variant> {
         let (mut draft, scripts) = self.read_chapter(at);
         let mut project = draft.project.clone();
+        project.ignored = self.ignored.clone();
         scripts.add_monitors(
             self.source,
             &draft.sections,

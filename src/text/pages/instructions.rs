@@ -1,6 +1,6 @@
 //! The comments that start with `greenflag:`, by which an author settles what a page leaves open.
 
-use crate::model::diagnostic::{Code, Diagnostic, Span, excerpt};
+use crate::model::diagnostic::{Code, Diagnostic, Ignored, Severity, Span, excerpt};
 
 /// What a comment says of the piece after it.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,13 +42,16 @@ pub struct Copying {
 pub struct Said<'a> {
     pub instructions: Vec<(Instruction, Span)>,
     pub copyings: Vec<Copying>,
+    /// It holds for the whole page, and for the lesson that the page is part of.
+    pub ignored: Ignored,
     /// The lines after `blocks`, which are a piece that readers do not see.
     pub hidden_script: Option<&'a str>,
     pub warnings: Vec<Diagnostic>,
 }
 
 const KNOWN: &str = "a page can say: `skip`, `follow`, `sprite NAME`, `stage`, `new script`, `replace`, \
-                     `after BLOCK`, `before BLOCK`, `inside BLOCK`, `copy NAME to NAME`, `blocks`";
+                     `after BLOCK`, `before BLOCK`, `inside BLOCK`, `copy NAME to NAME`, `blocks`, \
+                     `ignore CODE`";
 
 /// `words` are a comment's, as a slice of the page. None if they are not for greenflag.
 pub fn read<'a>(page: &str, words: &'a str) -> Option<Said<'a>> {
@@ -72,6 +75,16 @@ pub fn read<'a>(page: &str, words: &'a str) -> Option<Said<'a>> {
         if clause.eq_ignore_ascii_case("blocks") {
             said.hidden_script = Some(rest);
             break;
+        } else if let Some((keyword, list)) = clause.split_once(' ')
+            && keyword.eq_ignore_ascii_case("ignore")
+        {
+            match Ignored::read(list, span) {
+                Ok(codes) => said.ignored.add(&codes),
+                Err(error) => said.warnings.push(Diagnostic {
+                    severity: Severity::Warning,
+                    ..error.code(Code::Instruction)
+                }),
+            }
         } else if let Some(copying) = copying(clause, span) {
             said.copyings.push(copying);
         } else if let Some(instruction) = instruction(clause) {

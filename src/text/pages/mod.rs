@@ -23,7 +23,7 @@ use scan::{Comment, Found, Passage, Wrapping};
 use unmarked::Verdict;
 
 use super::line::Gap;
-use crate::model::diagnostic::{Code, Decoding, Diagnostic, Escape, Source, Span};
+use crate::model::diagnostic::{Code, Decoding, Diagnostic, Escape, Ignored, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PageKind {
@@ -191,6 +191,7 @@ pub(super) struct Page {
     /// Those in comments, which only count when the page is followed as a lesson.
     hidden_pieces: Vec<PagePiece>,
     copyings: Vec<Copying>,
+    pub ignored: Ignored,
     /// Where its pieces, its comments and other languages' code lie, in order.
     not_prose: Vec<Range<usize>>,
     /// Those that wait for the next code, each with its comment's place.
@@ -295,6 +296,7 @@ impl Page {
             return;
         };
         self.copyings.extend(said.copyings);
+        self.ignored.add(&said.ignored);
         self.warnings.extend(said.warnings);
         let Some(script) = said.hidden_script else {
             return self.instructions.extend(said.instructions);

@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::instructions::Copying;
 use super::{Page, PageKind, PagePiece};
-use crate::model::diagnostic::{Diagnostic, Span};
+use crate::model::diagnostic::{Diagnostic, Ignored, Span};
 
 #[derive(Clone, Debug)]
 pub enum PagePart {
@@ -32,13 +32,13 @@ pub enum PagePart {
     Copying(Copying),
 }
 
-/// The parts of the page that lies in a range of the source, and what is doubtful about its markup.
-/// Their spans count from the source's start.
+/// The parts of the page that lies in a range of the source, what is doubtful about its markup,
+/// and the codes that it turns off. Spans count from the source's start.
 pub fn parts(
     source: &str,
     range: Range<usize>,
     kind: PageKind,
-) -> (Vec<PagePart>, Vec<Diagnostic>) {
+) -> (Vec<PagePart>, Vec<Diagnostic>, Ignored) {
     let text = &source[range.clone()];
     let mut page = Page::read(text, kind);
     page.leave_quotations_to_the_prose(text);
@@ -72,7 +72,8 @@ pub fn parts(
         span: warning.span.moved_by(range.start),
         ..warning
     };
-    (reader.parts, page.warnings.into_iter().map(moved).collect())
+    let warnings = page.warnings.into_iter().map(moved).collect();
+    (reader.parts, warnings, page.ignored)
 }
 
 impl Page {

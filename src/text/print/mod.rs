@@ -79,6 +79,9 @@ fn print_targets(
     if language != Language::ENGLISH {
         printer.line(format_args!("@language {}\n", language.code()));
     }
+    if !project.ignored.is_empty() {
+        printer.line(format_args!("@ignore {}\n", project.ignored));
+    }
     for (index, target) in project.targets.iter().enumerate() {
         if index == 0 {
             printer.stage(target, project.tempo)

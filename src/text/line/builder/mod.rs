@@ -192,12 +192,15 @@ impl<'a> Builder<'a> {
     }
 
     fn undefined_call(&mut self, items: &[Item]) -> Block {
-        let warning = Diagnostic::warning(
-            span_of(items),
-            "this sprite does not define this block, so it does nothing",
-        );
-        self.diagnostics.push(warning.code(Code::MissingName));
         let (_, custom) = definition::read(items, self.scope.source);
+        if !custom.is_for_a_debugger() {
+            let warning = Diagnostic::warning(
+                span_of(items),
+                "this sprite does not define this block, so it does nothing",
+            )
+            .hint("give this sprite a `define` for it, since each sprite has its own");
+            self.diagnostics.push(warning.code(Code::MissingName));
+        }
         self.call(
             custom.parts,
             items.chunks(1).filter(|item| item[0].is_bracketed()),

@@ -135,7 +135,11 @@ impl Builder<'_> {
         });
         match self.choose(&matches, &group.items, overrides) {
             Some(found) => {
-                if used.is_some() && overrides.category.is_none() {
+                // A sprite that declares the name for itself accounts for the script that sets it.
+                if used.is_some()
+                    && overrides.category.is_none()
+                    && !scope.file.properties.contains(name)
+                {
                     let message = format!(
                         "this is Scratch's own `{}`, not the variable that a script sets",
                         excerpt(name)
