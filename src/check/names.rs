@@ -9,33 +9,49 @@ use crate::model::diagnostic::{Code, Diagnostic, counted, excerpt};
 use crate::model::project::{Art, Block, Input, Project, Target};
 use crate::model::value::Value;
 
-/// A sprite gets one warning for each name that is missing, however many of its blocks have it.
+/// A script that is copied from another project can lack dozens of names, all for one reason.
+const MOST_NAMED: usize = 3;
+
 pub fn missing_names(project: &Project) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
-    for target in &project.targets {
-        // Each warning's place in `found`, and how many more blocks it stands for.
-        let mut told = FxHashMap::<(&str, String), (usize, usize)>::default();
-        for block in reach::blocks_in_use(target) {
-            for (menu, name) in menus(block) {
-                let Some(offer) = Offer::lacking(project, target, block, menu, &name) else {
-                    continue;
-                };
-                if name.is_empty() {
-                    found.push(nothing_chosen(block));
-                } else if let Some((_, more)) = told.get_mut(&(offer.lack, name.clone())) {
-                    *more += 1;
-                } else {
-                    told.insert((offer.lack, name.clone()), (found.len(), 0));
-                    found.push(offer.warning(block, menu, &name));
-                }
+    let targets = project.targets.iter();
+    targets.flat_map(|it| missing_in(project, it)).collect()
+}
+
+/// One warning for each name, however many blocks have it, and one for each empty menu.
+fn missing_in(project: &Project, target: &Target) -> Vec<Diagnostic> {
+    let mut empty = Vec::new();
+    let mut named = Vec::new();
+    // For each name, how many names came before it and how many blocks have it.
+    let mut uses = FxHashMap::<(&str, String), (usize, usize)>::default();
+    for block in reach::blocks_in_use(target) {
+        for (menu, name) in menus(block) {
+            let Some(offer) = Offer::lacking(project, target, block, menu, &name) else {
+                continue;
+            };
+            if name.is_empty() {
+                empty.push(nothing_chosen(block));
+                continue;
+            }
+            let next = uses.len();
+            let (place, blocks) = uses.entry((offer.lack, name.clone())).or_insert((next, 0));
+            *blocks += 1;
+            if *place == next && next < MOST_NAMED {
+                named.push(offer.warning(block, menu, &name));
             }
         }
-        for (at, more) in told.into_values().filter(|(_, more)| *more > 0) {
-            let others = counted(more, "more block");
-            found[at].message += &format!("; the name is in {others} of this sprite");
+    }
+    for (place, blocks) in uses.values() {
+        if let Some(warning) = named.get_mut(*place).filter(|_| *blocks > 1) {
+            let others = counted(blocks - 1, "more block");
+            warning.message += &format!("; the name is in {others} of this sprite");
         }
     }
-    found
+    if uses.len() > MOST_NAMED {
+        let others = counted(uses.len() - MOST_NAMED, "more missing name");
+        named[MOST_NAMED - 1].message += &format!("; this sprite's menus have {others}");
+    }
+    named.extend(empty);
+    named
 }
 
 /// Those that no reporter covers, each with what is chosen in it.

@@ -428,7 +428,7 @@ fn turbowarps_settings_are_named_if_they_change_anything() {
     let changed = with(
         r#"{"framerate":60,"runtimeOptions":{"maxClones":Infinity,"fencing":true},"width":480}"#,
     );
-    let warning = "TurboWarp settings are not used here, as in Scratch: another frame rate, another limit on clones\n";
+    let warning = "TurboWarp settings are not used here, as in Scratch: another frame rate, another limit on clones";
     assert_eq!(
         changed
             .run("run a.sb3 --headless")
@@ -437,7 +437,13 @@ fn turbowarps_settings_are_named_if_they_change_anything() {
             .count(),
         1
     );
-    assert_eq!(changed.run("check a.sb3").out.matches(warning).count(), 1);
+    let checked = changed.run("check a.sb3").out;
+    assert_eq!(
+        checked
+            .matches(&format!("{warning} [not-scratch]\n"))
+            .count(),
+        1
+    );
     let usual = with(
         r#"{"framerate":30,"runtimeOptions":{"maxClones":300,"miscLimits":true},"turbo":false,"hq":false}"#,
     );

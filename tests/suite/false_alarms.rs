@@ -96,6 +96,16 @@ fn a_missing_costume_is_named_once() {
 }
 
 #[test]
+fn past_three_missing_names_the_rest_are_counted() {
+    let blocks: String = (0..9).map(|at| format!("go to (Ghost{at} v)\n")).collect();
+    let found = messages(&format!("{FLAG}{blocks}"), "missing-name");
+    assert!(
+        found.len() == 3 && found[2].ends_with("6 more missing names"),
+        "{found:?}"
+    );
+}
+
+#[test]
 fn an_empty_menu_is_called_so() {
     for (block, outcome) in [
         ("point towards [ v]", "this block cannot do its job"),
