@@ -109,6 +109,8 @@ pub const TESTING_BYTES: usize = 1536 << 20;
 pub const LONE_TESTING_BYTES: usize = 2048 << 20;
 /// What one test is worth.
 pub const TEST_POINTS: f64 = 1_000_000.0;
+/// Blocks that one `expect a script like` compares.
+pub const PATTERN_STEPS: u64 = 5_000_000;
 /// Frames in one run of a test.
 pub const TEST_FRAMES: u64 = 108_000;
 /// The stack that holds blocks as deep as [`NESTING`]. It is less than a main thread has on Linux

@@ -1,11 +1,10 @@
 //! Finds what a test's names are called in one project: in any case, with any outer spaces, by an
 //! alias, or by a guess.
 
-use super::guess::NameKind;
-use super::names::{Names, plain};
+use super::names::{NameKind, Names, is_stage, listed};
+use super::pattern;
 use crate::engine::compile::SpriteId;
 use crate::model::blocks::{Category, Menu, Opcode, STAGE_ITEM};
-use crate::model::diagnostic::excerpt;
 use crate::model::project::{Block, Input, Project, Store, Target};
 use crate::text::Test;
 
@@ -44,25 +43,12 @@ impl Bound {
     }
 }
 
-fn listed(mut names: Vec<&str>) -> String {
-    const MOST: usize = 20;
-    names.sort_unstable();
-    names.dedup();
-    if names.is_empty() {
-        "none".to_owned()
-    } else {
-        names
-            .into_iter()
-            .take(MOST)
-            .map(excerpt)
-            .collect::<Vec<_>>()
-            .join(", ")
-    }
-}
-
 /// Whether it does or asks something that means nothing for the stage.
 fn needs_a_sprite(block: &Block) -> bool {
     use Opcode::*;
+    if block.opcode.wraps_pattern() {
+        return false;
+    }
     let inputs = block
         .inputs
         .iter()
@@ -93,19 +79,7 @@ impl Binder<'_> {
         known: impl IntoIterator<Item = &'n str>,
     ) -> Result<&'n str, String> {
         let known: Vec<_> = known.into_iter().collect();
-        let guessed = || {
-            let taken = self.names.guessed(kind, name)?;
-            known.iter().copied().find(|known| *known == taken)
-        };
-        if let Some(found) = self.names.find(name, &known).or_else(guessed) {
-            return Ok(found);
-        }
-        Err(format!(
-            "the project has no {} `{}`; it has: {}",
-            kind.noun(),
-            excerpt(name),
-            listed(known)
-        ))
+        self.names.bind(kind, name, &known)
     }
 
     fn target(&self, name: &str) -> Result<usize, String> {
@@ -117,7 +91,7 @@ impl Binder<'_> {
                 .map(|sprite| sprite.name.as_str()),
         );
         match found.map(|found| self.project.sprite_index(found).unwrap_or(0)) {
-            Err(_) if name == STAGE_ITEM || plain(name) == "stage" => Ok(0),
+            Err(_) if is_stage(name) => Ok(0),
             found => found,
         }
     }
@@ -143,6 +117,10 @@ impl Binder<'_> {
 
     /// `me` is the target that the block is worked out for.
     fn bind(&self, block: &mut Block, me: usize) -> Result<(), String> {
+        if block.opcode.wraps_pattern() {
+            let owner = self.test.sprite.is_some().then_some(me);
+            return pattern::bind(block, self.project, owner, self.names);
+        }
         // The sprite of `of` comes after its property, and that of `where` says who its condition
         // is about.
         let named = |at: usize| {
@@ -265,10 +243,7 @@ impl Binder<'_> {
                 self.find(NameKind::Backdrop, name, costumes(&targets[0]))?
             }
             Menu::Message => {
-                let mut messages = Vec::new();
-                targets
-                    .iter()
-                    .for_each(|target| target.visit(&mut |block| messages.extend(block.message())));
+                let messages = NameKind::Message.names_in(self.project);
                 return self
                     .find(NameKind::Message, name, messages.iter().map(String::as_str))
                     .map(str::to_owned);

@@ -6,6 +6,7 @@ mod expectation;
 mod guess;
 mod keyboard;
 mod names;
+mod pattern;
 pub mod report;
 mod runner;
 
@@ -95,8 +96,15 @@ impl Verdict {
         let Verdict::Failed(failure) = self else {
             return Some(gist);
         };
-        let Some((condition, parts)) = failure.parts.split_first() else {
-            return Some(gist);
+        // The parts of a script that is looked for stand on lines of their own.
+        let is_on_its_line =
+            |part: &PartValue| failure.span.is_some_and(|it| part.span.start < it.end);
+        let (start, parts) = match failure.parts.split_first() {
+            Some((condition, parts)) if is_on_its_line(condition) => {
+                let condition = source.quote(condition.span);
+                (format!("expected {condition}, but {gist}"), parts)
+            }
+            _ => (gist, &failure.parts[..]),
         };
         let values = parts
             .iter()
@@ -110,10 +118,7 @@ impl Verdict {
                 )
             })
             .collect();
-        Some(format!(
-            "expected {}, but {gist}{values}",
-            source.quote(condition.span)
-        ))
+        Some(start + &values)
     }
 
     /// Why it is no pass, the gist first.

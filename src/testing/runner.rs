@@ -180,6 +180,11 @@ impl<'a> Runner<'a> {
                 self.has_expected = true;
                 self.expect(&block, &script.locals())?;
             }
+            Opcode::ExpectScript | Opcode::ExpectNoScript => {
+                self.has_expected = true;
+                let owner = self.test.sprite.is_some().then(|| self.me().index());
+                super::pattern::expect(&block, self.machine.playable().project(), owner)?;
+            }
             _ => self.set_scene(block)?,
         }
         Ok(())

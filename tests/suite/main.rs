@@ -44,6 +44,7 @@ mod positions;
 mod printing;
 mod publishing;
 mod round_trips;
+mod script_patterns;
 mod shortcuts;
 #[cfg(unix)]
 mod signals;

@@ -23,6 +23,12 @@ impl<'a> Emitter<'a> {
         if concerns_only_the_test {
             return self.command(block, tail);
         }
+        if block.opcode.wraps_pattern() {
+            return self.request(Request::Command {
+                block: block.clone(),
+                computed: Vec::new(),
+            });
+        }
         // An expectation's condition is worked out again after each frame, and part by part if it
         // fails.
         let is_expectation = matches!(

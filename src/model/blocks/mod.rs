@@ -214,6 +214,11 @@ impl Opcode {
         self.spec().shape
     }
 
+    /// Whether the blocks that it wraps only describe a script, for a test to look for.
+    pub fn wraps_pattern(self) -> bool {
+        matches!(self, Opcode::ExpectScript | Opcode::ExpectNoScript)
+    }
+
     /// Whether Scratch runs the block but leaves it out of its palette.
     #[rustfmt::skip]
     pub fn is_hidden(self) -> bool {

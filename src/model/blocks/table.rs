@@ -332,6 +332,8 @@ blocks! {
         Expect "test_expect" Command "expect %1" CONDITION: Condition;
         ExpectWithin "test_expectwithin" Command "expect %1 within %2 frames" CONDITION: Condition, FRAMES: Number;
         ExpectFor "test_expectfor" Command "expect %1 for %2 frames" CONDITION: Condition, FRAMES: Number;
+        ExpectScript "test_expectscript" Wrap "expect a script like";
+        ExpectNoScript "test_expectnoscript" Wrap "expect no script like";
         SpeechOf "test_speech" Reporter "speech of %1" SPRITE: Choice(M::Sprite, "");
         ClonesOf "test_clones" Reporter "clones of %1" SPRITE: Choice(M::Sprite, "");
         ClonesWhere "test_cloneswhere" Reporter "clones of %1 where %2" SPRITE: Choice(M::Sprite, ""), CONDITION: Condition;

@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::NameKind;
 use super::wanted::named_in;
 use crate::lesson::{Nearness, nearness};
 use crate::model::blocks::Opcode;
-use crate::model::project::{Block, Project, Store, Target};
-use crate::testing::names::plain;
+use crate::model::project::{Block, Project, Target};
+use crate::testing::names::{NameKind, plain};
 
 pub struct Candidate<'a> {
-    pub name: &'a str,
+    pub name: String,
     /// Whether it has scripts, or a script names it.
     pub is_used: bool,
     sprite: Option<&'a Target>,
@@ -22,18 +21,6 @@ pub struct Candidate<'a> {
 enum Change {
     To(String),
     By(String),
-}
-
-/// Each name once, though several sprites may have a variable of their own by it.
-pub fn names_in(project: &Project, kind: NameKind) -> Vec<&str> {
-    let targets = project.targets.iter();
-    let names: BTreeSet<&str> = match kind {
-        NameKind::Sprite => targets.skip(1).map(|it| it.name.as_str()).collect(),
-        NameKind::Variable => targets.flat_map(|it| it.names(Store::Variable)).collect(),
-        NameKind::List => targets.flat_map(|it| it.names(Store::List)).collect(),
-        NameKind::Costume | NameKind::Backdrop | NameKind::Message => BTreeSet::new(),
-    };
-    names.into_iter().collect()
 }
 
 /// A variable or list that no script names is left out: it plays no part, and every new project has
@@ -49,10 +36,10 @@ pub fn candidates(project: &Project, kind: NameKind) -> Vec<Candidate<'_>> {
         });
     }
     let mut candidates = Vec::new();
-    for name in names_in(project, kind) {
-        let place = (kind == NameKind::Sprite).then(|| project.sprite_index(name));
+    for name in kind.names_in(project) {
+        let place = (kind == NameKind::Sprite).then(|| project.sprite_index(&name));
         let sprite = place.flatten().map(|at| &project.targets[at]);
-        let changes = uses.remove(name);
+        let changes = uses.remove(&name);
         let is_used = changes.is_some() || sprite.is_some_and(|it| !it.scripts.is_empty());
         if is_used || sprite.is_some() {
             candidates.push(Candidate {
@@ -81,7 +68,7 @@ impl Candidate<'_> {
     }
 
     pub fn is_spelt_like(&self, wanted: &str) -> bool {
-        is_misspelling(self.name, wanted)
+        is_misspelling(&self.name, wanted)
     }
 
     /// Scratch's library calls the costumes of its `Bowl` `bowl-a`, `bowl-b` and so on.

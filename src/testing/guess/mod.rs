@@ -12,7 +12,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::names::Names;
+use super::names::{NameKind, Names};
 use crate::model::diagnostic::excerpt;
 use crate::model::project::Project;
 use crate::text::Test;
@@ -29,16 +29,6 @@ pub struct Guess {
     /// The project's name.
     pub taken: String,
     pub reason: Reason,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum NameKind {
-    Sprite,
-    Variable,
-    List,
-    Costume,
-    Backdrop,
-    Message,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,7 +91,8 @@ impl<'a> Pairing<'a> {
         project: &'a Project,
         model: Option<&'a Project>,
     ) -> Option<Pairing<'a>> {
-        let known = evidence::names_in(project, kind);
+        let known = kind.names_in(project);
+        let known: Vec<&str> = known.iter().map(String::as_str).collect();
         let wanted = wanted::in_tests(tests, kind, names);
         if known.len().max(wanted.len()) > MOST_NAMES {
             return None;
@@ -113,11 +104,11 @@ impl<'a> Pairing<'a> {
         }
         let in_model = model.map_or(Vec::new(), |model| evidence::candidates(model, kind));
         let spoken_for: Vec<&str> = (wanted.iter().map(|wanted| wanted.name.as_str()))
-            .chain(in_model.iter().map(|candidate| candidate.name))
+            .chain(in_model.iter().map(|candidate| candidate.name.as_str()))
             .chain(names.aliases.iter().flatten().map(String::as_str))
             .collect();
         let mut free = evidence::candidates(project, kind);
-        free.retain(|candidate| names.find(candidate.name, &spoken_for).is_none());
+        free.retain(|candidate| names.find(&candidate.name, &spoken_for).is_none());
         Some(Pairing {
             kind,
             names,
@@ -151,7 +142,7 @@ impl<'a> Pairing<'a> {
         for wanted in &self.missing {
             for candidate in &self.free {
                 if self.may_play(wanted, candidate) && fits(self, wanted, candidate) {
-                    pairs.push((wanted.name.clone(), candidate.name));
+                    pairs.push((wanted.name.clone(), candidate.name.clone()));
                 }
             }
         }
@@ -173,7 +164,7 @@ impl<'a> Pairing<'a> {
         let left: Vec<&Candidate<'a>> = (self.free.iter())
             .filter(|candidate| self.may_play(wanted, candidate))
             .collect();
-        let is_alone = evidence::names_in(self.project, self.kind).len() == 1;
+        let is_alone = self.kind.names_in(self.project).len() == 1;
         let used: Vec<_> = left.iter().filter(|it| it.is_used).collect();
         let with_scripts: Vec<_> = left.iter().filter(|it| it.has_scripts()).collect();
         let (candidate, reason) = match (&left[..], &used[..], &with_scripts[..]) {
@@ -186,8 +177,8 @@ impl<'a> Pairing<'a> {
             (_, _, [only]) if wanted.is_subject => (**only, Reason::OnlyOneWithScripts),
             _ => return,
         };
-        let taken = candidate.name;
-        self.take(&wanted.name.clone(), taken, reason);
+        let taken = candidate.name.clone();
+        self.take(&wanted.name.clone(), &taken, reason);
     }
 
     /// Whether nothing speaks against a guess.
@@ -202,9 +193,9 @@ impl<'a> Pairing<'a> {
     }
 
     /// The names of what the candidate is like in the model solution.
-    fn parts_in_model(&self, candidate: &Candidate<'_>) -> Vec<&'a str> {
+    fn parts_in_model(&self, candidate: &Candidate<'_>) -> Vec<&str> {
         let alike = self.in_model.iter().filter(|it| it.is_like(candidate));
-        alike.map(|it| it.name).collect()
+        alike.map(|it| it.name.as_str()).collect()
     }
 
     fn take(&mut self, wanted: &str, taken: &str, reason: Reason) {
@@ -216,19 +207,6 @@ impl<'a> Pairing<'a> {
             taken: taken.to_owned(),
             reason,
         });
-    }
-}
-
-impl NameKind {
-    pub fn noun(self) -> &'static str {
-        match self {
-            NameKind::Sprite => "sprite",
-            NameKind::Variable => "variable",
-            NameKind::List => "list",
-            NameKind::Costume => "costume",
-            NameKind::Backdrop => "backdrop",
-            NameKind::Message => "message",
-        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! The names that a file's tests use.
 
-use super::{MOST_NAMES, NameKind};
+use super::MOST_NAMES;
 use crate::model::blocks::Menu;
-use crate::model::project::{Block, Input};
-use crate::testing::names::{Names, plain};
+use crate::model::project::Block;
+use crate::testing::names::{NameKind, Names, is_stage};
 use crate::text::Test;
 
 #[derive(Clone)]
@@ -36,7 +36,9 @@ pub fn in_tests(tests: &[Test], kind: NameKind, names: Names<'_>) -> Vec<Wanted>
 
 fn in_test(test: &Test, kind: NameKind) -> Vec<Wanted> {
     let mut found = Vec::new();
-    if let (Some(name), NameKind::Sprite) = (&test.sprite, kind) {
+    if let (Some(name), NameKind::Sprite) = (&test.sprite, kind)
+        && !is_stage(name)
+    {
         found.push(Wanted {
             name: name.clone(),
             is_subject: true,
@@ -58,11 +60,9 @@ fn in_test(test: &Test, kind: NameKind) -> Vec<Wanted> {
             }
         });
     }
-    found.retain(|wanted| match kind {
-        NameKind::Sprite => !matches!(plain(&wanted.name).as_str(), "stage" | "_stage_"),
-        NameKind::Variable => test.variables.iter().all(|(own, _)| *own != wanted.name),
-        _ => true,
-    });
+    if kind == NameKind::Variable {
+        found.retain(|wanted| test.variables.iter().all(|(own, _)| *own != wanted.name));
+    }
     found
 }
 
@@ -71,16 +71,7 @@ pub fn named_in(block: &Block, kind: NameKind) -> impl Iterator<Item = (Menu, St
     let slots = block.opcode.spec().slots.iter().zip(&block.inputs);
     slots.filter_map(move |(slot, input)| {
         let menu = slot.kind.menu()?;
-        let offers_kind = match kind {
-            NameKind::Sprite => menu.offers_sprites(),
-            NameKind::Variable => matches!(menu, Menu::Variable | Menu::Property),
-            NameKind::List => menu == Menu::List,
-            NameKind::Costume | NameKind::Backdrop | NameKind::Message => false,
-        };
-        if !offers_kind || matches!(input, Input::Block(_)) {
-            return None;
-        }
         let name = input.name();
-        (!name.is_empty() && menu.position(&name).is_none()).then_some((menu, name))
+        (NameKind::of(menu, &name) == Some(kind)).then_some((menu, name))
     })
 }

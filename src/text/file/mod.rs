@@ -10,6 +10,7 @@ pub(super) mod include;
 mod lineage;
 pub(super) mod monitors;
 pub(super) mod outline;
+mod pattern;
 pub(super) mod points;
 pub(super) mod reporter;
 mod shapes;

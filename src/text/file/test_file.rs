@@ -2,6 +2,7 @@
 
 use super::declaration::{Declaration, Keyword, Phrase};
 use super::outline::Entry;
+use super::pattern;
 use super::points::Points;
 use super::{Chapter, Document, Variant};
 use crate::model::blocks::{Category, Opcode, Shape};
@@ -204,15 +205,16 @@ fn read(
         .flat_map(|group| nesting::scripts(group.pieces, diagnostics))
         .flat_map(|mut script| std::mem::take(&mut script.blocks))
         .collect();
+    pattern::settle(&mut test.blocks, source, &mut found);
     // The names that it uses are those of whatever project it is run on.
     diagnostics.extend(
         found
             .into_iter()
             .filter(|found| found.code != crate::model::diagnostic::Code::UnsetVariable),
     );
-    test.blocks
-        .iter()
-        .for_each(|block| block.visit(&mut |inner| diagnostics.extend(unfit(inner))));
+    test.blocks.iter().for_each(|block| {
+        pattern::visit_outside(block, &mut |inner| diagnostics.extend(unfit(inner)))
+    });
     diagnostics.extend(
         test.blocks
             .iter()

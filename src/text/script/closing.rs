@@ -115,8 +115,9 @@ pub fn with_chains_closed(pieces: Vec<Piece>) -> Vec<Piece> {
     pieces.chunk_by(is_same_script).flat_map(closed).collect()
 }
 
-pub fn is_same_script(_: &Piece, next: &Piece) -> bool {
-    !next.is_hat() && next.gap < Gap::Declaration
+pub fn is_same_script(before: &Piece, next: &Piece) -> bool {
+    let opens_pattern = matches!(&before.step, Step::Block(block) if block.opcode.wraps_pattern());
+    (!next.is_hat() || opens_pattern) && next.gap < Gap::Declaration
 }
 
 /// Which pieces open a block that has an `end` of its own, and so pays no heed to indentation.

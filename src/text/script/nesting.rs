@@ -169,14 +169,19 @@ struct Nest<'a> {
 
 impl Nest<'_> {
     fn add(&mut self, piece: Piece, ended: bool) {
-        if piece.is_hat() || piece.gap == Gap::Declaration {
+        // A script that a test looks for may start with a hat, and have a reporter for a line.
+        let is_pattern = |open: &Open| open.block.opcode.wraps_pattern();
+        let starts_pattern = self.stack.is_empty() && self.open.last().is_some_and(is_pattern);
+        if piece.is_hat() && !starts_pattern || piece.gap == Gap::Declaration {
             self.finish();
         }
         let column = piece.indent.map(|indent| self.column(indent));
         match piece.step {
             Step::End => self.end(column, piece.closes),
             Step::Else => self.start_else(column, piece.span),
-            Step::Block(block) if block.opcode.shape().reports() => {
+            Step::Block(block)
+                if block.opcode.shape().reports() && !self.open.iter().any(is_pattern) =>
+            {
                 if piece.gap == Gap::Blank && self.open.is_empty() {
                     self.finish();
                 }
