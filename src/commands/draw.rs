@@ -139,10 +139,8 @@ impl Draw {
     }
 }
 
-/// A sprite of that name comes before the stage.
 fn target_named<'a>(project: &'a Project, name: &str) -> Result<&'a Target, String> {
-    let stage = name.eq_ignore_ascii_case("stage").then_some(0);
-    if let Some(at) = project.sprite_index(name).or(stage) {
+    if let Some(at) = project.target_index(name) {
         return Ok(&project.targets[at]);
     }
     let names: Vec<&str> = project.targets.iter().map(|it| it.name.as_str()).collect();

@@ -125,7 +125,7 @@ impl Lane {
             .collect();
         json!({
             "name": self.name,
-            "language": self.dialect.language().code(),
+            "isRightToLeft": self.dialect.language().is_right_to_left(),
             "targets": targets,
             "keys": keys_used(project).iter().map(Key::to_string).collect::<Vec<_>>(),
             "hasSound": has_sound(project),

@@ -173,9 +173,7 @@ fn lane_of(show: &mut Option<Show>, lane: usize) -> Result<&mut Lane, &'static s
 
 fn value(lane: &mut Lane, sprite: &str, reporter: &str) -> Result<Json, String> {
     let project = lane.project();
-    let target = project
-        .sprite_index(sprite)
-        .or((sprite == "Stage").then_some(0));
+    let target = project.target_index(sprite);
     let target = target.ok_or_else(|| format!("there is no sprite `{sprite}`"))?;
     let scope = ReporterScope {
         project,

@@ -17,6 +17,7 @@ use crate::open::{self, Contents, FileError, Kind, Sources, Wanted};
 use crate::output::bundle::needs;
 use crate::replay::driver::Scenario;
 use crate::replay::recording::Recording;
+use crate::replay::scene::Scene;
 use crate::text::{PageKind, Variant};
 
 /// Why there is nothing to play yet.
@@ -47,6 +48,7 @@ pub struct Opener<'a> {
 impl Opener<'_> {
     pub fn lanes(&self) -> Result<Vec<Lane>, Unopened> {
         let scenario = Scenario::new(self.opening.seed, self.recording()?);
+        let scene = self.scene()?;
         let read = self.read_all();
         self.require(self.disk.take_wanted(), self.resources_for(read.as_deref()))?;
         let purpose = if self.opening.lights {
@@ -69,6 +71,10 @@ impl Opener<'_> {
             }
             refuse_errors(&contents.source, &contents.diagnostics)?;
             for variant in std::mem::take(&mut contents.variants) {
+                let mut scenario = scenario.clone();
+                scene
+                    .add_to(&mut scenario, &variant.project)
+                    .map_err(Unopened::Error)?;
                 let lane = Lane::new(
                     variant,
                     &contents.source,
@@ -92,6 +98,14 @@ impl Opener<'_> {
             open::decode(Path::new("the input"), text.as_bytes())?,
         );
         Recording::parse(&source.text).map_err(|errors| mistakes(&source, errors.iter()))
+    }
+
+    fn scene(&self) -> Result<Scene, Unopened> {
+        let Some(text) = &self.opening.scene else {
+            return Ok(Scene::default());
+        };
+        serde_json::from_str(text)
+            .map_err(|error| Unopened::Error(format!("the scene cannot be read: {error}")))
     }
 
     fn is_lesson(&self) -> bool {

@@ -76,6 +76,8 @@ pub struct Opening {
     pub seed: u64,
     /// The text of an input file.
     pub input: Option<String>,
+    /// The text of a [`Scene`](crate::replay::scene::Scene).
+    pub scene: Option<String>,
     /// Whether blocks are to light up, for which a run is slower.
     pub lights: bool,
 }

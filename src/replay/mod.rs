@@ -12,6 +12,7 @@ mod history;
 pub mod key_repeat;
 pub mod random_player;
 pub mod recording;
+pub mod scene;
 pub mod search;
 pub mod subject;
 pub mod timeline;

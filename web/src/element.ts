@@ -23,7 +23,7 @@ interface Session {
 }
 
 export class GreenFlag extends HTMLElement {
-  static observedAttributes = ["src", "starter", "variant", "variants", "seed", "input", "scripts"];
+  static observedAttributes = ["src", "starter", "variant", "variants", "seed", "input", "scene", "scripts"];
 
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #nearness = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && this.#open(), {
@@ -190,7 +190,8 @@ export class GreenFlag extends HTMLElement {
       variant: this.getAttribute("variant") ?? undefined,
       variants: variants === "" || variants === "all" ? "all" : this.#listIn("variants"),
       seed: Number(this.getAttribute("seed") ?? 1),
-      input: await this.#input(),
+      input: await this.#fileIn("input"),
+      scene: await this.#fileIn("scene"),
       lights: this.hasAttribute("scripts"),
     };
   }
@@ -210,8 +211,9 @@ export class GreenFlag extends HTMLElement {
     return this.textContent;
   }
 
-  async #input(): Promise<string | undefined> {
-    const name = this.getAttribute("input");
+  /** The text of the file that an attribute names. */
+  async #fileIn(attribute: string): Promise<string | undefined> {
+    const name = this.getAttribute(attribute);
     if (name === null) {
       return undefined;
     }
@@ -235,6 +237,7 @@ export class GreenFlag extends HTMLElement {
       captions: lanes.map((lane, at) => labels[at] ?? lane.name),
       hasScripts: this.hasAttribute("scripts"),
       hasTimeline: lanes.length > 1 || this.hasAttribute("input") || this.hasAttribute("timeline"),
+      isTest: this.hasAttribute("scene"),
       frames: Math.floor(Number(this.getAttribute("frames"))) || undefined,
     };
   }

@@ -24,6 +24,8 @@ export interface Options {
 export interface Wanted extends Options {
   sources: Source[];
   variants?: "all" | string[];
+  /** What a test has sprites do between frames, as a report on marks holds it. */
+  scene?: string;
   lights?: boolean;
 }
 
@@ -105,7 +107,8 @@ export async function open(
   const { files } = folders;
   const sources = wanted.sources.map((source) => folders.add(source));
   const starter = wanted.starter === undefined ? null : folders.add(wanted.starter);
-  const opening: Opening = { sources, starter, variants, seed, input: wanted.input ?? null, lights: wanted.lights ?? false };
+  const { input = null, scene = null, lights = false } = wanted;
+  const opening: Opening = { sources, starter, variants, seed, input, scene, lights };
   const given = new Map<string, Bytes>();
 
   const fetchFile = async (name: string) => {

@@ -17,6 +17,8 @@ export interface Layout {
   captions: string[];
   hasScripts: boolean;
   hasTimeline: boolean;
+  /** Whether it replays a test, which the user can only watch until its last frame. */
+  isTest: boolean;
   /** How long the input that it replays is. */
   frames: number | undefined;
 }
@@ -159,6 +161,9 @@ export class Player {
     if (action.kind === "pointerDown" || action.kind === "keyDown") {
       this.#wakeSpeaker();
     }
+    if (this.#isWatched()) {
+      return;
+    }
     // While it stands still, only letting go counts, and what is entered on the stage.
     if (this.playback.isPlaying || ["keyUp", "pointerUp", "blur", "answer", "slider"].includes(action.kind)) {
       this.playback.act(action);
@@ -170,6 +175,11 @@ export class Player {
     }
   }
 
+  /** A pointer that crossed the stage would make the run another than the one that has failed. */
+  #isWatched(): boolean {
+    return this.#layout.isTest && this.playback.frame <= (this.#layout.frames ?? 0);
+  }
+
   focus(): void {
     this.#area.focus({ preventScroll: true });
   }
@@ -179,6 +189,9 @@ export class Player {
       return this.#owner.reopen(true);
     }
     this.#reopenIfStuck(true);
+    if (this.#layout.isTest && this.playback.frame > 0) {
+      return void this.seek(0).then(() => this.play(), this.#owner.fail);
+    }
     // A run starts with its flag clicked.
     if (this.playback.frame > 0) {
       this.playback.act({ kind: "greenFlag" });
@@ -188,7 +201,9 @@ export class Player {
 
   stop(): void {
     this.#reopenIfStuck(false);
-    if (this.playback.frame > 0 || this.playback.isPlaying) {
+    if (this.#isWatched()) {
+      this.pause();
+    } else if (this.playback.frame > 0 || this.playback.isPlaying) {
       this.playback.act({ kind: "stop" });
       this.play();
     }
@@ -240,7 +255,7 @@ export class Player {
     const boxes = view.lanes.map((lane, at) => this.#stages[at]?.show(lane));
     // A question takes the focus from the stage, once, and from nothing else on the page.
     const box = boxes.find((open) => open !== undefined);
-    if (box && !this.#hasOfferedBox && this.playback.isPlaying && this.#area.matches(":focus")) {
+    if (box && !this.#hasOfferedBox && !this.#isWatched() && this.playback.isPlaying && this.#area.matches(":focus")) {
       box.focus({ preventScroll: true });
     }
     this.#hasOfferedBox = box !== undefined;

@@ -11,6 +11,7 @@ export interface Opening {
   variants: "default" | "all" | string[];
   seed: number;
   input: string | null;
+  scene: string | null;
   lights: boolean;
 }
 
@@ -46,7 +47,7 @@ export type Opened = { lanes: Lane[] } | { needs: { files: string[]; resources: 
 /** One of the variants that are shown side by side. */
 export interface Lane {
   name: string;
-  language: string;
+  isRightToLeft: boolean;
   /** Those that have scripts, the busiest first. */
   targets: { index: number; name: string }[];
   /** By their names in Scratch. */

@@ -13,8 +13,6 @@ export interface ScriptSource {
   focusStage(): void;
 }
 
-const RIGHT_TO_LEFT = ["ar", "ckb", "fa", "he"];
-
 export class ScriptPanel {
   readonly element = element("div", { className: "scripts" });
   readonly #tabs = element("div", { className: "tabs", role: "group", ariaLabel: "Sprites" });
@@ -51,9 +49,9 @@ export class ScriptPanel {
   }
 
   #chooseLane(lane: number): void {
-    const { targets, language } = this.#lanes[lane] as Lane;
+    const { targets, isRightToLeft } = this.#lanes[lane] as Lane;
     this.#lane = lane;
-    this.#sheet.dir = RIGHT_TO_LEFT.includes(language) ? "rtl" : "ltr";
+    this.#sheet.dir = isRightToLeft ? "rtl" : "ltr";
     const tabs = targets.map(({ index, name }) => {
       const tab = element("button", { type: "button", value: `${index}` }, element("bdi", {}, name));
       tab.addEventListener("click", () => this.#chooseTarget(index));

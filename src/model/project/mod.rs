@@ -157,6 +157,12 @@ impl Project {
             .map(|at| at + 1)
     }
 
+    /// The sprite of this name, or else for `Stage`, in any case, the stage.
+    pub fn target_index(&self, name: &str) -> Option<usize> {
+        let stage = name.eq_ignore_ascii_case("stage").then_some(0);
+        self.sprite_index(name).or(stage)
+    }
+
     /// The same for an item of the menu of `() of ()`, which has the stage too.
     pub fn owner_index(&self, item: &str) -> Option<usize> {
         self.sprite_index(item)
