@@ -26,8 +26,6 @@ use crate::replay::workers::Workers;
 const MOST_SCRIPTS: usize = 12;
 /// A still picture that takes more than this as a PNG is kept as a JPEG.
 const MOST_EXACT_BYTES: usize = 60_000;
-/// JavaScript holds no larger whole number exactly.
-const LARGEST_SEED: u64 = (1 << 53) - 1;
 /// The name under which the page holds the run's input file.
 const INPUT: &str = "input";
 
@@ -99,9 +97,7 @@ fn pack(
     variants: &[CompiledVariant],
     scenario: &Scenario,
 ) -> Result<Json, String> {
-    if scenario.seed > LARGEST_SEED {
-        return Err(format!("the player takes no seed above {LARGEST_SEED}"));
-    }
+    bundle::check_seed(scenario.seed)?;
     let mut names = Vec::new();
     let mut projects = Vec::new();
     for (at, variant) in variants.iter().enumerate() {

@@ -111,6 +111,13 @@ pub const LONE_TESTING_BYTES: usize = 2048 << 20;
 pub const TEST_POINTS: f64 = 1_000_000.0;
 /// Blocks that one `expect a script like` compares.
 pub const PATTERN_STEPS: u64 = 5_000_000;
+/// Bytes of a project that a page of marks replays, and of all such projects in one page.
+pub const REPLAYED_PROJECT_BYTES: usize = 16 << 20;
+pub const REPLAY_BYTES_IN_A_PAGE: usize = 64 << 20;
+/// Bytes of the different pictures and files that one marking keeps for its pages.
+pub const EVIDENCE_BYTES: usize = 512 << 20;
+/// Failing pupils whose own pages each hold the player.
+pub const FEEDBACK_PAGES_THAT_PLAY: usize = 200;
 /// Frames in one run of a test.
 pub const TEST_FRAMES: u64 = 108_000;
 /// The stack that holds blocks as deep as [`NESTING`]. It is less than a main thread has on Linux

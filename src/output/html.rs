@@ -1,4 +1,4 @@
-//! Reports for others to open: self-contained pages, spreadsheets and JUnit files.
+//! Reports for others to open: self-contained pages, from templates.
 //!
 //! Invariant: a project's text reaches a page only through a template's escaping or as JSON, and
 //! its art only as pixels.
@@ -10,7 +10,7 @@ use super::picture;
 use super::picture::Pixmap;
 
 /// A template is escaped by the ending of its name.
-const TEMPLATES: [(&str, &str); 8] = [
+const TEMPLATES: [(&str, &str); 6] = [
     ("page.html", include_str!("../../templates/page.html")),
     ("style.css", include_str!("../../templates/style.css")),
     (
@@ -23,8 +23,6 @@ const TEMPLATES: [(&str, &str); 8] = [
     ),
     ("diff.html", include_str!("../../templates/diff.html")),
     ("change.html", include_str!("../../templates/change.html")),
-    ("marks.html", include_str!("../../templates/marks.html")),
-    ("junit.xml", include_str!("../../templates/junit.xml")),
 ];
 
 pub fn render(name: &str, context: &serde_json::Value) -> String {

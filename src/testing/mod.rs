@@ -7,7 +7,6 @@ mod guess;
 mod keyboard;
 mod names;
 mod pattern;
-pub mod report;
 mod runner;
 
 use binding::Bound;

@@ -43,6 +43,7 @@ mod pictures;
 mod positions;
 mod printing;
 mod publishing;
+mod reports;
 mod round_trips;
 mod script_patterns;
 mod shortcuts;

@@ -226,7 +226,7 @@ fn the_page_names_a_stand_in_though_every_test_passes() {
         .succeeded();
     let page = desk.read("m.html");
     assert!(
-        page.contains("<p>Warning: ") && page.contains("torn"),
+        page.contains(">Warning: ") && page.contains("torn"),
         "{page}"
     );
 }

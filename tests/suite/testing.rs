@@ -180,7 +180,7 @@ fn a_folder_is_marked_whatever_is_in_it() {
     let rows: Vec<_> = csv.lines().collect();
     assert_eq!(
         rows[0],
-        "\u{feff}\"project\",\"'=moves\",\"passed\",\"notes\""
+        "\u{feff}\"project\",\"'=moves\",\"passed\",\"notes\",\"points\",\"out of\",\"feedback\",\"guessed names\",\"cause\""
     );
     let expected = [
         "\"pass\",1",

@@ -6,5 +6,6 @@ import "./running.js";
 import "./panels.js";
 import "./loading.js";
 import "./published.js";
+import "./marks.js";
 import "./package.js";
 import "./firefox.js";

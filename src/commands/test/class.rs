@@ -7,14 +7,21 @@ use walkdir::WalkDir;
 
 use crate::commands::Failure;
 use crate::host::files;
+use crate::marking::report::names::pupil_names;
 use crate::model::diagnostic::{counted, printable};
 use crate::open;
 use crate::open::FileError;
 use crate::text::Test;
 
+#[derive(Default)]
 pub struct Class {
     pub projects: Vec<PathBuf>,
-    others: Vec<PathBuf>,
+    /// What pages call each of them.
+    pub names: Vec<String>,
+    /// Where the feedback on each goes, if that is asked for.
+    pub pages: Vec<PathBuf>,
+    /// The files among them that have no project's ending.
+    pub others: Vec<PathBuf>,
 }
 
 impl Class {
@@ -22,12 +29,13 @@ impl Class {
     pub fn of_lessons(paths: &[PathBuf]) -> Class {
         Class {
             projects: paths.to_vec(),
-            others: Vec::new(),
+            names: pupil_names(paths, paths),
+            ..Class::default()
         }
     }
 
-    /// `own` is the file of the `tests`, which is no pupil's.
-    pub fn gather(paths: &[PathBuf], own: &Path, tests: &[Test]) -> Result<Class, Failure> {
+    /// The teacher's `own` files, such as that of the `tests`, are no pupil's.
+    pub fn gather(paths: &[PathBuf], own: &[PathBuf], tests: &[Test]) -> Result<Class, Failure> {
         let is_filter = |path: &&PathBuf| {
             !path.exists()
                 && tests
@@ -40,21 +48,19 @@ impl Class {
                 "there is no file {filter}; to pick tests, put `{filter}` before --project"
             )));
         }
-        let mut class = Class {
-            projects: Vec::new(),
-            others: Vec::new(),
-        };
+        let mut class = Class::default();
         for path in paths {
             class.add(path, own)?;
         }
         let mut seen = FxHashSet::default();
         class.projects.retain(|path| seen.insert(path.clone()));
+        class.names = pupil_names(&class.projects, paths);
         Ok(class)
     }
 
     /// Whatever cannot be looked into may be a pupil's work, and so gets a row that says why: a
     /// broken link, or a folder that is not to be read.
-    fn add(&mut self, named: &Path, own: &Path) -> Result<(), FileError> {
+    fn add(&mut self, named: &Path, own: &[PathBuf]) -> Result<(), FileError> {
         let before = self.projects.len();
         for entry in WalkDir::new(named)
             .follow_links(true)
@@ -75,7 +81,7 @@ impl Class {
                 }
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) if entry.depth() == 0 => self.projects.push(entry.into_path()),
-                Ok(entry) if files::is_same_file(entry.path(), own) => {}
+                Ok(entry) if own.iter().any(|it| files::is_same_file(entry.path(), it)) => {}
                 Ok(entry) if entry.file_type().is_file() && open::may_be_project(entry.path()) => {
                     self.projects.push(entry.into_path());
                 }

@@ -1,10 +1,11 @@
 //! What `greenflag test` prints, in the manner of `cargo test`.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use crate::commands::shell::CommandLine;
-use crate::model::diagnostic::{Source, Span, counted, printable};
+use crate::marking::advice::Advice;
+use crate::marking::report::{Marks, Outcome, Row};
+use crate::model::diagnostic::{Source, printable};
 use crate::testing::Verdict;
 use crate::text::Test;
 
@@ -25,12 +26,16 @@ impl Log {
         &mut self,
         name: &str,
         test: &Test,
-        verdict: &Verdict,
+        outcome: &Outcome,
         source: &Source,
         debug: &CommandLine,
     ) {
         let name = printable(name);
+        let verdict = &outcome.verdict;
         let mut reasons = verdict.lines(source);
+        let feedback = outcome.feedback(test).map(printable);
+        reasons.extend(feedback.map(|words| format!("Feedback: {words}")));
+        reasons.extend(outcome.advice.iter().flat_map(in_brief));
         let _ = match verdict {
             Verdict::Passed if test.fails => {
                 writeln!(self.lines, "test {name} ... {OK} (fails, as is known)")
@@ -57,16 +62,46 @@ impl Log {
         }
     }
 
-    pub fn warn(&mut self, project: &str, warnings: &[String]) {
-        for warning in warnings {
-            let _ = writeln!(
-                self.lines,
-                "warning: {}: {}",
-                printable(project),
-                printable(warning)
-            );
+    /// Adds a project's tests, what else there is to say of it, and its points.
+    pub fn add_pupil(&mut self, marks: &Marks<'_>, row: &Row, debug: &CommandLine) {
+        for (column, outcome) in marks.columns.iter().zip(&row.outcomes) {
+            let name = format!("{}: {}", row.project, column.name);
+            self.add(&name, column.test, outcome, marks.source, debug);
+        }
+        self.remark("warning", &row.project, &row.warnings);
+        self.remark("note", &row.project, &row.guesses);
+        self.remark("coverage", &row.project, &row.coverage);
+        let score = marks.score(row);
+        let points = format!("{} of {}", score.earned, score.marked);
+        self.remark("points", &row.project, [points]);
+    }
+
+    pub fn remark(
+        &mut self,
+        kind: &str,
+        project: &str,
+        remarks: impl IntoIterator<Item = impl fmt::Display>,
+    ) {
+        for remark in remarks {
+            let line = printable(&format!("{kind}: {project}: {remark}"));
+            let _ = writeln!(self.lines, "{line}");
         }
     }
+}
+
+/// The likeliest finding, and the repair.
+fn in_brief(advice: &Advice) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(finding) = advice.findings.first() {
+        lines.push(printable(&format!("Finding: {}", finding.message)));
+    }
+    if let Some(repair) = &advice.repair {
+        lines.push(printable(&format!(
+            "Smallest change: {}",
+            repair.steps.join(" ")
+        )));
+    }
+    lines
 }
 
 impl fmt::Display for Log {
@@ -83,26 +118,4 @@ impl fmt::Display for Log {
             self.failures
         )
     }
-}
-
-pub fn coverage(source: &Source, runs: impl Iterator<Item = (Span, u64)>) -> String {
-    let mut totals = BTreeMap::<Span, u64>::new();
-    for (span, count) in runs {
-        *totals.entry(span).or_default() += count;
-    }
-    let unrun: String = totals
-        .iter()
-        .filter(|(_, count)| **count == 0)
-        .map(|(span, _)| format!("  {}\n", source.describe(*span)))
-        .collect();
-    let ran = totals.values().filter(|count| **count > 0).count();
-    format!(
-        "\ncoverage: the tests ran {ran} of {}{}\n{unrun}",
-        counted(totals.len(), "block"),
-        if unrun.is_empty() {
-            "."
-        } else {
-            ". They never ran:"
-        }
-    )
 }

@@ -5,45 +5,54 @@
 //! other reason, is tried again at the end with the machine to itself. So a verdict does not depend
 //! on the number of cores.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufReader, Read};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use indicatif::ProgressBar;
 
+use super::coverage::Coverage;
+use super::protocol::{self, Detail, Job, Reply, Request, Setup};
 use super::worker;
-use super::worker::{Job, Reply, Request, Setup};
+use crate::marking::evidence::Files;
+use crate::marking::report::Outcome;
 use crate::model::diagnostic::{Span, excerpt};
 use crate::model::limits;
-use crate::testing::Verdict;
+use crate::testing::{Guess, Verdict};
 
 /// With more, a worker's share of the memory would be too small for many an ordinary project.
 const MOST_WORKERS: usize = 12;
 const TICKS_IN_A_SECOND: u64 = 20;
 
 pub struct Pool {
-    pub setup: Setup,
+    setup: Setup,
     /// The seconds of real time that opening a project, or one run, may take.
-    pub timeout: u64,
+    timeout: u64,
+    files: Mutex<Files>,
 }
 
 /// What has come of a job so far.
 #[derive(Default)]
 pub struct Done {
     /// On its first tests.
-    pub verdicts: Vec<Verdict>,
+    pub outcomes: Vec<Outcome>,
+    /// Whether its failures have been explained, or that has been given up.
+    is_explained: bool,
     /// Those that the project is made of. None until it has been read.
     pub files: Option<Vec<PathBuf>>,
     /// Whether the last worker that had the job got as far as its tests.
     is_open: bool,
-    pub block_runs: Vec<(Span, u64)>,
-    /// Warnings on pictures and sounds for which something else stands in.
-    pub stand_ins: BTreeSet<String>,
+    pub coverage: Coverage,
+    /// The words for each block of a pupil's, if blocks are counted.
+    pub blocks: Option<BTreeMap<Span, String>>,
+    pub guesses: Vec<Guess>,
+    /// Such as those on pictures and sounds for which something else stands in.
+    pub warnings: BTreeSet<String>,
 }
 
 /// Why a worker gives no answer.
@@ -61,8 +70,17 @@ enum Company {
 }
 
 impl Pool {
-    /// Fails only if not even one worker can be started.
-    pub fn run(&self, jobs: &[Job], bar: &ProgressBar) -> Result<Vec<Done>, String> {
+    pub fn new(setup: Setup, timeout: u64) -> Pool {
+        Pool {
+            setup,
+            timeout,
+            files: Mutex::default(),
+        }
+    }
+
+    /// What has come of each job, and the files that their evidence names. Fails only if not even
+    /// one worker can be started.
+    pub fn run(self, jobs: &[Job], bar: &ProgressBar) -> Result<(Vec<Done>, Files), String> {
         let mut results: Vec<Done> = jobs.iter().map(|_| Done::default()).collect();
         let workers = rayon::current_num_threads()
             .min(MOST_WORKERS)
@@ -82,7 +100,14 @@ impl Pool {
             });
         }
         self.work(jobs.iter().zip(&mut results), Company::Alone, bar)?;
-        Ok(results)
+        let files = self.files.into_inner();
+        Ok((results, files.unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    fn is_finished(&self, job: &Job, done: &Done) -> bool {
+        let has_failed = || done.outcomes.iter().any(|it| it.failure().is_some());
+        let wants_explaining = self.setup.detail > Detail::Verdict && !done.is_explained;
+        done.outcomes.len() == job.tests.len() && !(wants_explaining && has_failed())
     }
 
     /// Keeps one worker busy, and replaces it when it has ended.
@@ -94,20 +119,20 @@ impl Pool {
     ) -> Result<(), String> {
         let mut idle: Option<Worker> = None;
         for (job, done) in jobs {
-            while done.verdicts.len() < job.tests.len() {
+            while !self.is_finished(job, done) {
                 // A worker that has run something else may still hold memory for that.
                 let is_fresh = idle.is_none();
                 let mut worker = match idle.take() {
                     Some(worker) => worker,
                     None => self.start(company)?,
                 };
-                match worker.run(job, done) {
+                match worker.run(job, done, &self.files) {
                     Ok(()) => idle = Some(worker),
                     Err(Silence::Ended(_)) if company != Company::Alone => break,
                     Err(Silence::Ended(_)) if !is_fresh => {}
                     Err(silence) => self.give_up(job, done, silence),
                 }
-                if done.verdicts.len() == job.tests.len() {
+                if self.is_finished(job, done) {
                     bar.inc(1);
                 }
             }
@@ -116,15 +141,22 @@ impl Pool {
     }
 
     /// Leaves the test in hand unmarked, or all that are left if the project could not even be read
-    /// and compiled.
+    /// and compiled. Once all are marked, it is only their explanation that is given up.
     fn give_up(&self, job: &Job, done: &mut Done, silence: Silence) {
+        let why = self.explain(silence);
+        if done.outcomes.len() == job.tests.len() {
+            done.is_explained = true;
+            let warning = format!("its failures could not be looked into: {why}");
+            done.warnings.insert(warning);
+            return;
+        }
         let left = if done.is_open {
-            done.verdicts.len() + 1
+            done.outcomes.len() + 1
         } else {
             job.tests.len()
         };
-        done.verdicts
-            .resize(left, Verdict::NotMarked(self.explain(silence)));
+        let unmarked = || Outcome::new(Verdict::NotMarked(why.clone()));
+        done.outcomes.resize_with(left, unmarked);
     }
 
     fn explain(&self, silence: Silence) -> String {
@@ -190,31 +222,56 @@ impl Worker {
         })
     }
 
-    /// Adds the verdicts that a job still lacks.
-    fn run(&mut self, job: &Job, done: &mut Done) -> Result<(), Silence> {
-        let tests = job.tests[done.verdicts.len()..].to_vec();
+    /// Adds the verdicts that a job still lacks, or if it has them all, their explanation.
+    fn run(&mut self, job: &Job, done: &mut Done, files: &Mutex<Files>) -> Result<(), Silence> {
+        let tests = job.tests[done.outcomes.len()..].to_vec();
         done.is_open = false;
-        self.ask(&Request::Run(Job {
-            subject: job.subject.clone(),
-            tests,
-        }))?;
-        while done.verdicts.len() < job.tests.len() {
+        self.ask(&if tests.is_empty() {
+            let verdicts = done.outcomes.iter().map(|it| it.verdict.clone());
+            Request::Explain(job.clone(), verdicts.collect())
+        } else {
+            let subject = job.subject.clone();
+            Request::Run(Job { subject, tests })
+        })?;
+        loop {
             match self.reply()? {
                 Reply::Ready => {}
                 Reply::Read(files) => {
                     done.files = Some(files.into_iter().map(PathBuf::from).collect())
                 }
+                Reply::Guessed(guesses) => done.guesses = guesses,
+                Reply::Blocks(blocks) => {
+                    // A project that no test is run on has its blocks all the same.
+                    done.coverage.add(blocks.iter().map(|(span, _)| (*span, 0)));
+                    done.blocks = Some(BTreeMap::from_iter(blocks));
+                }
                 Reply::Opened => done.is_open = true,
-                Reply::Ran(block_runs) => done.block_runs.extend(block_runs),
-                Reply::StandIns(warnings) => done.stand_ins.extend(warnings),
-                Reply::Verdict(verdict) => done.verdicts.push(verdict),
+                Reply::Ran(block_runs) => done.coverage.add(block_runs),
+                Reply::StandIns(warnings) => done.warnings.extend(warnings),
+                Reply::Verdict(verdict) => {
+                    done.outcomes.push(Outcome::new(verdict));
+                    if done.outcomes.len() == job.tests.len() {
+                        return Ok(());
+                    }
+                }
+                Reply::Evidence(test, evidence, new) => {
+                    done.outcomes[test].evidence = Some(*evidence);
+                    let mut files = files.lock().unwrap_or_else(PoisonError::into_inner);
+                    new.into_iter().for_each(|file| files.add(file));
+                }
+                Reply::Advice(advice) => {
+                    for (outcome, advice) in done.outcomes.iter_mut().zip(advice) {
+                        outcome.advice = advice;
+                    }
+                    done.is_explained = true;
+                    return Ok(());
+                }
             }
         }
-        Ok(())
     }
 
     fn ask(&mut self, request: &Request) -> Result<(), Silence> {
-        worker::send(request, &mut self.requests).map_err(|_| self.last_words())
+        protocol::send(request, &mut self.requests).map_err(|_| self.last_words())
     }
 
     /// The time is counted in ticks and not read off a clock, so that a pause of this process, as
@@ -264,19 +321,11 @@ impl Drop for Worker {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use worker::Subject;
+    use protocol::Subject;
 
     #[test]
     fn a_project_that_is_read_and_never_compiled_is_given_up_once_for_all_its_tests() {
-        let setup = Setup {
-            file: "t".into(),
-            text: String::new(),
-            allowed: Vec::new(),
-            starter: None,
-            takes_pictures: false,
-            counts_blocks: false,
-        };
-        let pool = Pool { setup, timeout: 1 };
+        let pool = Pool::new(Setup::default(), 1);
         let job = Job {
             subject: Subject::Project("a".into()),
             tests: vec![0, 1, 2],
@@ -288,7 +337,28 @@ mod tests {
                 ..Done::default()
             };
             pool.give_up(&job, &mut done, Silence::TimedOut);
-            assert_eq!(done.verdicts.len(), given_up);
+            assert_eq!(done.outcomes.len(), given_up);
         }
+    }
+
+    #[test]
+    fn an_explanation_that_is_given_up_costs_no_mark() {
+        let setup = Setup {
+            detail: Detail::Advice,
+            ..Setup::default()
+        };
+        let pool = Pool::new(setup, 1);
+        let job = Job {
+            subject: Subject::Project("a".into()),
+            tests: vec![0],
+        };
+        let mut done = Done {
+            outcomes: vec![Outcome::new(Verdict::Failed(Box::default()))],
+            ..Done::default()
+        };
+        assert!(!pool.is_finished(&job, &done));
+        pool.give_up(&job, &mut done, Silence::TimedOut);
+        assert!(pool.is_finished(&job, &done) && done.outcomes[0].failure().is_some());
+        assert_eq!(done.warnings.len(), 1);
     }
 }

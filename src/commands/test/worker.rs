@@ -1,88 +1,33 @@
-//! A process that runs tests for `greenflag test`, and what the two say to each other: one JSON
-//! value a line.
+//! A process that runs tests for `greenflag test`, and looks into their failures.
 //!
 //! Projects are run in processes of their own because that is the only way to outlive whatever a
 //! project does. A library that overflows its stack or is refused memory ends its process, and a
 //! thread that is stuck cannot be ended.
 
 use std::ffi::OsString;
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+use super::protocol::{Detail, Job, Reply, Request, Setup, Subject, send};
 use crate::commands::{Failure, tell};
 use crate::engine::compile::Purpose;
 use crate::engine::vm::{Machine, Playable};
 use crate::host::disk::LocalDisk;
-use crate::model::diagnostic::{Code, Diagnostic, Span};
+use crate::marking::advice::{Adviser, Work};
+use crate::marking::evidence::{Evidence, Outbox, Packed};
+use crate::model::blocks::Language;
+use crate::model::diagnostic::{Code, Diagnostic, excerpt};
 use crate::open;
-use crate::open::{Contents, FileError, LoadError, Sources, Wanted};
-use crate::testing::{Examiner, Verdict};
+use crate::open::{Contents, FileError, LoadError, Loaded, Sources, Wanted};
+use crate::testing::{Examiner, Guess, Verdict};
+use crate::text::Test;
 
 /// The hidden command that starts a worker.
 pub const COMMAND: &str = "test-worker";
-
-/// Paths are `OsString`s here, since they need not be Unicode.
-#[derive(Serialize, Deserialize)]
-pub enum Request {
-    /// The first request, with the bytes of memory that the worker may take.
-    Start(Setup, usize),
-    Run(Job),
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Setup {
-    /// The file of the tests, and its text. It is not read again, since it may be a pipe or have
-    /// changed.
-    pub file: OsString,
-    pub text: String,
-    pub allowed: Vec<OsString>,
-    pub starter: Option<OsString>,
-    pub takes_pictures: bool,
-    pub counts_blocks: bool,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Job {
-    pub subject: Subject,
-    /// By their places in the file.
-    pub tests: Vec<usize>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Subject {
-    /// One of the tests' own file, by its place.
-    Variant(usize),
-    Project(OsString),
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum Reply {
-    /// The worker has read the tests.
-    Ready,
-    /// A project has been read, from these files.
-    Read(Vec<OsString>),
-    /// The job's project has been compiled, or has failed to be. What goes wrong from here on is a
-    /// matter of one test.
-    Opened,
-    /// A run has ended. With how often it came to each block, if blocks are counted.
-    Ran(Vec<(Span, u64)>),
-    /// Warnings on pictures and sounds for which something else stands in.
-    StandIns(Vec<String>),
-    /// On the job's next test.
-    Verdict(Verdict),
-}
-
-pub fn send(message: &impl Serialize, to: &mut impl Write) -> io::Result<()> {
-    let mut line = serde_json::to_vec(message)?;
-    line.push(b'\n');
-    to.write_all(&line)
-}
 
 pub fn serve() -> Result<ExitCode, Failure> {
     let requests = listen();
@@ -101,40 +46,154 @@ pub fn serve() -> Result<ExitCode, Failure> {
     let tests = if open::is_lesson(&LocalDisk, file, sources) {
         open::read(&LocalDisk, file, sources, Wanted::Everything)?
     } else {
-        let bytes = setup.text.into_bytes();
+        let bytes = setup.text.clone().into_bytes();
         open::read_bytes(&LocalDisk, file, bytes, &allowed, Wanted::Everything)?
     };
-    let examiner = Examiner {
-        aliases: &tests.aliases,
-        guesses: &[],
-        takes_pictures: setup.takes_pictures,
+    let model = setup.model.as_deref().map(Path::new);
+    let model = model.map(|path| open_model(path, sources)).transpose()?;
+    let model = model.as_ref().map(|loaded| &loaded.playable);
+    let marker = Marker {
+        setup: &setup,
+        sources,
+        tests: &tests,
+        model,
     };
-    let purpose = if setup.counts_blocks {
-        Purpose::Stepping
-    } else {
-        Purpose::Running
-    };
+    let mut adviser = None;
+    let mut outbox = Outbox::default();
     reply(&Reply::Ready);
 
-    // A variant shares the pixels of the one before it.
-    let mut last_variant = None;
-    while let Ok(Request::Run(job)) = requests.recv() {
-        let playable = match job.subject {
-            Subject::Project(path) => open(Path::new(&path), sources),
-            Subject::Variant(place) => {
-                let playable = Playable::beside(
-                    last_variant.as_ref(),
-                    tests.variants[place].project.clone(),
-                    purpose,
-                );
-                Ok(last_variant.insert(playable).clone())
+    let mut last = None;
+    loop {
+        match requests.recv() {
+            Ok(Request::Run(job)) => {
+                let opened = marker.open(&job.subject, last.take());
+                marker.judge(&job, &opened);
+                last = Some((job.subject, opened));
             }
+            Ok(Request::Explain(job, verdicts)) => {
+                let opened = marker.open(&job.subject, last.take());
+                if setup.detail == Detail::Evidence {
+                    marker.gather_evidence(&job, &opened, &verdicts, &mut outbox);
+                }
+                let adviser = adviser.get_or_insert_with(|| {
+                    let language = tests.variants[0].dialect.language();
+                    Adviser::new(model, tests.ignored.codes(), language)
+                });
+                marker.advise(&job, &opened, &verdicts, adviser);
+                last = Some((job.subject, opened));
+            }
+            Ok(Request::Start(..)) | Err(_) => return Ok(ExitCode::SUCCESS),
+        }
+    }
+}
+
+pub fn open_model(path: &Path, sources: Sources<'_>) -> Result<Loaded, LoadError> {
+    let contents = open::read(&LocalDisk, path, sources, Wanted::Default)?;
+    contents.into_loaded(None, Purpose::Running)
+}
+
+/// What all jobs share.
+struct Marker<'a> {
+    setup: &'a Setup,
+    sources: Sources<'a>,
+    tests: &'a Contents,
+    model: Option<&'a Playable>,
+}
+
+/// A job's project.
+enum Opened {
+    Variant(Playable, Language),
+    Project(Box<Loaded>, Vec<Guess>),
+    Unopened(LoadError),
+}
+
+impl Opened {
+    fn playable(&self) -> Result<(&Playable, Language), &LoadError> {
+        match self {
+            Opened::Variant(playable, language) => Ok((playable, *language)),
+            Opened::Project(loaded, _) => Ok((&loaded.playable, loaded.dialect.language())),
+            Opened::Unopened(error) => Err(error),
+        }
+    }
+}
+
+impl Marker<'_> {
+    fn purpose(&self) -> Purpose {
+        if self.setup.counts_blocks {
+            Purpose::Stepping
+        } else {
+            Purpose::Running
+        }
+    }
+
+    fn open(&self, subject: &Subject, last: Option<(Subject, Opened)>) -> Opened {
+        // A variant shares the pixels of the one before it. A pupil's project makes room.
+        let kin = match last {
+            Some((known, opened)) if known == *subject => return opened,
+            Some((_, Opened::Variant(playable, _))) => Some(playable),
+            _ => None,
         };
+        match subject {
+            Subject::Project(path) => self
+                .open_project(Path::new(path))
+                .unwrap_or_else(Opened::Unopened),
+            Subject::Variant(place) => {
+                let variant = &self.tests.variants[*place];
+                let project = variant.project.clone();
+                let playable = Playable::beside(kin.as_ref(), project, self.purpose());
+                Opened::Variant(playable, variant.dialect.language())
+            }
+        }
+    }
+
+    fn open_project(&self, path: &Path) -> Result<Opened, LoadError> {
+        let contents: Result<Contents, FileError> =
+            open::read(&LocalDisk, path, self.sources, Wanted::Default);
+        let files = contents.iter().flat_map(|contents| &contents.files);
+        reply(&Reply::Read(files.map(OsString::from).collect()));
+        let mut contents = contents?;
+        // Advice knows blocks by their spans. For stepping, they get those anyway.
+        if self.setup.detail > Detail::Verdict && self.purpose() == Purpose::Running {
+            contents.add_listing();
+        }
+        let loaded = contents.into_loaded(None, self.purpose())?;
+        report_stand_ins(loaded.warnings.clone());
+        if self.setup.counts_blocks {
+            report_blocks(&loaded);
+        }
+        let project = loaded.playable.project();
+        let model = self.model.map(Playable::project);
+        let guesses = self.examiner(&[]).guess(&self.tests.tests, project, model);
+        reply(&Reply::Guessed(guesses.clone()));
+        Ok(Opened::Project(loaded.into(), guesses))
+    }
+
+    fn examiner<'a>(&'a self, guesses: &'a [Guess]) -> Examiner<'a> {
+        Examiner {
+            aliases: &self.tests.aliases,
+            guesses,
+            takes_pictures: false,
+        }
+    }
+
+    /// A file's own tests must name its sprites rightly, so only a pupil's project has guesses.
+    fn examiner_of<'a>(&'a self, opened: &'a Opened) -> Examiner<'a> {
+        match opened {
+            Opened::Project(_, guesses) => self.examiner(guesses),
+            _ => self.examiner(&[]),
+        }
+    }
+
+    fn tests_of(&self, job: &Job) -> Vec<&Test> {
+        job.tests.iter().map(|at| &self.tests.tests[*at]).collect()
+    }
+
+    fn judge(&self, job: &Job, opened: &Opened) {
         reply(&Reply::Opened);
-        for test in job.tests {
-            let verdict = match &playable {
-                Ok(playable) => {
-                    let verdict = examiner.judge(&tests.tests[test], playable, report_run);
+        for test in self.tests_of(job) {
+            let verdict = match opened.playable() {
+                Ok((playable, _)) => {
+                    let verdict = self.examiner_of(opened).judge(test, playable, report_run);
                     report_stand_ins(open::stand_ins_shown(playable));
                     verdict
                 }
@@ -143,17 +202,54 @@ pub fn serve() -> Result<ExitCode, Failure> {
             reply(&Reply::Verdict(verdict));
         }
     }
-    Ok(ExitCode::SUCCESS)
+
+    /// Runs each test that has failed again, and it goes just as it did.
+    fn gather_evidence(
+        &self,
+        job: &Job,
+        opened: &Opened,
+        verdicts: &[Verdict],
+        outbox: &mut Outbox,
+    ) {
+        let Ok((playable, language)) = opened.playable() else {
+            return;
+        };
+        let mut packed = None;
+        for (at, test) in self.tests_of(job).into_iter().enumerate() {
+            if let Verdict::Failed(failure) = &verdicts[at]
+                && failure.frame > 0
+            {
+                let trial = self.examiner_of(opened).trial(test, playable, failure.seed);
+                let project = packed.get_or_insert_with(|| Packed::new(playable, language, outbox));
+                let evidence = Evidence::new(trial, project.clone(), outbox);
+                reply(&Reply::Evidence(at, evidence.into(), outbox.take()));
+            }
+        }
+    }
+
+    fn advise(&self, job: &Job, opened: &Opened, verdicts: &[Verdict], adviser: &mut Adviser<'_>) {
+        let advice = match opened {
+            Opened::Project(loaded, _) => adviser.advise(&Work {
+                loaded,
+                examiner: &self.examiner_of(opened),
+                tests: &self.tests_of(job),
+                verdicts,
+            }),
+            Opened::Variant(..) | Opened::Unopened(_) => Vec::new(),
+        };
+        reply(&Reply::Advice(advice));
+    }
 }
 
-fn open(path: &Path, sources: Sources<'_>) -> Result<Playable, LoadError> {
-    let contents: Result<Contents, FileError> =
-        open::read(&LocalDisk, path, sources, Wanted::Default);
-    let files = contents.iter().flat_map(|contents| &contents.files);
-    reply(&Reply::Read(files.map(OsString::from).collect()));
-    let loaded = contents?.into_loaded(None, Purpose::Running)?;
-    report_stand_ins(loaded.warnings);
-    Ok(loaded.playable)
+fn report_blocks(loaded: &Loaded) {
+    let targets = &loaded.playable.project().targets;
+    let mut blocks = Vec::new();
+    for stop in loaded.playable.stops() {
+        let block = loaded.source.quote(stop.block.span);
+        let sprite = excerpt(&targets[stop.sprite.index()].name);
+        blocks.push((stop.block.span, format!("`{block}` in {sprite}")));
+    }
+    reply(&Reply::Blocks(blocks));
 }
 
 fn report_stand_ins(warnings: Vec<Diagnostic>) {

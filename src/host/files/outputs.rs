@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use crate::marking::report;
 use crate::open::{FileError, folder_of};
 use crate::output::picture::{SIGNATURE, blocks};
 use crate::replay::recording::Recording;
@@ -22,6 +23,8 @@ pub enum Output {
     Trace,
     Recording,
     Report,
+    /// One pupil's page of marks.
+    Feedback,
     /// A project that has been published as one file.
     Playable,
     Spreadsheet,
@@ -42,6 +45,7 @@ impl Output {
             Output::Trace => "a trace",
             Output::Recording => "a recording",
             Output::Report => "a report",
+            Output::Feedback => "a page of feedback",
             Output::Playable => "a published project",
             Output::Spreadsheet => "a spreadsheet",
             Output::JUnit => "a JUnit file",
@@ -58,7 +62,7 @@ impl Output {
             Output::Drawing => &["svg", "png"],
             Output::Trace => &["jsonl", "ndjson", "json", "trace", "txt", "log"],
             Output::Recording => &["input", "txt"],
-            Output::Report | Output::Playable => &["html", "htm"],
+            Output::Report | Output::Feedback | Output::Playable => &["html", "htm"],
             Output::Spreadsheet => &["csv"],
             Output::JUnit => &["xml"],
             Output::Converted => &[],
@@ -86,6 +90,9 @@ impl Output {
             Output::Report => {
                 text.starts_with("<!doctype html>") && text.contains(" - greenflag</title>")
             }
+            Output::Feedback => {
+                text.starts_with("<!doctype html>") && text.contains(report::FEEDBACK_SIGNATURE)
+            }
             Output::Playable => {
                 text.starts_with("<!doctype html>") && text.contains("greenflag publish: a project")
             }
@@ -94,7 +101,7 @@ impl Output {
                 let heading = text.lines().next().unwrap_or_default();
                 let is_cut_short = !text.contains('\n') && start.len() as u64 == START_BYTES;
                 heading.starts_with("\"project\",")
-                    && (is_cut_short || heading.ends_with(",\"passed\",\"notes\""))
+                    && (is_cut_short || report::ends_as_our_heading(heading))
             }
             Output::JUnit => text.contains("<testsuites name=\"greenflag\">"),
             Output::Converted => true,

@@ -19,7 +19,13 @@ impl fmt::Display for Cause {
     }
 }
 
+const UNKNOWN: &str = "No cause was found.";
+
 impl Cause {
+    pub fn is_known(&self) -> bool {
+        self.0 != UNKNOWN
+    }
+
     /// `sprites` are those that the failure has to do with.
     pub(super) fn of(
         project: &Project,
@@ -40,7 +46,7 @@ impl Cause {
                 finding.code.word()
             )
         } else {
-            "No cause was found.".to_owned()
+            UNKNOWN.to_owned()
         };
         Cause(sentence)
     }
@@ -103,7 +109,7 @@ fn of_edit(edit: &Edit<'_>, stock: &Stock) -> String {
         .iter()
         .map(|step| of_action(step.action, &step.added));
     let most_basic = ranked.min_by_key(|(rank, _)| *rank);
-    most_basic.map_or_else(|| "No cause was found.".to_owned(), |(_, words)| words)
+    most_basic.map_or_else(|| UNKNOWN.to_owned(), |(_, words)| words)
 }
 
 /// From the most basic on.

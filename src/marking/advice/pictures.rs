@@ -26,6 +26,9 @@ pub struct ScriptPicture {
     /// An `svg` element. Blocks that never ran have a grey band, and those that a finding is about
     /// a red ring.
     pub svg: String,
+    pub size: [f64; 2],
+    /// Its lines, for those who cannot see it.
+    pub words: String,
 }
 
 /// What became of a script in the run that failed. A repair's scripts have all run.
@@ -134,6 +137,8 @@ impl Illustrator {
             sprite: sprite.to_owned(),
             liveness,
             svg: drawing.svg(self.style.language, 1.0),
+            size: drawing.size,
+            words: drawing.captions().collect::<Vec<_>>().join("; "),
         }
     }
 }

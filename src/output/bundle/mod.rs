@@ -45,28 +45,65 @@ impl Bundle {
     /// each project under its name, and what those need. The error says why a project has no text.
     pub fn files_script(&self, projects: &[(&str, &Project, Language)]) -> Result<String, String> {
         let mut files = Files::default();
-        let mut resources = vec![ENGINE];
+        let mut needed = Vec::new();
         for &(name, project, language) in projects {
-            let printed = text::print(project, language, &format!("{name}-files"));
-            if let Some(fault) = printed.fault {
-                return Err(fault);
+            for (path, bytes) in project_files(name, project, language)? {
+                files.add(&path, &bytes);
             }
-            files.add(name, printed.text.as_bytes());
-            for (path, asset) in &printed.files {
-                files.add(path, asset.bytes()?);
-            }
-            let needed = needs::fonts(project)
-                .into_iter()
-                .chain(needs::languages(project, language));
-            resources.extend(needed.map(|resource| resource.name));
+            needed.extend(resources(project, language));
         }
-        for resource in resources {
-            let name = format!("{resource}.bin");
-            let bytes = built(&name).ok_or_else(|| NotBuilt.to_string())?;
-            files.add(&format!("greenflag/{name}"), bytes);
+        needed.sort_unstable();
+        needed.dedup();
+        for name in needed {
+            let bytes = self.resource(name).map_err(|error| error.to_string())?;
+            files.add(&resource_path(name), bytes);
         }
         Ok(files.script())
     }
+
+    /// The engine, a font or a table, as the player fetches it.
+    pub fn resource(&self, name: &str) -> Result<&'static [u8], NotBuilt> {
+        built(&format!("{name}.bin")).ok_or(NotBuilt)
+    }
+}
+
+/// A project's text under `name`, and the files that it names. The error says why it has no text.
+pub fn project_files(
+    name: &str,
+    project: &Project,
+    language: Language,
+) -> Result<Vec<(String, Vec<u8>)>, String> {
+    let printed = text::print(project, language, &format!("{name}-files"));
+    if let Some(fault) = printed.fault {
+        return Err(fault);
+    }
+    let mut files = vec![(name.to_owned(), printed.text.into_bytes())];
+    for (path, asset) in printed.files {
+        files.push((path, asset.bytes()?.to_vec()));
+    }
+    Ok(files)
+}
+
+/// The names of the player's own files that it needs for a project.
+pub fn resources(project: &Project, language: Language) -> Vec<&'static str> {
+    let mut needed = needs::fonts(project);
+    needed.extend(needs::languages(project, language));
+    let names = needed.into_iter().map(|resource| resource.name);
+    [ENGINE].into_iter().chain(names).collect()
+}
+
+/// The name under which the player looks for one of those among a page's files.
+pub fn resource_path(name: &str) -> String {
+    format!("greenflag/{name}.bin")
+}
+
+pub fn check_seed(seed: u64) -> Result<(), String> {
+    /// JavaScript has no larger whole numbers.
+    const LARGEST: u64 = (1 << 53) - 1;
+    if seed > LARGEST {
+        return Err(format!("the player takes no seed above {LARGEST}"));
+    }
+    Ok(())
 }
 
 /// As [`Bundle::files_script`], for the input file that an `input` attribute names.

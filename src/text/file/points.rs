@@ -15,6 +15,10 @@ impl Points {
     pub const ZERO: Points = Points(0);
     pub const ONE: Points = Points(100);
 
+    pub fn as_number(self) -> f64 {
+        self.0 as f64 / 100.0
+    }
+
     pub(super) fn read(phrase: &Phrase) -> Result<Points, Diagnostic> {
         let points = phrase.number()?;
         let hundredths = (points * 100.0).round();
@@ -37,6 +41,6 @@ impl Sum for Points {
 
 impl fmt::Display for Points {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (self.0 as f64 / 100.0).fmt(formatter)
+        self.as_number().fmt(formatter)
     }
 }

@@ -21,6 +21,7 @@ const NEEDS = {
   player: [existsSync(join(WEB, "dist/engine.bin")), "the player, which `npm run build` makes"],
   desktop: [existsSync(binary), `${binary}, which \`cargo build\` makes, or another binary in GREENFLAG`],
   chromium: [chromiumPath !== undefined, "chromium on PATH, or its path in CHROMIUM"],
+  pdftotext: [onPath(["pdftotext"]) !== undefined, "pdftotext on PATH, which is one of Poppler's tools"],
   firefox: [firefoxPath !== undefined, "firefox-esr or firefox on PATH"],
 };
 

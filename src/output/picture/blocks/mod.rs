@@ -89,6 +89,16 @@ impl Drawing {
         layout.finish()
     }
 
+    /// What a screen reader says for each line.
+    pub fn captions(&self) -> impl Iterator<Item = &str> {
+        self.elements
+            .iter()
+            .filter_map(|(_, element)| match element {
+                Element::Caption(words) => Some(words.as_str()),
+                _ => None,
+            })
+    }
+
     /// Puts a coloured ring around the first lines of the blocks that are `picked`.
     pub fn highlight(&mut self, picked: impl Fn(Span) -> bool, color: Color) {
         for line in self.lines.iter().filter(|line| picked(line.span)) {

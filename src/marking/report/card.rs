@@ -1,0 +1,147 @@
+//! One test that a pupil has not passed, as `card.html` takes it. Both kinds of page show cards, and
+//! a card holds nothing of any other pupil's.
+
+use serde_json::{Value as Json, json};
+
+use super::names::HiddenFolders;
+use super::stock::Stock;
+use super::{Column, Outcome};
+use crate::marking::advice::{Advice, ScriptPicture};
+use crate::model::blocks::Language;
+use crate::model::diagnostic::{Source, Span, printable};
+use crate::model::project::Block;
+use crate::output::picture::Typesetter;
+use crate::output::picture::blocks::Drawing;
+use crate::testing::{Failure, Verdict};
+use crate::text::{Points, Test};
+
+/// Writes the cards of one page.
+pub struct Cards<'a, 'b> {
+    /// Where the tests are written.
+    pub source: &'a Source,
+    pub language: Language,
+    pub hidden: &'a HiddenFolders,
+    pub typesetter: &'b mut Typesetter,
+    pub stock: Stock<'a>,
+}
+
+/// The class of a verdict in the style sheet.
+pub fn mark(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::NotMarked(_) => "unmarked",
+        other => other.word(),
+    }
+}
+
+/// `1 point`, `2.5 points`.
+pub fn in_points(points: Points) -> String {
+    let ending = if points == Points::ONE { "" } else { "s" };
+    format!("{points} point{ending}")
+}
+
+impl<'a> Cards<'a, '_> {
+    /// None for a pass.
+    pub fn card(&mut self, column: &Column<'_>, outcome: &'a Outcome) -> Option<Json> {
+        let message = match &outcome.verdict {
+            Verdict::Passed => return None,
+            Verdict::Failed(failure) => &failure.message,
+            Verdict::NotMarked(why) => why,
+        };
+        let mut card = json!({
+            "name": printable(&column.name),
+            "mark": mark(&outcome.verdict),
+            "worth": in_points(column.test.points),
+            "feedback": outcome.feedback(column.test).map(printable),
+            "message": self.sentence(message),
+        });
+        let Some(failure) = outcome.failure() else {
+            return Some(card);
+        };
+        self.add_expectation(&mut card, column.test, failure);
+        if let Some(advice) = &outcome.advice {
+            self.add_advice(&mut card, advice);
+        }
+        if let Some(evidence) = &outcome.evidence {
+            card["frame"] = json!(failure.frame);
+            card["stage"] = json!(self.stock.stage(&evidence.picture));
+            let replay = evidence.replay.as_ref().map_err(String::clone);
+            match replay.and_then(|replay| self.stock.replay(replay, failure)) {
+                Ok(run) => card["replay"] = json!(run),
+                Err(why) => card["why_no_replay"] = json!(self.hidden.leave_out_of(&why)),
+            }
+        }
+        Some(card)
+    }
+
+    /// A message with a capital and a full stop.
+    pub fn sentence(&self, message: &str) -> String {
+        let message = self.hidden.leave_out_of(message);
+        let mut letters = message.chars();
+        let capital = letters.next().into_iter().flat_map(char::to_uppercase);
+        let mut sentence: String = capital.chain(letters).collect();
+        if !sentence.ends_with(['.', '?', '!']) {
+            sentence.push('.');
+        }
+        sentence
+    }
+
+    fn add_expectation(&mut self, card: &mut Json, test: &Test, failure: &Failure) {
+        let (Some(span), Some((_, parts))) = (failure.span, failure.parts.split_first()) else {
+            return;
+        };
+        let text = self.source.quote(span);
+        let drawing = block_at(test, span).map(|block| {
+            let drawing = Drawing::new([&[block][..]], self.language, self.typesetter);
+            let svg = drawing.svg(self.language, 1.0);
+            self.stock.drawing(svg, drawing.size, &text)
+        });
+        card["place"] = json!(format!("line {}", self.source.line(span)));
+        card["expected"] = json!({"text": text, "drawing": drawing});
+        let parts = parts.iter().map(
+            |part| json!({"text": self.source.quote(part.span), "value": printable(&part.value)}),
+        );
+        card["parts"] = parts.collect();
+    }
+
+    fn add_advice(&mut self, card: &mut Json, advice: &Advice) {
+        let findings = advice.findings.iter().map(|finding| {
+            json!({
+                "sprite": finding.sprite.as_deref().map(printable),
+                "message": self.sentence(&finding.message),
+                "hint": finding.hint.as_ref().map(|hint| self.sentence(hint)),
+            })
+        });
+        card["findings"] = findings.collect();
+        card["scripts"] = self.scripts(&advice.scripts);
+        card["scripts_left_out"] = json!(advice.scripts_left_out);
+        if let Some(repair) = &advice.repair {
+            let steps: Vec<_> = repair.steps.iter().map(|it| self.sentence(it)).collect();
+            card["repair"] = json!({"steps": steps, "scripts": self.scripts(&repair.scripts)});
+        }
+    }
+
+    fn scripts(&mut self, scripts: &[ScriptPicture]) -> Json {
+        let script = |script: &ScriptPicture| {
+            let label = printable(&script.words);
+            json!({
+                "sprite": printable(&script.sprite),
+                "state": script.liveness,
+                "drawing": self.stock.drawing(script.svg.clone(), script.size, &label),
+            })
+        };
+        scripts.iter().map(script).collect()
+    }
+}
+
+/// The first line of a test's block.
+fn block_at(test: &Test, span: Span) -> Option<Block> {
+    let mut found = None;
+    for block in &test.blocks {
+        block.visit(&mut |block| {
+            if block.span == span && found.is_none() {
+                found = Some(block.first_line());
+            }
+        });
+    }
+    found
+}

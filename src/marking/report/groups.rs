@@ -1,0 +1,105 @@
+//! Puts together the pupils who have not passed a test for the same reason.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use super::{Marks, Outcome};
+use crate::testing::Verdict;
+
+pub struct Group {
+    /// Its anchor on the page.
+    pub id: String,
+    pub reason: Reason,
+    /// By their rows.
+    pub pupils: Vec<usize>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Reason {
+    /// The sentence of a [`Cause`](crate::marking::advice::Cause).
+    Cause(String),
+    /// It has failed, and nothing is known of why.
+    Unexplained,
+    Unopened,
+    NotMarked(String),
+}
+
+impl Group {
+    pub fn has_cause(&self) -> bool {
+        matches!(self.reason, Reason::Cause(_))
+    }
+}
+
+impl Reason {
+    fn of(outcome: &Outcome) -> Option<Reason> {
+        Some(match (&outcome.verdict, &outcome.advice) {
+            (Verdict::Passed, _) => return None,
+            (Verdict::Failed(failure), _) if failure.span.is_none() => Reason::Unopened,
+            (Verdict::Failed(_), Some(advice)) if advice.cause.is_known() => {
+                Reason::Cause(advice.cause.to_string())
+            }
+            (Verdict::Failed(_), _) => Reason::Unexplained,
+            // After the semicolon come the names that this one pupil has instead.
+            (Verdict::NotMarked(why), _) => {
+                Reason::NotMarked(why.split("; ").next().unwrap_or(why).to_owned())
+            }
+        })
+    }
+
+    pub fn title(&self) -> String {
+        match self {
+            Reason::Cause(sentence) => sentence.clone(),
+            Reason::Unexplained => "No cause was found.".to_owned(),
+            Reason::Unopened => "The file cannot be opened.".to_owned(),
+            Reason::NotMarked(why) => format!("Not marked: {why}."),
+        }
+    }
+}
+
+/// The groups of each test: those with a cause first, and among them the largest.
+pub fn by_test(marks: &Marks<'_>) -> Vec<Vec<Group>> {
+    let of_test = |test: usize| {
+        let mut pupils = IndexMap::<Reason, Vec<usize>>::new();
+        for (pupil, row) in marks.rows.iter().enumerate() {
+            if let Some(reason) = Reason::of(&row.outcomes[test]) {
+                pupils.entry(reason).or_default().push(pupil);
+            }
+        }
+        let mut groups = Vec::from_iter(pupils);
+        groups.sort_by_key(|(reason, pupils)| {
+            (!matches!(reason, Reason::Cause(_)), Reverse(pupils.len()))
+        });
+        let numbered = groups.into_iter().zip(1..);
+        let group = |((reason, pupils), number)| Group {
+            id: format!("group-{}-{number}", test + 1),
+            reason,
+            pupils,
+        };
+        numbered.map(group).collect()
+    };
+    (0..marks.columns.len()).map(of_test).collect()
+}
+
+/// The causes that most pupils share, over all tests. Each comes as its largest group, with how many
+/// pupils have it in any test.
+pub fn commonest(groups: &[Vec<Group>]) -> Vec<(&Group, usize)> {
+    const MOST: usize = 3;
+    let mut causes = IndexMap::<&Reason, (&Group, BTreeSet<usize>)>::new();
+    for group in groups.iter().flatten() {
+        if group.has_cause() {
+            let first = (group, BTreeSet::new());
+            let (largest, pupils) = causes.entry(&group.reason).or_insert(first);
+            pupils.extend(&group.pupils);
+            if group.pupils.len() > largest.pupils.len() {
+                *largest = group;
+            }
+        }
+    }
+    let counted = causes.into_values().map(|(it, pupils)| (it, pupils.len()));
+    let mut shared: Vec<_> = counted.filter(|(_, pupils)| *pupils > 1).collect();
+    shared.sort_by_key(|(_, pupils)| Reverse(*pupils));
+    shared.truncate(MOST);
+    shared
+}
