@@ -1,5 +1,6 @@
 //! Checks a whole file: a project with its variants and tests, or a lesson's page.
 
+use super::Extent;
 use super::colors;
 use super::colors::Depth;
 use super::review;
@@ -9,6 +10,9 @@ use crate::engine::vm::Playable;
 use crate::model::diagnostic::{Code, Diagnostic};
 use crate::open;
 use crate::open::{Contents, Kind};
+
+/// A file may have thousands of variants, which mostly share their scripts.
+const VARIANTS_RUN: usize = 8;
 
 /// A whole file with every finding: its errors, its readings, and the warnings on each of its
 /// variants.
@@ -35,13 +39,25 @@ pub fn examine(mut contents: Contents) -> Contents {
             .filter_map(|it| it.follows.clone())
             .collect();
         variants.retain(|variant| !followed.contains(&variant.name));
-        for variant in variants {
+        let leaves_blocks_out = (contents.diagnostics.iter()).any(|it| it.code == Code::Omission);
+        for (place, variant) in variants.into_iter().enumerate() {
             let playable =
                 Playable::beside(first_variant.as_ref(), variant.project, Purpose::Running);
             for skin in playable.skins().iter() {
                 skin.try_out();
             }
-            let mut found = super::on_scripts(playable.project(), &contents.source.text);
+            let text = &contents.source.text;
+            let mut found = if place < VARIANTS_RUN {
+                super::findings(&playable, text)
+            } else {
+                super::on_scripts(playable.project(), text, Extent::Scripts)
+            };
+            found.retain(|finding| match finding.code {
+                // In a text, blocks lie loose only where its author has asked for that.
+                Code::LooseBlocks => contents.kind == Kind::Archive,
+                Code::EmptyBlock => !leaves_blocks_out,
+                _ => true,
+            });
             found.extend(colors::absent(&playable, Depth::Thorough));
             found.extend(open::bad_costumes(&playable));
             contents

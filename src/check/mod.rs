@@ -1,5 +1,6 @@
 //! Finds what makes a valid project do less than its author meant.
 
+mod beginners;
 mod colors;
 mod file;
 mod foreign;
@@ -13,14 +14,18 @@ mod variables;
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 pub use colors::Depth;
 pub use file::examine;
 pub use names::missing_names;
 pub use review::Review;
 
 use self::stores::Stores;
+use crate::engine::vm::Playable;
 use crate::model::diagnostic::{Code, Diagnostic};
 use crate::model::project::{Block, Project, Target};
+use crate::model::stack;
 
 /// A project, with what several lints need to know of it.
 struct Survey<'a> {
@@ -48,8 +53,27 @@ impl<'a> Survey<'a> {
     }
 }
 
+/// How far to look for beginners' mistakes.
+#[derive(Clone, Copy)]
+enum Extent<'a> {
+    /// Only for the few that the commands which run a project show.
+    Brief,
+    /// For all that the scripts show.
+    Scripts,
+    /// Also for those that a short run shows.
+    Run(&'a Playable),
+}
+
+/// All that `check` finds in a project but for absent colours, in the order of the text. It runs the
+/// project for a moment. `text` is what the spans of its blocks point into.
+pub fn findings(playable: &Playable, text: &str) -> Vec<Diagnostic> {
+    let mut found = on_scripts(playable.project(), text, Extent::Run(playable));
+    Diagnostic::tidy(&mut found);
+    found
+}
+
 /// Every warning that needs no pixels. [`colors::absent`] has the rest.
-fn on_scripts(project: &Project, text: &str) -> Vec<Diagnostic> {
+fn on_scripts(project: &Project, text: &str, extent: Extent<'_>) -> Vec<Diagnostic> {
     let survey = Survey::new(project, text);
     let mut found = missing_names(project);
     found.extend(reach::dead_ends(project));
@@ -59,6 +83,17 @@ fn on_scripts(project: &Project, text: &str) -> Vec<Diagnostic> {
     found.extend(text::names_as_text(&survey));
     found.extend(offline_extensions(&survey));
     found.extend(foreign::not_scratch(project));
+    // A name that is typed as text has a finding which says just that.
+    let typed_names: FxHashSet<_> = (found.iter())
+        .filter(|it| it.code == Code::NameAsText)
+        .map(|it| it.span)
+        .collect();
+    let mut mistakes = stack::with_room(|| beginners::mistakes(&survey, extent));
+    mistakes.retain(|it| {
+        !matches!(it.code, Code::FixedComparison | Code::WrongKind)
+            || !typed_names.contains(&it.span)
+    });
+    found.extend(mistakes);
     found
 }
 

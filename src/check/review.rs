@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::Extent;
 use super::colors;
 use super::colors::Depth;
 use super::reach;
@@ -45,7 +46,7 @@ impl Review {
         first: &str,
     ) -> Review {
         let mut found = on_each(&variants, |playable| {
-            super::on_scripts(playable.project(), &source.text)
+            super::on_scripts(playable.project(), &source.text, Extent::Brief)
         });
         if first != MAIN {
             drop_leftovers_of_main(&mut found, &source);

@@ -340,12 +340,13 @@ impl Contents {
         let project = &mut self.variants[0].project;
         self.source = Source::new(&self.source.name, text::listing(project, Language::ENGLISH));
         let listed = text::scripts_as_written(&self.source.text);
-        let started = project
-            .targets
-            .iter_mut()
-            .flat_map(|target| &mut target.scripts)
-            .filter(|script| script.hat().is_some());
-        for (script, listed) in started.zip(listed.iter().filter(|script| script.hat().is_some())) {
+        let scripts = project.targets.iter_mut().flat_map(|it| &mut it.scripts);
+        // The listing has each target's loose blocks after its other scripts.
+        let (started, loose): (Vec<_>, Vec<_>) = scripts.partition(|it| it.hat().is_some());
+        let (listed_started, listed_loose): (Vec<_>, Vec<_>) =
+            listed.iter().partition(|it| it.hat().is_some());
+        let pairs = started.into_iter().zip(listed_started);
+        for (script, listed) in pairs.chain(loose.into_iter().zip(listed_loose)) {
             copy_spans(&mut script.blocks, &listed.blocks);
         }
     }

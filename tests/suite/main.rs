@@ -3,6 +3,7 @@
 mod alignment;
 mod archives;
 mod audio;
+mod beginners;
 mod bitmap_files;
 mod cases;
 mod command_line;

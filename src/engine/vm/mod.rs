@@ -25,6 +25,7 @@ mod view;
 
 use std::sync::Arc;
 
+pub use blocks::clones::MOST_CLONES;
 pub use blocks::music::{Note, Voice};
 pub use blocks::sound::Play;
 pub use chance::Chance;

@@ -92,6 +92,13 @@ macro_rules! codes {
 }
 
 codes! {
+    EmptyBlock "empty-block", EmptyCondition "empty-condition", FixedComparison "fixed-comparison",
+    EndlessWait "endless-wait", NoQuestion "no-question", WrongKind "wrong-kind", SameName "same-name",
+    InnerForever "inner-forever", OneRound "one-round", EndlessRecursion "endless-recursion",
+    CheckedOnce "checked-once", BlockedSensing "blocked-sensing", ExactPosition "exact-position",
+    SetForChange "set-for-change", OffStage "off-stage", UnseenSpeech "unseen-speech", TooFast "too-fast",
+    NeverShown "never-shown", NotReset "not-reset", IdleClone "idle-clone", EndlessCloning "endless-cloning",
+    NotAClone "not-a-clone", Pen "pen",
     Syntax "syntax", UnknownBlock "unknown-block", Edit "edit", File "file", Reading "reading", NearMatch "near-match",
     Ambiguous "ambiguous", Markup "markup", NoScripts "no-scripts", Guess "guess", Instruction "instruction",
     LooseBlocks "loose-blocks", Omission "omission", Offline "offline", NotScratch "not-scratch", MissingName "missing-name",

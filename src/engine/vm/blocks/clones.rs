@@ -6,7 +6,7 @@ use crate::engine::vm::Machine;
 use crate::engine::vm::target::{Stretches, Target, TargetId, original};
 
 /// Scratch's own limit, for all sprites together.
-const MOST_CLONES: usize = 300;
+pub const MOST_CLONES: usize = 300;
 /// A clone's lists are copied only if it changes them, so a unit of work stands for many items.
 const SHARED_ITEMS_IN_A_UNIT: usize = 16;
 

@@ -1,6 +1,6 @@
 //! What the blocks do, with a file for each category of Scratch's palette.
 
-mod clones;
+pub(super) mod clones;
 pub(super) mod control;
 mod events;
 pub(super) mod list;
