@@ -225,7 +225,7 @@ mistakes! {
     deleting_the_sprite_itself: "not-a-clone", "nothing makes a clone",
         "when this sprite clicked | !delete this clone",
         "when this sprite clicked | delete this clone | flag | create clone of (myself v)";
-    a_pen_that_is_never_down: "pen", "never draws",
+    a_pen_that_is_never_down: "pen", "never puts its own pen down",
         "flag | erase all | !set pen size to (5) | move (50) steps",
         "flag | erase all | set pen size to (5) | pen down | move (50) steps";
     a_drawing_that_is_never_erased: "pen", "old drawing",

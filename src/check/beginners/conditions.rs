@@ -16,6 +16,9 @@ pub fn empty(outline: &Outline<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for block in outline.blocks() {
         let result = match block.opcode {
+            Opcode::If | Opcode::IfElse if block.bodies.iter().all(Vec::is_empty) => {
+                "this `if` has nothing to decide"
+            }
             Opcode::If => "this `if` never runs what is inside it",
             Opcode::IfElse => "this `if` always takes its `else` part",
             Opcode::WaitUntil => "the script waits here for ever",

@@ -84,7 +84,11 @@ fn set_for_change(outline: &Outline<'_>, step: &Step<'_>) -> Option<Diagnostic> 
 pub fn stuck(outline: &Outline<'_>, trial: &Trial) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for sprite in outline.sprites() {
-        if outline.may_be_cloned(sprite) {
+        // One that chases something is at the edge because that is.
+        let chases = outline.steps_of(sprite).iter().any(|step| {
+            step.block.opcode == Opcode::PointTowards && !step.block.inputs[0].name().is_empty()
+        });
+        if chases || outline.may_be_cloned(sprite) {
             continue;
         }
         let pushing = outline.steps_of(sprite).iter().find(|step| {

@@ -15,10 +15,10 @@ pub fn incomplete(outline: &Outline<'_>) -> Vec<Diagnostic> {
             && let Some(step) = outline.first(sprite, &[SetPenColor, SetPenSize, PenUp])
         {
             let what = format!(
-                "{} never draws, because it has no `pen down` block",
+                "this changes nothing, because {} never puts its own pen down",
                 outline.name(sprite)
             );
-            let advice = "put `pen down` before the blocks that move it";
+            let advice = "add `pen down` before it moves, or move this to the sprite that draws";
             found.push(warning(Code::Pen, step.block, what, advice));
         }
     }

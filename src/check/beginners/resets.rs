@@ -1,5 +1,7 @@
 //! What a second click of the green flag leaves as the last run left it.
 
+use rustc_hash::FxHashSet;
+
 use super::motion::{PLACINGS, STRIDES};
 use super::outline::{Outline, Step, literal};
 use super::trial::{Record, Trial};
@@ -115,6 +117,10 @@ impl Restart<'_> {
             return None;
         }
         let stride = self.last_played(sprite, &STRIDES)?;
+        let goes_on = stride.in_loop.map(|id| self.outline.steps[id].block.opcode);
+        if goes_on == Some(Opcode::Forever) {
+            return None;
+        }
         let declared = self.outline.target(sprite);
         let [x, y] = idle.end[sprite].position;
         let has_travelled = (x - declared.x).abs() + (y - declared.y).abs() >= A_TRIP;
@@ -130,8 +136,13 @@ impl Restart<'_> {
         })
     }
 
+    /// A sprite that only grows, or only shrinks. One that does both is pulsing.
     fn size(&self, sprite: usize) -> Option<Diagnostic> {
-        if self.outline.has(sprite, &[Opcode::SetSize]) {
+        let ways: FxHashSet<_> = (self.outline.steps_of(sprite).iter())
+            .filter(|step| step.block.opcode == Opcode::ChangeSize)
+            .map(|step| literal(&step.block.inputs[0]).map(|by| by.to_number() > 0.0))
+            .collect();
+        if ways.len() > 1 || self.outline.has(sprite, &[Opcode::SetSize]) {
             return None;
         }
         let change = self.last_played(sprite, &[Opcode::ChangeSize])?;
