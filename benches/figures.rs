@@ -25,7 +25,7 @@ fn main() {
         .skip(1)
         .find(|argument| !argument.starts_with('-'))
         .unwrap_or_default();
-    let all: [(&str, fn()); 10] = [
+    let all: [(&str, fn()); 11] = [
         ("programs", programs),
         ("start", start),
         ("painting", painting),
@@ -36,6 +36,7 @@ fn main() {
         ("check", check),
         ("diff", diff),
         ("marking", marking),
+        ("hints", hints),
     ];
     all.into_iter()
         .filter(|(name, _)| name.contains(&filter))
@@ -368,5 +369,117 @@ fn marking() {
         "marking 1,000 copies of {} projects for 300 frames: {:.1?}",
         projects.len(),
         command(1, &[&"test", &tests, &"--project", &folder.path()])
+    );
+}
+
+/// A game of catching an apple, with the slips that the digits of `slips` in base 4 pick. Digit 0 is
+/// right, and so is one more of each four, which is only another way to write it.
+fn catching_game(slips: usize) -> String {
+    let pick = |place: u32, ways: [&'static str; 4]| ways[slips / 4_usize.pow(place) % 4];
+    let key = pick(0, ["right arrow", "any", "left arrow", "space"]);
+    let step = pick(
+        1,
+        [
+            "change x by (8)",
+            "move (10) steps",
+            "change y by (8)",
+            "change x by (-8)",
+        ],
+    );
+    let repeat = pick(
+        2,
+        [
+            "forever",
+            "repeat (500)",
+            "repeat (10)",
+            "if <(1) = (1)> then",
+        ],
+    );
+    let touch = pick(
+        3,
+        [
+            "<touching (Bowl v)?>",
+            "<(distance to (Bowl v)) < (30)>",
+            "<>",
+            "<touching (mouse-pointer v)?>",
+        ],
+    );
+    let count = pick(
+        4,
+        [
+            "change [score v] by (1)",
+            "set [score v] to ((score) + (1))",
+            "change [score v] by (-1)",
+            "say [score]",
+        ],
+    );
+    format!(
+        "@variable score = 0
+@sprite Bowl
+@costume bowl
+@rect width=80 height=20 fill=blue
+when green flag clicked
+go to x: (0) y: (-140)
+forever
+  if <key [{key} v] pressed?> then
+    {step}
+  end
+end
+
+@sprite Apple
+@costume apple
+@circle radius=12 fill=red
+when green flag clicked
+set [score v] to (0)
+go to x: (0) y: (170)
+{repeat}
+  change y by (-5)
+  if {touch} then
+    {count}
+    go to x: (0) y: (170)
+  end
+end
+"
+    )
+}
+
+/// Nearly all of these projects fail a test, and no two are alike.
+fn hints() {
+    const TESTS: &str = "@test the bowl moves sprite=Bowl
+hold [right arrow v] for (10) frames
+expect <(x position) > (40)>
+@test the apple falls sprite=Apple
+expect <(y position) < (0)> within (60) frames
+@test catches count points=2
+expect <(score) > (2)> within (300) frames
+";
+    let folder = tempfile::tempdir().unwrap();
+    let [class, tests, model, page] = ["class", "tests.sb-text", "model.sb-text", "marks.html"]
+        .map(|name| folder.path().join(name));
+    fs::create_dir(&class).unwrap();
+    fs::write(&tests, TESTS).unwrap();
+    fs::write(&model, catching_game(0)).unwrap();
+    for slips in 0..1000 {
+        let loaded = open::open_text(&catching_game(slips), Purpose::Running).unwrap();
+        let bytes = greenflag::internals::output::export::as_sb3(&loaded.playable).unwrap();
+        fs::write(class.join(format!("{slips}.sb3")), bytes).unwrap();
+    }
+    let plainly = command(1, &[&"test", &tests, &"--project", &class]);
+    let with_hints = command(
+        1,
+        &[
+            &"test",
+            &tests,
+            &"--project",
+            &class,
+            &"--model",
+            &model,
+            &"--html",
+            &page,
+        ],
+    );
+    println!(
+        "marking 1,000 generated projects with 3 tests: {plainly:.1?}; with a model solution and a page of {} MB: {with_hints:.1?}",
+        fs::metadata(&page).unwrap().len() >> 20
     );
 }

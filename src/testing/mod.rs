@@ -55,6 +55,12 @@ pub struct PartValue {
     pub value: String,
 }
 
+impl PartValue {
+    pub fn is_truth(&self) -> bool {
+        matches!(self.value.as_str(), "true" | "false")
+    }
+}
+
 impl Verdict {
     /// A project that cannot be opened fails every test.
     pub fn unopened(error: &LoadError) -> Verdict {
@@ -105,9 +111,7 @@ impl Verdict {
             }
             _ => (gist, &failure.parts[..]),
         };
-        let values = parts
-            .iter()
-            .filter(|part| !matches!(part.value.as_str(), "true" | "false"));
+        let values = parts.iter().filter(|part| !part.is_truth());
         let values: String = values
             .map(|part| {
                 format!(

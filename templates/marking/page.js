@@ -28,7 +28,7 @@ function replay(button) {
   }
   const names = button.closest(".card").querySelectorAll("h3 bdi");
   byId("replay-title").textContent = [...names].map((name) => name.textContent).join(": ");
-  byId("replay-moment").textContent = `The test presses the keys. It stops at frame ${run.frames}, where it fails.`;
+  byId("replay-moment").textContent = `This is the test's own run. It stops at frame ${run.frames}, where the test failed.`;
   // The player itself shows why it cannot play.
   byId("replay-end").onclick = () => player.seek(run.frames).catch(console.warn);
   byId("replay-stage").replaceChildren(player);

@@ -201,7 +201,9 @@ fn no_page_shows_a_path_of_the_machine() {
     let folder = root.file_name().unwrap().to_str().unwrap();
     assert!(done.status == 1 && done.out.contains(folder), "{done:?}");
     assert!(desk.read("out/all.html").contains("notes.doc"));
-    assert!(desk.read("out/Dana.html").contains("cannot be opened"));
+    let unopened = desk.read("out/Dana.html");
+    assert_eq!(unopened.matches("cannot be opened").count(), 1);
+    assert!(!unopened.contains("Keep the cat walking"));
     for page in fs::read_dir(desk.path("out")).unwrap() {
         let path = page.unwrap().path();
         let page = in_plain(&fs::read_to_string(&path).unwrap());

@@ -20,6 +20,7 @@ const CLASS = {
   Cy: cat("forever\nmove (-10) steps\nend"),
   Di: cat("say [</script><b>hi]\nmove (10) steps"),
   Ed: cat("move (10) steps"),
+  Flo: "no such block",
 };
 
 /** Marks a class, and opens one of its pages. Other options are those of Playwright's contexts. */
@@ -80,7 +81,7 @@ testWith(NEEDS, "the largest group comes first, and those who pass can be hidden
   assert.equal(await bo.count(), 2);
   await page.getByLabel("Failures only").check();
   assert.equal(await bo.count(), 0);
-  assert.equal(await page.locator(".card:visible").count(), 4);
+  assert.equal(await page.locator(".card:visible").count(), 5);
 });
 
 testWith([...NEEDS, "pdftotext"], "each pupil starts a sheet, and a card that is cut repeats its name", async (t) => {
@@ -89,8 +90,8 @@ testWith([...NEEDS, "pdftotext"], "each pupil starts a sheet, and a card that is
   const all = await sheets(page);
   const owners = all.slice(1).map((sheet) => Object.keys(CLASS).filter((name) => new RegExp(`\\b${name}\\b`).test(sheet)).join());
   assert.deepEqual([...new Set(owners)], Object.keys(CLASS));
-  assert.equal(owners.filter((name) => name !== "Cy").length, 4);
-  assert.ok(owners.length > 5, "Cy's card takes several sheets");
+  assert.equal(owners.filter((name) => name !== "Cy").length, 5);
+  assert.ok(owners.length > 6, "Cy's card takes several sheets");
   for (const sheet of all.filter((text) => text.includes("tall"))) {
     assert.match(sheet, /Cy\s+walks/);
   }

@@ -25,6 +25,9 @@ impl Coverage {
     }
 
     fn tally(&self) -> String {
+        if self.0.is_empty() {
+            return "no script has a block to run".to_owned();
+        }
         let ran = self.0.len() - self.unrun().len();
         format!("the tests ran {ran} of {}", counted(self.0.len(), "block"))
     }

@@ -97,10 +97,20 @@ impl<'a> Cards<'a, '_> {
         });
         card["place"] = json!(format!("line {}", self.source.line(span)));
         card["expected"] = json!({"text": text, "drawing": drawing});
-        let parts = parts.iter().map(
-            |part| json!({"text": self.source.quote(part.span), "value": printable(&part.value)}),
-        );
-        card["parts"] = parts.collect();
+        let mut seen = Vec::new();
+        for (at, part) in parts.iter().enumerate() {
+            // A comparison only repeats what its own parts say.
+            let has_parts = parts
+                .get(at + 1)
+                .is_some_and(|next| next.depth > part.depth);
+            let line =
+                json!({"text": self.source.quote(part.span), "value": printable(&part.value)});
+            let is_repeat = has_parts && part.is_truth() || seen.contains(&line);
+            if !is_repeat {
+                seen.push(line);
+            }
+        }
+        card["parts"] = Json::Array(seen);
     }
 
     fn add_advice(&mut self, card: &mut Json, advice: &Advice) {

@@ -22,7 +22,6 @@ pub enum Reason {
     Cause(String),
     /// It has failed, and nothing is known of why.
     Unexplained,
-    Unopened,
     NotMarked(String),
 }
 
@@ -36,7 +35,6 @@ impl Reason {
     fn of(outcome: &Outcome) -> Option<Reason> {
         Some(match (&outcome.verdict, &outcome.advice) {
             (Verdict::Passed, _) => return None,
-            (Verdict::Failed(failure), _) if failure.span.is_none() => Reason::Unopened,
             (Verdict::Failed(_), Some(advice)) if advice.cause.is_known() => {
                 Reason::Cause(advice.cause.to_string())
             }
@@ -52,18 +50,20 @@ impl Reason {
         match self {
             Reason::Cause(sentence) => sentence.clone(),
             Reason::Unexplained => "No cause was found.".to_owned(),
-            Reason::Unopened => "The file cannot be opened.".to_owned(),
             Reason::NotMarked(why) => format!("Not marked: {why}."),
         }
     }
 }
 
-/// The groups of each test: those with a cause first, and among them the largest.
+/// The groups of each test: those with a cause first, and among them the largest. A file that
+/// cannot be opened is in none, since it would be in one for every test.
 pub fn by_test(marks: &Marks<'_>) -> Vec<Vec<Group>> {
     let of_test = |test: usize| {
         let mut pupils = IndexMap::<Reason, Vec<usize>>::new();
         for (pupil, row) in marks.rows.iter().enumerate() {
-            if let Some(reason) = Reason::of(&row.outcomes[test]) {
+            if let Some(reason) = Reason::of(&row.outcomes[test])
+                && !row.is_unopened()
+            {
                 pupils.entry(reason).or_default().push(pupil);
             }
         }

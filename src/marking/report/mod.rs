@@ -78,6 +78,11 @@ impl Marks<'_> {
 }
 
 impl Row {
+    /// Whether its file cannot be opened, which fails every test.
+    pub fn is_unopened(&self) -> bool {
+        self.outcomes.iter().all(Outcome::is_unopened)
+    }
+
     pub fn passed(&self) -> usize {
         let outcomes = self.outcomes.iter();
         outcomes.filter(|it| it.verdict.is_pass()).count()
@@ -108,9 +113,14 @@ impl Outcome {
         }
     }
 
+    /// Any other failure has its place in the test.
+    fn is_unopened(&self) -> bool {
+        self.failure().is_some_and(|failure| failure.span.is_none())
+    }
+
     /// The teacher's words. They are about the scripts, so a file that cannot be opened gets none.
     pub fn feedback<'a>(&self, test: &'a Test) -> Option<&'a str> {
-        self.failure()?.span?;
-        test.feedback.as_deref()
+        let applies = self.failure().is_some() && !self.is_unopened();
+        test.feedback.as_deref().filter(|_| applies)
     }
 }

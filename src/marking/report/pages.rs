@@ -10,7 +10,7 @@ use super::names::{self, HiddenFolders};
 use super::stock::Stock;
 use super::{Marks, Row};
 use crate::model::blocks::Language;
-use crate::model::diagnostic::printable;
+use crate::model::diagnostic::{counted, printable};
 use crate::model::limits;
 use crate::output::bundle::{self, Bundle};
 use crate::output::html::render_among;
@@ -143,24 +143,31 @@ fn render(template: &str, marks: &Marks<'_>, stock: Stock<'_>, mut context: Json
 /// What both pages say of a pupil.
 fn pupil<'a>(marks: &Marks<'_>, row: &'a Row, cards: &mut Cards<'a, '_>) -> Json {
     let mut passed = Vec::new();
-    let mut shown = Vec::new();
+    let mut shown: Vec<Json> = Vec::new();
     for (at, (column, outcome)) in marks.columns.iter().zip(&row.outcomes).enumerate() {
-        match cards.card(column, outcome) {
-            Some(mut card) => {
-                card["test"] = json!(at + 1);
-                shown.push(card);
-            }
-            None => passed.push(printable(&column.name)),
-        }
+        let Some(mut card) = cards.card(column, outcome) else {
+            passed.push(printable(&column.name));
+            continue;
+        };
+        card["test"] = json!(at + 1);
+        let has_its_scripts = |earlier: &Json| earlier.get("scripts") == card.get("scripts");
+        card["repeats_scripts"] = json!(shown.last().is_some_and(has_its_scripts));
+        shown.push(card);
     }
     let score = marks.score(row);
+    if row.is_unopened() {
+        shown.truncate(1);
+        shown[0]["name"] = json!("the file");
+        shown[0]["worth"] = json!(in_points(score.marked));
+    }
     let mut pupil = json!({
         "name": row.name,
         "earned": score.earned.to_string(),
         "marked": score.marked.to_string(),
         "out_of": in_points(score.marked),
         "passed": passed,
-        "test_count": row.outcomes.len(),
+        "tests": counted(row.outcomes.len(), "test"),
+    "is_unopened": row.is_unopened(),
         "has_failed": row.failed() > 0,
         "warnings": Json::from_iter(row.warnings.iter().map(|it| cards.sentence(it))),
     });
@@ -171,7 +178,7 @@ fn pupil<'a>(marks: &Marks<'_>, row: &'a Row, cards: &mut Cards<'a, '_>) -> Json
 /// Numbers the pupil of the row `at`, and tells each of the pupil's cards its group.
 fn add_links(pupil: &mut Json, at: usize, groups: &[Vec<Group>], hidden: &HiddenFolders) {
     pupil["number"] = json!(at + 1);
-    // A pupil has a card for just those tests in which the pupil is in a group.
+    // Groups and cards both come in the order of the tests that are not passed.
     let own = groups.iter().flatten();
     let own = own.filter(|group| group.pupils.binary_search(&at).is_ok());
     let cards = pupil["cards"].as_array_mut().into_iter().flatten();
