@@ -184,7 +184,7 @@ fn a_folder_is_marked_whatever_is_in_it() {
     );
     let expected = [
         "\"pass\",1",
-        "no sprite `boat`; it has: <b>Ship",
+        "took `<b>Ship` for `boat`",
         "does not hold",
         "cannot be opened",
         "may never end",
