@@ -118,6 +118,12 @@ pub const REPLAY_BYTES_IN_A_PAGE: usize = 64 << 20;
 pub const EVIDENCE_BYTES: usize = 512 << 20;
 /// Failing pupils whose own pages each hold the player.
 pub const FEEDBACK_PAGES_THAT_PLAY: usize = 200;
+/// Blocks in the helpers that one test calls, counted once for each place that calls them.
+pub const TEST_HELPER_BLOCKS: usize = 100_000;
+/// The `always` rules and `meanwhile` blocks that one run of a test has going at once.
+pub const TEST_THREADS: usize = 1000;
+/// Frames that `previous` inside `previous` looks back.
+pub const TEST_PAST_FRAMES: usize = 10;
 /// Frames in one run of a test.
 pub const TEST_FRAMES: u64 = 108_000;
 /// The stack that holds blocks as deep as [`NESTING`]. It is less than a main thread has on Linux

@@ -24,10 +24,17 @@ pub fn click_point(machine: &Machine, sprite: SpriteId) -> Option<[f64; 2]> {
 /// The point nearest a target's position at which a click reaches it.
 fn point_in_front(stage: &mut Stage, target: &TargetView<'_>) -> Option<[i32; 2]> {
     let [x, y] = target.position().map(|along| along as i64);
+    let is_on_stage = |[across, up]: &[i32; 2]| {
+        across.unsigned_abs() < STAGE_WIDTH as u32 / 2
+            && up.unsigned_abs() < STAGE_HEIGHT as u32 / 2
+    };
+    // Most sprites cover their own position, which spares listing all of their points.
+    let position = [x, y].map(|along| along as i32);
+    if is_on_stage(&position) && stage.pick(position) == Some(target.id) {
+        return Some(position);
+    }
     let mut points = stage.points_of(target.id, None);
-    points.retain(|[across, up]| {
-        across.abs() < STAGE_WIDTH as i32 / 2 && up.abs() < STAGE_HEIGHT as i32 / 2
-    });
+    points.retain(is_on_stage);
     points.sort_by_key(|point| (i64::from(point[0]) - x).pow(2) + (i64::from(point[1]) - y).pow(2));
     points
         .into_iter()

@@ -46,14 +46,10 @@ impl Bound {
 /// Whether it does or asks something that means nothing for the stage.
 fn needs_a_sprite(block: &Block) -> bool {
     use Opcode::*;
-    if block.opcode.wraps_pattern() {
+    if block.opcode.changes_sprite() || block.opcode.wraps_pattern() {
         return false;
     }
-    let inputs = block
-        .inputs
-        .iter()
-        .filter_map(Input::block)
-        .filter(|_| block.opcode != ClonesWhere);
+    let inputs = block.inputs.iter().filter_map(Input::block);
     block.opcode.spec().category == Category::Motion
         || matches!(
             block.opcode,
@@ -118,11 +114,11 @@ impl Binder<'_> {
     /// `me` is the target that the block is worked out for.
     fn bind(&self, block: &mut Block, me: usize) -> Result<(), String> {
         if block.opcode.wraps_pattern() {
-            let owner = self.test.sprite.is_some().then_some(me);
+            let owner = self.test.owner_of_patterns(self.project, me);
             return pattern::bind(block, self.project, owner, self.names);
         }
-        // The sprite of `of` comes after its property, and that of `where` says who its condition
-        // is about.
+        // The sprite of `of` comes after its property, and that of `as` or `where` says who the
+        // rest of the block is about.
         let named = |at: usize| {
             if let Input::Literal(name) = &block.inputs[at] {
                 self.target(&name.to_string())
@@ -132,23 +128,23 @@ impl Binder<'_> {
         };
         let about = match block.opcode {
             Opcode::PropertyOf => named(1)?,
-            Opcode::ClonesWhere => named(0)?,
+            opcode if opcode.changes_sprite() => named(0)?,
             _ => me,
         };
         if let Some(elsewhere) = self.variable_of_another(block, me) {
             *block = elsewhere;
             return Ok(());
         }
-        for (input, slot) in block.inputs.iter_mut().zip(block.opcode.spec().slots) {
-            match (&mut *input, slot.kind.menu()) {
-                (Input::Block(inner), _) => self.bind(
-                    inner,
-                    if block.opcode == Opcode::ClonesWhere {
-                        about
-                    } else {
-                        me
-                    },
-                )?,
+        let inside = if block.opcode.changes_sprite() {
+            about
+        } else {
+            me
+        };
+        // A helper's call has inputs, but no slots in the table.
+        let slots = block.opcode.spec().slots;
+        for (at, input) in block.inputs.iter_mut().enumerate() {
+            match (&mut *input, slots.get(at).and_then(|slot| slot.kind.menu())) {
+                (Input::Block(inner), _) => self.bind(inner, inside)?,
                 (Input::Literal(name), Some(menu)) => {
                     *input = self.item(menu, &name.to_string(), about)?.as_str().into()
                 }
@@ -160,7 +156,7 @@ impl Binder<'_> {
             .bodies
             .iter_mut()
             .flatten()
-            .try_for_each(|inner| self.bind(inner, me))
+            .try_for_each(|inner| self.bind(inner, inside))
     }
 
     /// A variable that the test's sprite cannot see is read from the one sprite that has it.

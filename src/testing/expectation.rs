@@ -1,66 +1,142 @@
-//! `expect`, and what the parts of its condition gave when it failed.
+//! `expect`, `always` and `assume`, and what the parts of a condition gave when it failed.
+
+use std::sync::Arc;
 
 use super::PartValue;
 use super::runner::{Halt, Runner, frames};
+use crate::engine::compile::{Check, Pc};
+use crate::engine::vm::{TargetId, TestThread};
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::counted;
-use crate::model::project::{Block, Input};
+use crate::model::project::Input;
 use crate::model::value::Value;
 
-/// A test's own variables.
-type Locals<'a> = &'a [(String, Value)];
+/// A check that is not settled yet.
+pub struct Watch {
+    check: Arc<Check>,
+    /// It has the sprite and the arguments that the condition sees.
+    thread: TestThread,
+    /// None until the condition is first looked at.
+    window: Option<Window>,
+}
 
-impl Runner<'_> {
-    pub fn expect(&mut self, block: &Block, locals: Locals<'_>) -> Result<(), Halt> {
-        let condition = &block.inputs[0];
-        if condition.block().is_none() {
+#[derive(Clone, Copy)]
+struct Window {
+    start: u64,
+    /// How many frames follow the first look.
+    frames: u64,
+}
+
+/// Who works out the parts of a condition, with the test's own variables and a helper's parameters.
+struct Scope {
+    target: TargetId,
+    locals: Vec<(String, Value)>,
+}
+
+impl Watch {
+    pub fn new(check: Arc<Check>, thread: &TestThread) -> Result<Watch, Halt> {
+        if check.block.inputs[0].block().is_none() {
             return Err(Halt::Broken("this expects an empty condition".to_owned()));
         }
-        if self.machine.frame() == 0 {
-            self.wait(1)?;
+        Ok(Watch {
+            thread: thread.fork(check.condition),
+            check,
+            window: None,
+        })
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.window.is_none()
+    }
+
+    /// Such a check is settled by the first frame in which its condition holds, and any other by
+    /// the first in which it fails.
+    fn awaits_its_condition(&self) -> bool {
+        use Opcode::{AssumeWithin, ExpectWithin, WaitAtMost};
+        matches!(
+            self.check.block.opcode,
+            ExpectWithin | AssumeWithin | WaitAtMost
+        )
+    }
+}
+
+impl Runner<'_> {
+    /// A rule that a loop comes to again is still one rule.
+    pub fn add_rule(&mut self, rule: Watch) {
+        if self.rules.iter().all(|known| known.thread != rule.thread) {
+            self.rules.push(rule);
         }
-        let start = self.machine.frame();
-        let frames = match block.inputs.get(1) {
-            Some(count) => frames(&self.value(count, locals)?),
-            None => 0,
-        };
-        // `within` is settled by the first frame in which the condition holds, and `for` by the
-        // first in which it fails.
-        let settled_by = block.opcode == Opcode::ExpectWithin;
-        let mut prepared = self.machine.prepare(condition, self.me(), locals)?;
-        let (holds, chance) = loop {
-            let chance = self.chance;
-            let holds = self
-                .machine
-                .work_out(&mut prepared, &mut self.chance)?
-                .to_bool();
-            if holds == settled_by || self.machine.frame() - start >= frames {
-                break (holds, chance);
-            }
-            self.wait(1)?;
-        };
-        if holds {
-            return Ok(());
+    }
+
+    pub fn check_rules(&mut self) -> Result<(), Halt> {
+        let mut rules = std::mem::take(&mut self.rules);
+        for rule in &mut rules {
+            self.span = rule.check.block.span;
+            self.is_settled(rule)?;
+        }
+        self.rules = rules;
+        Ok(())
+    }
+
+    /// Looks at the condition. It is to be asked once after each frame.
+    pub fn is_settled(&mut self, watch: &mut Watch) -> Result<bool, Halt> {
+        let now = self.machine.frame();
+        if now < self.first_frame {
+            return Ok(false);
+        }
+        let opcode = watch.check.block.opcode;
+        let window = self.window_of(watch)?;
+        let chance = self.chance;
+        let holds = self.value_at(watch.check.condition, watch)?.to_bool();
+        self.has_expected |= holds && opcode.is_expectation();
+        if holds != watch.awaits_its_condition() && now - window.start < window.frames {
+            return Ok(false);
+        }
+        if holds || opcode == Opcode::WaitAtMost {
+            return Ok(true);
         }
 
-        let now = self.machine.frame();
-        let message = if block.opcode == Opcode::ExpectWithin {
+        let message = if watch.awaits_its_condition() {
+            let frames = counted(window.frames as usize, "frame");
+            format!("it did not come true in {frames}, up to frame {now}")
+        } else if now > window.start {
             format!(
-                "it did not come true in {}, up to frame {now}",
-                counted(frames as usize, "frame")
+                "it held from frame {}, but not after frame {now}",
+                window.start
             )
-        } else if now > start {
-            format!("it held from frame {start}, but not after frame {now}")
         } else {
             format!("it does not hold after frame {now}")
         };
+        if opcode.is_assumption() {
+            let assumed = self.test.assumption_at(watch.check.block.span);
+            let why = format!("the test assumes {assumed}, but {message}");
+            return Err(Halt::Unassumable(why));
+        }
         self.chance = chance;
-        Err(Halt::Unmet(message, self.parts(condition, 0, locals)?))
+        let scope = Scope {
+            target: watch.thread.target(),
+            locals: self.script.locals(&watch.thread, &watch.check),
+        };
+        let parts = self.parts(&watch.check.block.inputs[0], 0, &scope)?;
+        Err(Halt::Unmet(message, parts))
     }
 
-    fn value(&mut self, input: &Input, locals: Locals<'_>) -> Result<Value, Halt> {
-        let mut prepared = self.machine.prepare(input, self.me(), locals)?;
-        Ok(self.machine.work_out(&mut prepared, &mut self.chance)?)
+    fn window_of(&mut self, watch: &mut Watch) -> Result<Window, Halt> {
+        if let Some(window) = watch.window {
+            return Ok(window);
+        }
+        let frames = match watch.check.frames {
+            Some(count) => frames(&self.value_at(count, watch)?),
+            None if watch.check.block.opcode == Opcode::Always => u64::MAX,
+            None => 0,
+        };
+        let start = self.machine.frame();
+        Ok(*watch.window.insert(Window { start, frames }))
+    }
+
+    fn value_at(&mut self, reporter: Pc, watch: &mut Watch) -> Result<Value, Halt> {
+        let (machine, chance) = (&mut self.machine, &mut self.chance);
+        Ok(machine.work_out_at(reporter, &mut self.script, &mut watch.thread, chance)?)
     }
 
     /// Each reporter in an input, outermost first, with how many it is in and its value.
@@ -68,23 +144,27 @@ impl Runner<'_> {
         &mut self,
         input: &Input,
         depth: usize,
-        locals: Locals<'_>,
+        scope: &Scope,
     ) -> Result<Vec<PartValue>, Halt> {
         const DEEPEST_SHOWN: usize = 8;
         let Some(block) = input.block() else {
             return Ok(Vec::new());
         };
         let chance_before = self.chance;
+        let mut prepared = self.machine.prepare(input, scope.target, &scope.locals)?;
+        let value = self.machine.work_out(&mut prepared, &mut self.chance)?;
         let mut parts = vec![PartValue {
             depth,
             span: block.span,
-            value: self.value(input, locals)?.brief(),
+            value: value.brief(),
         }];
         // The parts draw the numbers that the whole did.
         let chance_after = std::mem::replace(&mut self.chance, chance_before);
-        if block.opcode != Opcode::ClonesWhere && depth < DEEPEST_SHOWN {
+        // What stands in these has another value here and now.
+        let looks_elsewhere = block.opcode.changes_sprite() || block.opcode == Opcode::Previous;
+        if !looks_elsewhere && depth < DEEPEST_SHOWN {
             for inner in &block.inputs {
-                parts.extend(self.parts(inner, depth + 1, locals)?);
+                parts.extend(self.parts(inner, depth + 1, scope)?);
             }
         }
         self.chance = chance_after;

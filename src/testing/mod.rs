@@ -8,6 +8,7 @@ mod keyboard;
 mod names;
 mod pattern;
 mod runner;
+mod thread;
 
 use binding::Bound;
 pub use guess::Guess;
@@ -192,7 +193,7 @@ impl Examiner<'_> {
 
     pub fn trial(&self, test: &Test, playable: &Playable, seed: u64) -> Trial {
         match Bound::new(test, playable.project(), self.names()) {
-            Ok(bound) => Runner::new(test, bound.sprite, playable, seed).run(&bound.blocks),
+            Ok(bound) => Runner::trial(test, &bound, playable, seed),
             Err(why) => Trial {
                 verdict: Verdict::NotMarked(why),
                 machine: Machine::new(playable.clone(), seed),

@@ -1,46 +1,51 @@
-//! Runs one test: its script, and a frame of the project whenever that waits.
+//! Runs one test: its threads, and a frame of the project whenever they all wait.
 
+use super::binding::Bound;
+use super::expectation::Watch;
+use super::thread::Thread;
 use super::{Failure, PartValue, Trial, Verdict};
-use crate::engine::compile::{SpriteId, UnknownName};
+use crate::engine::compile::UnknownName;
 use crate::engine::vm::{
-    Chance, Event, Fault, Machine, Pause, Playable, SnippetError, TargetId, TestScript,
+    Chance, Event, Fault, Machine, Playable, SnippetError, TargetId, TestScript, TestThread,
 };
-use crate::model::blocks::Opcode;
 use crate::model::diagnostic::Span;
 use crate::model::limits;
 use crate::model::project::{Block, Input};
 use crate::model::value::Value;
 use crate::replay::driver::{self, Scenario};
 use crate::replay::key_repeat::KeyRepeat;
+use crate::replay::random_player::RandomPlayer;
 use crate::replay::recording::Recording;
 use crate::text::Test;
 
 pub struct Runner<'a> {
-    test: &'a Test,
-    sprite: SpriteId,
+    pub test: &'a Test,
     pub machine: Machine,
+    pub script: TestScript,
     /// The test draws its own random numbers, so that it uses up none of the project's.
     pub chance: Chance,
+    /// Those that wait, in the order of their turns.
+    pub threads: Vec<Thread>,
+    /// Each `always` that has been reached.
+    pub rules: Vec<Watch>,
     scenario: Scenario,
     key_repeat: KeyRepeat,
+    player: Option<RandomPlayer>,
     /// The block that is running.
-    span: Span,
-    /// How each loop that the test is in stood at the start of its round, outermost first.
-    rounds: Vec<Round>,
-    events_sent: u64,
-    has_expected: bool,
-}
-
-struct Round {
-    frame: u64,
-    events_sent: u64,
-    counters: Vec<Value>,
+    pub span: Span,
+    /// The first frame after the last click on the green flag. Nothing is expected before its end.
+    pub first_frame: u64,
+    pub events_sent: u64,
+    /// Whether any expectation has been seen to hold.
+    pub has_expected: bool,
 }
 
 /// Why a test does not go on to its end.
 pub enum Halt {
     /// An expectation does not hold.
     Unmet(String, Vec<PartValue>),
+    /// An assumption does not.
+    Unassumable(String),
     Broken(String),
 }
 
@@ -63,151 +68,104 @@ impl From<SnippetError> for Halt {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(test: &'a Test, sprite: SpriteId, playable: &Playable, seed: u64) -> Runner<'a> {
-        Runner {
+    pub fn trial(test: &'a Test, bound: &Bound, playable: &Playable, seed: u64) -> Trial {
+        let machine = Machine::new(playable.clone(), seed);
+        let scenario = Scenario::new(seed, Recording::default());
+        let me = TargetId::at(bound.sprite.index());
+        let script = match machine.prepare_test(&bound.blocks, me, &test.variables) {
+            Ok(script) => script,
+            Err(error) => return trial(Err(error.into()), test.span, machine, scenario),
+        };
+        let mut runner = Runner {
             test,
-            sprite,
-            machine: Machine::new(playable.clone(), seed),
+            machine,
+            script,
             chance: Chance(!seed),
-            scenario: Scenario::new(seed, Recording::default()),
+            threads: vec![Thread::main(TestThread::new(me), test.span)],
+            rules: Vec::new(),
+            scenario,
             key_repeat: KeyRepeat::default(),
+            player: None,
             span: test.span,
-            rounds: Vec::new(),
+            first_frame: 1,
             events_sent: 0,
             has_expected: false,
-        }
-    }
-
-    pub fn run(mut self, blocks: &[Block]) -> Trial {
-        let ended = self.play(blocks);
-        let frame = self.machine.frame();
-        let failed = |message, span, parts| {
-            let failure = Failure {
-                message,
-                frame,
-                seed: self.scenario.seed,
-                span: Some(span),
-                parts,
-                picture: None,
-            };
-            Verdict::Failed(failure.into())
         };
-        let verdict = match ended {
-            Ok(()) if self.has_expected => Verdict::Passed,
-            Ok(()) => failed(
-                "this test expects nothing, so it could never fail".to_owned(),
-                self.test.span,
-                Vec::new(),
-            ),
-            Err(Halt::Unmet(message, parts)) => failed(message, self.span, parts),
-            Err(Halt::Broken(why)) => {
-                failed(format!("in frame {frame}, {why}"), self.span, Vec::new())
-            }
-        };
-        Trial {
-            verdict,
-            machine: self.machine,
-            scenario: self.scenario,
+        let ended = runner.play().map(|()| runner.verdict_at_the_end());
+        trial(ended, runner.span, runner.machine, runner.scenario)
+    }
+
+    fn play(&mut self) -> Result<(), Halt> {
+        let mut has_acted = self.run_threads()?;
+        while !self.has_ended() {
+            has_acted = self.next_frame()?;
         }
-    }
-
-    pub fn me(&self) -> TargetId {
-        TargetId::at(self.sprite.index())
-    }
-
-    fn play(&mut self, blocks: &[Block]) -> Result<(), Halt> {
-        let mut script = self
-            .machine
-            .prepare_test(blocks, self.me(), &self.test.variables)?;
-        loop {
-            let (pause, span) = self.machine.resume(&mut script, &mut self.chance)?;
-            self.span = span;
-            self.check_work()?;
-            match pause {
-                Pause::Command(block) => self.command(block, &script)?,
-                Pause::RoundStarts { counters } => {
-                    self.rounds.push(Round {
-                        frame: self.machine.frame(),
-                        events_sent: self.events_sent,
-                        counters,
-                    });
-                }
-                Pause::RoundEnds {
-                    counters,
-                    is_counted,
-                } => self.end_round(&counters, is_counted)?,
-                Pause::Waiting => self.wait(1)?,
-                Pause::End => return Ok(()),
-            }
-        }
-    }
-
-    /// A round that neither waits nor sends input takes no time if the loop is sure to get nearer
-    /// its end: a `repeat` does, and so does a loop whose condition reads a variable of the test's
-    /// that the round has changed. Any other round takes a frame, as it would in a project, or the
-    /// loop could wait for ever on a stage that stands still.
-    fn end_round(&mut self, counters: &[Value], is_counted: bool) -> Result<(), Halt> {
-        let start = self
-            .rounds
-            .pop()
-            .expect("a round ends only after it has started");
-        let has_waited = self.machine.frame() > start.frame;
-        let has_sent_input = self.events_sent > start.events_sent;
-        let has_counted = counters
-            .iter()
-            .zip(&start.counters)
-            .any(|(now, before)| !now.is_same(before));
-        if has_waited || !has_sent_input && (is_counted || has_counted) {
-            return Ok(());
-        }
-        self.wait(1)
-    }
-
-    fn command(&mut self, block: Block, script: &TestScript) -> Result<(), Halt> {
-        let inputs = &block.inputs[..];
-        match block.opcode {
-            Opcode::WaitFrames => self.wait(frames(&given(&inputs[0])))?,
-            Opcode::Hold | Opcode::HoldFor | Opcode::Release | Opcode::Press => {
-                self.use_key(&block)?
-            }
-            Opcode::MoveMouse => {
-                let place = [0, 1].map(|axis| given(&inputs[axis]).to_number().clamp(-1e6, 1e6));
-                self.send(Event::MouseMove(place), 0);
-            }
-            Opcode::Click => self.click(&inputs[0].name())?,
-            Opcode::GiveAnswer => self.send(Event::Answer(inputs[0].name()), 0),
-            Opcode::Expect | Opcode::ExpectWithin | Opcode::ExpectFor => {
-                self.has_expected = true;
-                self.expect(&block, &script.locals())?;
-            }
-            Opcode::ExpectScript | Opcode::ExpectNoScript => {
-                self.has_expected = true;
-                let owner = self.test.sprite.is_some().then(|| self.me().index());
-                super::pattern::expect(&block, self.machine.playable().project(), owner)?;
-            }
-            _ => self.set_scene(block)?,
+        // What runs beside the test is shown what comes of the test's last blocks.
+        let is_watched = !self.rules.is_empty() || !self.threads.is_empty();
+        let has_new_rule = self.rules.iter().any(Watch::is_new);
+        if is_watched && (has_acted || has_new_rule || self.machine.frame() == 0) {
+            self.next_frame()?;
         }
         Ok(())
     }
 
-    fn set_scene(&mut self, block: Block) -> Result<(), Halt> {
+    /// Says what [`Runner::run_threads`] does.
+    fn next_frame(&mut self) -> Result<bool, Halt> {
+        self.run_frame()?;
+        self.check_rules()?;
+        self.run_threads()
+    }
+
+    fn verdict_at_the_end(&self) -> Verdict {
+        if self.has_expected {
+            return Verdict::Passed;
+        }
+        if self.test.has_expectation() {
+            let why = "the test came to its end without reaching an expectation";
+            return Verdict::NotMarked(why.to_owned());
+        }
+        Verdict::Failed(Box::new(Failure {
+            message: "this test expects nothing, so it could never fail".to_owned(),
+            frame: self.machine.frame(),
+            seed: self.scenario.seed,
+            span: Some(self.test.span),
+            ..Failure::default()
+        }))
+    }
+
+    pub fn set_scene(&mut self, block: Block, target: TargetId) -> Result<(), Halt> {
         if self.scenario.staging.len() >= limits::TEST_SCENE_BLOCKS {
             let limit = limits::TEST_SCENE_BLOCKS;
             return Err(Halt::Broken(format!(
                 "the test has set its scene with {limit} blocks, which is the limit"
             )));
         }
-        self.machine.perform(&block, self.me())?;
-        self.scenario
-            .staging
-            .push((self.machine.frame() + 1, self.sprite.into(), block));
+        self.machine.perform(&block, target)?;
+        let who = self.machine.target(target).sprite().into();
+        let frame = self.frame_after(1);
+        self.scenario.staging.push((frame, who, block));
         Ok(())
+    }
+
+    pub fn play_at_random(&mut self) {
+        let project = self.machine.playable().project();
+        self.player
+            .get_or_insert_with(|| RandomPlayer::new(project, self.scenario.seed));
+    }
+
+    /// How many events the test has sent and scene blocks it has done.
+    pub fn actions(&self) -> u64 {
+        self.events_sent + self.scenario.staging.len() as u64
+    }
+
+    pub fn frame_after(&self, frames: u64) -> u64 {
+        self.machine.frame().saturating_add(frames)
     }
 
     /// The count is the same on every machine at the end of each frame, and only grows. So a run
     /// that is past its limit is found to be in the same frame everywhere, however often this is
     /// called within that.
-    fn check_work(&self) -> Result<(), Halt> {
+    pub fn check_work(&self) -> Result<(), Halt> {
         if !is_overworked(&self.machine, self.test) {
             return Ok(());
         }
@@ -215,29 +173,34 @@ impl<'a> Runner<'a> {
         Err(Halt::Broken(why.to_owned()))
     }
 
-    pub fn wait(&mut self, frames: u64) -> Result<(), Halt> {
-        for _ in 0..frames {
-            let frame = self.machine.frame() + 1;
-            if frame > limits::TEST_FRAMES {
-                let why = "this test never ends: it has run for an hour of the project's time";
-                return Err(Halt::Broken(why.to_owned()));
-            }
-            if let Some(key) = self
-                .key_repeat
-                .repeated_in(frame, self.scenario.input.at(frame))
-            {
-                self.scenario.input.push(frame, Event::KeyDown(key));
-            }
-            // The scene has been set already, so this leaves out what `Scenario::begin` does for
-            // that.
-            self.machine.begin_frame(self.scenario.input.at(frame))?;
-            self.machine.pause_at(u64::MAX);
-            driver::run_frame(&mut self.machine, |machine| {
-                is_overworked(machine, self.test)
-            })?;
-            self.check_work()?;
+    fn run_frame(&mut self) -> Result<(), Halt> {
+        let frame = self.frame_after(1);
+        if frame > limits::TEST_FRAMES {
+            let why = "this test never ends: it has run for an hour of the project's time";
+            return Err(Halt::Broken(why.to_owned()));
         }
-        Ok(())
+        let input = &mut self.scenario.input;
+        if let Some(player) = &mut self.player {
+            for event in player.events(&self.machine) {
+                input.push(frame, event);
+            }
+        }
+        if let Some(key) = self.key_repeat.repeated_in(frame, input.at(frame)) {
+            input.push(frame, Event::KeyDown(key));
+        }
+        // What a project was saved or left with is no value that it has had in this game.
+        if frame == self.first_frame {
+            self.machine.forget_past();
+        } else {
+            self.machine.remember_frame(&self.script);
+        }
+        // The scene has been set already, so this leaves out what `Scenario::begin` does for that.
+        self.machine.begin_frame(input.at(frame))?;
+        self.machine.pause_at(u64::MAX);
+        driver::run_frame(&mut self.machine, |machine| {
+            is_overworked(machine, self.test)
+        })?;
+        self.check_work()
     }
 
     /// The event comes `delay` frames after the next.
@@ -246,6 +209,32 @@ impl<'a> Runner<'a> {
             .input
             .push(self.machine.frame() + 1 + delay, event);
         self.events_sent += 1;
+    }
+}
+
+/// `span` is the block at which the test has stopped.
+fn trial(ended: Result<Verdict, Halt>, span: Span, machine: Machine, scenario: Scenario) -> Trial {
+    let frame = machine.frame();
+    let failed = |message, parts| {
+        Verdict::Failed(Box::new(Failure {
+            message,
+            frame,
+            seed: scenario.seed,
+            span: Some(span),
+            parts,
+            ..Failure::default()
+        }))
+    };
+    let verdict = match ended {
+        Ok(verdict) => verdict,
+        Err(Halt::Unmet(message, parts)) => failed(message, parts),
+        Err(Halt::Unassumable(why)) => Verdict::NotMarked(why),
+        Err(Halt::Broken(why)) => failed(format!("in frame {frame}, {why}"), Vec::new()),
+    };
+    Trial {
+        verdict,
+        machine,
+        scenario,
     }
 }
 

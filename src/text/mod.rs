@@ -20,7 +20,6 @@ mod print;
 mod script;
 mod size;
 
-use file::declaration::Keyword;
 pub use file::fragments::{Fragment, Printout, RowMark, read as read_fragments, read_as_shown};
 use file::outline::Entry;
 pub use file::points::Points;
@@ -98,11 +97,9 @@ pub fn has_declarations(text: &str) -> bool {
     entries(text).iter().any(is_declaration)
 }
 
-/// Whether it has a `@variant` or a `@test`.
+/// Whether it has a `@variant`, a `@test` or `@helpers`.
 pub fn has_chapters(text: &str) -> bool {
-    let is_heading = |entry: &Entry| {
-        entry.declares(Keyword::Variant).is_some() || entry.declares(Keyword::Test).is_some()
-    };
+    let is_heading = |entry: &Entry| matches!(entry, Entry::Declaration(heading) if heading.keyword.begins_chapter());
     entries(text).iter().any(is_heading)
 }
 

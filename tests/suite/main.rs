@@ -53,6 +53,7 @@ mod signals;
 mod stand_ins;
 mod support;
 mod svg_files;
+mod test_language;
 mod testing;
 mod tiers;
 mod translations;

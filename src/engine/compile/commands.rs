@@ -18,6 +18,7 @@ impl<'a> Emitter<'a> {
             Category::Looks => self.looks(block).map(Instruction::Looks),
             Category::Sound => self.sound(block).map(Instruction::Sound),
             Category::Events | Category::Control | Category::Sensing => self.control(block),
+            Category::Testing => self.control(block),
             Category::Variables | Category::Lists => self.data(block),
             Category::Pen => self.pen(block).map(Instruction::Pen),
             Category::Music => self.music(block).map(Instruction::Music),
@@ -147,6 +148,7 @@ impl<'a> Emitter<'a> {
                 "other scripts in sprite" | "other scripts in stage" => ControlOp::StopOthers,
                 _ => return None,
             },
+            O::ClickFlag => ControlOp::GreenFlag,
             O::CreateClone => ControlOp::CreateClone(self.choice(&inputs[0])),
             O::DeleteClone => ControlOp::DeleteClone,
             O::IncrementCounter => {

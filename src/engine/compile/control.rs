@@ -132,8 +132,8 @@ impl<'a> Emitter<'a> {
                     Instruction::Poll(start)
                 });
             }
+            _ if self.unit == Unit::Test => self.test_statement(block, inner, tail),
             Opcode::Call => self.call(block, nesting, tail),
-            _ if self.unit == Unit::Test => self.test_command(block, tail),
             _ => self.command(block, tail),
         }
         self.bind(exit);
@@ -202,7 +202,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn call(&mut self, block: &'a Block, nesting: u32, tail: Resume) {
+    pub fn call(&mut self, block: &'a Block, nesting: u32, tail: Resume) {
         let Some(&procedure) = block
             .custom
             .as_ref()

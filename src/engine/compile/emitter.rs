@@ -45,6 +45,8 @@ pub struct Emitter<'a> {
     pub temporaries_in_use: usize,
     /// Whether one of the block's inputs may make the script wait, as `translate` does.
     pub may_park: bool,
+    /// How many of a test's `previous` blocks the input stands in.
+    pub frames_back: usize,
 }
 
 /// What is being compiled.
@@ -103,6 +105,7 @@ impl<'a> Emitter<'a> {
             temporaries_in_use: 0,
             properties: FxHashMap::default(),
             may_park: false,
+            frames_back: 0,
         }
     }
 

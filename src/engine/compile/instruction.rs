@@ -92,12 +92,22 @@ pub enum Instruction {
     Music(MusicOp),
     /// Hands over to whoever runs a test.
     Request(RequestId),
-    /// Counts the clones of a sprite for which the code at `condition` reports true.
-    CountClones {
+    /// Works out the code at `reporter` from another point of view.
+    View {
         result: Reg,
-        who: Arg<Who>,
-        condition: Pc,
+        from: Viewpoint,
+        reporter: Pc,
     },
+}
+
+/// Where a test's reporter is worked out.
+#[derive(Clone, Copy, Debug)]
+pub enum Viewpoint {
+    /// The result is the number of a sprite's clones for which it is true.
+    EachClone(Arg<Who>),
+    /// The sprite's newest clone, or the sprite itself if it has none.
+    Newest(Arg<Who>),
+    FrameBefore,
 }
 
 /// How an instruction may hold its script up.
@@ -161,7 +171,7 @@ impl Instruction {
                 ListOp::Text(result) | ListOp::Find(result, _) | ListOp::Contains(result, _),
             )
             | CountUp(result, ..)
-            | CountClones { result, .. } => Some(result),
+            | View { result, .. } => Some(result),
             WasteDraw(..)
             | ReplaceItem(..)
             | AddItem(..)
@@ -297,6 +307,10 @@ pub enum ControlOp {
     Broadcast(Arg<Option<MessageId>>, Then),
     StopAll,
     StopOthers,
+    /// This and the next are for tests.
+    GreenFlag,
+    /// The script goes on as this sprite.
+    ActAs(SpriteId),
     CreateClone(Arg<Who>),
     DeleteClone,
     Ask(Reg),
@@ -354,7 +368,11 @@ pub enum Reading {
     /// Makey Makey's hat fires again and again while its key is down.
     KeyPulse(Arg<KeyChoice>),
     KeySequence(Reg),
-    /// This and the next two are for tests.
+    /// This and all that follow are for tests.
+    IsShown(Arg<Who>),
+    Effect(Effect, Arg<Who>),
+    /// One of the test's own variables, a frame ago.
+    PreviousLocal(Reg),
     Speech(Arg<Who>),
     Clones(Arg<Who>),
     TimesSent(Arg<Option<MessageId>>),

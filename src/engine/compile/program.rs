@@ -37,6 +37,8 @@ pub struct Program {
     pub stops: Vec<Stop>,
     /// In a test, what it hands over, by [`RequestId`](super::RequestId).
     pub requests: Vec<Request>,
+    /// In a test, how many frames `previous` looks back.
+    pub past_frames: usize,
     /// Whether it asks what touches what, which can change what later sensing sees.
     pub senses_touch: bool,
     /// Whether it asks which keys were pressed before, as Makey Makey's sequences do.
@@ -209,13 +211,29 @@ pub enum Request {
         block: Block,
         computed: Vec<(usize, Reg)>,
     },
+    Check(Arc<Check>),
+    /// The blocks that start here are to run beside the rest.
+    Meanwhile(Pc),
     /// `counters` are the test's own variables in the loop's condition.
-    RoundStarts { counters: Vec<Reg> },
+    RoundStarts {
+        counters: Vec<Reg>,
+    },
     /// A loop `is_counted` if the number of its rounds is given, as a `repeat`'s is.
     RoundEnds {
         counters: Vec<Reg>,
         is_counted: bool,
     },
+}
+
+/// A test's block whose condition is worked out after each frame, until the matter is settled.
+#[derive(Debug)]
+pub struct Check {
+    pub block: Block,
+    pub condition: Pc,
+    /// The code that says for how many frames, if the block has such a slot.
+    pub frames: Option<Pc>,
+    /// Those of the helper that it is in.
+    pub parameters: Vec<String>,
 }
 
 /// A block before which a run can stop.

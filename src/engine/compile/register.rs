@@ -24,6 +24,10 @@ impl Reg {
         Reg(index as u32 | Reg::SNIPPET)
     }
 
+    pub fn index_in_snippet(self) -> usize {
+        (self.0 & !Reg::SNIPPET) as usize
+    }
+
     /// A variable of the stage, which all sprites see.
     pub fn shared_variable(index: usize) -> Reg {
         Reg(index as u32 | Reg::VARIABLE)

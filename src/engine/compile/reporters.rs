@@ -10,7 +10,7 @@ use super::instruction::{
 use super::program::Readout;
 use super::register::Reg;
 use crate::model::blocks::{Menu, Opcode};
-use crate::model::project::{Block, Input};
+use crate::model::project::{Block, Effect, Input};
 use crate::model::value::Value;
 
 /// What JavaScript makes of a block that reports nothing.
@@ -157,6 +157,8 @@ impl<'a> Emitter<'a> {
                     Some(at) => self.operation(inputs, Self::value, place, |result, []| {
                         I::Parameter(result, at as u32)
                     }),
+                    // The parts of a helper's failed expectation have its parameters as variables.
+                    None if let Some(local) = self.local(&inputs[0].name()) => local,
                     None => self.constant(0.0),
                 }
             }
@@ -164,7 +166,8 @@ impl<'a> Emitter<'a> {
                 self.list_reporter(block, place)
             }
 
-            O::ClonesWhere => self.clones_where(block, place),
+            O::ClonesWhere | O::OfNewest => self.as_clones_see_it(block, place),
+            O::Previous => self.previous(block, place),
 
             O::Loudness => self.constant(NO_LOUDNESS),
             O::Loud | O::Online => self.constant(false),
@@ -278,6 +281,11 @@ impl<'a> Emitter<'a> {
                 sprite(self, &inputs[1])?,
                 self.number(&inputs[0]),
                 self.number(&inputs[2]),
+            ),
+            O::IsShown => Reading::IsShown(self.choice(&inputs[0])),
+            O::EffectOf => Reading::Effect(
+                Effect::ALL[Menu::Effect.position(&inputs[0].name())?],
+                self.choice(&inputs[1]),
             ),
             O::SpeechOf => Reading::Speech(self.choice(&inputs[0])),
             O::ClonesOf => Reading::Clones(self.choice(&inputs[0])),

@@ -242,7 +242,7 @@ impl Machine {
             I::Report(_) | I::Await { .. } | I::Enter(_) => {
                 return Err(Exit::ForScheduler);
             }
-            I::Request(_) | I::CountClones { .. } => return Err(Exit::ForScheduler),
+            I::Request(_) | I::View { .. } => return Err(Exit::ForScheduler),
             I::Looks(_) | I::Sound(_) | I::Control(_) | I::Pen(_) | I::Music(_) => {
                 return Err(Exit::ForScheduler);
             }

@@ -20,6 +20,7 @@ mod snippet;
 mod state;
 mod stepping;
 mod target;
+mod test_script;
 mod thread;
 mod view;
 
@@ -32,10 +33,11 @@ pub use chance::Chance;
 pub use input::Event;
 pub use scheduler::Progress;
 pub use shortcuts::Shortcuts;
-pub use snippet::{Pause, Prepared, SnippetError, TestScript};
+pub use snippet::{Prepared, SnippetError};
 pub use state::State;
 pub use stepping::{Place, ThreadView, Waiting};
 pub use target::{Identity, TargetId};
+pub use test_script::{Pause, TestScript, TestThread};
 pub use view::{MonitorValue, MonitorView, TargetView};
 
 use super::compile::{
@@ -134,6 +136,8 @@ pub struct Machine {
     playable: Playable,
     state: State,
     senses: Senses,
+    /// What a test's `previous` reads, the latest last.
+    past: Vec<blocks::testing::PastFrame>,
     outputs: Vec<Output>,
     pub tier: Tier,
     shortcuts: Shortcuts,
@@ -200,6 +204,7 @@ impl Machine {
             shortcuts: Shortcuts::ALL,
             state,
             senses: Senses::default(),
+            past: Vec::new(),
             outputs: Vec::new(),
             tier: Tier::default(),
             #[cfg(feature = "jit")]
@@ -268,6 +273,7 @@ impl Machine {
             "the snapshot is of another project"
         );
         self.state.clone_from(snapshot);
+        self.past.clear();
         self.senses.forget();
         self.outputs.clear();
     }

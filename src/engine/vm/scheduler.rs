@@ -12,7 +12,7 @@ use super::interpreter::{Cursor, Exit, Rounds};
 use super::target::{Target, TargetId};
 use super::thread::{Status, ThreadId, Until};
 use super::{Event, FRAMES_PER_SECOND, Fault, Machine, State, Tier};
-use crate::engine::compile::{Instruction, Layout, Pc, Program, RequestId, Resume, Who};
+use crate::engine::compile::{Instruction, Layout, Pc, Program, RequestId, Resume};
 use crate::model::digest::Digester;
 use crate::model::value::Value;
 
@@ -396,10 +396,7 @@ impl Machine {
         target: TargetId,
         start: Pc,
     ) -> Result<Value, Fault> {
-        let mut turn = Turn::of(target, &self.state.targets[target.index()]);
-        turn.variables = turn
-            .variables
-            .with_snippet_at(self.state.turn.variables.snippet_start());
+        let turn = self.snippet_turn(target);
         let turn = std::mem::replace(&mut self.state.turn, turn);
         let pc = std::mem::replace(&mut self.state.fiber.pc, start);
         self.state.counters.effort.spend(Effort::COMMAND);
@@ -409,12 +406,13 @@ impl Machine {
         Ok(outcome?.into_value())
     }
 
-    fn count_clones(&mut self, program: &Program, who: Who, condition: Pc) -> Result<f64, Fault> {
-        let mut count = 0.0;
-        for clone in self.clones_of(who).collect::<Vec<_>>() {
-            count += f64::from(self.evaluate(program, clone, condition)?.to_bool());
-        }
-        Ok(count)
+    /// A turn for a target that sees the memory of the snippet which is running, if one is.
+    pub(super) fn snippet_turn(&self, target: TargetId) -> Turn {
+        let mut turn = Turn::of(target, &self.state.targets[target.index()]);
+        turn.variables = turn
+            .variables
+            .with_snippet_at(self.state.turn.variables.snippet_start());
+        turn
     }
 
     /// One copy of the interpreter for all that runs outside a turn.
@@ -457,13 +455,13 @@ impl Machine {
                     return Ok(Outcome::Value(self.read(result).clone()));
                 }
                 Instruction::Request(request) => return Ok(Outcome::Request(request)),
-                Instruction::CountClones {
+                Instruction::View {
                     result,
-                    who,
-                    condition,
+                    from,
+                    reporter,
                 } => {
-                    let count = self.count_clones(program, self.chosen(who), condition)?;
-                    self.state.write_number(result, count);
+                    let value = self.view(program, from, reporter)?;
+                    self.state.write(result, value);
                     Flow::Next
                 }
                 _ => self.do_command(instruction),

@@ -4,10 +4,8 @@
 
 use super::scheduler::{Outcome, Turn};
 use super::target::TargetId;
-use super::thread::{Fiber, Status};
 use super::{Chance, Fault, Machine};
-use crate::engine::compile::{Pc, Program, Reg, Request, SnippetScope, UnknownName};
-use crate::model::diagnostic::Span;
+use crate::engine::compile::{Pc, Program, SnippetScope, UnknownName};
 use crate::model::project::{Block, Custom, Input};
 use crate::model::value::Value;
 
@@ -22,46 +20,9 @@ pub enum SnippetError {
 /// A reporter that is compiled once, for one sprite or clone, and can be worked out often.
 pub struct Prepared(Snippet);
 
-/// A test's script, and how far it has got.
-pub struct TestScript {
-    snippet: Snippet,
-    fiber: Box<Fiber>,
-    local_names: Vec<String>,
-}
-
-struct Snippet {
-    program: Program,
-    target: TargetId,
-}
-
-/// Why a test's script has stopped.
-#[derive(Debug)]
-pub enum Pause {
-    /// It wants this done. The inputs are values, except those of an expectation.
-    Command(Block),
-    /// With the values of the test's own variables that the loop's condition reads.
-    RoundStarts {
-        counters: Vec<Value>,
-    },
-    /// A loop `is_counted` if the number of its rounds is given, as a `repeat`'s is.
-    RoundEnds {
-        counters: Vec<Value>,
-        is_counted: bool,
-    },
-    /// It waits for a time or a condition, and has nothing to do before the next frame.
-    Waiting,
-    End,
-}
-
-impl TestScript {
-    /// The test's own variables, as they are now.
-    pub fn locals(&self) -> Vec<(String, Value)> {
-        self.local_names
-            .iter()
-            .cloned()
-            .zip(self.snippet.program.memory.iter().cloned())
-            .collect()
-    }
+pub(super) struct Snippet {
+    pub program: Program,
+    pub target: TargetId,
 }
 
 impl Machine {
@@ -116,69 +77,6 @@ impl Machine {
         Ok(done?)
     }
 
-    pub fn prepare_test(
-        &self,
-        blocks: &[Block],
-        target: TargetId,
-        locals: &[(String, Value)],
-    ) -> Result<TestScript, UnknownName> {
-        let program = self.scope(target, locals).test(blocks)?;
-        let local_names = locals.iter().map(|(name, _)| name.clone()).collect();
-        Ok(TestScript {
-            snippet: Snippet { program, target },
-            fiber: Box::default(),
-            local_names,
-        })
-    }
-
-    /// Runs a test's script on, between two frames, and says at which block it has stopped. The run
-    /// cannot tell.
-    pub fn resume(
-        &mut self,
-        script: &mut TestScript,
-        chance: &mut Chance,
-    ) -> Result<(Pause, Span), Fault> {
-        std::mem::swap(&mut self.state.fiber, &mut script.fiber);
-        let paused = self.run_unseen(&mut script.snippet, chance, Machine::pause);
-        std::mem::swap(&mut self.state.fiber, &mut script.fiber);
-        paused
-    }
-
-    fn pause(&self, program: &Program, outcome: Outcome) -> (Pause, Span) {
-        let pc = self.state.fiber.pc.0 as usize;
-        let values = |registers: &[Reg]| {
-            registers
-                .iter()
-                .map(|register| self.read(*register).clone())
-                .collect()
-        };
-        let pause = match outcome {
-            Outcome::Request(id) => match &program.requests[id.0 as usize] {
-                Request::Command { block, computed } => {
-                    let mut block = block.clone();
-                    for (slot, register) in computed {
-                        block.inputs[*slot] = Input::Literal(self.read(*register).clone());
-                    }
-                    Pause::Command(block)
-                }
-                Request::RoundStarts { counters } => Pause::RoundStarts {
-                    counters: values(counters),
-                },
-                Request::RoundEnds {
-                    counters,
-                    is_counted,
-                } => Pause::RoundEnds {
-                    counters: values(counters),
-                    is_counted: *is_counted,
-                },
-            },
-            // A script that waits has jumped back to its block, where any other has just passed it.
-            Outcome::Status(Status::Running) => return (Pause::Waiting, program.spans[pc]),
-            _ => Pause::End,
-        };
-        (pause, program.spans[pc - 1])
-    }
-
     /// The custom block that a target is in the middle of, if the run has stopped there.
     pub fn definition_around(&self, target: TargetId) -> Option<&Custom> {
         let place = self.place().filter(|place| place.target == target)?;
@@ -189,7 +87,11 @@ impl Machine {
             .as_deref()
     }
 
-    fn scope<'a>(&'a self, target: TargetId, locals: &'a [(String, Value)]) -> SnippetScope<'a> {
+    pub(super) fn scope<'a>(
+        &'a self,
+        target: TargetId,
+        locals: &'a [(String, Value)],
+    ) -> SnippetScope<'a> {
         SnippetScope {
             program: self.program(),
             sprite: self.state.targets[target.index()].sprite,
@@ -199,7 +101,7 @@ impl Machine {
     }
 
     /// Runs a snippet that only reads, and takes back the marks that even reading leaves on a run.
-    fn run_unseen<T>(
+    pub(super) fn run_unseen<T>(
         &mut self,
         snippet: &mut Snippet,
         chance: &mut Chance,

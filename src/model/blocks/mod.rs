@@ -219,6 +219,21 @@ impl Opcode {
         matches!(self, Opcode::ExpectScript | Opcode::ExpectNoScript)
     }
 
+    /// Whether it is a test's block that can fail the test.
+    pub fn is_expectation(self) -> bool {
+        use Opcode::*;
+        matches!(self, Expect | ExpectWithin | ExpectFor | Always) || self.wraps_pattern()
+    }
+
+    pub fn is_assumption(self) -> bool {
+        matches!(self, Opcode::Assume | Opcode::AssumeWithin)
+    }
+
+    /// Whether it is a test's block whose first input names the sprite that all else in it is about.
+    pub fn changes_sprite(self) -> bool {
+        matches!(self, Opcode::As | Opcode::ClonesWhere | Opcode::OfNewest)
+    }
+
     /// Whether Scratch runs the block but leaves it out of its palette.
     #[rustfmt::skip]
     pub fn is_hidden(self) -> bool {

@@ -327,16 +327,28 @@ blocks! {
         Press "test_press" Command "press %1" KEY: Choice(M::Key, "");
         MoveMouse "test_movemouse" Command "move mouse to x: %1 y: %2" X: Number, Y: Number;
         Click "test_click" Command "click %1" SPRITE: Choice(M::Owner, "");
+        ClickFlag "test_clickflag" Command "click green flag";
         GiveAnswer "test_answer" Command "answer %1" TEXT: Text;
+        PlayAtRandom "test_playatrandom" Command "play at random";
+        As "test_as" Wrap "as %1" SPRITE: Choice(M::Owner, "");
+        Meanwhile "test_meanwhile" Wrap "meanwhile";
         WaitFrames "test_wait" Command "wait %1 frames" FRAMES: Number;
+        WaitAtMost "test_waitatmost" Command "wait until %1 for at most %2 frames" CONDITION: Condition, FRAMES: Number;
         Expect "test_expect" Command "expect %1" CONDITION: Condition;
         ExpectWithin "test_expectwithin" Command "expect %1 within %2 frames" CONDITION: Condition, FRAMES: Number;
         ExpectFor "test_expectfor" Command "expect %1 for %2 frames" CONDITION: Condition, FRAMES: Number;
         ExpectScript "test_expectscript" Wrap "expect a script like";
         ExpectNoScript "test_expectnoscript" Wrap "expect no script like";
+        Always "test_always" Command "always %1" CONDITION: Condition;
+        Assume "test_assume" Command "assume %1" CONDITION: Condition;
+        AssumeWithin "test_assumewithin" Command "assume %1 within %2 frames" CONDITION: Condition, FRAMES: Number;
+        IsShown "test_isshown" Boolean "%1 is shown?" SPRITE: Choice(M::Sprite, "");
+        EffectOf "test_effect" Reporter "%1 effect of %2" EFFECT: Field(M::Effect), SPRITE: Choice(M::Owner, "");
+        Previous "test_previous" Reporter "previous %1" VALUE: Text;
         SpeechOf "test_speech" Reporter "speech of %1" SPRITE: Choice(M::Sprite, "");
         ClonesOf "test_clones" Reporter "clones of %1" SPRITE: Choice(M::Sprite, "");
         ClonesWhere "test_cloneswhere" Reporter "clones of %1 where %2" SPRITE: Choice(M::Sprite, ""), CONDITION: Condition;
+        OfNewest "test_ofnewest" Reporter "%2 of the newest %1" SPRITE: Choice(M::Sprite, ""), VALUE: Text;
         TimesSent "test_timessent" Reporter "times %1 was sent" MESSAGE: Choice(M::Message, "");
     }
 }

@@ -41,10 +41,14 @@ keywords! {
     Stage "stage", Sprite "sprite", Variable "variable", Cloud "cloud", List "list", Costume "costume", Backdrop "backdrop",
     Sound "sound", Script "script", Monitor "monitor", Color "color", Language "language", Rect "rect", Circle "circle",
     Ellipse "ellipse", Line "line", Polygon "polygon", Text "text", Pixels "pixels", Tilemap "tilemap", Variant "variant",
-    Vary "vary", Remove "remove", Test "test", Alias "alias", Ignore "ignore"
+    Vary "vary", Remove "remove", Test "test", Alias "alias", Ignore "ignore", Helpers "helpers"
 }
 
 impl Keyword {
+    pub fn begins_chapter(self) -> bool {
+        matches!(self, Keyword::Variant | Keyword::Test | Keyword::Helpers)
+    }
+
     pub fn word(self) -> &'static str {
         KEYWORDS[self as usize].1
     }
@@ -81,6 +85,18 @@ pub fn starts_declaration(line: &str) -> bool {
 }
 
 impl Declaration {
+    /// A `@sprite` that is written nowhere.
+    pub fn implied_sprite(name: &str, span: Span) -> Declaration {
+        Declaration {
+            keyword: Keyword::Sprite,
+            span,
+            name: Some(Phrase::bare(name, span)),
+            attributes: Vec::new(),
+            values: None,
+            rows: Vec::new(),
+        }
+    }
+
     pub fn read(source: &str, span: Span, tally: &mut Tally) -> Result<Declaration, Diagnostic> {
         let line = &source[span.range()];
         let offset = span.start as usize;

@@ -6,6 +6,7 @@ pub(super) mod draft;
 mod edit;
 pub(super) mod fragments;
 mod groups;
+mod helpers;
 pub(super) mod include;
 mod lineage;
 pub(super) mod monitors;
@@ -83,7 +84,7 @@ impl Variant {
 pub struct Document<'a> {
     pub(super) source: &'a str,
     files: &'a dyn Files,
-    /// The main one, and then one for each `@variant` and `@test`.
+    /// The main one, and then one for each `@variant`, `@test` and `@helpers`.
     pub(super) chapters: Vec<Chapter>,
     /// The first chapter of each variant's name.
     places: FxHashMap<String, usize>,
@@ -121,6 +122,13 @@ impl Chapter {
                 .filter(|_| heading.keyword == Keyword::Variant)
                 .map(|name| name.text.as_str()),
         }
+    }
+
+    /// Its `@test` or `@helpers`.
+    fn testing_heading(&self) -> Option<&Declaration> {
+        self.heading
+            .as_ref()
+            .filter(|heading| heading.keyword != Keyword::Variant)
     }
 
     fn varies(&self) -> bool {
@@ -197,17 +205,15 @@ impl<'a> Document<'a> {
                 Entry::Declaration(alias) if alias.keyword == Keyword::Alias => {
                     document.aliases.push(*alias)
                 }
-                Entry::Declaration(heading)
-                    if matches!(heading.keyword, Keyword::Variant | Keyword::Test) =>
-                {
+                Entry::Declaration(heading) if heading.keyword.begins_chapter() => {
                     document.begin_chapter(*heading);
                 }
                 entry => {
                     let last = document.chapters.len() - 1;
-                    let in_test = document.chapters[last].variant_name().is_none();
-                    document
-                        .diagnostics
-                        .extend(test_file::misplaced(&entry).filter(|_| in_test));
+                    if let Some(heading) = document.chapters[last].testing_heading() {
+                        let error = test_file::misplaced(&entry, heading.keyword);
+                        document.diagnostics.extend(error);
+                    }
                     document.chapters[last].entries.push(entry);
                 }
             }
@@ -244,6 +250,9 @@ impl<'a> Document<'a> {
     }
 
     fn check_heading(&self, heading: &Declaration) -> Result<(), Diagnostic> {
+        if heading.keyword == Keyword::Helpers {
+            return heading.allow(&[]);
+        }
         let name = heading.name()?;
         if heading.keyword == Keyword::Test {
             return Ok(());
@@ -494,13 +503,24 @@ impl<'a> Document<'a> {
         scripts
     }
 
-    /// The whole file as one project, with its variants' and its tests' lines where they stand.
+    /// The whole file as one project, with its variants' lines where they stand. The tests and
+    /// their helpers are one more sprite, since they share no custom blocks with the project.
     pub(super) fn read_as_written(
         &mut self,
         color_names: ColorNames,
     ) -> (Draft, Vec<Vec<GroupPieces>>, FileScope) {
         let blank = self.blank_draft();
-        let entries = self.chapters.iter().flat_map(|chapter| &chapter.entries);
+        let (tests, variants): (Vec<_>, Vec<_>) = self
+            .chapters
+            .iter()
+            .partition(|chapter| chapter.testing_heading().is_some());
+        let first_heading = tests.first().and_then(|chapter| chapter.testing_heading());
+        let sprite_of_tests = first_heading.map(|heading| {
+            Entry::Declaration(Declaration::implied_sprite("@test", heading.span).into())
+        });
+        let entries = (variants.iter().flat_map(|chapter| &chapter.entries))
+            .chain(&sprite_of_tests)
+            .chain(tests.iter().flat_map(|chapter| &chapter.entries));
         let mut draft = draft::read(
             self.source,
             entries,
@@ -508,12 +528,8 @@ impl<'a> Document<'a> {
             self.files,
             &mut self.diagnostics,
         );
-        let testing = self
-            .chapters
-            .iter()
-            .any(|chapter| chapter.variant_name().is_none());
         let declared = FileScope {
-            testing,
+            testing: !tests.is_empty(),
             color_names,
             ..lineage::declared_scope(&draft)
         };

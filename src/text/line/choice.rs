@@ -267,6 +267,12 @@ pub fn category(found: &Match) -> Category {
 fn penalty(found: &Match, items: &[Item], scope: Scope<'_>) -> Option<Penalty> {
     let opcode = match found.spelling.meaning {
         Meaning::Block(Opcode::Define) => return None,
+        // `as` is also `if` or `when` in Afrikaans and Frisian.
+        Meaning::Block(Opcode::As)
+            if !scope.file.testing && !names_an_item(found, items, scope) =>
+        {
+            return None;
+        }
         Meaning::Block(opcode) => opcode,
         Meaning::Else | Meaning::End => return Some(PERFECT),
         Meaning::Custom(number) => {
@@ -314,6 +320,12 @@ fn penalty(found: &Match, items: &[Item], scope: Scope<'_>) -> Option<Penalty> {
         Opcode::MicrobitWhenGesture | Opcode::ForceWhenGesture
     ) || items[found.start..found.end].iter().all(is_mute);
     (!told_by_item || total <= USUAL || has_its_own_sign(found, items, scope)).then_some(total)
+}
+
+fn names_an_item(found: &Match, items: &[Item], scope: Scope<'_>) -> bool {
+    let written = |slot: &Filling| Written::of(&items[slot.items.clone()], scope);
+    let mut slots = found.slots.iter().map(written);
+    slots.any(|slot| matches!(slot, Written::Item(_) | Written::Text(_)))
 }
 
 /// Māori writes `mod` as `%` and Nynorsk divides with `:`, which keys leave out.

@@ -60,6 +60,10 @@ impl Statement {
         }
     }
 
+    fn is_out_of_place(&self, scope: Scope<'_>) -> bool {
+        matches!(&self.reading, Reading::Matches(matches) if matches.iter().all(|found| is_out_of_place(found, scope)))
+    }
+
     pub fn is_english_core(&self) -> bool {
         matches!(&self.reading, Reading::Matches(matches) if matches.iter().any(is_english_core))
     }
@@ -67,6 +71,11 @@ impl Statement {
 
 fn is_english_core(found: &Match) -> bool {
     found.spelling.languages == Languages::ENGLISH && !choice::category(found).is_extension()
+}
+
+/// A test's block outside a test is an error, so any other reading of its words comes first.
+fn is_out_of_place(found: &Match, scope: Scope<'_>) -> bool {
+    choice::category(found) == Category::Testing && !scope.file.testing
 }
 
 /// The custom blocks that a statement defines, with their keys. A collapsed
@@ -160,6 +169,7 @@ fn split_comment(span: Span, scope: Scope<'_>) -> (Span, Vec<Statement>, Option<
                 end: span.end,
             },
         ) && let Some(statements) = of_items(&rest.items, scope)
+            && !statements.iter().any(|it| it.is_out_of_place(scope))
         {
             return (Span { end, ..span }, statements, rest.comment);
         }
@@ -266,8 +276,11 @@ fn single(items: &[Item], overrides: Overrides, scope: Scope<'_>) -> Option<Read
     if let Some(wrapper) = named_end(items, source).filter(|_| !marked_custom) {
         return Some(Reading::End(Some(wrapper)));
     }
-    if matches.is_empty() && !marked_custom {
-        matches = commands(matcher.whole(Index::translated()), items, scope);
+    if matches.iter().all(|found| is_out_of_place(found, scope)) && !marked_custom {
+        let translated = commands(matcher.whole(Index::translated()), items, scope);
+        if !translated.is_empty() {
+            matches = translated;
+        }
     }
     if !matches.is_empty() {
         return Some(Reading::Matches(matches));
@@ -395,6 +408,7 @@ impl<'a> Splitter<'a> {
                 .into_iter()
                 .flat_map(|index| matcher.starting_at(index, start)),
         );
+        matches.retain(|found| !is_out_of_place(found, self.scope));
         let anywhere = |languages: Languages| {
             if languages.meets(Languages::ENGLISH) {
                 Languages::ALL
@@ -445,7 +459,8 @@ impl<'a> Splitter<'a> {
     fn starts_a_block(&self, at: usize, matcher: &mut Matcher<'_>) -> bool {
         let indexes = [Index::english(), Index::translated()];
         let first_in_header = |found: &Match| {
-            found.spelling.languages.meets(Languages::ENGLISH) || found.end > at + 1
+            (found.spelling.languages.meets(Languages::ENGLISH) || found.end > at + 1)
+                && !is_out_of_place(found, self.scope)
         };
         at == self.items.len()
             || indexes.into_iter().any(|index| {

@@ -56,6 +56,8 @@ impl Machine {
                 }
             }
             ControlOp::StopAll => self.stop_all(),
+            ControlOp::GreenFlag => self.green_flag(),
+            ControlOp::ActAs(sprite) => self.state.turn = self.snippet_turn(original(sprite)),
             ControlOp::StopOthers => self.stop_scripts_of(id, self.state.turn.thread),
             ControlOp::CreateClone(who) => match self.chosen(who) {
                 Who::Myself => self.create_clone(id),

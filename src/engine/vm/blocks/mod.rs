@@ -11,4 +11,5 @@ pub(super) mod operators;
 pub(super) mod pen;
 mod sensing;
 pub(super) mod sound;
+pub(super) mod testing;
 pub(super) mod text;

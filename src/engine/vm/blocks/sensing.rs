@@ -100,10 +100,10 @@ impl Machine {
                 .keyboard
                 .ends_with(&self.read(keys).to_string(), self.state.frame)
                 .into(),
-            Reading::Speech(who) => match self.chosen(who) {
-                Who::Sprite(sprite) => self.target(original(sprite)).speech().clone(),
-                _ => Value::EMPTY,
-            },
+            Reading::IsShown(who) => self.is_shown(self.chosen(who)).into(),
+            Reading::Effect(effect, who) => self.effect_of(self.chosen(who), effect).into(),
+            Reading::PreviousLocal(local) => self.previous_local(local),
+            Reading::Speech(who) => self.speech_of(self.chosen(who)),
             Reading::Clones(who) => (self.clones_of(self.chosen(who)).count() as f64).into(),
             Reading::TimesSent(message) => {
                 let times = self.chosen(message).map_or(0, |message| {

@@ -142,7 +142,7 @@ impl Region {
             I::End | I::Report(_) | I::Await { .. } | I::Enter(_) | I::Poll(_) | I::CountUp(..) => {
                 Handling::Stop
             }
-            I::Sound(_) | I::Control(_) | I::Music(_) | I::Request(_) | I::CountClones { .. } => {
+            I::Sound(_) | I::Control(_) | I::Music(_) | I::Request(_) | I::View { .. } => {
                 Handling::Stop
             }
             I::Set(..)

@@ -295,7 +295,7 @@ impl Drafter<'_> {
                 self.canvas = canvas;
                 self.shape(declaration)
             }
-            K::Variant | K::Test | K::Alias | K::Ignore => Ok(()),
+            K::Variant | K::Test | K::Helpers | K::Alias | K::Ignore => Ok(()),
             K::Vary if self.draft.generation > 0 => {
                 let group = self
                     .section

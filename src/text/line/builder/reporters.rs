@@ -131,6 +131,7 @@ impl Builder<'_> {
             let category = choice::category(found);
             overrides.category.is_some()
                 || category.offline_name().is_none()
+                    && (category != Category::Testing || scope.file.testing)
                     && (used.is_none() || found.slots.is_empty() && !is_obsolete(found))
         });
         match self.choose(&matches, &group.items, overrides) {
