@@ -71,7 +71,8 @@ impl Staged {
         let spec = opcode.spec();
         let is_command = matches!(spec.shape, Shape::Command | Shape::Cap)
             && !matches!(spec.category, Category::Custom | Category::Testing);
-        let fits = is_command && spec.slots.len() == self.inputs.len();
+        let sets_a_scene = is_command || opcode == Opcode::ClickFlag;
+        let fits = sets_a_scene && spec.slots.len() == self.inputs.len();
         fits.then(|| Block::new(opcode, self.inputs.iter().map(Given::input)))
     }
 }

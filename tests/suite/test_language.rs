@@ -7,6 +7,7 @@ use greenflag::internals::open::{self, Contents, Wanted};
 use greenflag::internals::replay::controls::Controls;
 use greenflag::internals::replay::driver::Playback;
 use greenflag::internals::replay::recording::Recording;
+use greenflag::internals::replay::scene::Scene;
 use greenflag::internals::testing::{Examiner, Trial};
 
 use crate::support::{Desk, Done, project, standard, state};
@@ -428,6 +429,13 @@ fn all_that_a_test_does_is_replayed_exactly() {
     let mut tested = trial.machine;
     tested.step([]).unwrap();
     let mut scenario = trial.scenario.clone();
+    // A report hands the scene to the browser's player.
+    scenario.staging.clear();
+    let project = tested.playable().project();
+    Scene::of(&trial.scenario)
+        .add_to(&mut scenario, project)
+        .unwrap();
+    assert_eq!(scenario.staging.len(), trial.scenario.staging.len());
     scenario.input.cut_after(141);
     scenario.step(&mut stepping.machine).unwrap();
     assert_eq!(state(&stepping.machine), state(&tested));
