@@ -63,6 +63,11 @@ impl Scope {
         self.symptom(pair, machines).is_some()
     }
 
+    /// How they differ, if they do.
+    pub fn describe(self, pair: &Pair<'_>, machines: [&Machine; 2]) -> Option<String> {
+        Some(self.symptom(pair, machines)?.describe(pair, machines))
+    }
+
     fn symptom(self, pair: &Pair<'_>, machines: [&Machine; 2]) -> Option<Symptom> {
         match self {
             Scope::Stage => Sight::find(pair, machines).map(Symptom::Seen),
@@ -73,6 +78,13 @@ impl Scope {
 }
 
 impl Symptom {
+    fn describe(&self, pair: &Pair<'_>, machines: [&Machine; 2]) -> String {
+        match self {
+            Symptom::Seen(sight) => sight.describe(pair, machines),
+            Symptom::Unseen(mismatch) => mismatch.describe(machines),
+        }
+    }
+
     fn number(&self, pair: &Pair<'_>) -> Option<[String; 2]> {
         let (owner, field) = match self {
             Symptom::Seen(Sight::Look {
@@ -136,10 +148,7 @@ impl Difference {
         Some(Difference {
             scope,
             frame,
-            what: match &symptom {
-                Symptom::Seen(sight) => sight.describe(pair, machines),
-                Symptom::Unseen(mismatch) => mismatch.describe(machines),
-            },
+            what: symptom.describe(pair, machines),
             number: symptom.number(pair),
             verdict,
             changes: causes.iter().map(cited).collect(),

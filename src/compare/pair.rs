@@ -59,6 +59,17 @@ impl<'a> Pair<'a> {
         }
     }
 
+    /// All that differs between the two, in one line.
+    pub fn changes_in_words(&self) -> String {
+        let differences = self.diff.changes.iter();
+        let differences = differences.filter(|change| change.kind.is_difference());
+        let words: Vec<_> = differences.map(|change| change.words.as_str()).collect();
+        if words.is_empty() {
+            return "a block is written otherwise, and means the same".to_owned();
+        }
+        words.join(", and ")
+    }
+
     pub(super) fn projects(&self) -> [&'a Project; 2] {
         self.variants.map(|variant| variant.playable.project())
     }

@@ -2,4 +2,5 @@
 
 pub mod advice;
 pub mod evidence;
+pub mod mutants;
 pub mod report;

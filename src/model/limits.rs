@@ -126,6 +126,11 @@ pub const TEST_THREADS: usize = 1000;
 pub const TEST_PAST_FRAMES: usize = 10;
 /// Frames in one run of a test.
 pub const TEST_FRAMES: u64 = 108_000;
+/// The changes that `test --mutants` tries.
+pub const MUTANTS: usize = 1000;
+/// A mutant's run may do so many times the work of the model's, and this much more.
+pub const MUTANT_WORK_TIMES: u64 = 20;
+pub const MUTANT_WORK: u64 = 20_000_000;
 /// The stack that holds blocks as deep as [`NESTING`]. It is less than a main thread has on Linux
 /// and macOS.
 pub const STACK_BYTES: usize = 7 << 20;

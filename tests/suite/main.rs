@@ -32,6 +32,7 @@ mod lineage;
 mod marking;
 mod maths;
 mod mistakes;
+mod mutants;
 mod nesting;
 mod notation;
 mod outputs;

@@ -3,6 +3,7 @@
 mod class;
 mod coverage;
 mod log;
+mod mutants;
 mod own;
 mod pages;
 mod pool;
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 use class::Class;
 use log::{FAILED, OK};
 use pool::{Done, Pool};
@@ -40,6 +41,7 @@ use crate::text::Variant;
 #[command(
     after_help = "Examples:\n  greenflag test projects/bouncing-ball.sb-text\n  greenflag test tests.sb-text --project class-7b --csv marks.csv\n  greenflag test tests.sb-text --project class-7b --model solution.sb3 --html marks.html --feedback feedback"
 )]
+#[command(group = ArgGroup::new("use_of_model").args(["project", "mutants"]).multiple(true))]
 pub struct Test {
     /// A .sb-text file with tests
     file: PathBuf,
@@ -52,8 +54,11 @@ pub struct Test {
     #[arg(long, value_name = "NAME", conflicts_with = "project")]
     variant: Option<String>,
     /// A solution, toward which the smallest change that mends each failure is looked for
-    #[arg(long, value_name = "FILE", requires = "project")]
+    #[arg(long, value_name = "FILE", requires = "use_of_model")]
     model: Option<PathBuf>,
+    /// Try the tests: make small changes to the solution, and list those that no test notices
+    #[arg(long, conflicts_with_all = ["coverage", "junit", "csv", "html", "feedback"])]
+    mutants: bool,
     /// List the blocks that no test ran
     #[arg(long)]
     coverage: bool,
@@ -87,6 +92,9 @@ impl Test {
         )?;
         self.warn(&mut contents)?;
         let tests = self.picked(&contents)?;
+        if self.mutants {
+            return self.try_mutants(&contents, &tests);
+        }
         let mut read = contents.files.clone();
         if let Some(model) = &self.model {
             // A mistake in it is told here once, and not by each worker.
@@ -209,7 +217,7 @@ impl Test {
     fn detail(&self) -> Detail {
         if self.html.is_some() || self.feedback.is_some() {
             Detail::Evidence
-        } else if self.model.is_some() {
+        } else if self.model.is_some() && !self.mutants {
             Detail::Advice
         } else {
             Detail::Verdict
@@ -230,7 +238,7 @@ impl Test {
             starter: self.sources.starter.clone().map(Into::into),
             model: self.model.clone().map(Into::into),
             detail: self.detail(),
-            counts_blocks: self.coverage,
+            counts_blocks: self.coverage || self.mutants,
         };
         let bar = progress(jobs.len(), things);
         let results = Pool::new(setup, self.timeout).run(jobs, &bar);

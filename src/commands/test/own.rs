@@ -38,6 +38,7 @@ impl Test {
         let job = |&(test, variant): &(usize, usize)| Job {
             subject: Subject::Variant(variant),
             tests: vec![test],
+            mutation: None,
         };
         let jobs: Vec<_> = cases.iter().map(job).collect();
         let (results, files) = self.run_jobs(contents, &jobs, "tests")?;
@@ -91,7 +92,7 @@ impl Test {
     }
 
     /// The places of the variants that a test runs on.
-    fn variants_of(
+    pub(super) fn variants_of(
         &self,
         test: &crate::text::Test,
         contents: &Contents,

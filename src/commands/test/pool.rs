@@ -20,6 +20,7 @@ use super::coverage::Coverage;
 use super::protocol::{self, Detail, Job, Reply, Request, Setup};
 use super::worker;
 use crate::marking::evidence::Files;
+use crate::marking::mutants::Fate;
 use crate::marking::report::Outcome;
 use crate::model::diagnostic::{Span, excerpt};
 use crate::model::limits;
@@ -41,6 +42,8 @@ pub struct Pool {
 pub struct Done {
     /// On its first tests.
     pub outcomes: Vec<Outcome>,
+    /// In their place, if the job has a mutation.
+    pub fate: Option<Fate>,
     /// Whether its failures have been explained, or that has been given up.
     is_explained: bool,
     /// Those that the project is made of. None until it has been read.
@@ -105,6 +108,9 @@ impl Pool {
     }
 
     fn is_finished(&self, job: &Job, done: &Done) -> bool {
+        if job.mutation.is_some() {
+            return done.fate.is_some();
+        }
         let has_failed = || done.outcomes.iter().any(|it| it.failure().is_some());
         let wants_explaining = self.setup.detail > Detail::Verdict && !done.is_explained;
         done.outcomes.len() == job.tests.len() && !(wants_explaining && has_failed())
@@ -144,6 +150,10 @@ impl Pool {
     /// and compiled. Once all are marked, it is only their explanation that is given up.
     fn give_up(&self, job: &Job, done: &mut Done, silence: Silence) {
         let why = self.explain(silence);
+        if job.mutation.is_some() {
+            done.fate = Some(Fate::Undecided { why });
+            return;
+        }
         if done.outcomes.len() == job.tests.len() {
             done.is_explained = true;
             let warning = format!("its failures could not be looked into: {why}");
@@ -230,8 +240,10 @@ impl Worker {
             let verdicts = done.outcomes.iter().map(|it| it.verdict.clone());
             Request::Explain(job.clone(), verdicts.collect())
         } else {
-            let subject = job.subject.clone();
-            Request::Run(Job { subject, tests })
+            Request::Run(Job {
+                tests,
+                ..job.clone()
+            })
         })?;
         loop {
             match self.reply()? {
@@ -253,6 +265,10 @@ impl Worker {
                     if done.outcomes.len() == job.tests.len() {
                         return Ok(());
                     }
+                }
+                Reply::Fate(fate) => {
+                    done.fate = Some(fate);
+                    return Ok(());
                 }
                 Reply::Evidence(test, evidence, new) => {
                     done.outcomes[test].evidence = Some(*evidence);
@@ -329,6 +345,7 @@ mod tests {
         let job = Job {
             subject: Subject::Project("a".into()),
             tests: vec![0, 1, 2],
+            mutation: None,
         };
         for (is_open, given_up) in [(false, 3), (true, 1)] {
             let mut done = Done {
@@ -351,6 +368,7 @@ mod tests {
         let job = Job {
             subject: Subject::Project("a".into()),
             tests: vec![0],
+            mutation: None,
         };
         let mut done = Done {
             outcomes: vec![Outcome::new(Verdict::Failed(Box::default()))],

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::marking::advice::Advice;
 use crate::marking::evidence::{Evidence, File};
+use crate::marking::mutants::{Fate, Mutation};
 use crate::model::diagnostic::Span;
 use crate::testing::{Guess, Verdict};
 
@@ -50,6 +51,8 @@ pub struct Job {
     pub subject: Subject,
     /// By their places in the file.
     pub tests: Vec<usize>,
+    /// With one, the tests are run on the changed subject, and its fate is the only result.
+    pub mutation: Option<Mutation>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -78,6 +81,8 @@ pub enum Reply {
     StandIns(Vec<String>),
     /// On the job's next test.
     Verdict(Verdict),
+    /// Ends a job that has a mutation.
+    Fate(Fate),
     /// On the job's test at a place, with the files that this worker has not sent before.
     Evidence(usize, Box<Evidence>, Vec<File>),
     /// Ends an explanation. It has one for each of the job's tests, or none at all.

@@ -24,6 +24,7 @@ impl Test {
         let job = |path: &PathBuf| Job {
             subject: Subject::Project(path.into()),
             tests: tests.to_vec(),
+            mutation: None,
         };
         let jobs: Vec<_> = class.projects.iter().chain(&self.model).map(job).collect();
         let (mut results, files) = self.run_jobs(contents, &jobs, "projects")?;

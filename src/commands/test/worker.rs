@@ -19,8 +19,9 @@ use crate::engine::vm::{Machine, Playable};
 use crate::host::disk::LocalDisk;
 use crate::marking::advice::{Adviser, Work};
 use crate::marking::evidence::{Evidence, Outbox, Packed};
+use crate::marking::mutants::{Bench, Fate, Mutation};
 use crate::model::blocks::Language;
-use crate::model::diagnostic::{Code, Diagnostic, excerpt};
+use crate::model::diagnostic::{Code, Diagnostic, excerpt, printable};
 use crate::open;
 use crate::open::{Contents, FileError, LoadError, Loaded, Sources, Wanted};
 use crate::testing::{Examiner, Guess, Verdict};
@@ -59,6 +60,7 @@ pub fn serve() -> Result<ExitCode, Failure> {
         model,
     };
     let mut adviser = None;
+    let mut bench = None;
     let mut outbox = Outbox::default();
     reply(&Reply::Ready);
 
@@ -67,7 +69,14 @@ pub fn serve() -> Result<ExitCode, Failure> {
         match requests.recv() {
             Ok(Request::Run(job)) => {
                 let opened = marker.open(&job.subject, last.take());
-                marker.judge(&job, &opened);
+                match &job.mutation {
+                    Some(mutation) => {
+                        reply(&Reply::Fate(
+                            marker.mutate(&job, &opened, mutation, &mut bench),
+                        ));
+                    }
+                    None => marker.judge(&job, &opened),
+                }
                 last = Some((job.subject, opened));
             }
             Ok(Request::Explain(job, verdicts)) => {
@@ -201,6 +210,27 @@ impl Marker<'_> {
             };
             reply(&Reply::Verdict(verdict));
         }
+    }
+
+    /// All of a worker's mutations are of one model and for the same tests, so they share a bench.
+    fn mutate(
+        &self,
+        job: &Job,
+        opened: &Opened,
+        mutation: &Mutation,
+        bench: &mut Option<Bench>,
+    ) -> Fate {
+        let (model, language) = match opened.playable() {
+            Ok(model) => model,
+            Err(error) => {
+                return Fate::Undecided {
+                    why: printable(&error.to_string()),
+                };
+            }
+        };
+        let examiner = self.examiner_of(opened);
+        let new = || Bench::new(&examiner, &self.tests_of(job), model, language);
+        bench.get_or_insert_with(new).try_out(&examiner, mutation)
     }
 
     /// Runs each test that has failed again, and it goes just as it did.

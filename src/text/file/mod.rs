@@ -51,6 +51,14 @@ pub struct Dialect {
 }
 
 impl Dialect {
+    /// One that only shows its blocks in a language.
+    pub fn of(language: Language) -> Dialect {
+        Dialect {
+            language,
+            ..Dialect::default()
+        }
+    }
+
     /// The language that its blocks are shown in.
     pub fn language(&self) -> Language {
         self.language
