@@ -7,15 +7,16 @@ use clap::Args;
 
 use super::{Conditions, Failure, Opening, mistake, tell, terminal};
 use crate::check::{Depth, Review};
-use crate::debugger::{Console, Debugger};
+use crate::debugger::{Console, Debugger, TestScope};
 use crate::engine::compile::Purpose;
 use crate::host::disk::LocalDisk;
 use crate::model::diagnostic::{Diagnostic, Span, excerpt, printable};
+use crate::model::project::Project;
 use crate::open;
 use crate::open::{Contents, Loaded, Wanted};
 use crate::replay::driver::Scenario;
 use crate::replay::timeline::Moment;
-use crate::testing::Examiner;
+use crate::testing::{Examiner, Guess, Standpoint};
 use crate::text::Test;
 
 /// Step through a project, forwards and back, and ask why
@@ -38,6 +39,9 @@ pub struct Debug {
     /// Take the test from this file instead of the project's
     #[arg(long, value_name = "FILE", requires = "test")]
     tests: Option<PathBuf>,
+    /// The model solution that the project was marked with, which helps to guess missing names
+    #[arg(long, value_name = "FILE", requires = "tests")]
+    model: Option<PathBuf>,
     #[command(flatten)]
     conditions: Conditions,
     #[command(flatten)]
@@ -49,6 +53,39 @@ struct Start {
     scenario: Scenario,
     frame: u64,
     status: String,
+    test: Option<TestScope>,
+}
+
+fn examiner<'a>(aliases: &'a [Vec<String>], guesses: &'a [Guess]) -> Examiner<'a> {
+    Examiner {
+        aliases,
+        guesses,
+        takes_pictures: false,
+    }
+}
+
+fn scope_of_test(
+    contents: Contents,
+    mut test: Test,
+    guesses: Vec<Guess>,
+    standpoint: Standpoint,
+    frame: u64,
+) -> TestScope {
+    // A helper's parameters are typed as the test's variables are.
+    test.variables.clone_from(&standpoint.variables);
+    let aliases = contents.aliases;
+    TestScope {
+        source: contents.source,
+        dialect: contents.variants[0].dialect.clone(),
+        bind: Box::new(move |reporter, project, sprite| {
+            examiner(&aliases, &guesses).bind(reporter, &test, project, sprite)
+        }),
+        frame,
+        sprite: standpoint.sprite,
+        variables: standpoint.variables,
+        earlier_values: standpoint.earlier_values,
+        condition: standpoint.condition,
+    }
 }
 
 impl Debug {
@@ -73,16 +110,20 @@ impl Debug {
             });
         }
         let (loaded, review) = self.opening.open_reviewed(&self.file, Purpose::Stepping)?;
-        let start = match &picked {
-            Some((contents, test)) => self.start_of_test(contents, test, &loaded),
+        let start = match picked {
+            Some((contents, test)) => self.start_of_test(contents, test, &loaded)?,
             None => Start {
                 scenario: self.conditions.scenario()?,
                 frame: self.frame,
                 status: String::new(),
+                test: None,
             },
         };
         let mut debugger = Debugger::new(&loaded, start.scenario);
         let halt = debugger.go_to(Moment::after(start.frame));
+        if let Some(test) = start.test {
+            debugger.take_test(test);
+        }
         debugger
             .describe_halt(&halt)
             .inspect(|why| tell(&format!("{why}\n")));
@@ -142,49 +183,57 @@ impl Debug {
         Ok((contents, test))
     }
 
-    fn start_of_test(&self, contents: &Contents, test: &Test, loaded: &Loaded) -> Start {
+    /// What `test` takes for the names that a pupil's project lacks. A file's own tests must name
+    /// its sprites rightly.
+    fn guesses(&self, contents: &Contents, project: &Project) -> Result<Vec<Guess>, Failure> {
+        if self.tests.is_none() {
+            return Ok(Vec::new());
+        }
+        let mut model = None;
+        if let Some(path) = &self.model {
+            let sources = self.opening.sources.to_read();
+            let read = open::read(&LocalDisk, path, sources, Wanted::Default)?;
+            model = Some(read.into_loaded(None, Purpose::Running)?);
+        }
+        let model = model.as_ref().map(|model| model.playable.project());
+        Ok(examiner(&contents.aliases, &[]).guess(&contents.tests, project, model))
+    }
+
+    fn start_of_test(
+        &self,
+        contents: Contents,
+        test: Test,
+        loaded: &Loaded,
+    ) -> Result<Start, Failure> {
         const PASSES: &str = "The test passes.";
-        let examiner = Examiner {
-            aliases: &contents.aliases,
-            guesses: &[],
-            takes_pictures: false,
-        };
-        // A file's own tests must name its sprites rightly.
-        let guesses = match self.tests {
-            Some(_) => examiner.guess(&contents.tests, loaded.playable.project(), None),
-            None => Vec::new(),
-        };
+        let guesses = self.guesses(&contents, loaded.playable.project())?;
         for guess in &guesses {
             tell(&format!("note: {}\n", printable(&guess.to_string())));
         }
-        let examiner = Examiner {
-            guesses: &guesses,
-            ..examiner
-        };
-        let trial = examiner.trial(test, &loaded.playable, self.conditions.seed);
+        let seed = self.conditions.seed;
+        let trial = examiner(&contents.aliases, &guesses).trial(&test, &loaded.playable, seed);
         let lines = trial.verdict.lines(&contents.source).into_iter();
         lines
             .chain(trial.verdict.is_pass().then(|| PASSES.to_owned()))
             .for_each(|line| tell(&format!("{line}\n")));
-        if trial
-            .scenario
-            .staging
-            .last()
-            .is_some_and(|(frame, ..)| *frame > trial.machine.frame())
-        {
+        let frame = trial.machine.frame();
+        let staging = &trial.scenario.staging;
+        if staging.last().is_some_and(|(before, ..)| *before > frame) {
             tell(
-                "note: what the test has set since its last wait shows here once the next frame begins\n",
+                "note: what the test has set since its last wait shows on the stage once the next frame begins; `print` and `why` see it now\n",
             );
         }
         let status = trial
             .verdict
             .brief(&contents.source)
             .map_or(PASSES.to_owned(), |why| format!("The test: {why}."));
-        Start {
+        let scope = scope_of_test(contents, test, guesses, trial.standpoint, frame);
+        Ok(Start {
             scenario: trial.scenario,
-            frame: trial.machine.frame(),
+            frame,
             status,
-        }
+            test: Some(scope),
+        })
     }
 
     /// Gives the debugger back if there is no window for it.

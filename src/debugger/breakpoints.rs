@@ -109,7 +109,7 @@ impl Breakpoints {
 impl Watchpoint for Breakpoints {
     type Find = Hit;
 
-    fn start(&mut self, timeline: &Timeline) {
+    fn start(&mut self, timeline: &mut Timeline) {
         for breakpoint in &mut self.all {
             if let Cause::Change(watchpoint) = &mut breakpoint.cause {
                 watchpoint.start(timeline);

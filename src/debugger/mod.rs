@@ -9,8 +9,11 @@ mod chart;
 mod console;
 mod contact;
 mod describe;
+mod probe;
 mod reporter;
+mod test_scope;
 mod why;
+mod why_test;
 
 use crate::replay::driver::Scenario;
 use crate::replay::search::{Direction, Miss, Watchpoint};
@@ -20,13 +23,13 @@ use breakpoints::Condition;
 pub use breakpoints::{Breakpoint, Breakpoints, Cause, Hit};
 pub use chart::{Chart, Gauge};
 pub use console::{COMMANDS, Console, Reply};
+pub use test_scope::TestScope;
 pub use why::Reason;
 
 use crate::engine::compile::{BlockId, SpriteId, Stop};
 use crate::engine::vm::{FRAMES_PER_SECOND, Identity, Machine, Place, TargetId};
 use crate::model::diagnostic::{Diagnostic, Source, Span, excerpt};
 use crate::model::project::{Block, Input, Project};
-use crate::model::value::Value;
 use crate::open::Loaded;
 use crate::text;
 use crate::text::Dialect;
@@ -41,6 +44,8 @@ pub struct Debugger {
     /// The sprite or clone that reporters are worked out for. It follows the block that is about to
     /// run.
     pub chosen: Identity,
+    /// The test that it was opened on.
+    pub test: Option<TestScope>,
 }
 
 /// How far to go.
@@ -71,6 +76,12 @@ pub enum Halt {
 #[error("{0}")]
 pub struct Refusal(pub String);
 
+impl Refusal {
+    fn of(error: impl ToString) -> Refusal {
+        Refusal(error.to_string())
+    }
+}
+
 impl From<Diagnostic> for Refusal {
     fn from(diagnostic: Diagnostic) -> Refusal {
         Refusal(
@@ -99,6 +110,7 @@ impl Debugger {
             files: loaded.files.clone(),
             breakpoints: Breakpoints::default(),
             chosen: SpriteId(loaded.playable.project().busiest_first()[0] as u32).into(),
+            test: None,
         }
     }
 
@@ -188,14 +200,19 @@ impl Debugger {
             .map_or(TargetId::at(self.chosen.sprite.index()), |view| view.id)
     }
 
-    /// A reporter as the chosen sprite would read it.
+    /// A reporter as the chosen sprite would read it, in the test if there is one.
     pub fn read(&self, text: &str) -> Result<Input, Refusal> {
         let definition = self.machine().definition_around(self.target());
         let setting = text::ReporterScope {
             definition,
             ..self.setting(self.chosen.sprite)
         };
-        reporter::read(text, &setting)
+        match self.read_as_test(text) {
+            Some(as_test) => {
+                as_test.or_else(|refusal| reporter::read(text, &setting).map_err(|_| refusal))
+            }
+            None => reporter::read(text, &setting),
+        }
     }
 
     /// A number to plot, for the chosen sprite or clone unless the text names another.
@@ -212,22 +229,15 @@ impl Debugger {
         }
     }
 
-    pub fn value_of(&mut self, input: &Input) -> Result<Value, Refusal> {
-        let target = self.target();
-        self.timeline
-            .machine
-            .value_of(input, target)
-            .map_err(|error| Refusal(error.to_string()))
-    }
-
     /// A variable, list or property of the chosen sprite or, failing that, of the one sprite that
     /// has it.
     pub fn subject(&self, text: &str) -> Result<Subject, Refusal> {
         let owner = self.machine().target(self.target()).identity();
         let is_whole = |block: &&Block| {
-            block
-                .store()
-                .is_none_or(|(store, _)| block.opcode == store.reporter())
+            !self.is_test_variable(block)
+                && block
+                    .store()
+                    .is_none_or(|(store, _)| block.opcode == store.reporter())
         };
         let of = |input: Input, owner| {
             Subject::of(input.block().filter(is_whole)?, owner, self.project())
@@ -336,7 +346,7 @@ struct Goal<'a> {
 impl Watchpoint for Goal<'_> {
     type Find = Halt;
 
-    fn start(&mut self, timeline: &Timeline) {
+    fn start(&mut self, timeline: &mut Timeline) {
         self.turn = timeline.machine.place().map(|place| place.turn);
         self.breakpoints.start(timeline);
     }

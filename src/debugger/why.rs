@@ -2,13 +2,16 @@
 
 use super::Debugger;
 use super::contact::Inquiry;
+use super::probe::Probe;
+use crate::engine::compile::SpriteId;
 use crate::engine::stage::Point;
 use crate::engine::vm::{TargetId, Waiting};
 use crate::model::blocks::{Category, Opcode};
 use crate::model::diagnostic::printable;
 use crate::model::project::{Block, Input};
+use crate::model::stack;
 use crate::replay::search::{Assignment, Miss};
-use crate::replay::subject::Subject;
+use crate::replay::subject::{Field, Subject};
 use crate::replay::timeline::Moment;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,13 +33,24 @@ impl Reason {
     }
 }
 
+/// Each reporter once. What stands in a test's own reporter is left to that, since it is worked out
+/// for a clone or in another frame.
+fn gather<'a>(inputs: &'a [Input], blocks: &mut Vec<&'a Block>) {
+    for block in inputs.iter().filter_map(Input::block) {
+        if !blocks.contains(&block) {
+            blocks.push(block);
+        }
+        if block.opcode.spec().category != Category::Testing {
+            stack::deeper(|| gather(&block.inputs, blocks));
+        }
+    }
+}
+
 impl Debugger {
     /// A reason for each thing in the inputs that blocks set or that is sensed.
     pub fn why(&mut self, inputs: &[Input]) -> Vec<Reason> {
         let mut blocks: Vec<&Block> = Vec::new();
-        for block in inputs.iter().filter_map(Input::block) {
-            block.visit(&mut |inner| blocks.extend((!blocks.contains(&inner)).then_some(inner)));
-        }
+        gather(inputs, &mut blocks);
         let mut reasons: Vec<Reason> = blocks
             .into_iter()
             .flat_map(|block| self.reasons_for(block))
@@ -73,6 +87,15 @@ impl Debugger {
     }
 
     fn reasons_for(&mut self, block: &Block) -> Vec<Reason> {
+        if self.is_test_variable(block) {
+            return self.why_test_variable(block).into_iter().collect();
+        }
+        if block.opcode.spec().category == Category::Testing {
+            return self.why_test_reporter(block);
+        }
+        if block.opcode == Opcode::DistanceTo {
+            return self.why_distance(&block.inputs[0].name());
+        }
         let asker = self.machine().target(self.target()).identity();
         match Subject::of(block, asker, self.project()) {
             Some(subject) => self.why_subject(&subject),
@@ -82,6 +105,22 @@ impl Debugger {
                 .into_iter()
                 .collect(),
         }
+    }
+
+    /// Where the two are. `other` may also be the mouse-pointer, which no block moves.
+    fn why_distance(&mut self, other: &str) -> Vec<Reason> {
+        let asker = self.machine().target(self.target()).identity();
+        let other = self.project().sprite_index(other);
+        let mut reasons = Vec::new();
+        for owner in [asker]
+            .into_iter()
+            .chain(other.map(|at| SpriteId(at as u32).into()))
+        {
+            for field in [Field::X, Field::Y] {
+                reasons.extend(self.why_subject(&Subject { owner, field }));
+            }
+        }
+        reasons
     }
 
     fn why_given(&self, block: &Block) -> Option<Reason> {
@@ -106,25 +145,48 @@ impl Debugger {
             .iter()
             .map(|input| self.value_of(input).ok())
             .collect::<Option<Vec<_>>>()?;
-        let inquiry = || Inquiry::new(self.machine(), self.target());
         let color = |at: usize| values[at].to_color().0;
-        match block.opcode {
-            Opcode::Touching => Some(inquiry().touching(&values[0].to_string())),
-            Opcode::TouchingColor => Some(inquiry().color(color(0), None)),
-            Opcode::ColorTouchingColor => Some(inquiry().color(color(1), Some(color(0)))),
-            _ => None,
-        }
+        self.as_test_saw(|debugger| {
+            let inquiry = || Inquiry::new(debugger.machine(), debugger.target());
+            match block.opcode {
+                Opcode::Touching => Some(inquiry().touching(&values[0].to_string())),
+                Opcode::TouchingColor => Some(inquiry().color(color(0), None)),
+                Opcode::ColorTouchingColor => Some(inquiry().color(color(1), Some(color(0)))),
+                _ => None,
+            }
+        })
     }
 
     /// The block that last set it and, if that only set it to what it was, the one that last
     /// changed it.
     pub fn why_subject(&mut self, subject: &Subject) -> Vec<Reason> {
         let name = subject.name(self.project());
+        let last = self.timeline.last_setting(subject);
+        if self.test.is_none() {
+            return self.explain_setting(subject, last);
+        }
+        let mut probe = Probe::Subject(subject);
+        if matches!(last, Ok(Assignment { by: None, .. }))
+            || self.is_where_test_stopped() && self.change_by_test(&mut probe).is_some()
+        {
+            return self.why_in_test(&name, probe);
+        }
+        let mut reasons = self.explain_setting(subject, last);
+        reasons.extend(self.never_run(&probe));
+        reasons
+    }
+
+    fn explain_setting(
+        &mut self,
+        subject: &Subject,
+        last: Result<Assignment, Miss>,
+    ) -> Vec<Reason> {
+        let name = subject.name(self.project());
         let value = subject
             .read(self.machine())
             .map(|value| subject.field.spell(&value))
             .unwrap_or_default();
-        let last = match self.timeline.last_setting(subject) {
+        let last = match last {
             Ok(setting) => setting,
             Err(Miss::Start) => {
                 let unset = format!("{name} is {value}, as at the start: no block has set it.");
@@ -168,9 +230,14 @@ impl Debugger {
             Some(from) => format!("It was {} until", subject.field.spell(from)),
             None => "Its clone was made in".to_owned(),
         };
+        format!("{before} {}", self.describe_cause(setting))
+    }
+
+    /// The frame of a setting, and what happened in it.
+    pub(super) fn describe_cause(&self, setting: &Assignment) -> String {
         let Some(place) = setting.by else {
             return format!(
-                "{before} frame {}, when input or the clock changed it.",
+                "frame {}, when input or the clock changed it.",
                 setting.moment.frame + 1
             );
         };
@@ -178,7 +245,7 @@ impl Debugger {
         let hat =
             &self.project().targets[stop.sprite.index()].scripts[stop.script as usize].blocks[0];
         format!(
-            "{before} frame {}, when {} ran {}, in the script at {}: {}",
+            "frame {}, when {} ran {}, in the script at {}: {}",
             setting.moment.frame,
             crate::replay::subject::name_of(place.identity, self.project()),
             self.source.cite(stop.block.span),

@@ -66,19 +66,14 @@ impl Scenario {
         if frame > self.last_frame() {
             return machine.begin_frame(&[][..]);
         }
-        self.set_scene(machine, frame);
+        set_scene(machine, self.scene_before(frame));
         machine.begin_frame(self.input.at(frame))
     }
 
-    fn set_scene(&self, machine: &mut Machine, frame: u64) {
+    pub fn scene_before(&self, frame: u64) -> &[(u64, Identity, Block)] {
         let start = self.staging.partition_point(|(other, ..)| *other < frame);
         let end = self.staging.partition_point(|(other, ..)| *other <= frame);
-        for (_, who, block) in &self.staging[start..end] {
-            if let Some(target) = machine.find(*who).map(|view| view.id) {
-                // It worked when the test did it.
-                let _ = machine.perform(block, target);
-            }
-        }
+        &self.staging[start..end]
     }
 
     /// Runs a machine's next frame whole.
@@ -87,6 +82,16 @@ impl Scenario {
         machine.pause_at(u64::MAX);
         run_frame(machine, |_| false)?;
         Ok(())
+    }
+}
+
+/// Does again what a test has had sprites do.
+pub fn set_scene(machine: &mut Machine, scene: &[(u64, Identity, Block)]) {
+    for (_, who, block) in scene {
+        if let Some(target) = machine.find(*who).map(|view| view.id) {
+            // It worked when the test did it.
+            let _ = machine.perform(block, target);
+        }
     }
 }
 

@@ -17,7 +17,7 @@ pub trait Watchpoint {
     type Find;
 
     /// The moments that follow come after this one.
-    fn start(&mut self, timeline: &Timeline);
+    fn start(&mut self, timeline: &mut Timeline);
 
     fn look(&mut self, timeline: &mut Timeline) -> Option<Self::Find>;
 }
@@ -103,7 +103,8 @@ impl Timeline {
         self.last(&mut Changes(WriteWatchpoint::new(subject.clone())))
     }
 
-    fn last<L: Watchpoint>(&mut self, watchpoint: &mut L) -> Result<L::Find, Miss> {
+    /// The last thing that the watchpoint finds up to now. The run stays where it is.
+    pub fn last<L: Watchpoint>(&mut self, watchpoint: &mut L) -> Result<L::Find, Miss> {
         let now = self.now();
         let found = self.search_backwards(watchpoint, |_| true);
         self.seek(now).map_err(Miss::Fault)?;
@@ -116,7 +117,7 @@ struct Changes(WriteWatchpoint);
 impl Watchpoint for Changes {
     type Find = Assignment;
 
-    fn start(&mut self, timeline: &Timeline) {
+    fn start(&mut self, timeline: &mut Timeline) {
         self.0.start(timeline);
     }
 
@@ -179,7 +180,7 @@ impl WriteWatchpoint {
     }
 }
 
-fn differ(a: &Option<Value>, b: &Option<Value>) -> bool {
+pub fn differ(a: &Option<Value>, b: &Option<Value>) -> bool {
     match (a, b) {
         (Some(a), Some(b)) => !a.is_same(b) && *a.units() != *b.units(),
         _ => a.is_some() != b.is_some(),
@@ -189,7 +190,7 @@ fn differ(a: &Option<Value>, b: &Option<Value>) -> bool {
 impl Watchpoint for WriteWatchpoint {
     type Find = Assignment;
 
-    fn start(&mut self, timeline: &Timeline) {
+    fn start(&mut self, timeline: &mut Timeline) {
         self.last = self.read(timeline);
     }
 

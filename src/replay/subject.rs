@@ -1,6 +1,6 @@
 //! Something of a sprite or clone that blocks set: a variable, a list or a property.
 
-use crate::engine::compile::SpriteId;
+use crate::engine::compile::{SpriteId, Stop};
 use crate::engine::vm::{Identity, Machine, Place, TargetView};
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::{counted, excerpt, printable};
@@ -99,7 +99,7 @@ impl Field {
         }
     }
 
-    fn is_set_by(&self, opcode: Opcode) -> bool {
+    pub fn is_set_by(&self, opcode: Opcode) -> bool {
         use Opcode::*;
         let moves = matches!(opcode, Move | GoTo | GoToXy | GlideTo | GlideToXy);
         match self {
@@ -183,13 +183,25 @@ impl Subject {
     pub fn is_set_at(&self, place: &Place, machine: &Machine) -> bool {
         let playable = machine.playable();
         let block = &playable.stop(place.block).block;
+        self.is_set_by(block, place.identity, playable.project())
+    }
+
+    /// Whether a block would set it, when its sprite or the clone in hand came to it.
+    pub fn may_be_set_at(&self, stop: &Stop, project: &Project) -> bool {
+        let is_owners = stop.sprite == self.owner.sprite;
+        let runner = if is_owners {
+            self.owner
+        } else {
+            stop.sprite.into()
+        };
+        self.is_set_by(&stop.block, runner, project)
+    }
+
+    fn is_set_by(&self, block: &Block, runner: Identity, project: &Project) -> bool {
         self.field.is_set_by(block.opcode)
             && match self.field {
-                Field::Stored(..) => {
-                    Subject::stored(block, place.identity, playable.project()).as_ref()
-                        == Some(self)
-                }
-                _ => place.identity == self.owner,
+                Field::Stored(..) => Subject::stored(block, runner, project).as_ref() == Some(self),
+                _ => runner == self.owner,
             }
     }
 

@@ -43,6 +43,21 @@ impl Bound {
     }
 }
 
+pub fn bind_reporter(
+    reporter: &mut Block,
+    test: &Test,
+    project: &Project,
+    names: Names<'_>,
+    sprite: SpriteId,
+) -> Result<(), String> {
+    let binder = Binder {
+        test,
+        project,
+        names,
+    };
+    binder.bind(reporter, sprite.index())
+}
+
 /// Whether it does or asks something that means nothing for the stage.
 fn needs_a_sprite(block: &Block) -> bool {
     use Opcode::*;

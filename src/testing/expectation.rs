@@ -118,6 +118,9 @@ impl Runner<'_> {
             locals: self.script.locals(&watch.thread, &watch.check),
         };
         let parts = self.parts(&watch.check.block.inputs[0], 0, &scope)?;
+        self.standpoint.sprite = self.machine.target(scope.target).sprite();
+        self.standpoint.variables = scope.locals;
+        self.standpoint.condition = watch.check.block.inputs[0].block().cloned();
         Err(Halt::Unmet(message, parts))
     }
 

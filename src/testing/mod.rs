@@ -16,9 +16,11 @@ use names::Names;
 use runner::Runner;
 use serde::{Deserialize, Serialize};
 
+use crate::engine::compile::SpriteId;
 use crate::engine::vm::{Machine, Playable};
 use crate::model::diagnostic::{Source, Span, printable};
-use crate::model::project::Project;
+use crate::model::project::{Block, Project};
+use crate::model::value::Value;
 use crate::open::LoadError;
 use crate::output::picture;
 use crate::output::picture::Painter;
@@ -175,6 +177,19 @@ pub struct Trial {
     pub machine: Machine,
     /// All that the test did to it.
     pub scenario: Scenario,
+    pub standpoint: Standpoint,
+}
+
+/// What the blocks of a test saw, where it has failed or ended.
+#[derive(Default)]
+pub struct Standpoint {
+    pub sprite: SpriteId,
+    /// Its own variables, and then the parameters of the helper that it is in.
+    pub variables: Vec<(String, Value)>,
+    /// The values of its own variables as the last frame began. None in a game's first frame.
+    pub earlier_values: Vec<Value>,
+    /// The condition that does not hold, with the project's names.
+    pub condition: Option<Block>,
 }
 
 impl Examiner<'_> {
@@ -182,6 +197,17 @@ impl Examiner<'_> {
     /// pupil's project lacks. `tests` are all of the file's, whichever of them are to run.
     pub fn guess(&self, tests: &[Test], project: &Project, model: Option<&Project>) -> Vec<Guess> {
         guess::guess(tests, self.aliases, project, model)
+    }
+
+    /// Gives a reporter the project's names, as if the test had it where it acts as `sprite`.
+    pub fn bind(
+        &self,
+        reporter: &mut Block,
+        test: &Test,
+        project: &Project,
+        sprite: SpriteId,
+    ) -> Result<(), String> {
+        binding::bind_reporter(reporter, test, project, self.names(), sprite)
     }
 
     fn names(&self) -> Names<'_> {
@@ -198,6 +224,7 @@ impl Examiner<'_> {
                 verdict: Verdict::NotMarked(why),
                 machine: Machine::new(playable.clone(), seed),
                 scenario: Scenario::default(),
+                standpoint: Standpoint::default(),
             },
         }
     }

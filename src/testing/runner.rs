@@ -3,7 +3,7 @@
 use super::binding::Bound;
 use super::expectation::Watch;
 use super::thread::Thread;
-use super::{Failure, PartValue, Trial, Verdict};
+use super::{Failure, PartValue, Standpoint, Trial, Verdict};
 use crate::engine::compile::UnknownName;
 use crate::engine::vm::{
     Chance, Event, Fault, Machine, Playable, SnippetError, TargetId, TestScript, TestThread,
@@ -38,6 +38,7 @@ pub struct Runner<'a> {
     pub events_sent: u64,
     /// Whether any expectation has been seen to hold.
     pub has_expected: bool,
+    pub standpoint: Standpoint,
 }
 
 /// Why a test does not go on to its end.
@@ -72,9 +73,15 @@ impl<'a> Runner<'a> {
         let machine = Machine::new(playable.clone(), seed);
         let scenario = Scenario::new(seed, Recording::default());
         let me = TargetId::at(bound.sprite.index());
+        let standpoint = Standpoint {
+            sprite: bound.sprite,
+            ..Standpoint::default()
+        };
         let script = match machine.prepare_test(&bound.blocks, me, &test.variables) {
             Ok(script) => script,
-            Err(error) => return trial(Err(error.into()), test.span, machine, scenario),
+            Err(error) => {
+                return trial(Err(error.into()), test.span, machine, scenario, standpoint);
+            }
         };
         let mut runner = Runner {
             test,
@@ -90,9 +97,19 @@ impl<'a> Runner<'a> {
             first_frame: 1,
             events_sent: 0,
             has_expected: false,
+            standpoint,
         };
         let ended = runner.play().map(|()| runner.verdict_at_the_end());
-        trial(ended, runner.span, runner.machine, runner.scenario)
+        if runner.standpoint.condition.is_none() {
+            runner.standpoint.variables = runner.script.variables();
+        }
+        trial(
+            ended,
+            runner.span,
+            runner.machine,
+            runner.scenario,
+            runner.standpoint,
+        )
     }
 
     fn play(&mut self) -> Result<(), Halt> {
@@ -189,10 +206,13 @@ impl<'a> Runner<'a> {
             input.push(frame, Event::KeyDown(key));
         }
         // What a project was saved or left with is no value that it has had in this game.
+        let earlier_values = &mut self.standpoint.earlier_values;
+        earlier_values.clear();
         if frame == self.first_frame {
             self.machine.forget_past();
         } else {
             self.machine.remember_frame(&self.script);
+            earlier_values.extend_from_slice(self.script.local_values());
         }
         // The scene has been set already, so this leaves out what `Scenario::begin` does for that.
         self.machine.begin_frame(input.at(frame))?;
@@ -213,7 +233,13 @@ impl<'a> Runner<'a> {
 }
 
 /// `span` is the block at which the test has stopped.
-fn trial(ended: Result<Verdict, Halt>, span: Span, machine: Machine, scenario: Scenario) -> Trial {
+fn trial(
+    ended: Result<Verdict, Halt>,
+    span: Span,
+    machine: Machine,
+    scenario: Scenario,
+    standpoint: Standpoint,
+) -> Trial {
     let frame = machine.frame();
     let failed = |message, parts| {
         Verdict::Failed(Box::new(Failure {
@@ -235,6 +261,7 @@ fn trial(ended: Result<Verdict, Halt>, span: Span, machine: Machine, scenario: S
         verdict,
         machine,
         scenario,
+        standpoint,
     }
 }
 

@@ -23,7 +23,7 @@ mod size;
 pub use file::fragments::{Fragment, Printout, RowMark, read as read_fragments, read_as_shown};
 use file::outline::Entry;
 pub use file::points::Points;
-pub use file::reporter::ReporterScope;
+pub use file::reporter::{ReporterScope, TestNames};
 pub use file::test_file::Test;
 pub use file::vary::{Vary, grid};
 pub use file::{Dialect, Document, MAIN, Variant};

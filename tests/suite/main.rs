@@ -10,6 +10,7 @@ mod command_line;
 mod comparing;
 mod conversion;
 mod debugging;
+mod debugging_tests;
 mod diff_command;
 mod diffs;
 mod digests;

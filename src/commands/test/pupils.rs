@@ -57,7 +57,11 @@ impl Test {
                 guesses: done.guesses,
                 coverage: done.blocks.map(|blocks| done.coverage.in_brief(&blocks)),
             };
-            let debug = self.debug_command(path).option("tests", &marks.source.name);
+            let mut debug = self.debug_command(path).option("tests", &marks.source.name);
+            // The debugger needs it to guess the same names.
+            if let Some(model) = &self.model {
+                debug = debug.option("model", &model.to_string_lossy());
+            }
             log.add_pupil(&marks, &row, &debug);
             marks.rows.push(row);
         }

@@ -309,9 +309,10 @@ impl Console {
                 )
             }
             _ if text.is_empty() => {
-                return Err(Refusal(
-                    "no block is about to run, so say what: `why EXPR`".to_owned(),
-                ));
+                let condition = debugger.failed_condition().ok_or_else(|| {
+                    Refusal("no block is about to run, so say what: `why EXPR`".to_owned())
+                })?;
+                (Vec::new(), debugger.why(&[condition]))
             }
             (Ok(subject), _) => (Vec::new(), debugger.why_subject(&subject)),
             (Err(_), _) => {

@@ -7,7 +7,7 @@ use super::scheduler::Outcome;
 use super::snippet::Snippet;
 use super::target::TargetId;
 use super::thread::{Fiber, Status};
-use super::{Chance, Fault, Machine};
+use super::{Chance, Fault, Machine, State};
 use crate::engine::compile::{Check, Pc, Program, Reg, Request, UnknownName};
 use crate::model::diagnostic::Span;
 use crate::model::project::{Block, Input};
@@ -51,8 +51,7 @@ pub enum Pause {
 impl TestScript {
     /// The test's own variables, and the parameters that a thread sees at a check.
     pub fn locals(&self, thread: &TestThread, check: &Check) -> Vec<(String, Value)> {
-        let names = self.local_names.iter().cloned();
-        let mut locals: Vec<_> = names.zip(self.local_values().iter().cloned()).collect();
+        let mut locals = self.variables();
         for (name, argument) in check.parameters.iter().zip(thread.arguments()) {
             match locals.iter_mut().find(|(hidden, _)| hidden == name) {
                 Some((_, value)) => *value = argument.clone(),
@@ -62,7 +61,12 @@ impl TestScript {
         locals
     }
 
-    fn local_values(&self) -> &[Value] {
+    pub fn variables(&self) -> Vec<(String, Value)> {
+        let names = self.local_names.iter().cloned();
+        names.zip(self.local_values().iter().cloned()).collect()
+    }
+
+    pub fn local_values(&self) -> &[Value] {
         &self.snippet.program.memory[..self.local_names.len()]
     }
 }
@@ -205,6 +209,16 @@ impl Machine {
         self.state.counters.effort.spend(work);
         let locals = script.local_values().to_vec();
         self.past.push(PastFrame { state, locals });
+    }
+
+    /// Gives `previous` these states to look at, the oldest first, and these values for a test's own
+    /// variables.
+    pub fn set_past(&mut self, states: Vec<State>, locals: &[Value]) {
+        let frame = |state| PastFrame {
+            state,
+            locals: locals.to_vec(),
+        };
+        self.past = states.into_iter().map(frame).collect();
     }
 
     /// From here `previous` gives the present value, until another frame is remembered.

@@ -2,7 +2,8 @@
 
 use crate::model::blocks::{Opcode, SlotKind};
 use crate::model::diagnostic::{Diagnostic, Span, excerpt};
-use crate::model::project::{Block, Custom, Input, Project};
+use crate::model::project::{Block, Custom, Input, Project, Store};
+use crate::model::value::Value;
 use crate::text::Dialect;
 use crate::text::line::builder::Builder;
 use crate::text::line::hints::Hints;
@@ -18,28 +19,53 @@ pub struct ReporterScope<'a> {
     pub definition: Option<&'a Custom>,
 }
 
+/// What a test adds to the names of a project.
+pub struct TestNames<'a> {
+    /// Its own variables.
+    pub own: &'a [(String, Value)],
+    /// Gives a reporter the project's names, or says which is missing.
+    pub bind: &'a dyn Fn(&mut Block) -> Result<(), String>,
+}
+
 impl ReporterScope<'_> {
     /// The outer brackets may be left out, and so may those of names between spaced operators.
     pub fn read_reporter(&self, text: &str) -> Result<Input, Diagnostic> {
+        self.read_loosely(text, None)
+    }
+
+    /// The same, with the reporters and the names that a test has.
+    pub fn read_reporter_of_test(
+        &self,
+        text: &str,
+        test: &TestNames<'_>,
+    ) -> Result<Input, Diagnostic> {
+        self.read_loosely(text, Some(test))
+    }
+
+    fn read_loosely(&self, text: &str, test: Option<&TestNames<'_>>) -> Result<Input, Diagnostic> {
         let text = text.trim();
-        self.read(&format!("({text})")).or_else(|error| {
-            self.read(&format!("<{text}>"))
-                .or_else(|_| self.read(&with_operands_bracketed(text)))
+        self.read(&format!("({text})"), test).or_else(|error| {
+            self.read(&format!("<{text}>"), test)
+                .or_else(|_| self.read(&with_operands_bracketed(text), test))
                 .map_err(|_| error)
         })
     }
 
-    fn read(&self, source: &str) -> Result<Input, Diagnostic> {
+    fn read(&self, source: &str, test: Option<&TestNames<'_>>) -> Result<Input, Diagnostic> {
         let Dialect {
             languages, colors, ..
         } = self.dialect.clone();
         let mut file = FileScope {
             languages,
             colors,
+            testing: test.is_some(),
             ..FileScope::of(&self.project.targets)
         };
         file.habits.has_commands = true;
-        let target = TargetScope::of(&self.project.targets[self.target]);
+        let mut target = TargetScope::of(&self.project.targets[self.target]);
+        for (name, _) in test.map_or(&[][..], |test| test.own) {
+            target.declared.insert(Store::Variable, name.clone());
+        }
         let scope = Scope {
             source,
             file: &file,
@@ -55,10 +81,18 @@ impl ReporterScope<'_> {
                 "its brackets do not match",
             ));
         };
-        let input = Builder::new(scope, &hints, &mut found).input(SlotKind::Text, &stretch.items);
+        let mut input =
+            Builder::new(scope, &hints, &mut found).input(SlotKind::Text, &stretch.items);
         if let Some(error) = found.iter().find(|found| found.is_error()) {
             return Err(error.clone());
         }
+        let missing = match (test, &mut input) {
+            (Some(test), Input::Block(block)) => match (test.bind)(block) {
+                Ok(()) => return Ok(input),
+                Err(missing) => Some(missing),
+            },
+            _ => None,
+        };
         let mut first_error = None;
         if let Some(block) = input.block() {
             block.visit(&mut |inner| {
@@ -67,7 +101,8 @@ impl ReporterScope<'_> {
                 }
             });
         }
-        first_error.map_or(Ok(input), Err)
+        let missing = missing.map(|why| Diagnostic::error(Span::default(), why));
+        first_error.or(missing).map_or(Ok(input), Err)
     }
 
     /// The error for a block that names what is not there. It may take its hint from what reading

@@ -119,7 +119,11 @@ impl DebugWindow {
         };
         let frame = self.debugger.timeline.now().frames_done();
         let scenario = self.debugger.timeline.scenario().clone();
-        let fresh = DebugWindow::new(Debugger::new(&loaded, scenario), self.watch.take());
+        let mut debugger = Debugger::new(&loaded, scenario);
+        if let Some(test) = self.debugger.test.take() {
+            debugger.take_test(test);
+        }
+        let fresh = DebugWindow::new(debugger, self.watch.take());
         *self = DebugWindow {
             overlays: self.overlays,
             speed: self.speed,
