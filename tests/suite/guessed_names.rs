@@ -113,12 +113,18 @@ fn scripts_single_out_a_tests_own_sprite_but_not_scenery() {
     let project = format!("@sprite Rock\n@sprite Ship\n{FLAG}go to (Rock v)\n");
     assert_eq!(
         guesses(BOAT, &project),
-        ["took `Ship` for `boat`, since it is the only sprite left with scripts"]
+        ["took `Ship` for `boat`, since it is the only sprite left whose scripts do something"]
     );
     assert_eq!(
         guesses("@test t\nexpect <(clones of [gate v]) = (0)>\n", &project),
         NONE
     );
+}
+
+#[test]
+fn a_sprite_that_does_nothing_is_not_taken_for_a_tests_own() {
+    let project = format!("@sprite Rock\n{FLAG}forever\nend\n@sprite gate\n{FLAG}go to (Rock v)\n");
+    assert_eq!(guesses(BOAT_AND_GATE, &project), NONE);
 }
 
 #[test]

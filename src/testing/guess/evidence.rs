@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::wanted::named_in;
 use crate::lesson::{Nearness, nearness};
-use crate::model::blocks::Opcode;
+use crate::model::blocks::{Opcode, Shape};
 use crate::model::project::{Block, Project, Target};
 use crate::testing::names::{NameKind, plain};
 
@@ -63,8 +63,13 @@ fn change(block: &Block) -> Option<Change> {
 }
 
 impl Candidate<'_> {
+    /// Hats and empty loops do nothing, and so do not count.
     pub fn has_scripts(&self) -> bool {
-        self.sprite.is_some_and(|sprite| !sprite.scripts.is_empty())
+        let mut has_command = false;
+        if let Some(sprite) = self.sprite {
+            sprite.visit(&mut |block| has_command |= block.opcode.shape() == Shape::Command);
+        }
+        has_command
     }
 
     pub fn is_spelt_like(&self, wanted: &str) -> bool {

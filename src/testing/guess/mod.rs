@@ -169,12 +169,13 @@ impl<'a> Pairing<'a> {
         let with_scripts: Vec<_> = left.iter().filter(|it| it.has_scripts()).collect();
         let (candidate, reason) = match (&left[..], &used[..], &with_scripts[..]) {
             ([only], _, _) if is_alone => (*only, Reason::OnlyOne),
-            (_, [only], _) if wanted.is_subject || left.len() == 1 || !only.has_scripts() => {
-                (**only, Reason::OnlyOneLeft)
-            }
             // A sprite that a test is about must do something, but one that it only names may be
             // scenery.
+            (_, [_], [only]) if wanted.is_subject => (**only, Reason::OnlyOneLeft),
             (_, _, [only]) if wanted.is_subject => (**only, Reason::OnlyOneWithScripts),
+            (_, [only], _) if !wanted.is_subject && (left.len() == 1 || !only.has_scripts()) => {
+                (**only, Reason::OnlyOneLeft)
+            }
             _ => return,
         };
         let taken = candidate.name.clone();
@@ -225,7 +226,9 @@ impl fmt::Display for Guess {
             Reason::CostumeName => write!(out, "its costume has that name"),
             Reason::OnlyOne => write!(out, "it is the only {noun}"),
             Reason::OnlyOneLeft => write!(out, "it is the only {noun} left that the project uses"),
-            Reason::OnlyOneWithScripts => write!(out, "it is the only sprite left with scripts"),
+            Reason::OnlyOneWithScripts => {
+                write!(out, "it is the only sprite left whose scripts do something")
+            }
         }
     }
 }
