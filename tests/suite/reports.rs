@@ -231,3 +231,18 @@ fn a_page_holds_once_what_pupils_share() {
     assert_eq!(page.matches(&STANDARD.encode(picture)).count(), 1);
     assert_eq!(page.matches("<image ").count(), 1);
 }
+
+#[test]
+fn a_card_shows_a_whole_pattern_and_where_its_lines_are() {
+    let desk = Desk::with(&[
+        (
+            "t.sb-text",
+            "@test loops\nexpect a script like\nrepeat (77)\nend\nend\n",
+        ),
+        ("a.sb-text", ONCE),
+    ]);
+    desk.run("test t.sb-text --project a.sb-text --html m.html");
+    let page = desk.read("m.html");
+    assert!(page.contains(">77</text>"), "{page}");
+    assert!(page.contains("<li><code>repeat (77)</code> is "), "{page}");
+}

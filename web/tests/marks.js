@@ -135,6 +135,15 @@ testWith(NEEDS, "a replay has the test's keys and scene, whatever the reader doe
   }
 });
 
+testWith(NEEDS, "a replay has a test's second click on the flag, and what it has another sprite do", async (t) => {
+  const test = "@test again sprite=Cat\nwait (3) frames\nas [Dog v]\nset x to (33)\nend\nclick green flag\nwait (3) frames\nexpect <(x position) = (99)>\n";
+  const page = await marked(t, test, { Ann: `${CLASS.Ann}@sprite Dog\n` });
+  await button(page, "Replay for Ann, again").click();
+  const player = page.locator("green-flag");
+  await button(player, "Play on").waitFor();
+  assert.deepEqual(await Promise.all(["Cat", "Dog"].map((name) => call(player, "value", name, "(x position)"))), [20, 33]);
+});
+
 testWith(NEEDS, "a pupil's own page reads and replays on a phone", async (t) => {
   const page = await marked(t, WALKS, CLASS, { ...PHONE, open: "feedback/Di.html" });
   assert.match(await page.locator("main").innerText(), /0 of 3 points[^]*Keep <b>walking<\/b>[^]*One way to mend it/);

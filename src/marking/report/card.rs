@@ -86,12 +86,23 @@ impl<'a> Cards<'a, '_> {
     }
 
     fn add_expectation(&mut self, card: &mut Json, test: &Test, failure: &Failure) {
-        let (Some(span), Some((_, parts))) = (failure.span, failure.parts.split_first()) else {
+        let (Some(span), [first, rest @ ..]) = (failure.span, &failure.parts[..]) else {
             return;
+        };
+        // A condition is its own first part, and the message has said that it is false. A pattern's
+        // parts are its lines.
+        let parts = if first.is_truth() {
+            rest
+        } else {
+            &failure.parts[..]
         };
         let text = self.source.quote(span);
         let drawing = block_at(test, span).map(|block| {
-            let drawing = Drawing::new([&[block][..]], self.language, self.typesetter);
+            let drawing = Drawing::new(
+                [std::slice::from_ref(block)],
+                self.language,
+                self.typesetter,
+            );
             let svg = drawing.svg(self.language, 1.0);
             self.stock.drawing(svg, drawing.size, &text)
         });
@@ -143,13 +154,12 @@ impl<'a> Cards<'a, '_> {
     }
 }
 
-/// The first line of a test's block.
-fn block_at(test: &Test, span: Span) -> Option<Block> {
+fn block_at(test: &Test, span: Span) -> Option<&Block> {
     let mut found = None;
     for block in &test.blocks {
         block.visit(&mut |block| {
             if block.span == span && found.is_none() {
-                found = Some(block.first_line());
+                found = Some(block);
             }
         });
     }
