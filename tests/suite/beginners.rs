@@ -248,6 +248,26 @@ fn loose_blocks_are_found_in_an_sb3_at_their_line() {
 }
 
 #[test]
+fn a_large_project_may_keep_loose_blocks() {
+    for (commands, warnings) in [(300, 1), (301, 0)] {
+        let shows = " | show".repeat(commands);
+        let text = project(&format!("flag{shows} | @script spare idle=true | hide"));
+        let desk = Desk::with(&[("a.sb-text", &text)]);
+        desk.run("convert a.sb-text a.sb3").succeeded();
+        assert_eq!(findings(&desk, "a.sb3", "loose-blocks").len(), warnings);
+    }
+}
+
+#[test]
+fn a_huge_project_gets_no_trial() {
+    for (commands, warnings) in [(20_000, 1), (20_001, 0)] {
+        let shows = " | show".repeat(commands - 1);
+        let text = project(&format!("flag | change size by (10){shows}"));
+        assert_eq!(found(&text, "not-reset").len(), warnings);
+    }
+}
+
+#[test]
 fn many_findings_of_one_kind_are_told_as_one() {
     let text = project(&format!("flag{}", " | wait until <>".repeat(5)));
     let all = found(&text, "empty-condition");

@@ -3,7 +3,7 @@
 use super::outline::{Outline, literal};
 use super::warning;
 use crate::check::stores::{is_number, is_words};
-use crate::model::blocks::{Menu, Opcode, Shape, SlotKind};
+use crate::model::blocks::{Opcode, Shape, SlotKind};
 use crate::model::diagnostic::{Code, Diagnostic, excerpt};
 use crate::model::project::{Block, Input};
 use crate::model::value::Value;
@@ -12,6 +12,8 @@ pub fn mismatched(outline: &Outline<'_>) -> Vec<Diagnostic> {
     let has_numbered_sprite = outline
         .sprites()
         .any(|sprite| !is_words(&Value::from_name(&outline.target(sprite).name)));
+    let is_no_name =
+        |input: &Input| is_condition(input) || gives_number(input) && !has_numbered_sprite;
     let mut found = Vec::new();
     for block in outline.blocks() {
         for (slot, input) in block.opcode.spec().slots.iter().zip(&block.inputs) {
@@ -23,16 +25,14 @@ pub fn mismatched(outline: &Outline<'_>) -> Vec<Diagnostic> {
                     "this slot needs a colour, but the block in it only gives true or false",
                     "take that block out and pick a colour",
                 )),
-                SlotKind::Choice(menu, _) if Menu::offers_sprites(menu) => {
-                    if is_condition(input) || gives_number(input) && !has_numbered_sprite {
-                        found.push(warning(
-                            Code::WrongKind,
-                            block,
-                            "this finds no sprite, because the block in its menu does not give a \
-                             sprite's name",
-                            "take that block out and choose from the menu",
-                        ));
-                    }
+                SlotKind::Choice(menu, _) if menu.offers_sprites() && is_no_name(input) => {
+                    found.push(warning(
+                        Code::WrongKind,
+                        block,
+                        "this finds no sprite, because the block in its menu does not give a \
+                         sprite's name",
+                        "take that block out and choose from the menu",
+                    ));
                 }
                 _ => {}
             }

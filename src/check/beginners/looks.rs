@@ -133,7 +133,8 @@ fn never_shown(
     touched: &FxHashSet<String>,
 ) -> Option<Diagnostic> {
     use Opcode::*;
-    if outline.has(sprite, &[Show]) {
+    // A sprite that draws is hidden on purpose.
+    if outline.has(sprite, &[Show]) || outline.has_category(sprite, Category::Pen) {
         return None;
     }
     let declared = outline.target(sprite);
@@ -157,11 +158,11 @@ fn never_shown(
             "put `show` under its `when green flag clicked`",
         ));
     }
-    // A sprite that draws, or only holds scripts, is hidden on purpose.
+    // A sprite that only holds scripts is hidden on purpose too.
     let is_for_the_eye = touched.contains(&declared.name)
         || outline.has(sprite, &[Say, SayFor, Think, ThinkFor, WhenClicked])
         || outline.has(sprite, &[NextCostume, GlideTo, GlideToXy, Bounce]);
-    if !is_for_the_eye || outline.has_category(sprite, Category::Pen) {
+    if !is_for_the_eye {
         return None;
     }
     let place = at_flag.or(steps.first())?;

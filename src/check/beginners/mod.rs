@@ -28,6 +28,9 @@ use crate::model::project::Block;
 /// More findings of one kind than this are told as one.
 const MOST_ALIKE: usize = 2;
 
+/// A trial looks at every command after every frame, which would be slow with more than this.
+const MOST_STEPS_TO_RUN: usize = 20_000;
+
 pub(super) fn mistakes(survey: &Survey<'_>, extent: Extent<'_>) -> Vec<Diagnostic> {
     let outline = Outline::of(survey);
     let mut found = plain_to_see(&outline);
@@ -64,7 +67,7 @@ fn in_scripts(outline: &Outline<'_>) -> Vec<Diagnostic> {
 }
 
 fn in_run(outline: &Outline<'_>, playable: &Playable) -> Vec<Diagnostic> {
-    if outline.steps.is_empty() {
+    if !(1..=MOST_STEPS_TO_RUN).contains(&outline.steps.len()) {
         return Vec::new();
     }
     let trial = Trial::of(playable, outline, &sensing::probes(outline));

@@ -10,9 +10,15 @@ pub fn incomplete(outline: &Outline<'_>) -> Vec<Diagnostic> {
     use Opcode::*;
     let mut found = Vec::new();
     let marks = [PenDown, Stamp];
+    // Where another sprite draws, a spare `pen up` does no harm.
+    let settings: &[Opcode] = if outline.has_anywhere(&marks) {
+        &[SetPenColor, SetPenSize]
+    } else {
+        &[SetPenColor, SetPenSize, PenUp]
+    };
     for sprite in outline.sprites() {
         if !outline.has(sprite, &marks)
-            && let Some(step) = outline.first(sprite, &[SetPenColor, SetPenSize, PenUp])
+            && let Some(step) = outline.first(sprite, settings)
         {
             let what = format!(
                 "this changes nothing, because {} never puts its own pen down",

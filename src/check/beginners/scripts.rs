@@ -9,15 +9,17 @@ use crate::model::blocks::Opcode;
 use crate::model::diagnostic::{Code, Diagnostic, counted, excerpt};
 use crate::model::project::{Input, Script};
 
+/// The author of a larger project knows that loose blocks do not run, and keeps them as spares.
+const MOST_STEPS_OF_A_BEGINNER: usize = 300;
+
 pub fn unfinished(outline: &Outline<'_>) -> Vec<Diagnostic> {
     let targets = 0..outline.project.targets.len();
-    let mut found: Vec<_> = targets
-        .clone()
-        .filter_map(|target| loose_blocks(outline, target))
-        .collect();
-    if found.is_empty() {
-        found.extend(only_hats(outline));
+    let mut found = Vec::new();
+    if outline.steps.len() <= MOST_STEPS_OF_A_BEGINNER {
+        let loose = targets.clone().filter_map(|it| loose_blocks(outline, it));
+        found.extend(loose);
     }
+    found.extend(only_hats(outline));
     found.extend(outline.steps.iter().filter_map(empty_wrapper));
     found.extend(targets.flat_map(|target| same_names(outline, target)));
     found.extend(backdrops_never_shown(outline));
@@ -36,7 +38,12 @@ fn size(script: &Script) -> usize {
 /// worth one, since clicking it is how people look at a value.
 fn loose_blocks(outline: &Outline<'_>, target: usize) -> Option<Diagnostic> {
     let scripts = outline.target(target).scripts.iter();
-    let loose: Vec<_> = scripts.filter(|script| script.hat().is_none()).collect();
+    // A block that Scratch lacks may be another editor's hat.
+    let is_loose = |script: &&Script| {
+        let first = script.blocks.first();
+        script.hat().is_none() && first.is_some_and(|it| it.opcode != Opcode::Unknown)
+    };
+    let loose: Vec<_> = scripts.filter(is_loose).collect();
     let largest = loose.iter().rev().max_by_key(|script| size(script))?;
     let name = outline.name(target);
     let what = match loose.iter().map(|script| size(script)).sum() {
@@ -54,7 +61,9 @@ fn loose_blocks(outline: &Outline<'_>, target: usize) -> Option<Diagnostic> {
 
 fn only_hats(outline: &Outline<'_>) -> Option<Diagnostic> {
     let hat = outline.blocks().next()?;
-    outline.steps.is_empty().then(|| {
+    let mut scripts = outline.project.targets.iter().flat_map(|it| &it.scripts);
+    let is_bare = |script: &Script| size(script) == usize::from(script.hat().is_some());
+    scripts.all(is_bare).then(|| {
         warning(
             Code::EmptyBlock,
             hat,

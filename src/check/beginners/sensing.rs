@@ -166,7 +166,7 @@ fn hold_up(step: &Step<'_>) -> Option<f64> {
 
 fn blocked(step: &Step<'_>, time: f64, trial: &Trial) -> Option<Diagnostic> {
     let has_missed = |record: &Record| {
-        let samples = &record.samples(step.id)[..];
+        let samples = record.samples(step.id);
         // What comes after its last look may be the end of the game.
         let last_look = samples.iter().rposition(|sample| sample.has_run);
         let mut spells = samples[..last_look.map_or(0, |last| last + 1)]
