@@ -145,7 +145,13 @@ fn a_pupils_page_holds_nothing_of_anyone_elses() {
     marked(&desk, "--feedback out");
     assert_eq!(fs::read_dir(desk.path("out")).unwrap().count(), 3);
     let page = in_plain(&desk.read("out/Annika.html"));
-    for own in ["made by Annika", "Keep the cat walking.", "forever"] {
+    for own in [
+        "1.5 of 4.5 points",
+        "Never ran in this test",
+        "made by Annika",
+        "Keep the cat walking.",
+        "forever",
+    ] {
         assert!(page.contains(own), "{own}");
     }
     for other in ["Boris", "Cyrus", "Kitty", "s secret"] {

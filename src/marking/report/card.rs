@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::names::HiddenFolders;
 use super::stock::Stock;
 use super::{Column, Outcome};
-use crate::marking::advice::{Advice, ScriptPicture};
+use crate::marking::advice::{Advice, Liveness, ScriptPicture};
 use crate::model::blocks::Language;
 use crate::model::diagnostic::{Source, Span, printable};
 use crate::model::project::Block;
@@ -147,10 +147,20 @@ impl<'a> Cards<'a, '_> {
             json!({
                 "sprite": printable(&script.sprite),
                 "state": script.liveness,
+                "tag": tag(script.liveness),
                 "drawing": self.stock.drawing(script.svg.clone(), script.size, &label),
             })
         };
         scripts.iter().map(script).collect()
+    }
+}
+
+fn tag(liveness: Liveness) -> Option<&'static str> {
+    match liveness {
+        Liveness::Ran => None,
+        Liveness::PartlyRan => Some("The grey lines never ran"),
+        Liveness::NeverStarted => Some("Never ran in this test"),
+        Liveness::Loose => Some("Loose: no hat starts it"),
     }
 }
 

@@ -164,6 +164,7 @@ fn pupil<'a>(marks: &Marks<'_>, row: &'a Row, cards: &mut Cards<'a, '_>) -> Json
         "name": row.name,
         "earned": score.earned.to_string(),
         "marked": score.marked.to_string(),
+        "has_score": score.marked > Points::ZERO,
         "out_of": in_points(score.marked),
         "passed": passed,
         "tests": counted(row.outcomes.len(), "test"),
