@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::steps::{Action, Edit};
+use super::edit::{Action, Edit};
+use super::model::Model;
 use crate::model::blocks::{Category, Opcode, Shape};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::project::{Project, Script};
@@ -32,11 +33,15 @@ impl Cause {
         sprites: &[usize],
         edit: Option<&Edit<'_>>,
         findings: &[Diagnostic],
+        model: Option<&Model>,
     ) -> Cause {
         let stock = Stock::of(project, sprites);
         let is_only_scripts =
             |edit: &Edit<'_>| edit.steps.iter().all(|it| it.action != Action::Declare);
-        let sentence = if stock.is_empty() && edit.is_none_or(is_only_scripts) {
+        let is_misplaced = |(edit, model)| is_in_another_sprite(edit, model, &stock);
+        let sentence = if edit.zip(model).is_some_and(is_misplaced) {
+            "The blocks are in another sprite than the one that is to do it.".to_owned()
+        } else if stock.is_empty() && edit.is_none_or(is_only_scripts) {
             "Nothing has been built for this yet.".to_owned()
         } else if let Some(edit) = edit {
             of_edit(edit, &stock)
@@ -82,32 +87,51 @@ impl Stock {
     fn is_empty(&self) -> bool {
         self.in_scripts.is_empty() && self.loose.is_empty()
     }
+
+    /// The kinds of block that a repair brings in and that the scripts have none of.
+    fn lacking(&self, edit: &Edit<'_>) -> Vec<Opcode> {
+        let added = edit.steps.iter().flat_map(|step| &step.added).copied();
+        let mut lacking: Vec<Opcode> = added
+            .filter(|it| it.shape() != Shape::Hat && !self.in_scripts.contains(it))
+            .collect();
+        lacking.sort_by_key(|opcode| *opcode as usize);
+        lacking.dedup();
+        lacking
+    }
+}
+
+/// Whether at least half of the `wanted` kinds of block are among those that are `there`.
+fn has_most(there: &[Opcode], wanted: &[Opcode]) -> bool {
+    let found = wanted.iter().filter(|it| there.contains(it)).count();
+    found > 0 && 2 * found >= wanted.len()
+}
+
+/// Whether what a repair adds is already built, in a sprite that does nothing in the model.
+fn is_in_another_sprite(edit: &Edit<'_>, model: &Model, stock: &Stock) -> bool {
+    let targets = &edit.before.targets;
+    let mut idle: Vec<usize> = (0..targets.len()).collect();
+    idle.retain(|at| model.is_idle(&targets[*at].name) && !edit.sprites().contains(at));
+    let misplaced = Stock::of(edit.before, &idle).in_scripts;
+    stock.in_scripts.is_empty() && has_most(&misplaced, &stock.lacking(edit))
 }
 
 /// A repair may have several steps. The one that shows the most basic misunderstanding names it.
 fn of_edit(edit: &Edit<'_>, stock: &Stock) -> String {
-    let added = edit.steps.iter().flat_map(|step| &step.added).copied();
-    let mut lacking: Vec<Opcode> = added
-        .filter(|it| it.shape() != Shape::Hat && !stock.in_scripts.contains(it))
-        .collect();
-    lacking.sort_by_key(|opcode| *opcode as usize);
-    lacking.dedup();
-    let lying_loose = lacking.iter().filter(|it| stock.loose.contains(it)).count();
+    let lacking = stock.lacking(edit);
     let joins = edit.steps.iter().any(|step| step.action == Action::Join);
-    if joins || lying_loose > 0 && 2 * lying_loose >= lacking.len() {
+    if joins || has_most(&stock.loose, &lacking) {
         return "Blocks that are needed lie loose, so they never run.".to_owned();
     }
-    let mut acting = lacking.clone();
-    acting.retain(|opcode| opcode.spec().category != Category::Control);
+    // Blocks that steer or ask are better described by the step that brings them in.
+    let mut acting = lacking;
+    acting.retain(|it| it.spec().category != Category::Control && !it.shape().reports());
     match acting[..] {
         [only] => return format!("The scripts lack {}.", wording(only)),
         [_, _, ..] => return "Several of the blocks that are needed are not there.".to_owned(),
         [] => {}
     }
-    let ranked = edit
-        .steps
-        .iter()
-        .map(|step| of_action(step.action, &step.added));
+    let steps = edit.steps.iter();
+    let ranked = steps.map(|step| of_action(step.action, &step.added));
     let most_basic = ranked.min_by_key(|(rank, _)| *rank);
     most_basic.map_or_else(|| UNKNOWN.to_owned(), |(_, words)| words)
 }

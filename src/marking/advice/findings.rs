@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::steps::Edit;
+use super::edit::Edit;
 use crate::model::diagnostic::{Diagnostic, Span};
 use crate::model::project::{Project, Script};
 

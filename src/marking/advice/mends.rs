@@ -20,6 +20,8 @@ enum Kind {
     Join { loose: usize, row: usize },
     /// A loose condition goes into a row's empty slot.
     Fill { loose: usize, row: usize },
+    /// A block that wraps nothing, at a row, takes in the block next to it, at another.
+    Enclose { empty: usize, neighbour: usize },
     /// The script is loose, and gets the green flag's hat.
     Start,
     /// The `repeat` at the script's end becomes `forever`.
@@ -37,6 +39,7 @@ pub fn possible(project: &Project, model: Option<&Model>) -> Vec<Mend> {
             let mut kinds = Vec::new();
             if blocks.hat().is_some() {
                 kinds.extend(joins(sprite, blocks));
+                kinds.extend(enclosures(blocks));
                 if may_add(Opcode::Forever) {
                     kinds.extend(loops(blocks));
                 }
@@ -102,6 +105,24 @@ fn ends_in_a_cap(rows: &[Row]) -> bool {
     false
 }
 
+fn enclosures(script: &Script) -> Vec<Kind> {
+    let rows = rows_of(&script.blocks);
+    let is_plain = |row: &usize| {
+        rows.get(*row)
+            .is_some_and(|it| it.block().is_some() && !it.opens())
+    };
+    let mut kinds = Vec::new();
+    for empty in 1..rows.len() {
+        if rows[empty].opens() && rows[empty + 1] == Row::End {
+            let neighbours = [empty + 2, empty - 1].into_iter();
+            for neighbour in neighbours.filter(|row| *row > 0).filter(is_plain) {
+                kinds.push(Kind::Enclose { empty, neighbour });
+            }
+        }
+    }
+    kinds
+}
+
 fn loops(script: &Script) -> Vec<Kind> {
     let mut kinds = Vec::new();
     match script.blocks.last() {
@@ -132,6 +153,13 @@ impl Mend {
                 {
                     *slot = scripts[loose].blocks.remove(0).into();
                 }
+                blocks = blocks_of(rows);
+            }
+            Kind::Enclose { empty, neighbour } => {
+                let mut rows = rows_of(&blocks);
+                // It changes places with the first line above which it stands, or with the `end`.
+                let border = if neighbour < empty { empty } else { empty + 1 };
+                rows.swap(neighbour, border);
                 blocks = blocks_of(rows);
             }
             Kind::Start => blocks.insert(0, Block::new(Opcode::WhenFlag, [])),

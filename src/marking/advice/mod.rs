@@ -1,7 +1,7 @@
 //! Works out why a pupil's project fails a test, and what would mend it.
 //!
-//! 1. `mends` and `model` propose changed projects, and `attempts` runs the tests on each.
-//! 2. `steps` says the smallest that works in words, and `cause` names its kind.
+//! 1. `search` takes changed projects from `mends` and `model`, and `attempts` runs the tests on each.
+//! 2. `edit` cuts the smallest that passes into steps, `wording` says them, and `cause` names its kind.
 //! 3. `findings` picks the warnings of `check` that have to do with the failure.
 //! 4. `pictures` draws the scripts.
 //!
@@ -9,24 +9,26 @@
 
 mod attempts;
 mod cause;
+mod edit;
 mod findings;
 mod mends;
 mod model;
 mod pictures;
 mod search;
-mod steps;
 mod trim;
+mod wording;
 
 use serde::{Deserialize, Serialize};
 
 use attempts::Attempts;
 pub use cause::Cause;
+use edit::Edit;
 pub use findings::Finding;
 use model::Model;
 use pictures::Illustrator;
 pub use pictures::{Liveness, ScriptPicture};
-use steps::Edit;
 
+use crate::check;
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;
 use crate::model::blocks::Language;
@@ -135,7 +137,13 @@ impl<'a> Adviser<'a> {
             .illustrator
             .scripts(project, &sprites, &unrun, &findings);
         Advice {
-            cause: Cause::of(project, &sprites, edit.as_ref(), &findings),
+            cause: Cause::of(
+                project,
+                &sprites,
+                edit.as_ref(),
+                &findings,
+                self.model.as_ref(),
+            ),
             findings: findings.iter().map(|it| Finding::of(it, project)).collect(),
             repair: edit.map(|edit| Repair {
                 steps: edit.sentences(),
@@ -147,8 +155,7 @@ impl<'a> Adviser<'a> {
     }
 
     fn warnings(&self, work: &Work<'_>, playable: &Playable) -> Vec<Diagnostic> {
-        let _ = (work, playable);
-        let mut found: Vec<Diagnostic> = Vec::new();
+        let mut found = check::findings(playable, &work.loaded.source.text);
         found.retain(|warning| !self.silenced.contains(&warning.code));
         found
     }

@@ -51,6 +51,12 @@ impl Model {
         self.opcodes.contains(&opcode)
     }
 
+    /// Whether it has a target of this name with nothing under its hats.
+    pub fn is_idle(&self, name: &str) -> bool {
+        let mut targets = self.project.targets.iter();
+        targets.any(|it| it.name == name && it.scripts.iter().all(|it| it.blocks.len() == 1))
+    }
+
     /// The one of the `others` that has the shortest way to the model, if that is shorter than
     /// from the `start`.
     pub fn nearest<'a>(&self, start: &Candidate, others: &'a [Candidate]) -> Option<&'a Candidate> {

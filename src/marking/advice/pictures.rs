@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::edit::Edit;
 use super::findings;
-use super::steps::Edit;
 use crate::diff::{NEW, OLD, ScriptPair};
 use crate::model::align::{Link, Row, blocks_of, rows_of};
 use crate::model::blocks::Language;

@@ -1,0 +1,193 @@
+//! Says one change to a script as a teacher would: what to do, and where.
+
+use super::edit::Action;
+use super::model::is_new;
+use crate::diff::{Change, Kind, NEW, OLD, ScriptPair};
+use crate::model::align::{Row, openers, rows_of};
+use crate::model::blocks::Opcode;
+use crate::model::diagnostic::{Span, counted, printable, shortened};
+use crate::model::project::{Block, Input, Target};
+use crate::text::BlockPrinter;
+
+/// One script before and after a repair.
+pub struct ChangedScript<'a> {
+    printers: [BlockPrinter<'a>; 2],
+    rows: [Vec<Row>; 2],
+    /// The spans of the sprite's blocks that lay loose.
+    loose: Vec<Span>,
+}
+
+impl<'a> ChangedScript<'a> {
+    pub fn new(
+        targets: [&Target; 2],
+        printers: [BlockPrinter<'a>; 2],
+        pair: &ScriptPair,
+    ) -> ChangedScript<'a> {
+        let rows = [OLD, NEW].map(|side| match pair.places[side] {
+            Some(place) => rows_of(&targets[side].scripts[place].blocks),
+            None => Vec::new(),
+        });
+        let mut loose = Vec::new();
+        for script in targets[OLD].scripts.iter().filter(|it| it.hat().is_none()) {
+            for block in &script.blocks {
+                block.visit(&mut |block| loose.push(block.span));
+            }
+        }
+        ChangedScript {
+            printers,
+            rows,
+            loose,
+        }
+    }
+
+    /// The kinds of block that the changed rows have afterwards and had not before.
+    pub fn added_kinds(&self, change: &Change) -> Vec<Opcode> {
+        let mut added = Vec::new();
+        for block in self.blocks(change, NEW) {
+            block.visit(&mut |block| added.push(block.opcode));
+        }
+        for block in self.blocks(change, OLD) {
+            block.visit(&mut |block| added.retain(|opcode| *opcode != block.opcode));
+        }
+        added
+    }
+
+    /// With a clause that says it. None for a change that another one's clause covers.
+    pub fn action(&self, change: &Change) -> Option<(Action, String)> {
+        let row = |side: usize| change.rows[side][0];
+        let line = |side: usize| self.line(side, row(side));
+        let block = |side: usize| self.rows[side][row(side)].block();
+        let opcode = |side: usize| block(side).map_or(Opcode::IfElse, |block| block.opcode);
+        let all = |side: usize| self.listed(change, side);
+        Some(match &change.kind {
+            Kind::BlockAdded if self.was_loose(row(NEW)) => {
+                let place = self.place(row(NEW));
+                (
+                    Action::Join,
+                    format!("snap the loose {} in {place}", line(NEW)),
+                )
+            }
+            Kind::ScriptAdded if self.was_loose(1) => {
+                let loose = self.line(NEW, 1);
+                (
+                    Action::Join,
+                    format!("put {} on top of the loose {loose}", line(NEW)),
+                )
+            }
+            Kind::ScriptAdded => (Action::Add, format!("add a script of {}", all(NEW))),
+            Kind::BlockAdded => (
+                Action::Add,
+                format!("add {} {}", all(NEW), self.place(row(NEW))),
+            ),
+            // To a diff, a block that goes into an empty `if` has got a new `if` round it.
+            Kind::Wrapped if block(NEW).is_some_and(|it| !is_new(it)) => {
+                let moved = self.line(NEW, row(NEW) + 1);
+                (Action::Move, format!("move {moved} into {}", line(NEW)))
+            }
+            Kind::BlockRemoved if block(OLD).is_some_and(|it| self.is_kept(it)) => return None,
+            Kind::BlockRemoved | Kind::ScriptRemoved => (
+                Action::Remove(opcode(OLD)),
+                format!("take out {}", all(OLD)),
+            ),
+            Kind::BlockMoved => {
+                let place = self.place(row(NEW));
+                (
+                    Action::Move,
+                    format!("move {} so that it is {place}", all(NEW)),
+                )
+            }
+            Kind::Wrapped => {
+                let first = self.line(NEW, row(NEW) + 1);
+                let words = format!("put {} round the blocks from {first} on", line(NEW));
+                (Action::Wrap(opcode(NEW)), words)
+            }
+            Kind::Unwrapped => {
+                let words = format!("take out {}, and keep what is inside it", line(OLD));
+                (Action::Unwrap(opcode(OLD)), words)
+            }
+            Kind::InputChanged(path) => {
+                let action = self.change_of_slot([block(OLD)?, block(NEW)?], path)?;
+                (action, format!("change {} to {}", line(OLD), line(NEW)))
+            }
+            _ => {
+                let [old, new] = [OLD, NEW].map(opcode);
+                let words = format!("use {} in place of {}", line(NEW), line(OLD));
+                (Action::Replace { old, new }, words)
+            }
+        })
+    }
+
+    /// `path` has the slot to take at each level.
+    fn change_of_slot(&self, [old, new]: [&Block; 2], path: &[usize]) -> Option<Action> {
+        let (slot, rest) = path.split_first()?;
+        let inputs = [&old.inputs[*slot], &new.inputs[*slot]];
+        Some(match inputs {
+            [Input::Block(old), Input::Block(new)] if !rest.is_empty() => {
+                return self.change_of_slot([old, new], rest);
+            }
+            [_, Input::Block(new)] if self.loose.contains(&new.span) => Action::Join,
+            [was, _] if was.block().is_none() && was.name().is_empty() => Action::Fill(old.opcode),
+            _ => Action::Set(old.opcode),
+        })
+    }
+
+    fn blocks(&self, change: &Change, side: usize) -> impl Iterator<Item = &Block> {
+        let rows = change.rows[side].iter();
+        rows.filter_map(move |at| self.rows[side][*at].block())
+    }
+
+    fn was_loose(&self, row: usize) -> bool {
+        let block = self.rows[NEW].get(row).and_then(Row::block);
+        block.is_some_and(|it| !is_new(it) && self.loose.contains(&it.span))
+    }
+
+    fn is_kept(&self, block: &Block) -> bool {
+        let mut after = self.rows[NEW].iter().filter_map(Row::block);
+        !is_new(block) && after.any(|it| it.span == block.span)
+    }
+
+    /// Where a row stands after the repair.
+    fn place(&self, row: usize) -> String {
+        let above = row.saturating_sub(1);
+        match &self.rows[NEW][above] {
+            Row::End => {
+                let opener = openers(&self.rows[NEW])[above].unwrap_or(above);
+                format!("after the end of {}", self.line(NEW, opener))
+            }
+            line if line.opens() || *line == Row::Else => {
+                format!("inside {}", self.line(NEW, above))
+            }
+            _ => format!("under {}", self.line(NEW, above)),
+        }
+    }
+
+    /// The first few of a change's blocks. The picture has them all.
+    fn listed(&self, change: &Change, side: usize) -> String {
+        const MOST_NAMED: usize = 4;
+        let rows = change.rows[side].iter().copied();
+        let rows = rows.filter(|at| self.rows[side][*at] != Row::End);
+        let mut lines: Vec<String> = rows.map(|at| self.line(side, at)).collect();
+        if lines.len() > MOST_NAMED {
+            let others = lines.split_off(MOST_NAMED - 1);
+            lines.push(counted(others.len(), "more block"));
+        }
+        match lines.split_last() {
+            Some((last, others)) if !others.is_empty() => {
+                format!("{} and {last}", others.join(", "))
+            }
+            _ => lines.concat(),
+        }
+    }
+
+    fn line(&self, side: usize, row: usize) -> String {
+        const MOST_LETTERS: usize = 100;
+        let first = self.rows[side].first().and_then(Row::block);
+        let definition = first.filter(|it| it.opcode == Opcode::Define);
+        let definition = definition.and_then(|hat| hat.custom.as_deref());
+        let text = match &self.rows[side][row] {
+            Row::Block(block) => self.printers[side].line(block, definition),
+            closer => self.printers[side].closer(closer).to_owned(),
+        };
+        format!("`{}`", printable(&shortened(&text, MOST_LETTERS)))
+    }
+}

@@ -1,0 +1,224 @@
+//! The cause and the repair of a pupil's failure.
+
+use greenflag::internals::engine::compile::Purpose;
+use greenflag::internals::host::disk::LocalDisk;
+use greenflag::internals::marking::advice::{Advice, Adviser, Liveness, Work};
+use greenflag::internals::model::blocks::Language;
+use greenflag::internals::open::{self, Sources, Wanted};
+use greenflag::internals::testing::Examiner;
+
+use crate::support::Desk;
+
+const SCENE: &str = "@sprite Ball x=150\n@sprite Cat x=-150\n";
+const MODEL: &str = "when green flag clicked
+forever
+  if <touching (Ball v)?> then
+    say [Got you] // the teacher's note
+  end
+end
+";
+const TESTS: &str = "@test speaks at the ball sprite=Cat
+wait (20) frames
+go to (Ball v)
+expect <(speech of [Cat v]) = [Got you]> within (5) frames
+
+@test is quiet elsewhere sprite=Cat
+expect <(speech of [Cat v]) = []> for (10) frames
+";
+
+/// On the first test, for scripts of the cat's.
+fn advice_with(tests: &str, pupil: &str, model: Option<&str>) -> Advice {
+    let open = |scripts| open::open_text(&format!("{SCENE}{scripts}"), Purpose::Running).unwrap();
+    let desk = Desk::with(&[("tests.sb-text", tests)]);
+    let sources = Sources {
+        allowed: &[],
+        starter: None,
+    };
+    let path = desk.path("tests.sb-text");
+    let file = open::read(&LocalDisk, &path, sources, Wanted::Everything).unwrap();
+    let loaded = open(pupil);
+    let examiner = Examiner {
+        aliases: &[],
+        guesses: &[],
+        takes_pictures: false,
+    };
+    let tests: Vec<_> = file.tests.iter().collect();
+    let judge = |test: &&_| examiner.judge(test, &loaded.playable, |_| ());
+    let verdicts: Vec<_> = tests.iter().map(judge).collect();
+    let model = model.map(|model| open(model).playable);
+    let work = Work {
+        loaded: &loaded,
+        examiner: &examiner,
+        tests: &tests,
+        verdicts: &verdicts,
+    };
+    let mut all = Adviser::new(model.as_ref(), &[], Language::ENGLISH).advise(&work);
+    all.remove(0).expect("the first test fails")
+}
+
+fn advice(pupil: &str) -> Advice {
+    advice_with(TESTS, pupil, Some(MODEL))
+}
+
+#[track_caller]
+fn assert_repair(advice: &Advice, cause: &str, steps: &[&str]) {
+    assert_eq!(advice.repair.as_ref().expect("a repair").steps, steps);
+    assert_eq!(advice.cause.to_string(), cause);
+}
+
+fn codes(advice: &Advice) -> Vec<&str> {
+    advice.findings.iter().map(|it| it.code.as_str()).collect()
+}
+
+const ONCE: &str = "when green flag clicked\nif <touching (Ball v)?> then\nsay [Got you]\nend\n";
+
+#[test]
+fn a_touch_that_is_tested_once_needs_a_loop_with_or_without_a_model() {
+    for model in [Some(MODEL), None] {
+        assert_repair(
+            &advice_with(TESTS, ONCE, model),
+            "Blocks run once, where they must repeat.",
+            &["In Cat, put `forever` round the blocks from `if <touching (Ball v)?> then` on."],
+        );
+    }
+}
+
+#[test]
+fn pupils_whose_loops_end_share_a_cause_whatever_their_numbers() {
+    let [three, ten] =
+        [3, 10].map(|times| advice(&MODEL.replace("forever", &format!("repeat ({times})"))));
+    assert_eq!(three.cause, ten.cause);
+    assert_repair(
+        &ten,
+        "A loop ends, where it must go on for ever.",
+        &["In Cat, use `forever` in place of `repeat (10)`."],
+    );
+}
+
+#[test]
+fn loose_blocks_are_joined_and_not_replaced() {
+    let loose = MODEL.replace("clicked\n", "clicked\n@script rest idle=true\n");
+    let advice = advice(&loose);
+    assert_repair(
+        &advice,
+        "Blocks that are needed lie loose, so they never run.",
+        &["In Cat, snap the loose `forever` in under `when green flag clicked`."],
+    );
+    let states: Vec<_> = advice.scripts.iter().map(|it| it.liveness).collect();
+    assert_eq!(states, [Liveness::Ran, Liveness::Loose]);
+}
+
+#[test]
+fn an_empty_condition_is_filled_and_what_it_kept_from_running_is_marked() {
+    let advice = advice(&MODEL.replace("<touching (Ball v)?>", "<>"));
+    assert_repair(
+        &advice,
+        "The slot of `if … then` is empty.",
+        &["In Cat, change `if <> then` to `if <touching (Ball v)?> then`."],
+    );
+    assert_eq!(advice.scripts[0].liveness, Liveness::PartlyRan);
+    assert!(advice.scripts[0].svg.contains("never ran: say"));
+}
+
+#[test]
+fn a_block_beside_an_empty_if_goes_into_it() {
+    let say = "say [Got you]\n";
+    let empty = "if <touching (Ball v)?> then\nend\n";
+    let tests = TESTS.replace(
+        "wait (20) frames",
+        "expect <(speech of [Cat v]) = []> for (9) frames",
+    );
+    for body in [[say, empty], [empty, say]] {
+        let pupil = format!("when green flag clicked\nforever\n{}end\n", body.concat());
+        let advice = advice_with(&tests, &pupil, None);
+        assert_eq!(advice.cause.to_string(), "Blocks are in the wrong place.");
+        let steps = advice.repair.unwrap().steps;
+        assert_eq!(steps.len(), 1);
+        assert!(
+            steps[0].starts_with("In Cat, move `say [Got you]`"),
+            "{steps:?}"
+        );
+    }
+}
+
+#[test]
+fn a_script_in_the_wrong_sprite_is_not_taken_for_no_work() {
+    let pupil = format!("@sprite Dog\n{MODEL}");
+    let advice = advice_with(TESTS, &pupil, Some(&format!("{MODEL}@sprite Dog\n")));
+    assert_repair(
+        &advice,
+        "The blocks are in another sprite than the one that is to do it.",
+        &[
+            "In Cat, add a script of `when green flag clicked`, `forever`, \
+           `if <touching (Ball v)?> then` and `say [Got you]`.",
+        ],
+    );
+}
+
+#[test]
+fn only_the_findings_that_the_repair_does_away_with_are_shown() {
+    let unrelated = "\nwhen [b v] key pressed\nsay (answer)\n";
+    let empty = MODEL.replace("<touching (Ball v)?>", "<>");
+    assert_eq!(codes(&advice(&(empty + unrelated))), ["empty-condition"]);
+}
+
+#[test]
+fn what_a_pupil_has_done_differently_and_rightly_stays() {
+    let pupil = MODEL
+        .replace(
+            "forever",
+            "set size to (80) %\nforever\nturn right (1) degrees",
+        )
+        .replace("(Ball v)", "(edge v)");
+    assert_repair(
+        &advice(&pupil),
+        "`touching …?` has something else in its slot.",
+        &["In Cat, change `if <touching (edge v)?> then` to `if <touching (Ball v)?> then`."],
+    );
+}
+
+#[test]
+fn a_repair_spoils_no_test_that_has_passed() {
+    // Joining the loose `say` would pass the first test, and fail the second.
+    let pupil = "when green flag clicked\n@script rest idle=true\nsay [Got you]\n";
+    let steps = advice(pupil).repair.unwrap().steps.concat();
+    assert!(steps.contains("`forever`"), "{steps}");
+    assert_eq!(advice_with(TESTS, pupil, None).repair, None);
+}
+
+#[test]
+fn a_repair_shows_no_more_of_the_model_than_the_test_needs() {
+    let more = "if <key (space v) pressed?> then\nchange y by (10)\nend\nif <touching";
+    let model = MODEL.replace("if <touching", more) + "\nwhen this sprite clicked\nhide\n";
+    let advice = advice_with(TESTS, "", Some(&model));
+    assert_eq!(
+        advice.cause.to_string(),
+        "Nothing has been built for this yet."
+    );
+    let shown = format!("{:?}", advice.repair.unwrap());
+    assert!(shown.contains("Got you"));
+    for secret in ["change y", "hide", "note"] {
+        assert!(!shown.contains(secret), "{secret}");
+    }
+}
+
+#[test]
+fn a_sprite_that_starts_hidden_is_the_cause_when_no_block_is() {
+    let open = |text: &str| text.replace("when green", "@sprite Dog visible=true\nwhen green");
+    let tests = "@test is seen sprite=Dog\nexpect <[Dog v] is shown?>\n";
+    let pupil = open(MODEL).replace("true", "false");
+    let advice = advice_with(tests, &pupil, Some(&open(MODEL)));
+    assert_eq!(
+        advice.cause.to_string(),
+        "A sprite, a costume or a starting value differs."
+    );
+    assert_eq!(advice.repair.unwrap().steps.len(), 1);
+}
+
+#[test]
+fn a_test_that_the_model_fails_too_gets_no_repair() {
+    let tests = "@test flies sprite=Cat\nexpect <(y position) > (100)> within (5) frames\n";
+    let advice = advice_with(tests, MODEL, Some(MODEL));
+    assert_eq!(advice.repair, None);
+    assert_eq!(advice.cause.to_string(), "No cause was found.");
+}
