@@ -60,7 +60,6 @@ fn examiner<'a>(aliases: &'a [Vec<String>], guesses: &'a [Guess]) -> Examiner<'a
     Examiner {
         aliases,
         guesses,
-        takes_pictures: false,
     }
 }
 

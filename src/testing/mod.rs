@@ -22,8 +22,6 @@ use crate::model::diagnostic::{Source, Span, printable};
 use crate::model::project::{Block, Project};
 use crate::model::value::Value;
 use crate::open::LoadError;
-use crate::output::picture;
-use crate::output::picture::Painter;
 use crate::replay::driver::Scenario;
 use crate::text::Test;
 
@@ -45,8 +43,6 @@ pub struct Failure {
     pub span: Option<Span>,
     /// The reporters of the condition, if it is an expectation that has failed.
     pub parts: Vec<PartValue>,
-    /// The stage then, as a PNG.
-    pub picture: Option<Vec<u8>>,
 }
 
 /// What one reporter of a condition gave.
@@ -167,7 +163,6 @@ pub struct Examiner<'a> {
     pub aliases: &'a [Vec<String>],
     /// What [`Examiner::guess`] gave for the project in hand. They hold for changed copies of it too.
     pub guesses: &'a [Guess],
-    pub takes_pictures: bool,
 }
 
 /// One run of a test.
@@ -247,9 +242,7 @@ impl Examiner<'_> {
     ) -> Verdict {
         for seed in test.seeds.clone() {
             let Trial {
-                verdict,
-                mut machine,
-                ..
+                verdict, machine, ..
             } = self.trial(test, playable, seed);
             seen(&machine);
             match verdict {
@@ -257,14 +250,7 @@ impl Examiner<'_> {
                 Verdict::Failed(failure) if test.fails && failure.is_unmet_expectation() => {
                     return Verdict::Passed;
                 }
-                Verdict::Failed(mut failure) => {
-                    if self.takes_pictures {
-                        failure.picture =
-                            Some(picture::png(&Painter::default().picture(&mut machine, 0.5)));
-                    }
-                    return Verdict::Failed(failure);
-                }
-                Verdict::NotMarked(_) => return verdict,
+                Verdict::Failed(_) | Verdict::NotMarked(_) => return verdict,
             }
         }
         if !test.fails {

@@ -40,7 +40,6 @@ fn advice_with(tests: &str, pupil: &str, model: Option<&str>) -> Advice {
     let examiner = Examiner {
         aliases: &[],
         guesses: &[],
-        takes_pictures: false,
     };
     let tests: Vec<_> = file.tests.iter().collect();
     let judge = |test: &&_| examiner.judge(test, &loaded.playable, |_| ());

@@ -30,7 +30,6 @@ fn guesses_with(tests: &str, project: &str, model: Option<&str>) -> Vec<String> 
     let examiner = Examiner {
         aliases: &tests.aliases,
         guesses: &[],
-        takes_pictures: false,
     };
     let model = model.as_ref().map(|model| &model.variants[0].project);
     let guesses = examiner.guess(&tests.tests, &project.variants[0].project, model);

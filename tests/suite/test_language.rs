@@ -55,7 +55,6 @@ fn trial(contents: &Contents, seed: u64) -> Trial {
     let examiner = Examiner {
         aliases: &contents.aliases,
         guesses: &[],
-        takes_pictures: false,
     };
     examiner.trial(&contents.tests[0], &playable, seed)
 }

@@ -64,7 +64,6 @@ fn a_test_that_sends_and_reads_changes_nothing() {
     let examiner = Examiner {
         aliases: &[],
         guesses: &[],
-        takes_pictures: false,
     };
     let trial = examiner.trial(&contents.tests[0], &playable, 1);
     let presses = (4..21).step_by(2).map(|frame| {

@@ -181,7 +181,6 @@ impl Marker<'_> {
         Examiner {
             aliases: &self.tests.aliases,
             guesses,
-            takes_pictures: false,
         }
     }
 
