@@ -68,6 +68,7 @@ enum Extent<'a> {
 /// project for a moment. `text` is what the spans of its blocks point into.
 pub fn findings(playable: &Playable, text: &str) -> Vec<Diagnostic> {
     let mut found = on_scripts(playable.project(), text, Extent::Run(playable));
+    playable.project().ignored.apply(&mut found);
     Diagnostic::tidy(&mut found);
     found
 }

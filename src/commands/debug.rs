@@ -57,10 +57,7 @@ struct Start {
 }
 
 fn examiner<'a>(aliases: &'a [Vec<String>], guesses: &'a [Guess]) -> Examiner<'a> {
-    Examiner {
-        aliases,
-        guesses,
-    }
+    Examiner { aliases, guesses }
 }
 
 fn scope_of_test(

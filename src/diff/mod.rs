@@ -25,6 +25,7 @@ mod words;
 use std::ops::Range;
 
 pub use change::{Attribute, Change, Kind};
+pub use names::{NameKind, respell};
 pub use page::{RINGS, page};
 pub use pairing::{NEW, OLD, Places};
 use plain::PlainScript;

@@ -43,6 +43,8 @@ pub struct Failure {
     pub span: Option<Span>,
     /// The reporters of the condition, if it is an expectation that has failed.
     pub parts: Vec<PartValue>,
+    /// Whether the run was stopped at a limit, so that it would take long to do again.
+    pub is_overrun: bool,
 }
 
 /// What one reporter of a condition gave.

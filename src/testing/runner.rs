@@ -47,12 +47,14 @@ pub enum Halt {
     Unmet(String, Vec<PartValue>),
     /// An assumption does not.
     Unassumable(String),
+    /// The project has reached a limit on its work, its memory or its frames.
+    Overrun(String),
     Broken(String),
 }
 
 impl From<Fault> for Halt {
     fn from(fault: Fault) -> Halt {
-        Halt::Broken(fault.to_string())
+        Halt::Overrun(fault.to_string())
     }
 }
 
@@ -187,14 +189,14 @@ impl<'a> Runner<'a> {
             return Ok(());
         }
         let why = "the run has done all the work that a test may, and may never end; `work=` on the `@test` allows more";
-        Err(Halt::Broken(why.to_owned()))
+        Err(Halt::Overrun(why.to_owned()))
     }
 
     fn run_frame(&mut self) -> Result<(), Halt> {
         let frame = self.frame_after(1);
         if frame > limits::TEST_FRAMES {
             let why = "this test never ends: it has run for an hour of the project's time";
-            return Err(Halt::Broken(why.to_owned()));
+            return Err(Halt::Overrun(why.to_owned()));
         }
         let input = &mut self.scenario.input;
         if let Some(player) = &mut self.player {
@@ -241,6 +243,7 @@ fn trial(
     standpoint: Standpoint,
 ) -> Trial {
     let frame = machine.frame();
+    let is_overrun = matches!(ended, Err(Halt::Overrun(_)));
     let failed = |message, parts| {
         Verdict::Failed(Box::new(Failure {
             message,
@@ -248,14 +251,16 @@ fn trial(
             seed: scenario.seed,
             span: Some(span),
             parts,
-            ..Failure::default()
+            is_overrun,
         }))
     };
     let verdict = match ended {
         Ok(verdict) => verdict,
         Err(Halt::Unmet(message, parts)) => failed(message, parts),
         Err(Halt::Unassumable(why)) => Verdict::NotMarked(why),
-        Err(Halt::Broken(why)) => failed(format!("in frame {frame}, {why}"), Vec::new()),
+        Err(Halt::Overrun(why) | Halt::Broken(why)) => {
+            failed(format!("in frame {frame}, {why}"), Vec::new())
+        }
     };
     Trial {
         verdict,

@@ -28,7 +28,13 @@ expect <(speech of [Cat v]) = []> for (10) frames
 
 /// On the first test, for scripts of the cat's.
 fn advice_with(tests: &str, pupil: &str, model: Option<&str>) -> Advice {
-    let open = |scripts| open::open_text(&format!("{SCENE}{scripts}"), Purpose::Running).unwrap();
+    let in_scene = |scripts| format!("{SCENE}{scripts}");
+    advice_on(tests, &in_scene(pupil), model.map(in_scene).as_deref())
+}
+
+/// The same for whole projects.
+fn advice_on(tests: &str, pupil: &str, model: Option<&str>) -> Advice {
+    let open = |text| open::open_text(text, Purpose::Running).unwrap();
     let desk = Desk::with(&[("tests.sb-text", tests)]);
     let sources = Sources {
         allowed: &[],
@@ -38,7 +44,7 @@ fn advice_with(tests: &str, pupil: &str, model: Option<&str>) -> Advice {
     let file = open::read(&LocalDisk, &path, sources, Wanted::Everything).unwrap();
     let loaded = open(pupil);
     let examiner = Examiner {
-        aliases: &[],
+        aliases: &file.aliases,
         guesses: &[],
     };
     let tests: Vec<_> = file.tests.iter().collect();
@@ -51,7 +57,7 @@ fn advice_with(tests: &str, pupil: &str, model: Option<&str>) -> Advice {
         tests: &tests,
         verdicts: &verdicts,
     };
-    let mut all = Adviser::new(model.as_ref(), &[], Language::ENGLISH).advise(&work);
+    let mut all = Adviser::new(model.as_ref(), &file.ignored, Language::ENGLISH).advise(&work);
     all.remove(0).expect("the first test fails")
 }
 
@@ -60,9 +66,14 @@ fn advice(pupil: &str) -> Advice {
 }
 
 #[track_caller]
+fn cause_of(advice: &Advice) -> String {
+    advice.cause.as_ref().expect("a cause").to_string()
+}
+
+#[track_caller]
 fn assert_repair(advice: &Advice, cause: &str, steps: &[&str]) {
     assert_eq!(advice.repair.as_ref().expect("a repair").steps, steps);
-    assert_eq!(advice.cause.to_string(), cause);
+    assert_eq!(cause_of(advice), cause);
 }
 
 fn codes(advice: &Advice) -> Vec<&str> {
@@ -101,7 +112,7 @@ fn loose_blocks_are_joined_and_not_replaced() {
     assert_repair(
         &advice,
         "Blocks that are needed lie loose, so they never run.",
-        &["In Cat, snap the loose `forever` in under `when green flag clicked`."],
+        &["In Cat, snap the loose `forever` under `when green flag clicked`."],
     );
     let states: Vec<_> = advice.scripts.iter().map(|it| it.liveness).collect();
     assert_eq!(states, [Liveness::Ran, Liveness::Loose]);
@@ -130,7 +141,7 @@ fn a_block_beside_an_empty_if_goes_into_it() {
     for body in [[say, empty], [empty, say]] {
         let pupil = format!("when green flag clicked\nforever\n{}end\n", body.concat());
         let advice = advice_with(&tests, &pupil, None);
-        assert_eq!(advice.cause.to_string(), "Blocks are in the wrong place.");
+        assert_eq!(cause_of(&advice), "Blocks are in the wrong place.");
         let steps = advice.repair.unwrap().steps;
         assert_eq!(steps.len(), 1);
         assert!(
@@ -190,10 +201,7 @@ fn a_repair_shows_no_more_of_the_model_than_the_test_needs() {
     let more = "if <key (space v) pressed?> then\nchange y by (10)\nend\nif <touching";
     let model = MODEL.replace("if <touching", more) + "\nwhen this sprite clicked\nhide\n";
     let advice = advice_with(TESTS, "", Some(&model));
-    assert_eq!(
-        advice.cause.to_string(),
-        "Nothing has been built for this yet."
-    );
+    assert_eq!(cause_of(&advice), "Nothing has been built for this yet.");
     let shown = format!("{:?}", advice.repair.unwrap());
     assert!(shown.contains("Got you"));
     for secret in ["change y", "hide", "note"] {
@@ -208,7 +216,7 @@ fn a_sprite_that_starts_hidden_is_the_cause_when_no_block_is() {
     let pupil = open(MODEL).replace("true", "false");
     let advice = advice_with(tests, &pupil, Some(&open(MODEL)));
     assert_eq!(
-        advice.cause.to_string(),
+        cause_of(&advice),
         "A sprite, a costume or a starting value differs."
     );
     assert_eq!(advice.repair.unwrap().steps.len(), 1);
@@ -219,5 +227,113 @@ fn a_test_that_the_model_fails_too_gets_no_repair() {
     let tests = "@test flies sprite=Cat\nexpect <(y position) > (100)> within (5) frames\n";
     let advice = advice_with(tests, MODEL, Some(MODEL));
     assert_eq!(advice.repair, None);
-    assert_eq!(advice.cause.to_string(), "No cause was found.");
+    assert_eq!(advice.cause, None);
+}
+
+#[test]
+fn no_repair_leaves_a_block_under_a_forever() {
+    // `forever` in place of the `repeat` would pass, with the `think` under it.
+    let pupil = MODEL.replace("forever", "repeat (3)") + "think [done]\n";
+    assert_repair(
+        &advice(&pupil),
+        "Blocks run once, where they must repeat.",
+        &["In Cat, put `forever` round the blocks from `repeat (3)` on."],
+    );
+}
+
+#[test]
+fn pieces_that_lie_about_are_to_be_put_together() {
+    let pieces = [
+        "forever\nend",
+        "if <touching (Ball v)?> then\nend",
+        "say [Got you]",
+    ];
+    let pieces = pieces.iter().zip(1..);
+    let pieces = pieces.map(|(piece, at)| format!("@script piece{at} idle=true\n{piece}\n"));
+    let advice = advice(&format!(
+        "when green flag clicked\n{}",
+        String::from_iter(pieces)
+    ));
+    assert_repair(
+        &advice,
+        "Blocks that are needed lie loose, so they never run.",
+        &[
+            "In Cat, use the loose blocks to build `forever` under `when green flag clicked`, \
+           with `if <touching (Ball v)?> then` and `say [Got you]` in it.",
+        ],
+    );
+    assert_eq!(codes(&advice), ["loose-blocks"]);
+}
+
+#[test]
+fn a_loose_stack_that_is_nearly_right_is_joined_and_then_changed() {
+    let pupil = MODEL
+        .replace("clicked\n", "clicked\n@script rest idle=true\n")
+        .replace("(Ball v)", "(edge v)");
+    assert_eq!(
+        advice(&pupil).repair.unwrap().steps,
+        [
+            "In Cat, snap the loose `forever` under `when green flag clicked`.",
+            "Then change `if <touching (edge v)?> then` to `if <touching (Ball v)?> then`."
+        ]
+    );
+}
+
+#[test]
+fn a_step_says_which_of_several_like_blocks_it_means() {
+    let walk = |first, second| {
+        format!(
+            "when green flag clicked\nchange x by ({first})\nsay [hi]\nchange x by ({second})\n"
+        )
+    };
+    let steps = |end, model: String| {
+        let tests = format!("@test walks sprite=Cat\nexpect <(x position) = ({end})>\n");
+        let advice = advice_with(&tests, &walk(1, 1), Some(&model));
+        advice.repair.unwrap().steps
+    };
+    let change = "In Cat, change `change x by (1)` to `change x by (5)`";
+    assert_eq!(steps(-140, walk(5, 5)), [format!("{change}, in 2 places.")]);
+    assert_eq!(
+        steps(-144, walk(1, 5)),
+        [format!("{change} (the one under `say [hi]`).")]
+    );
+}
+
+#[test]
+fn a_sprite_that_the_model_leaves_idle_is_not_set_going() {
+    let tests = "@test meets sprite=Cat\nexpect <touching (Ball v)?> within (60) frames\n";
+    let pupil =
+        "@sprite Ball x=150\nwhen green flag clicked\nchange x by (-10)\n@sprite Cat x=-150\n";
+    let model = format!("{SCENE}when green flag clicked\nforever\nchange x by (10)\nend\n");
+    let steps = advice_on(tests, pupil, Some(&model)).repair.unwrap().steps;
+    assert!(steps[0].starts_with("In Cat, add"), "{steps:?}");
+}
+
+#[test]
+fn the_models_blocks_get_the_pupils_names() {
+    let tests = "@alias Cat = Katze\n@test walks sprite=Cat\nexpect <(x position) = (7)>\n";
+    let model = "@sprite Cat\nwhen green flag clicked\nset x to (7)\n";
+    let pupil = "@sprite Katze\n@costume own\n@circle radius=9 fill=red\nwhen green flag clicked\n";
+    assert_eq!(
+        advice_on(tests, pupil, Some(model)).repair.unwrap().steps,
+        ["In Katze, add `set x to (7)` under `when green flag clicked`."]
+    );
+}
+
+#[test]
+fn a_warning_that_goes_away_by_the_way_is_no_finding() {
+    // The sprite is never put back, before the repair or after it.
+    let tests = "@test walks sprite=Cat\nexpect <(x position) > (100)> within (9) frames\n";
+    let advice = advice_with(tests, "when green flag clicked\nmove (60) steps\n", None);
+    assert!(advice.repair.is_some());
+    assert_eq!(advice.findings, []);
+}
+
+#[test]
+fn a_code_that_the_tests_or_the_project_turn_off_is_no_finding() {
+    let empty = MODEL.replace("<touching (Ball v)?>", "<>");
+    let off = |text: &str| format!("@ignore empty-condition\n{text}");
+    for (tests, pupil) in [(&*off(TESTS), &*empty), (TESTS, &off(&empty))] {
+        assert_eq!(advice_with(tests, pupil, Some(MODEL)).findings, []);
+    }
 }

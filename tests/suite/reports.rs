@@ -252,3 +252,42 @@ fn a_card_shows_a_whole_pattern_and_where_its_lines_are() {
     assert!(page.contains(">77</text>"), "{page}");
     assert!(page.contains("<li><code>repeat (77)</code> is "), "{page}");
 }
+
+#[test]
+fn a_pupil_is_shown_a_small_repair_and_only_the_start_of_a_large_one() {
+    let desk = class();
+    let walk = "repeat (20)\nturn right (0) degrees\nmove (17) steps\nend";
+    desk.write(
+        "model.sb-text",
+        MODEL.replace("forever\nmove (10) steps\nend", walk),
+    );
+    desk.write("class/Dana.sb-text", ONCE.replace("move (10) steps\n", ""));
+    marked(&desk, "--html m.html --feedback out");
+    let [teachers, annikas, danas] =
+        ["m.html", "out/Annika.html", "out/Dana.html"].map(|it| in_plain(&desk.read(it)));
+    assert!(teachers.contains("move (17) steps"));
+    assert!(annikas.contains("One way to mend it"));
+    assert!(danas.contains("begin with <code><bdi>repeat …"), "{danas}");
+    assert!(!danas.contains("(17)") && !danas.contains(">17<"));
+}
+
+#[test]
+fn a_run_that_reaches_a_limit_is_not_done_again_for_a_picture() {
+    let endless = "@sprite Cat\nwhen green flag clicked\ngo\n\n\
+        define go // run without screen refresh\nforever\nchange [n v] by (1)\nend\n";
+    let desk = Desk::with(&[
+        (
+            "t.sb-text",
+            "@test ends work=0.00001\nexpect <(n) < (0)> within (9) frames\n",
+        ),
+        ("class/Eli.sb-text", endless),
+    ]);
+    assert_eq!(
+        desk.run("test t.sb-text --project class --html m.html")
+            .status,
+        1
+    );
+    let page = desk.read("m.html");
+    assert!(page.contains("may never end") && page.contains("The scripts"));
+    assert!(!page.contains("The stage when the test failed"));
+}

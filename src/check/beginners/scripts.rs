@@ -68,7 +68,7 @@ fn only_hats(outline: &Outline<'_>) -> Option<Diagnostic> {
             Code::EmptyBlock,
             hat,
             "nothing happens in this project, because no hat has a block under it",
-            "snap the blocks that should run under this hat",
+            "snap blocks under the hat of the sprite that should do something",
         )
     })
 }

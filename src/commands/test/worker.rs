@@ -86,7 +86,7 @@ pub fn serve() -> Result<ExitCode, Failure> {
                 }
                 let adviser = adviser.get_or_insert_with(|| {
                     let language = tests.variants[0].dialect.language();
-                    Adviser::new(model, tests.ignored.codes(), language)
+                    Adviser::new(model, &tests.ignored, language)
                 });
                 marker.advise(&job, &opened, &verdicts, adviser);
                 last = Some((job.subject, opened));
@@ -232,7 +232,8 @@ impl Marker<'_> {
         bench.get_or_insert_with(new).try_out(&examiner, mutation)
     }
 
-    /// Runs each test that has failed again, and it goes just as it did.
+    /// Runs each test that has failed again, and it goes just as it did. One that has reached a limit
+    /// is left out, since its replay would only stall a browser.
     fn gather_evidence(
         &self,
         job: &Job,
@@ -247,6 +248,7 @@ impl Marker<'_> {
         for (at, test) in self.tests_of(job).into_iter().enumerate() {
             if let Verdict::Failed(failure) = &verdicts[at]
                 && failure.frame > 0
+                && !failure.is_overrun
             {
                 let trial = self.examiner_of(opened).trial(test, playable, failure.seed);
                 let project = packed.get_or_insert_with(|| Packed::new(playable, language, outbox));

@@ -5,7 +5,7 @@ use super::model::Model;
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;
 use crate::model::limits;
-use crate::model::project::Project;
+use crate::model::project::{Block, Project};
 use crate::testing::Examiner;
 use crate::text::Test;
 
@@ -18,6 +18,8 @@ pub struct Attempts<'a> {
     kin: [&'a Playable; 2],
     /// The failed test, and then those that have passed and must still.
     tests: Vec<Test>,
+    /// Those of the pupil's own project, which only a text can have.
+    stranded_stacks: usize,
     work_left: u64,
 }
 
@@ -38,6 +40,7 @@ impl<'a> Attempts<'a> {
             examiner: work.examiner,
             kin: [own, model.map_or(own, |model| &model.playable)],
             tests,
+            stranded_stacks: stranded_stacks(own.project()),
             work_left: limits::REPAIR_WORK,
         }
     }
@@ -46,11 +49,16 @@ impl<'a> Attempts<'a> {
         self.work_left == 0
     }
 
+    pub fn can_be_built(&self, project: &Project) -> bool {
+        stranded_stacks(project) <= self.stranded_stacks
+    }
+
     pub fn compile(&self, project: Project) -> Playable {
         Playable::beside(self.kin, project, Purpose::Running)
     }
 
-    /// Whether it passes the failed test and spoils no other. Once the work is used up, none does.
+    /// Whether a pupil can build it, and it passes the failed test and spoils no other. Once the work
+    /// is used up, none does.
     pub fn passes(&mut self, project: &Project) -> bool {
         const WORK_TO_COMPILE_A_BLOCK: u64 = 500;
         const WORK_OF_A_FRAME: u64 = 100;
@@ -58,6 +66,10 @@ impl<'a> Attempts<'a> {
             return false;
         }
         let mut work = (project.size() as u64 + 100) * WORK_TO_COMPILE_A_BLOCK;
+        if !self.can_be_built(project) {
+            self.work_left = self.work_left.saturating_sub(work);
+            return false;
+        }
         let playable = self.compile(project.clone());
         let mut passes = true;
         'tests: for test in &self.tests {
@@ -73,4 +85,18 @@ impl<'a> Attempts<'a> {
         self.work_left = self.work_left.saturating_sub(work);
         passes
     }
+}
+
+/// How many stacks go on under a `forever` or a `stop`, where the editor lets no block snap on.
+fn stranded_stacks(project: &Project) -> usize {
+    let is_stranded = |stack: &[Block]| stack.iter().rev().skip(1).any(Block::is_cap);
+    let mut count = 0;
+    for target in &project.targets {
+        let scripts = target.scripts.iter();
+        count += scripts.filter(|it| is_stranded(&it.blocks)).count();
+        target.visit(&mut |block| {
+            count += block.bodies.iter().filter(|it| is_stranded(it)).count();
+        });
+    }
+    count
 }

@@ -4,8 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::edit::{Action, Edit};
+use super::edit::Edit;
 use super::model::Model;
+use super::step::Action;
+use super::wording::kind_of_block;
 use crate::model::blocks::{Category, Opcode, Shape};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::project::{Project, Script};
@@ -20,13 +22,7 @@ impl fmt::Display for Cause {
     }
 }
 
-const UNKNOWN: &str = "No cause was found.";
-
 impl Cause {
-    pub fn is_known(&self) -> bool {
-        self.0 != UNKNOWN
-    }
-
     /// `sprites` are those that the failure has to do with.
     pub(super) fn of(
         project: &Project,
@@ -34,7 +30,7 @@ impl Cause {
         edit: Option<&Edit<'_>>,
         findings: &[Diagnostic],
         model: Option<&Model>,
-    ) -> Cause {
+    ) -> Option<Cause> {
         let stock = Stock::of(project, sprites);
         let is_only_scripts =
             |edit: &Edit<'_>| edit.steps.iter().all(|it| it.action != Action::Declare);
@@ -44,16 +40,12 @@ impl Cause {
         } else if stock.is_empty() && edit.is_none_or(is_only_scripts) {
             "Nothing has been built for this yet.".to_owned()
         } else if let Some(edit) = edit {
-            of_edit(edit, &stock)
-        } else if let Some(finding) = findings.first() {
-            format!(
-                "No repair was found, but `check` warns of `{}`.",
-                finding.code.word()
-            )
+            of_edit(edit, &stock)?
         } else {
-            UNKNOWN.to_owned()
+            let code = findings.first()?.code.word();
+            format!("No repair was found, but `check` warns of `{code}`.")
         };
-        Cause(sentence)
+        Some(Cause(sentence))
     }
 }
 
@@ -112,28 +104,33 @@ fn is_in_another_sprite(edit: &Edit<'_>, model: &Model, stock: &Stock) -> bool {
     let mut idle: Vec<usize> = (0..targets.len()).collect();
     idle.retain(|at| model.is_idle(&targets[*at].name) && !edit.sprites().contains(at));
     let misplaced = Stock::of(edit.before, &idle).in_scripts;
-    stock.in_scripts.is_empty() && has_most(&misplaced, &stock.lacking(edit))
+    let lacking = stock.lacking(edit);
+    // One block in common is no sign, unless the right sprite has nothing at all.
+    let is_all_there = lacking.len() > 1 && lacking.iter().all(|it| misplaced.contains(it));
+    is_all_there || stock.in_scripts.is_empty() && has_most(&misplaced, &lacking)
 }
 
 /// A repair may have several steps. The one that shows the most basic misunderstanding names it.
-fn of_edit(edit: &Edit<'_>, stock: &Stock) -> String {
+fn of_edit(edit: &Edit<'_>, stock: &Stock) -> Option<String> {
     let lacking = stock.lacking(edit);
     let joins = edit.steps.iter().any(|step| step.action == Action::Join);
     if joins || has_most(&stock.loose, &lacking) {
-        return "Blocks that are needed lie loose, so they never run.".to_owned();
+        return Some("Blocks that are needed lie loose, so they never run.".to_owned());
     }
     // Blocks that steer or ask are better described by the step that brings them in.
     let mut acting = lacking;
     acting.retain(|it| it.spec().category != Category::Control && !it.shape().reports());
     match acting[..] {
-        [only] => return format!("The scripts lack {}.", wording(only)),
-        [_, _, ..] => return "Several of the blocks that are needed are not there.".to_owned(),
+        [only] => return Some(format!("The scripts lack {}.", kind_of_block(only))),
+        [_, _, ..] => {
+            return Some("Several of the blocks that are needed are not there.".to_owned());
+        }
         [] => {}
     }
     let steps = edit.steps.iter();
     let ranked = steps.map(|step| of_action(step.action, &step.added));
     let most_basic = ranked.min_by_key(|(rank, _)| *rank);
-    most_basic.map_or_else(|| UNKNOWN.to_owned(), |(_, words)| words)
+    most_basic.map(|(_, words)| words)
 }
 
 /// From the most basic on.
@@ -166,7 +163,7 @@ fn of_action(action: Action, added: &[Opcode]) -> (Matter, String) {
         ),
         Action::Fill(opcode) => (
             Matter::Condition,
-            format!("The slot of {} is empty.", wording(opcode)),
+            format!("The slot of {} is empty.", kind_of_block(opcode)),
         ),
         Action::Wrap(_) => (
             Matter::Condition,
@@ -174,23 +171,27 @@ fn of_action(action: Action, added: &[Opcode]) -> (Matter, String) {
         ),
         Action::Replace { old, new } => (
             Matter::Block,
-            format!("{} is used where {} is needed.", wording(old), wording(new)),
+            format!(
+                "{} is used where {} is needed.",
+                kind_of_block(old),
+                kind_of_block(new)
+            ),
         ),
         Action::Remove(opcode) | Action::Unwrap(opcode) => (
             Matter::Block,
-            format!("{} gets in the way.", wording(opcode)),
+            format!("{} gets in the way.", kind_of_block(opcode)),
         ),
         Action::Add | Action::Join => match added.first() {
             Some(opcode) => (
                 Matter::Block,
-                format!("The scripts lack {}.", wording(*opcode)),
+                format!("The scripts lack {}.", kind_of_block(*opcode)),
             ),
             None => (Matter::Block, "The scripts lack a block.".to_owned()),
         },
         Action::Move => (Matter::Order, "Blocks are in the wrong place.".to_owned()),
         Action::Set(opcode) => (
             Matter::Value,
-            format!("{} has something else in its slot.", wording(opcode)),
+            format!("{} has something else in its slot.", kind_of_block(opcode)),
         ),
         Action::Declare => (
             Matter::Scene,
@@ -198,21 +199,4 @@ fn of_action(action: Action, added: &[Opcode]) -> (Matter, String) {
         ),
     };
     (matter, words)
-}
-
-/// A kind of block, with nothing in its slots.
-fn wording(opcode: Opcode) -> String {
-    let spec = match opcode {
-        Opcode::IfElse => return "`if … then … else`".to_owned(),
-        Opcode::Variable => return "a variable".to_owned(),
-        opcode => opcode.spec(),
-    };
-    if spec.text.is_empty() {
-        return "a custom block".to_owned();
-    }
-    let mut text = spec.text.to_owned();
-    for slot in 1..=spec.slots.len() {
-        text = text.replace(&format!("%{slot}"), "…");
-    }
-    format!("`{text}`")
 }

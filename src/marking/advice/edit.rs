@@ -1,11 +1,14 @@
 //! A repair, cut into the steps that a pupil would take.
 
-use super::wording::ChangedScript;
-use crate::diff::{Change, Diff, Kind, NEW, OLD, Options};
+use super::search::Candidate;
+use super::step::Step;
+use crate::diff::{Diff, Options};
 use crate::model::blocks::{Language, Opcode};
-use crate::model::diagnostic::{Span, printable};
+use crate::model::diagnostic::printable;
 use crate::model::project::Project;
-use crate::text::{Care, StackPrinter};
+
+/// A beginner's whole solution may be three blocks under a hat.
+const MOST_BLOCKS_FOR_A_PUPIL: usize = 2;
 
 /// From a pupil's project to the repaired one.
 pub struct Edit<'a> {
@@ -15,97 +18,66 @@ pub struct Edit<'a> {
     pub steps: Vec<Step>,
 }
 
-pub struct Step {
-    pub action: Action,
-    /// The place in the pupil's project of the sprite that changes, unless that is new.
-    pub sprite: Option<usize>,
-    /// The kinds of block that it brings in, reporters too.
-    pub added: Vec<Opcode>,
-    /// The pupil's blocks that it changes, moves or takes out.
-    pub touched: Vec<Span>,
-    /// A clause that says it.
-    words: String,
-}
-
-/// Each with the kind of block that it is done with.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    /// Loose blocks go into a script.
-    Join,
-    Add,
-    Remove(Opcode),
-    Move,
-    Replace {
-        old: Opcode,
-        new: Opcode,
-    },
-    /// A slot that was empty gets something.
-    Fill(Opcode),
-    /// A slot gets something else.
-    Set(Opcode),
-    Wrap(Opcode),
-    Unwrap(Opcode),
-    /// Something that is no script changes, such as a costume.
-    Declare,
-}
-
 impl<'a> Edit<'a> {
-    pub fn between(before: &'a Project, after: Project, language: Language) -> Edit<'a> {
+    pub fn new(before: &'a Project, repaired: Candidate, language: Language) -> Edit<'a> {
         let options = Options {
             languages: [language; 2],
             ..Options::default()
         };
-        let projects = [before, &after];
-        let diff = Diff::with_options(projects, &options);
-        let printers = projects.map(|project| StackPrinter::new(project, language, Care::Usual));
+        let diff = |projects: [&Project; 2]| Diff::with_options(projects, &options);
+        let steps_of = |projects: [&Project; 2]| Step::all(projects, &diff(projects), language);
+
+        // Each mend is told by itself. To one diff, a loose stack that is joined and then changed
+        // would be new blocks.
         let mut steps = Vec::new();
-        for change in with_neighbours_joined(&diff.changes) {
-            let pair = &diff.targets[change.target];
-            let mut step = Step {
-                action: Action::Declare,
-                sprite: pair.places[OLD],
-                added: Vec::new(),
-                touched: change.spans[OLD].clone(),
-                words: format!("change the project so that {}", change.words),
-            };
-            if let (Some(script), [Some(old), Some(new)]) = (change.script, pair.places) {
-                let targets = [&before.targets[old], &after.targets[new]];
-                let printers = [printers[OLD].of_target(old), printers[NEW].of_target(new)];
-                let script = ChangedScript::new(targets, printers, &pair.scripts[script]);
-                let Some((action, words)) = script.action(&change) else {
-                    continue;
-                };
-                step.action = action;
-                step.words = words;
-                step.added = script.added_kinds(&change);
-            }
-            steps.push(step);
+        let mut reached = before.clone();
+        for mend in &repaired.mends {
+            let next = mend.applied_to(&reached);
+            steps.extend(steps_of([&reached, &next]));
+            reached = next;
         }
+        let after = repaired.project;
+        steps.extend(steps_of([&reached, &after]));
         Edit {
             before,
+            diff: diff([before, &after]),
             after,
-            diff,
             steps,
         }
     }
 
     /// One for each step. A sprite is named in the first of its own.
     pub fn sentences(&self) -> Vec<String> {
-        let mut sentences = Vec::new();
-        let mut named = None;
-        for step in &self.steps {
-            let start = match step.sprite {
-                Some(0) if named != step.sprite => "On the stage,".to_owned(),
-                Some(sprite) if named != step.sprite => {
-                    format!("In {},", printable(&self.before.targets[sprite].name))
-                }
-                _ if sentences.is_empty() => "First".to_owned(),
-                _ => "Then".to_owned(),
-            };
-            named = step.sprite;
-            sentences.push(format!("{start} {}.", step.words));
+        let steps = self.steps.iter().enumerate();
+        let sentence =
+            |(at, step): (usize, &Step)| format!("{} {}.", self.start(at), step.clause());
+        steps.map(sentence).collect()
+    }
+
+    /// Where to begin, if all the steps would do the pupil's work.
+    pub fn first_step(&self) -> Option<String> {
+        let size: usize = self.steps.iter().map(|step| step.size).sum();
+        if size <= MOST_BLOCKS_FOR_A_PUPIL {
+            return None;
         }
-        sentences
+        let first = &self.steps[0];
+        let clause = if first.size <= MOST_BLOCKS_FOR_A_PUPIL {
+            first.clause()
+        } else {
+            first.nudge.clone()
+        };
+        Some(format!("{} {clause}.", self.start(0)))
+    }
+
+    /// The first words of a step's sentence.
+    fn start(&self, at: usize) -> String {
+        let named = self.steps[..at].last().and_then(|step| step.sprite);
+        match self.steps[at].sprite.filter(|it| Some(*it) != named) {
+            Some(0) => "On the stage,".to_owned(),
+            Some(sprite) => format!("In {},", printable(&self.before.targets[sprite].name)),
+            None if at == 0 => "First".to_owned(),
+            None => "Then".to_owned(),
+        }
     }
 
     /// The places in the pupil's project of the sprites that change.
@@ -115,29 +87,8 @@ impl<'a> Edit<'a> {
         sprites.dedup();
         sprites
     }
-}
 
-/// The changes that a pupil has to make, with blocks that are added or removed in a row as one.
-fn with_neighbours_joined(changes: &[Change]) -> Vec<Change> {
-    let mut joined: Vec<Change> = Vec::new();
-    for change in changes {
-        let side = match change.kind {
-            // These only come with another change, as a monitor does with `show variable`.
-            Kind::LooseAdded | Kind::LooseRemoved | Kind::Monitor(_) => continue,
-            Kind::BlockAdded => Some(NEW),
-            Kind::BlockRemoved => Some(OLD),
-            _ => None,
-        };
-        if let (Some(side), Some(last)) = (side, joined.last_mut())
-            && (last.target, last.script, &last.kind)
-                == (change.target, change.script, &change.kind)
-            && last.rows[side].last().map(|row| row + 1) == change.rows[side].first().copied()
-        {
-            last.rows[side].extend(&change.rows[side]);
-            last.spans[side].extend(&change.spans[side]);
-        } else {
-            joined.push(change.clone());
-        }
+    pub fn adds(&self, opcode: Opcode) -> bool {
+        self.steps.iter().any(|step| step.added.contains(&opcode))
     }
-    joined
 }

@@ -3,11 +3,22 @@
 use serde::{Deserialize, Serialize};
 
 use super::edit::Edit;
-use crate::model::diagnostic::{Diagnostic, Span};
+use crate::model::blocks::Opcode;
+use crate::model::diagnostic::{Code, Diagnostic, Span};
 use crate::model::project::{Project, Script};
 
 /// A pupil reads no more than these.
 const MOST_FINDINGS: usize = 3;
+
+/// The blocks that a `not-reset` warning asks for.
+const RESETS: [Opcode; 6] = [
+    Opcode::SetVariable,
+    Opcode::DeleteAll,
+    Opcode::GoToXy,
+    Opcode::SetSize,
+    Opcode::Show,
+    Opcode::SwitchBackdrop,
+];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
@@ -36,13 +47,18 @@ pub fn mended_by(edit: &Edit<'_>, before: &[Diagnostic], after: &[Diagnostic]) -
     let sprites = edit.sprites();
     let bears = |warning: &&Diagnostic| {
         let is_it = |other: &Diagnostic| (other.code, other.span) == (warning.code, warning.span);
-        if !after.iter().any(is_it) {
-            return true;
+        let is_gone = !after.iter().any(is_it);
+        let owner = script_at(edit.before, warning.span).map(|(sprite, _)| sprite);
+        let changed_owner = owner.filter(|sprite| sprites.contains(sprite));
+        match warning.code {
+            // One warning stands for all of a sprite's loose blocks.
+            Code::LooseBlocks => changed_owner.is_some_and(|it| has_a_needed_block(it, edit)),
+            // A block in any sprite does away with the warning that the whole project is empty.
+            Code::EmptyBlock => is_gone && changed_owner.is_some(),
+            // Any change to how a sprite moves can do away with this one, and reset nothing.
+            Code::NotReset => is_gone && RESETS.into_iter().any(|it| edit.adds(it)),
+            _ => is_gone,
         }
-        let Some((sprite, script)) = script_at(edit.before, warning.span) else {
-            return false;
-        };
-        sprites.contains(&sprite) && script.hat().is_none() && has_a_needed_block(script, edit)
     };
     let mut found: Vec<_> = before.iter().filter(bears).cloned().collect();
     let is_touched = |span| edit.steps.iter().any(|step| step.touched.contains(&span));
@@ -60,12 +76,15 @@ pub fn within(project: &Project, sprites: &[usize], warnings: &[Diagnostic]) -> 
     found.take(MOST_FINDINGS).cloned().collect()
 }
 
-fn has_a_needed_block(script: &Script, edit: &Edit<'_>) -> bool {
+/// Whether a sprite has, lying loose, a kind of block that the repair brings in.
+fn has_a_needed_block(sprite: usize, edit: &Edit<'_>) -> bool {
+    let scripts = edit.before.targets[sprite].scripts.iter();
     let mut found = false;
-    for block in &script.blocks {
-        block.visit(&mut |block| {
-            found |= edit.steps.iter().any(|it| it.added.contains(&block.opcode));
-        });
+    for block in scripts
+        .filter(|it| it.hat().is_none())
+        .flat_map(|it| &it.blocks)
+    {
+        block.visit(&mut |block| found |= edit.adds(block.opcode));
     }
     found
 }

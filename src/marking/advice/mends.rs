@@ -6,6 +6,7 @@ use crate::model::align::{Row, blocks_of, rows_of};
 use crate::model::blocks::{Opcode, Shape};
 use crate::model::project::{Block, Input, Project, Script, Target};
 
+#[derive(Clone, Copy)]
 pub struct Mend {
     target: usize,
     /// The script that changes.
@@ -30,11 +31,15 @@ enum Kind {
     Loop { first: usize },
 }
 
-/// Where there is a model, none brings in a kind of block that it lacks.
+/// Where there is a model, none brings in a kind of block that it lacks, or is in a sprite that it
+/// leaves idle. Such a change could only pass by luck.
 pub fn possible(project: &Project, model: Option<&Model>) -> Vec<Mend> {
     let may_add = |opcode| model.is_none_or(|model| model.uses(opcode));
     let mut mends = Vec::new();
     for (target, sprite) in project.targets.iter().enumerate() {
+        if model.is_some_and(|model| model.is_idle(&sprite.name)) {
+            continue;
+        }
         for (script, blocks) in sprite.scripts.iter().enumerate() {
             let mut kinds = Vec::new();
             if blocks.hat().is_some() {
@@ -77,9 +82,7 @@ fn joins(sprite: &Target, script: &Script) -> Vec<Kind> {
         }
         for (row, line) in rows.iter().enumerate() {
             match line.block() {
-                None if is_stack(other) && !ends_in_a_cap(&rows[..row]) => {
-                    kinds.push(Kind::Join { loose, row });
-                }
+                None if is_stack(other) => kinds.push(Kind::Join { loose, row }),
                 Some(block)
                     if first.opcode.shape() == Shape::Boolean
                         && block.inputs.contains(&Input::Empty) =>
@@ -91,18 +94,6 @@ fn joins(sprite: &Target, script: &Script) -> Vec<Kind> {
         }
     }
     kinds
-}
-
-/// Whether the editor would let no block follow these rows.
-fn ends_in_a_cap(rows: &[Row]) -> bool {
-    let mut depth = 0;
-    for row in rows.iter().rev() {
-        depth += row.slope();
-        if depth >= 0 {
-            return depth == 0 && row.block().is_some_and(Block::is_cap);
-        }
-    }
-    false
 }
 
 fn enclosures(script: &Script) -> Vec<Kind> {

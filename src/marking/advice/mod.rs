@@ -1,11 +1,12 @@
 //! Works out why a pupil's project fails a test, and what would mend it.
 //!
 //! 1. `search` takes changed projects from `mends` and `model`, and `attempts` runs the tests on each.
-//! 2. `edit` cuts the smallest that passes into steps, `wording` says them, and `cause` names its kind.
+//! 2. `edit` cuts the smallest that passes into a `step` or more, `wording` says them, and `cause` names its kind.
 //! 3. `findings` picks the warnings of `check` that have to do with the failure.
 //! 4. `pictures` draws the scripts.
 //!
-//! Invariant: a [`Repair`] has been run. It passes the test, and all that the project passed before.
+//! Invariant: a [`Repair`] has been run. It passes the test, and all that the project passed before,
+//! and Scratch's editor can build it.
 
 mod attempts;
 mod cause;
@@ -15,6 +16,7 @@ mod mends;
 mod model;
 mod pictures;
 mod search;
+mod step;
 mod trim;
 mod wording;
 
@@ -32,7 +34,7 @@ use crate::check;
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;
 use crate::model::blocks::Language;
-use crate::model::diagnostic::{Code, Diagnostic, Span};
+use crate::model::diagnostic::{Diagnostic, Ignored, Span};
 use crate::model::stack;
 use crate::open::Loaded;
 use crate::testing::{Examiner, Failure, Verdict};
@@ -42,7 +44,7 @@ use crate::text::Test;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Advice {
     /// Pupils who fail a test in the same way have the same one.
-    pub cause: Cause,
+    pub cause: Option<Cause>,
     /// The likeliest first.
     pub findings: Vec<Finding>,
     pub repair: Option<Repair>,
@@ -59,13 +61,15 @@ pub struct Repair {
     pub steps: Vec<String>,
     /// The changed scripts, with what is added and removed marked.
     pub scripts: Vec<ScriptPicture>,
+    /// All that the pupil is told of it, if the whole would hand out the solution.
+    pub first_step: Option<String>,
 }
 
 /// Serves a whole class.
 pub struct Adviser<'a> {
     model: Option<Model>,
     /// The warnings that the file of tests turns off.
-    silenced: &'a [Code],
+    ignored: &'a Ignored,
     illustrator: Illustrator,
 }
 
@@ -81,10 +85,10 @@ pub struct Work<'a> {
 
 impl<'a> Adviser<'a> {
     /// Blocks are shown in `language`.
-    pub fn new(model: Option<&Playable>, silenced: &'a [Code], language: Language) -> Adviser<'a> {
+    pub fn new(model: Option<&Playable>, ignored: &'a Ignored, language: Language) -> Adviser<'a> {
         Adviser {
             model: model.map(Model::new),
-            silenced,
+            ignored,
             illustrator: Illustrator::new(language),
         }
     }
@@ -116,10 +120,12 @@ impl<'a> Adviser<'a> {
     ) -> Advice {
         let playable = &work.loaded.playable;
         let project = playable.project();
-        let mut attempts = Attempts::new(work, test, self.model.as_ref());
-        let repaired = search::smallest(project, self.model.as_ref(), &mut attempts);
+        let model = self.model.as_ref().map(|model| model.with_names_of(work));
+        let model = model.as_deref();
+        let mut attempts = Attempts::new(work, test, model);
+        let repaired = search::smallest(project, model, &mut attempts);
         let language = self.illustrator.language();
-        let edit = repaired.map(|repaired| Edit::between(project, repaired, language));
+        let edit = repaired.map(|repaired| Edit::new(project, repaired, language));
 
         let sprites = match &edit {
             Some(edit) if !edit.sprites().is_empty() => edit.sprites(),
@@ -137,16 +143,11 @@ impl<'a> Adviser<'a> {
             .illustrator
             .scripts(project, &sprites, &unrun, &findings);
         Advice {
-            cause: Cause::of(
-                project,
-                &sprites,
-                edit.as_ref(),
-                &findings,
-                self.model.as_ref(),
-            ),
+            cause: Cause::of(project, &sprites, edit.as_ref(), &findings, model),
             findings: findings.iter().map(|it| Finding::of(it, project)).collect(),
             repair: edit.map(|edit| Repair {
                 steps: edit.sentences(),
+                first_step: edit.first_step(),
                 scripts: self.illustrator.edit(&edit),
             }),
             scripts,
@@ -156,13 +157,17 @@ impl<'a> Adviser<'a> {
 
     fn warnings(&self, work: &Work<'_>, playable: &Playable) -> Vec<Diagnostic> {
         let mut found = check::findings(playable, &work.loaded.source.text);
-        found.retain(|warning| !self.silenced.contains(&warning.code));
+        self.ignored.apply(&mut found);
         found
     }
 }
 
-/// The blocks under a hat that the failed run never came to.
+/// The blocks under a hat that the failed run never came to. A run that was cut short at a limit
+/// says nothing of that.
 fn unrun_blocks(work: &Work<'_>, test: &Test, failure: &Failure) -> Vec<Span> {
+    if failure.is_overrun {
+        return Vec::new();
+    }
     let playable = work.loaded.playable.recompiled(Purpose::Stepping);
     let trial = work.examiner.trial(test, &playable, failure.seed);
     let blocks = playable.stops().iter().zip(trial.machine.block_runs());

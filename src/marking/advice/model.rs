@@ -1,14 +1,16 @@
 //! Moves a pupil's project toward the model solution, by as few of their differences as will do.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Work;
 use super::attempts::Attempts;
 use super::search::Candidate;
 use super::trim;
-use crate::diff::{Aspect, Change, Diff, Kind, NEW, OLD, Options};
+use crate::diff::{self, Aspect, Change, Diff, Kind, NEW, NameKind, OLD, Options};
 use crate::engine::vm::Playable;
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::Span;
@@ -17,6 +19,7 @@ use crate::model::project::{Block, Project};
 /// After one set of changes is known to work, so many smaller ones are tried, the smallest first.
 const MOST_SETS_TRIED: usize = 60;
 
+#[derive(Clone)]
 pub struct Model {
     pub playable: Playable,
     /// Its blocks have no spans, so that none is taken for one of a pupil's.
@@ -45,6 +48,35 @@ impl Model {
             project,
             opcodes,
         }
+    }
+
+    /// With the pupil's names for the sprites, variables and lists that the tests have taken for its
+    /// own. A diff would not know a sprite that has another name, other costumes and no scripts yet.
+    pub fn with_names_of(&self, work: &Work<'_>) -> Cow<'_, Model> {
+        let guesses = work.examiner.guesses.iter();
+        let mut names: FxHashMap<&str, &str> =
+            guesses.map(|it| (&*it.wanted, &*it.taken)).collect();
+        let projects = [self.playable.project(), work.loaded.playable.project()];
+        for test in work.tests {
+            let [own, pupils] = projects.map(|project| work.examiner.sprites_of(test, project));
+            if let (&[own], &[pupils]) = (&own[..], &pupils[..]) {
+                names.insert(
+                    &projects[0].targets[own].name,
+                    &projects[1].targets[pupils].name,
+                );
+            }
+        }
+        // A name that the model has for another sprite would then mean two.
+        names.retain(|_, taken| self.project.targets.iter().all(|it| it.name != *taken));
+        if names.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut model = self.clone();
+        diff::respell(&mut model.project, |name| {
+            let taken = names.get(name.spelling.as_str())?;
+            matches!(name.kind, NameKind::Sprite | NameKind::Store(_)).then(|| taken.to_string())
+        });
+        Cow::Owned(model)
     }
 
     pub fn uses(&self, opcode: Opcode) -> bool {
@@ -163,6 +195,7 @@ impl<'a> Differences<'a> {
         Some(Candidate {
             project: self.project(&set),
             cost: self.cost(&set),
+            mends: self.start.mends.clone(),
         })
     }
 

@@ -1,7 +1,7 @@
 //! Looks for the smallest change that passes, among the usual mends and the model's blocks.
 
 use super::attempts::Attempts;
-use super::mends;
+use super::mends::{self, Mend};
 use super::model::Model;
 use crate::model::project::Project;
 
@@ -11,6 +11,8 @@ pub struct Candidate {
     pub project: Project,
     /// About how many blocks a pupil has to pick up to get there.
     pub cost: usize,
+    /// Those that it starts with. The rest of its changes are from the model.
+    pub mends: Vec<Mend>,
 }
 
 /// The usual mends are tried alone and in pairs. A beginner's script has far fewer than this.
@@ -20,35 +22,37 @@ pub fn smallest(
     pupil: &Project,
     model: Option<&Model>,
     attempts: &mut Attempts<'_>,
-) -> Option<Project> {
+) -> Option<Candidate> {
     let unchanged = Candidate {
         project: pupil.clone(),
         cost: 0,
+        mends: Vec::new(),
     };
-    let mended = mended(&unchanged, model);
+    let mended = mended(&unchanged, model, attempts);
     let (singles, pairs) = mended.split_at(mended.partition_point(|it| it.cost == 1));
     if let Some(single) = singles.iter().find(|it| attempts.passes(&it.project)) {
-        return Some(single.project.clone());
+        return Some(single.clone());
     }
     let mut best = model.and_then(|model| model.approach(&unchanged, usize::MAX, attempts));
     let to_beat = |best: &Option<Candidate>| best.as_ref().map_or(usize::MAX, |best| best.cost);
     if to_beat(&best) > 2
         && let Some(pair) = pairs.iter().find(|it| attempts.passes(&it.project))
     {
-        return Some(pair.project.clone());
+        return Some(pair.clone());
     }
     // Loose blocks that are nearly right need a mend first, and then a little of the model.
     if let Some(model) = model
         && to_beat(&best) > 2
+        && !attempts.are_used_up()
         && let Some(start) = model.nearest(&unchanged, &mended)
     {
         best = model.approach(start, to_beat(&best), attempts).or(best);
     }
-    best.map(|best| best.project)
+    best
 }
 
 /// The project after each one of the usual mends, and then after each two.
-fn mended(unchanged: &Candidate, model: Option<&Model>) -> Vec<Candidate> {
+fn mended(unchanged: &Candidate, model: Option<&Model>, attempts: &Attempts<'_>) -> Vec<Candidate> {
     let mut all: Vec<Candidate> = Vec::new();
     let mut start = unchanged.clone();
     for next_start in 0.. {
@@ -58,9 +62,12 @@ fn mended(unchanged: &Candidate, model: Option<&Model>) -> Vec<Candidate> {
             .take(room)
         {
             let project = mend.applied_to(&start.project);
-            if all.iter().all(|known| known.project != project) {
-                let cost = start.cost + 1;
-                all.push(Candidate { project, cost });
+            if attempts.can_be_built(&project) && all.iter().all(|known| known.project != project) {
+                all.push(Candidate {
+                    project,
+                    cost: start.cost + 1,
+                    mends: [&start.mends[..], &[mend]].concat(),
+                });
             }
         }
         match all.get(next_start) {

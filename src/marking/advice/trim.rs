@@ -29,8 +29,8 @@ pub fn trimmed(mut best: Candidate, attempts: &mut Attempts<'_>) -> Candidate {
                 let mut project = best.project.clone();
                 project.targets[target].scripts[script].blocks = blocks_of(fewer.clone());
                 if blocks < best.cost && attempts.passes(&project) {
-                    let cost = best.cost - blocks;
-                    best = Candidate { project, cost };
+                    best.project = project;
+                    best.cost -= blocks;
                     rows = fewer;
                 } else if rows[at].block().is_some_and(is_plain) {
                     at = part.end;

@@ -1,11 +1,11 @@
 //! Says one change to a script as a teacher would: what to do, and where.
 
-use super::edit::Action;
 use super::model::is_new;
+use super::step::Action;
 use crate::diff::{Change, Kind, NEW, OLD, ScriptPair};
-use crate::model::align::{Row, openers, rows_of};
+use crate::model::align::{Row, last_row, openers, rows_of};
 use crate::model::blocks::Opcode;
-use crate::model::diagnostic::{Span, counted, printable, shortened};
+use crate::model::diagnostic::{counted, printable, shortened};
 use crate::model::project::{Block, Input, Target};
 use crate::text::BlockPrinter;
 
@@ -13,13 +13,13 @@ use crate::text::BlockPrinter;
 pub struct ChangedScript<'a> {
     printers: [BlockPrinter<'a>; 2],
     rows: [Vec<Row>; 2],
-    /// The spans of the sprite's blocks that lay loose.
-    loose: Vec<Span>,
+    /// The sprite's blocks that lay loose.
+    loose: Vec<&'a Block>,
 }
 
 impl<'a> ChangedScript<'a> {
     pub fn new(
-        targets: [&Target; 2],
+        targets: [&'a Target; 2],
         printers: [BlockPrinter<'a>; 2],
         pair: &ScriptPair,
     ) -> ChangedScript<'a> {
@@ -30,7 +30,7 @@ impl<'a> ChangedScript<'a> {
         let mut loose = Vec::new();
         for script in targets[OLD].scripts.iter().filter(|it| it.hat().is_none()) {
             for block in &script.blocks {
-                block.visit(&mut |block| loose.push(block.span));
+                block.visit(&mut |block| loose.push(block));
             }
         }
         ChangedScript {
@@ -58,27 +58,26 @@ impl<'a> ChangedScript<'a> {
         let line = |side: usize| self.line(side, row(side));
         let block = |side: usize| self.rows[side][row(side)].block();
         let opcode = |side: usize| block(side).map_or(Opcode::IfElse, |block| block.opcode);
-        let all = |side: usize| self.listed(change, side);
+        let all = |side: usize| self.listed(side, &change.rows[side]);
         Some(match &change.kind {
-            Kind::BlockAdded if self.was_loose(row(NEW)) => {
-                let place = self.place(row(NEW));
-                (
-                    Action::Join,
-                    format!("snap the loose {} in {place}", line(NEW)),
-                )
+            Kind::BlockAdded if self.joins_one_stack(change) => {
+                let words = format!("snap the loose {} {}", line(NEW), self.place(NEW, row(NEW)));
+                (Action::Join, words)
             }
-            Kind::ScriptAdded if self.was_loose(1) => {
-                let loose = self.line(NEW, 1);
-                (
-                    Action::Join,
-                    format!("put {} on top of the loose {loose}", line(NEW)),
-                )
+            Kind::ScriptAdded if self.joins_one_stack(change) => {
+                let words = format!(
+                    "put {} on top of the loose {}",
+                    line(NEW),
+                    self.line(NEW, 1)
+                );
+                (Action::Join, words)
             }
+            Kind::BlockAdded if self.has_the_pieces(change) => {
+                let words = format!("use the loose blocks to build {}", self.placed(change));
+                (Action::Join, words)
+            }
+            Kind::BlockAdded => (Action::Add, format!("add {}", self.placed(change))),
             Kind::ScriptAdded => (Action::Add, format!("add a script of {}", all(NEW))),
-            Kind::BlockAdded => (
-                Action::Add,
-                format!("add {} {}", all(NEW), self.place(row(NEW))),
-            ),
             // To a diff, a block that goes into an empty `if` has got a new `if` round it.
             Kind::Wrapped if block(NEW).is_some_and(|it| !is_new(it)) => {
                 let moved = self.line(NEW, row(NEW) + 1);
@@ -90,7 +89,7 @@ impl<'a> ChangedScript<'a> {
                 format!("take out {}", all(OLD)),
             ),
             Kind::BlockMoved => {
-                let place = self.place(row(NEW));
+                let place = self.place(NEW, row(NEW));
                 (
                     Action::Move,
                     format!("move {} so that it is {place}", all(NEW)),
@@ -117,6 +116,43 @@ impl<'a> ChangedScript<'a> {
         })
     }
 
+    /// Whether it only puts to use a stack that lay loose.
+    pub fn joins_one_stack(&self, change: &Change) -> bool {
+        match change.kind {
+            Kind::BlockAdded => self.was_loose(change.rows[NEW][0]),
+            Kind::ScriptAdded => self.was_loose(1),
+            _ => false,
+        }
+    }
+
+    /// A clause that says where to begin, and shows nothing of what goes into a slot.
+    pub fn nudge(&self, change: &Change) -> String {
+        let row = |side: usize| change.rows[side][0];
+        match change.kind {
+            Kind::BlockAdded => {
+                let first = self.rows[NEW][row(NEW)].block();
+                let first = kind_of_block(first.map_or(Opcode::IfElse, |it| it.opcode));
+                format!("begin with {first} {}", self.place(NEW, row(NEW)))
+            }
+            Kind::ScriptAdded => format!("begin a new script with {}", self.line(NEW, 0)),
+            Kind::Wrapped => format!(
+                "think about when {} should run",
+                self.line(NEW, row(NEW) + 1)
+            ),
+            _ => format!("look again at {}", self.line(OLD, row(OLD))),
+        }
+    }
+
+    /// Where the block that changes stands, if the script has another that reads the same.
+    pub fn whereabouts(&self, change: &Change) -> Option<String> {
+        let &[row] = &change.rows[OLD][..] else {
+            return None;
+        };
+        let rows = &self.rows[OLD];
+        let has_twin = rows.iter().filter(|it| **it == rows[row]).count() > 1;
+        (has_twin && change.kind != Kind::BlockMoved).then(|| self.place(OLD, row))
+    }
+
     /// `path` has the slot to take at each level.
     fn change_of_slot(&self, [old, new]: [&Block; 2], path: &[usize]) -> Option<Action> {
         let (slot, rest) = path.split_first()?;
@@ -125,7 +161,7 @@ impl<'a> ChangedScript<'a> {
             [Input::Block(old), Input::Block(new)] if !rest.is_empty() => {
                 return self.change_of_slot([old, new], rest);
             }
-            [_, Input::Block(new)] if self.loose.contains(&new.span) => Action::Join,
+            [_, Input::Block(new)] if self.lay_loose(new) => Action::Join,
             [was, _] if was.block().is_none() && was.name().is_empty() => Action::Fill(old.opcode),
             _ => Action::Set(old.opcode),
         })
@@ -138,7 +174,20 @@ impl<'a> ChangedScript<'a> {
 
     fn was_loose(&self, row: usize) -> bool {
         let block = self.rows[NEW].get(row).and_then(Row::block);
-        block.is_some_and(|it| !is_new(it) && self.loose.contains(&it.span))
+        block.is_some_and(|it| self.lay_loose(it))
+    }
+
+    fn lay_loose(&self, block: &Block) -> bool {
+        !is_new(block) && self.loose.iter().any(|it| it.span == block.span)
+    }
+
+    /// Whether the pupil has each of the new blocks, or one of its kind, lying about.
+    fn has_the_pieces(&self, change: &Change) -> bool {
+        let mut pieces: Vec<Opcode> = self.loose.iter().map(|it| it.opcode).collect();
+        self.added_kinds(change).iter().all(|kind| {
+            let piece = pieces.iter().position(|it| it == kind);
+            piece.map(|at| pieces.swap_remove(at)).is_some()
+        })
     }
 
     fn is_kept(&self, block: &Block) -> bool {
@@ -146,27 +195,39 @@ impl<'a> ChangedScript<'a> {
         !is_new(block) && after.any(|it| it.span == block.span)
     }
 
-    /// Where a row stands after the repair.
-    fn place(&self, row: usize) -> String {
+    /// Where a row stands.
+    fn place(&self, side: usize, row: usize) -> String {
         let above = row.saturating_sub(1);
-        match &self.rows[NEW][above] {
+        match &self.rows[side][above] {
             Row::End => {
-                let opener = openers(&self.rows[NEW])[above].unwrap_or(above);
-                format!("after the end of {}", self.line(NEW, opener))
+                let opener = openers(&self.rows[side])[above].unwrap_or(above);
+                format!("after the end of {}", self.line(side, opener))
             }
             line if line.opens() || *line == Row::Else => {
-                format!("inside {}", self.line(NEW, above))
+                format!("inside {}", self.line(side, above))
             }
-            _ => format!("under {}", self.line(NEW, above)),
+            _ => format!("under {}", self.line(side, above)),
         }
     }
 
-    /// The first few of a change's blocks. The picture has them all.
-    fn listed(&self, change: &Change, side: usize) -> String {
+    /// The new blocks, and where they go.
+    fn placed(&self, change: &Change) -> String {
+        let rows = &change.rows[NEW];
+        let place = self.place(NEW, rows[0]);
+        let wraps_the_rest = rows.last() == Some(&last_row(&self.rows[NEW], rows[0]));
+        if wraps_the_rest && rows.len() > 2 {
+            let inner = self.listed(NEW, &rows[1..]);
+            format!("{} {place}, with {inner} in it", self.line(NEW, rows[0]))
+        } else {
+            format!("{} {place}", self.listed(NEW, rows))
+        }
+    }
+
+    /// The first few of some rows' blocks. The picture has them all.
+    fn listed(&self, side: usize, rows: &[usize]) -> String {
         const MOST_NAMED: usize = 4;
-        let rows = change.rows[side].iter().copied();
-        let rows = rows.filter(|at| self.rows[side][*at] != Row::End);
-        let mut lines: Vec<String> = rows.map(|at| self.line(side, at)).collect();
+        let rows = rows.iter().filter(|at| self.rows[side][**at] != Row::End);
+        let mut lines: Vec<String> = rows.map(|at| self.line(side, *at)).collect();
         if lines.len() > MOST_NAMED {
             let others = lines.split_off(MOST_NAMED - 1);
             lines.push(counted(others.len(), "more block"));
@@ -190,4 +251,21 @@ impl<'a> ChangedScript<'a> {
         };
         format!("`{}`", printable(&shortened(&text, MOST_LETTERS)))
     }
+}
+
+/// A kind of block, with nothing in its slots.
+pub fn kind_of_block(opcode: Opcode) -> String {
+    let spec = match opcode {
+        Opcode::IfElse => return "`if … then … else`".to_owned(),
+        Opcode::Variable => return "a variable".to_owned(),
+        opcode => opcode.spec(),
+    };
+    if spec.text.is_empty() {
+        return "a custom block".to_owned();
+    }
+    let mut text = spec.text.to_owned();
+    for slot in 1..=spec.slots.len() {
+        text = text.replace(&format!("%{slot}"), "…");
+    }
+    format!("`{text}`")
 }

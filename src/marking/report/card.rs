@@ -15,8 +15,16 @@ use crate::output::picture::blocks::Drawing;
 use crate::testing::{Failure, Verdict};
 use crate::text::{Points, Test};
 
+/// Whom a page is for.
+#[derive(Clone, Copy)]
+pub enum Reader {
+    Teacher,
+    Pupil,
+}
+
 /// Writes the cards of one page.
 pub struct Cards<'a, 'b> {
+    pub reader: Reader,
     /// Where the tests are written.
     pub source: &'a Source,
     pub language: Language,
@@ -135,10 +143,16 @@ impl<'a> Cards<'a, '_> {
         card["findings"] = findings.collect();
         card["scripts"] = self.scripts(&advice.scripts);
         card["scripts_left_out"] = json!(advice.scripts_left_out);
-        if let Some(repair) = &advice.repair {
-            let steps: Vec<_> = repair.steps.iter().map(|it| self.sentence(it)).collect();
-            card["repair"] = json!({"steps": steps, "scripts": self.scripts(&repair.scripts)});
+        let Some(repair) = &advice.repair else {
+            return;
+        };
+        // The rest is not even drawn, since a page holds every picture that it has been given.
+        if let (Reader::Pupil, Some(first)) = (self.reader, &repair.first_step) {
+            card["first_step"] = json!(self.sentence(first));
+            return;
         }
+        let steps: Vec<_> = repair.steps.iter().map(|it| self.sentence(it)).collect();
+        card["repair"] = json!({"steps": steps, "scripts": self.scripts(&repair.scripts)});
     }
 
     fn scripts(&mut self, scripts: &[ScriptPicture]) -> Json {

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 
 use super::{Marks, Outcome};
+use crate::marking::advice::Cause;
 use crate::testing::Verdict;
 
 pub struct Group {
@@ -18,8 +19,7 @@ pub struct Group {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Reason {
-    /// The sentence of a [`Cause`](crate::marking::advice::Cause).
-    Cause(String),
+    Cause(Cause),
     /// It has failed, and nothing is known of why.
     Unexplained,
     NotMarked(String),
@@ -33,14 +33,14 @@ impl Group {
 
 impl Reason {
     fn of(outcome: &Outcome) -> Option<Reason> {
-        Some(match (&outcome.verdict, &outcome.advice) {
-            (Verdict::Passed, _) => return None,
-            (Verdict::Failed(_), Some(advice)) if advice.cause.is_known() => {
-                Reason::Cause(advice.cause.to_string())
-            }
-            (Verdict::Failed(_), _) => Reason::Unexplained,
+        Some(match &outcome.verdict {
+            Verdict::Passed => return None,
+            Verdict::Failed(_) => outcome
+                .cause()
+                .cloned()
+                .map_or(Reason::Unexplained, Reason::Cause),
             // After the semicolon come the names that this one pupil has instead.
-            (Verdict::NotMarked(why), _) => {
+            Verdict::NotMarked(why) => {
                 Reason::NotMarked(why.split("; ").next().unwrap_or(why).to_owned())
             }
         })
@@ -48,7 +48,7 @@ impl Reason {
 
     pub fn title(&self) -> String {
         match self {
-            Reason::Cause(sentence) => sentence.clone(),
+            Reason::Cause(cause) => cause.to_string(),
             Reason::Unexplained => "No cause was found.".to_owned(),
             Reason::NotMarked(why) => format!("Not marked: {why}."),
         }

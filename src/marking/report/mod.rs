@@ -13,7 +13,7 @@ pub use junit::junit;
 pub use pages::{FEEDBACK_SIGNATURE, Pages};
 pub use spreadsheet::{ends_as_our_heading, spreadsheet};
 
-use super::advice::Advice;
+use super::advice::{Advice, Cause};
 use super::evidence::{Evidence, Files};
 use crate::model::diagnostic::Source;
 use crate::testing::{Failure, Guess, Verdict};
@@ -111,6 +111,10 @@ impl Outcome {
             Verdict::Failed(failure) => Some(failure),
             _ => None,
         }
+    }
+
+    fn cause(&self) -> Option<&Cause> {
+        self.advice.as_ref()?.cause.as_ref()
     }
 
     /// Any other failure has its place in the test.

@@ -4,7 +4,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::card::{Cards, in_points, mark};
+use super::card::{Cards, Reader, in_points, mark};
 use super::groups::{self, Group};
 use super::names::{self, HiddenFolders};
 use super::stock::Stock;
@@ -67,7 +67,7 @@ impl<'a> Pages<'a> {
     pub fn of_class(&mut self) -> String {
         let marks = self.marks;
         let groups = groups::by_test(marks);
-        let mut cards = self.cards(None);
+        let mut cards = self.cards(Reader::Teacher, None);
         let mut pupils = Vec::new();
         for (at, row) in marks.rows.iter().enumerate() {
             let mut pupil = pupil(marks, row, &mut cards);
@@ -101,7 +101,7 @@ impl<'a> Pages<'a> {
         // The player takes megabytes in each page.
         let failing = marks.rows.iter().filter(|row| row.failed() > 0).count();
         let is_crowd = failing > limits::FEEDBACK_PAGES_THAT_PLAY;
-        let mut cards = self.cards(is_crowd.then_some("the class is too large"));
+        let mut cards = self.cards(Reader::Pupil, is_crowd.then_some("the class is too large"));
         let mut pupil = pupil(marks, row, &mut cards);
         pupil["number"] = json!(1);
         // A guess's reason may speak of the model solution.
@@ -119,10 +119,11 @@ impl<'a> Pages<'a> {
         render("pupil.html", marks, cards.stock, context)
     }
 
-    fn cards(&mut self, why_no_replays: Option<&'static str>) -> Cards<'_, '_> {
+    fn cards(&mut self, reader: Reader, why_no_replays: Option<&'static str>) -> Cards<'_, '_> {
         let built = self.player.as_ref();
         let built = built.ok_or("this greenflag was built without the player");
         Cards {
+            reader,
             source: self.marks.source,
             language: self.language,
             hidden: &self.hidden,
@@ -168,7 +169,7 @@ fn pupil<'a>(marks: &Marks<'_>, row: &'a Row, cards: &mut Cards<'a, '_>) -> Json
         "out_of": in_points(score.marked),
         "passed": passed,
         "tests": counted(row.outcomes.len(), "test"),
-    "is_unopened": row.is_unopened(),
+        "is_unopened": row.is_unopened(),
         "has_failed": row.failed() > 0,
         "warnings": Json::from_iter(row.warnings.iter().map(|it| cards.sentence(it))),
     });

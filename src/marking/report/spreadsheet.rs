@@ -47,7 +47,7 @@ fn record(marks: &Marks<'_>, row: &Row) -> Vec<String> {
         outcome.feedback(column.test).map(str::to_owned)
     });
     let causes = by_test(marks, row, |_, outcome| {
-        Some(outcome.advice.as_ref()?.cause.to_string())
+        outcome.cause().map(ToString::to_string)
     });
     let guesses: Vec<_> = row.guesses.iter().map(ToString::to_string).collect();
     let score = marks.score(row);

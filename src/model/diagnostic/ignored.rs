@@ -52,10 +52,6 @@ impl Ignored {
         }
     }
 
-    pub fn codes(&self) -> &[Code] {
-        &self.0
-    }
-
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
