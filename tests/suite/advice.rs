@@ -337,3 +337,61 @@ fn a_code_that_the_tests_or_the_project_turn_off_is_no_finding() {
         assert_eq!(advice_with(tests, pupil, Some(MODEL)).findings, []);
     }
 }
+
+#[test]
+fn blocks_that_do_no_harm_stay_above_a_new_forever() {
+    let advice = advice("when green flag clicked\nturn left (5) degrees\n");
+    assert_eq!(
+        advice.repair.unwrap().steps,
+        ["In Cat, add `forever` under `turn left (5) degrees`, \
+          with `if <touching (Ball v)?> then` and `say [Got you]` in it."]
+    );
+}
+
+#[test]
+fn a_step_names_no_block_that_only_a_later_step_brings() {
+    let advice = advice("when green flag clicked\nset size to (80) %\n");
+    assert_eq!(
+        advice.repair.unwrap().steps[0],
+        "In Cat, put `forever` round the blocks from `set size to (80) %` on."
+    );
+}
+
+#[test]
+fn an_if_that_is_begun_is_finished_and_gets_no_rival() {
+    let tests = "@test is quiet sprite=Cat\nexpect <(speech of [Cat v]) = []> for (10) frames\n\
+        @test speaks sprite=Cat\ngo to (Ball v)\nexpect <(speech of [Cat v]) = [Got you]>\n";
+    let begun = "when green flag clicked\nforever\nsay [Got you]\nif <> then\nend\nend\n";
+    let pupil = format!("{begun}@script piece idle=true\n<touching (Ball v)?>\n");
+    let advice = advice_with(tests, &pupil, Some(MODEL));
+    assert_eq!(codes(&advice), ["empty-condition"]);
+    assert_eq!(advice.repair.unwrap().steps.len(), 2);
+}
+
+#[test]
+fn a_step_says_where_a_wrapping_block_ends() {
+    let turn = "turn right (1) degrees\n";
+    let tests = "@test is quiet sprite=Cat\nexpect <(speech of [Cat v]) = []>\n\
+        @test speaks sprite=Cat\ngo to (Ball v)\nexpect <(speech of [Cat v]) = [Got you]>\n";
+    let pupil = format!("when green flag clicked\nforever\nsay [Got you]\n{turn}end\n");
+    let model = MODEL.replace("  end\n", &format!("  end\n{turn}"));
+    assert_eq!(
+        advice_with(tests, &pupil, Some(&model))
+            .repair
+            .unwrap()
+            .steps,
+        ["In Cat, put `if <touching (Ball v)?> then` round `say [Got you]`."]
+    );
+}
+
+#[test]
+fn a_block_that_is_taken_for_another_is_named_with_it() {
+    let tests = "@test walks sprite=Cat\nexpect <(x position) = (-145)>\n";
+    let [pupil, model] =
+        ["y", "x"].map(|it| format!("when green flag clicked\nchange {it} by (5)\n"));
+    assert_repair(
+        &advice_with(tests, &pupil, Some(&model)),
+        "`change y by …` is used where `change x by …` is needed.",
+        &["In Cat, use `change x by (5)` in place of `change y by (5)`."],
+    );
+}

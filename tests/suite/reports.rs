@@ -266,7 +266,7 @@ fn a_pupil_is_shown_a_small_repair_and_only_the_start_of_a_large_one() {
     let [teachers, annikas, danas] =
         ["m.html", "out/Annika.html", "out/Dana.html"].map(|it| in_plain(&desk.read(it)));
     assert!(teachers.contains("move (17) steps"));
-    assert!(annikas.contains("One way to mend it"));
+    assert!(annikas.contains("One way to mend it") && annikas.contains("Blocks run once"));
     assert!(danas.contains("begin with <code><bdi>repeat …"), "{danas}");
     assert!(!danas.contains("(17)") && !danas.contains(">17<"));
 }

@@ -98,29 +98,40 @@ fn has_most(there: &[Opcode], wanted: &[Opcode]) -> bool {
     found > 0 && 2 * found >= wanted.len()
 }
 
-/// Whether what a repair adds is already built, in a sprite that does nothing in the model.
+/// Whether what a repair adds is already begun, in a sprite that does nothing in the model.
 fn is_in_another_sprite(edit: &Edit<'_>, model: &Model, stock: &Stock) -> bool {
     let targets = &edit.before.targets;
     let mut idle: Vec<usize> = (0..targets.len()).collect();
     idle.retain(|at| model.is_idle(&targets[*at].name) && !edit.sprites().contains(at));
     let misplaced = Stock::of(edit.before, &idle).in_scripts;
     let lacking = stock.lacking(edit);
-    // One block in common is no sign, unless the right sprite has nothing at all.
-    let is_all_there = lacking.len() > 1 && lacking.iter().all(|it| misplaced.contains(it));
-    is_all_there || stock.in_scripts.is_empty() && has_most(&misplaced, &lacking)
+    if stock.is_empty() {
+        // Any script may have a loop or a wait.
+        let mut telling = lacking
+            .iter()
+            .filter(|it| it.spec().category != Category::Control);
+        telling.any(|it| misplaced.contains(it))
+    } else {
+        !edit.joins() && lacking.len() > 1 && lacking.iter().all(|it| misplaced.contains(it))
+    }
 }
 
 /// A repair may have several steps. The one that shows the most basic misunderstanding names it.
 fn of_edit(edit: &Edit<'_>, stock: &Stock) -> Option<String> {
     let lacking = stock.lacking(edit);
-    let joins = edit.steps.iter().any(|step| step.action == Action::Join);
-    if joins || has_most(&stock.loose, &lacking) {
+    if edit.joins() || has_most(&stock.loose, &lacking) {
         return Some("Blocks that are needed lie loose, so they never run.".to_owned());
     }
     // Blocks that steer or ask are better described by the step that brings them in.
     let mut acting = lacking;
     acting.retain(|it| it.spec().category != Category::Control && !it.shape().reports());
+    let replaces = |kind: Opcode| {
+        let mut actions = edit.steps.iter().map(|step| step.action);
+        actions.any(|it| matches!(it, Action::Replace { new, .. } if new == kind))
+    };
     match acting[..] {
+        // The step says more: which block the pupil took for it.
+        [only] if replaces(only) => {}
         [only] => return Some(format!("The scripts lack {}.", kind_of_block(only))),
         [_, _, ..] => {
             return Some("Several of the blocks that are needed are not there.".to_owned());

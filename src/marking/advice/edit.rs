@@ -1,7 +1,7 @@
 //! A repair, cut into the steps that a pupil would take.
 
 use super::search::Candidate;
-use super::step::Step;
+use super::step::{Action, Step};
 use crate::diff::{Diff, Options};
 use crate::model::blocks::{Language, Opcode};
 use crate::model::diagnostic::printable;
@@ -86,6 +86,10 @@ impl<'a> Edit<'a> {
         sprites.sort_unstable();
         sprites.dedup();
         sprites
+    }
+
+    pub fn joins(&self) -> bool {
+        self.steps.iter().any(|step| step.action == Action::Join)
     }
 
     pub fn adds(&self, opcode: Opcode) -> bool {

@@ -126,6 +126,14 @@ fn loops(script: &Script) -> Vec<Kind> {
 }
 
 impl Mend {
+    /// Whether it takes no block that the pupil does not have.
+    pub fn only_rearranges(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Join { .. } | Kind::Fill { .. } | Kind::Enclose { .. }
+        )
+    }
+
     pub fn applied_to(&self, project: &Project) -> Project {
         let mut project = project.clone();
         let scripts = &mut project.targets[self.target].scripts;

@@ -172,7 +172,11 @@ impl<'a> Differences<'a> {
     /// The pupil's project with the model's side of these differences.
     fn project(&self, set: &[usize]) -> Project {
         let undone: FxHashSet<usize> = set.iter().map(|at| self.changes[*at].1).collect();
-        self.diff.undo(self.projects, |at| undone.contains(&at))
+        let mut project = self.diff.undo(self.projects, |at| undone.contains(&at));
+        for script in project.targets.iter_mut().flat_map(|it| &mut it.scripts) {
+            end_with_new_cap(&mut script.blocks);
+        }
+        project
     }
 
     fn passes(&mut self, set: &Set, attempts: &mut Attempts<'_>) -> bool {
@@ -244,6 +248,18 @@ impl<'a> Differences<'a> {
             }
         }
         None
+    }
+}
+
+/// A diff may put the model's `forever` above blocks that the model lacks. They can stay above it.
+fn end_with_new_cap(stack: &mut [Block]) {
+    let is_wholly_new = |block: &Block| {
+        let mut all = true;
+        block.visit(&mut |inner| all &= is_new(inner));
+        all
+    };
+    if let Some(cap) = stack.iter().position(|it| it.is_cap() && is_wholly_new(it)) {
+        stack[cap..].rotate_left(1);
     }
 }
 

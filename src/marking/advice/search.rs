@@ -29,14 +29,17 @@ pub fn smallest(
         mends: Vec::new(),
     };
     let mended = mended(&unchanged, model, attempts);
-    let (singles, pairs) = mended.split_at(mended.partition_point(|it| it.cost == 1));
-    if let Some(single) = singles.iter().find(|it| attempts.passes(&it.project)) {
-        return Some(single.clone());
+    // What the pupil has begun is better finished than replaced, even if that takes a step more.
+    let (first, pairs): (Vec<_>, Vec<_>) = mended
+        .iter()
+        .partition(|it| it.cost == 1 || it.mends.iter().all(Mend::only_rearranges));
+    if let Some(found) = first.into_iter().find(|it| attempts.passes(&it.project)) {
+        return Some(found.clone());
     }
     let mut best = model.and_then(|model| model.approach(&unchanged, usize::MAX, attempts));
     let to_beat = |best: &Option<Candidate>| best.as_ref().map_or(usize::MAX, |best| best.cost);
     if to_beat(&best) > 2
-        && let Some(pair) = pairs.iter().find(|it| attempts.passes(&it.project))
+        && let Some(pair) = pairs.into_iter().find(|it| attempts.passes(&it.project))
     {
         return Some(pair.clone());
     }

@@ -3,7 +3,7 @@
 use super::model::is_new;
 use super::step::Action;
 use crate::diff::{Change, Kind, NEW, OLD, ScriptPair};
-use crate::model::align::{Row, last_row, openers, rows_of};
+use crate::model::align::{Link, Row, last_row, openers, rows_of};
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::{counted, printable, shortened};
 use crate::model::project::{Block, Input, Target};
@@ -13,6 +13,7 @@ use crate::text::BlockPrinter;
 pub struct ChangedScript<'a> {
     printers: [BlockPrinter<'a>; 2],
     rows: [Vec<Row>; 2],
+    links: &'a [Link],
     /// The sprite's blocks that lay loose.
     loose: Vec<&'a Block>,
 }
@@ -21,7 +22,7 @@ impl<'a> ChangedScript<'a> {
     pub fn new(
         targets: [&'a Target; 2],
         printers: [BlockPrinter<'a>; 2],
-        pair: &ScriptPair,
+        pair: &'a ScriptPair,
     ) -> ChangedScript<'a> {
         let rows = [OLD, NEW].map(|side| match pair.places[side] {
             Some(place) => rows_of(&targets[side].scripts[place].blocks),
@@ -36,6 +37,7 @@ impl<'a> ChangedScript<'a> {
         ChangedScript {
             printers,
             rows,
+            links: &pair.links,
             loose,
         }
     }
@@ -96,8 +98,7 @@ impl<'a> ChangedScript<'a> {
                 )
             }
             Kind::Wrapped => {
-                let first = self.line(NEW, row(NEW) + 1);
-                let words = format!("put {} round the blocks from {first} on", line(NEW));
+                let words = format!("put {} round {}", line(NEW), self.wrapped(row(NEW)));
                 (Action::Wrap(opcode(NEW)), words)
             }
             Kind::Unwrapped => {
@@ -137,7 +138,7 @@ impl<'a> ChangedScript<'a> {
             Kind::ScriptAdded => format!("begin a new script with {}", self.line(NEW, 0)),
             Kind::Wrapped => format!(
                 "think about when {} should run",
-                self.line(NEW, row(NEW) + 1)
+                self.old_line_after(row(NEW))
             ),
             _ => format!("look again at {}", self.line(OLD, row(OLD))),
         }
@@ -208,6 +209,33 @@ impl<'a> ChangedScript<'a> {
             }
             _ => format!("under {}", self.line(side, above)),
         }
+    }
+
+    /// The blocks inside the one at a row, as a pupil finds them before it is there.
+    fn wrapped(&self, row: usize) -> String {
+        let rows = &self.rows[NEW];
+        let first = self.old_line_after(row);
+        let end = last_row(rows, row);
+        if rows.get(end + 1).and_then(Row::block).is_none() {
+            format!("the blocks from {first} on")
+        } else if last_row(rows, row + 1) + 1 == end {
+            first
+        } else {
+            format!(
+                "the blocks from {first} to just before {}",
+                self.old_line_after(end)
+            )
+        }
+    }
+
+    /// The first of the pupil's own lines below a row of the repaired script. Steps go from the top
+    /// down, so the changes below that row have not been made yet.
+    fn old_line_after(&self, row: usize) -> String {
+        let kept = self.links.iter().find_map(|link| match *link {
+            Link::Pair(old, new) if new > row && self.rows[OLD][old].block().is_some() => Some(old),
+            _ => None,
+        });
+        kept.map_or_else(|| self.line(NEW, row + 1), |old| self.line(OLD, old))
     }
 
     /// The new blocks, and where they go.

@@ -16,7 +16,7 @@ use crate::testing::{Failure, Verdict};
 use crate::text::{Points, Test};
 
 /// Whom a page is for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Reader {
     Teacher,
     Pupil,
@@ -143,6 +143,10 @@ impl<'a> Cards<'a, '_> {
         card["findings"] = findings.collect();
         card["scripts"] = self.scripts(&advice.scripts);
         card["scripts_left_out"] = json!(advice.scripts_left_out);
+        // Without a repair, a cause may only name a code of `check`.
+        if self.reader == Reader::Teacher || advice.repair.is_some() {
+            card["cause"] = json!(advice.cause.as_ref().map(ToString::to_string));
+        }
         let Some(repair) = &advice.repair else {
             return;
         };

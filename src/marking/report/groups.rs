@@ -26,7 +26,7 @@ pub enum Reason {
 }
 
 impl Group {
-    pub fn has_cause(&self) -> bool {
+    fn has_cause(&self) -> bool {
         matches!(self.reason, Reason::Cause(_))
     }
 }

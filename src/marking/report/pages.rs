@@ -71,7 +71,7 @@ impl<'a> Pages<'a> {
         let mut pupils = Vec::new();
         for (at, row) in marks.rows.iter().enumerate() {
             let mut pupil = pupil(marks, row, &mut cards);
-            add_links(&mut pupil, at, &groups, cards.hidden);
+            add_links(&mut pupil, at, &groups);
             pupil["cells"] = row.outcomes.iter().map(|it| cell(&it.verdict)).collect();
             let guesses = row.guesses.iter().map(ToString::to_string);
             let notes = guesses.chain(row.coverage.clone());
@@ -178,18 +178,14 @@ fn pupil<'a>(marks: &Marks<'_>, row: &'a Row, cards: &mut Cards<'a, '_>) -> Json
 }
 
 /// Numbers the pupil of the row `at`, and tells each of the pupil's cards its group.
-fn add_links(pupil: &mut Json, at: usize, groups: &[Vec<Group>], hidden: &HiddenFolders) {
+fn add_links(pupil: &mut Json, at: usize, groups: &[Vec<Group>]) {
     pupil["number"] = json!(at + 1);
     // Groups and cards both come in the order of the tests that are not passed.
     let own = groups.iter().flatten();
     let own = own.filter(|group| group.pupils.binary_search(&at).is_ok());
     let cards = pupil["cards"].as_array_mut().into_iter().flatten();
     for (card, group) in cards.zip(own) {
-        card["group"] = json!({
-            "id": group.id,
-            "size": group.pupils.len(),
-            "cause": group.has_cause().then(|| title(group, hidden)),
-        });
+        card["group"] = json!({"id": group.id, "size": group.pupils.len()});
     }
 }
 
