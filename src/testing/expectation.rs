@@ -34,15 +34,16 @@ struct Scope {
 }
 
 impl Watch {
-    pub fn new(check: Arc<Check>, thread: &TestThread) -> Result<Watch, Halt> {
-        if check.block.inputs[0].block().is_none() {
-            return Err(Halt::Broken("this expects an empty condition".to_owned()));
-        }
-        Ok(Watch {
+    pub fn new(check: Arc<Check>, thread: &TestThread) -> Watch {
+        Watch {
             thread: thread.fork(check.condition),
             check,
             window: None,
-        })
+        }
+    }
+
+    pub fn is_expectation(&self) -> bool {
+        self.check.block.opcode.is_expectation()
     }
 
     pub fn is_new(&self) -> bool {
@@ -110,7 +111,7 @@ impl Runner<'_> {
         if opcode.is_assumption() {
             let assumed = self.test.assumption_at(watch.check.block.span);
             let why = format!("the test assumes {assumed}, but {message}");
-            return Err(Halt::Unassumable(why));
+            return Err(Halt::Unmarked(why));
         }
         self.chance = chance;
         let scope = Scope {

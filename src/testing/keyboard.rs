@@ -13,8 +13,8 @@ impl Runner<'_> {
     pub fn use_key(&mut self, block: &Block) -> Result<Wait, Halt> {
         let name = block.inputs[0].name();
         let Some(key) = Key::from_name(&name) else {
-            return Err(Halt::Broken(format!(
-                "there is no key `{}` to press",
+            return Err(Halt::Unmarked(format!(
+                "there is no key `{}` to press; a key is like `a`, `space` or `left arrow`",
                 excerpt(&name)
             )));
         };

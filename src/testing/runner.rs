@@ -45,8 +45,8 @@ pub struct Runner<'a> {
 pub enum Halt {
     /// An expectation does not hold.
     Unmet(String, Vec<PartValue>),
-    /// An assumption does not.
-    Unassumable(String),
+    /// An assumption does not, or the test asks for what no project could do.
+    Unmarked(String),
     /// The project has reached a limit on its work, its memory or its frames.
     Overrun(String),
     Broken(String),
@@ -138,6 +138,11 @@ impl<'a> Runner<'a> {
     fn verdict_at_the_end(&self) -> Verdict {
         if self.has_expected {
             return Verdict::Passed;
+        }
+        if self.threads.iter().any(Thread::awaits_expectation) {
+            let why =
+                "the test came to its end while an expectation in a `meanwhile` was still waiting";
+            return Verdict::NotMarked(why.to_owned());
         }
         if self.test.has_expectation() {
             let why = "the test came to its end without reaching an expectation";
@@ -257,7 +262,7 @@ fn trial(
     let verdict = match ended {
         Ok(verdict) => verdict,
         Err(Halt::Unmet(message, parts)) => failed(message, parts),
-        Err(Halt::Unassumable(why)) => Verdict::NotMarked(why),
+        Err(Halt::Unmarked(why)) => Verdict::NotMarked(why),
         Err(Halt::Overrun(why) | Halt::Broken(why)) => {
             failed(format!("in frame {frame}, {why}"), Vec::new())
         }

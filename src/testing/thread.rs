@@ -56,6 +56,10 @@ impl Thread {
         }
     }
 
+    pub fn awaits_expectation(&self) -> bool {
+        matches!(&self.wait, Wait::Check(watch) if watch.is_expectation())
+    }
+
     fn new(place: TestThread, span: Span) -> Thread {
         Thread {
             place,
@@ -104,11 +108,11 @@ impl Runner<'_> {
             thread.wait = match pause {
                 Pause::Command(block) => self.command(block, &thread.place)?,
                 Pause::Check(check) if check.block.opcode == Opcode::Always => {
-                    self.add_rule(Watch::new(check, &thread.place)?);
+                    self.add_rule(Watch::new(check, &thread.place));
                     check_crowding(self.rules.len())?;
                     Wait::Nothing
                 }
-                Pause::Check(check) => Wait::Check(Watch::new(check, &thread.place)?),
+                Pause::Check(check) => Wait::Check(Watch::new(check, &thread.place)),
                 Pause::Meanwhile(start) => {
                     thread.wait = Wait::Nothing;
                     return Ok(Turn::Starts(Thread::new(thread.place.fork(start), span)));

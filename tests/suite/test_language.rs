@@ -240,7 +240,7 @@ fn only_a_test_with_no_expectation_written_is_at_fault() {
     gives(
         "",
         "meanwhile\nexpect <(score) = (99)> within (99) frames\nend",
-        &["not marked"],
+        &["not marked", "was still waiting"],
     );
     gives("", "assume <(1) = (1)>", &["fail", "expects nothing"]);
 }
@@ -332,9 +332,56 @@ fn mistakes_in_helpers_and_tests_are_named() {
         ("", "define a\nshow", "under `@helpers`"),
         ("", "as (join [D] [og])\nshow\nend", "needs a sprite's name"),
         ("", &far_back, "more than 10 frames"),
+        ("", "expect <>", "needs a condition"),
+        ("define a\nalways <>", "", "needs a condition"),
+        ("", "expect <mouse down?> for () frames", "number of frames"),
+        (
+            "",
+            "expect <mouse down?> for (-5) frames",
+            "number of frames",
+        ),
+        ("", "wait [ten] frames", "number of frames"),
+        ("", "expect <(previous [n]) = (0)>", "needs a reporter"),
+        ("", "when flag clicked", "write `click green flag`"),
     ] {
         command("test", &on_the_farm(helpers, blocks)).refused_with(words);
     }
+}
+
+#[test]
+fn a_line_that_is_no_block_is_shown_the_blocks_like_it() {
+    for (line, hint) in [
+        (
+            "hold [a v] for (2) seconds",
+            "a test has `hold [ v]`, `hold [ v] for () frames`; 30 frames are a second",
+        ),
+        ("never <mouse down?>", "a test has `always <>`"),
+        ("expect <[Dog v] is hidden?>", "a test has `[ v] is shown?`"),
+        (
+            "expcet <mouse down?>",
+            "did you mean `expect <mouse down?>`",
+        ),
+    ] {
+        command("test", &on_the_farm("", line)).refused_with(hint);
+    }
+}
+
+#[test]
+fn a_key_that_no_keyboard_has_fails_no_project() {
+    let blocks = "press [spcae v]\nexpect <(1) = (1)>";
+    gives("", blocks, &["not marked", "no key `spcae`"]);
+}
+
+#[test]
+fn a_test_that_leaves_its_last_block_no_time_is_warned_of() {
+    let warnings = |blocks| {
+        let text = on_the_farm("define hold on\nalways <(score) < (99)>", blocks);
+        command("test", &text).succeeded().err
+    };
+    assert!(warnings("play at random\nhold on").contains("in one frame only"));
+    assert!(warnings("hold on\nplay at random").contains("no time to play"));
+    assert!(warnings("hold on\nmeanwhile\nwait (9) frames").contains("ends its blocks too"));
+    assert!(!warnings("hold on\nplay at random\nwait (9) frames").contains("the test ends"));
 }
 
 #[test]
@@ -350,7 +397,8 @@ fn a_helper_can_look_through_any_sprites_scripts() {
 
 #[test]
 fn points_may_be_halves_and_default_to_one() {
-    let text = "show\n@test a points=1.5 feedback=\"Try again.\"\nshow\n@test b\nshow";
+    let text =
+        "show\n@test a points=1.5 feedback=\"Try again.\"\nshow\n@test b feedback=\"\"\nshow";
     let tests = contents(text).tests;
     let sum: greenflag::internals::text::Points = tests.iter().map(|test| test.points).sum();
     assert_eq!(sum.to_string(), "2.5");

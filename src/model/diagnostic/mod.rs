@@ -104,7 +104,7 @@ codes! {
     LooseBlocks "loose-blocks", Omission "omission", Offline "offline", NotScratch "not-scratch", MissingName "missing-name",
     UnsentMessage "unsent-message", UnheardMessage "unheard-message", UnsetVariable "unset-variable",
     TwoSpellings "two-spellings", AbsentColor "absent-color", SwappedColors "swapped-colors", NeverRuns "never-runs",
-    NameAsText "name-as-text", ListOrVariable "list-or-variable", OwnVariable "own-variable"
+    NameAsText "name-as-text", ListOrVariable "list-or-variable", OwnVariable "own-variable", EarlyEnd "early-end"
 }
 
 impl Code {

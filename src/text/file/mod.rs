@@ -16,6 +16,7 @@ pub(super) mod points;
 pub(super) mod reporter;
 mod shapes;
 pub(super) mod test_file;
+mod test_mistakes;
 pub(super) mod vary;
 
 use rustc_hash::FxHashMap;

@@ -5,11 +5,11 @@ use super::helpers::Helpers;
 use super::outline::Entry;
 use super::pattern;
 use super::points::Points;
+use super::test_mistakes;
 use super::{Document, Variant};
-use crate::model::blocks::{Category, Opcode, Shape};
+use crate::model::blocks::Opcode;
 use crate::model::diagnostic::{Code, Diagnostic, Span};
-use crate::model::limits;
-use crate::model::project::{Block, Input, Project, Script, Store};
+use crate::model::project::{Block, Project, Script, Store};
 use crate::model::value::Value;
 use crate::text::line::Gap;
 use crate::text::line::scope::{FileScope, TargetScope};
@@ -169,6 +169,8 @@ impl TestReader<'_> {
         }
         self.helpers.expand(&mut test.blocks, &mut self.tally)?;
         self.report_unfit(&test.blocks, |_| true);
+        self.diagnostics
+            .extend(test_mistakes::early_end(&test.blocks));
         for block in &test.blocks {
             block.visit(&mut |inner| {
                 if inner.opcode.is_assumption()
@@ -227,6 +229,9 @@ impl TestReader<'_> {
         }
         // The names that it uses are those of whatever project it is run on.
         found.retain(|found| found.code != Code::UnsetVariable);
+        for mistake in &mut found {
+            test_mistakes::point_to_wordings(mistake, self.source);
+        }
         self.diagnostics.extend(found);
         (scripts, reader.targets.swap_remove(0))
     }
@@ -235,7 +240,7 @@ impl TestReader<'_> {
         for block in blocks {
             pattern::visit_outside(block, &mut |inner| {
                 if is_judged(inner) {
-                    self.diagnostics.extend(unfit(inner));
+                    self.diagnostics.extend(test_mistakes::unfit(inner));
                 }
             });
             if block.opcode.shape().reports() {
@@ -294,57 +299,12 @@ fn from_heading(heading: &Declaration, default_variant: &str) -> Result<Test, Di
         points: heading.get("points", Points::read)?.unwrap_or(Points::ONE),
         feedback: heading
             .get("feedback", Phrase::copy)?
-            .map(|words| words.text),
+            .map(|words| words.text)
+            .filter(|words| !words.trim().is_empty()),
         variables: Vec::new(),
         blocks: Vec::new(),
         assumptions: Vec::new(),
     })
-}
-
-fn unfit(block: &Block) -> Option<Diagnostic> {
-    use Opcode::*;
-    let why = match (block.opcode, block.opcode.spec().category) {
-        (Unknown, _) => return None,
-        (Define, _) => "a test's custom blocks are defined under `@helpers`",
-        (Previous, _) if frames_back(block, 0) > limits::TEST_PAST_FRAMES => {
-            let limit = limits::TEST_PAST_FRAMES;
-            let message = format!("this looks back more than {limit} frames, which is the limit");
-            return Some(Diagnostic::error(block.span, message));
-        }
-        (As, _) if block.inputs[0].block().is_some() => {
-            "`as` needs a sprite's name, or a parameter for which the call gives a name"
-        }
-        (opcode, _) if opcode.shape() == Shape::Hat => "a test has no hat: it starts with the run",
-        (opcode, _) if opcode.shape().reports() => return None,
-        (GlideTo | GlideToXy | SayFor | ThinkFor | BroadcastAndWait | SwitchBackdropAndWait, _) => {
-            "a test cannot wait in this block; use its plain twin, then `wait () frames`"
-        }
-        (
-            _,
-            Category::Motion
-            | Category::Looks
-            | Category::Variables
-            | Category::Lists
-            | Category::Events
-            | Category::Control
-            | Category::Custom
-            | Category::Testing,
-        ) => return None,
-        _ => "a test sets a scene with motion, looks, variable and broadcast blocks only",
-    };
-    Some(Diagnostic::error(block.span, why))
-}
-
-/// The most `previous` blocks that stand inside one another, where `outer` stand around the block.
-/// It looks no further than the limit.
-fn frames_back(block: &Block, outer: usize) -> usize {
-    let own = outer + usize::from(block.opcode == Opcode::Previous);
-    if own > limits::TEST_PAST_FRAMES {
-        return own;
-    }
-    let inputs = block.inputs.iter().filter_map(Input::block);
-    let inside = inputs.map(|inner| frames_back(inner, own));
-    inside.max().unwrap_or(own)
 }
 
 impl Test {
