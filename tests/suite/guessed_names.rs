@@ -182,6 +182,20 @@ fn what_plays_another_part_in_the_model_solution_is_not_free() {
 }
 
 #[test]
+fn a_model_solution_that_lacks_the_name_too_costs_no_guess() {
+    let project = drawn("Boats", "red") + &drawn("gate", "blue");
+    assert_eq!(
+        guesses_with(BOAT, &project, Some(&project)),
+        ["took `Boats` for `boat`, since it is spelt nearly the same"]
+    );
+    let renamed = drawn("A", "red") + &drawn("B", "blue");
+    assert_eq!(
+        guesses_with(BOAT, &renamed, Some(&project)),
+        ["took `A` for `boat`, since it has that sprite's costume in the model solution"]
+    );
+}
+
+#[test]
 fn a_variable_is_taken_only_if_a_script_uses_it() {
     let unused = "@stage\n@variable my variable = 0\n@sprite Cat\n";
     assert_eq!(guesses(SCORE, unused), NONE);

@@ -70,6 +70,24 @@ pub fn guess(
     guesses
 }
 
+/// What a model solution has, under the tests' names where it too calls something otherwise. Left
+/// under its own name, that would seem to play a part that the tests do not ask for.
+fn parts_of<'a>(
+    model: &'a Project,
+    kind: NameKind,
+    tests: &[Test],
+    names: Names<'a>,
+) -> Vec<Candidate<'a>> {
+    let guesses = Pairing::new(kind, tests, names, model, None).map_or(Vec::new(), Pairing::settle);
+    let mut parts = evidence::candidates(model, kind);
+    for part in &mut parts {
+        if let Some(guess) = guesses.iter().find(|guess| guess.taken == part.name) {
+            part.name.clone_from(&guess.wanted);
+        }
+    }
+    parts
+}
+
 /// The names of one kind that are still to be paired.
 struct Pairing<'a> {
     kind: NameKind,
@@ -102,7 +120,7 @@ impl<'a> Pairing<'a> {
         if missing.is_empty() {
             return None;
         }
-        let in_model = model.map_or(Vec::new(), |model| evidence::candidates(model, kind));
+        let in_model = model.map_or(Vec::new(), |model| parts_of(model, kind, tests, names));
         let spoken_for: Vec<&str> = (wanted.iter().map(|wanted| wanted.name.as_str()))
             .chain(in_model.iter().map(|candidate| candidate.name.as_str()))
             .chain(names.aliases.iter().flatten().map(String::as_str))
