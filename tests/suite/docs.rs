@@ -27,13 +27,15 @@ fn fences(page: &str, kind: &str) -> Vec<String> {
         .collect()
 }
 
-/// A fence that starts with a variant or a test goes on from the one before it.
+/// A fence that starts with one of these goes on from the one before it.
+const SEQUELS: [&str; 3] = ["@variant", "@test", "@helpers"];
+
 #[test]
 fn every_project_in_the_manual_runs_and_passes_its_tests() {
     for page in pages() {
         let mut text = String::new();
         for fence in fences(&page, "sb-text") {
-            text = if fence.starts_with("@variant") || fence.starts_with("@test") {
+            text = if SEQUELS.iter().any(|start| fence.starts_with(start)) {
                 text + &fence
             } else {
                 fence
