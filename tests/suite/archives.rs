@@ -157,7 +157,7 @@ fn marking_names_a_picture_that_a_question_mark_stands_in_for() {
         assert_has(&log, words);
         assert_has(rows[row], words);
     }
-    assert!(rows[2].ends_with(r#""pass",1,"""#), "{csv}");
+    assert!(rows[2].contains(r#""pass",1,"","#), "{csv}");
 }
 
 #[test]
