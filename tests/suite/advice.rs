@@ -77,7 +77,7 @@ fn assert_repair(advice: &Advice, cause: &str, steps: &[&str]) {
 }
 
 fn codes(advice: &Advice) -> Vec<&str> {
-    advice.findings.iter().map(|it| it.code.as_str()).collect()
+    advice.findings.iter().map(|it| it.code.word()).collect()
 }
 
 const ONCE: &str = "when green flag clicked\nif <touching (Ball v)?> then\nsay [Got you]\nend\n";

@@ -4,6 +4,7 @@ use super::Work;
 use super::model::Model;
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;
+use crate::marking::with_work_up_to;
 use crate::model::limits;
 use crate::model::project::{Block, Project};
 use crate::testing::Examiner;
@@ -25,15 +26,11 @@ pub struct Attempts<'a> {
 
 impl<'a> Attempts<'a> {
     pub fn new(work: &Work<'a>, failed: &Test, model: Option<&'a Model>) -> Attempts<'a> {
-        let mut tests = vec![failed.clone()];
+        let mut tests = vec![with_work_up_to(failed, MOST_WORK_OF_A_RUN)];
         for (test, verdict) in work.tests.iter().zip(work.verdicts) {
             if verdict.is_pass() && !test.fails {
-                tests.push(Test::clone(test));
+                tests.push(with_work_up_to(test, MOST_WORK_OF_A_RUN));
             }
-        }
-        for test in &mut tests {
-            let share = MOST_WORK_OF_A_RUN as f64 / limits::TEST_WORK as f64;
-            test.work = test.work.min(share);
         }
         let own = &work.loaded.playable;
         Attempts {

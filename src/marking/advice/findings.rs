@@ -22,8 +22,7 @@ const RESETS: [Opcode; 6] = [
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
-    /// As `check` spells it.
-    pub code: String,
+    pub code: Code,
     /// The sprite whose block it is about.
     pub sprite: Option<String>,
     pub message: String,
@@ -34,7 +33,7 @@ impl Finding {
     pub(super) fn of(warning: &Diagnostic, project: &Project) -> Finding {
         let owner = script_at(project, warning.span).map(|(sprite, _)| sprite);
         Finding {
-            code: warning.code.word().to_owned(),
+            code: warning.code,
             sprite: owner.map(|sprite| project.targets[sprite].name.clone()),
             message: warning.message.clone(),
             hint: warning.hint.clone(),

@@ -9,6 +9,7 @@ use super::Mutation;
 use crate::compare::{CompiledVariant, Pair, Scope};
 use crate::engine::compile::Purpose;
 use crate::engine::vm::Playable;
+use crate::marking::with_work_up_to;
 use crate::model::blocks::Language;
 use crate::model::diagnostic::{Span, printable};
 use crate::model::limits;
@@ -74,10 +75,8 @@ impl Bench {
                 runs.push((trial.scenario, trial.machine.frame()));
             }
             let most_work = work * limits::MUTANT_WORK_TIMES + limits::MUTANT_WORK;
-            let mut test = Test::clone(test);
-            test.work = test.work.min(most_work as f64 / limits::TEST_WORK as f64);
             baselines.push(Baseline {
-                test,
+                test: with_work_up_to(test, most_work),
                 most_work,
                 runs,
             });

@@ -217,7 +217,7 @@ fn summary(marks: &Marks<'_>) -> Json {
 
 fn test(marks: &Marks<'_>, at: usize, groups: &[Group], hidden: &HiddenFolders) -> Json {
     let verdicts = || marks.rows.iter().map(|row| &row.outcomes[at].verdict);
-    let count = |wanted| verdicts().filter(|it| mark(it) == wanted).count();
+    let count = |counts: fn(&Verdict) -> bool| verdicts().filter(|it| counts(it)).count();
     let group = |group: &Group| {
         let pupils = group.pupils.iter();
         let pupils = pupils.map(|at| json!({"number": at + 1, "name": marks.rows[*at].name}));
@@ -232,9 +232,9 @@ fn test(marks: &Marks<'_>, at: usize, groups: &[Group], hidden: &HiddenFolders) 
         "number": at + 1,
         "name": printable(&marks.columns[at].name),
         "worth": in_points(marks.columns[at].test.points),
-        "passed": count("pass"),
-        "failed": count("fail"),
-        "unmarked": count("unmarked"),
+        "passed": count(Verdict::is_pass),
+        "failed": count(|it| matches!(it, Verdict::Failed(_))),
+        "unmarked": count(|it| matches!(it, Verdict::NotMarked(_))),
         "groups": Json::from_iter(groups.iter().map(group)),
     })
 }

@@ -81,7 +81,7 @@ impl Severity {
 macro_rules! codes {
     ($($name:ident $word:literal),*) => {
         /// The kind of a finding. `docs/checking.md` explains each.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         pub enum Code { $($name),* }
 
         impl Code {
