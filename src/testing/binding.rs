@@ -2,7 +2,7 @@
 //! alias, or by a guess.
 
 use super::names::{NameKind, Names, is_stage, listed};
-use super::pattern;
+use super::{Obstacle, pattern};
 use crate::engine::compile::SpriteId;
 use crate::model::blocks::{Category, Menu, Opcode, STAGE_ITEM};
 use crate::model::project::{Block, Input, Project, Store, Target};
@@ -22,7 +22,7 @@ struct Binder<'a> {
 
 impl Bound {
     /// The error says what is missing, and what the project has instead.
-    pub fn new(test: &Test, project: &Project, names: Names<'_>) -> Result<Bound, String> {
+    pub fn new(test: &Test, project: &Project, names: Names<'_>) -> Result<Bound, Obstacle> {
         let binder = Binder {
             test,
             project,
@@ -49,7 +49,7 @@ pub fn bind_reporter(
     project: &Project,
     names: Names<'_>,
     sprite: SpriteId,
-) -> Result<(), String> {
+) -> Result<(), Obstacle> {
     let binder = Binder {
         test,
         project,
@@ -88,12 +88,12 @@ impl Binder<'_> {
         kind: NameKind,
         name: &str,
         known: impl IntoIterator<Item = &'n str>,
-    ) -> Result<&'n str, String> {
+    ) -> Result<&'n str, Obstacle> {
         let known: Vec<_> = known.into_iter().collect();
         self.names.bind(kind, name, &known)
     }
 
-    fn target(&self, name: &str) -> Result<usize, String> {
+    fn target(&self, name: &str) -> Result<usize, Obstacle> {
         let found = self.find(
             NameKind::Sprite,
             name,
@@ -109,7 +109,7 @@ impl Binder<'_> {
 
     /// For a test that names no sprite. Where there are several it has the stage, which must then
     /// do.
-    fn only_sprite(&self) -> Result<usize, String> {
+    fn only_sprite(&self) -> Result<usize, Obstacle> {
         match self.project.main_sprite() {
             None if self.test.blocks.iter().any(needs_a_sprite) => {
                 let names = listed(
@@ -118,16 +118,17 @@ impl Binder<'_> {
                         .map(|sprite| sprite.name.as_str())
                         .collect(),
                 );
-                Err(format!(
-                    "the test must say with `sprite=` which sprite it is about; the project has: {names}"
-                ))
+                Err(Obstacle {
+                    reason: "the test must say with `sprite=` which sprite it is about".to_owned(),
+                    instead: Some(format!("the project has: {names}")),
+                })
             }
             sprite => Ok(sprite.unwrap_or(0)),
         }
     }
 
     /// `me` is the target that the block is worked out for.
-    fn bind(&self, block: &mut Block, me: usize) -> Result<(), String> {
+    fn bind(&self, block: &mut Block, me: usize) -> Result<(), Obstacle> {
         if block.opcode.wraps_pattern() {
             let owner = self.test.owner_of_patterns(self.project, me);
             return pattern::bind(block, self.project, owner, self.names);
@@ -200,7 +201,7 @@ impl Binder<'_> {
     }
 
     /// In `<(costume [name v]) = [hit]>` the text is a costume's name.
-    fn bind_compared_name(&self, block: &mut Block, me: usize) -> Result<(), String> {
+    fn bind_compared_name(&self, block: &mut Block, me: usize) -> Result<(), Obstacle> {
         let (
             Opcode::Equals,
             [Input::Block(reporter), name @ Input::Literal(_)]
@@ -235,7 +236,7 @@ impl Binder<'_> {
         Ok(())
     }
 
-    fn item(&self, menu: Menu, name: &str, me: usize) -> Result<String, String> {
+    fn item(&self, menu: Menu, name: &str, me: usize) -> Result<String, Obstacle> {
         let targets = &self.project.targets;
         let in_sight = |store| targets[me].names(store).chain(targets[0].names(store));
         let is_number = name.parse::<f64>().is_ok();

@@ -160,7 +160,7 @@ impl Runner<'_> {
         let mut parts = vec![PartValue {
             depth,
             span: block.span,
-            value: value.brief(),
+            value: (&value).into(),
         }];
         // The parts draw the numbers that the whole did.
         let chance_after = std::mem::replace(&mut self.chance, chance_before);

@@ -10,6 +10,8 @@ mod pattern;
 mod runner;
 mod thread;
 
+use std::fmt;
+
 use binding::Bound;
 pub use guess::Guess;
 use names::Names;
@@ -31,7 +33,34 @@ pub enum Verdict {
     Failed(Box<Failure>),
     /// The project lacks something that the test names, or the run could not be taken to its end on
     /// this machine.
-    NotMarked(String),
+    NotMarked(Obstacle),
+}
+
+/// Why a test is not marked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Obstacle {
+    /// It is the same for all projects that have this obstacle.
+    pub reason: String,
+    /// A clause on what this project has, in the place of a name that is missing.
+    pub instead: Option<String>,
+}
+
+impl From<String> for Obstacle {
+    fn from(reason: String) -> Obstacle {
+        Obstacle {
+            reason,
+            instead: None,
+        }
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.instead {
+            Some(instead) => write!(out, "{}; {instead}", self.reason),
+            None => out.write_str(&self.reason),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,12 +82,37 @@ pub struct PartValue {
     /// How many reporters it is in.
     pub depth: usize,
     pub span: Span,
-    pub value: String,
+    pub value: Seen,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Seen {
+    Truth(bool),
+    /// Any other value in brief, or where a line of a pattern was found.
+    Text(String),
+}
+
+impl From<&Value> for Seen {
+    fn from(value: &Value) -> Seen {
+        match value {
+            Value::Bool(truth) => Seen::Truth(*truth),
+            other => Seen::Text(other.brief()),
+        }
+    }
+}
+
+impl fmt::Display for Seen {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Seen::Truth(truth) => truth.fmt(out),
+            Seen::Text(text) => out.write_str(&printable(text)),
+        }
+    }
 }
 
 impl PartValue {
     pub fn is_truth(&self) -> bool {
-        matches!(self.value.as_str(), "true" | "false")
+        matches!(self.value, Seen::Truth(_))
     }
 }
 
@@ -114,13 +168,7 @@ impl Verdict {
         };
         let values = parts.iter().filter(|part| !part.is_truth());
         let values: String = values
-            .map(|part| {
-                format!(
-                    "; {} is {}",
-                    source.quote(part.span),
-                    printable(&part.value)
-                )
-            })
+            .map(|part| format!("; {} is {}", source.quote(part.span), part.value))
             .collect();
         Some(start + &values)
     }
@@ -129,7 +177,7 @@ impl Verdict {
     pub fn lines(&self, source: &Source) -> Vec<String> {
         let failure = match self {
             Verdict::Passed => return Vec::new(),
-            Verdict::NotMarked(why) => return vec![printable(why)],
+            Verdict::NotMarked(why) => return vec![printable(&why.to_string())],
             Verdict::Failed(failure) => failure,
         };
         let place = failure.span.map(|span| {
@@ -148,7 +196,7 @@ impl Verdict {
                     "{}{} is {}",
                     "  ".repeat(depth + 1),
                     source.quote(*span),
-                    printable(value)
+                    value
                 )
             });
         [printable(&failure.message)]
@@ -205,6 +253,7 @@ impl Examiner<'_> {
         sprite: SpriteId,
     ) -> Result<(), String> {
         binding::bind_reporter(reporter, test, project, self.names(), sprite)
+            .map_err(|missing| missing.to_string())
     }
 
     fn names(&self) -> Names<'_> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Guess;
+use super::{Guess, Obstacle};
 use crate::model::blocks::{Menu, STAGE_ITEM};
 use crate::model::diagnostic::excerpt;
 use crate::model::project::{Project, Store};
@@ -33,19 +33,17 @@ impl<'a> Names<'a> {
         kind: NameKind,
         name: &str,
         known: &[&'n str],
-    ) -> Result<&'n str, String> {
+    ) -> Result<&'n str, Obstacle> {
         let guessed = || {
             let taken = self.guessed(kind, name)?;
             known.iter().copied().find(|known| *known == taken)
         };
-        self.find(name, known).or_else(guessed).ok_or_else(|| {
-            format!(
-                "the project has no {} `{}`; it has: {}",
-                kind.noun(),
-                excerpt(name),
-                listed(known.to_vec())
-            )
-        })
+        self.find(name, known)
+            .or_else(guessed)
+            .ok_or_else(|| Obstacle {
+                reason: format!("the project has no {} `{}`", kind.noun(), excerpt(name)),
+                instead: Some(format!("it has: {}", listed(known.to_vec()))),
+            })
     }
 
     /// The name itself, else one that reads the same, else an alias.

@@ -142,11 +142,11 @@ impl<'a> Runner<'a> {
         if self.threads.iter().any(Thread::awaits_expectation) {
             let why =
                 "the test came to its end while an expectation in a `meanwhile` was still waiting";
-            return Verdict::NotMarked(why.to_owned());
+            return Verdict::NotMarked(why.to_owned().into());
         }
         if self.test.has_expectation() {
             let why = "the test came to its end without reaching an expectation";
-            return Verdict::NotMarked(why.to_owned());
+            return Verdict::NotMarked(why.to_owned().into());
         }
         Verdict::Failed(Box::new(Failure {
             message: "this test expects nothing, so it could never fail".to_owned(),
@@ -262,7 +262,7 @@ fn trial(
     let verdict = match ended {
         Ok(verdict) => verdict,
         Err(Halt::Unmet(message, parts)) => failed(message, parts),
-        Err(Halt::Unmarked(why)) => Verdict::NotMarked(why),
+        Err(Halt::Unmarked(why)) => Verdict::NotMarked(why.into()),
         Err(Halt::Overrun(why) | Halt::Broken(why)) => {
             failed(format!("in frame {frame}, {why}"), Vec::new())
         }

@@ -165,7 +165,7 @@ impl Pool {
         } else {
             job.tests.len()
         };
-        let unmarked = || Outcome::new(Verdict::NotMarked(why.clone()));
+        let unmarked = || Outcome::new(Verdict::NotMarked(why.clone().into()));
         done.outcomes.resize_with(left, unmarked);
     }
 

@@ -53,7 +53,7 @@ impl<'a> Cards<'a, '_> {
         let message = match &outcome.verdict {
             Verdict::Passed => return None,
             Verdict::Failed(failure) => &failure.message,
-            Verdict::NotMarked(why) => why,
+            Verdict::NotMarked(why) => &why.to_string(),
         };
         let mut card = json!({
             "name": printable(&column.name),
@@ -123,7 +123,7 @@ impl<'a> Cards<'a, '_> {
                 .get(at + 1)
                 .is_some_and(|next| next.depth > part.depth);
             let line =
-                json!({"text": self.source.quote(part.span), "value": printable(&part.value)});
+                json!({"text": self.source.quote(part.span), "value": part.value.to_string()});
             let is_repeat = has_parts && part.is_truth() || seen.contains(&line);
             if !is_repeat {
                 seen.push(line);

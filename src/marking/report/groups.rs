@@ -39,10 +39,7 @@ impl Reason {
                 .cause()
                 .cloned()
                 .map_or(Reason::Unexplained, Reason::Cause),
-            // After the semicolon come the names that this one pupil has instead.
-            Verdict::NotMarked(why) => {
-                Reason::NotMarked(why.split("; ").next().unwrap_or(why).to_owned())
-            }
+            Verdict::NotMarked(obstacle) => Reason::NotMarked(obstacle.reason.clone()),
         })
     }
 

@@ -7,8 +7,8 @@ mod search;
 pub use naming::bind;
 use search::{Search, TooMuchWork};
 
-use super::PartValue;
 use super::runner::Halt;
+use super::{PartValue, Seen};
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::excerpt;
 use crate::model::project::{Block, Project, Script, Target};
@@ -121,7 +121,7 @@ impl Line<'_> {
         PartValue {
             depth: self.depth,
             span: self.block.span,
-            value: whereabouts.to_owned(),
+            value: Seen::Text(whereabouts.to_owned()),
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::{Scripts, is_started, too_much_work};
 
 use crate::model::project::{Block, Input, Project};
+use crate::testing::Obstacle;
 use crate::testing::names::{NameKind, Names};
 
 /// Binds the pattern that an expectation wraps.
@@ -15,7 +16,7 @@ pub fn bind(
     project: &Project,
     owner: Option<usize>,
     names: Names<'_>,
-) -> Result<(), String> {
+) -> Result<(), Obstacle> {
     let bound = |kind: NameKind, name: &str| {
         let known = kind.names_in(project);
         let known: Vec<&str> = known.iter().map(String::as_str).collect();
@@ -39,7 +40,7 @@ pub fn bind(
     match Scripts::of(project, owner).holder(&with_holes, is_started) {
         Ok(None) => Ok(()),
         Ok(Some(_)) => Err(missing),
-        Err(_) => Err(too_much_work()),
+        Err(_) => Err(too_much_work().into()),
     }
 }
 
