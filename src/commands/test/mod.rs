@@ -3,6 +3,7 @@
 mod class;
 mod coverage;
 mod log;
+mod marker;
 mod mutants;
 mod own;
 mod pages;

@@ -94,3 +94,10 @@ pub fn send(message: &impl Serialize, to: &mut impl Write) -> io::Result<()> {
     line.push(b'\n');
     to.write_all(&line)
 }
+
+/// From a worker. Once nobody listens, there is nothing to go on for.
+pub fn reply(reply: &Reply) {
+    if send(reply, &mut io::stdout().lock()).is_err() {
+        std::process::exit(0);
+    }
+}
