@@ -248,6 +248,28 @@ fn loose_blocks_are_found_in_an_sb3_at_their_line() {
 }
 
 #[test]
+fn a_loose_reporter_is_counted_only_beside_loose_commands() {
+    let reporter = "flag | show | @script one idle=true | <mouse down?>";
+    let told = |scripts: &str| {
+        let desk = Desk::with(&[("a.sb-text", &project(scripts))]);
+        desk.run("convert a.sb-text a.sb3").succeeded();
+        findings(&desk, "a.sb3", "loose-blocks")
+    };
+    assert_eq!(told(reporter).len(), 0);
+    let both = told(&format!("{reporter} | @script two idle=true | hide"));
+    let message = both[0]["message"].as_str().unwrap();
+    assert!(message.starts_with("2 blocks of `Cat`"), "{message}");
+}
+
+#[test]
+fn an_if_round_a_forever_is_not_told_to_get_another() {
+    let text = project("flag | if <touching (Ball v)?> then | forever | say [Hi] | end | end");
+    let all = found(&text, "checked-once");
+    let hint = all[0]["hint"].as_str().unwrap();
+    assert!(hint.starts_with("take the `forever` out"), "{hint}");
+}
+
+#[test]
 fn a_large_project_may_keep_loose_blocks() {
     for (commands, warnings) in [(300, 1), (301, 0)] {
         let shows = " | show".repeat(commands);

@@ -46,8 +46,11 @@ fn loose_blocks(outline: &Outline<'_>, target: usize) -> Option<Diagnostic> {
     let loose: Vec<_> = scripts.filter(is_loose).collect();
     let largest = loose.iter().rev().max_by_key(|script| size(script))?;
     let name = outline.name(target);
-    let what = match loose.iter().map(|script| size(script)).sum() {
-        0 => return None,
+    if size(largest) == 0 {
+        return None;
+    }
+    // Beside loose commands, a reporter is one more block that the reader sees lying there.
+    let what = match loose.iter().map(|script| size(script).max(1)).sum() {
         1 => format!("this block of {name} never runs, because it is not joined to a hat"),
         all => format!(
             "{} of {name} never run, because they are not joined to a hat",

@@ -143,7 +143,13 @@ fn checked_once(step: &Step<'_>, trial: &Trial) -> Option<Diagnostic> {
         let time = (frames as f64 / FRAMES_PER_SECOND as f64).max(0.1);
         what += &format!(": in a trial run its answer changed {time:.1} seconds afterwards");
     }
-    let advice = "put the `if` inside a `forever`, so that it keeps looking";
+    // A second loop round the `if` would stop looking as soon as the first has begun.
+    let mut inside = step.block.bodies.iter().flatten();
+    let advice = if inside.any(|block| block.opcode == Opcode::Forever) {
+        "take the `forever` out of the `if` and put it round the `if`, so that it keeps looking"
+    } else {
+        "put the `if` inside a `forever`, so that it keeps looking"
+    };
     Some(warning(Code::CheckedOnce, step.block, what, advice))
 }
 
