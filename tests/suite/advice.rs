@@ -395,3 +395,51 @@ fn a_block_that_is_taken_for_another_is_named_with_it() {
         &["In Cat, use `change x by (5)` in place of `change y by (5)`."],
     );
 }
+
+#[test]
+fn a_test_that_runs_no_frame_marks_no_block_as_never_run() {
+    let tests = "@test loops sprite=Cat\nexpect a script like\nforever\nend\nend\n";
+    let advice = advice_with(tests, ONCE, None);
+    assert_eq!(advice.scripts[0].liveness, Liveness::Ran);
+}
+
+#[test]
+fn a_forever_inside_an_if_changes_places_with_it() {
+    let pupil = ONCE.replace("say [Got you]", "forever\nsay [Got you]\nend");
+    assert_repair(
+        &advice(&pupil),
+        "Blocks run once, where they must repeat.",
+        &["?"],
+    );
+}
+
+const WALKS: &str = "@test walks sprite=Cat\nexpect <(x position) = (-140)> within (9) frames\n";
+
+#[test]
+fn a_block_that_the_pupil_has_elsewhere_is_not_said_to_be_lacking() {
+    let pupil = "when green flag clicked\nif <mouse down?> then\nchange x by (1)\nelse\nend\n";
+    let model = pupil.replace("else\n", "else\nrepeat (2)\nchange x by (5)\nend\n");
+    assert_eq!(
+        cause_of(&advice_with(WALKS, pupil, Some(&model))),
+        "`change x by …` is missing in a place that needs it."
+    );
+}
+
+#[test]
+fn blocks_that_only_make_way_are_not_said_to_be_mixed_up() {
+    let pupil = "when green flag clicked\nchange y by (1)\nshow\nturn right (5) degrees\n";
+    let model = "when green flag clicked\nchange x by (4)\nshow\nchange x by (6)\n";
+    assert_eq!(
+        cause_of(&advice_with(WALKS, pupil, Some(model))),
+        "The scripts lack `change x by …`."
+    );
+}
+
+#[test]
+fn a_block_that_the_repair_takes_away_is_not_advised_to_repeat() {
+    let pupil = "when green flag clicked\ngo to (mouse-pointer v)\n";
+    let model = "when green flag clicked\nchange x by (10)\n";
+    let advice = advice_with(WALKS, pupil, Some(model));
+    assert!(advice.repair.is_some());
+    assert_eq!(codes(&advice), [] as [&str; 0]);
+}

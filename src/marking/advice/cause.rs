@@ -116,6 +116,11 @@ fn is_in_another_sprite(edit: &Edit<'_>, model: &Model, stock: &Stock) -> bool {
     }
 }
 
+/// Whether it does something, and does not just steer or ask.
+fn acts(opcode: &Opcode) -> bool {
+    opcode.spec().category != Category::Control && !opcode.shape().reports()
+}
+
 /// A repair may have several steps. The one that shows the most basic misunderstanding names it.
 fn of_edit(edit: &Edit<'_>, stock: &Stock) -> Option<String> {
     let lacking = stock.lacking(edit);
@@ -124,10 +129,12 @@ fn of_edit(edit: &Edit<'_>, stock: &Stock) -> Option<String> {
     }
     // Blocks that steer or ask are better described by the step that brings them in.
     let mut acting = lacking;
-    acting.retain(|it| it.spec().category != Category::Control && !it.shape().reports());
+    acting.retain(acts);
     let replaces = |kind: Opcode| {
-        let mut actions = edit.steps.iter().map(|step| step.action);
-        actions.any(|it| matches!(it, Action::Replace { new, .. } if new == kind))
+        let mut bringing = edit.steps.iter().filter(|it| it.added.contains(&kind));
+        let first = bringing.next().map(|step| step.action);
+        matches!(first, Some(Action::Replace { new, .. }) if new == kind)
+            && bringing.next().is_none()
     };
     match acting[..] {
         // The step says more: which block the pupil took for it.
@@ -139,7 +146,7 @@ fn of_edit(edit: &Edit<'_>, stock: &Stock) -> Option<String> {
         [] => {}
     }
     let steps = edit.steps.iter();
-    let ranked = steps.map(|step| of_action(step.action, &step.added));
+    let ranked = steps.map(|step| of_action(step.action, &step.added, stock));
     let most_basic = ranked.min_by_key(|(rank, _)| *rank);
     most_basic.map(|(_, words)| words)
 }
@@ -156,7 +163,7 @@ enum Matter {
     Scene,
 }
 
-fn of_action(action: Action, added: &[Opcode]) -> (Matter, String) {
+fn of_action(action: Action, added: &[Opcode], stock: &Stock) -> (Matter, String) {
     use Opcode::{Forever, Repeat, RepeatUntil, While};
     let is_loop = |opcode| matches!(opcode, Forever | Repeat | RepeatUntil | While);
     let (matter, words) = match action {
@@ -192,13 +199,7 @@ fn of_action(action: Action, added: &[Opcode]) -> (Matter, String) {
             Matter::Block,
             format!("{} gets in the way.", kind_of_block(opcode)),
         ),
-        Action::Add | Action::Join => match added.first() {
-            Some(opcode) => (
-                Matter::Block,
-                format!("The scripts lack {}.", kind_of_block(*opcode)),
-            ),
-            None => (Matter::Block, "The scripts lack a block.".to_owned()),
-        },
+        Action::Add | Action::Join => (Matter::Block, of_addition(added, stock)),
         Action::Move => (Matter::Order, "Blocks are in the wrong place.".to_owned()),
         Action::Set(opcode) => (
             Matter::Value,
@@ -210,4 +211,18 @@ fn of_action(action: Action, added: &[Opcode]) -> (Matter, String) {
         ),
     };
     (matter, words)
+}
+
+/// New blocks are named by what they do, since the model's way to steer that is only one of many.
+fn of_addition(added: &[Opcode], stock: &Stock) -> String {
+    match added.iter().find(|it| acts(it)).or(added.first()) {
+        Some(opcode) if stock.in_scripts.contains(opcode) => {
+            format!(
+                "{} is missing in a place that needs it.",
+                kind_of_block(*opcode)
+            )
+        }
+        Some(opcode) => format!("The scripts lack {}.", kind_of_block(*opcode)),
+        None => "The scripts lack a block.".to_owned(),
+    }
 }

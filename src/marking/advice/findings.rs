@@ -56,6 +56,8 @@ pub fn mended_by(edit: &Edit<'_>, before: &[Diagnostic], after: &[Diagnostic]) -
             Code::EmptyBlock => is_gone && changed_owner.is_some(),
             // Any change to how a sprite moves can do away with this one, and reset nothing.
             Code::NotReset => is_gone && RESETS.into_iter().any(|it| edit.adds(it)),
+            // Its hint is to repeat a block, which misleads if the repair has no use for that block.
+            Code::CheckedOnce => is_gone && script_at(&edit.after, warning.span).is_some(),
             _ => is_gone,
         }
     };

@@ -23,6 +23,8 @@ enum Kind {
     Fill { loose: usize, row: usize },
     /// A block that wraps nothing, at a row, takes in the block next to it, at another.
     Enclose { empty: usize, neighbour: usize },
+    /// The `if` at the script's end changes places with the `forever` that is all that it holds.
+    TurnInsideOut,
     /// The script is loose, and gets the green flag's hat.
     Start,
     /// The `repeat` at the script's end becomes `forever`.
@@ -119,10 +121,16 @@ fn loops(script: &Script) -> Vec<Kind> {
     match script.blocks.last() {
         Some(last) if last.is_cap() => return kinds,
         Some(last) if last.opcode == Opcode::Repeat => kinds.push(Kind::NeverEnd),
+        Some(last) if is_if_round_forever(last) => return vec![Kind::TurnInsideOut],
         _ => {}
     }
     kinds.extend((1..script.blocks.len()).map(|first| Kind::Loop { first }));
     kinds
+}
+
+fn is_if_round_forever(block: &Block) -> bool {
+    block.opcode == Opcode::If
+        && matches!(&block.bodies[0][..], [only] if only.opcode == Opcode::Forever)
 }
 
 impl Mend {
@@ -160,6 +168,12 @@ impl Mend {
                 let border = if neighbour < empty { empty } else { empty + 1 };
                 rows.swap(neighbour, border);
                 blocks = blocks_of(rows);
+            }
+            Kind::TurnInsideOut => {
+                if let Some(mut condition) = blocks.pop() {
+                    condition.bodies = condition.bodies[0].remove(0).bodies;
+                    blocks.push(forever(vec![vec![condition]]));
+                }
             }
             Kind::Start => blocks.insert(0, Block::new(Opcode::WhenFlag, [])),
             Kind::NeverEnd => {

@@ -163,9 +163,9 @@ impl<'a> Adviser<'a> {
 }
 
 /// The blocks under a hat that the failed run never came to. A run that was cut short at a limit
-/// says nothing of that.
+/// says nothing of that, and nor does a test that failed before the first frame.
 fn unrun_blocks(work: &Work<'_>, test: &Test, failure: &Failure) -> Vec<Span> {
-    if failure.is_overrun {
+    if failure.is_overrun || failure.frame == 0 {
         return Vec::new();
     }
     let playable = work.loaded.playable.recompiled(Purpose::Stepping);
