@@ -5,7 +5,7 @@ use super::Debugger;
 use super::probe::{Changer, Changes, Probe};
 use super::why::Reason;
 use crate::engine::compile::Stop;
-use crate::engine::vm::TargetId;
+use crate::engine::vm::{Identity, TargetId};
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::{excerpt, printable};
 use crate::model::project::{Block, Input};
@@ -21,8 +21,15 @@ impl Debugger {
         }
         let input = Input::from(reporter.clone());
         if input.holds(|block| block.opcode == Opcode::Previous) {
-            let text = "What changed a clone's `previous` cannot be traced; ask without it.";
-            return vec![Reason::plain(text.to_owned())];
+            if let Some(newest) = self.newest_of(reporter) {
+                let chosen = std::mem::replace(&mut self.chosen, newest);
+                let reasons = self.why(&reporter.inputs[1..]);
+                self.chosen = chosen;
+                return reasons;
+            }
+            let name = name_of_reporter(reporter);
+            let text = format!("`previous` cannot be traced inside {name}; ask without it.");
+            return vec![Reason::plain(text)];
         }
         // A clone is not there at every moment, and its sprite is.
         let asker = TargetId::at(self.chosen.sprite.index());
@@ -38,6 +45,17 @@ impl Debugger {
         }
     }
 
+    /// The clone that `of the newest` looks at now, or the sprite if it has none.
+    fn newest_of(&self, reporter: &Block) -> Option<Identity> {
+        if reporter.opcode != Opcode::OfNewest {
+            return None;
+        }
+        let sprite = self.project().sprite_index(&reporter.inputs[0].name())?;
+        let all = self.machine().targets().map(|target| target.identity());
+        all.filter(|it| it.sprite.index() == sprite)
+            .max_by_key(|it| it.clone)
+    }
+
     pub(super) fn why_test_variable(&mut self, variable: &Block) -> Option<Reason> {
         let value = self.value_of(&variable.clone().into()).ok()?;
         Some(Reason::plain(format!(
@@ -49,11 +67,13 @@ impl Debugger {
 
     fn why_previous(&mut self, inner: &Input) -> Vec<Reason> {
         let now = self.timeline.now();
+        let asker = self.machine().target(self.target()).identity();
         let has_gone_back = now.frame > 0
             && self.timeline.seek(Moment::after(now.frame - 1)).is_ok()
             && !self.game_starts_next();
         let mut reasons = Vec::new();
-        if has_gone_back {
+        let was_there = has_gone_back && self.machine().find(asker).is_some();
+        if was_there {
             reasons = self.why(std::slice::from_ref(inner));
         }
         for reason in &mut reasons {
@@ -63,8 +83,12 @@ impl Debugger {
         }
         // The run has been there before.
         let _ = self.timeline.seek(now);
-        if !has_gone_back {
-            let text = "In the first frame, `previous` is the present value.";
+        if !was_there {
+            let text = if has_gone_back {
+                "In a clone's first frame, `previous` is the present value."
+            } else {
+                "In the first frame, `previous` is the present value."
+            };
             reasons.push(Reason::plain(text.to_owned()));
         }
         reasons

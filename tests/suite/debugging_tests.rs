@@ -177,6 +177,29 @@ fn why_alone_is_of_the_failed_condition() {
 }
 
 #[test]
+fn why_follows_previous_into_the_newest_clone_or_the_sprite_itself() {
+    let why = |frames: u32, reporter: &str| {
+        let test = format!("wait ({frames}) frames\nexpect <({reporter}) = [never]>");
+        answer(&test, &["why"])
+    };
+    let of_cat = "(previous (x position)) of the newest [cat v]";
+    assert_has(
+        &why(10, of_cat),
+        &["A frame ago: x position of Katze is 18."],
+    );
+    let of_bat = "(previous (x position)) of the newest [bat v]";
+    assert_has(&why(10, of_bat), &["A frame ago: x position of", "clone"]);
+    assert_has(&why(4, of_bat), &["In a clone's first frame"]);
+    assert_has(
+        &why(
+            10,
+            "clones of [bat v] where <(previous (x position)) = (0)>",
+        ),
+        &["`previous` cannot be traced inside `clones of Bat where ...`"],
+    );
+}
+
+#[test]
 fn asking_leaves_the_run_as_it_is() {
     let test = "wait (3) frames\nchange x by (50)\nexpect <(previous (x position)) = (0)>";
     let commands = ["why", "print x", "why x", "frame", "print x"];
