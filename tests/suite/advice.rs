@@ -408,8 +408,11 @@ fn a_forever_inside_an_if_changes_places_with_it() {
     let pupil = ONCE.replace("say [Got you]", "forever\nsay [Got you]\nend");
     assert_repair(
         &advice(&pupil),
-        "Blocks run once, where they must repeat.",
-        &["?"],
+        "Blocks are in the wrong place.",
+        &[
+            "In Cat, move `if <touching (Ball v)?> then`, without what it holds, so that it is inside `forever`.",
+            "Then move `say [Got you]` into `if <touching (Ball v)?> then`.",
+        ],
     );
 }
 

@@ -254,6 +254,25 @@ fn a_card_shows_a_whole_pattern_and_where_its_lines_are() {
 }
 
 #[test]
+fn a_note_shows_text_that_only_reads_like_a_truth() {
+    let tests = "@test t\nexpect <(join [tr] [ue]) = [no]>\n";
+    let desk = Desk::with(&[("t.sb-text", tests), ("a.sb-text", ONCE)]);
+    desk.run("test t.sb-text --project a.sb-text --csv m.csv");
+    assert!(desk.read("m.csv").contains("(join [tr] [ue]) is "));
+}
+
+#[test]
+fn a_groups_title_has_the_whole_of_a_missing_name() {
+    let tests = "@test t sprite=\"a; b\"\nexpect <(1) = (1)>\n";
+    let pupil = "@sprite Cat\n@sprite Dog\n";
+    let desk = Desk::with(&[("t.sb-text", tests), ("a.sb-text", pupil)]);
+    desk.run("test t.sb-text --project a.sb-text --html m.html");
+    let page = desk.read("m.html");
+    let title = "Not marked: the project has no sprite <code><bdi>a; b</bdi></code>.";
+    assert!(page.contains(title), "{page}");
+}
+
+#[test]
 fn a_pupil_is_shown_a_small_repair_and_only_the_start_of_a_large_one() {
     let desk = class();
     let walk = "repeat (20)\nturn right (0) degrees\nmove (17) steps\nend";

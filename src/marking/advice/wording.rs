@@ -101,10 +101,18 @@ impl<'a> ChangedScript<'a> {
                 let words = format!("put {} round {}", line(NEW), self.wrapped(row(NEW)));
                 (Action::Wrap(opcode(NEW)), words)
             }
-            Kind::Unwrapped => {
-                let words = format!("take out {}, and keep what is inside it", line(OLD));
-                (Action::Unwrap(opcode(OLD)), words)
-            }
+            Kind::Unwrapped => match block(OLD).and_then(|it| self.row_afterwards(it)) {
+                Some(kept) => {
+                    let (line, place) = (line(OLD), self.place(NEW, kept));
+                    let words =
+                        format!("move {line}, without what it holds, so that it is {place}");
+                    (Action::Move, words)
+                }
+                None => {
+                    let words = format!("take out {}, and keep what is inside it", line(OLD));
+                    (Action::Unwrap(opcode(OLD)), words)
+                }
+            },
             Kind::InputChanged(path) => {
                 let action = self.change_of_slot([block(OLD)?, block(NEW)?], path)?;
                 (action, format!("change {} to {}", line(OLD), line(NEW)))
@@ -192,8 +200,16 @@ impl<'a> ChangedScript<'a> {
     }
 
     fn is_kept(&self, block: &Block) -> bool {
-        let mut after = self.rows[NEW].iter().filter_map(Row::block);
-        !is_new(block) && after.any(|it| it.span == block.span)
+        self.row_afterwards(block).is_some()
+    }
+
+    /// Where the repaired script has one of the pupil's blocks.
+    fn row_afterwards(&self, block: &Block) -> Option<usize> {
+        let is_it = |row: &Row| row.block().is_some_and(|it| it.span == block.span);
+        self.rows[NEW]
+            .iter()
+            .position(is_it)
+            .filter(|_| !is_new(block))
     }
 
     /// Where a row stands.
