@@ -25,7 +25,7 @@ fn main() {
         .skip(1)
         .find(|argument| !argument.starts_with('-'))
         .unwrap_or_default();
-    let all: [(&str, fn()); 11] = [
+    let all: [(&str, fn()); 12] = [
         ("programs", programs),
         ("start", start),
         ("painting", painting),
@@ -37,6 +37,7 @@ fn main() {
         ("diff", diff),
         ("marking", marking),
         ("hints", hints),
+        ("explore", explore),
     ];
     all.into_iter()
         .filter(|(name, _)| name.contains(&filter))
@@ -482,4 +483,47 @@ expect <(score) > (2)> within (300) frames
         "marking 1,000 generated projects with 3 tests: {plainly:.1?}; with a model solution and a page of {} MB: {with_hints:.1?}",
         fs::metadata(&page).unwrap().len() >> 20
     );
+}
+
+/// Each time has the search, the shortening of its play and the saving in it.
+fn explore() {
+    const SEEDS: usize = 9;
+    let folder = tempfile::tempdir().unwrap();
+    for (name, goal) in [
+        ("platformer", "<(coins) = (8)>"),
+        ("wall-sensors", "<(電池) = (6)>"),
+        ("tile-map", "<(speech of [Hero v]) contains [all 5 gems]?>"),
+    ] {
+        let project = path(&format!("projects/{name}.sb-text"));
+        let win = |seed: usize| {
+            let plays = folder.path().join(format!("{name}-{seed}"));
+            let seed = seed.to_string();
+            let time = command(
+                1,
+                &[
+                    &"explore",
+                    &project,
+                    &"--until",
+                    &goal,
+                    &"--seconds=60",
+                    &"--seed",
+                    &seed,
+                    &"--save",
+                    &plays,
+                ],
+            );
+            assert!(
+                plays.join("goal.input").exists(),
+                "{name} is not won with seed {seed}"
+            );
+            time
+        };
+        let mut times: Vec<_> = (1..=SEEDS).map(win).collect();
+        times.sort();
+        println!(
+            "explore: {name} is won in {:.2?}, at worst in {:.2?}",
+            times[SEEDS / 2],
+            times[SEEDS - 1]
+        );
+    }
 }

@@ -15,6 +15,9 @@ pub mod diff {
 pub mod engine {
     pub use crate::engine::*;
 }
+pub mod explore {
+    pub use crate::explore::*;
+}
 pub mod host {
     pub use crate::host::*;
 }

@@ -10,7 +10,7 @@
 //! 3. `engine` compiles it, and runs it one frame at a time.
 //! 4. `lesson` follows pages, `open` makes a file ready to run,
 //!    `replay` repeats a run, and `output` shows one.
-//! 5. `diff` finds the changes between two projects.
+//! 5. `diff` finds the changes between two projects, and `explore` searches the inputs of one.
 //! 6. `check`, `debugger`, `compare`, `testing`, `player` and `publish` have one job each.
 //! 7. `host` is the machine, and `window` and `commands` are what a user drives.
 
@@ -25,6 +25,7 @@ mod compare;
 mod debugger;
 mod diff;
 mod engine;
+mod explore;
 mod host;
 #[cfg(feature = "internals")]
 #[doc(hidden)]

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::Failure;
 use super::output::tell;
+use super::shell::CommandLine;
 use crate::check::Review;
 use crate::engine::compile::Purpose;
 use crate::host::disk::LocalDisk;
@@ -36,6 +37,17 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// Gives a command these options.
+    pub fn added_to(&self, mut command: CommandLine) -> CommandLine {
+        if let Some(starter) = &self.starter {
+            command = command.option("starter", &starter.to_string_lossy());
+        }
+        for folder in &self.allow {
+            command = command.option("allow", &folder.to_string_lossy());
+        }
+        command
+    }
+
     pub fn to_read(&self) -> open::Sources<'_> {
         open::Sources {
             allowed: &self.allow,

@@ -8,6 +8,7 @@ mod convert;
 mod debug;
 mod diff;
 mod draw;
+mod explore;
 mod fmt;
 mod new;
 mod output;
@@ -50,6 +51,7 @@ enum Command {
     Compare(compare::Compare),
     Diff(diff::DiffCommand),
     Test(test::Test),
+    Explore(explore::Explore),
     Check(check::Check),
     Fmt(fmt::Fmt),
     New(new::New),
@@ -96,6 +98,7 @@ fn obey(command: Command) -> Result<ExitCode, Failure> {
         Command::Compare(compare) => on_all_cores(|| compare.run()),
         Command::Diff(diff) => diff.run(),
         Command::Test(test) => on_all_cores(|| test.run()),
+        Command::Explore(explore) => on_all_cores(|| explore.run()),
         Command::Check(check) => on_all_cores(|| check.run()),
         Command::Fmt(fmt) => fmt.run(),
         Command::New(new) => new.run(),

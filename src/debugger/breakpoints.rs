@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::reporter::Reporter;
 use crate::engine::compile::BlockId;
 use crate::engine::vm::{Machine, Place};
 use crate::model::blocks::Opcode;
 use crate::model::project::Input;
+use crate::replay::reporter::Reporter;
 use crate::replay::search::{Assignment, Watchpoint, WriteWatchpoint};
 use crate::replay::subject::Subject;
 use crate::replay::timeline::Timeline;

@@ -1,12 +1,13 @@
 //! Numbers and positions over the whole of a run, gathered by a replay of its own.
 
 use super::Refusal;
-use super::reporter::{self, Reporter};
+use super::reporter;
 use crate::engine::compile::SpriteId;
 use crate::engine::vm::{Identity, Machine, Progress};
 use crate::model::project::{Input, Project};
 use crate::replay::cancel::Cancel;
 use crate::replay::driver;
+use crate::replay::reporter::Reporter;
 use crate::replay::subject::identity_named;
 use crate::replay::timeline::Timeline;
 use crate::text::{Dialect, ReporterScope};

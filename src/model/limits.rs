@@ -126,6 +126,17 @@ pub const TEST_THREADS: usize = 1000;
 pub const TEST_PAST_FRAMES: usize = 10;
 /// Frames in one run of a test.
 pub const TEST_FRAMES: u64 = 108_000;
+/// Bytes of memory for a search of the inputs, unless it is given another limit.
+pub const SEARCH_BYTES: usize = 1 << 30;
+/// Frames in the longest play that a search tries, unless it is given another limit.
+pub const SEARCH_FRAMES: u64 = 18_000;
+/// The keys that a search presses.
+pub const SEARCH_KEYS: usize = 64;
+/// The work of one `can come true` or `cannot come true`, in a search's units.
+pub const TEST_SEARCH_WORK: u64 = 100_000_000;
+pub const TEST_SEARCH_BYTES: usize = 128 << 20;
+/// What one of those units counts for in the work of the test.
+pub const WORK_OF_A_SEARCHED_BLOCK: u64 = 4;
 /// The changes that `test --mutants` tries.
 pub const MUTANTS: usize = 1000;
 /// A mutant's run may do so many times the work of the model's, and this much more.

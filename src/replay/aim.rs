@@ -13,6 +13,11 @@ pub fn click_point(machine: &Machine, sprite: SpriteId) -> Option<[f64; 2]> {
         .filter(|view| view.sprite() == sprite && view.is_visible())
         .collect();
     shown.sort_by_key(|view| view.is_clone());
+    click_point_of(machine, &shown)
+}
+
+/// The same for the first of these sprites and clones that a click can reach.
+pub fn click_point_of(machine: &Machine, shown: &[TargetView<'_>]) -> Option<[f64; 2]> {
     // Looking for a point leaves marks that later sensing would see.
     let mut stage = machine.stage().clone();
     let point = shown

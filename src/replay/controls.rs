@@ -19,6 +19,10 @@ pub struct Controls {
     pub senses_button: bool,
     /// The texts that an answer is compared with.
     pub answers: IndexSet<String>,
+    /// The reporters that an answer is compared with, each with the sprite that asks them.
+    pub computed_answers: Vec<(SpriteId, Input)>,
+    /// Whether anything asks a question.
+    pub asks: bool,
 }
 
 /// What stands in for a key that a reporter names.
@@ -44,9 +48,19 @@ impl Controls {
         for (sprite, block) in blocks {
             controls.note_keys(block);
             controls.note_mouse(block, sprite);
-            controls.note_answers(block, &answer_variables);
+            controls.note_answers(block, sprite, &answer_variables);
+            controls.asks |= block.opcode == Opcode::Ask;
         }
         controls
+    }
+
+    pub fn uses_mouse(&self) -> bool {
+        self.follows_pointer || self.senses_button || !self.clickable.is_empty()
+    }
+
+    /// Whether it runs the same, whatever a player does.
+    pub fn are_none(&self) -> bool {
+        self.keys.is_empty() && !self.uses_mouse() && !self.asks
     }
 
     fn note_keys(&mut self, block: &Block) {
@@ -85,7 +99,12 @@ impl Controls {
         }
     }
 
-    fn note_answers(&mut self, block: &Block, answer_variables: &IndexSet<String>) {
+    fn note_answers(
+        &mut self,
+        block: &Block,
+        sprite: SpriteId,
+        answer_variables: &IndexSet<String>,
+    ) {
         use Opcode::{Contains, Equals, Greater, Less};
         let (Equals | Contains | Greater | Less, [left, right]) = (block.opcode, &block.inputs[..])
         else {
@@ -99,12 +118,13 @@ impl Controls {
                 })
         };
         for (one, other) in [(left, right), (right, left)] {
-            let Input::Literal(value) = other else {
-                continue;
-            };
             if !holds_answer(one) {
                 continue;
             }
+            let Input::Literal(value) = other else {
+                self.computed_answers.push((sprite, other.clone()));
+                continue;
+            };
             // An input file has one line for an answer, as the answer box has.
             self.answers
                 .insert(value.to_name().replace(['\n', '\r'], " "));

@@ -6,12 +6,14 @@
 pub mod aim;
 pub mod cancel;
 pub mod controls;
+pub mod dice;
 pub mod driver;
 pub mod hands;
 mod history;
 pub mod key_repeat;
 pub mod random_player;
 pub mod recording;
+pub mod reporter;
 pub mod scene;
 pub mod search;
 pub mod subject;

@@ -7,10 +7,11 @@ use std::ops::RangeInclusive;
 
 use super::aim;
 use super::controls::Controls;
+use super::dice::Dice;
 use super::key_repeat::KeyRepeat;
 use crate::engine::compile::{Key, SpriteId};
-use crate::engine::vm::{Chance, Event, Machine};
-use crate::model::project::{Project, STAGE_HEIGHT, STAGE_WIDTH};
+use crate::engine::vm::{Event, Machine};
+use crate::model::project::Project;
 
 /// How many frames each thing lasts.
 const TAP: RangeInclusive<u64> = 1..=4;
@@ -24,12 +25,12 @@ const THINKING: RangeInclusive<u64> = 3..=15;
 const KEYS_AT_ONCE: usize = 2;
 
 /// Answers that any question may get, beside those that the project looks for.
-const OTHER_ANSWERS: [&str; 6] = ["yes", "no", "0", "7", "Sam", ""];
+pub const OTHER_ANSWERS: [&str; 6] = ["yes", "no", "0", "7", "Sam", ""];
 
 #[derive(Clone)]
 pub struct RandomPlayer {
     controls: Controls,
-    chance: Chance,
+    dice: Dice,
     /// Each with the frame before which it is let go.
     held: Vec<(Key, u64)>,
     key_repeat: KeyRepeat,
@@ -51,11 +52,9 @@ enum Button {
 
 impl RandomPlayer {
     pub fn new(project: &Project, seed: u64) -> RandomPlayer {
-        /// Keeps its numbers apart from those of a run with the same seed.
-        const OWN_STREAM: u64 = 0x5851_f42d_4c95_7f2d;
         RandomPlayer {
             controls: Controls::of(project),
-            chance: Chance(seed ^ OWN_STREAM),
+            dice: Dice::new(seed),
             held: Vec::new(),
             key_repeat: KeyRepeat::default(),
             next_key: 0,
@@ -81,15 +80,15 @@ impl RandomPlayer {
     fn use_keys(&mut self, frame: u64, events: &mut Vec<Event>) {
         let has_free_hand = self.held.len() < KEYS_AT_ONCE;
         if frame >= self.next_key && has_free_hand && !self.controls.keys.is_empty() {
-            let choice = self.below(self.controls.keys.len());
+            let choice = self.dice.below(self.controls.keys.len());
             let key = self.controls.keys[choice];
             if self.held.iter().all(|(held, _)| *held != key) {
                 let end = frame + self.tap_or_spell();
                 self.held.push((key, end));
                 events.push(Event::KeyDown(key));
                 // Mostly one key follows another, and now and then it joins it.
-                let from = if self.one_in(4) { frame } else { end };
-                self.next_key = from + self.frames(BETWEEN_KEYS);
+                let from = if self.dice.one_in(4) { frame } else { end };
+                self.next_key = from + self.dice.within(BETWEEN_KEYS);
             }
         }
         let released = self.held.extract_if(.., |(_, end)| *end <= frame);
@@ -104,7 +103,10 @@ impl RandomPlayer {
             return;
         }
         if frame > self.trip.1 {
-            self.trip = (self.any_point(), frame + self.frames(POINTER_TRIP));
+            self.trip = (
+                self.dice.point_on_stage(),
+                frame + self.dice.within(POINTER_TRIP),
+            );
         }
         let (goal, arrival) = self.trip;
         let steps_left = (arrival + 1 - frame) as f64;
@@ -118,11 +120,11 @@ impl RandomPlayer {
         match self.button {
             Button::DownUntil(end) if frame >= end => {
                 events.push(Event::MouseUp);
-                self.button = Button::UpUntil(frame + self.frames(BETWEEN_CLICKS));
+                self.button = Button::UpUntil(frame + self.dice.within(BETWEEN_CLICKS));
             }
             Button::UpUntil(end) if frame >= end => {
                 let Some(point) = self.point_to_click(machine) else {
-                    self.button = Button::UpUntil(frame + self.frames(BETWEEN_CLICKS));
+                    self.button = Button::UpUntil(frame + self.dice.within(BETWEEN_CLICKS));
                     return;
                 };
                 self.pointer = point;
@@ -130,7 +132,7 @@ impl RandomPlayer {
                 let length = if self.controls.senses_button {
                     self.tap_or_spell()
                 } else {
-                    self.frames(TAP)
+                    self.dice.within(TAP)
                 };
                 self.button = Button::DownUntil(frame + length);
             }
@@ -141,9 +143,9 @@ impl RandomPlayer {
     /// On something that can be clicked, or anywhere if the button itself is sensed.
     fn point_to_click(&mut self, machine: &Machine) -> Option<[f64; 2]> {
         let choices = self.controls.clickable.len() + usize::from(self.controls.senses_button);
-        let choice = self.below(choices);
+        let choice = self.dice.below(choices);
         match self.controls.clickable.get_index(choice).copied() {
-            Some(SpriteId::STAGE) => Some(self.any_point()),
+            Some(SpriteId::STAGE) => Some(self.dice.point_on_stage()),
             Some(sprite) => aim::click_point(machine, sprite),
             None => self.controls.senses_button.then_some(self.pointer),
         }
@@ -156,41 +158,23 @@ impl RandomPlayer {
         }
         let due = match self.answer_due.take() {
             Some(due) => due,
-            None => frame + self.frames(THINKING),
+            None => frame + self.dice.within(THINKING),
         };
         if frame < due {
             self.answer_due = Some(due);
             return None;
         }
-        let text = if self.controls.answers.is_empty() || self.one_in(3) {
-            OTHER_ANSWERS[self.below(OTHER_ANSWERS.len())]
+        let text = if self.controls.answers.is_empty() || self.dice.one_in(3) {
+            OTHER_ANSWERS[self.dice.below(OTHER_ANSWERS.len())]
         } else {
-            let choice = self.below(self.controls.answers.len());
+            let choice = self.dice.below(self.controls.answers.len());
             &self.controls.answers[choice]
         };
         Some(Event::Answer(text.to_owned()))
     }
 
-    fn any_point(&mut self) -> [f64; 2] {
-        // The border itself is off the stage.
-        [STAGE_WIDTH, STAGE_HEIGHT].map(|side| ((self.chance.draw() - 0.5) * (side - 2.0)).round())
-    }
-
     fn tap_or_spell(&mut self) -> u64 {
-        let lengths = if self.one_in(3) { TAP } else { SPELL };
-        self.frames(lengths)
-    }
-
-    fn frames(&mut self, lengths: RangeInclusive<u64>) -> u64 {
-        let choices = lengths.end() + 1 - lengths.start();
-        lengths.start() + self.below(choices as usize) as u64
-    }
-
-    fn one_in(&mut self, count: usize) -> bool {
-        self.below(count) == 0
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        (self.chance.draw() * count as f64) as usize
+        let lengths = if self.dice.one_in(3) { TAP } else { SPELL };
+        self.dice.within(lengths)
     }
 }

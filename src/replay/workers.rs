@@ -9,3 +9,16 @@ pub trait Workers {
         job: impl Fn(Item) -> Output + Send + Sync,
     ) -> Vec<Output>;
 }
+
+/// Does the jobs one after another.
+pub struct OneCore;
+
+impl Workers for OneCore {
+    fn map<Item: Send, Output: Send>(
+        &self,
+        items: impl IntoIterator<Item = Item>,
+        job: impl Fn(Item) -> Output + Send + Sync,
+    ) -> Vec<Output> {
+        items.into_iter().map(job).collect()
+    }
+}

@@ -13,9 +13,9 @@ use crate::model::value::Value;
 
 /// A check that is not settled yet.
 pub struct Watch {
-    check: Arc<Check>,
+    pub check: Arc<Check>,
     /// It has the sprite and the arguments that the condition sees.
-    thread: TestThread,
+    pub thread: TestThread,
     /// None until the condition is first looked at.
     window: Option<Window>,
 }
@@ -44,6 +44,10 @@ impl Watch {
 
     pub fn is_expectation(&self) -> bool {
         self.check.block.opcode.is_expectation()
+    }
+
+    pub fn condition(&self) -> &Input {
+        &self.check.block.inputs[0]
     }
 
     pub fn is_new(&self) -> bool {
@@ -89,6 +93,9 @@ impl Runner<'_> {
         let window = self.window_of(watch)?;
         let chance = self.chance;
         let holds = self.value_at(watch.check.condition, watch)?.to_bool();
+        if opcode.searches() {
+            return self.is_search_settled(watch, holds, window.frames);
+        }
         self.has_expected |= holds && opcode.is_expectation();
         if holds != watch.awaits_its_condition() && now - window.start < window.frames {
             return Ok(false);
@@ -114,14 +121,31 @@ impl Runner<'_> {
             return Err(Halt::Unmarked(why));
         }
         self.chance = chance;
+        self.fail(watch, message)
+    }
+
+    fn is_search_settled(&mut self, watch: &Watch, holds: bool, frames: u64) -> Result<bool, Halt> {
+        let now = self.machine.frame();
+        let objection = match watch.check.block.opcode {
+            Opcode::ExpectPossible if holds => None,
+            _ if holds => Some(format!("it is true already, after frame {now}")),
+            // What the test has sent reaches the project first.
+            _ if self.scenario.input.last_frame() > now => return Ok(false),
+            _ => self.search(watch, frames)?,
+        };
+        self.has_expected = true;
+        objection.map_or(Ok(true), |message| self.fail(watch, message))
+    }
+
+    fn fail(&mut self, watch: &Watch, message: String) -> Result<bool, Halt> {
         let scope = Scope {
             target: watch.thread.target(),
             locals: self.script.locals(&watch.thread, &watch.check),
         };
-        let parts = self.parts(&watch.check.block.inputs[0], 0, &scope)?;
+        let parts = self.parts(watch.condition(), 0, &scope)?;
         self.standpoint.sprite = self.machine.target(scope.target).sprite();
         self.standpoint.variables = scope.locals;
-        self.standpoint.condition = watch.check.block.inputs[0].block().cloned();
+        self.standpoint.condition = watch.condition().block().cloned();
         Err(Halt::Unmet(message, parts))
     }
 

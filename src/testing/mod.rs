@@ -8,6 +8,7 @@ mod keyboard;
 mod names;
 mod pattern;
 mod runner;
+mod search;
 mod thread;
 
 use std::fmt;

@@ -28,7 +28,7 @@ pub struct Runner<'a> {
     pub threads: Vec<Thread>,
     /// Each `always` that has been reached.
     pub rules: Vec<Watch>,
-    scenario: Scenario,
+    pub scenario: Scenario,
     key_repeat: KeyRepeat,
     player: Option<RandomPlayer>,
     /// The block that is running.

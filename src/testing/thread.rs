@@ -187,6 +187,8 @@ impl Runner<'_> {
                 let place = [0, 1].map(|axis| given(&inputs[axis]).to_number().clamp(-1e6, 1e6));
                 self.send(Event::MouseMove(place), 0);
             }
+            Opcode::HoldButton => self.send(Event::MouseDown, 0),
+            Opcode::ReleaseButton => self.send(Event::MouseUp, 0),
             Opcode::Click => self.click(&inputs[0].name())?,
             Opcode::GiveAnswer => self.send(Event::Answer(inputs[0].name()), 0),
             opcode if opcode.wraps_pattern() => {

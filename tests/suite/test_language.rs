@@ -434,6 +434,8 @@ wait until <key [q v] pressed?>
 #[test]
 fn controls_are_what_the_scripts_listen_to() {
     let expected = Controls {
+        asks: true,
+        computed_answers: Vec::new(),
         keys: [Key::Letter('W')].into(),
         clickable: [SpriteId(1)].into(),
         follows_pointer: true,

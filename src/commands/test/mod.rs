@@ -249,14 +249,8 @@ impl Test {
 
     /// The command that opens a project in the debugger.
     fn debug_command(&self, project: &Path) -> CommandLine {
-        let mut command = CommandLine::new("debug").file(project);
-        if let Some(starter) = &self.sources.starter {
-            command = command.option("starter", &starter.to_string_lossy());
-        }
-        for folder in &self.sources.allow {
-            command = command.option("allow", &folder.to_string_lossy());
-        }
-        command
+        self.sources
+            .added_to(CommandLine::new("debug").file(project))
     }
 }
 

@@ -21,6 +21,7 @@ use emitter::{Emitter, Place, Unit};
 pub use instruction::*;
 pub use program::*;
 pub use register::{Layout, ListReg, Reg};
+pub use reporters::order;
 pub use snippet::{SnippetScope, UnknownName};
 
 use crate::model::blocks::Opcode;
@@ -58,17 +59,7 @@ pub fn compile(project: Project, purpose: Purpose) -> Program {
         emitter.scripts(target);
     }
     let program = emitter.finish();
-    let reads_key_sequences = program.code.iter().any(|instruction| {
-        matches!(
-            instruction,
-            Instruction::Sense(_, Sense::Reading(Reading::KeySequence(_)))
-        )
-    });
-    Program {
-        project,
-        reads_key_sequences,
-        ..program
-    }
+    Program { project, ..program }
 }
 
 fn names(project: &Project) -> Names {

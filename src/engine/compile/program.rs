@@ -41,8 +41,6 @@ pub struct Program {
     pub past_frames: usize,
     /// Whether it asks what touches what, which can change what later sensing sees.
     pub senses_touch: bool,
-    /// Whether it asks which keys were pressed before, as Makey Makey's sequences do.
-    pub reads_key_sequences: bool,
 }
 
 /// The obsolete `counter` follows the stage's variables.

@@ -92,7 +92,7 @@ impl Drawable {
 
     /// The hull's bounds if it is known, else the costume's.
     #[inline]
-    pub(super) fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Bounds {
         let Some((_, extent)) = &self.hull else {
             return self.pose.bounds(self.position);
         };

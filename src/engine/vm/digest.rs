@@ -10,22 +10,66 @@
 use super::scheduler::Turn;
 use super::target::{ScriptState, Target, TargetId};
 use super::thread::{Activity, Call, Fiber, Glide, Status, Thread, ThreadId, Timer, Until};
-use super::{Machine, State};
+use super::{Machine, Playable, State};
+use crate::engine::compile::{Instruction, Reading, Sense};
 use crate::model::digest::{Digest, Digester};
 
+/// How much of the clock a project can tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ClockUse {
+    None,
+    /// How long a wait lasts depends on the frame that it starts in, since a frame is 33 or 34
+    /// milliseconds. That, and Makey Makey's pulses, come round every six frames.
+    Beat,
+    Time,
+}
+
+impl Playable {
+    pub fn clock_use(&self) -> ClockUse {
+        let of = |instruction: &Instruction| match instruction {
+            Instruction::Sense(_, Sense::Reading(reading)) => match reading {
+                Reading::Timer | Reading::Date(_) | Reading::DaysSince2000 => ClockUse::Time,
+                Reading::KeyPulse(_) => ClockUse::Beat,
+                _ => ClockUse::None,
+            },
+            _ if instruction.wait().is_some() => ClockUse::Beat,
+            _ => ClockUse::None,
+        };
+        let uses = self.program.code.iter().map(of);
+        uses.max().unwrap_or(ClockUse::None)
+    }
+}
+
 impl Machine {
-    /// Two runs of one [`Playable`](super::Playable) that have the same digest go on alike, given
-    /// the same input. The clock is part of it, so it differs from frame to frame.
-    #[allow(dead_code, reason = "only tests call this")]
+    /// Two runs of one [`Playable`] that have the same digest go on alike, given the same input.
+    /// The clock is part of it, so it differs from frame to frame.
+    #[cfg(any(test, feature = "internals"))]
     pub fn digest(&self) -> Digest {
-        let mut world = World::of(&self.state);
-        world.add_all();
+        let state = &self.state;
+        let mut world = World::of(state);
+        world.add_all(ClockUse::Time);
+        let reads_sequences = state.program.code.iter().any(|instruction| {
+            matches!(
+                instruction,
+                Instruction::Sense(_, Sense::Reading(Reading::KeySequence(_)))
+            )
+        });
+        let keyboard = &state.keyboard;
+        keyboard.digest(&mut world.digester, state.frame, reads_sequences);
         // No temporary is alive between blocks, but a run can take a breath in the middle of one.
-        if self.state.turn.thread.is_some() && self.place().is_none() {
+        if state.turn.thread.is_some() && self.place().is_none() {
             for register in &self.program().temporaries {
                 world.digester.value(self.read(*register));
             }
         }
+        world.digester.finish()
+    }
+
+    /// The digest of a run between frames, without the keyboard and with only so much of the clock.
+    /// So a run can come back to a situation that it has been in.
+    pub fn situation(&self, clock_use: ClockUse) -> Digest {
+        let mut world = World::of(&self.state);
+        world.add_all(clock_use);
         world.digester.finish()
     }
 }
@@ -64,7 +108,13 @@ impl<'a> World<'a> {
             .place(listed.map(|id| self.thread_places[id.slot()]));
     }
 
-    fn add_all(&mut self) {
+    /// Moments count from now, so that they are the same whenever the run comes to them.
+    pub fn add_moment(&mut self, milliseconds: f64) {
+        self.digester.number(milliseconds - self.state.now);
+    }
+
+    fn add_all(&mut self, clock_use: ClockUse) {
+        const FRAMES_OF_A_BEAT: u64 = 6;
         let State {
             program,
             frame,
@@ -80,7 +130,6 @@ impl<'a> World<'a> {
             pass,
             turn,
             fiber,
-            keyboard,
             mouse,
             questions,
             early_answers,
@@ -98,10 +147,18 @@ impl<'a> World<'a> {
             // They are slots that are not in use.
             vacant: _,
             counters: _,
+            // The whole digest adds it.
+            keyboard: _,
         } = self.state;
-        self.digester.whole(*frame);
-        self.digester
-            .numbers([*now, *timer_now, *timer_start, *tempo]);
+        match clock_use {
+            ClockUse::None => {}
+            ClockUse::Beat => self.digester.whole(frame % FRAMES_OF_A_BEAT),
+            ClockUse::Time => {
+                self.digester.whole(*frame);
+                self.digester.numbers([*now, *timer_now, *timer_start]);
+            }
+        }
+        self.digester.number(*tempo);
         self.digester.whole(chance.0);
         self.digester.value(&memory[program.counter().address(0)]);
         speech_limit.digest(&mut self.digester, *now);
@@ -120,7 +177,7 @@ impl<'a> World<'a> {
         self.digester.count(bubble_ends.len());
         for (speaker, end) in bubble_ends {
             self.name_target(*speaker);
-            self.digester.number(*end);
+            self.add_moment(*end);
         }
         self.digester.count(plays.len());
         for play in plays {
@@ -134,7 +191,6 @@ impl<'a> World<'a> {
         pass.digest(&mut self.digester, threads.len() > 0);
         self.add_turn(turn, fiber);
 
-        keyboard.digest(&mut self.digester, *frame, program.reads_key_sequences);
         mouse.digest(self);
         self.digester.count(questions.len());
         for question in questions {
@@ -223,11 +279,11 @@ impl<'a> World<'a> {
             Status::Parked(Until::Answer) => self.digester.byte(4),
             Status::Parked(Until::Time(time)) => {
                 self.digester.byte(5);
-                self.digester.number(time);
+                self.add_moment(time);
             }
             Status::Parked(Until::Translation(time)) => {
                 self.digester.byte(6);
-                self.digester.number(time);
+                self.add_moment(time);
             }
             Status::Parked(Until::Silence(serial)) => {
                 self.digester.byte(7);
@@ -342,7 +398,8 @@ impl<'a> World<'a> {
             is_new,
         }: Timer,
     ) {
-        self.digester.numbers([start_ms, duration_ms]);
+        self.add_moment(start_ms);
+        self.digester.number(duration_ms);
         self.digester.flag(is_new);
     }
 }

@@ -5,7 +5,6 @@ use super::target::TargetId;
 use super::thread::{Status, ThreadId, Until};
 use super::{Machine, Output};
 use crate::engine::compile::{Key, KeyChoice, MonitorContent, Trigger};
-use crate::model::digest::Digester;
 use crate::model::project::{BubbleKind, STAGE_HEIGHT, STAGE_WIDTH};
 use crate::model::value::Value;
 use crate::model::value::number::{floor, round};
@@ -63,7 +62,13 @@ impl Keyboard {
     }
 
     /// Earlier presses count only for a project that asks about them.
-    pub fn digest(&self, digester: &mut Digester, frame: u64, reads_sequences: bool) {
+    #[cfg(any(test, feature = "internals"))]
+    pub fn digest(
+        &self,
+        digester: &mut crate::model::digest::Digester,
+        frame: u64,
+        reads_sequences: bool,
+    ) {
         let Keyboard {
             down,
             recent,
@@ -86,6 +91,7 @@ impl Keyboard {
 }
 
 /// A number of its own for each key.
+#[cfg(any(test, feature = "internals"))]
 fn code_of(key: Key) -> u32 {
     match key {
         Key::Space => 0,

@@ -30,6 +30,7 @@ pub use blocks::clones::MOST_CLONES;
 pub use blocks::music::{Note, Voice};
 pub use blocks::sound::Play;
 pub use chance::Chance;
+pub use digest::ClockUse;
 pub use input::Event;
 pub use scheduler::Progress;
 pub use shortcuts::Shortcuts;
@@ -227,6 +228,11 @@ impl Machine {
     /// every machine.
     pub fn work(&self) -> u64 {
         self.state.counters.effort.total()
+    }
+
+    /// Adds work that has been done for this run, outside it.
+    pub fn count_work(&mut self, units: u64) {
+        self.state.counters.effort.add_to_total(units);
     }
 
     /// Applies the events, then runs one frame.

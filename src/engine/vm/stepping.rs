@@ -92,6 +92,23 @@ impl Machine {
         runs
     }
 
+    /// The same between frames, without a copy.
+    pub fn runs_by_block(&self) -> &[u64] {
+        self.state.counters.step_counter.runs.totals()
+    }
+
+    /// The loop in which a script without screen refresh has used up its turn in the last frame.
+    pub fn unfinished_loop(&self) -> Option<Span> {
+        let is_looping = |thread: &&Thread| {
+            thread.status == Status::Running
+                && thread.fiber.warp
+                && self.waiting(thread.status, &thread.fiber) == Waiting::Turn
+        };
+        let thread = self.state.threads.iter().find(is_looping)?;
+        let span = self.program().spans[thread.fiber.pc.0 as usize];
+        self.state.pass.exhausted.then_some(span)
+    }
+
     /// None between frames.
     pub fn place(&self) -> Option<Place> {
         let state = &self.state;

@@ -160,6 +160,10 @@ impl Machine {
         &self.state.keyboard.down
     }
 
+    pub fn is_mouse_down(&self) -> bool {
+        self.state.mouse.down
+    }
+
     /// The point of the stage that the mouse touches.
     pub fn mouse_point(&self) -> [i32; 2] {
         self.state.mouse.point()

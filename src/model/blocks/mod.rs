@@ -219,10 +219,17 @@ impl Opcode {
         matches!(self, Opcode::ExpectScript | Opcode::ExpectNoScript)
     }
 
+    /// Whether it is a test's block that searches the inputs.
+    pub fn searches(self) -> bool {
+        matches!(self, Opcode::ExpectPossible | Opcode::ExpectImpossible)
+    }
+
     /// Whether it is a test's block that can fail the test.
     pub fn is_expectation(self) -> bool {
         use Opcode::*;
-        matches!(self, Expect | ExpectWithin | ExpectFor | Always) || self.wraps_pattern()
+        matches!(self, Expect | ExpectWithin | ExpectFor | Always)
+            || self.wraps_pattern()
+            || self.searches()
     }
 
     pub fn is_assumption(self) -> bool {

@@ -326,6 +326,8 @@ blocks! {
         Release "test_release" Command "release %1" KEY: Choice(M::Key, "");
         Press "test_press" Command "press %1" KEY: Choice(M::Key, "");
         MoveMouse "test_movemouse" Command "move mouse to x: %1 y: %2" X: Number, Y: Number;
+        HoldButton "test_holdbutton" Command "hold mouse button";
+        ReleaseButton "test_releasebutton" Command "release mouse button";
         Click "test_click" Command "click %1" SPRITE: Choice(M::Owner, "");
         ClickFlag "test_clickflag" Command "click green flag";
         GiveAnswer "test_answer" Command "answer %1" TEXT: Text;
@@ -337,6 +339,8 @@ blocks! {
         Expect "test_expect" Command "expect %1" CONDITION: Condition;
         ExpectWithin "test_expectwithin" Command "expect %1 within %2 frames" CONDITION: Condition, FRAMES: Number;
         ExpectFor "test_expectfor" Command "expect %1 for %2 frames" CONDITION: Condition, FRAMES: Number;
+        ExpectPossible "test_expectpossible" Command "expect %1 can come true within %2 frames" CONDITION: Condition, FRAMES: Number;
+        ExpectImpossible "test_expectimpossible" Command "expect %1 cannot come true within %2 frames" CONDITION: Condition, FRAMES: Number;
         ExpectScript "test_expectscript" Wrap "expect a script like";
         ExpectNoScript "test_expectnoscript" Wrap "expect no script like";
         Always "test_always" Command "always %1" CONDITION: Condition;

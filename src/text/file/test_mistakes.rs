@@ -33,6 +33,9 @@ pub fn unfit(block: &Block) -> Option<Diagnostic> {
         (Previous, _) if block.inputs[0].block().is_none() => {
             "`previous` needs a reporter, like `(previous (score))`"
         }
+        (opcode, _) if opcode.searches() && block.inputs[0].holds(|it| it.opcode == Previous) => {
+            "a search cannot look back with `previous`"
+        }
         (As, _) if block.inputs[0].block().is_some() => {
             "`as` needs a sprite's name, or a parameter for which the call gives a name"
         }

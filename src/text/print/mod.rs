@@ -155,6 +155,12 @@ impl<'a> StackPrinter<'a> {
         }
     }
 
+    /// One that prints a test's blocks too.
+    pub fn for_tests(mut self) -> StackPrinter<'a> {
+        self.file.testing = true;
+        self
+    }
+
     /// For many lines of the target at a place.
     pub fn of_target(&self, target: usize) -> BlockPrinter<'_> {
         let target = &self.project.targets[target];

@@ -19,7 +19,7 @@ const LAYERS: Rows = &[
     &["lesson"],
     &["open"],
     &["replay", "output"],
-    &["diff"],
+    &["diff", "explore"],
     &[
         "check", "debugger", "compare", "testing", "player", "publish",
     ],

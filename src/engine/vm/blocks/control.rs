@@ -36,7 +36,7 @@ impl RateLimit {
     /// It does not matter how long the allowance has been whole.
     pub fn digest(&self, digester: &mut Digester, now: f64) {
         let RateLimit(whole_at) = *self;
-        digester.number(whole_at.max(now));
+        digester.number(whole_at.max(now) - now);
     }
 }
 

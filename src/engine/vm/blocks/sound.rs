@@ -79,7 +79,7 @@ impl Play {
             None => world.digester.place(None),
         }
         world.digester.flag(awaited);
-        world.digester.number(end);
+        world.add_moment(end);
     }
 }
 

@@ -1,0 +1,231 @@
+//! What a search comes to, once it has stopped: its plays, shortened, and what they show.
+
+use super::aims::AimName;
+use super::gauge::{Distance, Gauge, Occasion};
+use super::goal::{Finish, Goal};
+use super::moves::{Move, Trail};
+use super::outline::Gate;
+use super::play::Play;
+use super::proof::Proof;
+use super::search::Search;
+use super::shorten::shorten;
+use super::troubles::{Lookout, Problem, Sighting, Trouble};
+use super::unreached::{self, GateWatch, Reading, Unreached};
+use super::walker::{Nobody, Observer, Walker};
+use crate::engine::compile::{BlockId, SpriteId};
+use crate::engine::vm::TargetId;
+use crate::replay::cancel::Cancel;
+use crate::replay::workers::Workers;
+
+/// For all the plays of one kind together.
+const WORK_OF_SHORTENING: u64 = 20_000_000;
+
+/// What has come of a goal.
+#[derive(Debug)]
+pub enum Answer {
+    Reached(Play),
+    /// Every state has been tried.
+    Impossible(Proof),
+    /// No block that it needs could ever run.
+    DeadCode,
+    /// With the play that came nearest, and what the goal's reporters gave that sprite at its end.
+    NotFound(Option<(Play, SpriteId, Vec<Reading>)>),
+}
+
+/// A search that has stopped. `cancel` cuts the shortening short, and loses nothing.
+pub struct Outcome<'a> {
+    search: &'a Search,
+    cancel: Cancel,
+}
+
+/// Waits for a condition to be as near as it has been.
+struct AsNear(Gauge, Distance);
+
+impl Observer for AsNear {
+    fn after_frame(&mut self, walker: &mut Walker) -> bool {
+        self.0.measure(&mut walker.machine) <= self.1
+    }
+}
+
+impl Search {
+    pub fn outcome(&self, cancel: Cancel) -> Outcome<'_> {
+        Outcome {
+            search: self,
+            cancel,
+        }
+    }
+}
+
+impl Outcome<'_> {
+    fn walker(&self) -> Walker {
+        let mut walker = self.search.ground.walker();
+        walker.patience = self.search.patience;
+        walker
+    }
+
+    /// The walker is left at the play's end.
+    fn shortened(&self, trail: &Trail, observer: &mut dyn Observer, work: u64) -> (Play, Walker) {
+        let mut walker = self.walker();
+        walker.cancel = self.cancel.clone();
+        let moves = shorten(&mut walker, trail.moves(), observer, work);
+        walker.cancel = Cancel::default();
+        (Play::of(&moves, &self.search.ground, &mut walker), walker)
+    }
+
+    /// Whether a play has reached the goal, which takes no work to say.
+    pub fn is_reached(&self) -> bool {
+        self.search.won.is_some()
+    }
+
+    pub fn answer(&self) -> Answer {
+        let search = self.search;
+        if let Some(trail) = &search.won {
+            let mut finish = Finish::of(search.ground.goal.as_ref());
+            return Answer::Reached(self.shortened(trail, &mut finish, WORK_OF_SHORTENING).0);
+        }
+        match search.proof {
+            _ if search.is_dead_code => Answer::DeadCode,
+            Some(proof) => Answer::Impossible(proof),
+            None => Answer::NotFound(self.nearest()),
+        }
+    }
+
+    fn nearest(&self) -> Option<(Play, SpriteId, Vec<Reading>)> {
+        let ground = &self.search.ground;
+        let Some(Goal::Condition { .. }) = ground.goal else {
+            return None;
+        };
+        let aim = self.search.aims.open.get(&AimName::Goal)?;
+        let (wish, (distance, trail)) = (aim.wishes.first()?, aim.nearest.as_ref()?);
+        let gauge = Gauge::new(
+            wish,
+            Occasion::BetweenFrames,
+            ground.outline.playable().project(),
+        );
+        if !gauge.is_telling() {
+            return None;
+        }
+        let (play, mut walker) =
+            self.shortened(trail, &mut AsNear(gauge, *distance), WORK_OF_SHORTENING);
+        let asker = TargetId::at(wish.sprite.index());
+        Some((
+            play,
+            wish.sprite,
+            unreached::readings(wish, &mut walker.machine, asker),
+        ))
+    }
+
+    /// The few plays that together run every block that any has, each with how many blocks it runs
+    /// that none before it does.
+    pub fn covering_plays(&self, workers: &impl Workers) -> Vec<(Play, usize)> {
+        let mut walker = self.walker();
+        let mut candidates = Vec::new();
+        for landmark in &self.search.landmarks {
+            walker.go_to(&landmark.position);
+            let runs = walker.machine.runs_by_block().iter();
+            let blocks = (0..).map(BlockId).zip(runs).filter(|(_, runs)| **runs > 0);
+            candidates.push((
+                &landmark.trail,
+                blocks.map(|(block, _)| block).collect::<Vec<_>>(),
+            ));
+        }
+        let mut chosen = Vec::new();
+        // Of two that run as many, `max_by_key` takes the last, and the earlier is the shorter.
+        while let Some(best) = candidates
+            .iter()
+            .rev()
+            .max_by_key(|(_, blocks)| blocks.len())
+            .cloned()
+            && !best.1.is_empty()
+        {
+            for (_, blocks) in &mut candidates {
+                blocks.retain(|block| best.1.binary_search(block).is_err());
+            }
+            chosen.push(best);
+        }
+        let work = WORK_OF_SHORTENING / chosen.len().max(1) as u64;
+        workers.map(chosen, |(trail, mut blocks)| {
+            let count = blocks.len();
+            // The blocks that are furthest down are the likeliest not to have run yet.
+            blocks.reverse();
+            (
+                self.shortened(trail, &mut Finish::RunsAll(blocks), work).0,
+                count,
+            )
+        })
+    }
+
+    /// With a goal, only the blocks that it depends on.
+    pub fn unreached(&self) -> Vec<Unreached> {
+        let search = self.search;
+        let mut walker = self.walker();
+        let is_relevant =
+            |gate: Gate| search.ground.goal.is_none() || search.aims.is_lead_of_goal(gate);
+        let mut relevant = Vec::new();
+        let mut all = unreached::stretches(&search.ground.outline, &search.is_reached, |gate| {
+            if !is_relevant(gate) {
+                return Vec::new();
+            }
+            relevant.push(search.ground.outline.stop(gate.block).block.span);
+            self.nearest_readings(gate, &mut walker)
+        });
+        if search.ground.goal.is_some() {
+            all.retain(|it| matches!(it.reason, unreached::Reason::Condition { block, .. } if relevant.contains(&block)));
+        }
+        all
+    }
+
+    /// Of the play that first came to the gate, and of the one that came nearest to passing it.
+    fn nearest_readings(&self, gate: Gate, walker: &mut Walker) -> Vec<Reading> {
+        let search = self.search;
+        let mut first = None;
+        for landmark in &search.landmarks {
+            walker.go_to(&landmark.position);
+            if walker.machine.runs_by_block()[gate.block.0 as usize] > 0 {
+                first = Some(&landmark.trail);
+                break;
+            }
+        }
+        let aim = search.aims.open.get(&AimName::Gate(gate));
+        let nearest = aim
+            .and_then(|aim| aim.nearest.as_ref())
+            .map(|(_, trail)| trail);
+        let mut watch = GateWatch::new(gate, &search.ground.outline);
+        for trail in nearest.into_iter().chain(first) {
+            if walker.work < WORK_OF_SHORTENING && !self.cancel.is_requested() {
+                walker.go_to(&search.ground.start);
+                watch.follow(walker, trail);
+            }
+        }
+        watch.readings
+    }
+
+    pub fn has_looked_for_trouble(&self) -> bool {
+        self.search.looks_for_trouble
+    }
+
+    pub fn troubles(&self, workers: &impl Workers) -> Vec<Trouble> {
+        let search = self.search;
+        let work = WORK_OF_SHORTENING / search.sightings.len().max(1) as u64;
+        workers.map(&search.sightings, |Sighting { problem, trail, .. }| {
+            let play = match problem {
+                // These are too dear to try again and again.
+                Problem::NeverGivesWay(_) | Problem::Fault(_) | Problem::DeadEnd => {
+                    self.shortened(trail, &mut Nobody, 0).0
+                }
+                _ => {
+                    let mut lookout = Lookout::for_known(&search.ground, problem);
+                    let mut walker = self.walker();
+                    walker.cancel = self.cancel.clone();
+                    let mut moves = shorten(&mut walker, trail.moves(), &mut lookout, work);
+                    moves.extend(problem.frames_to_show().map(Move::waiting));
+                    Play::of(&moves, &search.ground, &mut self.walker())
+                }
+            };
+            Trouble {
+                problem: problem.clone(),
+                play,
+            }
+        })
+    }
+}
