@@ -5,7 +5,7 @@ use super::cancel::Cancel;
 use super::driver::{self, Scenario};
 use super::history::History;
 use super::recording::Recording;
-use crate::engine::vm::{Event, Fault, Machine, Playable, Progress};
+use crate::engine::vm::{Event, Fault, Machine, Playable, Progress, Shortcuts};
 
 /// Just before a block, or after a frame. Later moments are greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +57,11 @@ impl AsMut<Timeline> for Timeline {
 impl Timeline {
     pub fn new(playable: Playable, scenario: Scenario) -> Timeline {
         let mut machine = Machine::new(playable, scenario.seed);
+        // A block's moment must be the same whether or not the frames before it were paused in.
+        machine.set_shortcuts(Shortcuts {
+            run_loops_apart: machine.playable().stops().is_empty(),
+            ..Shortcuts::ALL
+        });
         Timeline {
             history: History::new(machine.snapshot()),
             machine,

@@ -3,7 +3,9 @@
 use greenflag::internals::engine::compile::Purpose;
 use greenflag::internals::engine::stage::Memos;
 use greenflag::internals::engine::vm::{Machine, Playable, Shortcuts};
+use greenflag::internals::replay::driver::Scenario;
 use greenflag::internals::replay::recording::Recording;
+use greenflag::internals::replay::timeline::{Moment, Timeline};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -13,6 +15,10 @@ use crate::support::project;
 
 const IDLE_PASSES: Shortcuts = Shortcuts {
     skip_idle_passes: true,
+    ..Shortcuts::NONE
+};
+const LOOPS_APART: Shortcuts = Shortcuts {
+    run_loops_apart: true,
     ..Shortcuts::NONE
 };
 const LAST_ANSWERS: Memos = Memos {
@@ -39,8 +45,13 @@ fn only(memos: Memos) -> Shortcuts {
 #[track_caller]
 fn agree(text: &str, shortcuts: Shortcuts, frames: u64) -> i64 {
     // A program that is compiled for stepping counts how often each block runs.
-    let playable = Playable::new(project(text), Purpose::Stepping);
-    let input = Recording::parse("2 key-down space").unwrap();
+    agree_for(Purpose::Stepping, text, shortcuts, frames)
+}
+
+#[track_caller]
+fn agree_for(purpose: Purpose, text: &str, shortcuts: Shortcuts, frames: u64) -> i64 {
+    let playable = Playable::new(project(text), purpose);
+    let input = Recording::parse("2 key-down space\n3 mouse-move 50 60").unwrap();
     let mut machines = [shortcuts, Shortcuts::NONE].map(|shortcuts| {
         let mut machine = Machine::new(playable.clone(), 1);
         machine.set_shortcuts(shortcuts);
@@ -130,13 +141,181 @@ fn hidden_loops(loops: &[String]) -> String {
 #[test]
 fn no_command_changes_the_world_unseen() {
     for command in COMMANDS {
-        agree(&hidden_loops(&[command.to_string()]), IDLE_PASSES, 2);
+        let text = hidden_loops(&[command.to_string()]);
+        agree(&text, IDLE_PASSES, 2);
+        agree(&text, LOOPS_APART, 2);
     }
 }
 
 fn waiting_program() -> impl Strategy<Value = String> {
     let blocks = vec(select(COMMANDS), 1..3).prop_map(|blocks| blocks.join("\n"));
     vec(blocks, 1..4).prop_map(|loops| hidden_loops(&loops))
+}
+
+/// Bodies of loops that can run apart. `own` is a variable of the sprite, and `a` of the stage.
+const ROUNDS: &[&str] = &[
+    "go to x: (own) y: (-100)\nchange [own v] by (-3.5)\n\
+        if <(own) < (-450)> then\nset [own v] to (480)\nend",
+    "change [a v] by (1)",
+    "change [own v] by (-2)\nchange [own v] by (a)",
+    "if <key [space v] pressed?> then\nchange [a v] by (3)\nelse\nchange [own v] by (1)\nend",
+    "if <(a) < (70)> then\nchange [a v] by (1)\nend",
+    "set [a v] to (((a) + (1)) mod (7))",
+    "set [own v] to (((own) + ((a) + (1))) mod (13))",
+    "move (10) steps",
+    "move (9) steps\nturn right (90) degrees",
+    "turn left (7) degrees",
+    "if <key [space v] pressed?> then\nturn right (15) degrees\nend\nnext costume",
+    "set [own v] to (((own) + (1)) mod (3))\nswitch costume to (own)",
+    "change size by (7)\nif <(size) > (150)> then\nset size to (40) %\nend",
+    "go to x: (mouse x) y: (0)\nturn right (40) degrees",
+    "go to [still v]\nnext costume",
+    "repeat until <key [space v] pressed?>\nturn right (1) degrees\nend\nchange [a v] by (1)",
+];
+
+/// Those that never repeat, or that only look as if they could run apart.
+const ODD_ROUNDS: &[&str] = &[
+    "change [a v] by (0.1)",
+    "change [a v] by (a)",
+    "change [a v] by ((a) mod (5))\nchange [a v] by (1)",
+    "change [own v] by (3000000000001)",
+    "move (7) steps\nif on edge, bounce",
+    "point towards [mouse-pointer v]\nmove (7) steps",
+    "repeat until <(a) > (300)>\nchange [a v] by (1)\nend\nset [own v] to (a)",
+    "repeat until <([direction v] of [first v]) < (0)>\nturn right (1) degrees\nend\n\
+        change [a v] by (1)",
+    "pen down\nset [a v] to (0)\nrepeat until <(a) = (1)>\nchange x by (1)\nend",
+    "show\nforever\nchange [a v] by (1)\nif <(a) = (99)> then\nturn left (9) degrees\nend\nend",
+];
+
+/// Those that wait, some of them for what a loop above changes.
+const WAITS: &[&str] = &[
+    "wait (pick random (1) to (2)) seconds\nset [a v] to (0)",
+    "wait until <key [space v] pressed?>\nset [a v] to (0)\nwait (9) seconds",
+    "broadcast [unheard v]",
+    "wait until <(a) > (50)>\nadd (a) to [seen v]\nwait (9) seconds",
+    "wait until <(own) < (-50)>\nadd (own) to [seen v]\nwait (9) seconds",
+    "wait until <(item ((a) - (40)) of [seen v]) = (1)>\nadd (a) to [seen v]\nwait (9) seconds",
+    "wait until <([x position v] of [first v]) > (200)>\nadd (a) to [seen v]\nwait (9) seconds",
+    "wait until <([own v] of [first v]) < (-50)>\nadd (a) to [seen v]\nwait (9) seconds",
+    "wait until <(distance to [first v]) > (150)>\nadd (a) to [seen v]\nwait (9) seconds",
+    "wait until <touching [edge v]?>\nadd (x position) to [seen v]\nwait (9) seconds",
+    "wait until <touching [first v]?>\nadd (a) to [seen v]\nwait (9) seconds",
+    "glide (1) secs to x: (0) y: (0)",
+    "look at (a)",
+    "set [a v] to (0)",
+];
+
+/// Two hidden sprites, with a `forever` for each of these bodies.
+fn two_sprites(first: &[&str], second: &[&str]) -> String {
+    let mut text = "@stage\n@variable a = 0\n@list seen = 1\n@sprite still x=30\n".to_owned();
+    for (name, loops) in [("first", first), ("second", second)] {
+        text += &format!(
+            "\n@sprite {name}\n@variable own = 0\n\
+            @costume one\n@rect width=20 height=20 fill=red\n\
+            @costume two\n@circle radius=9 fill=blue\n\
+            define look at (n)\nif <(n) = (60)> then\nadd (n) to [seen v]\nend\n"
+        );
+        for blocks in loops {
+            text += &format!("\nwhen green flag clicked\nhide\nforever\n{blocks}\nend\n");
+        }
+    }
+    text
+}
+
+/// So many scripts wait that a loop beside them has a few hundred rounds, which keeps a test short.
+fn beside_waiting_scripts(first: &[&str], second: &[&str]) -> String {
+    let waiting = ["wait until <mouse down?>"; 24];
+    two_sprites(first, &[second, &waiting].concat())
+}
+
+#[test]
+fn common_loops_are_leapt_over() {
+    for round in ROUNDS {
+        let text = two_sprites(&[round, WAITS[2]], &[WAITS[0], WAITS[10]]);
+        for purpose in [Purpose::Running, Purpose::Stepping] {
+            agree_for(purpose, &text, Shortcuts::ALL, 4);
+            let mut machine = Machine::new(Playable::new(project(&text), purpose), 1);
+            machine.step(&[]).unwrap();
+            machine.step(&[]).unwrap();
+            let before = machine.work() + machine.steps();
+            machine.step(&[]).unwrap();
+            let cost = machine.work() + machine.steps() - before;
+            assert!(cost < 3000, "{cost} for\n{round}");
+        }
+    }
+}
+
+#[test]
+fn a_loop_does_not_run_apart_from_a_script_that_watches_it() {
+    for wait in WAITS {
+        for round in [ROUNDS[0], ROUNDS[1], ROUNDS[7]] {
+            agree(&two_sprites(&[round, wait], &[]), LOOPS_APART, 2);
+            agree(&two_sprites(&[round], &[wait]), LOOPS_APART, 2);
+        }
+    }
+}
+
+#[test]
+fn odd_loops_go_on_as_they_would() {
+    for round in ODD_ROUNDS {
+        agree(&two_sprites(&[round], &[]), LOOPS_APART, 3);
+    }
+}
+
+#[test]
+fn clones_share_an_orbit() {
+    let text = two_sprites(&[], &[])
+        + "\nwhen green flag clicked\nhide\nrepeat (9)\nchange [own v] by (70)\n\
+            create clone of [myself v]\nend\n\nwhen I start as a clone\nforever\n"
+        + ROUNDS[0]
+        + "\nend";
+    assert!(agree(&text, LOOPS_APART, 4) > 400_000);
+}
+
+/// A search goes back to many snapshots with one machine, whose orbits outlast them.
+#[test]
+fn remembered_orbits_do_not_change_what_is_counted() {
+    // From the second frame on, the first loop has fewer rounds than its orbit has.
+    let late = "wait until <key [space v] pressed?>\ncreate clone of [myself v]\n\
+        repeat (40)\ncreate clone of [myself v]\nend\nwait (9) seconds";
+    let crowded = two_sprites(&[ROUNDS[0]], &[late]) + "\nwhen I start as a clone\nforever\nend";
+    let texts = ROUNDS.iter().map(|it| two_sprites(&[it], &[WAITS[10]]));
+    let input = Recording::parse("4 key-down space").unwrap();
+    for text in texts.chain([crowded]) {
+        let playable = Playable::new(project(&text), Purpose::Stepping);
+        let mut used = Machine::new(playable.clone(), 1);
+        for frame in 1..=7 {
+            let snapshot = used.snapshot();
+            let mut fresh = Machine::new(playable.clone(), 1);
+            let [used, fresh] = [&mut used, &mut fresh].map(|machine| {
+                machine.restore(&snapshot);
+                machine.step(input.at(frame)).unwrap();
+                (machine.work(), machine.steps(), machine.block_runs())
+            });
+            assert_eq!(used, fresh, "frame {frame} of\n{text}");
+        }
+    }
+}
+
+#[test]
+fn a_timeline_comes_to_every_round_however_it_gets_there() {
+    let playable = Playable::new(project(&two_sprites(&[ROUNDS[1]], &[])), Purpose::Stepping);
+    let mut timeline = Timeline::new(playable, Scenario::default());
+    timeline.seek(Moment::after(1)).unwrap();
+    assert!(timeline.machine.steps() > 20_000);
+    for _ in 0..100 {
+        timeline.advance().unwrap();
+    }
+    let (moment, digest) = (timeline.now(), timeline.machine.digest());
+    timeline.seek(Moment::after(0)).unwrap();
+    timeline.seek(moment).unwrap();
+    assert_eq!(timeline.machine.digest(), digest);
+}
+
+fn looping_program() -> impl Strategy<Value = String> {
+    let bodies = || vec(select([ROUNDS, ODD_ROUNDS, WAITS].concat()), 0..3);
+    (bodies(), bodies()).prop_map(|(first, second)| beside_waiting_scripts(&first, &second))
 }
 
 /// Two sprites, one with a crowd of clones, that ask what they touch before and after each change.
@@ -207,6 +386,14 @@ proptest! {
     #[test]
     fn skipping_idle_passes_changes_nothing(text in waiting_program()) {
         agree(&text, IDLE_PASSES, 3);
+    }
+
+    #[test]
+    fn running_loops_apart_changes_nothing(
+        text in prop_oneof![3 => looping_program(), 1 => waiting_program()],
+        purpose in select(&[Purpose::Running, Purpose::Stepping]),
+    ) {
+        agree_for(purpose, &text, LOOPS_APART, 4);
     }
 }
 

@@ -10,19 +10,23 @@ mod devices;
 mod emitter;
 mod hats;
 mod instruction;
+mod loops;
 mod program;
 mod register;
 mod reporters;
 mod snippet;
 mod testing;
+mod uses;
 
 pub use choices::*;
 use emitter::{Emitter, Place, Unit};
 pub use instruction::*;
+pub use loops::PlainLoop;
 pub use program::*;
 pub use register::{Layout, ListReg, Reg};
 pub use reporters::order;
 pub use snippet::{SnippetScope, UnknownName};
+pub use uses::{Thing, Uses};
 
 use crate::model::blocks::Opcode;
 use crate::model::project::{Block, Monitor, Project, Store, Target};
@@ -59,7 +63,11 @@ pub fn compile(project: Project, purpose: Purpose) -> Program {
         emitter.scripts(target);
     }
     let program = emitter.finish();
-    Program { project, ..program }
+    Program {
+        project,
+        plain_loops: loops::plain_loops(&program),
+        ..program
+    }
 }
 
 fn names(project: &Project) -> Names {

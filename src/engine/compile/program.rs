@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::choices::{KeyChoice, MessageId, Names, SpriteId};
 use super::instruction::{Instruction, Pc, Property};
+use super::loops::PlainLoop;
 use super::register::{ListReg, Reg};
 use crate::model::diagnostic::Span;
 use crate::model::project::{Block, Project};
@@ -29,6 +30,8 @@ pub struct Program {
     pub edge_hats: Vec<Receivers>,
     /// Where a script that was parked goes on, by where it stands.
     pub resumes: FxHashMap<Pc, Resume>,
+    /// Each by the place of its last instruction.
+    pub plain_loops: FxHashMap<Pc, PlainLoop>,
     /// For each name that a `() of ()` asks for, what it reads of each target.
     pub properties: Vec<Vec<Readout>>,
     pub monitors: Vec<MonitorCode>,

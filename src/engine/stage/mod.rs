@@ -200,6 +200,12 @@ impl Stage {
         }
     }
 
+    /// Sets both, and notes a change even if they were so already.
+    pub fn pose(&mut self, id: DrawableId, appearance: Appearance, position: [f64; 2]) {
+        self.set_position(id, position);
+        self.take_appearance(id, appearance);
+    }
+
     /// Like [`Stage::set_appearance`], where only the direction can differ.
     #[inline]
     pub fn turn(&mut self, id: DrawableId, direction: f64) {

@@ -34,6 +34,16 @@ impl Counts {
         self.totals[thing as usize] += 1;
     }
 
+    /// Counts those of turns that were skipped.
+    pub fn add_skipped(&mut self, thing: u32, times: u64) {
+        self.totals[thing as usize] += times;
+    }
+
+    /// Notes that one which this pass has counted would not recur in the passes that it stands for.
+    pub fn leave_out_of_pass(&mut self, thing: u32) {
+        self.in_pass[thing as usize] -= 1;
+    }
+
     /// Ends a pass, which stands for `skipped` more that would have done the same.
     #[inline]
     pub fn end_pass(&mut self, skipped: u64) {

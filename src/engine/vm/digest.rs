@@ -146,6 +146,8 @@ impl<'a> World<'a> {
             scripts: _,
             // They are slots that are not in use.
             vacant: _,
+            // It serves only to end a frame early.
+            watch: _,
             counters: _,
             // The whole digest adds it.
             keyboard: _,

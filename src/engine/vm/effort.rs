@@ -30,6 +30,8 @@ impl Effort {
     pub const YIELD_POINT: usize = 4;
     /// A script's turn, or a block that deals with the stage.
     pub const COMMAND: usize = 8;
+    /// Setting a loop [apart](super::apart), and leaping over its rounds.
+    pub const LEAP: usize = 128;
     /// The interpreter does this much in about a millisecond.
     pub const BETWEEN_BREATHS: i64 = 1 << 17;
     /// The memory is added up after so much work, or once lists have taken so many bytes.

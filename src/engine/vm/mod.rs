@@ -4,6 +4,7 @@
 //! the frame number, and input and the seed are handed in, so a run is a pure
 //! function of the three and a clone of its [`State`] is a snapshot.
 
+mod apart;
 mod blocks;
 mod chance;
 mod counts;
@@ -14,6 +15,8 @@ mod input;
 mod interpreter;
 #[cfg(feature = "jit")]
 mod jit;
+mod orbits;
+mod rounds;
 mod scheduler;
 mod shortcuts;
 mod snippet;
@@ -137,6 +140,7 @@ pub struct Machine {
     playable: Playable,
     state: State,
     senses: Senses,
+    orbits: orbits::Orbits,
     /// What a test's `previous` reads, the latest last.
     past: Vec<blocks::testing::PastFrame>,
     outputs: Vec<Output>,
@@ -205,6 +209,7 @@ impl Machine {
             shortcuts: Shortcuts::ALL,
             state,
             senses: Senses::default(),
+            orbits: Default::default(),
             past: Vec::new(),
             outputs: Vec::new(),
             tier: Tier::default(),

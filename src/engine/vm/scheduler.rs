@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use super::apart::Watch;
 use super::effort::Effort;
 use super::idle::{self, Progression};
 use super::interpreter::{Cursor, Exit, Rounds};
@@ -59,6 +60,9 @@ pub struct Pass {
     /// measure of them.
     had_resting: bool,
     at_start: Progression,
+    /// Whether its turns are noted, to see if the frame's loops can run [apart](super::apart).
+    /// `changed` is then of the turn in hand.
+    is_watched: bool,
 }
 
 impl Pass {
@@ -70,7 +74,7 @@ impl Pass {
         self.turns
     }
 
-    fn calls_for_another(&self) -> bool {
+    pub fn calls_for_another(&self) -> bool {
         self.active && !self.redraw && !self.exhausted && self.turns < TURNS_IN_A_FRAME
     }
 
@@ -86,12 +90,13 @@ impl Pass {
             sweep,
             redraw,
             exhausted,
-            // These serve only to skip idle passes.
+            // These serve only to skip passes.
             turns_before: _,
             changed: _,
             wasted_draws: _,
             had_resting: _,
             at_start: _,
+            is_watched: _,
         } = *self;
         if digester.flag(open || has_threads && self.calls_for_another()) {
             digester.whole(number);
@@ -182,6 +187,27 @@ impl Outcome {
     }
 }
 
+impl State {
+    /// Whether the pass has left the [`Progression`] as it was, but for draws that it threw away.
+    #[inline]
+    pub(super) fn has_only_wasted_draws(&self) -> bool {
+        Progression::of(self) == self.pass.at_start.after_wasting(self.pass.wasted_draws)
+    }
+
+    /// Lets the pass in hand stand for all the rest of its frame, and says how many those are.
+    #[inline]
+    pub(super) fn skip_remaining_passes(&mut self) -> u64 {
+        let pass = &mut self.pass;
+        let skipped = TURNS_IN_A_FRAME
+            .saturating_sub(pass.turns)
+            .div_ceil((pass.turns - pass.turns_before).max(1));
+        pass.turns = TURNS_IN_A_FRAME;
+        self.chance.skip(skipped * pass.wasted_draws);
+        self.counters.end_pass(skipped);
+        skipped
+    }
+}
+
 impl Machine {
     /// Does all that happens between two frames.
     pub fn begin_frame<'a>(
@@ -269,12 +295,13 @@ impl Machine {
     pub fn run_frame(&mut self) -> Result<Progress, Fault> {
         let program = Arc::clone(&self.playable.program);
         while self.state.pass.open || self.open_pass() {
-            while self.state.turn.thread.is_some() || self.begin_turn() {
-                match self.execute(&program)? {
-                    Outcome::Stopped(progress) => return Ok(progress),
-                    Outcome::Status(status) => self.end_turn(status),
-                    Outcome::Value(_) | Outcome::Request(_) => self.end_turn(Status::Finished),
-                }
+            let stopped = if self.state.pass.is_watched {
+                self.take_watched_turns(&program)?
+            } else {
+                self.take_turns::<false>(&program)?
+            };
+            if let Some(progress) = stopped {
+                return Ok(progress);
             }
             self.close_pass();
         }
@@ -285,14 +312,48 @@ impl Machine {
         Ok(Progress::FrameOver)
     }
 
+    /// Runs on in the pass, and says why if it stops before the end.
+    // A script's turn is often a few instructions, so this is part of the scheduler's loop.
+    #[inline(always)]
+    fn take_turns<const WATCHED: bool>(
+        &mut self,
+        program: &Program,
+    ) -> Result<Option<Progress>, Fault> {
+        while self.state.turn.thread.is_some() || self.begin_turn() {
+            let status = match self.execute::<WATCHED>(program)? {
+                Outcome::Stopped(progress) => return Ok(Some(progress)),
+                Outcome::Status(status) => status,
+                Outcome::Value(_) | Outcome::Request(_) => Status::Finished,
+            };
+            let place = self.state.pass.cursor;
+            self.end_turn(status);
+            if WATCHED {
+                self.state.note_watched_turn(place);
+            }
+        }
+        Ok(None)
+    }
+
+    /// It has its own copy of the interpreter, so that other passes pay nothing for it.
+    #[inline(never)]
+    fn take_watched_turns(&mut self, program: &Program) -> Result<Option<Progress>, Fault> {
+        let stopped = self.take_turns::<true>(program)?;
+        if stopped.is_none() {
+            self.end_watch(program);
+        }
+        Ok(stopped)
+    }
+
     /// Begins another pass, if the frame calls for one.
     fn open_pass(&mut self) -> bool {
         let state = &mut self.state;
         if !state.pass.calls_for_another() || state.threads.len() == 0 {
             return false;
         }
+        let number = state.pass.number + 1;
         state.pass = Pass {
-            number: state.pass.number + 1,
+            number,
+            is_watched: Watch::is_due(number) && self.shortcuts.run_loops_apart,
             open: true,
             turns: state.pass.turns,
             turns_before: state.pass.turns,
@@ -306,7 +367,6 @@ impl Machine {
     /// Ends a pass. If it was [idle], that also ends the frame.
     fn close_pass(&mut self) {
         let state = &mut self.state;
-        let at_end = Progression::of(state);
         let pass = &mut state.pass;
         pass.open = false;
         if std::mem::take(&mut pass.sweep) {
@@ -314,19 +374,12 @@ impl Machine {
                 .threads
                 .remove(|thread| thread.status.is_over() || !thread.listed);
         }
-        let is_idle = !pass.changed
-            && !pass.had_resting
-            && at_end == pass.at_start.after_wasting(pass.wasted_draws);
-        let mut skipped = 0;
-        if is_idle && pass.calls_for_another() && self.shortcuts.skip_idle_passes {
-            skipped = TURNS_IN_A_FRAME
-                .saturating_sub(pass.turns)
-                .div_ceil((pass.turns - pass.turns_before).max(1));
-            state.chance.skip(skipped * pass.wasted_draws);
-            pass.turns = TURNS_IN_A_FRAME;
+        let is_idle = !pass.changed && !pass.had_resting && state.has_only_wasted_draws();
+        if is_idle && state.pass.calls_for_another() && self.shortcuts.skip_idle_passes {
+            state.skip_remaining_passes();
+        } else {
+            state.counters.end_pass(0);
         }
-        state.counters.sent.end_pass(skipped);
-        state.counters.step_counter.runs.end_pass(skipped);
     }
 
     /// Finds the next thread that can run in this pass.
@@ -418,13 +471,13 @@ impl Machine {
     /// One copy of the interpreter for all that runs outside a turn.
     #[inline(never)]
     pub(super) fn execute_snippet(&mut self, program: &Program) -> Result<Outcome, Fault> {
-        self.execute(program)
+        self.execute::<false>(program)
     }
 
     /// Runs the fiber until it gives way.
     // A script's turn is often a few instructions, so this is part of the scheduler's loop.
     #[inline(always)]
-    fn execute(&mut self, program: &Program) -> Result<Outcome, Fault> {
+    fn execute<const WATCHED: bool>(&mut self, program: &Program) -> Result<Outcome, Fault> {
         loop {
             let fault = |state: &State, kind| Fault {
                 kind,
@@ -438,7 +491,7 @@ impl Machine {
                     return Ok(Outcome::Stopped(Progress::Unfinished));
                 }
             }
-            let instruction = match self.run_on(program) {
+            let instruction = match self.run_on::<WATCHED>(program) {
                 Exit::Hot => {
                     self.offer(program);
                     continue;
@@ -493,9 +546,12 @@ impl Machine {
     /// Does instructions for as long as each is followed by another in the same turn.
     // A script's turn is often a few instructions, so this is part of the scheduler's loop.
     #[inline(always)]
-    fn run_on(&mut self, program: &Program) -> Exit {
+    pub(super) fn run_on<const WATCHED: bool>(&mut self, program: &Program) -> Exit {
         let mut cursor = Cursor::at(program, self.state.fiber.pc);
         let exit = loop {
+            if WATCHED {
+                self.state.watch.note_instruction(cursor.pc());
+            }
             if let Err(exit) = self.interpret(cursor.next(), &mut cursor, program) {
                 break exit;
             }

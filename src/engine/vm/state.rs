@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Playable;
+use super::apart::Watch;
 use super::blocks::control::RateLimit;
 use super::blocks::list::List;
 use super::blocks::sound::Play;
@@ -56,6 +57,7 @@ pub struct State {
 
     pub(super) threads: Threads,
     pub(super) pass: Pass,
+    pub(super) watch: Watch,
     pub(super) turn: Turn,
     /// The running thread's, while it has its turn.
     pub(super) fiber: Box<Fiber>,
@@ -90,6 +92,15 @@ pub(super) struct Counters {
     pub effort: Effort,
 }
 
+impl Counters {
+    /// Ends a pass, which stands for `skipped` more that would have done the same.
+    #[inline]
+    pub fn end_pass(&mut self, skipped: u64) {
+        self.sent.end_pass(skipped);
+        self.step_counter.runs.end_pass(skipped);
+    }
+}
+
 impl State {
     pub(super) fn new(playable: &Playable, seed: u64) -> State {
         let program = &playable.program;
@@ -111,6 +122,7 @@ impl State {
             deleted: Vec::new(),
             threads: Threads::default(),
             pass: Pass::default(),
+            watch: Watch::default(),
             turn: Turn::default(),
             fiber: Box::default(),
             keyboard: Keyboard::default(),

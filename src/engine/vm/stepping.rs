@@ -32,6 +32,10 @@ impl StepCounter {
         self.steps += 1;
         self.steps < self.pause_at
     }
+
+    pub fn may_pause(&self) -> bool {
+        self.pause_at != u64::MAX
+    }
 }
 
 /// The block that a run has stopped before.
@@ -73,7 +77,7 @@ pub enum Waiting {
 }
 
 impl Machine {
-    /// How many blocks the run has come to.
+    /// How many blocks the run has come to, without those that a shortcut has passed over.
     pub fn steps(&self) -> u64 {
         self.state.counters.step_counter.steps
     }

@@ -2,7 +2,7 @@
 
 use crate::model::blocks::Menu;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RotationStyle {
     LeftRight,
     None,
