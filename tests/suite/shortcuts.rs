@@ -163,7 +163,7 @@ const ROUNDS: &[&str] = &[
     "set [a v] to (((a) + (1)) mod (7))",
     "set [own v] to (((own) + ((a) + (1))) mod (13))",
     "move (10) steps",
-    "move (9) steps\nturn right (90) degrees",
+    "change y by (9)\nif <(y position) > (170)> then\nset y to (-170)\nend",
     "turn left (7) degrees",
     "if <key [space v] pressed?> then\nturn right (15) degrees\nend\nnext costume",
     "set [own v] to (((own) + (1)) mod (3))\nswitch costume to (own)",
@@ -176,6 +176,7 @@ const ROUNDS: &[&str] = &[
 /// Those that never repeat, or that only look as if they could run apart.
 const ODD_ROUNDS: &[&str] = &[
     "change [a v] by (0.1)",
+    "move (9) steps\nturn right (90) degrees",
     "change [a v] by (a)",
     "change [a v] by ((a) mod (5))\nchange [a v] by (1)",
     "change [own v] by (3000000000001)",
