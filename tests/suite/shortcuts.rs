@@ -157,7 +157,7 @@ const ROUNDS: &[&str] = &[
     "go to x: (own) y: (-100)\nchange [own v] by (-3.5)\n\
         if <(own) < (-450)> then\nset [own v] to (480)\nend",
     "change [a v] by (1)",
-    "change [own v] by (-2)\nchange [own v] by (a)",
+    "change [own v] by (-2)\nchange [a v] by (5)",
     "if <key [space v] pressed?> then\nchange [a v] by (3)\nelse\nchange [own v] by (1)\nend",
     "if <(a) < (70)> then\nchange [a v] by (1)\nend",
     "set [a v] to (((a) + (1)) mod (7))",
@@ -177,6 +177,8 @@ const ROUNDS: &[&str] = &[
 const ODD_ROUNDS: &[&str] = &[
     "change [a v] by (0.1)",
     "move (9) steps\nturn right (90) degrees",
+    "change [a v] by (0.1)\nchange [a v] by (0.7)",
+    "change [own v] by (1)\nchange [a v] by (own)",
     "change [a v] by (a)",
     "change [a v] by ((a) mod (5))\nchange [a v] by (1)",
     "change [own v] by (3000000000001)",
@@ -277,8 +279,8 @@ fn clones_share_an_orbit() {
 /// A search goes back to many snapshots with one machine, whose orbits outlast them.
 #[test]
 fn remembered_orbits_do_not_change_what_is_counted() {
-    // From the second frame on, the first loop has fewer rounds than its orbit has.
-    let late = "wait until <key [space v] pressed?>\ncreate clone of [myself v]\n\
+    // Once the key is down, the first loop has fewer rounds than its orbit has.
+    let late = "wait until <key [space v] pressed?>\n\
         repeat (40)\ncreate clone of [myself v]\nend\nwait (9) seconds";
     let crowded = two_sprites(&[ROUNDS[0]], &[late]) + "\nwhen I start as a clone\nforever\nend";
     let texts = ROUNDS.iter().map(|it| two_sprites(&[it], &[WAITS[10]]));

@@ -30,7 +30,6 @@ pub enum Content {
 pub struct Exact(pub Value);
 
 impl PartialEq for Exact {
-    #[inline]
     fn eq(&self, other: &Exact) -> bool {
         self.0.is_same(&other.0)
     }

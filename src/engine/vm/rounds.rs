@@ -22,24 +22,20 @@ impl Machine {
         }
     }
 
-    /// Whether a round does nothing but add fixed amounts to variables, in sums that are never
-    /// rounded. Nothing else in it uses those variables, so every round takes the same way.
+    /// Whether a round does nothing but add a fixed amount to each of some variables. Nothing else
+    /// in it uses those, so every round takes the same way.
     fn only_counts(&self, program: &Program, round: &Round) -> bool {
-        // With these, the most that a frame can add keeps a count below 2^53.
-        const LARGEST_COUNT: f64 = 1e15;
-        const LARGEST_AMOUNT: f64 = 1e9;
-        let is_whole = |register, largest: f64| {
-            let number = self.number(register);
-            number.fract() == 0.0 && number.abs() <= largest
-        };
         let changes = |thing| round.code.may_change(thing);
+        let mut counts = Vec::new();
         let mut instructions = round.trail.iter().map(|pc| program.code[pc.0 as usize]);
         instructions.all(|instruction| match instruction {
             Instruction::Add(sum, count, amount) if sum == count && count.is_variable() => {
-                !program.temporaries.contains(&amount)
+                let is_first = !counts.contains(&count);
+                counts.push(count);
+                is_first
+                    && !program.temporaries.contains(&amount)
                     && !changes(Thing::Register(amount))
-                    && is_whole(count, LARGEST_COUNT)
-                    && is_whole(amount, LARGEST_AMOUNT)
+                    && self.number(amount).is_finite()
             }
             _ => instruction
                 .uses(program)
@@ -55,12 +51,26 @@ impl Machine {
                     runs.add_skipped(block.0, times);
                 }
                 Instruction::Add(count, _, amount) if count.is_variable() => {
-                    let sum = self.number(count) + times as f64 * self.number(amount);
+                    let sum = self.add_up(self.number(count), self.number(amount), times);
                     self.state.write_number(count, sum);
                 }
                 _ => {}
             }
         }
+    }
+
+    /// Adds an amount so many times, with the rounding of each sum.
+    fn add_up(&mut self, count: f64, amount: f64, times: u64) -> f64 {
+        /// No sum of whole numbers is rounded below this.
+        const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+        const SUMS_IN_A_UNIT: usize = 4;
+        let added = times as f64 * amount;
+        if count.fract() == 0.0 && amount.fract() == 0.0 && count.abs() + added.abs() < EXACT {
+            return count + added;
+        }
+        let effort = &mut self.state.counters.effort;
+        effort.spend(times as usize / SUMS_IN_A_UNIT);
+        (0..times).fold(count, |sum, _| sum + amount)
     }
 
     /// Runs rounds until they are done or are seen to repeat, and leaps over the rest.
@@ -155,10 +165,15 @@ impl Machine {
     #[inline]
     fn stands_at(&self, code: &PlainLoop, standing: &Standing) -> bool {
         let mut pairs = code.written.iter().zip(&standing.contents);
-        pairs.all(|(thing, content)| self.content(*thing) == *content)
+        pairs.all(|pair| match pair {
+            (Thing::Register(variable), Content::Value(value)) => {
+                self.read(*variable).is_same(&value.0)
+            }
+            (_, Content::Posture(posture)) => Posture::of(self.me()) == *posture,
+            _ => false,
+        })
     }
 
-    #[inline]
     fn content(&self, thing: Thing) -> Content {
         let state = &self.state;
         match thing {

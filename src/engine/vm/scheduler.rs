@@ -383,7 +383,8 @@ impl Machine {
     }
 
     /// Finds the next thread that can run in this pass.
-    #[inline]
+    // A script's turn is often a few instructions, so this is part of the scheduler's loop.
+    #[inline(always)]
     fn begin_turn(&mut self) -> bool {
         let next_offer = self.first_offer();
         let state = &mut self.state;

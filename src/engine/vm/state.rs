@@ -94,7 +94,8 @@ pub(super) struct Counters {
 
 impl Counters {
     /// Ends a pass, which stands for `skipped` more that would have done the same.
-    #[inline]
+    // Every pass ends here, and most have nothing to count.
+    #[inline(always)]
     pub fn end_pass(&mut self, skipped: u64) {
         self.sent.end_pass(skipped);
         self.step_counter.runs.end_pass(skipped);
