@@ -165,7 +165,8 @@ const ROUNDS: &[&str] = &[
     "move (10) steps",
     "change y by (9)\nif <(y position) > (170)> then\nset y to (-170)\nend",
     "turn left (7) degrees",
-    "if <key [space v] pressed?> then\nturn right (15) degrees\nend\nnext costume",
+    "if <key [space v] pressed?> then\nturn right (90) degrees\nend\nnext costume",
+    "if <(mouse x) > (0)> then\nturn right (90) degrees\nend\nnext costume",
     "set [own v] to (((own) + (1)) mod (3))\nswitch costume to (own)",
     "change size by (7)\nif <(size) > (150)> then\nset size to (40) %\nend",
     "go to x: (mouse x) y: (0)\nturn right (40) degrees",
@@ -256,6 +257,21 @@ fn a_loop_does_not_run_apart_from_a_script_that_watches_it() {
             agree(&two_sprites(&[round, wait], &[]), LOOPS_APART, 2);
             agree(&two_sprites(&[round], &[wait]), LOOPS_APART, 2);
         }
+    }
+}
+
+#[test]
+fn a_glide_holds_a_sprite_that_a_loop_moves_now_and_then() {
+    let nudge = "change [own v] by (1)\nif <(own) = (50)> then\nchange x by (5)\nend";
+    let glide = "glide (1) secs to x: (0) y: (0)";
+    agree(&two_sprites(&[nudge, glide], &[]), LOOPS_APART, 2);
+}
+
+#[test]
+fn a_change_on_the_way_into_a_loop_is_seen_in_any_pass() {
+    for passes in 0..9 {
+        let late = format!("repeat ({passes})\nend\nset [a v] to (99)\nforever\nnext costume\nend");
+        agree(&two_sprites(&[WAITS[3], &late], &[]), LOOPS_APART, 1);
     }
 }
 
