@@ -276,8 +276,8 @@ fn a_change_on_the_way_into_a_loop_is_seen_in_any_pass() {
 }
 
 #[test]
-fn odd_loops_go_on_as_they_would() {
-    for round in ODD_ROUNDS {
+fn a_lone_loop_goes_on_as_it_would_while_the_input_changes() {
+    for round in ROUNDS.iter().chain(ODD_ROUNDS) {
         agree(&two_sprites(&[round], &[]), LOOPS_APART, 3);
     }
 }

@@ -11,7 +11,7 @@ use crate::model::value::Value;
 const MOST_INSTRUCTIONS: u32 = 128;
 const MOST_THINGS: usize = 16;
 
-/// A loop of [plain](super::Uses::is_plain) instructions that cannot end by its own doing. A turn
+/// A loop of [plain](super::uses::Uses::is_plain) instructions that cannot end by its own doing. A turn
 /// in it is one round.
 #[derive(Debug)]
 pub struct PlainLoop {

@@ -26,7 +26,7 @@ pub use program::*;
 pub use register::{Layout, ListReg, Reg};
 pub use reporters::order;
 pub use snippet::{SnippetScope, UnknownName};
-pub use uses::{Thing, Uses};
+pub use uses::Thing;
 
 use crate::model::blocks::Opcode;
 use crate::model::project::{Block, Monitor, Project, Store, Target};
