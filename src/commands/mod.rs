@@ -17,6 +17,7 @@ mod parse;
 mod publish;
 mod run;
 mod save;
+mod searching;
 mod shell;
 mod summary;
 mod table;

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::difference::CitedChange;
 use super::pair::Citation;
 use super::way::Step;
-use super::{CompiledVariant, Difference, Outcome, Pair, Scope};
+use super::{CompiledVariant, Difference, Finding, Outcome, Pair, Scope};
 use crate::replay::cancel::Cancel;
 use crate::replay::driver::Scenario;
 use crate::replay::workers::Workers;
@@ -14,6 +14,7 @@ pub fn as_json(
     variants: &[CompiledVariant],
     outcomes: &[Outcome],
     scenario: &Scenario,
+    finding: Option<&Finding>,
     workers: &impl Workers,
 ) -> String {
     let reports = workers.map(variants.iter().zip(outcomes), |(variant, outcome)| {
@@ -34,7 +35,22 @@ pub fn as_json(
             "fault": fault,
         })
     });
-    format!("{}\n", json!({"variants": reports}))
+    let mut report = json!({"variants": reports});
+    if let Some(finding) = finding {
+        report["search"] = search(finding);
+    }
+    format!("{report}\n")
+}
+
+fn search(finding: &Finding) -> Json {
+    let instructions = finding.play.instructions().into_iter();
+    let instructions =
+        instructions.map(|it| json!({"frame": it.frame, "what": it.action.to_string()}));
+    json!({
+        "parting": finding.parting,
+        "instructions": instructions.collect::<Json>(),
+        "tried": finding.tried,
+    })
 }
 
 fn difference(difference: &Difference) -> Json {

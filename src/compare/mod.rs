@@ -2,10 +2,12 @@
 //!
 //! Each variant is held against a baseline, as a [`Pair`]. `seen` and `mismatch` find what differs,
 //! `cause` undoes changes until it is gone, and `way` follows it from block to block. A
-//! [`Difference`] has all three in words. The rest shows the runs.
+//! [`Difference`] has all three in words. A [`Finding`] is an input on which they part, which has
+//! been searched for. The rest shows the runs.
 
 mod cause;
 mod difference;
+mod finding;
 mod grid;
 mod json;
 mod mismatch;
@@ -18,6 +20,7 @@ mod way;
 use std::sync::{Arc, OnceLock};
 
 pub use difference::{Difference, Scope};
+pub use finding::{Finding, Terms, USUAL_FRAMES};
 pub use grid::{Grid, Panel, overlaid};
 pub use json::as_json;
 pub use pair::Pair;

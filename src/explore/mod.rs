@@ -7,6 +7,8 @@
 //! 3. `troubles` looks on, and `proof` tries every state where that can be done.
 //! 4. `outcome` has the plays `shorten`ed, and says why blocks are `unreached`.
 //!
+//! `witness` has two such searches look for a play on which two projects part.
+//!
 //! Invariant: unless it is cancelled, all of it depends on the [`Quest`] and the work alone.
 
 mod aims;
@@ -30,6 +32,7 @@ mod survey;
 mod troubles;
 mod unreached;
 mod walker;
+mod witness;
 
 pub use as_test::TESTS_HEADING;
 pub use goal::Goal;
@@ -38,3 +41,4 @@ pub use outcome::{Answer, Outcome};
 pub use play::Play;
 pub use search::{Search, Tally};
 pub use unreached::{Reading, Reason, Unreached};
+pub use witness::{Parting, Tried, WitnessSearch};

@@ -84,6 +84,7 @@ impl Shortener<'_> {
 
     /// Puts `rest` in the place of the moves from `at` on, as far as it is needed, if it will do.
     fn try_from(&mut self, position: &Position, at: usize, mut rest: Vec<Move>) -> bool {
+        self.observer.before_try(self.walker, &self.moves[..at]);
         self.walker.go_to(position);
         let mut is_seen = false;
         for made in 0..rest.len() {

@@ -47,6 +47,9 @@ pub enum Mishap {
 
 /// Looks on while moves are made, for something that it waits for.
 pub trait Observer {
+    /// Moves are about to be tried from where these have led. It may move the walker.
+    fn before_try(&mut self, _: &mut Walker, _made: &[Move]) {}
+
     fn before_frame(&mut self, _: &Machine) {}
 
     /// Whether it has to be shown each block of the next frame.

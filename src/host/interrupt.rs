@@ -39,6 +39,12 @@ pub fn catch_ctrl_c() {
     listen();
 }
 
+/// From here on a request ends the program at once again.
+pub fn release() {
+    CATCHES_OTHERS.store(false, Ordering::Relaxed);
+    CATCHES_CTRL_C.store(false, Ordering::Relaxed);
+}
+
 #[inline]
 pub fn is_pending() -> bool {
     PENDING.load(Ordering::Relaxed) != 0

@@ -44,6 +44,7 @@ mod page_markup;
 mod pages;
 #[cfg(feature = "window")]
 mod panels;
+mod parting;
 mod pictures;
 mod positions;
 mod printing;

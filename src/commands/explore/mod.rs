@@ -6,24 +6,19 @@ mod report;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::Args;
-use indicatif::ProgressBar;
 
-use super::{Failure, Opening, print, tell};
+use super::searching::{self, Budget, Spinner};
+use super::{Failure, Opening, print};
 use crate::engine::compile::Purpose;
 use crate::explore::{Quest, Search, Tally};
 use crate::host::cores::AllCores;
 use crate::host::{cancel, interrupt};
 use crate::model::limits;
-use crate::replay::cancel::Cancel;
 use goal::Until;
 use keeping::Keeper;
 use report::Report;
-
-/// The longest that a search may be given, which is a day.
-const MOST_SECONDS: f64 = 86_400.0;
 
 /// Search the keys and the mouse: can it be won, and can the player get stuck?
 #[derive(Args)]
@@ -38,12 +33,8 @@ pub struct Explore {
     /// Go on after the goal is reached, and look for what goes wrong in play
     #[arg(long, requires = "goal")]
     troubles: bool,
-    /// Search for this long
-    #[arg(long, value_name = "N", default_value_t = 10.0, value_parser = seconds)]
-    seconds: f64,
-    /// Search for this many million blocks instead, which gives the same result on any machine
-    #[arg(long, value_name = "N", conflicts_with = "seconds", value_parser = clap::value_parser!(u32).range(1..))]
-    work: Option<u32>,
+    #[command(flatten)]
+    budget: Budget,
     /// Try no play that is longer than this
     #[arg(long, value_name = "N", default_value_t = limits::SEARCH_FRAMES,
         value_parser = clap::value_parser!(u64).range(1..=limits::TEST_FRAMES))]
@@ -65,14 +56,6 @@ pub struct Explore {
     opening: Opening,
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|it| *it > 0.0 && *it <= MOST_SECONDS);
-    seconds.ok_or_else(|| format!("it has to be a number above 0, and at most {MOST_SECONDS}"))
-}
-
 impl Explore {
     pub(super) fn run(self) -> Result<ExitCode, Failure> {
         let loaded = self.opening.open(&self.file, Purpose::Stepping)?;
@@ -86,35 +69,21 @@ impl Explore {
         };
         interrupt::catch();
         let search = self.search(quest)?;
-        // What has been found is still shortened and saved. A second Ctrl-C cuts that short.
-        let was_interrupted = interrupt::is_pending();
-        let status = interrupt::exit_status();
-        if interrupt::take() {
-            tell("Stopped. This is what it had found.\n");
-        }
+        let interruption = searching::take_interruption();
         let mut report = Report::new(&loaded, keeper, search.tally());
         let outcome = search.outcome(cancel::on_interrupt());
         let is_reached = report.write(&outcome, goal.as_ref());
         print(&report.text)?;
         report.keeper.finish()?;
         super::name_stand_ins(&loaded);
-        Ok(match is_reached {
-            _ if was_interrupted => ExitCode::from(status),
-            true => ExitCode::SUCCESS,
-            false => ExitCode::FAILURE,
-        })
+        Ok(ExitCode::from(
+            interruption.unwrap_or(u8::from(!is_reached)),
+        ))
     }
 
     fn search(&self, quest: Quest) -> Result<Search, Failure> {
-        let (cancel, work): (Cancel, u64) = match self.work {
-            Some(millions) => (cancel::on_interrupt(), u64::from(millions) * 1_000_000),
-            None => (
-                cancel::after(Duration::from_secs_f64(self.seconds)),
-                u64::MAX,
-            ),
-        };
-        let spinner = ProgressBar::new_spinner().with_message("Searching");
-        spinner.enable_steady_tick(Duration::from_millis(100));
+        let (cancel, work) = self.budget.start();
+        let spinner = Spinner::start();
         let show = |tally: Tally| {
             let Tally {
                 blocks,
@@ -122,16 +91,14 @@ impl Explore {
                 frames,
                 ..
             } = tally;
-            let seconds = spinner.elapsed().as_secs();
-            spinner.set_message(format!(
-                "Searching for {seconds} s: {frames} frames, {blocks_reached} of {blocks} blocks. Ctrl-C keeps what is found."
+            spinner.show(&format!(
+                "{frames} frames, {blocks_reached} of {blocks} blocks"
             ));
         };
         let searched = Search::new(quest, cancel).map(|mut search| {
             search.run(work, &AllCores, show);
             search
         });
-        spinner.finish_and_clear();
         searched.map_err(|fault| Failure::Other(fault.to_string()))
     }
 }

@@ -1,6 +1,7 @@
 //! What `explore` prints.
 
 use super::keeping::Keeper;
+use crate::commands::searching;
 use crate::engine::compile::SpriteId;
 use crate::engine::vm::FRAMES_PER_SECOND;
 use crate::explore::{Answer, Goal, Outcome, Play, Reading, Reason, Tally, Unreached};
@@ -11,8 +12,6 @@ use crate::open::Loaded;
 use crate::replay::subject::name_of;
 use crate::text::{Care, StackPrinter};
 
-/// The input file has them all.
-const MOST_INSTRUCTIONS: usize = 60;
 const MOST_STRETCHES: usize = 50;
 
 pub struct Report<'a> {
@@ -222,18 +221,8 @@ impl<'a> Report<'a> {
 
     /// Says a play in words, saves it with its picture, and gives the commands that show it.
     fn show(&mut self, name: &str, play: &Play, sprite: Option<SpriteId>) {
-        let instructions = play.instructions();
-        if instructions.is_empty() {
-            self.say("  Just wait.");
-        }
-        for instruction in instructions.iter().take(MOST_INSTRUCTIONS) {
-            self.say(format!(
-                "  frame {:<5} {}",
-                instruction.frame, instruction.action
-            ));
-        }
-        if let Some(rest @ 1..) = instructions.len().checked_sub(MOST_INSTRUCTIONS) {
-            self.say(format!("  and {rest} more, which the input file has"));
+        for line in searching::instructions(play) {
+            self.say(line);
         }
         let input = self.keeper.keep_input(name, play);
         let picture = self

@@ -1,5 +1,7 @@
 //! `greenflag compare`.
 
+mod search;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -10,8 +12,7 @@ use rayon::prelude::*;
 use super::{Conditions, Failure, Sources, print, progress, table, tell};
 use crate::check::{Depth, Review};
 use crate::compare;
-use crate::compare::{CompiledVariant, Grid, Panel};
-use crate::engine::vm::FRAMES_PER_SECOND;
+use crate::compare::{CompiledVariant, Grid, Panel, USUAL_FRAMES};
 use crate::host::cores::AllCores;
 use crate::host::disk::LocalDisk;
 use crate::host::files::{NewFile, Output, protect};
@@ -25,11 +26,12 @@ use crate::output::picture::{GifWriter, Painter, Typesetter};
 use crate::replay::driver::{Playback, Scenario};
 use crate::text;
 use crate::text::{MAIN, Vary};
+use search::Searching;
 
 /// Run variants side by side, and find where they part and why
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  greenflag compare projects/bouncing-ball.sb-text\n  greenflag compare game.sb3 --vary 'gravity=-1,-2' --html gravity.html\n  greenflag compare mine.sb3 yours.sb3 --headless"
+    after_help = "Examples:\n  greenflag compare projects/bouncing-ball.sb-text\n  greenflag compare game.sb3 --vary 'gravity=-1,-2' --html gravity.html\n  greenflag compare mine.sb3 yours.sb3 --headless\n  greenflag compare mine.sb3 yours.sb3 --search"
 )]
 pub struct Compare {
     /// One file or lesson, for its variants or steps, or several projects
@@ -44,7 +46,7 @@ pub struct Compare {
     /// Print a table instead of opening a window
     #[arg(long)]
     headless: bool,
-    /// Without a window, how many frames to run [default: 300, or as far as --input goes]
+    /// Without a window, how many frames to run [default: 300, or as far as the input goes]
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
     /// Print the first differences as JSON
@@ -62,6 +64,8 @@ pub struct Compare {
     /// Save the runs as one animation
     #[arg(long, value_name = "GIF")]
     record: Option<PathBuf>,
+    #[command(flatten)]
+    searching: Searching,
     #[command(flatten)]
     conditions: Conditions,
     #[command(flatten)]
@@ -84,18 +88,34 @@ impl Compare {
             (Output::Screenshot, self.screenshot.as_deref()),
             (Output::Animation, self.record.as_deref()),
         ];
+        let recording = (Output::Recording, self.searching.record_input.as_deref());
+        let outputs = || written.into_iter().chain([recording]);
         // An option that has swallowed one of two projects is the cause, and not that only one is
         // left to compare.
-        protect([], written)?;
-        let (
-            Field {
-                compared,
-                files,
-                reviews,
-            },
-            scenario,
-        ) = (self.compiled_variants()?, self.conditions.scenario()?);
-        protect(files.iter().chain(&self.conditions.input), written)?;
+        protect([], outputs())?;
+        let Field {
+            compared,
+            files,
+            reviews,
+        } = self.compiled_variants()?;
+        let mut scenario = self.conditions.scenario()?;
+        protect(files.iter().chain(&self.conditions.input), outputs())?;
+        let mut frames = self
+            .frames
+            .unwrap_or(USUAL_FRAMES.max(scenario.input.last_frame()));
+        let searched = self.searching.run(&compared, scenario.seed, self.frames)?;
+        if let Some(searched) = &searched {
+            scenario = searched.finding.play.scenario.clone();
+            frames = searched.frames;
+            if !self.json {
+                print(&self.searching.report(&searched.finding))?;
+            }
+        }
+        let finding = searched.as_ref().map(|it| &it.finding);
+        let interruption = searched.as_ref().and_then(|it| it.interruption);
+        let is_in_vain = finding.is_some_and(|it| it.parting.is_none());
+        let is_headless =
+            self.headless || self.json || self.check || is_in_vain || interruption.is_some();
         let is_showable = compared.len() <= limits::SHOWN_VARIANTS;
         let too_many = format!(
             "{} variants are too many to show, the limit being {}",
@@ -104,16 +124,13 @@ impl Compare {
         );
         match (written.iter().all(|(_, path)| path.is_none()), is_showable) {
             (false, false) => return Err(Failure::Other(too_many)),
-            (true, _) if self.headless || self.json || self.check => {}
+            (true, _) if is_headless => {}
             (true, false) => tell(&format!("note: {too_many}, so this runs headless\n")),
             (true, true) if self.show(&compared, &scenario, &reviews)? => {
                 return Ok(ExitCode::SUCCESS);
             }
             _ => {}
         }
-        let frames = self
-            .frames
-            .unwrap_or((10 * FRAMES_PER_SECOND).max(scenario.input.last_frame()));
         if self.html.is_some() && frames > limits::PAGE_FRAMES {
             return Err(Failure::Other(format!(
                 "a page holds at most {} frames; choose fewer with --frames",
@@ -148,13 +165,18 @@ impl Compare {
                 tell(&format!("note: the page has still pictures, since {why}\n"));
             }
         }
-        print(&if self.json {
-            compare::as_json(&compared, &outcomes, &scenario, &AllCores)
-        } else {
-            table::comparison(&compared, &outcomes, frames)
-        })?;
+        // After a search in vain, a table of equal values would read as a verdict.
+        let has_table = !is_in_vain || outcomes.iter().any(|it| it.fault.is_some());
+        if self.json {
+            print(&compare::as_json(
+                &compared, &outcomes, &scenario, finding, &AllCores,
+            ))?;
+        } else if has_table {
+            print(&table::comparison(&compared, &outcomes, frames))?;
+        }
         let differs = outcomes.iter().any(|outcome| outcome.on_stage().is_some());
-        Ok(ExitCode::from(u8::from(self.check && differs)))
+        let status = u8::from(self.check && differs);
+        Ok(ExitCode::from(interruption.unwrap_or(status)))
     }
 
     fn compiled_variants(&self) -> Result<Field, Failure> {
