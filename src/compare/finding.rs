@@ -27,6 +27,8 @@ pub struct Finding {
     /// It has no input if none has been found, or none is needed.
     pub play: Play,
     pub tried: Tried,
+    /// Whether neither takes input, so that a longer search would try nothing more.
+    pub is_played_out: bool,
 }
 
 impl Pair<'_> {
@@ -49,6 +51,7 @@ impl Pair<'_> {
             parting: None,
             tried: Tried { plays: 1, frames },
             play: waiting,
+            is_played_out: false,
         };
         if self.parts_on_stage(&finding.play.scenario, frames) {
             finding.parting = Some(Parting::OnStage);
@@ -67,6 +70,7 @@ impl Pair<'_> {
         };
         let mut search = WitnessSearch::new(quests, &judge, terms.cancel)?;
         search.run(terms.work, workers, report);
+        finding.is_played_out = search.is_played_out();
         finding.tried.plays += search.tried().plays;
         finding.tried.frames += search.tried().frames;
         if let Some((parting, play)) = search.witness(&shortening()) {

@@ -112,6 +112,12 @@ impl<'a> WitnessSearch<'a> {
         self.tried
     }
 
+    /// Whether the projects take no input, and their one play has come to its last frame.
+    pub fn is_played_out(&self) -> bool {
+        let mut grounds = self.searches.iter().map(|it| &it.ground);
+        grounds.all(|it| it.controls.are_none() && self.tried.frames >= it.last_frame)
+    }
+
     /// Goes on until they part on the stage, or it is cancelled, or has done this much work.
     pub fn run(&mut self, work: u64, workers: &impl Workers, mut report: impl FnMut(Tried)) {
         let takes_input = |leader: &usize| !self.searches[*leader].ground.controls.are_none();
@@ -323,7 +329,7 @@ impl<'a> Trials<'a> {
                 break;
             }
         }
-        self.haul.tried.plays += 1;
+        self.haul.tried.plays += u64::from(!moves.is_empty());
         self.haul.tried.frames += self.walker.machine.frame();
         self.haul.work = self.walker.work;
     }

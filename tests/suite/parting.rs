@@ -139,6 +139,13 @@ fn no_play_is_longer_than_the_frames_that_are_given() {
 }
 
 #[test]
+fn a_longer_search_is_not_advised_for_projects_that_take_no_input() {
+    let late = "@sprite Cat\nwhen green flag clicked\nwait (60) seconds\nsay [a]";
+    let done = search(&two(late, "[a]", "[b]"), "--work 1 --frames 900");
+    says(&done, 0, &["No input was found", "Try more --frames"]);
+}
+
+#[test]
 fn what_makes_no_sense_is_refused() {
     let desk = two(DOOR, "[open]", "[shut]");
     search(&desk, "a.sb-text").refused_with("--search takes two variants, and here are 3");

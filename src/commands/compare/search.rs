@@ -90,11 +90,14 @@ impl Searching {
 
     /// What has been found, or how much has been tried.
     pub fn report(&self, finding: &Finding) -> String {
+        let advice = match finding.is_played_out {
+            true => "Neither senses keys, the mouse or an answer. Try more --frames".to_owned(),
+            false => format!("There may still be one. Try more {}", self.budget.option()),
+        };
         let not_found = |how: &str| {
+            let tried = in_words(finding.tried);
             format!(
-                "No input was found on which they part{how}, in {}.\nThere may still be one. Try more {}, or another --seed.",
-                in_words(finding.tried),
-                self.budget.option()
+                "No input was found on which they part{how}, in {tried}.\n{advice}, or another --seed."
             )
         };
         let mut lines = Vec::new();
