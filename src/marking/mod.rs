@@ -5,12 +5,11 @@ pub mod evidence;
 pub mod mutants;
 pub mod report;
 
-use crate::model::limits;
 use crate::text::Test;
 
 /// A copy of a test whose runs stop after so much work, if they would not before.
 fn with_work_up_to(test: &Test, work: u64) -> Test {
     let mut test = test.clone();
-    test.work = test.work.min(work as f64 / limits::TEST_WORK as f64);
+    test.most_work_of_a_run = work;
     test
 }

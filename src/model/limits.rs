@@ -135,7 +135,9 @@ pub const SEARCH_KEYS: usize = 64;
 /// The work of one `can come true` or `cannot come true`, in a search's units.
 pub const TEST_SEARCH_WORK: u64 = 100_000_000;
 pub const TEST_SEARCH_BYTES: usize = 128 << 20;
-/// What one of those units counts for in the work of the test.
+/// The searches in one run of a test.
+pub const TEST_SEARCHES: usize = 20;
+/// What a unit of a search's work counts for in the work of a repair.
 pub const WORK_OF_A_SEARCHED_BLOCK: u64 = 4;
 /// The changes that `test --mutants` tries.
 pub const MUTANTS: usize = 1000;

@@ -94,7 +94,7 @@ impl Runner<'_> {
         let chance = self.chance;
         let holds = self.value_at(watch.check.condition, watch)?.to_bool();
         if opcode.searches() {
-            return self.is_search_settled(watch, holds, window.frames);
+            return self.is_search_settled(watch, holds, window);
         }
         self.has_expected |= holds && opcode.is_expectation();
         if holds != watch.awaits_its_condition() && now - window.start < window.frames {
@@ -124,14 +124,21 @@ impl Runner<'_> {
         self.fail(watch, message)
     }
 
-    fn is_search_settled(&mut self, watch: &Watch, holds: bool, frames: u64) -> Result<bool, Halt> {
+    fn is_search_settled(
+        &mut self,
+        watch: &Watch,
+        holds: bool,
+        window: Window,
+    ) -> Result<bool, Halt> {
         let now = self.machine.frame();
         let objection = match watch.check.block.opcode {
             Opcode::ExpectPossible if holds => None,
             _ if holds => Some(format!("it is true already, after frame {now}")),
-            // What the test has sent reaches the project first.
-            _ if self.scenario.input.last_frame() > now => return Ok(false),
-            _ => self.search(watch, frames)?,
+            // What the test has sent reaches the project first. A `press` takes two frames for that.
+            _ if self.scenario.input.last_frame() > now && now < window.start + 2 => {
+                return Ok(false);
+            }
+            _ => self.search(watch, window.frames.saturating_sub(now - window.start))?,
         };
         self.has_expected = true;
         objection.map_or(Ok(true), |message| self.fail(watch, message))

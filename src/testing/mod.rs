@@ -236,6 +236,8 @@ pub struct Standpoint {
     pub earlier_values: Vec<Value>,
     /// The condition that does not hold, with the project's names.
     pub condition: Option<Block>,
+    /// What its searches have taken, in their own units.
+    pub search_work: u64,
 }
 
 impl Examiner<'_> {

@@ -36,6 +36,7 @@ pub struct Runner<'a> {
     /// The first frame after the last click on the green flag. Nothing is expected before its end.
     pub first_frame: u64,
     pub events_sent: u64,
+    pub searches: usize,
     /// Whether any expectation has been seen to hold.
     pub has_expected: bool,
     pub standpoint: Standpoint,
@@ -98,6 +99,7 @@ impl<'a> Runner<'a> {
             span: test.span,
             first_frame: 1,
             events_sent: 0,
+            searches: 0,
             has_expected: false,
             standpoint,
         };
@@ -277,6 +279,7 @@ fn trial(
 
 fn is_overworked(machine: &Machine, test: &Test) -> bool {
     machine.work() as f64 > test.work * limits::TEST_WORK as f64
+        || machine.work() > test.most_work_of_a_run
 }
 
 /// An input of a command that the test's script has handed over, and so has worked out.

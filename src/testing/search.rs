@@ -3,7 +3,6 @@
 use super::expectation::Watch;
 use super::runner::{Halt, Runner};
 use crate::engine::compile::Purpose;
-use crate::engine::vm::Machine;
 use crate::explore::{Answer, Goal, Play, Quest, Search};
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::counted;
@@ -16,6 +15,13 @@ impl Runner<'_> {
     /// The condition does not hold now. Says what is wrong, if the search does not give what the
     /// test expects. The run then stands at the end of the play that shows it, and else where it was.
     pub fn search(&mut self, watch: &Watch, frames: u64) -> Result<Option<String>, Halt> {
+        self.searches += 1;
+        if self.searches > limits::TEST_SEARCHES {
+            let limit = limits::TEST_SEARCHES;
+            return Err(Halt::Overrun(format!(
+                "the test has searched {limit} times, which is the limit"
+            )));
+        }
         let now = self.machine.frame();
         let goal = Goal::Condition {
             condition: watch.condition().clone(),
@@ -31,10 +37,12 @@ impl Runner<'_> {
             ..Quest::new(playable, self.scenario.seed, Some(goal))
         };
         let mut search = Search::new(quest, Cancel::default())?;
-        let work = self.test.work * limits::TEST_SEARCH_WORK as f64;
-        search.run(work as u64, &OneCore, |_| {});
-        self.machine
-            .count_work(search.tally().work * limits::WORK_OF_A_SEARCHED_BLOCK);
+        let work = (self.test.work * limits::TEST_SEARCH_WORK as f64) as u64;
+        search.run(work.min(self.test.most_work_of_a_search), &OneCore, |_| {});
+        self.standpoint.search_work += search.tally().work;
+        if !search.is_over() && search.tally().work < work {
+            return Err(Halt::Overrun("its search has been cut short".to_owned()));
+        }
 
         let outcome = search.outcome(Cancel::default());
         let should_be_reached = watch.check.block.opcode == Opcode::ExpectPossible;
@@ -72,9 +80,7 @@ impl Runner<'_> {
     fn follow(&mut self, play: &Play) {
         let mut playback = Playback::new(self.machine.playable(), &play.scenario);
         playback.run_to(play.frames);
-        let Playback { machine, .. } = playback;
-        let before: Machine = std::mem::replace(&mut self.machine, machine);
-        self.machine.count_work(before.work());
+        self.machine = playback.machine;
         self.scenario = play.scenario.clone();
     }
 }

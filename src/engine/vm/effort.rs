@@ -42,12 +42,6 @@ impl Effort {
         (self.at_next_breath - self.left) as u64
     }
 
-    /// Between frames, and with no effect on when the next breath is due.
-    pub fn add_to_total(&mut self, units: u64) {
-        self.at_next_breath += units as i64;
-        self.at_start_of_frame += units;
-    }
-
     pub fn begin_frame(&mut self) {
         self.at_start_of_frame = self.total();
     }

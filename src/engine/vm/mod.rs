@@ -235,9 +235,10 @@ impl Machine {
         self.state.counters.effort.total()
     }
 
-    /// Adds work that has been done for this run, outside it.
-    pub fn count_work(&mut self, units: u64) {
-        self.state.counters.effort.add_to_total(units);
+    /// The part of the work that does not depend on what sensing has in its caches. Only the change
+    /// from one moment to a later one of the same run means anything.
+    pub fn work_beside_sensing(&self) -> u64 {
+        self.work().wrapping_sub(self.senses.work_taken())
     }
 
     /// Applies the events, then runs one frame.

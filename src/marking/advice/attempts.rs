@@ -32,6 +32,9 @@ impl<'a> Attempts<'a> {
                 tests.push(with_work_up_to(test, MOST_WORK_OF_A_RUN));
             }
         }
+        for test in &mut tests {
+            test.most_work_of_a_search = MOST_WORK_OF_A_RUN / limits::WORK_OF_A_SEARCHED_BLOCK;
+        }
         let own = &work.loaded.playable;
         Attempts {
             examiner: work.examiner,
@@ -73,6 +76,7 @@ impl<'a> Attempts<'a> {
             for seed in test.seeds.clone() {
                 let trial = self.examiner.trial(test, &playable, seed);
                 work += trial.machine.work() + trial.machine.frame() * WORK_OF_A_FRAME;
+                work += trial.standpoint.search_work * limits::WORK_OF_A_SEARCHED_BLOCK;
                 if !trial.verdict.is_pass() || work > self.work_left {
                     passes = false;
                     break 'tests;

@@ -31,6 +31,10 @@ pub struct Test {
     pub fails: bool,
     /// How many times the usual limit on its work each run may take.
     pub work: f64,
+    /// Whoever has many runs to make may stop each sooner, or each of its searches. A run that is
+    /// stopped has not passed.
+    pub most_work_of_a_run: u64,
+    pub most_work_of_a_search: u64,
     pub points: Points,
     /// What a pupil reads when it fails.
     pub feedback: Option<String>,
@@ -296,6 +300,8 @@ fn from_heading(heading: &Declaration, default_variant: &str) -> Result<Test, Di
             ),
         fails: heading.get("fails", Phrase::flag)?.unwrap_or(false),
         work: heading.get("work", Phrase::positive)?.unwrap_or(1.0),
+        most_work_of_a_run: u64::MAX,
+        most_work_of_a_search: u64::MAX,
         points: heading.get("points", Points::read)?.unwrap_or(Points::ONE),
         feedback: heading
             .get("feedback", Phrase::copy)?

@@ -39,6 +39,7 @@ const WORK_OF_A_NEIGHBOUR: usize = 2;
 pub struct Senses {
     pub memos: Memos,
     footprints: Footprints,
+    work_taken: u64,
     /// The drawables whose boxes meet the asker's.
     pub(super) near: Found,
     masks: Vec<Mask>,
@@ -99,7 +100,14 @@ impl Senses {
     /// The work that sensing has done since this was last called.
     #[inline]
     pub fn take_work(&mut self) -> usize {
-        std::mem::take(&mut self.footprints.work)
+        let work = std::mem::take(&mut self.footprints.work);
+        self.work_taken += work as u64;
+        work
+    }
+
+    /// All that [`Senses::take_work`] has given.
+    pub fn work_taken(&self) -> u64 {
+        self.work_taken
     }
 
     /// Starts afresh once the footprints take too much memory.
@@ -109,6 +117,7 @@ impl Senses {
             std::hint::cold_path();
             *self = Senses {
                 memos: self.memos,
+                work_taken: self.work_taken,
                 ..Senses::default()
             };
         }
