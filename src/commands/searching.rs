@@ -46,6 +46,14 @@ impl Budget {
         }
     }
 
+    /// What stops the shortening of the plays that a search which starts now will find.
+    pub fn start_with_shortening(&self) -> Cancel {
+        match self.work {
+            Some(_) => cancel::on_interrupt(),
+            None => cancel::after(Duration::from_secs_f64(self.seconds * 1.2 + 0.3)),
+        }
+    }
+
     /// The option that sets it.
     pub fn option(&self) -> &'static str {
         self.work.map_or("--seconds", |_| "--work")

@@ -8,7 +8,8 @@ use super::gauge::{Distance, Gauge, Occasion, Wish};
 use super::goal::Goal;
 use super::moves::Trail;
 use super::outline::{Gate, Outline};
-use crate::engine::compile::BlockId;
+use crate::engine::compile::{BlockId, SpriteId};
+use crate::engine::vm::Machine;
 use crate::model::blocks::Opcode;
 use crate::replay::dice::Dice;
 
@@ -35,6 +36,8 @@ pub struct Aim {
     stall: u64,
     /// Whether the goal depends on it.
     is_lead: bool,
+    /// Its gate's script, if only the green flag starts that.
+    script: Option<(SpriteId, u32)>,
 }
 
 impl Aim {
@@ -52,7 +55,14 @@ impl Aim {
             nearest: None,
             stall: 0,
             is_lead: false,
+            script: None,
         }
+    }
+
+    /// A condition may come as near as it likes once the game is over, and nothing will ask it.
+    pub fn is_out_of_reach(&self, machine: &Machine) -> bool {
+        self.script
+            .is_some_and(|(sprite, script)| !machine.is_running(sprite, script))
     }
 
     pub fn is_stalled(&self) -> bool {
@@ -152,6 +162,9 @@ impl Aims {
             if !wishes.is_empty() {
                 let mut aim = Aim::new(wishes, outline, Vec::new());
                 aim.is_lead = self.is_lead_of_goal(gate);
+                let stop = outline.stop(block);
+                let starts_once = outline.hat_over(block).opcode == Opcode::WhenFlag;
+                aim.script = starts_once.then_some((stop.sprite, stop.script));
                 self.open.insert(AimName::Gate(gate), aim);
             }
         }

@@ -11,8 +11,9 @@ use crate::engine::compile::SpriteId;
 use crate::engine::vm::{Machine, TargetId};
 use crate::model::limits;
 use crate::model::project::{STAGE_HEIGHT, STAGE_WIDTH};
+use crate::model::value::Value;
 use crate::replay::aim;
-use crate::replay::controls::Controls;
+use crate::replay::controls::{AnswerSource, Controls};
 use crate::replay::dice::Dice;
 use crate::replay::random_player::OTHER_ANSWERS;
 
@@ -129,6 +130,26 @@ impl<'a> Chooser<'a> {
         }
     }
 
+    fn computed(
+        &mut self,
+        source: &AnswerSource,
+        asker: SpriteId,
+        machine: &mut Machine,
+    ) -> Option<Value> {
+        let [own, stage] = [asker, SpriteId::STAGE].map(|it| TargetId::at(it.index()));
+        match source {
+            AnswerSource::Value(input) => machine.value_of(input, own).ok(),
+            AnswerSource::List(name) => {
+                let mut lists = machine
+                    .target(own)
+                    .lists()
+                    .chain(machine.target(stage).lists());
+                let (_, items) = lists.find(|(it, _)| it == name)?;
+                self.dice.pick(items).cloned()
+            }
+        }
+    }
+
     fn answer(&mut self, machine: &mut Machine) -> Arc<str> {
         let Controls {
             answers,
@@ -140,9 +161,7 @@ impl<'a> Chooser<'a> {
             Some(written) => Some(written.clone()),
             None => computed_answers
                 .get(choice - answers.len())
-                .and_then(|(sprite, input)| {
-                    machine.value_of(input, TargetId::at(sprite.index())).ok()
-                })
+                .and_then(|(sprite, source)| self.computed(source, *sprite, machine))
                 .map(|value| value.to_name()),
         };
         let answer = match (known, self.dice.below(8)) {

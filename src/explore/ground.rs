@@ -2,6 +2,7 @@
 
 use super::goal::Goal;
 use super::outline::Outline;
+use super::patience::{self, FIRST_PATIENCE};
 use super::survey::Survey;
 use super::troubles::Hazards;
 use super::walker::{Position, Walker};
@@ -57,10 +58,11 @@ pub struct Ground {
     pub start: Position,
     pub goal: Option<Goal>,
     pub last_frame: u64,
+    /// Enough for the frames that the project opens with.
+    pub first_patience: u64,
+    /// As the survey has left it.
+    pub bytes_of_a_state: usize,
 }
-
-/// The blocks in one frame after which a search looks into whether it will ever end.
-pub const FIRST_PATIENCE: u64 = 200_000;
 
 impl Ground {
     pub fn new(quest: Quest, dice: &mut Dice, cancel: &Cancel) -> Result<Ground, Fault> {
@@ -85,8 +87,12 @@ impl Ground {
         walker.patience = FIRST_PATIENCE;
         walker.cancel = cancel.clone();
         let start = walker.position();
-        let survey = Survey::take(&outline, &controls, &mut walker, &start, dice);
+        patience::pass_long_opening(&mut walker);
+        let opened = walker.position();
+        let survey = Survey::take(&outline, &controls, &mut walker, &opened, dice);
         Ok(Ground {
+            first_patience: walker.patience,
+            bytes_of_a_state: walker.position().state.bytes_beyond(&start.state),
             hazards: Hazards::of(&outline, &survey),
             outline,
             controls,

@@ -56,6 +56,13 @@ impl Move {
         Move::holding(Keys::NONE, frames)
     }
 
+    pub fn pointing(point: [i16; 2], frames: u32) -> Move {
+        Move {
+            pointer: Some(point),
+            ..Move::waiting(frames)
+        }
+    }
+
     /// Whether it only goes on with the move before.
     pub fn prolongs(&self, earlier: &Move) -> bool {
         self.keys == earlier.keys

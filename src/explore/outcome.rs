@@ -12,7 +12,7 @@ use super::shorten::shorten;
 use super::troubles::{Lookout, Problem, Sighting, Trouble};
 use super::unreached::{self, GateWatch, Reading, Unreached};
 use super::walker::{Nobody, Observer, Walker};
-use crate::engine::compile::{BlockId, SpriteId};
+use crate::engine::compile::SpriteId;
 use crate::engine::vm::TargetId;
 use crate::replay::cancel::Cancel;
 use crate::replay::workers::Workers;
@@ -72,6 +72,12 @@ impl Outcome<'_> {
         (Play::of(&moves, &self.search.ground, &mut walker), walker)
     }
 
+    /// Whether any play has got through a move, or has shown why it cannot.
+    pub fn has_played(&self) -> bool {
+        let roaming = &self.search.aims.open[&AimName::Roaming];
+        roaming.nearest.is_some() || self.search.landmarks.len() > 1
+    }
+
     /// Whether a play has reached the goal, which takes no work to say.
     pub fn is_reached(&self) -> bool {
         self.search.won.is_some()
@@ -118,17 +124,10 @@ impl Outcome<'_> {
     /// The few plays that together run every block that any has, each with how many blocks it runs
     /// that none before it does.
     pub fn covering_plays(&self, workers: &impl Workers) -> Vec<(Play, usize)> {
-        let mut walker = self.walker();
-        let mut candidates = Vec::new();
-        for landmark in &self.search.landmarks {
-            walker.go_to(&landmark.position);
-            let runs = walker.machine.runs_by_block().iter();
-            let blocks = (0..).map(BlockId).zip(runs).filter(|(_, runs)| **runs > 0);
-            candidates.push((
-                &landmark.trail,
-                blocks.map(|(block, _)| block).collect::<Vec<_>>(),
-            ));
-        }
+        let landmarks = self.search.landmarks.iter();
+        let mut candidates: Vec<(_, Vec<_>)> = landmarks
+            .map(|it| (&it.trail, it.blocks().collect()))
+            .collect();
         let mut chosen = Vec::new();
         // Of two that run as many, `max_by_key` takes the last, and the earlier is the shorter.
         while let Some(best) = candidates
@@ -159,6 +158,7 @@ impl Outcome<'_> {
     pub fn unreached(&self) -> Vec<Unreached> {
         let search = self.search;
         let mut walker = self.walker();
+        walker.cancel = self.cancel.clone();
         let is_relevant =
             |gate: Gate| search.ground.goal.is_none() || search.aims.is_lead_of_goal(gate);
         let mut relevant = Vec::new();
@@ -178,14 +178,10 @@ impl Outcome<'_> {
     /// Of the play that first came to the gate, and of the one that came nearest to passing it.
     fn nearest_readings(&self, gate: Gate, walker: &mut Walker) -> Vec<Reading> {
         let search = self.search;
-        let mut first = None;
-        for landmark in &search.landmarks {
-            walker.go_to(&landmark.position);
-            if walker.machine.runs_by_block()[gate.block.0 as usize] > 0 {
-                first = Some(&landmark.trail);
-                break;
-            }
-        }
+        let mut landmarks = search.landmarks.iter();
+        let first = landmarks
+            .find(|it| it.has_run(gate.block))
+            .map(|it| &it.trail);
         let aim = search.aims.open.get(&AimName::Gate(gate));
         let nearest = aim
             .and_then(|aim| aim.nearest.as_ref())
@@ -200,14 +196,20 @@ impl Outcome<'_> {
         watch.readings
     }
 
+    /// Whether the project takes input that a search never gives.
+    pub fn has_untried_input(&self) -> bool {
+        self.search.ground.controls.takes_dragging
+    }
+
     pub fn has_looked_for_trouble(&self) -> bool {
         self.search.looks_for_trouble
     }
 
+    /// The soonest first.
     pub fn troubles(&self, workers: &impl Workers) -> Vec<Trouble> {
         let search = self.search;
         let work = WORK_OF_SHORTENING / search.sightings.len().max(1) as u64;
-        workers.map(&search.sightings, |Sighting { problem, trail, .. }| {
+        let mut troubles = workers.map(&search.sightings, |Sighting { problem, trail, .. }| {
             let play = match problem {
                 // These are too dear to try again and again.
                 Problem::NeverGivesWay(_) | Problem::Fault(_) | Problem::DeadEnd => {
@@ -226,6 +228,8 @@ impl Outcome<'_> {
                 problem: problem.clone(),
                 play,
             }
-        })
+        });
+        troubles.sort_by_key(|it| it.play.frames);
+        troubles
     }
 }

@@ -14,6 +14,7 @@ use super::chooser::Chooser;
 use super::gauge::{Distance, Gauge, Occasion, Wish};
 use super::goal::Finish;
 use super::ground::Ground;
+use super::landmark::Landmark;
 use super::moves::{Move, Trail};
 use super::troubles::{Lookout, Problem, Sighting};
 use super::walker::{Mishap, Observer, Walker};
@@ -24,7 +25,8 @@ use crate::replay::dice::Dice;
 /// It ends after so many moves in a row that have shown nothing new.
 const DULL_MOVES: usize = 10;
 const MOST_MOVES: usize = 100;
-const MOST_BYTES: usize = 4 << 20;
+/// Where frames are dear, moves are cut short, so that a state is still noted now and then.
+const MOST_WORK_OF_A_MOVE: u64 = 4_000_000;
 const WORK_OF_A_LOOK: u64 = 100;
 
 pub struct Job {
@@ -34,16 +36,17 @@ pub struct Job {
     pub cell: Option<CellName>,
     pub dice: Dice,
     pub looks_for_trouble: bool,
-    /// It ends once it has done this much.
+    pub patience: u64,
+    /// It ends once it has done this much, or the states that it brings back take this much.
     pub work: u64,
+    pub bytes: usize,
 }
 
 #[derive(Default)]
 pub struct Haul {
     /// The cells that it came through, each once, with a state where the archive wants one.
     pub cells: Vec<(CellName, Option<Arc<Node>>)>,
-    /// States in which a block has run that had never run, with all such blocks.
-    pub landmarks: Vec<(Arc<Node>, Vec<BlockId>)>,
+    pub landmarks: Vec<Landmark>,
     pub nearest: Option<(Distance, Trail)>,
     pub ending: Option<(Ending, Trail)>,
     pub is_fruitful: bool,
@@ -96,7 +99,7 @@ struct Outing<'a> {
     known: Known<'a>,
     walker: &'a mut Walker,
     gauges: &'a mut Gauges,
-    start: &'a Node,
+    job: &'a Job,
     /// The way so far is the trail, and then the moves.
     trail: Trail,
     moves: Vec<Move>,
@@ -148,7 +151,7 @@ pub fn go(job: &Job, known: Known<'_>, kit: &mut Kit) -> Haul {
             wishes: gauges(&known.aim.wishes),
             leads: gauges(&known.aim.leads),
         }),
-        start: &job.start,
+        job,
         trail: job.start.trail.clone(),
         moves: Vec::new(),
         seen: FxHashSet::default(),
@@ -184,6 +187,7 @@ pub fn go(job: &Job, known: Known<'_>, kit: &mut Kit) -> Haul {
 impl Outing<'_> {
     fn play(&mut self, mut chooser: Chooser<'_>, watch: &mut Watch<'_>) -> Option<Ending> {
         let ground = self.known.ground;
+        let most_frames = (MOST_WORK_OF_A_MOVE / ground.survey.work_of_a_frame.max(1)).max(2);
         let mut dull_moves = 0;
         for _ in 0..MOST_MOVES {
             let machine = &mut self.walker.machine;
@@ -193,17 +197,19 @@ impl Outing<'_> {
                 return Some(Ending::LastFrame);
             }
             let mut next = chooser.next(machine);
-            next.frames = u64::from(next.frames).min(frames_left) as u32;
+            next.frames = u64::from(next.frames).min(frames_left).min(most_frames) as u32;
+            let frame_before = machine.frame();
             let made = self.walker.make(&next, watch);
-            if let Ok(Some(frames)) = made {
-                next.frames = frames;
-            }
+            next.frames = (self.walker.machine.frame() - frame_before).max(1) as u32;
             self.moves.push(next);
             if let Err(mishap) = made {
+                if let Mishap::Fault(_) = mishap {
+                    self.note_landmark(None);
+                }
                 return Some(Ending::Mishap(mishap));
             }
             dull_moves = if self.look() { 0 } else { dull_moves + 1 };
-            let is_spent = self.walker.work > watch.most_work || self.haul.bytes > MOST_BYTES;
+            let is_spent = self.walker.work > watch.most_work || self.haul.bytes > self.job.bytes;
             if watch.ending.is_some() || is_spent || dull_moves >= DULL_MOVES {
                 break;
             }
@@ -214,6 +220,20 @@ impl Outing<'_> {
     /// Notes the state, and says whether anything about it is new.
     fn look(&mut self) -> bool {
         self.walker.work += WORK_OF_A_LOOK;
+        let machine = &self.walker.machine;
+        let has_run = |block: &&BlockId| machine.runs_by_block()[block.0 as usize] > 0;
+        let new_blocks = self.known.unreached.iter().filter(has_run).count();
+        let is_landmark = new_blocks > std::mem::replace(&mut self.new_blocks, new_blocks);
+        let is_lost = self.known.aim.is_out_of_reach(machine);
+        let landmark = is_landmark.then(|| self.node());
+        if is_landmark {
+            self.note_landmark(landmark.clone());
+            self.haul.is_fruitful = true;
+        }
+        if is_lost {
+            return is_landmark;
+        }
+
         let (distance, features) = self.measure();
         let machine = &self.walker.machine;
         let archive = &self.known.aim.archive;
@@ -221,28 +241,15 @@ impl Outing<'_> {
             .into_iter()
             .map(|feature| (Level::of(distance), feature));
         let names: Vec<_> = names.filter(|name| self.seen.insert(*name)).collect();
-        let has_run = |block: &BlockId| machine.runs_by_block()[block.0 as usize] > 0;
-        let new_blocks: Vec<_> = self
-            .known
-            .unreached
-            .iter()
-            .copied()
-            .filter(has_run)
-            .collect();
-        let is_landmark = new_blocks.len() > self.new_blocks;
         let is_new = is_landmark || names.iter().any(|name| !archive.has(name));
         let is_wanted = names
             .iter()
             .any(|name| archive.wants(name, machine.frame()));
 
-        let node = (is_landmark || is_wanted).then(|| self.node());
+        let node = landmark.or_else(|| is_wanted.then(|| self.node()));
         self.haul
             .cells
             .extend(names.into_iter().map(|name| (name, node.clone())));
-        if let Some(node) = node.filter(|_| is_landmark) {
-            self.new_blocks = new_blocks.len();
-            self.haul.landmarks.push((node, new_blocks));
-        }
         let best = self
             .haul
             .nearest
@@ -253,6 +260,11 @@ impl Outing<'_> {
         }
         self.haul.is_fruitful |= is_new;
         is_new
+    }
+
+    fn note_landmark(&mut self, node: Option<Arc<Node>>) {
+        let landmark = Landmark::new(self.trail(), &self.walker.machine, node);
+        self.haul.landmarks.push(landmark);
     }
 
     fn measure(&mut self) -> (Distance, Vec<Feature>) {
@@ -283,7 +295,7 @@ impl Outing<'_> {
     fn node(&mut self) -> Arc<Node> {
         let position = self.walker.position();
         let bytes = position.state.bytes_beyond(&self.known.ground.start.state);
-        self.haul.bytes += position.state.bytes_beyond(&self.start.position.state);
+        self.haul.bytes += position.state.bytes_beyond(&self.job.start.position.state);
         Arc::new(Node {
             position,
             trail: self.trail(),

@@ -7,7 +7,7 @@ use crate::output::picture::{self, Painter, overlay};
 use crate::replay::driver::Playback;
 
 impl Play {
-    /// A PNG with the path of this sprite, or else of those that the keys steer.
+    /// A PNG with the path of this sprite, or else of those that the player steers.
     pub fn picture(&self, playable: &Playable, sprite: Option<SpriteId>) -> Vec<u8> {
         const SCALE: f64 = 1.5;
         const LONGEST_STEP: f32 = 70.0;

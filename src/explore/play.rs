@@ -18,7 +18,7 @@ pub struct Play {
     /// What the player does from the start of the search, each before a frame. A held key's repeats
     /// are left out.
     pub deeds: Vec<(u64, Event)>,
-    /// The sprites that the keys steer.
+    /// The sprites that the player steers.
     pub players: Vec<SpriteId>,
 }
 

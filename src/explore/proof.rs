@@ -15,7 +15,7 @@ use super::walker::{Mishap, Nobody, Observer, Walker};
 use crate::engine::compile::Key;
 use crate::engine::vm::{ClockUse, Event};
 use crate::model::blocks::{Category, Opcode};
-use crate::model::project::{Block, Input, MonitorLook};
+use crate::model::project::{Block, Input};
 use crate::replay::controls::Controls;
 
 const MOST_KEYS: usize = 6;
@@ -121,14 +121,11 @@ impl Keyboard {
             with_hats: Keys::NONE,
             asked_about: Keys::NONE,
         };
-        let mut can_count =
-            !controls.uses_mouse() && !controls.asks && keyboard.keys.len() <= MOST_KEYS;
+        let mut can_count = !controls.uses_mouse()
+            && !controls.asks
+            && !controls.takes_dragging
+            && keyboard.keys.len() <= MOST_KEYS;
         for target in &project.targets {
-            let has_slider = target
-                .monitors
-                .iter()
-                .any(|it| it.look == MonitorLook::Slider);
-            can_count &= !target.draggable && !has_slider;
             for script in target.scripts.iter().filter(|it| it.hat().is_some()) {
                 for block in &script.blocks {
                     block.visit(&mut |inner| can_count = can_count && keyboard.note(inner));
@@ -143,7 +140,7 @@ impl Keyboard {
         let noted = match block.opcode {
             Opcode::WhenKey => &mut self.with_hats,
             Opcode::KeyPressed => &mut self.asked_about,
-            Opcode::SetDragMode | Opcode::Loudness | Opcode::Loud | Opcode::Username => {
+            Opcode::Loudness | Opcode::Loud | Opcode::Username => {
                 return false;
             }
             Opcode::WhenAbove => return block.inputs[0].name().eq_ignore_ascii_case("timer"),

@@ -1,8 +1,9 @@
 //! The search itself, round by round.
 //!
 //! A round picks its jobs, lets the workers do them, and takes in their hauls in the jobs' order. The
-//! number of jobs is fixed, so the result does not depend on how many cores there are.
+//! number of jobs does not depend on how many cores there are, and so the result does not.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
@@ -10,20 +11,25 @@ use rustc_hash::FxHashSet;
 use super::aims::{AimName, Aims};
 use super::archive::{Archive, Node};
 use super::goal::Goal;
-use super::ground::{FIRST_PATIENCE, Ground, Quest};
+use super::ground::{Ground, Quest};
+use super::landmark::{self, Landmark};
 use super::moves::{Move, Trail};
 use super::outing::{self, Ending, Haul, Job, Kit, Known};
+use super::patience;
 use super::proof::{self, Proof};
 use super::troubles::{self, Problem, Sighting};
 use super::unreached::blocks_that_can_run;
-use super::walker::{Mishap, Nobody, Walker};
+use super::walker::{Mishap, Walker};
 use crate::engine::compile::BlockId;
 use crate::engine::vm::Fault;
 use crate::replay::cancel::Cancel;
 use crate::replay::dice::Dice;
 use crate::replay::workers::Workers;
 
-const JOBS_OF_A_ROUND: usize = 64;
+/// There are fewer where the states that they bring back would not fit in the memory.
+const JOBS_OF_A_ROUND: RangeInclusive<usize> = 4..=64;
+/// What one job has played is played again for the report, which must not take long.
+const MOST_WORK_OF_A_JOB: u64 = 30_000_000;
 const MOST_TROUBLES: usize = 12;
 
 pub struct Search {
@@ -31,8 +37,9 @@ pub struct Search {
     pub(super) aims: Aims,
     /// For each block, whether any play has run it.
     pub(super) is_reached: Vec<bool>,
-    /// The states in which blocks have first run, in the order of finding.
-    pub(super) landmarks: Vec<Arc<Node>>,
+    start: Arc<Node>,
+    /// In the order of finding, after one for the start.
+    pub(super) landmarks: Vec<Landmark>,
     pub(super) won: Option<Trail>,
     pub(super) proof: Option<Proof>,
     /// Whether the goal is a block that nothing could ever come to.
@@ -49,6 +56,7 @@ pub struct Search {
     most_bytes: usize,
     /// No less than the archives take.
     bytes: usize,
+    largest_state: usize,
     dice: Dice,
     cancel: Cancel,
     kits: Mutex<Vec<Kit>>,
@@ -79,7 +87,12 @@ impl Search {
         Ok(Search {
             aims: Aims::new(ground.goal.as_ref(), &ground.outline),
             is_reached: vec![false; blocks],
-            landmarks: vec![Arc::new(start)],
+            start: Arc::new(start),
+            landmarks: vec![Landmark::new(
+                Trail::default(),
+                &ground.walker().machine,
+                None,
+            )],
             won: None,
             proof: None,
             is_dead_code: match &ground.goal {
@@ -90,7 +103,7 @@ impl Search {
                 _ => false,
             },
             sightings: Vec::new(),
-            patience: FIRST_PATIENCE,
+            patience: ground.first_patience,
             is_played_out: false,
             looks_for_trouble,
             tally: Tally {
@@ -101,6 +114,7 @@ impl Search {
             long_frames_examined: 0,
             most_bytes,
             bytes: 0,
+            largest_state: ground.bytes_of_a_state,
             dice,
             cancel,
             kits: Mutex::default(),
@@ -150,7 +164,11 @@ impl Search {
         let has_one_future = self.ground.controls.are_none();
         let shares = self.aims.shares();
         let mut jobs = Vec::new();
-        for number in 0..JOBS_OF_A_ROUND {
+        let bytes = self.most_bytes / 4;
+        // A job that is just within its share still brings back one state more.
+        let count = (bytes / (2 * self.largest_state).max(1))
+            .clamp(*JOBS_OF_A_ROUND.start(), *JOBS_OF_A_ROUND.end());
+        for number in 0..count {
             let aim = self.aims.choose(&shares, &mut self.dice);
             // An aim may be served by what another has found.
             let lender = match self.dice.one_in(8) {
@@ -169,9 +187,12 @@ impl Search {
                 start: start.unwrap_or_else(|| self.landmark()),
                 cell: cell.filter(|_| lender == aim),
                 dice: self.dice.split(),
+                patience: self.patience,
                 // A game whose frames grow dear at its end must not use up the search, and must
                 // still be played to that end now and then.
-                work: self.work_of_a_job() * if self.dice.one_in(32) { 16 } else { 1 },
+                work: MOST_WORK_OF_A_JOB
+                    .min(self.work_of_a_job() * if self.dice.one_in(32) { 16 } else { 1 }),
+                bytes: bytes / count,
                 looks_for_trouble: self.looks_for_trouble && (has_one_future || number % 8 == 0),
             });
         }
@@ -179,7 +200,7 @@ impl Search {
             jobs.truncate(1);
             let nodes = self.aims.open.values().flat_map(|aim| aim.archive.nodes());
             let latest = nodes.max_by_key(|node| node.position.frame);
-            jobs[0].start = Arc::clone(latest.unwrap_or(&self.landmarks[0]));
+            jobs[0].start = Arc::clone(latest.unwrap_or(&self.start));
         }
         jobs
     }
@@ -192,8 +213,9 @@ impl Search {
 
     /// More often a new one than an old.
     fn landmark(&mut self) -> Arc<Node> {
-        let from_newest = self.dice.small_below(self.landmarks.len());
-        Arc::clone(&self.landmarks[self.landmarks.len() - 1 - from_newest])
+        let nodes = self.landmarks.iter().flat_map(|it| &it.node);
+        let nodes: Vec<_> = nodes.rev().chain([&self.start]).collect();
+        Arc::clone(nodes[self.dice.small_below(nodes.len())])
     }
 
     fn do_job(&self, job: &Job, unreached: &[BlockId]) -> Haul {
@@ -203,7 +225,7 @@ impl Search {
         let kits = || self.kits.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = kits().pop();
         let mut kit = spare.unwrap_or_else(|| Kit::new(&self.ground));
-        kit.walker.patience = self.patience;
+        kit.walker.patience = job.patience;
         kit.walker.cancel = self.cancel.clone();
         let known = Known {
             ground: &self.ground,
@@ -227,19 +249,15 @@ impl Search {
         }
         for (name, node) in &haul.cells {
             aim.archive.visit(*name, node.as_ref());
+            self.largest_state = self
+                .largest_state
+                .max(node.as_ref().map_or(0, |it| it.bytes));
         }
         if let Some((distance, trail)) = haul.nearest {
             aim.note_distance(distance, trail);
         }
-        for (node, blocks) in haul.landmarks {
-            let before = self.tally.blocks_reached;
-            for block in blocks {
-                let was_reached = std::mem::replace(&mut self.is_reached[block.0 as usize], true);
-                self.tally.blocks_reached += usize::from(!was_reached);
-            }
-            if self.tally.blocks_reached > before {
-                self.landmarks.push(node);
-            }
+        for landmark in haul.landmarks {
+            self.note_landmark(landmark);
         }
         match haul.ending {
             Some((Ending::Goal, trail)) => _ = self.won.get_or_insert(trail),
@@ -253,6 +271,17 @@ impl Search {
             }
             Some((Ending::LastFrame, _)) => self.is_played_out = self.ground.controls.are_none(),
             Some((Ending::Mishap(Mishap::Cancelled), _)) | None => {}
+        }
+    }
+
+    fn note_landmark(&mut self, landmark: Landmark) {
+        let before = self.tally.blocks_reached;
+        for block in landmark.blocks() {
+            let was_reached = std::mem::replace(&mut self.is_reached[block.0 as usize], true);
+            self.tally.blocks_reached += usize::from(!was_reached);
+        }
+        if self.tally.blocks_reached > before {
+            self.landmarks.push(landmark);
         }
     }
 
@@ -295,21 +324,19 @@ impl Search {
             self.is_played_out = self.ground.controls.are_none();
             return;
         }
-        let mut walker = self.walker();
-        walker.go_to(&job.start.position);
-        let moves = trail.moves().split_off(job.start.trail.moves().len());
         // Another job of this round may have raised the patience enough already.
-        if walker.make_all(&moves, &mut Nobody) != Err(Mishap::OutOfPatience) {
+        if job.patience < self.patience {
             return;
         }
         self.long_frames_examined += 1;
+        let mut walker = self.walker();
         walker.go_to(&job.start.position);
-        match troubles::endless_loop(&mut walker, &moves) {
-            Some((span, moves)) => self.note_problem(
-                Problem::NeverGivesWay(span),
-                job.start.trail.followed_by(moves),
-            ),
-            None => self.patience *= 4,
+        let moves = trail.moves().split_off(job.start.trail.moves().len());
+        let endless = patience::endless_loop(&mut walker, &moves);
+        self.patience = walker.patience;
+        if let Ok(Some(span)) = endless {
+            self.note_landmark(Landmark::new(trail.clone(), &walker.machine, None));
+            self.note_problem(Problem::NeverGivesWay(span), trail);
         }
         self.tally.work += walker.work;
     }
@@ -361,6 +388,7 @@ impl Search {
             for aim in self.aims.open.values_mut() {
                 aim.archive.thin();
             }
+            landmark::thin(&mut self.landmarks);
             let before = std::mem::replace(&mut self.bytes, 0);
             self.bytes = self.bytes_in_use();
             if self.bytes == before {
@@ -375,7 +403,8 @@ impl Search {
         let mut bytes = archives().map(Archive::len).sum::<usize>() * Archive::BYTES_OF_A_CELL;
         let mut nodes = FxHashSet::default();
         let mut legs = FxHashSet::<*const Move>::default();
-        for node in archives().flat_map(Archive::nodes).chain(&self.landmarks) {
+        let landmarks = self.landmarks.iter().flat_map(|it| &it.node);
+        for node in archives().flat_map(Archive::nodes).chain(landmarks) {
             if nodes.insert(Arc::as_ptr(node)) {
                 let own_legs = node
                     .trail

@@ -1,4 +1,4 @@
-//! Plays a little before a search, to learn what matters in this project: what the keys steer, and
+//! Plays a little before a search, to learn what matters in this project: what the player steers, and
 //! what changes seldom enough to mark progress.
 
 use indexmap::IndexSet;
@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use super::chooser::Chooser;
 use super::moves::{Keys, Move};
 use super::outline::Outline;
-use super::walker::{Mishap, Nobody, Position, Walker};
+use super::walker::{Mishap, Observer, Position, Walker};
 use crate::engine::compile::SpriteId;
 use crate::engine::vm::{Identity, Machine};
 use crate::model::project::{Block, Project, Store};
@@ -23,6 +23,10 @@ const CHANGES_OF_A_MILESTONE: u32 = 3;
 const FRAMES_BETWEEN_TRIALS: u64 = 45;
 const FRAMES_OF_A_TRIAL: u32 = 8;
 const KEYS_TRIED: usize = 12;
+/// It also holds the pointer in two opposite corners.
+const CORNERS: [[i16; 2]; 2] = [[-200, -150], [200, 150]];
+/// Where frames are dear, a play is given up after this much, even within a move or a trial.
+const MOST_WORK_OF_A_PLAY: u64 = 5 * WORK_OF_A_PLAY;
 
 const MOST_SUBJECTS: usize = 400;
 const MOST_MILESTONES: usize = 48;
@@ -31,7 +35,8 @@ const MOST_STEERED_NUMBERS: usize = 6;
 
 #[derive(Default)]
 pub struct Survey {
-    /// The sprites that the keys steer, the most readily steered first.
+    /// The sprites that the keys steer, the most readily steered first, and then those that make
+    /// their way towards the pointer.
     pub players: Vec<Player>,
     /// Variables that the keys steer, such as a scrolling game's position, each with the change
     /// that a trial usually makes to it.
@@ -61,6 +66,17 @@ struct Record {
     steered_by: f64,
     /// For each key, how many more trials it has risen in than fallen.
     rises: [i32; KEYS_TRIED],
+    /// The trials in which it has followed the pointer, and has not simply jumped to it.
+    times_drawn: u32,
+}
+
+/// Waits for the walker to have done this much work.
+struct Allowance(u64);
+
+impl Observer for Allowance {
+    fn after_frame(&mut self, walker: &mut Walker) -> bool {
+        walker.work > self.0
+    }
 }
 
 struct Surveyor {
@@ -68,6 +84,7 @@ struct Surveyor {
     keys: usize,
     /// Those in which some key has changed something.
     lively_trials: u32,
+    pointer_trials: u32,
     /// For each move.
     work_of_a_frame: Vec<u64>,
 }
@@ -84,6 +101,7 @@ impl Survey {
             records: records(outline),
             keys: controls.keys.len().min(KEYS_TRIED),
             lively_trials: 0,
+            pointer_trials: 0,
             work_of_a_frame: Vec::new(),
         };
         for _ in 0..PLAYS {
@@ -129,6 +147,7 @@ fn records(outline: &Outline) -> Vec<Record> {
         times_steered: 0,
         steered_by: 0.0,
         rises: [0; KEYS_TRIED],
+        times_drawn: 0,
     };
     set.into_iter().take(MOST_SUBJECTS).map(record).collect()
 }
@@ -147,6 +166,7 @@ impl Surveyor {
     ) -> Result<(), Mishap> {
         let start = walker.machine.frame();
         let most_work = walker.work + WORK_OF_A_PLAY;
+        let mut allowance = Allowance(walker.work + MOST_WORK_OF_A_PLAY);
         let mut next_trial = start;
         let mut changes = vec![0; self.records.len()];
         let mut before = self.read(&walker.machine);
@@ -154,9 +174,9 @@ impl Surveyor {
         while walker.machine.frame() < start + FRAMES_OF_A_PLAY && walker.work < most_work {
             let next = chooser.next(&mut walker.machine);
             let work_before = walker.work;
-            walker.make(&next, &mut Nobody)?;
+            let frames = walker.make(&next, &mut allowance)?.unwrap_or(next.frames);
             self.work_of_a_frame
-                .push((walker.work - work_before) / u64::from(next.frames));
+                .push((walker.work - work_before) / u64::from(frames));
             let now = self.read(&walker.machine);
             for (at, record) in self.records.iter_mut().enumerate() {
                 changes[at] += u32::from(now[at] != before[at]);
@@ -165,7 +185,10 @@ impl Surveyor {
             before = now;
             if walker.machine.frame() >= next_trial {
                 next_trial = walker.machine.frame() + FRAMES_BETWEEN_TRIALS;
-                self.try_keys(walker)?;
+                self.try_keys(walker, &mut allowance)?;
+                if controls.follows_pointer {
+                    self.try_pointer(walker, &mut allowance)?;
+                }
                 chooser = Chooser::new(controls, dice.split(), Some(&next));
             }
         }
@@ -182,18 +205,56 @@ impl Surveyor {
         self.records.iter().map(read).collect()
     }
 
-    fn try_keys(&mut self, walker: &mut Walker) -> Result<(), Mishap> {
+    /// What the subjects come to by each move. None if the work runs out. The walker comes back.
+    fn trial(
+        &self,
+        walker: &mut Walker,
+        moves: impl IntoIterator<Item = Move>,
+        allowance: &mut Allowance,
+    ) -> Result<Option<Vec<Vec<f64>>>, Mishap> {
         let here = walker.position();
-        walker.make(&Move::waiting(FRAMES_OF_A_TRIAL), &mut Nobody)?;
-        let unsteered = self.read(&walker.machine);
-        let mut largest = vec![0.0_f64; self.records.len()];
-        for key in 0..self.keys {
+        let mut readings = Vec::new();
+        for next in moves {
+            if walker.work > allowance.0 || walker.make(&next, allowance)?.is_some() {
+                return Ok(None);
+            }
+            readings.push(self.read(&walker.machine));
             walker.go_to(&here);
-            walker.make(
-                &Move::holding(Keys::only(key), FRAMES_OF_A_TRIAL),
-                &mut Nobody,
-            )?;
-            for (at, value) in self.read(&walker.machine).into_iter().enumerate() {
+        }
+        Ok(Some(readings))
+    }
+
+    fn try_pointer(
+        &mut self,
+        walker: &mut Walker,
+        allowance: &mut Allowance,
+    ) -> Result<(), Mishap> {
+        let moves = CORNERS.map(|corner| Move::pointing(corner, FRAMES_OF_A_TRIAL));
+        let Some(readings) = self.trial(walker, moves, allowance)? else {
+            return Ok(());
+        };
+        self.pointer_trials += 1;
+        // What goes half the way in a moment can be put anywhere, so its place is no progress.
+        let far = f64::from(CORNERS[1][1]);
+        for (at, record) in self.records.iter_mut().enumerate() {
+            let gap = (readings[0][at] - readings[1][at]).abs();
+            record.times_drawn += u32::from(gap > 0.0 && gap < far);
+        }
+        Ok(())
+    }
+
+    fn try_keys(&mut self, walker: &mut Walker, allowance: &mut Allowance) -> Result<(), Mishap> {
+        let held = [Keys::NONE]
+            .into_iter()
+            .chain((0..self.keys).map(Keys::only));
+        let moves = held.map(|keys| Move::holding(keys, FRAMES_OF_A_TRIAL));
+        let Some(mut readings) = self.trial(walker, moves, allowance)? else {
+            return Ok(());
+        };
+        let unsteered = readings.remove(0);
+        let mut largest = vec![0.0_f64; self.records.len()];
+        for (key, steered) in readings.into_iter().enumerate() {
+            for (at, value) in steered.into_iter().enumerate() {
                 let change = value - unsteered[at];
                 if change != 0.0 && change.is_finite() {
                     self.records[at].rises[key] += change.signum() as i32;
@@ -206,7 +267,6 @@ impl Surveyor {
             record.times_steered += u32::from(change > 0.0);
             record.steered_by += change;
         }
-        walker.go_to(&here);
         Ok(())
     }
 
@@ -242,6 +302,18 @@ impl Surveyor {
                     survey.milestones.push(record.subject.clone());
                 }
                 _ => {}
+            }
+        }
+        for record in &self.records {
+            let Subject { owner, field } = &record.subject;
+            if matches!(field, Field::X | Field::Y)
+                && record.times_drawn * 3 > self.pointer_trials
+                && survey.players.iter().all(|it| it.sprite != owner.sprite)
+            {
+                survey.players.push(Player {
+                    sprite: owner.sprite,
+                    walking_keys: None,
+                });
             }
         }
         survey.players.truncate(MOST_PLAYERS);

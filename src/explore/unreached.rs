@@ -8,7 +8,7 @@ use crate::engine::compile::{BlockId, SpriteId, order};
 use crate::engine::vm::{Machine, TargetId};
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::Span;
-use crate::model::project::{Block, Input};
+use crate::model::project::{Block, Custom, Input};
 use crate::model::value::Value;
 
 /// Blocks that follow one another, and have not run for one reason.
@@ -18,6 +18,8 @@ pub struct Unreached {
     /// The first of them, or the hat if that is a whole script.
     pub span: Span,
     pub blocks: usize,
+    /// The custom block that they are in.
+    pub definition: Option<Box<Custom>>,
     pub reason: Reason,
 }
 
@@ -27,6 +29,8 @@ pub enum Reason {
     NothingStarts(Opcode),
     /// No run goes on after this block. They are dead code.
     AfterEnd(Span),
+    /// This block has nothing in the place of its condition. They are dead code.
+    NoCondition(Span),
     /// The condition of this block never gave what was `wanted`.
     Condition {
         block: Span,
@@ -43,7 +47,10 @@ pub enum Reason {
 
 impl Reason {
     pub fn is_dead_code(&self) -> bool {
-        matches!(self, Reason::NothingStarts(_) | Reason::AfterEnd(_))
+        matches!(
+            self,
+            Reason::NothingStarts(_) | Reason::AfterEnd(_) | Reason::NoCondition(_)
+        )
     }
 }
 
@@ -71,6 +78,7 @@ pub fn stretches(
         }
         let is_dead = !can_run[block.0 as usize];
         let reason = match (before, outline.gate_of(block)) {
+            (_, Some(gate)) if is_shut(gate, outline) => Reason::NoCondition(span(gate.block)),
             (_, Some(gate)) => Reason::Condition {
                 block: span(gate.block),
                 wanted: gate.wanted,
@@ -90,6 +98,7 @@ pub fn stretches(
             sprite: outline.stop(block).sprite,
             span: before.map_or(outline.hat_over(block).span, |_| span(block)),
             blocks: 1,
+            definition: outline.hat_over(block).custom.clone(),
             reason,
         });
     }
@@ -97,7 +106,7 @@ pub fn stretches(
     stretches
 }
 
-/// For each block, whether it could run if every condition could go either way.
+/// For each block, whether it could run if every condition that is filled in could go either way.
 pub fn blocks_that_can_run(outline: &Outline) -> Vec<bool> {
     let firsts = outline
         .blocks()
@@ -110,6 +119,12 @@ pub fn blocks_that_can_run(outline: &Outline) -> Vec<bool> {
         for block in outline.blocks() {
             let runs = |other: &BlockId| can_run[other.0 as usize];
             let can = match outline.way_in(block) {
+                _ if outline
+                    .gate_of(block)
+                    .is_some_and(|it| is_shut(it, outline)) =>
+                {
+                    false
+                }
                 WayIn::Hat => starters[&block]
                     .as_ref()
                     .is_none_or(|all| all.iter().any(runs)),
@@ -120,6 +135,11 @@ pub fn blocks_that_can_run(outline: &Outline) -> Vec<bool> {
         }
     }
     can_run
+}
+
+/// An empty slot is false for ever.
+fn is_shut(gate: Gate, outline: &Outline) -> bool {
+    gate.wanted && matches!(outline.condition(gate), Input::Empty)
 }
 
 /// The sprite itself goes on after `delete this clone`.

@@ -213,8 +213,10 @@ impl<'a> WitnessSearch<'a> {
         let search = &self.searches[leader];
         let landmarks = &search.landmarks[self.landmarks_tried[leader]..];
         let archived = search.aims.open.values().flat_map(|it| it.archive.nodes());
-        let others = archived.chain(&search.landmarks).map(|node| &node.trail);
-        let others: Vec<_> = others.collect();
+        let others = archived.map(|node| &node.trail);
+        let others: Vec<_> = others
+            .chain(search.landmarks.iter().map(|it| &it.trail))
+            .collect();
         let jobs = (0..JOBS_OF_TRIALS).map(|number| {
             let own = landmarks.iter().skip(number).step_by(JOBS_OF_TRIALS);
             Job {

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::engine::compile::{Choice, Key, KeyChoice, Names, SpriteId};
 use crate::model::blocks::{Menu, Opcode};
-use crate::model::project::{Block, Input, Project};
+use crate::model::project::{Block, Input, MonitorLook, Project};
 
 /// Each set is in the order in which the project first names its members.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,10 +19,49 @@ pub struct Controls {
     pub senses_button: bool,
     /// The texts that an answer is compared with.
     pub answers: IndexSet<String>,
-    /// The reporters that an answer is compared with, each with the sprite that asks them.
-    pub computed_answers: Vec<(SpriteId, Input)>,
+    /// What else may give an answer that matters, each with the sprite that asks.
+    pub computed_answers: Vec<(SpriteId, AnswerSource)>,
     /// Whether anything asks a question.
     pub asks: bool,
+    /// Whether there is a slider, or a sprite that can be dragged.
+    pub takes_dragging: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AnswerSource {
+    /// It is compared with the answer, or with something that is made of the answer.
+    Value(Input),
+    /// The answer is looked up in the list of this name.
+    List(String),
+}
+
+/// What an answer may have got into.
+#[derive(Default)]
+struct Carriers {
+    variables: IndexSet<String>,
+    /// Whether one is passed to a custom block.
+    is_passed: bool,
+}
+
+impl Carriers {
+    fn note(&mut self, block: &Block) {
+        if block.inputs.iter().any(|it| self.is_in(it)) {
+            match block.opcode {
+                Opcode::SetVariable => self.variables.extend([block.inputs[0].name()]),
+                Opcode::Call => self.is_passed = true,
+                _ => {}
+            }
+        }
+    }
+
+    fn is_in(&self, input: &Input) -> bool {
+        input.holds(|block| match block.opcode {
+            Opcode::Answer => true,
+            Opcode::Variable => self.variables.contains(&block.inputs[0].name()),
+            Opcode::Parameter => self.is_passed,
+            _ => false,
+        })
+    }
 }
 
 /// What stands in for a key that a reporter names.
@@ -39,16 +78,24 @@ impl Controls {
             }
         }
         let mut answer_variables = IndexSet::new();
+        let mut carriers = Carriers::default();
         for (_, block) in &blocks {
+            carriers.note(block);
             if block.opcode == Opcode::SetVariable && is_answer(&block.inputs[1]) {
                 answer_variables.insert(block.inputs[0].name());
             }
         }
         let mut controls = Controls::default();
+        for target in &project.targets {
+            let mut looks = target.monitors.iter().map(|it| &it.look);
+            controls.takes_dragging |=
+                target.draggable || looks.any(|it| *it == MonitorLook::Slider);
+        }
         for (sprite, block) in blocks {
             controls.note_keys(block);
             controls.note_mouse(block, sprite);
-            controls.note_answers(block, sprite, &answer_variables);
+            controls.note_answers(block, &answer_variables);
+            controls.note_computed_answers(block, sprite, &carriers);
             controls.asks |= block.opcode == Opcode::Ask;
         }
         controls
@@ -95,16 +142,12 @@ impl Controls {
             }
             Opcode::MouseX | Opcode::MouseY => self.follows_pointer = true,
             Opcode::MouseDown => self.senses_button = true,
+            Opcode::SetDragMode => self.takes_dragging |= block.inputs[0].name() == "draggable",
             _ => {}
         }
     }
 
-    fn note_answers(
-        &mut self,
-        block: &Block,
-        sprite: SpriteId,
-        answer_variables: &IndexSet<String>,
-    ) {
+    fn note_answers(&mut self, block: &Block, answer_variables: &IndexSet<String>) {
         use Opcode::{Contains, Equals, Greater, Less};
         let (Equals | Contains | Greater | Less, [left, right]) = (block.opcode, &block.inputs[..])
         else {
@@ -122,7 +165,6 @@ impl Controls {
                 continue;
             }
             let Input::Literal(value) = other else {
-                self.computed_answers.push((sprite, other.clone()));
                 continue;
             };
             // An input file has one line for an answer, as the answer box has.
@@ -133,6 +175,43 @@ impl Controls {
                 self.answers.extend(sides);
             }
         }
+    }
+
+    fn note_computed_answers(&mut self, block: &Block, sprite: SpriteId, carriers: &Carriers) {
+        use Opcode::{Contains, Equals, Greater, ItemNumber, Less, ListContains};
+        let mut sources = Vec::new();
+        match (block.opcode, &block.inputs[..]) {
+            (ListContains, [list, item]) | (ItemNumber, [item, list]) if carriers.is_in(item) => {
+                sources.push(AnswerSource::List(list.name()));
+            }
+            (Equals | Contains | Greater | Less, [left, right]) => {
+                for (one, other) in [(left, right), (right, left)] {
+                    if carriers.is_in(one) {
+                        sources.extend(compared(one, other).into_iter().map(AnswerSource::Value));
+                    }
+                }
+            }
+            _ => {}
+        }
+        let is_written = |source: &AnswerSource| matches!(source, AnswerSource::Value(Input::Literal(it)) if self.answers.contains(&it.to_name()));
+        sources.retain(|source| !is_written(source));
+        self.computed_answers
+            .extend(sources.into_iter().map(|source| (sprite, source)));
+    }
+}
+
+/// The answers to try where something that is made of one is compared with another thing.
+fn compared(made: &Input, other: &Input) -> Vec<Input> {
+    const LONGEST_ANSWER: f64 = 200.0;
+    match (made.block().map(|it| it.opcode), other) {
+        (Some(Opcode::Length), Input::Literal(length)) => {
+            let lengths =
+                [-1.0, 0.0, 1.0].map(|step| (length.to_number() + step).min(LONGEST_ANSWER));
+            lengths
+                .map(|it| "a".repeat(it as usize).as_str().into())
+                .into()
+        }
+        _ => vec![other.clone()],
     }
 }
 

@@ -348,3 +348,90 @@ fn a_search_marks_a_class_under_each_pupils_names() {
     };
     assert!(mark("ann", "\"pass\"") && mark("bo", "\"fail\""), "{marks}");
 }
+
+#[test]
+fn a_sprite_that_follows_the_pointer_is_led_through_a_maze() {
+    let desk = desk(
+        "@stage\n@backdrop river
+@rect x=-120 y=-40 width=30 height=280 fill=brown\n@rect x=0 y=40 width=30 height=280 fill=brown
+@rect x=120 y=-40 width=30 height=280 fill=brown\n@rect x=200 y=-150 width=60 height=60 fill=yellow
+@sprite Boat x=-200 y=-150\n@costume boat\n@rect width=10 height=10 fill=blue
+when green flag clicked\nforever\npoint towards [mouse-pointer v]\nmove (4) steps
+if <touching color [brown]?> then\ngo to x: (-200) y: (-150)\nend
+if <touching color [yellow]?> then\nbroadcast [home v]\nend\nend",
+    );
+    let done = explore(&desk, &["--until-message", "home", "--work", "25"]);
+    says(&done, 0, &["Found", "move the mouse to"]);
+}
+
+#[test]
+fn answers_come_from_lists_lengths_and_custom_blocks() {
+    let desk = desk(
+        "@stage\n@list fruit = apple, quince, fig\nwhen green flag clicked\nask [Which?] and wait
+if <(item # of (answer) in [fruit v]) = (2)> then\nnext backdrop\nend
+if <(letter (1) of (answer)) = [z]> then\nnext backdrop\nend
+if <(length of (answer)) > (20)> then\nnext backdrop\nend
+check (answer)\n\ndefine check (word)\nif <(word) = [open sesame]> then\nnext backdrop\nend",
+    );
+    says(&explore(&desk, &["--work", "1"]), 0, &["10 of 10 blocks"]);
+}
+
+#[test]
+fn a_condition_is_not_pursued_once_its_script_has_stopped() {
+    // After a wrong key the right ones still count down, though nothing waits for that.
+    let key = |name: &str, number: u32| {
+        format!(
+            "when [{name} v] key pressed\nif <(wanted) = ({number})> then\nchange [left v] by (-1)
+set [wanted v] to (pick random (1) to (3))\nelse\nstop [all v]\nend\n"
+        )
+    };
+    let desk = desk(&format!(
+        "@stage\n@variable left = 7\n@variable wanted = 1\n{}{}{}
+when green flag clicked\nwait until <(left) < (1)>\nnext backdrop",
+        key("a", 1),
+        key("b", 2),
+        key("c", 3)
+    ));
+    says(&explore(&desk, &["--work", "5"]), 0, &["14 of 14 blocks"]);
+}
+
+#[test]
+fn a_project_that_builds_its_world_first_is_still_surveyed() {
+    let desk = desk(&format!(
+        "{WALKER}\nwhen green flag clicked\nbuild\n\ndefine build // run without screen refresh
+repeat (300000)\nchange [prize v] by (0)\nend\n@sprite Tree x=7"
+    ));
+    explore(&desk, &["--work", "1", "--tests", "t.sb-text"]).succeeded();
+    // Only the places of the players are expected, once it is known which those are.
+    let tests = desk.read("t.sb-text");
+    assert!(tests.contains("Cat") && !tests.contains("Tree"), "{tests}");
+}
+
+#[test]
+fn what_cannot_run_or_is_not_tried_is_said_as_it_is() {
+    let desk = desk(
+        "@sprite Cat draggable=true\nwhen green flag clicked\nif <> then\nsay [never]\nend
+check (x position)\n\ndefine check (place)\nif <(place) > (50)> then\nsay [far]\nend",
+    );
+    says(
+        &explore(&desk, &["--work", "1"]),
+        0,
+        &[
+            "can never run:\n  Cat, line 4: say [never] (1 block)\n    The condition is empty at line 3",
+            "Nearest: (place) was 0",
+            "a sprite that can be dragged, and the search tries neither",
+        ],
+    );
+}
+
+#[test]
+fn blocks_that_lead_to_a_limit_have_run() {
+    let desk = desk(
+        "@stage\nwhen green flag clicked\nagain\n\ndefine again // run without screen refresh\nagain\nnext backdrop",
+    );
+    says(
+        &explore(&desk, &["--work", "4"]),
+        0,
+        &["2 of 3 blocks ran", "The run cannot go on"],
+    );
+}

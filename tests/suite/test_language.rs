@@ -435,6 +435,7 @@ wait until <key [q v] pressed?>
 fn controls_are_what_the_scripts_listen_to() {
     let expected = Controls {
         asks: true,
+        takes_dragging: false,
         computed_answers: Vec::new(),
         keys: [Key::Letter('W')].into(),
         clickable: [SpriteId(1)].into(),

@@ -217,3 +217,57 @@ fn the_examples_are_sound_and_the_platformer_is_not_before_its_mend() {
         &["`Player` goes through `Land`"],
     );
 }
+
+#[test]
+fn scenery_that_scrolls_away_is_not_lost_and_the_player_that_stays_is_not_stuck() {
+    let scrolling = "if <key [d v] pressed?> then\nchange [scroll v] by (-5)\nend
+if <key [a v] pressed?> then\nchange [scroll v] by (5)\nend";
+    let world = |own: &str, players: &str| {
+        format!(
+            "@stage\n@variable scroll = 0
+@sprite Tree y=100\n@costume tree\n@rect width=40 height=80 fill=green
+when green flag clicked\nforever\n{own}\nset x to (scroll)\nend
+@sprite Cat\nwhen green flag clicked\nforever\n{players}\nend"
+        )
+    };
+    is_sound(&explored(&world(scrolling, "")).1);
+    let feeling = "if <key [d v] pressed?> then\npoint in direction (90)\nmove (5) steps\nmove (-5) steps\nend
+if <key [a v] pressed?> then\npoint in direction (-90)\nend";
+    is_sound(&explored(&world("", &format!("{scrolling}\n{feeling}"))).1);
+}
+
+#[test]
+fn a_sprite_that_follows_the_player_off_the_stage_is_not_reported_too() {
+    let follower = "@sprite Shadow\n@costume box\n@rect width=40 height=40 fill=gray
+when green flag clicked\nforever\ngo to [Cat v]\nend";
+    let (_, done) = explored(&format!("{}\n{follower}", FALLER.replace("END", "")));
+    says(&done, 0, &["`Cat` leaves the stage"]);
+    assert!(!done.out.contains("`Shadow`"), "{}", done.out);
+}
+
+#[test]
+fn a_sprite_that_the_mouse_gets_out_of_a_wall_is_not_stuck_in_it() {
+    is_sound(
+        &explored(
+            "@stage\n@backdrop mud\n@rect x=150 width=180 height=360 fill=brown
+@sprite Boat\n@costume boat\n@rect width=10 height=10 fill=blue
+when green flag clicked\nforever\nif <(distance to [mouse-pointer v]) > (9)> then
+point towards [mouse-pointer v]\nmove (6) steps\nif <touching color [brown]?> then\nmove (-2) steps\nend\nend
+if <touching color [brown]?> then\nmove (0) steps\nend\nend",
+        )
+        .1,
+    );
+}
+
+#[test]
+fn a_player_whose_steps_are_all_undone_is_stuck() {
+    let step =
+        |key: &str, way: i32| format!("if <key [{key} v] pressed?> then\nchange x by ({way})\nend");
+    let (_, done) = explored(&format!(
+        "@sprite Cat\nwhen green flag clicked\nforever\n{}\n{}
+if <(x position) > (100)> then\nset x to (110)\nend\nif <(x position) < (-100)> then\nset x to (-100)\nend\nend",
+        step("d", 4),
+        step("a", -4)
+    ));
+    says(&done, 0, &["no key or pair of keys gets it anywhere"]);
+}

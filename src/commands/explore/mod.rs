@@ -14,7 +14,7 @@ use super::{Failure, Opening, print};
 use crate::engine::compile::Purpose;
 use crate::explore::{Quest, Search, Tally};
 use crate::host::cores::AllCores;
-use crate::host::{cancel, interrupt};
+use crate::host::interrupt;
 use crate::model::limits;
 use goal::Until;
 use keeping::Keeper;
@@ -68,10 +68,11 @@ impl Explore {
             ..Quest::new(loaded.playable.clone(), self.seed, goal.clone())
         };
         interrupt::catch();
+        let shortening = self.budget.start_with_shortening();
         let search = self.search(quest)?;
         let interruption = searching::take_interruption();
         let mut report = Report::new(&loaded, keeper, search.tally());
-        let outcome = search.outcome(cancel::on_interrupt());
+        let outcome = search.outcome(shortening);
         let is_reached = report.write(&outcome, goal.as_ref());
         print(&report.text)?;
         report.keeper.finish()?;

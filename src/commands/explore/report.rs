@@ -4,15 +4,17 @@ use super::keeping::Keeper;
 use crate::commands::searching;
 use crate::engine::compile::SpriteId;
 use crate::engine::vm::FRAMES_PER_SECOND;
-use crate::explore::{Answer, Goal, Outcome, Play, Reading, Reason, Tally, Unreached};
+use crate::explore::{Answer, Goal, Outcome, Play, Reading, Reason, Tally, Trouble, Unreached};
 use crate::host::cores::AllCores;
 use crate::model::blocks::{Language, Opcode};
 use crate::model::diagnostic::{counted, printable, shortened};
+use crate::model::project::Custom;
 use crate::open::Loaded;
 use crate::replay::subject::name_of;
 use crate::text::{Care, StackPrinter};
 
-const MOST_STRETCHES: usize = 50;
+const MOST_STRETCHES: usize = 30;
+const MOST_PLAYS_LISTED: usize = 10;
 
 pub struct Report<'a> {
     loaded: &'a Loaded,
@@ -41,11 +43,26 @@ impl<'a> Report<'a> {
 
     /// Says whether the goal, if there is one, has been reached.
     pub fn write(&mut self, outcome: &Outcome<'_>, goal: Option<&Goal>) -> bool {
-        match goal {
-            Some(goal) => self.answer(outcome, goal),
-            None => self.coverage(outcome),
+        // The time for shortening goes first to what will be read most closely.
+        let troubles = match goal {
+            Some(goal) => {
+                self.answer(outcome, goal);
+                outcome.troubles(&AllCores)
+            }
+            None if !outcome.has_played() => {
+                self.say("No play got through its first frames, which take too long. Try more `--seconds`.");
+                return true;
+            }
+            None => {
+                let troubles = outcome.troubles(&AllCores);
+                self.coverage(outcome);
+                troubles
+            }
+        };
+        if troubles.is_empty() && outcome.has_looked_for_trouble() {
+            self.say("\nNothing was seen to go wrong in play.");
         }
-        self.troubles(outcome);
+        self.troubles(&troubles);
         goal.is_none() || outcome.is_reached()
     }
 
@@ -77,7 +94,9 @@ impl<'a> Report<'a> {
                     self.tally.frames
                 ));
                 if let Some((play, sprite, readings)) = nearest {
-                    let readings = self.readings(&readings, sprite).map(|it| format!(": {it}"));
+                    let readings = self
+                        .readings(&readings, sprite, None)
+                        .map(|it| format!(": {it}"));
                     let frame = frame_and_time(play.frames);
                     self.say(format!(
                         "It came nearest in frame {frame}{}.",
@@ -86,6 +105,7 @@ impl<'a> Report<'a> {
                     self.show("nearest", &play, None);
                 }
                 self.stretches("On the way to it, these never ran:", &outcome.unreached());
+                self.untried_input(outcome);
             }
         }
     }
@@ -101,38 +121,57 @@ impl<'a> Report<'a> {
             "{blocks_reached} of {} ran, in {frames} frames of play.",
             counted(blocks, "block")
         ));
+        let all_unreached = outcome.unreached();
+        let plays = outcome.covering_plays(&AllCores);
         let mut first = None;
-        for ((play, blocks), number) in outcome.covering_plays(&AllCores).into_iter().zip(1..) {
+        for ((play, blocks), number) in plays.iter().zip(1..) {
             let name = format!("play-{number}");
-            let path = self.keeper.keep_input(&name, &play);
+            let path = self.keeper.keep_input(&name, play);
             let more = if number == 1 { "" } else { " more" };
             let (file, length) = (
                 printable(&path.to_string_lossy()),
                 counted(play.frames as usize, "frame"),
             );
-            self.say(format!(
-                "  {file} runs {blocks}{more} of them, in {length}."
-            ));
+            if number <= MOST_PLAYS_LISTED {
+                self.say(format!(
+                    "  {file} runs {blocks}{more} of them, in {length}."
+                ));
+            }
             self.keeper
                 .keep_test(|| play.as_test(&name, None, self.loaded));
             first.get_or_insert(path);
         }
+        if let Some(rest @ 1..) = plays.len().checked_sub(MOST_PLAYS_LISTED) {
+            self.say(format!("  and {rest} more"));
+        }
         if let Some(path) = first {
             self.say(format!("To watch one: {}", self.keeper.watching(&path)));
         }
-        let (dead, unreached): (Vec<_>, Vec<_>) = outcome
-            .unreached()
+        let (dead, unreached): (Vec<_>, Vec<_>) = all_unreached
             .into_iter()
             .partition(|it| it.reason.is_dead_code());
         self.stretches("Dead code, which can never run:", &dead);
         self.stretches("Not reached, though there may be a way:", &unreached);
+        if !unreached.is_empty() {
+            self.untried_input(outcome);
+        }
+    }
+
+    fn untried_input(&mut self, outcome: &Outcome<'_>) {
+        if outcome.has_untried_input() {
+            self.say("\nThis project has a slider or a sprite that can be dragged, and the search tries neither.");
+        }
     }
 
     fn stretches(&mut self, heading: &str, stretches: &[Unreached]) {
         if !stretches.is_empty() {
             self.say(format!("\n{heading}"));
         }
-        for stretch in stretches.iter().take(MOST_STRETCHES) {
+        let mut largest: Vec<_> = stretches.iter().collect();
+        largest.sort_by_key(|it| std::cmp::Reverse(it.blocks));
+        largest.truncate(MOST_STRETCHES);
+        largest.sort_by_key(|it| it.span.range().start);
+        for stretch in largest {
             let sprite = name_of(stretch.sprite.into(), self.loaded.playable.project());
             let (place, blocks) = (
                 self.loaded.source.describe(stretch.span),
@@ -144,7 +183,7 @@ impl<'a> Report<'a> {
             ));
         }
         if let Some(rest @ 1..) = stretches.len().checked_sub(MOST_STRETCHES) {
-            self.say(format!("  and {rest} more"));
+            self.say(format!("  and {rest} more, none of them longer"));
         }
     }
 
@@ -161,13 +200,16 @@ impl<'a> Report<'a> {
                 format!("No script that can run {deed}.")
             }
             Reason::AfterEnd(end) => format!("Nothing goes on after {}", source.describe(*end)),
+            Reason::NoCondition(block) => {
+                format!("The condition is empty at {}", source.describe(*block))
+            }
             Reason::Condition {
                 block,
                 wanted,
                 nearest,
             } => {
                 let nearest = self
-                    .readings(nearest, stretch.sprite)
+                    .readings(nearest, stretch.sprite, stretch.definition.as_deref())
                     .map(|it| format!("\n    Nearest: {it}"));
                 format!(
                     "The condition was never {wanted} at {}{}",
@@ -184,10 +226,15 @@ impl<'a> Report<'a> {
         }
     }
 
-    fn readings(&self, readings: &[Reading], sprite: SpriteId) -> Option<String> {
+    fn readings(
+        &self,
+        readings: &[Reading],
+        sprite: SpriteId,
+        definition: Option<&Custom>,
+    ) -> Option<String> {
         let printer = self.printer.of_target(sprite.index());
         let spelt = readings.iter().map(|Reading { reporter, value }| {
-            let name = shortened(&printer.reporter(reporter, None), 80);
+            let name = shortened(&printer.reporter(reporter, definition), 80);
             printable(&format!(
                 "{name} was {}",
                 if value.is_blank() {
@@ -200,11 +247,7 @@ impl<'a> Report<'a> {
         (!readings.is_empty()).then(|| spelt.collect::<Vec<_>>().join(", "))
     }
 
-    fn troubles(&mut self, outcome: &Outcome<'_>) {
-        let troubles = outcome.troubles(&AllCores);
-        if troubles.is_empty() && outcome.has_looked_for_trouble() {
-            self.say("\nNothing was seen to go wrong in play.");
-        }
+    fn troubles(&mut self, troubles: &[Trouble]) {
         for (trouble, number) in troubles.iter().zip(1..) {
             let sentence = trouble.sentence(self.loaded.playable.project(), &self.loaded.source);
             self.say(format!(

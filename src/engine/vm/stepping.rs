@@ -4,7 +4,7 @@ use super::Machine;
 use super::counts::Counts;
 use super::target::{Identity, TargetId};
 use super::thread::{Activity, Fiber, Status, Thread, ThreadId, Until};
-use crate::engine::compile::{BlockId, Instruction};
+use crate::engine::compile::{BlockId, Instruction, SpriteId};
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::Span;
 
@@ -144,6 +144,15 @@ impl Machine {
                 .threads
                 .get(thread)
                 .is_some_and(|it| !it.status.is_over())
+    }
+
+    /// Whether a sprite or any of its clones is in one of its scripts, between frames.
+    pub fn is_running(&self, sprite: SpriteId, script: u32) -> bool {
+        self.state.threads.iter().any(|thread| {
+            thread.script == script
+                && !thread.status.is_over()
+                && self.target(thread.target).sprite() == sprite
+        })
     }
 
     /// In the order of their turns.

@@ -30,9 +30,12 @@ impl Wall {
     }
 }
 
-/// A sprite that has walls, or that the keys steer.
+/// A sprite that has walls, or is a player.
 pub struct Body {
     pub sprite: SpriteId,
+    /// Whether it is steered, and its own scripts ask for keys. Scenery that scrolls, and a sprite
+    /// that follows the player, move with the keys too.
+    pub is_player: bool,
     pub walls: IndexSet<Wall>,
     /// Its blocks that ask about those walls.
     pub feeling: Blocks,
@@ -77,7 +80,6 @@ impl Hazards {
         }
         let sprites = (1..project.targets.len() as u32).map(SpriteId);
         let bodies = sprites.map(|sprite| body(sprite, outline, survey, &speeds));
-        let is_steered = |body: &Body| survey.players.iter().any(|it| it.sprite == body.sprite);
         let mut endings = outline.find(|stop| stop.block.opcode == Opcode::Stop);
         // In a custom block, `stop this script` only returns.
         endings.retain(|id| {
@@ -86,7 +88,7 @@ impl Hazards {
         });
         Hazards {
             bodies: bodies
-                .filter(|it| !it.walls.is_empty() || is_steered(it))
+                .filter(|it| !it.walls.is_empty() || it.is_player)
                 .collect(),
             speeds,
             endings: Blocks(endings),
@@ -138,8 +140,13 @@ fn body(sprite: SpriteId, outline: &Outline, survey: &Survey, speeds: &[Subject]
             feeling.extend(wall.map(|_| asker));
         });
     }
+    let mut asks_for_keys = false;
+    project.targets[sprite.index()].visit(&mut |block| {
+        asks_for_keys |= matches!(block.opcode, Opcode::WhenKey | Opcode::KeyPressed)
+    });
     Body {
         sprite,
+        is_player: asks_for_keys && survey.players.iter().any(|it| it.sprite == sprite),
         walls,
         feeling: Blocks(feeling),
         stepping: Blocks(own(is_step)),

@@ -10,7 +10,7 @@ use hazards::Wall;
 use stuck::Side;
 
 use super::ground::Ground;
-use super::moves::{Move, Trail};
+use super::moves::Trail;
 use super::play::Play;
 use super::proof;
 use super::walker::{Observer, Walker};
@@ -151,44 +151,6 @@ fn runaway_numbers(machine: &Machine, hazards: &Hazards) -> Vec<Problem> {
         }
     }
     problems
-}
-
-/// Counts the frames in a row in which one loop has used up its turn.
-#[derive(Default)]
-struct LoopWatch {
-    unfinished: Option<Span>,
-    frames: u32,
-    has_finished: bool,
-}
-
-impl LoopWatch {
-    const FRAMES_OF_AN_ENDLESS_LOOP: u32 = 3;
-}
-
-impl Observer for LoopWatch {
-    fn after_frame(&mut self, walker: &mut Walker) -> bool {
-        let unfinished = walker.machine.unfinished_loop();
-        self.has_finished = self.unfinished.is_some() && unfinished.is_none();
-        self.frames = if unfinished.is_some() {
-            self.frames + 1
-        } else {
-            0
-        };
-        self.unfinished = unfinished;
-        self.has_finished || self.frames >= LoopWatch::FRAMES_OF_AN_ENDLESS_LOOP
-    }
-}
-
-/// Makes moves whose last has a long frame, with all the patience that it takes. If a loop goes on
-/// and on there, this gives it, with the moves up to its first frame.
-pub fn endless_loop(walker: &mut Walker, moves: &[Move]) -> Option<(Span, Vec<Move>)> {
-    let patience = std::mem::replace(&mut walker.patience, u64::MAX);
-    let mut watch = LoopWatch::default();
-    let further = Move::holding(moves.last()?.keys, LoopWatch::FRAMES_OF_AN_ENDLESS_LOOP);
-    let is_settled = walker.make_all(&[moves, &[further]].concat(), &mut watch);
-    walker.patience = patience;
-    let span = watch.unfinished.filter(|_| is_settled == Ok(true))?;
-    Some((span, moves.to_vec()))
 }
 
 /// Whether the game goes on where the walker stands, though it can no longer be won.

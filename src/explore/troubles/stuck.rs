@@ -109,6 +109,39 @@ fn tries(ground: &Ground) -> impl Iterator<Item = Keys> + use<> {
     (0..count).map(Keys::only).chain(pairs)
 }
 
+/// The pointer towards each corner, with the button up and down.
+fn tries_of_the_mouse(ground: &Ground) -> impl Iterator<Item = Move> + use<> {
+    const CORNERS: [[i16; 2]; 4] = [[-120, -90], [120, 90], [-120, 90], [120, -90]];
+    let (uses_mouse, senses_button) = (ground.controls.uses_mouse(), ground.controls.senses_button);
+    let buttons = [false, true].into_iter();
+    let buttons = buttons.filter(move |is_down| if *is_down { senses_button } else { uses_mouse });
+    buttons.flat_map(|is_button_down| {
+        CORNERS.map(|corner| Move {
+            is_button_down,
+            ..Move::pointing(corner, FRAMES_OF_A_TRY)
+        })
+    })
+}
+
+/// How a sprite's scripts answer some keys.
+#[derive(PartialEq)]
+enum Effort {
+    None,
+    /// They feel for a wall or try to move, and it still stays where it is.
+    Futile,
+    /// It moves, or the world scrolls instead.
+    Moves,
+}
+
+/// What comes of holding some keys.
+struct Response {
+    /// How often the sprite tries to move, and how often it is put somewhere.
+    attempts: u64,
+    placings: u64,
+    /// Where the steered sprites end up, but for this one.
+    others: Vec<[f64; 2]>,
+}
+
 struct Examination<'a> {
     ground: &'a Ground,
     walker: &'a mut Walker,
@@ -138,7 +171,7 @@ impl Examination<'_> {
             .survey
             .players
             .iter()
-            .find(|it| Identity::from(it.sprite) == who);
+            .find(|it| body.is_player && Identity::from(it.sprite) == who);
         if player.is_none() && !is_feeling {
             return Ok(None);
         }
@@ -154,15 +187,16 @@ impl Examination<'_> {
         }
         if is_off_stage(machine, self.id) {
             let is_out = |machine: &Machine, id| !is_off_stage(machine, id);
-            let is_free = self.any_key(&mut Escape { who, is_out })?;
+            let mut escape = Escape { who, is_out };
+            let is_free = self.any_key(&mut escape)? || self.any_long_way(&mut escape)?;
             return Ok((!is_free).then_some(Problem::OffStage(body.sprite)));
         }
         let Some(player) = player else {
             return Ok(None);
         };
         if let (Some(overlap), Some(keys)) = (overlap, player.walking_keys)
-            && self.is_futile(Keys::only(keys[0]))?
-            && self.is_futile(Keys::only(keys[1]))?
+            && self.effort(Keys::only(keys[0]))? == Effort::Futile
+            && self.effort(Keys::only(keys[1]))? == Effort::Futile
         {
             let keys = keys.map(|place| ground.controls.keys[place]);
             return Ok(Some(Problem::Caught(
@@ -172,27 +206,47 @@ impl Examination<'_> {
                 keys,
             )));
         }
-        if self.any_key(&mut leaving(who, self.place))? {
+        // One that never moves may be meant to stay in the middle of a world that scrolls.
+        let is_mover = ground.survey.movers.contains(&body.sprite);
+        if !is_mover || self.any_key(&mut leaving(who, self.place))? {
             return Ok(None);
         }
+        let mut efforts = Vec::new();
         for keys in tries(ground) {
-            if self.is_futile(keys)? {
-                return Ok(Some(Problem::Frozen(body.sprite)));
-            }
+            efforts.push(self.effort(keys)?);
         }
-        Ok(None)
+        let is_frozen = efforts.contains(&Effort::Futile) && !efforts.contains(&Effort::Moves);
+        Ok(is_frozen.then_some(Problem::Frozen(body.sprite)))
     }
 
-    /// Whether some keys get it out. One that only puts it back at its start does not count.
+    /// A sprite whose place comes from a variable may be far beyond the fence that shows it, and need
+    /// as long to come back as it took to get there.
+    fn any_long_way(&mut self, escape: &mut dyn Observer) -> Result<bool, Mishap> {
+        const LONGEST_WAY: u64 = 1800;
+        self.walker.go_to(self.settled);
+        if self.body.stepping.runs(&self.walker.machine) > 0 {
+            return Ok(false);
+        }
+        // The way back may be slower than the way there, and one that is longer is not judged.
+        let frames = 2 * self.settled.frame;
+        for key in 0..self.ground.controls.keys.len().min(KEYS_TRIED) {
+            self.walker.go_to(self.settled);
+            let held = Move::holding(Keys::only(key), frames as u32);
+            if frames > LONGEST_WAY || self.walker.make(&held, escape)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether some keys, or the mouse, get it out. One that only puts it back at its start does not count.
     fn any_key(&mut self, escape: &mut dyn Observer) -> Result<bool, Mishap> {
-        let placings = self.runs_under(Keys::NONE)?.1;
-        for keys in tries(self.ground) {
+        let placings = self.under(Keys::NONE)?.placings;
+        let held = tries(self.ground).map(|keys| Move::holding(keys, FRAMES_OF_A_TRY));
+        for next in held.chain(tries_of_the_mouse(self.ground)) {
             self.walker.go_to(self.settled);
             let before = self.body.placing.runs(&self.walker.machine);
-            let is_out = self
-                .walker
-                .make(&Move::holding(keys, FRAMES_OF_A_TRY), escape)?
-                .is_some();
+            let is_out = self.walker.make(&next, escape)?.is_some();
             let is_restart = placings == 0 && self.body.placing.runs(&self.walker.machine) > before;
             let is_steered_by_placing = self.body.stepping.runs(&self.walker.machine) == 0;
             if is_out && (!is_restart || is_steered_by_placing) {
@@ -202,9 +256,7 @@ impl Examination<'_> {
         Ok(false)
     }
 
-    /// Whether the scripts answer these keys, by feeling for a wall or by trying to move, and the
-    /// sprite still stays where it is.
-    fn is_futile(&mut self, keys: Keys) -> Result<bool, Mishap> {
+    fn effort(&mut self, keys: Keys) -> Result<Effort, Mishap> {
         self.walker.go_to(self.settled);
         let held = Move::holding(keys, FRAMES_OF_A_TRY);
         if self
@@ -212,13 +264,17 @@ impl Examination<'_> {
             .make(&held, &mut leaving(self.who, self.place))?
             .is_some()
         {
-            return Ok(false);
+            return Ok(Effort::Moves);
         }
-        Ok(self.runs_under(keys)?.0 > self.runs_under(Keys::NONE)?.0)
+        let (held, idle) = (self.under(keys)?, self.under(Keys::NONE)?);
+        Ok(match held.attempts > idle.attempts {
+            false => Effort::None,
+            true if held.others == idle.others => Effort::Futile,
+            true => Effort::Moves,
+        })
     }
 
-    /// How often it tries to move while the keys are held, and how often it is put somewhere.
-    fn runs_under(&mut self, keys: Keys) -> Result<(u64, u64), Mishap> {
+    fn under(&mut self, keys: Keys) -> Result<Response, Mishap> {
         let body = self.body;
         let runs = |machine: &Machine| {
             (
@@ -231,19 +287,26 @@ impl Examination<'_> {
         self.walker
             .make(&Move::holding(keys, FRAMES_OF_A_TRY), &mut Nobody)?;
         let after = runs(&self.walker.machine);
-        Ok((after.0 - before.0, after.1 - before.1))
+        let steered = self.ground.survey.players.iter();
+        let others = steered.filter(|it| it.sprite != body.sprite);
+        let views = others.map(|it| self.walker.machine.target(TargetId::at(it.sprite.index())));
+        Ok(Response {
+            attempts: after.0 - before.0,
+            placings: after.1 - before.1,
+            others: views.map(|it| it.position()).collect(),
+        })
     }
 }
 
 /// Whether no more of it shows than the stage's fence keeps there.
 fn is_off_stage(machine: &Machine, id: TargetId) -> bool {
-    const KEPT_BY_THE_FENCE: f64 = 16.0;
+    const KEPT_BY_THE_FENCE: f64 = 16.0 + TREMBLE;
     let (own, stage) = (machine.stage().drawable(id).bounds(), Bounds::STAGE);
     let [x, y] = machine.target(id).position();
     let across = own.right.min(stage.right) - own.left.max(stage.left);
     let up = own.top.min(stage.top) - own.bottom.max(stage.bottom);
-    x.abs() >= stage.right && across <= KEPT_BY_THE_FENCE
-        || y.abs() >= stage.top && up <= KEPT_BY_THE_FENCE
+    x.abs() + TREMBLE >= stage.right && across <= KEPT_BY_THE_FENCE
+        || y.abs() + TREMBLE >= stage.top && up <= KEPT_BY_THE_FENCE
 }
 
 #[derive(Clone, Copy)]

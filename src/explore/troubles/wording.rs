@@ -2,8 +2,9 @@
 
 use super::hazards::Wall;
 use super::stuck::Side;
-use super::{LoopWatch, Problem, Trouble};
+use super::{Problem, Trouble};
 use crate::engine::compile::SpriteId;
+use crate::explore::patience::FRAMES_OF_AN_ENDLESS_LOOP;
 use crate::model::diagnostic::{Source, printable};
 use crate::model::project::Project;
 use crate::replay::subject::name_of;
@@ -71,7 +72,7 @@ impl Trouble {
             Problem::NeverGivesWay(span) => format!(
                 "A script does not give way: {} goes round {} million times without screen refresh, and has not ended. Scratch all but freezes.",
                 source.describe(span),
-                LoopWatch::FRAMES_OF_AN_ENDLESS_LOOP
+                FRAMES_OF_AN_ENDLESS_LOOP
             ),
             Problem::Fault(fault) => format!("The run cannot go on at {}: {fault}.", source.cite(fault.span)),
             Problem::DeadEnd => "The goal can no longer be reached, though the player can still move. Every state from there has been tried.".to_owned(),
