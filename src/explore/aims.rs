@@ -170,6 +170,25 @@ impl Aims {
         }
     }
 
+    /// Each archive keeps a state however it is thinned, and a large project has hundreds of gates.
+    /// This empties half of theirs, and says whether there were any.
+    pub fn forget_the_least_promising(&mut self) -> bool {
+        let gates = self
+            .open
+            .iter_mut()
+            .filter(|(name, _)| matches!(name, AimName::Gate(_)));
+        let mut stocked: Vec<_> = gates
+            .map(|(_, aim)| aim)
+            .filter(|aim| aim.archive.len() > 0)
+            .collect();
+        stocked.sort_by(|one, other| one.promise().total_cmp(&other.promise()));
+        let half = stocked.len().div_ceil(2);
+        for aim in &mut stocked[..half] {
+            aim.archive = Archive::default();
+        }
+        half > 0
+    }
+
     /// How much of the next round each open aim should get.
     pub fn shares(&self) -> Vec<f64> {
         let is_gate = |name: &AimName| matches!(name, AimName::Gate(_));

@@ -27,6 +27,8 @@ const DULL_MOVES: usize = 10;
 const MOST_MOVES: usize = 100;
 /// Where frames are dear, moves are cut short, so that a state is still noted now and then.
 const MOST_WORK_OF_A_MOVE: u64 = 4_000_000;
+/// A gauge holds compiled reporters, which are large in a large project.
+const MOST_AIMS_GAUGED: usize = 64;
 const WORK_OF_A_LOOK: u64 = 100;
 
 pub struct Job {
@@ -142,6 +144,9 @@ pub fn go(job: &Job, known: Known<'_>, kit: &mut Kit) -> Haul {
         let gauge = |wish| Gauge::new(wish, Occasion::BetweenFrames, project);
         wishes.iter().map(gauge).collect()
     };
+    if kit.gauges.len() > MOST_AIMS_GAUGED {
+        kit.gauges.clear();
+    }
     kit.walker.work = 0;
     kit.walker.go_to(&job.start.position);
     let mut outing = Outing {

@@ -391,7 +391,7 @@ impl Search {
             landmark::thin(&mut self.landmarks);
             let before = std::mem::replace(&mut self.bytes, 0);
             self.bytes = self.bytes_in_use();
-            if self.bytes == before {
+            if self.bytes == before && !self.aims.forget_the_least_promising() {
                 break;
             }
         }

@@ -271,3 +271,13 @@ if <(x position) > (100)> then\nset x to (110)\nend\nif <(x position) < (-100)> 
     ));
     says(&done, 0, &["no key or pair of keys gets it anywhere"]);
 }
+
+#[test]
+fn a_sprite_that_stands_astride_a_line_does_not_go_through_it() {
+    let text = "@stage\n@backdrop line\n@rect width=2 height=360 fill=teal
+@sprite Legs x=-3\n@costume legs
+@rect x=-9 width=2 height=20 fill=red\n@rect x=9 width=2 height=20 fill=red
+when green flag clicked\nwait (0.1) seconds\nchange x by (-12)
+if <touching color [teal]?> then\nchange x by (12)\nend";
+    is_sound(&explored(text).1);
+}

@@ -79,6 +79,7 @@ impl Before {
 /// its middle somewhere between. Cutting a corner does not count.
 fn is_crossed(wall: Wall, stage: &mut Stage, id: TargetId, [from, to]: [[f64; 2]; 2]) -> bool {
     const PLACES_TRIED: u32 = 8;
+    const MOST_OF_IT: f64 = 0.75;
     let mut contact_at = |share: f64| {
         stage.set_position(
             id,
@@ -96,15 +97,17 @@ fn is_crossed(wall: Wall, stage: &mut Stage, id: TargetId, [from, to]: [[f64; 2]
         return false;
     }
     let across = usize::from((to[0] - from[0]).abs() > (to[1] - from[1]).abs());
-    let breadth = |points: &[[i32; 2]]| {
-        let along = || points.iter().map(|point| point[across]);
-        along()
-            .max()
-            .zip(along().min())
-            .map_or(0, |(most, least)| most - least + 1)
+    let along = 1 - across;
+    let extent = |points: &[[i32; 2]], axis: usize| {
+        let places = || points.iter().map(|point| point[axis]);
+        let ends = places().max().zip(places().min());
+        ends.map_or(0.0, |(most, least)| f64::from(most - least + 1))
     };
     (1..PLACES_TRIED).any(|place| {
         let (contact, own) = contact_at(f64::from(place) / f64::from(PLACES_TRIED));
-        !contact.is_empty() && breadth(&contact) * 4 >= breadth(&own) * 3
+        // After less than its own length it can be clear of the wall, but not wholly across.
+        !contact.is_empty()
+            && extent(&contact, across) >= MOST_OF_IT * extent(&own, across)
+            && (to[along] - from[along]).abs() >= MOST_OF_IT * extent(&own, along)
     })
 }
