@@ -2,7 +2,7 @@
 
 use super::{Pair, Scope};
 use crate::engine::vm::{FRAMES_PER_SECOND, Fault, Machine};
-use crate::explore::{Parting, Play, Quest, Tried, WitnessSearch};
+use crate::explore::{Parting, Play, SearchOptions, Tried, WitnessSearch};
 use crate::model::limits;
 use crate::replay::cancel::Cancel;
 use crate::replay::driver::{Playback, Scenario};
@@ -58,11 +58,11 @@ impl Pair<'_> {
             return Ok(finding);
         }
         let last_frame = terms.frames.unwrap_or(limits::SEARCH_FRAMES);
-        let quests = self.variants.map(|variant| Quest {
+        let quests = self.variants.map(|variant| SearchOptions {
             looks_for_trouble: false,
             last_frame: last_frame.min(limits::TEST_FRAMES),
             bytes: limits::SEARCH_BYTES / 2,
-            ..Quest::new(variant.steppable().clone(), terms.seed, None)
+            ..SearchOptions::new(variant.steppable().clone(), terms.seed, None)
         });
         let judge = |parting, machines: [&Machine; 2]| match parting {
             Parting::OnStage => Scope::Stage.differs(self, machines),

@@ -4,7 +4,7 @@
 use indexmap::IndexMap;
 
 use super::archive::{Archive, Level};
-use super::gauge::{Distance, Gauge, Occasion, Wish};
+use super::gauge::{Distance, Gauge, Occasion, Predicate};
 use super::goal::Goal;
 use super::moves::Trail;
 use super::outline::{Gate, Outline};
@@ -26,10 +26,10 @@ pub enum AimName {
 
 pub struct Aim {
     /// All of these should hold at once.
-    pub wishes: Vec<Wish>,
+    pub predicates: Vec<Predicate>,
     /// The conditions that guard the blocks which can bring it nearer, such as the touch that
     /// scores a point.
-    pub leads: Vec<Wish>,
+    pub leads: Vec<Predicate>,
     pub archive: Archive,
     pub nearest: Option<(Distance, Trail)>,
     /// The work that it has had since it came to a better level.
@@ -41,16 +41,18 @@ pub struct Aim {
 }
 
 impl Aim {
-    fn new(wishes: Vec<Wish>, outline: &Outline, blocks: Vec<BlockId>) -> Aim {
-        let setters = wishes
+    fn new(predicates: Vec<Predicate>, outline: &Outline, blocks: Vec<BlockId>) -> Aim {
+        let setters = predicates
             .iter()
-            .flat_map(|wish| outline.setters_of(&wish.condition, wish.sprite));
+            .flat_map(|predicate| outline.setters_of(&predicate.condition, predicate.sprite));
         let gates = outline.leads(blocks.into_iter().chain(setters).collect());
-        let leads = gates.into_iter().map(|gate| Wish::of_gate(gate, outline));
-        let leads = leads.filter(|lead| is_telling(lead, outline) && !wishes.contains(lead));
+        let leads = gates
+            .into_iter()
+            .map(|gate| Predicate::of_gate(gate, outline));
+        let leads = leads.filter(|lead| is_telling(lead, outline) && !predicates.contains(lead));
         Aim {
             leads: leads.take(MOST_LEADS).collect(),
-            wishes,
+            predicates,
             archive: Archive::default(),
             nearest: None,
             stall: 0,
@@ -92,8 +94,13 @@ impl Aim {
     }
 }
 
-fn is_telling(wish: &Wish, outline: &Outline) -> bool {
-    Gauge::new(wish, Occasion::BetweenFrames, outline.playable().project()).is_telling()
+fn is_telling(predicate: &Predicate, outline: &Outline) -> bool {
+    Gauge::new(
+        predicate,
+        Occasion::BetweenFrames,
+        outline.playable().project(),
+    )
+    .is_telling()
 }
 
 pub struct Aims {
@@ -107,16 +114,16 @@ impl Aims {
             IndexMap::from([(AimName::Roaming, Aim::new(Vec::new(), outline, Vec::new()))]);
         let mut leads_of_goal = Vec::new();
         if let Some(goal) = goal {
-            let wish = goal.wish();
-            let blocks = match (goal, &wish) {
+            let predicate = goal.predicate();
+            let blocks = match (goal, &predicate) {
                 (Goal::Blocks(blocks), _) => blocks.clone(),
-                (_, Some(wish)) => outline.setters_of(&wish.condition, wish.sprite),
+                (_, Some(predicate)) => outline.setters_of(&predicate.condition, predicate.sprite),
                 _ => Vec::new(),
             };
             leads_of_goal.extend(outline.leads(blocks.clone()));
             open.insert(
                 AimName::Goal,
-                Aim::new(wish.into_iter().collect(), outline, blocks),
+                Aim::new(predicate.into_iter().collect(), outline, blocks),
             );
         }
         Aims {
@@ -154,13 +161,15 @@ impl Aims {
                 )
             };
             let around = outline.gates_over(block).skip(1).take_while(is_if);
-            let wishes = [gate]
+            let predicates = [gate]
                 .into_iter()
                 .chain(around)
-                .map(|it| Wish::of_gate(it, outline));
-            let wishes: Vec<_> = wishes.filter(|wish| is_telling(wish, outline)).collect();
-            if !wishes.is_empty() {
-                let mut aim = Aim::new(wishes, outline, Vec::new());
+                .map(|it| Predicate::of_gate(it, outline));
+            let predicates: Vec<_> = predicates
+                .filter(|predicate| is_telling(predicate, outline))
+                .collect();
+            if !predicates.is_empty() {
+                let mut aim = Aim::new(predicates, outline, Vec::new());
                 aim.is_lead = self.is_lead_of_goal(gate);
                 let stop = outline.stop(block);
                 let starts_once = outline.hat_over(block).opcode == Opcode::WhenFlag;
@@ -198,7 +207,7 @@ impl Aims {
         let share = |(name, aim): (&AimName, &Aim)| match name {
             AimName::Roaming if has_goal => 0.1,
             AimName::Roaming => 0.4,
-            AimName::Goal if aim.wishes.is_empty() => 0.2,
+            AimName::Goal if aim.predicates.is_empty() => 0.2,
             AimName::Goal => 1.0,
             AimName::Gate(_) => 0.6 * aim.promise() / all_promise,
         };

@@ -21,8 +21,8 @@ impl Play {
     /// variables and the players' places to be what they were at the play's end.
     pub fn as_test(&self, name: &str, goal: Option<&Goal>, loaded: &Loaded) -> String {
         let project = loaded.playable.project();
-        let (sprite, conditions) = match goal.and_then(Goal::wish) {
-            Some(wish) => (wish.sprite, vec![wish.condition]),
+        let (sprite, conditions) = match goal.and_then(Goal::predicate) {
+            Some(predicate) => (predicate.sprite, vec![predicate.condition]),
             None => {
                 let mut playback = Playback::new(&loaded.playable, &self.scenario);
                 playback.run_to(self.frames);

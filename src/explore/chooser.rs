@@ -72,6 +72,9 @@ impl<'a> Chooser<'a> {
         let Some(&key) = self.dice.pick(&self.keys) else {
             return Keys::NONE;
         };
+        if self.dice.one_in(50) {
+            return self.keys.iter().copied().fold(Keys::NONE, Keys::with);
+        }
         match self.dice.below(10) {
             0 => Keys::NONE,
             1 | 2 => held,

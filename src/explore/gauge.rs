@@ -13,7 +13,7 @@ use crate::replay::reporter::Reporter;
 
 /// A condition as a sprite or any of its clones sees it, and what it should give.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Wish {
+pub struct Predicate {
     pub condition: Input,
     pub wanted: bool,
     pub sprite: SpriteId,
@@ -21,9 +21,9 @@ pub struct Wish {
     pub locals: Vec<(String, Value)>,
 }
 
-impl Wish {
-    pub fn of_gate(gate: Gate, outline: &Outline) -> Wish {
-        Wish {
+impl Predicate {
+    pub fn of_gate(gate: Gate, outline: &Outline) -> Predicate {
+        Predicate {
             condition: outline.condition(gate).clone(),
             wanted: gate.wanted,
             sprite: outline.stop(gate.block).sprite,
@@ -94,15 +94,15 @@ struct Comparison {
 }
 
 impl Gauge {
-    pub fn new(wish: &Wish, occasion: Occasion, project: &Project) -> Gauge {
+    pub fn new(predicate: &Predicate, occasion: Occasion, project: &Project) -> Gauge {
         let builder = Builder {
-            wish,
+            predicate,
             occasion,
             project,
         };
         Gauge {
-            sprite: wish.sprite,
-            part: builder.part(&wish.condition, wish.wanted),
+            sprite: predicate.sprite,
+            part: builder.part(&predicate.condition, predicate.wanted),
         }
     }
 
@@ -126,7 +126,7 @@ impl Gauge {
 }
 
 struct Builder<'a> {
-    wish: &'a Wish,
+    predicate: &'a Predicate,
     occasion: Occasion,
     project: &'a Project,
 }
@@ -155,12 +155,12 @@ impl Builder<'_> {
             },
             _ if condition.may_draw() || condition.holds(|it| self.is_opaque(it)) => Part::Unknown,
             opcode if let Some(order) = order(opcode) => Part::Comparison(Box::new(Comparison {
-                sides: [0, 1].map(|side| self.wish.reporter(&inputs[side])),
+                sides: [0, 1].map(|side| self.predicate.reporter(&inputs[side])),
                 order,
                 wanted,
                 is_of_places: condition.holds(reads_place),
             })),
-            _ => Part::Holds(self.wish.reporter(condition), wanted),
+            _ => Part::Holds(self.predicate.reporter(condition), wanted),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a search is for.
 
-use super::gauge::Wish;
+use super::gauge::Predicate;
 use super::walker::{Observer, Walker};
 use crate::engine::compile::{BlockId, SpriteId};
 use crate::engine::vm::TargetId;
@@ -25,7 +25,14 @@ pub enum Goal {
 }
 
 impl Goal {
-    pub(super) fn wish(&self) -> Option<Wish> {
+    /// Such a goal can be reached while no script runs.
+    pub(super) fn reads_clock(&self) -> bool {
+        use Opcode::{Current, DaysSince2000, Timer};
+        let is_clock = |block: &Block| matches!(block.opcode, Timer | Current | DaysSince2000);
+        matches!(self, Goal::Condition { condition, .. } if condition.holds(is_clock))
+    }
+
+    pub(super) fn predicate(&self) -> Option<Predicate> {
         let (condition, sprite, locals) = match self {
             Goal::Condition {
                 condition,
@@ -39,7 +46,7 @@ impl Goal {
             }
             Goal::Blocks(_) => return None,
         };
-        Some(Wish {
+        Some(Predicate {
             condition,
             wanted: true,
             sprite,
@@ -57,10 +64,10 @@ pub enum Finish {
 
 impl Finish {
     pub fn of(goal: Option<&Goal>) -> Finish {
-        match (goal.and_then(Goal::wish), goal) {
-            (Some(wish), _) => Finish::Holds(
-                wish.reporter(&wish.condition),
-                TargetId::at(wish.sprite.index()),
+        match (goal.and_then(Goal::predicate), goal) {
+            (Some(predicate), _) => Finish::Holds(
+                predicate.reporter(&predicate.condition),
+                TargetId::at(predicate.sprite.index()),
             ),
             (_, Some(Goal::Blocks(blocks))) => Finish::RunsAny(blocks.clone()),
             _ => Finish::RunsAny(Vec::new()),

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::engine::compile::Key;
+
 /// Some of a project's keys, by their places among its controls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Keys(u64);
@@ -35,6 +37,8 @@ impl Keys {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Move {
     pub keys: Keys,
+    /// Keys that go down first, in this order, and come up at once unless they are held.
+    pub struck: Option<Arc<[Key]>>,
     /// Where the pointer goes, unless it stays.
     pub pointer: Option<[i16; 2]>,
     pub is_button_down: bool,
@@ -69,6 +73,7 @@ impl Move {
             && self.is_button_down == earlier.is_button_down
             && (self.pointer.is_none() || self.pointer == earlier.pointer)
             && self.answer.is_none()
+            && self.struck.is_none()
     }
 }
 

@@ -9,7 +9,7 @@ use super::play::Play;
 use super::proof::Proof;
 use super::search::Search;
 use super::shorten::shorten;
-use super::troubles::{Lookout, Problem, Sighting, Trouble};
+use super::troubles::{Detector, Problem, Sighting, Trouble};
 use super::unreached::{self, GateWatch, Reading, Unreached};
 use super::walker::{Nobody, Observer, Walker};
 use crate::engine::compile::SpriteId;
@@ -58,7 +58,7 @@ impl Search {
 
 impl Outcome<'_> {
     fn walker(&self) -> Walker {
-        let mut walker = self.search.ground.walker();
+        let mut walker = self.search.context.walker();
         walker.patience = self.search.patience;
         walker
     }
@@ -69,7 +69,7 @@ impl Outcome<'_> {
         walker.cancel = self.cancel.clone();
         let moves = shorten(&mut walker, trail.moves(), observer, work);
         walker.cancel = Cancel::default();
-        (Play::of(&moves, &self.search.ground, &mut walker), walker)
+        (Play::of(&moves, &self.search.context, &mut walker), walker)
     }
 
     /// Whether any play has got through a move, or has shown why it cannot.
@@ -86,7 +86,7 @@ impl Outcome<'_> {
     pub fn answer(&self) -> Answer {
         let search = self.search;
         if let Some(trail) = &search.won {
-            let mut finish = Finish::of(search.ground.goal.as_ref());
+            let mut finish = Finish::of(search.context.goal.as_ref());
             return Answer::Reached(self.shortened(trail, &mut finish, WORK_OF_SHORTENING).0);
         }
         match search.proof {
@@ -97,27 +97,27 @@ impl Outcome<'_> {
     }
 
     fn nearest(&self) -> Option<(Play, SpriteId, Vec<Reading>)> {
-        let ground = &self.search.ground;
-        let Some(Goal::Condition { .. }) = ground.goal else {
+        let context = &self.search.context;
+        let Some(Goal::Condition { .. }) = context.goal else {
             return None;
         };
         let aim = self.search.aims.open.get(&AimName::Goal)?;
-        let (wish, (distance, trail)) = (aim.wishes.first()?, aim.nearest.as_ref()?);
+        let (predicate, (distance, trail)) = (aim.predicates.first()?, aim.nearest.as_ref()?);
         let gauge = Gauge::new(
-            wish,
+            predicate,
             Occasion::BetweenFrames,
-            ground.outline.playable().project(),
+            context.outline.playable().project(),
         );
         if !gauge.is_telling() {
             return None;
         }
         let (play, mut walker) =
             self.shortened(trail, &mut AsNear(gauge, *distance), WORK_OF_SHORTENING);
-        let asker = TargetId::at(wish.sprite.index());
+        let asker = TargetId::at(predicate.sprite.index());
         Some((
             play,
-            wish.sprite,
-            unreached::readings(wish, &mut walker.machine, asker),
+            predicate.sprite,
+            unreached::readings(predicate, &mut walker.machine, asker),
         ))
     }
 
@@ -160,16 +160,16 @@ impl Outcome<'_> {
         let mut walker = self.walker();
         walker.cancel = self.cancel.clone();
         let is_relevant =
-            |gate: Gate| search.ground.goal.is_none() || search.aims.is_lead_of_goal(gate);
+            |gate: Gate| search.context.goal.is_none() || search.aims.is_lead_of_goal(gate);
         let mut relevant = Vec::new();
-        let mut all = unreached::stretches(&search.ground.outline, &search.is_reached, |gate| {
+        let mut all = unreached::stretches(&search.context.outline, &search.is_reached, |gate| {
             if !is_relevant(gate) {
                 return Vec::new();
             }
-            relevant.push(search.ground.outline.stop(gate.block).block.span);
+            relevant.push(search.context.outline.stop(gate.block).block.span);
             self.nearest_readings(gate, &mut walker)
         });
-        if search.ground.goal.is_some() {
+        if search.context.goal.is_some() {
             all.retain(|it| matches!(it.reason, unreached::Reason::Condition { block, .. } if relevant.contains(&block)));
         }
         all
@@ -186,10 +186,10 @@ impl Outcome<'_> {
         let nearest = aim
             .and_then(|aim| aim.nearest.as_ref())
             .map(|(_, trail)| trail);
-        let mut watch = GateWatch::new(gate, &search.ground.outline);
+        let mut watch = GateWatch::new(gate, &search.context.outline);
         for trail in nearest.into_iter().chain(first) {
             if walker.work < WORK_OF_SHORTENING && !self.cancel.is_requested() {
-                walker.go_to(&search.ground.start);
+                walker.go_to(&search.context.start);
                 watch.follow(walker, trail);
             }
         }
@@ -198,7 +198,7 @@ impl Outcome<'_> {
 
     /// Whether the project takes input that a search never gives.
     pub fn has_untried_input(&self) -> bool {
-        self.search.ground.controls.takes_dragging
+        self.search.context.controls.takes_dragging
     }
 
     pub fn has_looked_for_trouble(&self) -> bool {
@@ -216,12 +216,12 @@ impl Outcome<'_> {
                     self.shortened(trail, &mut Nobody, 0).0
                 }
                 _ => {
-                    let mut lookout = Lookout::for_known(&search.ground, problem);
+                    let mut detector = Detector::for_known(&search.context, problem);
                     let mut walker = self.walker();
                     walker.cancel = self.cancel.clone();
-                    let mut moves = shorten(&mut walker, trail.moves(), &mut lookout, work);
+                    let mut moves = shorten(&mut walker, trail.moves(), &mut detector, work);
                     moves.extend(problem.frames_to_show().map(Move::waiting));
-                    Play::of(&moves, &search.ground, &mut self.walker())
+                    Play::of(&moves, &search.context, &mut self.walker())
                 }
             };
             Trouble {

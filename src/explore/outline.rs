@@ -41,7 +41,9 @@ pub struct Outline {
     sites: Vec<Site>,
     /// The blocks that write to a variable or a list of each name.
     writers: FxHashMap<(Store, String), Vec<BlockId>>,
-    /// The blocks that can start another script.
+    /// The blocks that send each message, by its name in capitals, or with none if a reporter gives it.
+    senders: FxHashMap<Option<String>, Vec<BlockId>>,
+    /// The other blocks that can start a script.
     starters: Vec<BlockId>,
 }
 
@@ -52,6 +54,7 @@ impl Outline {
             playable: playable.clone(),
             sites: Vec::new(),
             writers: FxHashMap::default(),
+            senders: FxHashMap::default(),
             starters: Vec::new(),
         };
         // A script's blocks are numbered in reading order, with none of another's between them.
@@ -72,8 +75,10 @@ impl Outline {
                 let writers = self.writers.entry((store, name.name())).or_default();
                 writers.push(id);
             }
-            if is_broadcast(block)
-                || switches_backdrop(block)
+            if is_broadcast(block) {
+                let message = block.message().map(|name| name.to_uppercase());
+                self.senders.entry(message).or_default().push(id);
+            } else if switches_backdrop(block)
                 || matches!(block.opcode, Opcode::Call | Opcode::CreateClone)
             {
                 self.starters.push(id);
@@ -180,11 +185,9 @@ impl Outline {
 
     /// A block that takes its message from a reporter may send any.
     fn senders(&self, message: &str) -> Vec<BlockId> {
-        let message = message.to_uppercase();
-        self.starters(|stop| {
-            let sent = stop.block.message();
-            is_broadcast(&stop.block) && sent.is_none_or(|sent| sent.to_uppercase() == message)
-        })
+        let named = self.senders.get(&Some(message.to_uppercase()));
+        let all = named.into_iter().chain(self.senders.get(&None));
+        all.flatten().copied().collect()
     }
 
     fn cloners(&self, sprite: SpriteId) -> Vec<BlockId> {

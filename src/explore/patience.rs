@@ -4,7 +4,7 @@
 //! an endless loop costs little, and grows with the long frames that are seen to end.
 
 use super::moves::Move;
-use super::walker::{Mishap, Nobody, Observer, Walker};
+use super::walker::{Abort, Nobody, Observer, Walker};
 use crate::model::diagnostic::Span;
 
 pub const FIRST_PATIENCE: u64 = 200_000;
@@ -29,7 +29,7 @@ impl Observer for LoopWatch {
 
 /// Makes moves whose last frame has been too long, with all the patience that it takes. Gives the
 /// loop, if one goes on and on there. Otherwise the walker is left with more patience.
-pub fn endless_loop(walker: &mut Walker, moves: &[Move]) -> Result<Option<Span>, Mishap> {
+pub fn endless_loop(walker: &mut Walker, moves: &[Move]) -> Result<Option<Span>, Abort> {
     let Some((last, earlier)) = moves.split_last() else {
         return Ok(None);
     };
@@ -69,7 +69,7 @@ pub fn pass_long_opening(walker: &mut Walker) {
         let (before, steps_before) = (walker.position(), walker.machine.steps());
         match walker.make_all(&one_frame, &mut Nobody) {
             Ok(_) => {}
-            Err(Mishap::OutOfPatience) => {
+            Err(Abort::OutOfPatience) => {
                 walker.go_to(&before);
                 if endless_loop(walker, &one_frame) != Ok(None) {
                     break;

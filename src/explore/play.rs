@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::ground::Ground;
+use super::context::Context;
 use super::moves::Move;
 use super::walker::{Observer, Walker};
 use crate::engine::compile::{Key, SpriteId};
@@ -47,16 +47,16 @@ impl Observer for Play {
 }
 
 impl Play {
-    /// Makes the moves from the start. A play that ends in a mishap has the frame of that too.
-    pub(super) fn of(moves: &[Move], ground: &Ground, walker: &mut Walker) -> Play {
-        let players = ground.survey.players.iter();
+    /// Makes the moves from the start. A play that ends in an abort has the frame of that too.
+    pub(super) fn of(moves: &[Move], context: &Context, walker: &mut Walker) -> Play {
+        let players = context.survey.players.iter();
         let mut play = Play {
-            scenario: ground.scenario.clone(),
-            frames: ground.start.frame,
+            scenario: context.scenario.clone(),
+            frames: context.start.frame,
             deeds: Vec::new(),
             players: players.map(|it| it.sprite).collect(),
         };
-        walker.go_to(&ground.start);
+        walker.go_to(&context.start);
         if walker.make_all(moves, &mut play).is_err() {
             play.note_input(walker);
         }

@@ -1,4 +1,4 @@
-//! Goes through every state that the keys can lead to, which is the only ground for "impossible".
+//! Goes through every state that the keys can lead to, which is the only basis for "impossible".
 //!
 //! That takes a project whose inputs can be counted: a few keys, and no mouse, answers, dragging or
 //! sliders. The player may do anything with those keys in each frame, and does not click the green
@@ -8,18 +8,20 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
+use super::context::Context;
 use super::goal::{Finish, Goal};
-use super::ground::Ground;
-use super::moves::Keys;
-use super::walker::{Mishap, Nobody, Observer, Walker};
+use super::moves::{Keys, Move, Trail};
+use super::walker::{Nobody, Observer, Walker};
 use crate::engine::compile::Key;
-use crate::engine::vm::{ClockUse, Event};
+use crate::engine::vm::ClockUse;
 use crate::model::blocks::{Category, Opcode};
 use crate::model::project::{Block, Input};
 use crate::replay::controls::Controls;
 
 const MOST_KEYS: usize = 6;
 const WORK_OF_A_DIGEST: u64 = 100;
+/// Its digest, and its last move.
+const BYTES_OF_A_STATE_SEEN: usize = 192;
 
 /// That no play reaches the goal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,52 +31,66 @@ pub struct Proof {
     pub last_frame: Option<u64>,
 }
 
-/// What the keys do in one frame.
-struct Fingering {
-    /// The keys that go down and start their scripts, in order.
-    struck: Vec<Key>,
-    /// Those that are down while the frame runs.
-    held: Keys,
+/// What trying every state has come to.
+pub enum Exhaustion {
+    NoWay(Proof),
+    /// From where the walker stood.
+    Way(Trail),
+    /// The inputs cannot be counted, or the work or the memory has run out.
+    Undecided,
 }
 
-/// From where the walker stands. None if there is a way, or if the work or the memory runs out.
-pub fn of_no_way(ground: &Ground, walker: &mut Walker, work: u64, bytes: usize) -> Option<Proof> {
-    let goal = ground.goal.as_ref()?;
-    let keyboard = Keyboard::of(ground)?;
-    let clock_use = clock_use(goal)?.max(ground.outline.playable().clock_use());
-    let fingerings = keyboard.fingerings();
+/// From where the walker stands.
+pub fn try_every_state(
+    context: &Context,
+    walker: &mut Walker,
+    work: u64,
+    bytes: usize,
+) -> Exhaustion {
+    let goal = context.goal.as_ref();
+    let (Some(keyboard), Some(clock_use)) = (Keyboard::of(context), goal.and_then(clock_use))
+    else {
+        return Exhaustion::Undecided;
+    };
+    let clock_use = clock_use.max(context.outline.playable().clock_use());
+    let moves = keyboard.moves();
     let most_work = walker.work + work;
-    let mut finish = Finish::of(Some(goal));
+    let mut finish = Finish::of(goal);
     let mut seen = FxHashSet::default();
-    let mut waiting = VecDeque::from([walker.position()]);
+    let mut waiting = VecDeque::from([(walker.position(), Trail::default(), 0)]);
+    let mut bytes_waiting = 0;
     let mut last_frame = None;
-    while let Some(position) = waiting.pop_front() {
-        if position.frame >= ground.last_frame {
-            last_frame = Some(ground.last_frame);
+    while let Some((position, trail, own_bytes)) = waiting.pop_front() {
+        bytes_waiting -= own_bytes;
+        if position.frame >= context.last_frame {
+            last_frame = Some(context.last_frame);
             continue;
         }
-        for fingering in &fingerings {
+        for next in &moves {
             walker.go_to(&position);
-            let events = keyboard.events(fingering, walker.machine.keys_down());
-            match walker.step(&events, &mut Nobody) {
-                Ok(()) if finish.after_frame(walker) => return None,
-                Ok(()) => {}
-                // Real Scratch would go on, past greenflag's limit, and might get there.
-                Err(Mishap::Fault(_) | Mishap::OutOfPatience | Mishap::Cancelled) => return None,
+            // A held key's repeats are left out, since striking it again is one of the moves.
+            let mut events = Vec::new();
+            walker.change_hands(next, &mut events);
+            // Real Scratch would go on past greenflag's limits, and might get there.
+            let has_failed = walker.step(&events, &mut Nobody).is_err();
+            let is_full = bytes_waiting + BYTES_OF_A_STATE_SEEN * seen.len() > bytes;
+            if has_failed || is_full || walker.work > most_work || walker.cancel.is_requested() {
+                return Exhaustion::Undecided;
+            }
+            if finish.after_frame(walker) {
+                return Exhaustion::Way(trail.followed_by(vec![next.clone()]));
             }
             walker.work += WORK_OF_A_DIGEST;
             let situation = walker.machine.situation(clock_use);
-            if seen.insert((situation, keyboard.lingering(fingering.held))) {
-                waiting.push_back(walker.position());
+            if seen.insert((situation, keyboard.lingering(next.keys))) {
+                let reached = walker.position();
+                let own_bytes = reached.state.bytes_beyond(&context.start.state);
+                bytes_waiting += own_bytes;
+                waiting.push_back((reached, trail.followed_by(vec![next.clone()]), own_bytes));
             }
         }
-        let each = position.state.bytes_beyond(&ground.start.state);
-        let is_full = each * waiting.len() + 64 * seen.len() > bytes;
-        if walker.work > most_work || is_full || walker.cancel.is_requested() {
-            return None;
-        }
     }
-    Some(Proof {
+    Exhaustion::NoWay(Proof {
         states: seen.len(),
         last_frame,
     })
@@ -89,15 +105,14 @@ fn clock_use(goal: &Goal) -> Option<ClockUse> {
     let is_untold = |it: &Block| {
         matches!(
             it.opcode,
-            TimesSent | KeyPressed | MouseDown | MouseX | MouseY | Answer
+            TimesSent | KeyPressed | MouseDown | MouseX | MouseY | Answer | Current | DaysSince2000
         )
     };
     let names_mouse = |it: &Block| it.inputs.iter().any(|input| input.name() == "_mouse_");
     if condition.holds(|it| is_untold(it) || names_mouse(it)) {
         return None;
     }
-    let reads_time = condition.holds(|it| matches!(it.opcode, Timer | Current | DaysSince2000));
-    Some(if reads_time {
+    Some(if goal.reads_clock() {
         ClockUse::Time
     } else {
         ClockUse::None
@@ -113,9 +128,9 @@ struct Keyboard {
 
 impl Keyboard {
     /// None if the project takes other input, or keys that cannot be counted.
-    fn of(ground: &Ground) -> Option<Keyboard> {
-        let controls: &Controls = &ground.controls;
-        let project = ground.outline.playable().project();
+    fn of(context: &Context) -> Option<Keyboard> {
+        let controls: &Controls = &context.controls;
+        let project = context.outline.playable().project();
         let mut keyboard = Keyboard {
             keys: controls.keys.iter().copied().collect(),
             with_hats: Keys::NONE,
@@ -140,7 +155,12 @@ impl Keyboard {
         let noted = match block.opcode {
             Opcode::WhenKey => &mut self.with_hats,
             Opcode::KeyPressed => &mut self.asked_about,
-            Opcode::Loudness | Opcode::Loud | Opcode::Username => {
+            // These give something else on another day, or for another player.
+            Opcode::Loudness
+            | Opcode::Loud
+            | Opcode::Username
+            | Opcode::Current
+            | Opcode::DaysSince2000 => {
                 return false;
             }
             Opcode::WhenAbove => return block.inputs[0].name().eq_ignore_ascii_case("timer"),
@@ -159,12 +179,15 @@ impl Keyboard {
             }
         };
         let key = Key::from_name(&block.inputs[0].name());
-        let place = self.keys.iter().position(|known| Some(*known) == key);
-        place.inspect(|place| *noted = noted.with(*place)).is_some()
+        let Some(place) = self.keys.iter().position(|known| Some(*known) == key) else {
+            return false;
+        };
+        *noted = noted.with(place);
+        true
     }
 
     /// Every order of striking some of the keys that have hats, with every set of the others held.
-    fn fingerings(&self) -> Vec<Fingering> {
+    fn moves(&self) -> Vec<Move> {
         let mut orders: Vec<Vec<Key>> = vec![Vec::new()];
         let mut extended = 0;
         while let Some(order) = orders.get(extended).cloned() {
@@ -179,32 +202,15 @@ impl Keyboard {
         for place in self.asked_about.places() {
             sets.extend(sets.clone().into_iter().map(|held| held.with(place)));
         }
-        let pairs = orders
-            .iter()
-            .flat_map(|order| sets.iter().map(move |held| (order, held)));
-        let fingering = |(order, held): (&Vec<Key>, &Keys)| Fingering {
-            struck: order.clone(),
-            held: *held,
-        };
-        pairs.map(fingering).collect()
-    }
-
-    fn events(&self, fingering: &Fingering, down: &[Key]) -> Vec<Event> {
-        let held: Vec<_> = fingering
-            .held
-            .places()
-            .map(|place| self.keys[place])
-            .collect();
-        let pressed = held.iter().filter(|key| !down.contains(key));
-        let pressed = fingering.struck.iter().chain(pressed).copied();
-        let released = down
-            .iter()
-            .chain(&fingering.struck)
-            .filter(|key| !held.contains(key));
-        let events = pressed
-            .map(Event::KeyDown)
-            .chain(released.copied().map(Event::KeyUp));
-        events.collect()
+        let mut moves = Vec::new();
+        for order in orders {
+            let struck = (!order.is_empty()).then(|| order.into());
+            moves.extend(sets.iter().map(|held| Move {
+                struck: struck.clone(),
+                ..Move::holding(*held, 1)
+            }));
+        }
+        moves
     }
 
     /// The keys for which it matters that they are down already, since staying down starts no hat.

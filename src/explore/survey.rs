@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use super::chooser::Chooser;
 use super::moves::{Keys, Move};
 use super::outline::Outline;
-use super::walker::{Mishap, Observer, Position, Walker};
+use super::walker::{Abort, Observer, Position, Walker};
 use crate::engine::compile::SpriteId;
 use crate::engine::vm::{Identity, Machine};
 use crate::model::project::{Block, Project, Store};
@@ -106,7 +106,7 @@ impl Survey {
         };
         for _ in 0..PLAYS {
             walker.go_to(start);
-            // A play that has a mishap has still shown what it has.
+            // A play that is aborted has still shown what it has.
             let _ = surveyor.play(walker, controls, dice);
         }
         surveyor.conclude()
@@ -163,7 +163,7 @@ impl Surveyor {
         walker: &mut Walker,
         controls: &Controls,
         dice: &mut Dice,
-    ) -> Result<(), Mishap> {
+    ) -> Result<(), Abort> {
         let start = walker.machine.frame();
         let most_work = walker.work + WORK_OF_A_PLAY;
         let mut allowance = Allowance(walker.work + MOST_WORK_OF_A_PLAY);
@@ -211,7 +211,7 @@ impl Surveyor {
         walker: &mut Walker,
         moves: impl IntoIterator<Item = Move>,
         allowance: &mut Allowance,
-    ) -> Result<Option<Vec<Vec<f64>>>, Mishap> {
+    ) -> Result<Option<Vec<Vec<f64>>>, Abort> {
         let here = walker.position();
         let mut readings = Vec::new();
         for next in moves {
@@ -224,11 +224,7 @@ impl Surveyor {
         Ok(Some(readings))
     }
 
-    fn try_pointer(
-        &mut self,
-        walker: &mut Walker,
-        allowance: &mut Allowance,
-    ) -> Result<(), Mishap> {
+    fn try_pointer(&mut self, walker: &mut Walker, allowance: &mut Allowance) -> Result<(), Abort> {
         let moves = CORNERS.map(|corner| Move::pointing(corner, FRAMES_OF_A_TRIAL));
         let Some(readings) = self.trial(walker, moves, allowance)? else {
             return Ok(());
@@ -243,7 +239,7 @@ impl Surveyor {
         Ok(())
     }
 
-    fn try_keys(&mut self, walker: &mut Walker, allowance: &mut Allowance) -> Result<(), Mishap> {
+    fn try_keys(&mut self, walker: &mut Walker, allowance: &mut Allowance) -> Result<(), Abort> {
         let held = [Keys::NONE]
             .into_iter()
             .chain((0..self.keys).map(Keys::only));

@@ -1,6 +1,6 @@
 //! Says why blocks have not run, and how near a condition came to letting a run through.
 
-use super::gauge::{Distance, Gauge, Occasion, Wish};
+use super::gauge::{Distance, Gauge, Occasion, Predicate};
 use super::moves::{Move, Trail};
 use super::outline::{Gate, Outline, WayIn};
 use super::walker::{Observer, Walker};
@@ -148,9 +148,9 @@ fn is_end(block: &Block) -> bool {
 }
 
 /// What the two sides of each comparison in a condition give, but for those that are typed in.
-pub fn readings(wish: &Wish, machine: &mut Machine, asker: TargetId) -> Vec<Reading> {
+pub fn readings(predicate: &Predicate, machine: &mut Machine, asker: TargetId) -> Vec<Reading> {
     let mut sides: Vec<&Input> = Vec::new();
-    if let Some(condition) = wish.condition.block() {
+    if let Some(condition) = predicate.condition.block() {
         condition.visit(&mut |inner| {
             if order(inner.opcode).is_some() || inner.opcode == Opcode::Contains {
                 sides.extend(&inner.inputs);
@@ -161,7 +161,7 @@ pub fn readings(wish: &Wish, machine: &mut Machine, asker: TargetId) -> Vec<Read
     for side in sides.into_iter().filter(|side| !side.may_draw()) {
         if let Some(reporter) = side.block()
             && readings.iter().all(|known| known.reporter != *reporter)
-            && let Some(value) = wish.reporter(side).value(machine, asker)
+            && let Some(value) = predicate.reporter(side).value(machine, asker)
         {
             let reporter = reporter.clone();
             readings.push(Reading { reporter, value });
@@ -173,7 +173,7 @@ pub fn readings(wish: &Wish, machine: &mut Machine, asker: TargetId) -> Vec<Read
 /// Looks at a gate each time that its own block asks it, in the last frames of a play.
 pub struct GateWatch {
     gate: Gate,
-    wish: Wish,
+    predicate: Predicate,
     gauge: Gauge,
     first_frame: u64,
     nearest: Option<Distance>,
@@ -182,11 +182,15 @@ pub struct GateWatch {
 
 impl GateWatch {
     pub fn new(gate: Gate, outline: &Outline) -> GateWatch {
-        let wish = Wish::of_gate(gate, outline);
+        let predicate = Predicate::of_gate(gate, outline);
         GateWatch {
             gate,
-            gauge: Gauge::new(&wish, Occasion::AtItsBlock, outline.playable().project()),
-            wish,
+            gauge: Gauge::new(
+                &predicate,
+                Occasion::AtItsBlock,
+                outline.playable().project(),
+            ),
+            predicate,
             first_frame: 0,
             nearest: None,
             readings: Vec::new(),
@@ -201,7 +205,7 @@ impl GateWatch {
         self.first_frame =
             (walker.machine.frame() + trail.frames()).saturating_sub(FRAMES_BEFORE_THE_END);
         moves.push(Move::waiting(FRAMES_AFTER));
-        // A play that has a mishap has still shown what it has.
+        // A play that is aborted has still shown what it has.
         let _ = walker.make_all(&moves, self);
     }
 }
@@ -221,7 +225,7 @@ impl Observer for GateWatch {
         let distance = self.gauge.measure_for(machine, place.target);
         if self.nearest.is_none_or(|nearest| distance < nearest) {
             self.nearest = Some(distance);
-            self.readings = readings(&self.wish, machine, place.target);
+            self.readings = readings(&self.predicate, machine, place.target);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A run that makes a search's moves, goes back to saved positions, and counts its work.
 //!
-//! The machine's own count of work depends on what its caches hold, and so on which jobs a core
-//! happened to get. A search counts blocks and frames instead.
+//! The machine's count of sensing's work depends on what its caches hold, and so on which jobs a core
+//! happened to get. A search leaves that out, and counts blocks and frames.
 
 use super::moves::Move;
 use crate::engine::compile::Key;
@@ -13,6 +13,8 @@ use crate::replay::key_repeat::KeyRepeat;
 /// A unit of work is one block.
 const WORK_OF_A_FRAME: u64 = 20;
 const WORK_OF_A_SCRIPT: u64 = 2;
+/// A block that searches a list or draws with the pen counts for more, by the machine's own units.
+const EFFORT_OF_A_BLOCK: u64 = 32;
 /// For taking a snapshot, or going back to one.
 const WORK_OF_A_JUMP: u64 = 100;
 
@@ -39,7 +41,7 @@ pub struct Walker {
 
 /// Why a frame has not come to its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mishap {
+pub enum Abort {
     Fault(Fault),
     OutOfPatience,
     Cancelled,
@@ -115,11 +117,7 @@ impl Walker {
     }
 
     /// If the observer sees what it waits for, the move ends there, and this gives its frames.
-    pub fn make(
-        &mut self,
-        next: &Move,
-        observer: &mut dyn Observer,
-    ) -> Result<Option<u32>, Mishap> {
+    pub fn make(&mut self, next: &Move, observer: &mut dyn Observer) -> Result<Option<u32>, Abort> {
         for frames in 1..=next.frames {
             let mut events = std::mem::take(&mut self.events);
             events.clear();
@@ -142,11 +140,7 @@ impl Walker {
     }
 
     /// Makes the moves in turn, and says whether the observer has seen what it waits for.
-    pub fn make_all(
-        &mut self,
-        moves: &[Move],
-        observer: &mut dyn Observer,
-    ) -> Result<bool, Mishap> {
+    pub fn make_all(&mut self, moves: &[Move], observer: &mut dyn Observer) -> Result<bool, Abort> {
         for next in moves {
             if self.make(next, observer)?.is_some() {
                 return Ok(true);
@@ -155,16 +149,20 @@ impl Walker {
         Ok(observer.at_the_end(self))
     }
 
-    fn change_hands(&self, next: &Move, events: &mut Vec<Event>) {
+    /// Adds the events with which a move starts.
+    pub fn change_hands(&self, next: &Move, events: &mut Vec<Event>) {
         let machine = &self.machine;
         let wanted = || next.keys.places().map(|place| self.keys[place]);
-        for key in machine.keys_down() {
-            if wanted().all(|held| held != *key) {
-                events.push(Event::KeyUp(*key));
-            }
-        }
-        let pressed = wanted().filter(|key| !machine.keys_down().contains(key));
+        let is_wanted = |key: &Key| wanted().any(|held| held == *key);
+        let down = machine.keys_down();
+        let struck = next.struck.as_deref().unwrap_or_default();
+        let released = down.iter().filter(|key| !is_wanted(key));
+        events.extend(released.copied().map(Event::KeyUp));
+        events.extend(struck.iter().copied().map(Event::KeyDown));
+        let pressed = wanted().filter(|key| !down.contains(key) && !struck.contains(key));
         events.extend(pressed.map(Event::KeyDown));
+        let tapped = struck.iter().filter(|key| !is_wanted(key));
+        events.extend(tapped.copied().map(Event::KeyUp));
 
         if machine.is_mouse_down() && !next.is_button_down {
             events.push(Event::MouseUp);
@@ -185,7 +183,7 @@ impl Walker {
     }
 
     /// Runs one frame on this input.
-    pub fn step(&mut self, events: &[Event], observer: &mut dyn Observer) -> Result<(), Mishap> {
+    pub fn step(&mut self, events: &[Event], observer: &mut dyn Observer) -> Result<(), Abort> {
         let machine = &mut self.machine;
         observer.before_frame(machine);
         let pause = match observer.follows_blocks(machine) {
@@ -193,8 +191,9 @@ impl Walker {
             false => u64::MAX,
         };
         let steps_before = machine.steps();
+        let effort_before = machine.work_beside_sensing();
         let is_overlong = |machine: &Machine| machine.steps() - steps_before > self.patience;
-        machine.begin_frame(events).map_err(Mishap::Fault)?;
+        machine.begin_frame(events).map_err(Abort::Fault)?;
         machine.pause_at(pause);
         let progress = loop {
             match driver::run_frame(machine, |it| is_overlong(it) || self.cancel.is_requested()) {
@@ -205,14 +204,15 @@ impl Walker {
         // Where a long frame is broken off depends on the machine's caches, so that must not show.
         if is_overlong(machine) {
             self.work += self.patience;
-            return Err(Mishap::OutOfPatience);
+            return Err(Abort::OutOfPatience);
         }
         self.work += machine.steps() - steps_before
+            + machine.work_beside_sensing().wrapping_sub(effort_before) / EFFORT_OF_A_BLOCK
             + WORK_OF_A_FRAME
             + WORK_OF_A_SCRIPT * machine.running_scripts() as u64;
-        match progress.map_err(Mishap::Fault)? {
+        match progress.map_err(Abort::Fault)? {
             Progress::FrameOver => Ok(()),
-            _ => Err(Mishap::Cancelled),
+            _ => Err(Abort::Cancelled),
         }
     }
 }

@@ -7,12 +7,12 @@
 use std::cmp::Reverse;
 
 use super::chooser::Chooser;
-use super::ground::Quest;
+use super::context::SearchOptions;
 use super::moves::{Move, Trail};
 use super::play::Play;
 use super::search::Search;
 use super::shorten::shorten;
-use super::walker::{Mishap, Nobody, Observer, Position, Walker};
+use super::walker::{Abort, Nobody, Observer, Position, Walker};
 use crate::engine::vm::{FRAMES_PER_SECOND, Fault, Machine};
 use crate::replay::cancel::Cancel;
 use crate::replay::dice::Dice;
@@ -85,7 +85,7 @@ struct Job<'a> {
 }
 
 #[derive(Default)]
-struct Haul {
+struct RolloutResult {
     best: Option<Witness>,
     tried: Tried,
     work: u64,
@@ -93,9 +93,13 @@ struct Haul {
 
 impl<'a> WitnessSearch<'a> {
     /// The quests have the same seed, and start from the green flag.
-    pub fn new(quests: [Quest; 2], judge: Judge<'a>, cancel: Cancel) -> Result<Self, Fault> {
+    pub fn new(
+        quests: [SearchOptions; 2],
+        judge: Judge<'a>,
+        cancel: Cancel,
+    ) -> Result<Self, Fault> {
         let dice = Dice::new(quests[0].scenario.seed);
-        let [first, second] = quests.map(|quest| Search::new(quest, cancel.clone()));
+        let [first, second] = quests.map(|options| Search::new(options, cancel.clone()));
         Ok(WitnessSearch {
             searches: [first?, second?],
             landmarks_tried: [0; 2],
@@ -114,13 +118,13 @@ impl<'a> WitnessSearch<'a> {
 
     /// Whether the projects take no input, and their one play has come to its last frame.
     pub fn is_played_out(&self) -> bool {
-        let mut grounds = self.searches.iter().map(|it| &it.ground);
+        let mut grounds = self.searches.iter().map(|it| &it.context);
         grounds.all(|it| it.controls.are_none() && self.tried.frames >= it.last_frame)
     }
 
     /// Goes on until they part on the stage, or it is cancelled, or has done this much work.
     pub fn run(&mut self, work: u64, workers: &impl Workers, mut report: impl FnMut(Tried)) {
-        let takes_input = |leader: &usize| !self.searches[*leader].ground.controls.are_none();
+        let takes_input = |leader: &usize| !self.searches[*leader].context.controls.are_none();
         let leaders: Vec<_> = (0..2).filter(takes_input).collect();
         if leaders.is_empty() {
             return self.wait_to_the_end(work);
@@ -145,7 +149,7 @@ impl<'a> WitnessSearch<'a> {
     /// The best witness, shortened. `cancel` cuts the shortening short, and loses nothing.
     pub fn witness(&self, cancel: &Cancel) -> Option<(Parting, Play)> {
         let best = self.best.as_ref()?;
-        let ground = &self.searches[best.leader].ground;
+        let context = &self.searches[best.leader].context;
         let (mut walker, mut twin) = self.runs(best.leader, cancel);
         twin.sought = best.parting;
         let mut moves = shorten(
@@ -157,7 +161,7 @@ impl<'a> WitnessSearch<'a> {
         // The runs go on after the play, so it has to let go of the keys and the button.
         moves.push(Move::waiting(1));
         walker.cancel = Cancel::default();
-        Some((best.parting, Play::of(&moves, ground, &mut walker)))
+        Some((best.parting, Play::of(&moves, context, &mut walker)))
     }
 
     fn parting(&self) -> Option<Parting> {
@@ -172,7 +176,7 @@ impl<'a> WitnessSearch<'a> {
     /// The leader's run and its twin, at the start.
     fn runs(&self, leader: usize, cancel: &Cancel) -> (Walker, Twin<'a>) {
         let [mut own, mut other] = [leader, 1 - leader].map(|side| {
-            let mut walker = self.searches[side].ground.walker();
+            let mut walker = self.searches[side].context.walker();
             walker.patience = self.searches[0].patience.max(self.searches[1].patience);
             walker.cancel = cancel.clone();
             walker
@@ -181,7 +185,7 @@ impl<'a> WitnessSearch<'a> {
             moves: Vec::new(),
             leader: own.position(),
             twin: other.position(),
-            mishap: None,
+            abort: None,
         };
         let twin = Twin {
             walker: other,
@@ -189,7 +193,7 @@ impl<'a> WitnessSearch<'a> {
             judge: self.judge,
             sought: Parting::OnStage,
             seen: self.parting(),
-            mishap: None,
+            abort: None,
             latest: start.clone(),
             start,
         };
@@ -203,7 +207,7 @@ impl<'a> WitnessSearch<'a> {
         let mut trials = Trials::new(walker, twin, &self.searches[0], most_work);
         trials.twin.walker.patience = u64::MAX;
         trials.hold(|_| Some(a_second_of_waiting()));
-        self.take_in(trials.haul);
+        self.take_in(trials.result);
     }
 
     /// They take as much work as the round before them has, and more if its landmarks need it.
@@ -228,14 +232,14 @@ impl<'a> WitnessSearch<'a> {
                 dice: dice.split(),
             }
         });
-        let hauls = workers.map(jobs, |job| self.do_job(job));
+        let results = workers.map(jobs, |job| self.do_job(job));
         self.landmarks_tried[leader] = search.landmarks.len();
-        for haul in hauls {
-            self.take_in(haul);
+        for result in results {
+            self.take_in(result);
         }
     }
 
-    fn do_job(&self, mut job: Job<'_>) -> Haul {
+    fn do_job(&self, mut job: Job<'_>) -> RolloutResult {
         let search = &self.searches[job.leader];
         let (walker, twin) = self.runs(job.leader, &self.cancel);
         let mut trials = Trials::new(walker, twin, search, job.most_work);
@@ -249,7 +253,7 @@ impl<'a> WitnessSearch<'a> {
             && !trials.is_over()
             && let Some(trail) = job.dice.pick(job.others)
         {
-            let controls = &search.ground.controls;
+            let controls = &search.context.controls;
             let mut chooser = Chooser::new(controls, job.dice.split(), trail.last_move());
             let mut known = trail.moves().into_iter();
             let mut random = 0..job.dice.below(MOST_RANDOM_MOVES);
@@ -261,15 +265,15 @@ impl<'a> WitnessSearch<'a> {
                     .or_else(|| wait.next())
             });
         }
-        trials.haul
+        trials.result
     }
 
-    fn take_in(&mut self, haul: Haul) {
-        self.tried.plays += haul.tried.plays;
-        self.tried.frames += haul.tried.frames;
-        self.work_of_trials += haul.work;
-        if haul.best.as_ref().map(Witness::merit) > self.best.as_ref().map(Witness::merit) {
-            self.best = haul.best;
+    fn take_in(&mut self, result: RolloutResult) {
+        self.tried.plays += result.tried.plays;
+        self.tried.frames += result.tried.frames;
+        self.work_of_trials += result.work;
+        if result.best.as_ref().map(Witness::merit) > self.best.as_ref().map(Witness::merit) {
+            self.best = result.best;
         }
     }
 }
@@ -284,7 +288,7 @@ struct Trials<'a> {
     twin: Twin<'a>,
     last_frame: u64,
     most_work: u64,
-    haul: Haul,
+    result: RolloutResult,
 }
 
 impl<'a> Trials<'a> {
@@ -292,9 +296,9 @@ impl<'a> Trials<'a> {
         Trials {
             walker,
             twin,
-            last_frame: search.ground.last_frame,
+            last_frame: search.context.last_frame,
             most_work,
-            haul: Haul::default(),
+            result: RolloutResult::default(),
         }
     }
 
@@ -321,7 +325,7 @@ impl<'a> Trials<'a> {
             let made = self.walker.make(&next, &mut self.twin);
             moves.push(next);
             if let Some(parting) = self.twin.seen.filter(|_| self.twin.seen > seen_before) {
-                self.haul.best = Some(Witness {
+                self.result.best = Some(Witness {
                     parting,
                     leader: self.twin.leader,
                     moves: moves.clone(),
@@ -331,9 +335,9 @@ impl<'a> Trials<'a> {
                 break;
             }
         }
-        self.haul.tried.plays += u64::from(!moves.is_empty());
-        self.haul.tried.frames += self.walker.machine.frame();
-        self.haul.work = self.walker.work;
+        self.result.tried.plays += u64::from(!moves.is_empty());
+        self.result.tried.frames += self.walker.machine.frame();
+        self.result.work = self.walker.work;
     }
 }
 
@@ -347,7 +351,7 @@ struct Twin<'a> {
     /// The best so far, in any try.
     seen: Option<Parting>,
     /// It stands still from this on.
-    mishap: Option<Mishap>,
+    abort: Option<Abort>,
     start: Mark,
     /// Where the last try has set out from. The next mostly sets out from there, or further on.
     latest: Mark,
@@ -359,13 +363,13 @@ struct Mark {
     moves: Vec<Move>,
     leader: Position,
     twin: Position,
-    mishap: Option<Mishap>,
+    abort: Option<Abort>,
 }
 
 impl Twin<'_> {
     /// A fault is a part of the run, but a frame that has been given up is not.
     fn can_be_judged(&self) -> bool {
-        matches!(self.mishap, None | Some(Mishap::Fault(_)))
+        matches!(self.abort, None | Some(Abort::Fault(_)))
     }
 
     fn differs(&self, parting: Parting, leader: &Walker) -> bool {
@@ -382,25 +386,25 @@ impl Observer for Twin<'_> {
         }
         leader.go_to(&self.latest.leader);
         self.walker.go_to(&self.latest.twin);
-        self.mishap = self.latest.mishap;
+        self.abort = self.latest.abort;
         let missed = &made[self.latest.moves.len()..];
         if missed.is_empty() {
             return;
         }
-        if let Err(mishap) = leader.make_all(missed, self) {
-            self.mishap = Some(mishap);
+        if let Err(abort) = leader.make_all(missed, self) {
+            self.abort = Some(abort);
         }
         self.latest = Mark {
             moves: made.to_vec(),
             leader: leader.position(),
             twin: self.walker.position(),
-            mishap: self.mishap,
+            abort: self.abort,
         };
     }
 
     fn after_frame(&mut self, leader: &mut Walker) -> bool {
-        if self.mishap.is_none() {
-            self.mishap = self.walker.step(leader.events(), &mut Nobody).err();
+        if self.abort.is_none() {
+            self.abort = self.walker.step(leader.events(), &mut Nobody).err();
         }
         leader.work += std::mem::take(&mut self.walker.work) + WORK_OF_JUDGING;
         if !self.can_be_judged() {

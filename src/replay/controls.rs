@@ -101,6 +101,16 @@ impl Controls {
         controls
     }
 
+    /// Adds the keys and the mouse that a condition from outside the project asks about.
+    pub fn note_condition(&mut self, condition: &Input, sprite: SpriteId) {
+        if let Some(block) = condition.block() {
+            block.visit(&mut |inner| {
+                self.note_keys(inner);
+                self.note_mouse(inner, sprite);
+            });
+        }
+    }
+
     pub fn uses_mouse(&self) -> bool {
         self.follows_pointer || self.senses_button || !self.clickable.is_empty()
     }

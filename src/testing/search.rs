@@ -3,7 +3,7 @@
 use super::expectation::Watch;
 use super::runner::{Halt, Runner};
 use crate::engine::compile::Purpose;
-use crate::explore::{Answer, Goal, Play, Quest, Search};
+use crate::explore::{Answer, Goal, Play, Search, SearchOptions};
 use crate::model::blocks::Opcode;
 use crate::model::diagnostic::counted;
 use crate::model::limits;
@@ -29,14 +29,14 @@ impl Runner<'_> {
             locals: self.script.locals(&watch.thread, &watch.check),
         };
         let playable = self.machine.playable().recompiled(Purpose::Stepping);
-        let quest = Quest {
+        let options = SearchOptions {
             scenario: self.scenario.clone(),
             frame: now,
             last_frame: now.saturating_add(frames).min(limits::TEST_FRAMES),
             bytes: limits::TEST_SEARCH_BYTES,
-            ..Quest::new(playable, self.scenario.seed, Some(goal))
+            ..SearchOptions::new(playable, self.scenario.seed, Some(goal))
         };
-        let mut search = Search::new(quest, Cancel::default())?;
+        let mut search = Search::new(options, Cancel::default())?;
         let work = (self.test.work * limits::TEST_SEARCH_WORK as f64) as u64;
         search.run(work.min(self.test.most_work_of_a_search), &OneCore, |_| {});
         self.standpoint.search_work += search.tally().work;
@@ -46,6 +46,11 @@ impl Runner<'_> {
 
         let outcome = search.outcome(Cancel::default());
         let should_be_reached = watch.check.block.opcode == Opcode::ExpectPossible;
+        if !outcome.is_reached() && !should_be_reached && search.tally().plays_given_up > 0 {
+            let why =
+                "the search cannot tell: some plays come to a loop that never ends, or to a limit";
+            return Err(Halt::Unmarked(why.to_owned()));
+        }
         if outcome.is_reached() == should_be_reached {
             return Ok(None);
         }

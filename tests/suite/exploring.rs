@@ -120,7 +120,7 @@ when [a v] key pressed\nset [order v] to (join (order) [a])\nbroadcast [look v]
 when [b v] key pressed\nset [order v] to (join (order) [b])\nbroadcast [look v]
 when I receive [look v]\nif <(order) = [ba]> then\nset [won v] to (1)\nend\nset [order v] to []";
     let done = explore(&desk(text), &["--until", "<(won) = (1)>", "--work", "5"]);
-    assert!(!done.out.contains("Impossible"), "{}", done.out);
+    says(&done, 0, &["Found"]);
 }
 
 #[test]
@@ -434,4 +434,50 @@ fn blocks_that_lead_to_a_limit_have_run() {
         0,
         &["2 of 3 blocks ran", "The run cannot go on"],
     );
+}
+
+#[test]
+fn a_meanwhile_that_keeps_pressing_does_not_put_a_search_off() {
+    let search = "expect <(x position) = (20)> can come true within (30) frames";
+    tested(&format!(
+        "meanwhile\nforever\npress [b v]\nend\nend\n{search}"
+    ))
+    .succeeded();
+}
+
+#[test]
+fn a_goal_may_ask_about_a_key_or_a_clock_that_the_project_does_not() {
+    tested("expect <key [z v] pressed?> can come true within (9) frames").succeeded();
+    let desk = desk("when green flag clicked\nshow");
+    says(
+        &explore(&desk, &["--until", "<(timer) > (3)>"]),
+        0,
+        &["Just wait."],
+    );
+}
+
+#[test]
+fn a_game_that_reads_the_date_is_never_called_impossible() {
+    let desk = desk(
+        "@stage\n@variable won = 0\nwhen green flag clicked\nif <(current [month v]) = (12)> then\nset [won v] to (1)\nend",
+    );
+    says(
+        &explore(&desk, &["--until", "<(won) = (1)>", "--frames", "300"]),
+        1,
+        &["Not found"],
+    );
+}
+
+#[test]
+fn what_happens_just_before_an_endless_loop_is_seen() {
+    let text = "@stage\n@variable won = 0\n@variable n = 0\nwhen [a v] key pressed\nset [won v] to (1)\nspin
+define spin // run without screen refresh\nforever\nchange [n v] by (1)\nend";
+    says(
+        &explore(&desk(text), &["--until", "<(won) = (1)>", "--work", "20"]),
+        0,
+        &["hold a"],
+    );
+    let test = "@test t work=0.05\nexpect <(won) = (2)> cannot come true within (9) frames";
+    let done = desk(&format!("{text}\n{test}")).run("test a.sb-text");
+    assert!(done.out.contains("the search cannot tell"), "{done:#?}");
 }

@@ -12,7 +12,7 @@ use clap::Args;
 use super::searching::{self, Budget, Spinner};
 use super::{Failure, Opening, print};
 use crate::engine::compile::Purpose;
-use crate::explore::{Quest, Search, Tally};
+use crate::explore::{Search, SearchOptions, Tally};
 use crate::host::cores::AllCores;
 use crate::host::interrupt;
 use crate::model::limits;
@@ -61,15 +61,15 @@ impl Explore {
         let loaded = self.opening.open(&self.file, Purpose::Stepping)?;
         let goal = self.until.read(&loaded)?;
         let keeper = Keeper::new(&self, &loaded)?;
-        let quest = Quest {
+        let options = SearchOptions {
             looks_for_trouble: goal.is_none() || self.troubles,
             last_frame: self.frames,
             bytes: (self.memory as usize).saturating_mul(1 << 20),
-            ..Quest::new(loaded.playable.clone(), self.seed, goal.clone())
+            ..SearchOptions::new(loaded.playable.clone(), self.seed, goal.clone())
         };
         interrupt::catch();
         let shortening = self.budget.start_with_shortening();
-        let search = self.search(quest)?;
+        let search = self.search(options)?;
         let interruption = searching::take_interruption();
         let mut report = Report::new(&loaded, keeper, search.tally());
         let outcome = search.outcome(shortening);
@@ -82,7 +82,7 @@ impl Explore {
         ))
     }
 
-    fn search(&self, quest: Quest) -> Result<Search, Failure> {
+    fn search(&self, options: SearchOptions) -> Result<Search, Failure> {
         let (cancel, work) = self.budget.start();
         let spinner = Spinner::start();
         let show = |tally: Tally| {
@@ -96,7 +96,7 @@ impl Explore {
                 "{frames} frames, {blocks_reached} of {blocks} blocks"
             ));
         };
-        let searched = Search::new(quest, cancel).map(|mut search| {
+        let searched = Search::new(options, cancel).map(|mut search| {
             search.run(work, &AllCores, show);
             search
         });

@@ -63,6 +63,10 @@ impl<'a> Report<'a> {
             self.say("\nNothing was seen to go wrong in play.");
         }
         self.troubles(&troubles);
+        if self.tally.plays_given_up > 0 && !outcome.is_reached() {
+            let plays = counted(self.tally.plays_given_up, "play");
+            self.say(format!("\nIt gave up {plays} at an endless loop or a limit, and has not seen what comes after."));
+        }
         goal.is_none() || outcome.is_reached()
     }
 

@@ -9,10 +9,10 @@ pub use hazards::Hazards;
 use hazards::Wall;
 use stuck::Side;
 
-use super::ground::Ground;
+use super::context::Context;
 use super::moves::Trail;
 use super::play::Play;
-use super::proof;
+use super::proof::{self, Exhaustion};
 use super::walker::{Observer, Walker};
 use crate::engine::compile::{Key, SpriteId};
 use crate::engine::vm::{Fault, Machine};
@@ -71,25 +71,25 @@ enum Sought<'a> {
 }
 
 /// Looks on at a play, for problems.
-pub struct Lookout<'a> {
-    ground: &'a Ground,
+pub struct Detector<'a> {
+    context: &'a Context,
     sought: Sought<'a>,
     before: leaps::Before,
     pub found: Option<Problem>,
 }
 
-impl<'a> Lookout<'a> {
-    pub fn for_new(ground: &'a Ground, known: &'a [Sighting]) -> Lookout<'a> {
-        Lookout::new(ground, Sought::AnyBut(known))
+impl<'a> Detector<'a> {
+    pub fn for_new(context: &'a Context, known: &'a [Sighting]) -> Detector<'a> {
+        Detector::new(context, Sought::AnyBut(known))
     }
 
-    pub fn for_known(ground: &'a Ground, problem: &'a Problem) -> Lookout<'a> {
-        Lookout::new(ground, Sought::Only(problem))
+    pub fn for_known(context: &'a Context, problem: &'a Problem) -> Detector<'a> {
+        Detector::new(context, Sought::Only(problem))
     }
 
-    fn new(ground: &'a Ground, sought: Sought<'a>) -> Lookout<'a> {
-        Lookout {
-            ground,
+    fn new(context: &'a Context, sought: Sought<'a>) -> Detector<'a> {
+        Detector {
+            context,
             sought,
             before: leaps::Before::default(),
             found: None,
@@ -107,23 +107,23 @@ impl<'a> Lookout<'a> {
     }
 }
 
-impl Observer for Lookout<'_> {
+impl Observer for Detector<'_> {
     fn before_frame(&mut self, machine: &Machine) {
-        self.before.note(machine, &self.ground.hazards);
+        self.before.note(machine, &self.context.hazards);
     }
 
     fn after_frame(&mut self, walker: &mut Walker) -> bool {
         let problems = self
             .before
-            .leaps_through_walls(walker, &self.ground.hazards);
+            .leaps_through_walls(walker, &self.context.hazards);
         self.take(problems, walker.machine.frame())
     }
 
     fn at_the_end(&mut self, walker: &mut Walker) -> bool {
         let frame = walker.machine.frame();
-        let mut problems = runaway_numbers(&walker.machine, &self.ground.hazards);
-        // A run that has a mishap while it is examined is no sure case of anything.
-        problems.extend(stuck::examine(self.ground, walker).unwrap_or_default());
+        let mut problems = runaway_numbers(&walker.machine, &self.context.hazards);
+        // A run that is aborted while it is examined is no sure case of anything.
+        problems.extend(stuck::examine(self.context, walker).unwrap_or_default());
         self.take(problems, frame)
     }
 }
@@ -154,13 +154,14 @@ fn runaway_numbers(machine: &Machine, hazards: &Hazards) -> Vec<Problem> {
 }
 
 /// Whether the game goes on where the walker stands, though it can no longer be won.
-pub fn is_dead_end(ground: &Ground, walker: &mut Walker, work: u64, bytes: usize) -> bool {
+pub fn is_dead_end(context: &Context, walker: &mut Walker, work: u64, bytes: usize) -> bool {
     let here = walker.position();
-    if ground.hazards.endings.runs(&walker.machine) > 0
-        || !stuck::can_any_player_move(ground, walker)
+    if context.hazards.endings.runs(&walker.machine) > 0
+        || !stuck::can_any_player_move(context, walker)
     {
         return false;
     }
     walker.go_to(&here);
-    proof::of_no_way(ground, walker, work, bytes).is_some_and(|proof| proof.last_frame.is_none())
+    let tried = proof::try_every_state(context, walker, work, bytes);
+    matches!(tried, Exhaustion::NoWay(proof) if proof.last_frame.is_none())
 }

@@ -4,9 +4,9 @@ use super::Problem;
 use super::hazards::{Body, Wall};
 use crate::engine::stage::{Bounds, Point};
 use crate::engine::vm::{Identity, Machine, TargetId};
-use crate::explore::ground::Ground;
+use crate::explore::context::Context;
 use crate::explore::moves::{Keys, Move};
-use crate::explore::walker::{Mishap, Nobody, Observer, Position, Walker};
+use crate::explore::walker::{Abort, Nobody, Observer, Position, Walker};
 
 pub const FRAMES_TO_SETTLE: u32 = 30;
 /// It then has to stay where it is for so long, with no key held.
@@ -51,14 +51,14 @@ fn leaving(who: Identity, place: [f64; 2]) -> Escape<impl FnMut(&Machine, Target
 }
 
 /// Lets the run settle from where the walker stands, and looks at each body.
-pub fn examine(ground: &Ground, walker: &mut Walker) -> Result<Vec<Problem>, Mishap> {
+pub fn examine(context: &Context, walker: &mut Walker) -> Result<Vec<Problem>, Abort> {
     let mut problems = Vec::new();
-    if ground.hazards.bodies.is_empty() {
+    if context.hazards.bodies.is_empty() {
         return Ok(problems);
     }
     walker.make(&Move::waiting(FRAMES_TO_SETTLE), &mut Nobody)?;
     let settled = walker.position();
-    for body in &ground.hazards.bodies {
+    for body in &context.hazards.bodies {
         walker.go_to(&settled);
         let shown = walker
             .machine
@@ -70,7 +70,7 @@ pub fn examine(ground: &Ground, walker: &mut Walker) -> Result<Vec<Problem>, Mis
             .collect();
         for (who, id, place) in family {
             let mut examination = Examination {
-                ground,
+                context,
                 walker,
                 settled: &settled,
                 body,
@@ -84,10 +84,10 @@ pub fn examine(ground: &Ground, walker: &mut Walker) -> Result<Vec<Problem>, Mis
     Ok(problems)
 }
 
-pub fn can_any_player_move(ground: &Ground, walker: &mut Walker) -> bool {
+pub fn can_any_player_move(context: &Context, walker: &mut Walker) -> bool {
     let here = walker.position();
-    let players = ground.survey.players.iter();
-    let tries = players.flat_map(|player| tries(ground).map(move |keys| (player.sprite, keys)));
+    let players = context.survey.players.iter();
+    let tries = players.flat_map(|player| tries(context).map(move |keys| (player.sprite, keys)));
     tries.into_iter().any(|(sprite, keys)| {
         walker.go_to(&here);
         let place = walker
@@ -103,16 +103,19 @@ pub fn can_any_player_move(ground: &Ground, walker: &mut Walker) -> bool {
 }
 
 /// Each key by itself, and then each two.
-fn tries(ground: &Ground) -> impl Iterator<Item = Keys> + use<> {
-    let count = ground.controls.keys.len().min(KEYS_TRIED);
+fn tries(context: &Context) -> impl Iterator<Item = Keys> + use<> {
+    let count = context.controls.keys.len().min(KEYS_TRIED);
     let pairs = (0..count).flat_map(|one| (0..one).map(move |other| Keys::only(one).with(other)));
     (0..count).map(Keys::only).chain(pairs)
 }
 
 /// The pointer towards each corner, with the button up and down.
-fn tries_of_the_mouse(ground: &Ground) -> impl Iterator<Item = Move> + use<> {
+fn tries_of_the_mouse(context: &Context) -> impl Iterator<Item = Move> + use<> {
     const CORNERS: [[i16; 2]; 4] = [[-120, -90], [120, 90], [-120, 90], [120, -90]];
-    let (uses_mouse, senses_button) = (ground.controls.uses_mouse(), ground.controls.senses_button);
+    let (uses_mouse, senses_button) = (
+        context.controls.uses_mouse(),
+        context.controls.senses_button,
+    );
     let buttons = [false, true].into_iter();
     let buttons = buttons.filter(move |is_down| if *is_down { senses_button } else { uses_mouse });
     buttons.flat_map(|is_button_down| {
@@ -143,7 +146,7 @@ struct Response {
 }
 
 struct Examination<'a> {
-    ground: &'a Ground,
+    context: &'a Context,
     walker: &'a mut Walker,
     settled: &'a Position,
     body: &'a Body,
@@ -153,8 +156,8 @@ struct Examination<'a> {
 }
 
 impl Examination<'_> {
-    fn problem(&mut self) -> Result<Option<Problem>, Mishap> {
-        let (ground, body, who) = (self.ground, self.body, self.who);
+    fn problem(&mut self) -> Result<Option<Problem>, Abort> {
+        let (context, body, who) = (self.context, self.body, self.who);
         self.walker.go_to(self.settled);
         let felt_before = body.feeling.runs(&self.walker.machine);
         let resting = Move::waiting(FRAMES_AT_REST);
@@ -163,11 +166,11 @@ impl Examination<'_> {
             .make(&resting, &mut leaving(who, self.place))?
             .is_some();
         let machine = &self.walker.machine;
-        if has_left || ground.hazards.endings.runs(machine) > 0 {
+        if has_left || context.hazards.endings.runs(machine) > 0 {
             return Ok(None);
         }
         let is_feeling = body.feeling.runs(machine) > felt_before;
-        let player = ground
+        let player = context
             .survey
             .players
             .iter()
@@ -198,7 +201,7 @@ impl Examination<'_> {
             && self.effort(Keys::only(keys[0]))? == Effort::Futile
             && self.effort(Keys::only(keys[1]))? == Effort::Futile
         {
-            let keys = keys.map(|place| ground.controls.keys[place]);
+            let keys = keys.map(|place| context.controls.keys[place]);
             return Ok(Some(Problem::Caught(
                 body.sprite,
                 overlap.wall,
@@ -207,12 +210,12 @@ impl Examination<'_> {
             )));
         }
         // One that never moves may be meant to stay in the middle of a world that scrolls.
-        let is_mover = ground.survey.movers.contains(&body.sprite);
+        let is_mover = context.survey.movers.contains(&body.sprite);
         if !is_mover || self.any_key(&mut leaving(who, self.place))? {
             return Ok(None);
         }
         let mut efforts = Vec::new();
-        for keys in tries(ground) {
+        for keys in tries(context) {
             efforts.push(self.effort(keys)?);
         }
         let is_frozen = efforts.contains(&Effort::Futile) && !efforts.contains(&Effort::Moves);
@@ -221,7 +224,7 @@ impl Examination<'_> {
 
     /// A sprite whose place comes from a variable may be far beyond the fence that shows it, and need
     /// as long to come back as it took to get there.
-    fn any_long_way(&mut self, escape: &mut dyn Observer) -> Result<bool, Mishap> {
+    fn any_long_way(&mut self, escape: &mut dyn Observer) -> Result<bool, Abort> {
         const LONGEST_WAY: u64 = 1800;
         self.walker.go_to(self.settled);
         if self.body.stepping.runs(&self.walker.machine) > 0 {
@@ -229,7 +232,7 @@ impl Examination<'_> {
         }
         // The way back may be slower than the way there, and one that is longer is not judged.
         let frames = 2 * self.settled.frame;
-        for key in 0..self.ground.controls.keys.len().min(KEYS_TRIED) {
+        for key in 0..self.context.controls.keys.len().min(KEYS_TRIED) {
             self.walker.go_to(self.settled);
             let held = Move::holding(Keys::only(key), frames as u32);
             if frames > LONGEST_WAY || self.walker.make(&held, escape)?.is_some() {
@@ -240,10 +243,10 @@ impl Examination<'_> {
     }
 
     /// Whether some keys, or the mouse, get it out. One that only puts it back at its start does not count.
-    fn any_key(&mut self, escape: &mut dyn Observer) -> Result<bool, Mishap> {
+    fn any_key(&mut self, escape: &mut dyn Observer) -> Result<bool, Abort> {
         let placings = self.under(Keys::NONE)?.placings;
-        let held = tries(self.ground).map(|keys| Move::holding(keys, FRAMES_OF_A_TRY));
-        for next in held.chain(tries_of_the_mouse(self.ground)) {
+        let held = tries(self.context).map(|keys| Move::holding(keys, FRAMES_OF_A_TRY));
+        for next in held.chain(tries_of_the_mouse(self.context)) {
             self.walker.go_to(self.settled);
             let before = self.body.placing.runs(&self.walker.machine);
             let is_out = self.walker.make(&next, escape)?.is_some();
@@ -256,7 +259,7 @@ impl Examination<'_> {
         Ok(false)
     }
 
-    fn effort(&mut self, keys: Keys) -> Result<Effort, Mishap> {
+    fn effort(&mut self, keys: Keys) -> Result<Effort, Abort> {
         self.walker.go_to(self.settled);
         let held = Move::holding(keys, FRAMES_OF_A_TRY);
         if self
@@ -274,7 +277,7 @@ impl Examination<'_> {
         })
     }
 
-    fn under(&mut self, keys: Keys) -> Result<Response, Mishap> {
+    fn under(&mut self, keys: Keys) -> Result<Response, Abort> {
         let body = self.body;
         let runs = |machine: &Machine| {
             (
@@ -287,7 +290,7 @@ impl Examination<'_> {
         self.walker
             .make(&Move::holding(keys, FRAMES_OF_A_TRY), &mut Nobody)?;
         let after = runs(&self.walker.machine);
-        let steered = self.ground.survey.players.iter();
+        let steered = self.context.survey.players.iter();
         let others = steered.filter(|it| it.sprite != body.sprite);
         let views = others.map(|it| self.walker.machine.target(TargetId::at(it.sprite.index())));
         Ok(Response {

@@ -1,25 +1,25 @@
 //! The search itself, round by round.
 //!
-//! A round picks its jobs, lets the workers do them, and takes in their hauls in the jobs' order. The
+//! A round picks its jobs, lets the workers do them, and takes in their results in the jobs' order. The
 //! number of jobs does not depend on how many cores there are, and so the result does not.
+
+mod certainty;
+mod memory;
 
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashSet;
-
-use super::aims::{AimName, Aims};
+use super::aims::Aims;
 use super::archive::{Archive, Node};
+use super::context::{Context, SearchOptions};
 use super::goal::Goal;
-use super::ground::{Ground, Quest};
-use super::landmark::{self, Landmark};
-use super::moves::{Move, Trail};
-use super::outing::{self, Ending, Haul, Job, Kit, Known};
-use super::patience;
-use super::proof::{self, Proof};
-use super::troubles::{self, Problem, Sighting};
+use super::landmark::Landmark;
+use super::moves::Trail;
+use super::proof::Proof;
+use super::rollout::{self, Ending, Job, Known, RolloutResult, Workspace};
+use super::troubles::{Problem, Sighting};
 use super::unreached::blocks_that_can_run;
-use super::walker::{Mishap, Walker};
+use super::walker::Abort;
 use crate::engine::compile::BlockId;
 use crate::engine::vm::Fault;
 use crate::replay::cancel::Cancel;
@@ -33,7 +33,7 @@ const MOST_WORK_OF_A_JOB: u64 = 30_000_000;
 const MOST_TROUBLES: usize = 12;
 
 pub struct Search {
-    pub(super) ground: Ground,
+    pub(super) context: Context,
     pub(super) aims: Aims,
     /// For each block, whether any play has run it.
     pub(super) is_reached: Vec<bool>,
@@ -50,16 +50,16 @@ pub struct Search {
     is_played_out: bool,
     pub(super) looks_for_trouble: bool,
     tally: Tally,
-    /// The work at which it next tries to go through every state, and what that has taken so far.
+    /// The work at which it next tries to go through every state.
     next_proof: u64,
     long_frames_examined: usize,
     most_bytes: usize,
-    /// No less than the archives take.
+    /// What the archives took when they were last added up, and what jobs have brought since.
     bytes: usize,
     largest_state: usize,
     dice: Dice,
     cancel: Cancel,
-    kits: Mutex<Vec<Kit>>,
+    workspaces: Mutex<Vec<Workspace>>,
 }
 
 /// How far a search has got.
@@ -69,41 +69,43 @@ pub struct Tally {
     pub frames: u64,
     pub blocks: usize,
     pub blocks_reached: usize,
+    /// The plays that could not go on, for a loop that never ends or one of greenflag's limits.
+    pub plays_given_up: usize,
 }
 
 impl Search {
     /// It fails if the run that it takes over from does.
-    pub fn new(quest: Quest, cancel: Cancel) -> Result<Search, Fault> {
+    pub fn new(options: SearchOptions, cancel: Cancel) -> Result<Search, Fault> {
         const WORK_BEFORE_A_PROOF: u64 = 2_000_000;
-        let mut dice = Dice::new(quest.scenario.seed);
-        let (looks_for_trouble, most_bytes) = (quest.looks_for_trouble, quest.bytes);
-        let ground = Ground::new(quest, &mut dice, &cancel)?;
-        let blocks = ground.outline.blocks().count();
+        let mut dice = Dice::new(options.scenario.seed);
+        let (looks_for_trouble, most_bytes) = (options.looks_for_trouble, options.bytes);
+        let context = Context::new(options, &mut dice, &cancel)?;
+        let blocks = context.outline.blocks().count();
         let start = Node {
-            position: ground.start.clone(),
+            position: context.start.clone(),
             trail: Trail::default(),
             bytes: 0,
         };
         Ok(Search {
-            aims: Aims::new(ground.goal.as_ref(), &ground.outline),
+            aims: Aims::new(context.goal.as_ref(), &context.outline),
             is_reached: vec![false; blocks],
             start: Arc::new(start),
             landmarks: vec![Landmark::new(
                 Trail::default(),
-                &ground.walker().machine,
+                &context.walker().machine,
                 None,
             )],
             won: None,
             proof: None,
-            is_dead_code: match &ground.goal {
+            is_dead_code: match &context.goal {
                 Some(Goal::Blocks(blocks)) => {
-                    let can_run = blocks_that_can_run(&ground.outline);
+                    let can_run = blocks_that_can_run(&context.outline);
                     blocks.iter().all(|block| !can_run[block.0 as usize])
                 }
                 _ => false,
             },
             sightings: Vec::new(),
-            patience: ground.first_patience,
+            patience: context.first_patience,
             is_played_out: false,
             looks_for_trouble,
             tally: Tally {
@@ -114,11 +116,11 @@ impl Search {
             long_frames_examined: 0,
             most_bytes,
             bytes: 0,
-            largest_state: ground.bytes_of_a_state,
+            largest_state: context.bytes_of_a_state,
             dice,
             cancel,
-            kits: Mutex::default(),
-            ground,
+            workspaces: Mutex::default(),
+            context,
         })
     }
 
@@ -142,26 +144,26 @@ impl Search {
 
     fn round(&mut self, workers: &impl Workers) {
         let jobs = self.jobs();
-        let blocks = self.ground.outline.blocks();
+        let blocks = self.context.outline.blocks();
         let unreached: Vec<_> = blocks
             .filter(|it| !self.is_reached[it.0 as usize])
             .collect();
-        let hauls = workers.map(&jobs, |job| self.do_job(job, &unreached));
-        for (job, haul) in jobs.iter().zip(hauls) {
-            self.take_in(job, haul);
+        let results = workers.map(&jobs, |job| self.do_job(job, &unreached));
+        for (job, result) in jobs.iter().zip(results) {
+            self.take_in(job, result);
         }
         if self.tally.blocks - self.tally.blocks_reached < unreached.len() {
-            self.aims.follow(&self.is_reached, &self.ground.outline);
+            self.aims.follow(&self.is_reached, &self.context.outline);
         }
         self.keep_within_memory();
-        if self.ground.goal.is_some() && (self.tally.work >= self.next_proof || self.is_played_out)
+        if self.context.goal.is_some() && (self.tally.work >= self.next_proof || self.is_played_out)
         {
             self.try_every_state();
         }
     }
 
     fn jobs(&mut self) -> Vec<Job> {
-        let has_one_future = self.ground.controls.are_none();
+        let has_one_future = self.context.controls.are_none();
         let shares = self.aims.shares();
         let mut jobs = Vec::new();
         let bytes = self.most_bytes / 4;
@@ -208,7 +210,7 @@ impl Search {
     fn work_of_a_job(&self) -> u64 {
         const FRAMES: u64 = 150;
         const LEAST: u64 = 60_000;
-        LEAST.max(FRAMES * self.ground.survey.work_of_a_frame)
+        LEAST.max(FRAMES * self.context.survey.work_of_a_frame)
     }
 
     /// More often a new one than an old.
@@ -218,59 +220,64 @@ impl Search {
         Arc::clone(nodes[self.dice.small_below(nodes.len())])
     }
 
-    fn do_job(&self, job: &Job, unreached: &[BlockId]) -> Haul {
+    fn do_job(&self, job: &Job, unreached: &[BlockId]) -> RolloutResult {
         if self.cancel.is_requested() {
-            return Haul::default();
+            return RolloutResult::default();
         }
-        let kits = || self.kits.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = kits().pop();
-        let mut kit = spare.unwrap_or_else(|| Kit::new(&self.ground));
-        kit.walker.patience = job.patience;
-        kit.walker.cancel = self.cancel.clone();
+        let workspaces = || {
+            self.workspaces
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let spare = workspaces().pop();
+        let mut workspace = spare.unwrap_or_else(|| Workspace::new(&self.context));
+        workspace.walker.patience = job.patience;
+        workspace.walker.cancel = self.cancel.clone();
         let known = Known {
-            ground: &self.ground,
+            context: &self.context,
             aim: &self.aims.open[&job.aim],
             unreached,
             sightings: &self.sightings,
         };
-        let haul = outing::go(job, known, &mut kit);
-        kits().push(kit);
-        haul
+        let result = rollout::go(job, known, &mut workspace);
+        workspaces().push(workspace);
+        result
     }
 
-    fn take_in(&mut self, job: &Job, haul: Haul) {
-        self.tally.work += haul.work;
-        self.tally.frames += haul.frames;
-        self.bytes += haul.bytes + haul.cells.len() * Archive::BYTES_OF_A_CELL;
+    fn take_in(&mut self, job: &Job, result: RolloutResult) {
+        self.tally.work += result.work;
+        self.tally.frames += result.frames;
+        self.bytes += result.bytes + result.cells.len() * Archive::BYTES_OF_A_CELL;
         let aim = &mut self.aims.open[&job.aim];
-        aim.note_work(haul.work);
+        aim.note_work(result.work);
         if let Some(start) = &job.cell {
-            aim.archive.note_outcome(start, haul.is_fruitful);
+            aim.archive.note_outcome(start, result.is_fruitful);
         }
-        for (name, node) in &haul.cells {
+        for (name, node) in &result.cells {
             aim.archive.visit(*name, node.as_ref());
             self.largest_state = self
                 .largest_state
                 .max(node.as_ref().map_or(0, |it| it.bytes));
         }
-        if let Some((distance, trail)) = haul.nearest {
+        if let Some((distance, trail)) = result.nearest {
             aim.note_distance(distance, trail);
         }
-        for landmark in haul.landmarks {
+        for landmark in result.landmarks {
             self.note_landmark(landmark);
         }
-        match haul.ending {
-            Some((Ending::Goal, trail)) => _ = self.won.get_or_insert(trail),
+        match result.ending {
+            Some((Ending::Goal, trail)) => self.won = self.won.take().or(Some(trail)),
             Some((Ending::Trouble(problem), trail)) => self.note_problem(problem, trail),
-            Some((Ending::Mishap(Mishap::Fault(fault)), trail)) => {
+            Some((Ending::Abort(Abort::Fault(fault)), trail)) => {
                 self.note_problem(Problem::Fault(fault), trail);
-                self.is_played_out = self.ground.controls.are_none();
+                self.tally.plays_given_up += 1;
+                self.is_played_out = self.context.controls.are_none();
             }
-            Some((Ending::Mishap(Mishap::OutOfPatience), trail)) => {
+            Some((Ending::Abort(Abort::OutOfPatience), trail)) => {
                 self.examine_long_frame(job, trail)
             }
-            Some((Ending::LastFrame, _)) => self.is_played_out = self.ground.controls.are_none(),
-            Some((Ending::Mishap(Mishap::Cancelled), _)) | None => {}
+            Some((Ending::LastFrame, _)) => self.is_played_out = self.context.controls.are_none(),
+            Some((Ending::Abort(Abort::Cancelled), _)) | None => {}
         }
     }
 
@@ -286,7 +293,7 @@ impl Search {
     }
 
     fn note_problem(&mut self, problem: Problem, trail: Trail) {
-        let frames = self.ground.start.frame + trail.frames();
+        let frames = self.context.start.frame + trail.frames();
         let sighting = Sighting {
             problem,
             trail,
@@ -302,120 +309,5 @@ impl Search {
             None if has_room => self.sightings.push(sighting),
             _ => {}
         }
-    }
-
-    fn has_seen(&self, is_sought: impl Fn(&Problem) -> bool) -> bool {
-        self.sightings.iter().any(|it| is_sought(&it.problem))
-    }
-
-    fn walker(&self) -> Walker {
-        let mut walker = self.ground.walker();
-        walker.patience = self.patience;
-        walker.cancel = self.cancel.clone();
-        walker
-    }
-
-    /// A frame that is long but does its work calls for more patience. One whose loop never ends is
-    /// a dead end, which is dear to make sure of.
-    fn examine_long_frame(&mut self, job: &Job, trail: Trail) {
-        const MOST_EXAMINED: usize = 8;
-        let has_found_loop = self.has_seen(|it| matches!(it, Problem::NeverGivesWay(_)));
-        if has_found_loop || self.long_frames_examined >= MOST_EXAMINED {
-            self.is_played_out = self.ground.controls.are_none();
-            return;
-        }
-        // Another job of this round may have raised the patience enough already.
-        if job.patience < self.patience {
-            return;
-        }
-        self.long_frames_examined += 1;
-        let mut walker = self.walker();
-        walker.go_to(&job.start.position);
-        let moves = trail.moves().split_off(job.start.trail.moves().len());
-        let endless = patience::endless_loop(&mut walker, &moves);
-        self.patience = walker.patience;
-        if let Ok(Some(span)) = endless {
-            self.note_landmark(Landmark::new(trail.clone(), &walker.machine, None));
-            self.note_problem(Problem::NeverGivesWay(span), trail);
-        }
-        self.tally.work += walker.work;
-    }
-
-    /// Each try may take a fifth of the work so far, and comes after four times that of the last.
-    fn try_every_state(&mut self) {
-        let work = match self.is_played_out {
-            true => 2 * self.tally.work + 1_000_000,
-            false => self.tally.work / 5,
-        };
-        self.next_proof = self.tally.work * 4;
-        let mut walker = self.walker();
-        let bytes = self.most_bytes / 4;
-        if self.won.is_none() && self.proof.is_none() {
-            self.proof = proof::of_no_way(&self.ground, &mut walker, work, bytes);
-        }
-        if self.won.is_some()
-            && self.looks_for_trouble
-            && !self.has_seen(|it| *it == Problem::DeadEnd)
-        {
-            self.look_for_dead_end(&mut walker, work, bytes);
-            self.next_proof = self.tally.work + self.tally.work / 2;
-        }
-        self.tally.work += walker.work;
-    }
-
-    fn look_for_dead_end(&mut self, walker: &mut Walker, work: u64, bytes: usize) {
-        const STATES_TRIED: u64 = 8;
-        for _ in 0..STATES_TRIED {
-            let archive = &mut self.aims.open[&AimName::Roaming].archive;
-            let Some((_, node)) = archive.choose(&mut self.dice, true) else {
-                return;
-            };
-            walker.go_to(&node.position);
-            if troubles::is_dead_end(&self.ground, walker, work / STATES_TRIED, bytes) {
-                return self.note_problem(Problem::DeadEnd, node.trail.clone());
-            }
-        }
-    }
-
-    /// The rest of the memory is for the round in hand, for trying every state, and for the pixels.
-    fn keep_within_memory(&mut self) {
-        let most = self.most_bytes / 2;
-        if self.bytes <= most {
-            return;
-        }
-        self.bytes = self.bytes_in_use();
-        while self.bytes > most / 4 * 3 {
-            for aim in self.aims.open.values_mut() {
-                aim.archive.thin();
-            }
-            landmark::thin(&mut self.landmarks);
-            let before = std::mem::replace(&mut self.bytes, 0);
-            self.bytes = self.bytes_in_use();
-            if self.bytes == before && !self.aims.forget_the_least_promising() {
-                break;
-            }
-        }
-    }
-
-    fn bytes_in_use(&self) -> usize {
-        const BYTES_OF_A_LEG: usize = 64;
-        let archives = || self.aims.open.values().map(|aim| &aim.archive);
-        let mut bytes = archives().map(Archive::len).sum::<usize>() * Archive::BYTES_OF_A_CELL;
-        let mut nodes = FxHashSet::default();
-        let mut legs = FxHashSet::<*const Move>::default();
-        let landmarks = self.landmarks.iter().flat_map(|it| &it.node);
-        for node in archives().flat_map(Archive::nodes).chain(landmarks) {
-            if nodes.insert(Arc::as_ptr(node)) {
-                let own_legs = node
-                    .trail
-                    .legs()
-                    .take_while(|leg| legs.insert(leg.as_ptr()));
-                bytes += node.bytes
-                    + own_legs
-                        .map(|leg| BYTES_OF_A_LEG + size_of_val(leg))
-                        .sum::<usize>();
-            }
-        }
-        bytes
     }
 }

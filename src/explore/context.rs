@@ -14,7 +14,7 @@ use crate::replay::dice::Dice;
 use crate::replay::driver::{self, Playback, Scenario};
 
 /// What to search.
-pub struct Quest {
+pub struct SearchOptions {
     /// It has to be compiled for stepping.
     pub playable: Playable,
     /// The search takes over from this run, after `frame`. Its seed is also that of the search.
@@ -29,10 +29,10 @@ pub struct Quest {
     pub bytes: usize,
 }
 
-impl Quest {
+impl SearchOptions {
     /// From the green flag, with the usual limits.
-    pub fn new(playable: Playable, seed: u64, goal: Option<Goal>) -> Quest {
-        Quest {
+    pub fn new(playable: Playable, seed: u64, goal: Option<Goal>) -> SearchOptions {
+        SearchOptions {
             playable,
             scenario: Scenario {
                 seed,
@@ -48,7 +48,7 @@ impl Quest {
 }
 
 /// It stays as it is all through a search.
-pub struct Ground {
+pub struct Context {
     pub outline: Outline,
     pub controls: Controls,
     pub survey: Survey,
@@ -64,14 +64,14 @@ pub struct Ground {
     pub bytes_of_a_state: usize,
 }
 
-impl Ground {
-    pub fn new(quest: Quest, dice: &mut Dice, cancel: &Cancel) -> Result<Ground, Fault> {
-        let Quest {
+impl Context {
+    pub fn new(options: SearchOptions, dice: &mut Dice, cancel: &Cancel) -> Result<Context, Fault> {
+        let SearchOptions {
             playable,
             mut scenario,
             frame,
             ..
-        } = quest;
+        } = options;
         let mut playback = Playback::new(&playable, &scenario);
         playback.run_to(frame);
         if let Some(fault) = playback.fault() {
@@ -82,7 +82,13 @@ impl Ground {
         scenario.input.cut_after(frame);
 
         let outline = Outline::of(&playable);
-        let controls = Controls::of(playable.project());
+        let mut controls = Controls::of(playable.project());
+        if let Some(Goal::Condition {
+            condition, sprite, ..
+        }) = &options.goal
+        {
+            controls.note_condition(condition, *sprite);
+        }
         let mut walker = walker_of(machine, &controls);
         walker.patience = FIRST_PATIENCE;
         walker.cancel = cancel.clone();
@@ -90,7 +96,7 @@ impl Ground {
         patience::pass_long_opening(&mut walker);
         let opened = walker.position();
         let survey = Survey::take(&outline, &controls, &mut walker, &opened, dice);
-        Ok(Ground {
+        Ok(Context {
             first_patience: walker.patience,
             bytes_of_a_state: walker.position().state.bytes_beyond(&start.state),
             hazards: Hazards::of(&outline, &survey),
@@ -99,8 +105,8 @@ impl Ground {
             survey,
             scenario,
             start,
-            goal: quest.goal,
-            last_frame: quest.last_frame,
+            goal: options.goal,
+            last_frame: options.last_frame,
         })
     }
 

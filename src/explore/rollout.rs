@@ -11,13 +11,13 @@ use super::aims::{Aim, AimName};
 use super::archive::{CellName, Level, Node};
 use super::aspect::{self, Aspect, Feature};
 use super::chooser::Chooser;
-use super::gauge::{Distance, Gauge, Occasion, Wish};
-use super::goal::Finish;
-use super::ground::Ground;
+use super::context::Context;
+use super::gauge::{Distance, Gauge, Occasion, Predicate};
+use super::goal::{Finish, Goal};
 use super::landmark::Landmark;
 use super::moves::{Move, Trail};
-use super::troubles::{Lookout, Problem, Sighting};
-use super::walker::{Mishap, Observer, Walker};
+use super::troubles::{Detector, Problem, Sighting};
+use super::walker::{Abort, Observer, Walker};
 use crate::engine::compile::BlockId;
 use crate::engine::vm::Machine;
 use crate::replay::dice::Dice;
@@ -45,7 +45,7 @@ pub struct Job {
 }
 
 #[derive(Default)]
-pub struct Haul {
+pub struct RolloutResult {
     /// The cells that it came through, each once, with a state where the archive wants one.
     pub cells: Vec<(CellName, Option<Arc<Node>>)>,
     pub landmarks: Vec<Landmark>,
@@ -57,32 +57,32 @@ pub struct Haul {
     pub bytes: usize,
 }
 
-/// What has cut an outing short.
+/// What has cut a rollout short.
 pub enum Ending {
     Goal,
     Trouble(Problem),
-    Mishap(Mishap),
+    Abort(Abort),
     /// It has come to the last frame that a play may have, or nothing more happens by itself.
     LastFrame,
 }
 
 /// What a core keeps from one job to the next, since it is dear to make.
-pub struct Kit {
+pub struct Workspace {
     pub walker: Walker,
     pub finish: Finish,
     gauges: FxHashMap<AimName, Gauges>,
 }
 
 struct Gauges {
-    wishes: Vec<Gauge>,
+    predicates: Vec<Gauge>,
     leads: Vec<Gauge>,
 }
 
-impl Kit {
-    pub fn new(ground: &Ground) -> Kit {
-        Kit {
-            walker: ground.walker(),
-            finish: Finish::of(ground.goal.as_ref()),
+impl Workspace {
+    pub fn new(context: &Context) -> Workspace {
+        Workspace {
+            walker: context.walker(),
+            finish: Finish::of(context.goal.as_ref()),
             gauges: FxHashMap::default(),
         }
     }
@@ -91,13 +91,13 @@ impl Kit {
 /// What is known to all jobs of a round.
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
-    pub ground: &'a Ground,
+    pub context: &'a Context,
     pub aim: &'a Aim,
     pub unreached: &'a [BlockId],
     pub sightings: &'a [Sighting],
 }
 
-struct Outing<'a> {
+struct Rollout<'a> {
     known: Known<'a>,
     walker: &'a mut Walker,
     gauges: &'a mut Gauges,
@@ -107,53 +107,53 @@ struct Outing<'a> {
     moves: Vec<Move>,
     seen: FxHashSet<CellName>,
     new_blocks: usize,
-    haul: Haul,
+    result: RolloutResult,
 }
 
-/// Waits for whatever ends an outing in the middle of a move.
+/// Waits for whatever ends a rollout in the middle of a move.
 struct Watch<'a> {
     finish: &'a mut Finish,
-    lookout: Option<Lookout<'a>>,
+    detector: Option<Detector<'a>>,
     most_work: u64,
     ending: Option<Ending>,
 }
 
 impl Observer for Watch<'_> {
     fn before_frame(&mut self, machine: &Machine) {
-        if let Some(lookout) = &mut self.lookout {
-            lookout.before_frame(machine);
+        if let Some(detector) = &mut self.detector {
+            detector.before_frame(machine);
         }
     }
 
     fn after_frame(&mut self, walker: &mut Walker) -> bool {
         if self.finish.after_frame(walker) {
             self.ending = Some(Ending::Goal);
-        } else if let Some(lookout) = &mut self.lookout
-            && lookout.after_frame(walker)
+        } else if let Some(detector) = &mut self.detector
+            && detector.after_frame(walker)
         {
-            self.ending = lookout.found.take().map(Ending::Trouble);
+            self.ending = detector.found.take().map(Ending::Trouble);
         }
         self.ending.is_some() || walker.work > self.most_work
     }
 }
 
-pub fn go(job: &Job, known: Known<'_>, kit: &mut Kit) -> Haul {
-    let ground = known.ground;
-    let gauges = |wishes: &[Wish]| {
-        let project = ground.outline.playable().project();
-        let gauge = |wish| Gauge::new(wish, Occasion::BetweenFrames, project);
-        wishes.iter().map(gauge).collect()
+pub fn go(job: &Job, known: Known<'_>, workspace: &mut Workspace) -> RolloutResult {
+    let context = known.context;
+    let gauges = |predicates: &[Predicate]| {
+        let project = context.outline.playable().project();
+        let gauge = |predicate| Gauge::new(predicate, Occasion::BetweenFrames, project);
+        predicates.iter().map(gauge).collect()
     };
-    if kit.gauges.len() > MOST_AIMS_GAUGED {
-        kit.gauges.clear();
+    if workspace.gauges.len() > MOST_AIMS_GAUGED {
+        workspace.gauges.clear();
     }
-    kit.walker.work = 0;
-    kit.walker.go_to(&job.start.position);
-    let mut outing = Outing {
+    workspace.walker.work = 0;
+    workspace.walker.go_to(&job.start.position);
+    let mut rollout = Rollout {
         known,
-        walker: &mut kit.walker,
-        gauges: kit.gauges.entry(job.aim).or_insert_with(|| Gauges {
-            wishes: gauges(&known.aim.wishes),
+        walker: &mut workspace.walker,
+        gauges: workspace.gauges.entry(job.aim).or_insert_with(|| Gauges {
+            predicates: gauges(&known.aim.predicates),
             leads: gauges(&known.aim.leads),
         }),
         job,
@@ -161,43 +161,45 @@ pub fn go(job: &Job, known: Known<'_>, kit: &mut Kit) -> Haul {
         moves: Vec::new(),
         seen: FxHashSet::default(),
         new_blocks: 0,
-        haul: Haul::default(),
+        result: RolloutResult::default(),
     };
-    let lookout = job
+    let detector = job
         .looks_for_trouble
-        .then(|| Lookout::for_new(ground, known.sightings));
+        .then(|| Detector::for_new(context, known.sightings));
     let mut watch = Watch {
-        finish: &mut kit.finish,
-        lookout,
+        finish: &mut workspace.finish,
+        detector,
         most_work: job.work,
         ending: None,
     };
     let chooser = Chooser::new(
-        &ground.controls,
+        &context.controls,
         job.dice.clone(),
         job.start.trail.last_move(),
     );
-    let mut ending = outing.play(chooser, &mut watch);
-    outing.haul.frames = outing.walker.machine.frame() - job.start.position.frame;
-    if let (None | Some(Ending::LastFrame), Some(lookout)) = (&ending, &mut watch.lookout)
-        && lookout.at_the_end(outing.walker)
+    let mut ending = rollout.play(chooser, &mut watch);
+    rollout.result.frames = rollout.walker.machine.frame() - job.start.position.frame;
+    if let (None | Some(Ending::LastFrame), Some(detector)) = (&ending, &mut watch.detector)
+        && detector.at_the_end(rollout.walker)
     {
-        ending = lookout.found.take().map(Ending::Trouble);
+        ending = detector.found.take().map(Ending::Trouble);
     }
-    outing.haul.ending = ending.map(|ending| (ending, outing.trail()));
-    outing.haul.work = outing.walker.work;
-    outing.haul
+    rollout.result.ending = ending.map(|ending| (ending, rollout.trail()));
+    rollout.result.work = rollout.walker.work;
+    rollout.result
 }
 
-impl Outing<'_> {
+impl Rollout<'_> {
     fn play(&mut self, mut chooser: Chooser<'_>, watch: &mut Watch<'_>) -> Option<Ending> {
-        let ground = self.known.ground;
-        let most_frames = (MOST_WORK_OF_A_MOVE / ground.survey.work_of_a_frame.max(1)).max(2);
+        let context = self.known.context;
+        let most_frames = (MOST_WORK_OF_A_MOVE / context.survey.work_of_a_frame.max(1)).max(2);
+        let can_come_to_rest =
+            context.controls.are_none() && !context.goal.as_ref().is_some_and(Goal::reads_clock);
         let mut dull_moves = 0;
         for _ in 0..MOST_MOVES {
             let machine = &mut self.walker.machine;
-            let frames_left = ground.last_frame.saturating_sub(machine.frame());
-            let is_over = ground.controls.are_none() && machine.frame() > 0 && machine.is_at_rest();
+            let frames_left = context.last_frame.saturating_sub(machine.frame());
+            let is_over = can_come_to_rest && machine.frame() > 0 && machine.is_at_rest();
             if frames_left == 0 || is_over {
                 return Some(Ending::LastFrame);
             }
@@ -207,14 +209,14 @@ impl Outing<'_> {
             let made = self.walker.make(&next, watch);
             next.frames = (self.walker.machine.frame() - frame_before).max(1) as u32;
             self.moves.push(next);
-            if let Err(mishap) = made {
-                if let Mishap::Fault(_) = mishap {
+            if let Err(abort) = made {
+                if let Abort::Fault(_) = abort {
                     self.note_landmark(None);
                 }
-                return Some(Ending::Mishap(mishap));
+                return Some(Ending::Abort(abort));
             }
             dull_moves = if self.look() { 0 } else { dull_moves + 1 };
-            let is_spent = self.walker.work > watch.most_work || self.haul.bytes > self.job.bytes;
+            let is_spent = self.walker.work > watch.most_work || self.result.bytes > self.job.bytes;
             if watch.ending.is_some() || is_spent || dull_moves >= DULL_MOVES {
                 break;
             }
@@ -233,7 +235,7 @@ impl Outing<'_> {
         let landmark = is_landmark.then(|| self.node());
         if is_landmark {
             self.note_landmark(landmark.clone());
-            self.haul.is_fruitful = true;
+            self.result.is_fruitful = true;
         }
         if is_lost {
             return is_landmark;
@@ -252,35 +254,35 @@ impl Outing<'_> {
             .any(|name| archive.wants(name, machine.frame()));
 
         let node = landmark.or_else(|| is_wanted.then(|| self.node()));
-        self.haul
+        self.result
             .cells
             .extend(names.into_iter().map(|name| (name, node.clone())));
         let best = self
-            .haul
+            .result
             .nearest
             .as_ref()
             .or(self.known.aim.nearest.as_ref());
         if best.is_none_or(|(best, _)| distance < *best) {
-            self.haul.nearest = Some((distance, self.trail()));
+            self.result.nearest = Some((distance, self.trail()));
         }
-        self.haul.is_fruitful |= is_new;
+        self.result.is_fruitful |= is_new;
         is_new
     }
 
     fn note_landmark(&mut self, node: Option<Arc<Node>>) {
         let landmark = Landmark::new(self.trail(), &self.walker.machine, node);
-        self.haul.landmarks.push(landmark);
+        self.result.landmarks.push(landmark);
     }
 
     fn measure(&mut self) -> (Distance, Vec<Feature>) {
         let machine = &mut self.walker.machine;
         let distance = self
             .gauges
-            .wishes
+            .predicates
             .iter_mut()
             .map(|gauge| gauge.measure(machine))
             .sum::<Distance>();
-        let mut features = aspect::features(machine, &self.known.ground.survey);
+        let mut features = aspect::features(machine, &self.known.context.survey);
         if distance.steps > 0.0 {
             let steps = Distance {
                 count: 0.0,
@@ -299,8 +301,8 @@ impl Outing<'_> {
 
     fn node(&mut self) -> Arc<Node> {
         let position = self.walker.position();
-        let bytes = position.state.bytes_beyond(&self.known.ground.start.state);
-        self.haul.bytes += position.state.bytes_beyond(&self.job.start.position.state);
+        let bytes = position.state.bytes_beyond(&self.known.context.start.state);
+        self.result.bytes += position.state.bytes_beyond(&self.job.start.position.state);
         Arc::new(Node {
             position,
             trail: self.trail(),
