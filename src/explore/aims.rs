@@ -207,7 +207,8 @@ impl Aims {
         let share = |(name, aim): (&AimName, &Aim)| match name {
             AimName::Roaming if has_goal => 0.1,
             AimName::Roaming => 0.4,
-            AimName::Goal if aim.predicates.is_empty() => 0.2,
+            // Nothing tells how near such a goal is, so the gates before it are the better guide.
+            AimName::Goal if aim.archive.levels() <= 1 => 0.2,
             AimName::Goal => 1.0,
             AimName::Gate(_) => 0.6 * aim.promise() / all_promise,
         };

@@ -59,6 +59,10 @@ impl Archive {
         self.cells.len()
     }
 
+    pub fn levels(&self) -> usize {
+        self.shelves.len()
+    }
+
     pub fn has(&self, name: &CellName) -> bool {
         self.cells.contains_key(name)
     }

@@ -100,7 +100,8 @@ pub fn features(machine: &Machine, survey: &Survey) -> Vec<Feature> {
     features
 }
 
-fn scene(machine: &Machine, survey: &Survey) -> i32 {
+/// A number for how all milestones stand.
+pub fn scene(machine: &Machine, survey: &Survey) -> i32 {
     let mut digester = Digester::default();
     for subject in &survey.milestones {
         digester.value(&subject.read(machine).unwrap_or(Value::EMPTY));

@@ -17,6 +17,7 @@ mod as_test;
 mod aspect;
 mod chooser;
 mod context;
+mod detours;
 mod gauge;
 mod goal;
 mod landmark;

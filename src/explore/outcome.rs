@@ -1,6 +1,7 @@
 //! What a search comes to, once it has stopped: its plays, shortened, and what they show.
 
 use super::aims::AimName;
+use super::detours;
 use super::gauge::{Distance, Gauge, Occasion};
 use super::goal::{Finish, Goal};
 use super::moves::{Move, Trail};
@@ -67,7 +68,9 @@ impl Outcome<'_> {
     fn shortened(&self, trail: &Trail, observer: &mut dyn Observer, work: u64) -> (Play, Walker) {
         let mut walker = self.walker();
         walker.cancel = self.cancel.clone();
-        let moves = shorten(&mut walker, trail.moves(), observer, work);
+        let survey = &self.search.context.survey;
+        let moves = detours::cut(&mut walker, trail.moves(), survey, observer, work / 2);
+        let moves = shorten(&mut walker, moves, observer, work);
         walker.cancel = Cancel::default();
         (Play::of(&moves, &self.search.context, &mut walker), walker)
     }

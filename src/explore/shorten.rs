@@ -107,7 +107,7 @@ impl Shortener<'_> {
 }
 
 /// Makes one move of each run that only prolongs its first.
-fn joined(moves: Vec<Move>) -> Vec<Move> {
+pub fn joined(moves: Vec<Move>) -> Vec<Move> {
     let mut joined: Vec<Move> = Vec::new();
     for next in moves {
         match joined.last_mut() {

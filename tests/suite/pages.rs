@@ -138,7 +138,7 @@ fn check_warns_of_what_makes_a_script_do_nothing() {
     for (script, finding) in [
         ("go to (Nobody v)", "missing-name 7:1"),
         ("broadcast (go v)", "unheard-message 7:1"),
-        ("when I receive [go v]\nhide", "unsent-message 7:1"),
+        ("when I receive [go v]\nshow", "unsent-message 7:1"),
         ("say (score)", "unset-variable 7:5"),
         (
             "set [Score v] to (1)\nchange [score v] by (1)\nsay (score)",

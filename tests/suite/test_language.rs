@@ -353,7 +353,7 @@ fn a_line_that_is_no_block_is_shown_the_blocks_like_it() {
     for (line, hint) in [
         (
             "hold [a v] for (2) seconds",
-            "a test has `hold [ v]`, `hold [ v] for () frames`; 30 frames are a second",
+            "a test has `hold [ v]`, `hold [ v] for () frames`, `hold mouse button`; 30 frames are a second",
         ),
         ("never <mouse down?>", "a test has `always <>`"),
         ("expect <[Dog v] is hidden?>", "a test has `[ v] is shown?`"),
