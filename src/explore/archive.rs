@@ -149,10 +149,11 @@ impl Archive {
         self.cells.values().map(|cell| &cell.node)
     }
 
-    /// Forgets every other cell, going back from the newest on the best shelf, which stays.
-    pub fn thin(&mut self) {
+    /// Forgets every other cell, going back from the newest, but for those on so many of the best
+    /// shelves.
+    pub fn thin(&mut self, shelves_spared: usize) {
         let mut is_kept = false;
-        for (level, shelf) in &mut self.shelves {
+        for (level, shelf) in self.shelves.iter_mut().skip(shelves_spared) {
             for features in shelf.values_mut() {
                 features.reverse();
                 features.retain(|feature| {

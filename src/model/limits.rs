@@ -133,8 +133,8 @@ pub const SEARCH_FRAMES: u64 = 18_000;
 /// The keys that a search presses.
 pub const SEARCH_KEYS: usize = 64;
 /// The work of one `can come true` or `cannot come true`, in a search's units.
-pub const TEST_SEARCH_WORK: u64 = 100_000_000;
-pub const TEST_SEARCH_BYTES: usize = 128 << 20;
+pub const TEST_SEARCH_WORK: u64 = 200_000_000;
+pub const TEST_SEARCH_BYTES: usize = 512 << 20;
 /// The searches in one run of a test.
 pub const TEST_SEARCHES: usize = 20;
 /// What a unit of a search's work counts for in the work of a repair.

@@ -297,7 +297,7 @@ fn ctrl_c_keeps_what_has_been_found() {
 }
 
 fn tested(test: &str) -> Done {
-    desk(&format!("{WALKER}\n@test t sprite=Cat work=0.05\n{test}")).run("test a.sb-text")
+    desk(&format!("{WALKER}\n@test t sprite=Cat work=0.025\n{test}")).run("test a.sb-text")
 }
 
 #[test]
@@ -333,7 +333,7 @@ fn a_search_marks_a_class_under_each_pupils_names() {
     let mended = WALKER
         .replace("< (100)", "< (200)")
         .replace("prize", "Preis");
-    let test = "@alias prize = Preis\n@test it can be won work=0.05\nexpect <(prize) = (1)> can come true within (90) frames";
+    let test = "@alias prize = Preis\n@test it can be won work=0.025\nexpect <(prize) = (1)> can come true within (90) frames";
     let desk = Desk::with(&[
         ("t.sb-text", test),
         ("class/ann.sb-text", &mended),
@@ -477,7 +477,7 @@ define spin // run without screen refresh\nforever\nchange [n v] by (1)\nend";
         0,
         &["hold a"],
     );
-    let test = "@test t work=0.05\nexpect <(won) = (2)> cannot come true within (9) frames";
+    let test = "@test t work=0.025\nexpect <(won) = (2)> cannot come true within (9) frames";
     let done = desk(&format!("{text}\n{test}")).run("test a.sb-text");
     assert!(done.out.contains("the search cannot tell"), "{done:#?}");
 }

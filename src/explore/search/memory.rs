@@ -17,9 +17,19 @@ impl Search {
             return;
         }
         self.bytes = self.bytes_in_use();
+        // What is forgotten seems new when it is found again, and draws the search back to it. So
+        // the states that are nearest to each aim go last.
+        for shelves_spared in [4, 2, 1, 1] {
+            if self.bytes > most / 4 * 3 {
+                for aim in self.aims.open.values_mut() {
+                    aim.archive.thin(shelves_spared);
+                }
+                self.bytes = self.bytes_in_use();
+            }
+        }
         while self.bytes > most / 4 * 3 {
             for aim in self.aims.open.values_mut() {
-                aim.archive.thin();
+                aim.archive.thin(0);
             }
             landmark::thin(&mut self.landmarks);
             let before = std::mem::replace(&mut self.bytes, 0);
