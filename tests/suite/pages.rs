@@ -141,7 +141,7 @@ fn check_warns_of_what_makes_a_script_do_nothing() {
         ("when I receive [go v]\nshow", "unsent-message 7:1"),
         ("say (score)", "unset-variable 7:5"),
         (
-            "set [Score v] to (1)\nchange [score v] by (1)\nsay (score)",
+            "set [Score v] to (1)\nset [score v] to (2)\nsay (score)",
             "two-spellings 7:1",
         ),
         ("say <touching color [#202020]?>", "absent-color 7:5"),
@@ -149,9 +149,9 @@ fn check_warns_of_what_makes_a_script_do_nothing() {
             "say <color [#000000] is touching [#ff0000]?>",
             "swapped-colors 7:5",
         ),
-        ("forever\nend\nhide", "never-runs 9:1"),
-        ("define unused\nhide", "never-runs 7:1"),
-        ("when I start as a clone\nhide", "never-runs 7:1"),
+        ("forever\nshow\nend\nshow", "never-runs 10:1"),
+        ("define unused\nshow", "never-runs 7:1"),
+        ("when I start as a clone\nshow", "never-runs 7:1"),
     ] {
         assert_eq!(
             findings("a.sb-text", &format!("{scene}{script}")),
