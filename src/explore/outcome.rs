@@ -58,16 +58,9 @@ impl Search {
 }
 
 impl Outcome<'_> {
-    fn walker(&self) -> Walker {
-        let mut walker = self.search.context.walker();
-        walker.patience = self.search.patience;
-        walker
-    }
-
     /// The walker is left at the play's end.
     fn shortened(&self, trail: &Trail, observer: &mut dyn Observer, work: u64) -> (Play, Walker) {
-        let mut walker = self.walker();
-        walker.cancel = self.cancel.clone();
+        let mut walker = self.search.walker(&self.cancel);
         let survey = &self.search.context.survey;
         let moves = detours::cut(&mut walker, trail.moves(), survey, observer, work / 2);
         let moves = shorten(&mut walker, moves, observer, work);
@@ -160,8 +153,7 @@ impl Outcome<'_> {
     /// With a goal, only the blocks that it depends on.
     pub fn unreached(&self) -> Vec<Unreached> {
         let search = self.search;
-        let mut walker = self.walker();
-        walker.cancel = self.cancel.clone();
+        let mut walker = self.search.walker(&self.cancel);
         let is_relevant =
             |gate: Gate| search.context.goal.is_none() || search.aims.is_lead_of_goal(gate);
         let mut relevant = Vec::new();
@@ -220,11 +212,11 @@ impl Outcome<'_> {
                 }
                 _ => {
                     let mut detector = Detector::for_known(&search.context, problem);
-                    let mut walker = self.walker();
-                    walker.cancel = self.cancel.clone();
+                    let mut walker = self.search.walker(&self.cancel);
                     let mut moves = shorten(&mut walker, trail.moves(), &mut detector, work);
                     moves.extend(problem.frames_to_show().map(Move::waiting));
-                    Play::of(&moves, &search.context, &mut self.walker())
+                    walker.cancel = Cancel::default();
+                    Play::of(&moves, &search.context, &mut walker)
                 }
             };
             Trouble {

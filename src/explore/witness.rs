@@ -85,21 +85,17 @@ struct Job<'a> {
 }
 
 #[derive(Default)]
-struct RolloutResult {
+struct TrialsResult {
     best: Option<Witness>,
     tried: Tried,
     work: u64,
 }
 
 impl<'a> WitnessSearch<'a> {
-    /// The quests have the same seed, and start from the green flag.
-    pub fn new(
-        quests: [SearchOptions; 2],
-        judge: Judge<'a>,
-        cancel: Cancel,
-    ) -> Result<Self, Fault> {
-        let dice = Dice::new(quests[0].scenario.seed);
-        let [first, second] = quests.map(|options| Search::new(options, cancel.clone()));
+    /// Both have the same seed, and start from the green flag.
+    pub fn new(sides: [SearchOptions; 2], judge: Judge<'a>, cancel: Cancel) -> Result<Self, Fault> {
+        let dice = Dice::new(sides[0].scenario.seed);
+        let [first, second] = sides.map(|options| Search::new(options, cancel.clone()));
         Ok(WitnessSearch {
             searches: [first?, second?],
             landmarks_tried: [0; 2],
@@ -118,8 +114,8 @@ impl<'a> WitnessSearch<'a> {
 
     /// Whether the projects take no input, and their one play has come to its last frame.
     pub fn is_played_out(&self) -> bool {
-        let mut grounds = self.searches.iter().map(|it| &it.context);
-        grounds.all(|it| it.controls.are_none() && self.tried.frames >= it.last_frame)
+        let mut contexts = self.searches.iter().map(|it| &it.context);
+        contexts.all(|it| it.controls.are_none() && self.tried.frames >= it.last_frame)
     }
 
     /// Goes on until they part on the stage, or it is cancelled, or has done this much work.
@@ -176,9 +172,8 @@ impl<'a> WitnessSearch<'a> {
     /// The leader's run and its twin, at the start.
     fn runs(&self, leader: usize, cancel: &Cancel) -> (Walker, Twin<'a>) {
         let [mut own, mut other] = [leader, 1 - leader].map(|side| {
-            let mut walker = self.searches[side].context.walker();
+            let mut walker = self.searches[side].walker(cancel);
             walker.patience = self.searches[0].patience.max(self.searches[1].patience);
-            walker.cancel = cancel.clone();
             walker
         });
         let start = Mark {
@@ -239,7 +234,7 @@ impl<'a> WitnessSearch<'a> {
         }
     }
 
-    fn do_job(&self, mut job: Job<'_>) -> RolloutResult {
+    fn do_job(&self, mut job: Job<'_>) -> TrialsResult {
         let search = &self.searches[job.leader];
         let (walker, twin) = self.runs(job.leader, &self.cancel);
         let mut trials = Trials::new(walker, twin, search, job.most_work);
@@ -268,7 +263,7 @@ impl<'a> WitnessSearch<'a> {
         trials.result
     }
 
-    fn take_in(&mut self, result: RolloutResult) {
+    fn take_in(&mut self, result: TrialsResult) {
         self.tried.plays += result.tried.plays;
         self.tried.frames += result.tried.frames;
         self.work_of_trials += result.work;
@@ -288,7 +283,7 @@ struct Trials<'a> {
     twin: Twin<'a>,
     last_frame: u64,
     most_work: u64,
-    result: RolloutResult,
+    result: TrialsResult,
 }
 
 impl<'a> Trials<'a> {
@@ -298,7 +293,7 @@ impl<'a> Trials<'a> {
             twin,
             last_frame: search.context.last_frame,
             most_work,
-            result: RolloutResult::default(),
+            result: TrialsResult::default(),
         }
     }
 

@@ -17,13 +17,6 @@ impl Search {
         self.sightings.iter().any(|it| is_sought(&it.problem))
     }
 
-    fn walker(&self) -> Walker {
-        let mut walker = self.context.walker();
-        walker.patience = self.patience;
-        walker.cancel = self.cancel.clone();
-        walker
-    }
-
     /// A frame that is long but does its work calls for more patience. One whose loop never ends is
     /// a dead end, which is dear to make sure of.
     pub(super) fn examine_long_frame(&mut self, job: &Job, trail: Trail) {
@@ -39,7 +32,7 @@ impl Search {
             return;
         }
         self.long_frames_examined += 1;
-        let mut walker = self.walker();
+        let mut walker = self.walker(&self.cancel);
         walker.go_to(&job.start.position);
         let moves = trail.moves().split_off(job.start.trail.moves().len());
         let endless = patience::endless_loop(&mut walker, &moves);
@@ -68,7 +61,7 @@ impl Search {
             false => self.tally.work / 5,
         };
         self.next_proof = self.tally.work * 4;
-        let mut walker = self.walker();
+        let mut walker = self.walker(&self.cancel);
         let bytes = self.most_bytes / 4;
         if self.won.is_none() && self.proof.is_none() {
             match proof::try_every_state(&self.context, &mut walker, work, bytes) {

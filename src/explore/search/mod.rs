@@ -19,7 +19,7 @@ use super::proof::Proof;
 use super::rollout::{self, Ending, Job, Known, RolloutResult, Workspace};
 use super::troubles::{Problem, Sighting};
 use super::unreached::blocks_that_can_run;
-use super::walker::Abort;
+use super::walker::{Abort, Walker};
 use crate::engine::compile::BlockId;
 use crate::engine::vm::Fault;
 use crate::replay::cancel::Cancel;
@@ -126,6 +126,14 @@ impl Search {
 
     pub fn tally(&self) -> Tally {
         self.tally
+    }
+
+    /// It stands at the start, with the patience that the search has come to.
+    pub(super) fn walker(&self, cancel: &Cancel) -> Walker {
+        let mut walker = self.context.walker();
+        walker.patience = self.patience;
+        walker.cancel = cancel.clone();
+        walker
     }
 
     /// Whether more rounds could show nothing more.
